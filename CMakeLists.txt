@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(vitro VERSION 0.1.0 DESCRIPTION "A JVM you can see into" LANGUAGES C ASM)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/vitro)
+
+option(VITRO_TESTS "Build the tests, which need cmocka" OFF)
+option(VITRO_WERROR "Treat warnings as errors" OFF)
+
+add_compile_definitions(_GNU_SOURCE VITRO_VERSION="${PROJECT_VERSION}")
+# Java arithmetic wraps and is never fused, and raw heap memory is read at several types.
+add_compile_options(-Wall -Wextra -fwrapv -ffp-contract=off -fno-strict-aliasing
+                    $<$<BOOL:${VITRO_WERROR}>:-Werror>)
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(protocol)
+add_subdirectory(vm)
+add_subdirectory(debugger)
+if(VITRO_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,6 @@
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(protocol STATIC ${sources})
+target_link_libraries(protocol PUBLIC PkgConfig::CJSON PkgConfig::ZLIB Threads::Threads m)
