@@ -1,0 +1,67 @@
+/* Loaded classes, their fields and their place in the hierarchy. */
+#pragma once
+
+#include "debugger/mirror/mirror.h"
+
+typedef VECTOR(ClassMirror *) ClassList;
+typedef VECTOR(FieldMirror *) FieldList;
+typedef VECTOR(MethodMirror *) MethodList;
+
+typedef enum ClassKind { CLASS_KIND_CLASS = 1, CLASS_KIND_INTERFACE, CLASS_KIND_ARRAY } ClassKind;
+
+struct ClassMirror {
+    Debuggee *debuggee;
+    uint64_t id;
+    ClassKind kind;
+    const char *descriptor; /* "La/B$C;", "[I" */
+    const char *name;       /* "a.B$C", "int[]" */
+    struct ClassDetails *details;
+};
+
+struct FieldMirror {
+    ClassMirror *owner;
+    uint64_t id;
+    const char *name;
+    const char *descriptor;
+    const char *generic; /* the generic signature, or "" */
+    uint32_t modifiers;
+};
+
+ClassMirror *class_by_id(Debuggee *debuggee, ClassKind kind, uint64_t id);
+/* One for each loader that has defined a class of this descriptor. Loads nothing. */
+ClassList classes_by_descriptor(Debuggee *debuggee, const char *descriptor);
+/* The loaded class that `descriptor` means in `context`'s code, which may be NULL; or NULL. */
+ClassMirror *class_find(Debuggee *debuggee, const char *descriptor, ClassMirror *context);
+ClassList classes_all(Debuggee *debuggee);
+/* The loaded classes that a user may mean by "Entry", "Map.Entry" or "java.util.Map$Entry". */
+ClassList classes_named(Debuggee *debuggee, const char *typed);
+bool class_name_matches(const char *binary_name, const char *typed);
+/* What follows the package. */
+const char *class_simple_name(const ClassMirror *class);
+
+/* NULL for Object and for interfaces; Object for arrays. */
+ClassMirror *class_super(ClassMirror *class);
+ClassList class_interfaces(ClassMirror *class);
+/* Java's subtyping, arrays included. */
+bool class_is_subtype(ClassMirror *class, const char *descriptor);
+ObjectHandle class_loader(ClassMirror *class);
+uint32_t class_modifiers(ClassMirror *class);
+/* JDWP's ClassStatus bits, read afresh. */
+uint32_t class_status(ClassMirror *class);
+/* NULL when the class file does not say. */
+const char *class_source_file(ClassMirror *class);
+/* The java.lang.Class instance, and back. */
+ObjectHandle class_object(ClassMirror *class);
+ClassMirror *class_reflected_by(Debuggee *debuggee, ObjectHandle class_instance);
+
+/* Declared members only, in the order of the class file. */
+FieldList class_fields(ClassMirror *class);
+MethodList class_methods(ClassMirror *class);
+/* Declared or inherited, static or not; NULL when there is none. */
+FieldMirror *class_find_field(ClassMirror *class, const char *name);
+MethodMirror *class_find_method(ClassMirror *class, const char *name, const char *descriptor);
+/* Inherited ones first. */
+FieldList class_instance_fields(ClassMirror *class);
+
+Datum static_read(const FieldMirror *field);
+void static_write(const FieldMirror *field, Datum value);

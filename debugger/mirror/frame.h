@@ -1,0 +1,42 @@
+/* The frames of a stopped thread. A frame is named by its thread and depth, so it stays good across
+   the calls that an expression makes, and until the thread is resumed. */
+#pragma once
+
+#include "debugger/mirror/method.h"
+
+typedef struct StackFrame {
+    Debuggee *debuggee;
+    ObjectHandle thread;
+    uint32_t index; /* 0 is the innermost */
+    CodeLocation location;
+} StackFrame;
+
+typedef enum CellKind {
+    CELL_VALUE,
+    CELL_UNSET,
+    CELL_UPPER,          /* the second slot of a long or double */
+    CELL_RETURN_ADDRESS, /* `value` is the offset, as an int */
+    CELL_UNINITIALIZED,  /* `value` is the object, whose constructor has not run */
+} CellKind;
+
+/* A slot or an operand, typed by the bytecode: a boolean, byte, char or short is an int here. */
+typedef struct Cell {
+    CellKind kind;
+    Datum value;
+} Cell;
+
+typedef VECTOR(Cell) CellList;
+
+uint32_t thread_depth(Debuggee *debuggee, ObjectHandle thread);
+StackFrame thread_frame(Debuggee *debuggee, ObjectHandle thread, uint32_t index);
+/* `count` frames from `first`, in one round trip. */
+StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first, uint32_t count);
+
+/* Zero in a static method. */
+ObjectHandle frame_this(const StackFrame *frame);
+Datum frame_read(const StackFrame *frame, uint32_t slot, Type type);
+void frame_write(const StackFrame *frame, uint32_t slot, Datum value);
+/* One cell for each slot. On other VMs than Vitro, the slots that no variable names are unset. */
+CellList frame_slots(const StackFrame *frame);
+/* Bottom first, with one cell for a long or double. Needs Vitro. */
+CellList frame_operands(const StackFrame *frame);

@@ -1,0 +1,24 @@
+/* Calls into the program, on a thread that an event has stopped. Other threads stay stopped,
+   breakpoints are passed over meanwhile, and Ctrl-C makes the call fail. */
+#pragma once
+
+#include "debugger/mirror/method.h"
+
+typedef struct Invocation {
+    ObjectHandle thread;
+    MethodMirror *method;  /* a constructor makes a new instance of its class */
+    ObjectHandle receiver; /* zero for a static method or a constructor */
+    bool nonvirtual;
+    const Datum *arguments; /* one for each parameter, already of its type */
+} Invocation;
+
+typedef struct Outcome {
+    Datum value; /* TYPE_VOID for a void method */
+    ObjectHandle exception;
+} Outcome;
+
+Outcome invoke(const Invocation *call);
+/* Like class_find, but asks `context`'s loader for a class that is not loaded yet, and prepares
+   and initialises it. NULL if there is no such class. */
+ClassMirror *class_load(Debuggee *debuggee, ObjectHandle thread, const char *descriptor,
+                        ClassMirror *context);

@@ -1,0 +1,72 @@
+/* Methods, with their code and debugging tables. */
+#pragma once
+
+#include "debugger/mirror/class.h"
+
+struct MethodMirror {
+    ClassMirror *owner;
+    uint64_t id;
+    const char *name;
+    const char *descriptor;
+    const char *generic;
+    uint32_t modifiers;
+    struct MethodDetails *details;
+};
+
+typedef struct CodeLocation {
+    MethodMirror *method;
+    int64_t bci; /* -1 in a native method */
+} CodeLocation;
+
+typedef struct LineEntry {
+    uint32_t bci;
+    int32_t line;
+} LineEntry;
+
+typedef struct LocalVariable {
+    const char *name;
+    const char *descriptor;
+    const char *generic;
+    uint32_t start;
+    uint32_t length;
+    uint32_t slot;
+} LocalVariable;
+
+typedef VECTOR(LineEntry) LineList;
+typedef VECTOR(LocalVariable) VariableList;
+
+typedef struct MethodCode {
+    const uint8_t *bytes;
+    uint32_t length;
+} MethodCode;
+
+MethodMirror *method_by_id(ClassMirror *owner, uint64_t id);
+/* "a.B.run(int, java.lang.String)" */
+const char *method_title(const MethodMirror *method);
+/* With the receiver's. */
+unsigned method_argument_slots(const MethodMirror *method);
+
+static inline bool method_is_static(const MethodMirror *method) {
+    return method->modifiers & MODIFIER_STATIC;
+}
+
+static inline bool method_has_code(const MethodMirror *method) {
+    return !(method->modifiers & (MODIFIER_NATIVE | MODIFIER_ABSTRACT));
+}
+
+MethodCode method_code(MethodMirror *method);
+/* In order of offset; empty without a LineNumberTable. */
+LineList method_lines(MethodMirror *method);
+/* -1 when it is not known. */
+int32_t location_line(CodeLocation location);
+/* The LocalVariableTable; empty without one. */
+VariableList method_variables(MethodMirror *method);
+/* The variables in scope, in slot order, `this` included. Without a LocalVariableTable these are
+   `this` and the arguments, typed by the method's descriptor and named arg0, arg1 and so on. */
+VariableList location_variables(CodeLocation location);
+/* What the bytecode leaves in a slot at this place, with no frame at hand: TYPE_INT, TYPE_LONG,
+   TYPE_FLOAT, TYPE_DOUBLE or TYPE_REFERENCE, or TYPE_VOID if there is nothing to read. */
+Type location_slot_type(CodeLocation location, uint32_t slot);
+/* The same for the operand stack, bottom first, with one entry for a long or double. Needs Vitro.
+ */
+Type location_operand_type(CodeLocation location, uint32_t index);
