@@ -22,6 +22,7 @@ enum {
     X(SLOT, "", 0, 0)     /* `number`, holding a `declared` */                                    \
     X(OPERAND, "", 0, 0)  /* `number` */                                                          \
     X(OBJECT, "", 0, 0)   /* whose id is `number` */                                              \
+    X(VARIABLE, "", 0, 0) /* the debugger's variable `number` */                                  \
     X(EXCEPTION, "", 0, 0)                                                                        \
     X(BCI, "", 0, 0)                                                                              \
     X(DEPTH, "", 0, 0)                                                                            \
@@ -86,7 +87,7 @@ typedef struct Expression {
     uint64_t number;
     size_t child_count;
     struct Expression **children;
-    JavaText text;      /* `name`, decoded, in TEXT and FORMAT */
+    HostText text;      /* `name`, decoded, in TEXT and FORMAT */
     LookupCache *cache; /* only in a decoded tree */
 } Expression;
 
@@ -100,7 +101,7 @@ Expression *expression_decode(Arena *arena, const void *bytes, size_t length, co
 void expression_forget_classes(Expression *expression);
 
 /* Several threads may evaluate one tree at once. False means that `evaluation->error` is set. */
-bool expression_evaluate(Evaluation *evaluation, const Expression *expression, Datum *result);
+bool expression_evaluate(Evaluation *evaluation, const Expression *expression, HostValue *result);
 /* For a condition, whose value must be a boolean. */
 bool expression_test(Evaluation *evaluation, const Expression *expression, bool *holds);
 /* For dprintf: appends the value as Java's string conversion would, in standard UTF-8. */

@@ -14,14 +14,14 @@ typedef struct HostClass HostClass;
 /* The host's own handle for an object, good for one evaluation; 0 is null. */
 typedef uint64_t HostObject;
 
-typedef struct JavaText {
+typedef struct HostText {
     const void *units; /* UTF-16 units if wide, and otherwise Latin-1 bytes */
     uint32_t length;
     bool wide;
-} JavaText;
+} HostText;
 
 /* A Java value. In `bits` an integer is extended to 64 bits, and a float has zeros above it. */
-typedef struct Datum {
+typedef struct HostValue {
     Type type;
     /* A String that only the evaluator has, such as a literal. Never given to the host. */
     bool is_text;
@@ -31,9 +31,9 @@ typedef struct Datum {
         float as_float;
         double as_double;
         HostObject object;
-        const JavaText *text;
+        const HostText *text;
     };
-} Datum;
+} HostValue;
 
 /* A field or a method. */
 typedef struct HostMember {
@@ -45,11 +45,12 @@ typedef struct HostMember {
 } HostMember;
 
 typedef enum PlaceKind {
-    PLACE_SLOT,    /* `index`; `type` is 0 for whatever the slot holds */
-    PLACE_OPERAND, /* `index` from the bottom, where a long or a double is one entry */
-    PLACE_FIELD,   /* `field` of `object` */
-    PLACE_STATIC,  /* `field` */
-    PLACE_ELEMENT, /* `index` in the array `object` */
+    PLACE_SLOT,     /* `index`; `type` is 0 for whatever the slot holds */
+    PLACE_OPERAND,  /* `index` from the bottom, where a long or a double is one entry */
+    PLACE_FIELD,    /* `field` of `object` */
+    PLACE_STATIC,   /* `field` */
+    PLACE_ELEMENT,  /* `index` in the array `object` */
+    PLACE_VARIABLE, /* the debugger's own variable `index`, of any type, text included */
     /* The rest are only read. */
     PLACE_LENGTH,       /* int: of the array `object` */
     PLACE_OBJECT,       /* reference: the object whose JDWP id is `index` */
@@ -81,7 +82,7 @@ typedef struct HostCall {
     CallKind kind;
     HostMember method;
     HostObject receiver;
-    const Datum *arguments; /* each of exactly its parameter's type */
+    const HostValue *arguments; /* each of exactly its parameter's type */
     size_t argument_count;
 } HostCall;
 
@@ -101,18 +102,18 @@ typedef struct ExpressionHost {
        It loads nothing. `from` may be NULL. */
     HostClass *(*find_class)(Evaluation *, HostClass *from, const char *descriptor);
     HostClass *(*class_of)(Evaluation *, HostObject);
-    bool (*read)(Evaluation *, const Place *, Datum *);
+    bool (*read)(Evaluation *, const Place *, HostValue *);
     /* A String's content, which may point into the heap: it is dropped before anything is run. */
-    bool (*text)(Evaluation *, HostObject, JavaText *);
+    bool (*text)(Evaluation *, HostObject, HostText *);
     /* NULL if equal handles are the same thing as the same object. */
     bool (*same_object)(Evaluation *, HostObject, HostObject);
 
     /* These change the program or may collect. A host on raw pointers leaves all four NULL; an
        evaluation that comes to need one then fails with `needs_program` set, having changed
        nothing, and can be repeated on a host that has them. */
-    bool (*write)(Evaluation *, const Place *, Datum);
-    bool (*call)(Evaluation *, const HostCall *, Datum *result);
-    bool (*new_string)(Evaluation *, const JavaText *, HostObject *);
+    bool (*write)(Evaluation *, const Place *, HostValue);
+    bool (*call)(Evaluation *, const HostCall *, HostValue *result);
+    bool (*new_string)(Evaluation *, const HostText *, HostObject *);
     bool (*new_array)(Evaluation *, HostClass *array_class, int32_t length, HostObject *);
 } ExpressionHost;
 
@@ -131,11 +132,11 @@ struct Evaluation {
 /* Records the first failure, and returns false. */
 bool evaluation_fail(Evaluation *evaluation, const char *format, ...) PRINTF_LIKE(2);
 
-static inline Datum datum_of(Type type, uint64_t bits) {
-    return (Datum){.type = type, .bits = bits};
+static inline HostValue host_value(Type type, uint64_t bits) {
+    return (HostValue){.type = type, .bits = bits};
 }
 
-static inline uint16_t text_unit(const JavaText *text, size_t index) {
+static inline uint16_t text_unit(const HostText *text, size_t index) {
     return text->wide ? ((const uint16_t *)text->units)[index]
                       : ((const uint8_t *)text->units)[index];
 }

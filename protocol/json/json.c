@@ -29,21 +29,24 @@ static bool needs_escape(uint16_t unit) {
            is_low_surrogate(unit);
 }
 
+/* Appends the character that starts the units, and returns how many of them it takes. */
+static size_t append_character(Buffer *out, const uint16_t *units, size_t count) {
+    size_t taken = count > 1 && is_high_surrogate(units[0]) && is_low_surrogate(units[1]) ? 2 : 1;
+    if (taken == 1 && needs_escape(units[0])) {
+        buffer_format(out, "\\u%04x", units[0]);
+    } else {
+        utf8_encode(out, units, taken, UTF8_STANDARD);
+    }
+    return taken;
+}
+
 void json_append_units(Buffer *out, const uint16_t *units, size_t count) {
     buffer_append_byte(out, '"');
-    for (size_t i = 0; i < count; i++) {
-        uint16_t unit = units[i];
-        if (is_high_surrogate(unit) && i + 1 < count && is_low_surrogate(units[i + 1])) {
-            utf8_encode(out, &units[i++], 2, UTF8_STANDARD);
-        } else if (unit == '"' || unit == '\\') {
-            buffer_append(out, (char[]){'\\', (char)unit}, 2);
-        } else if (unit == '\n' || unit == '\t') {
-            buffer_append_text(out, unit == '\n' ? "\\n" : "\\t");
-        } else if (needs_escape(unit)) {
-            buffer_format(out, "\\u%04x", unit);
-        } else {
-            utf8_encode(out, &unit, 1, UTF8_STANDARD);
+    for (size_t i = 0; i < count;) {
+        if (units[i] == '"' || units[i] == '\\') {
+            buffer_append_byte(out, '\\');
         }
+        i += append_character(out, units + i, count - i);
     }
     buffer_append_byte(out, '"');
 }
@@ -95,21 +98,11 @@ void json_append_primitive(Buffer *out, Type type, uint64_t bits) {
     }
 }
 
-/* Keeps an ordinary string readable through cJSON_GetStringValue. */
-static cJSON *item_of(Buffer *encoded) {
-    if (encoded->bytes[0] != '"' || strstr(encoded->bytes, "\\u")) {
-        return cJSON_CreateRaw(encoded->bytes);
-    }
-    return cJSON_ParseWithLength(encoded->bytes, encoded->length);
-}
-
 cJSON *json_primitive(Type type, uint64_t bits) {
-    if (type == TYPE_BOOLEAN) {
-        return cJSON_CreateBool(bits != 0);
-    }
     AUTO_BUFFER Buffer encoded = {0};
     json_append_primitive(&encoded, type, bits);
-    return item_of(&encoded);
+    bool would_round = (type == TYPE_FLOAT || type == TYPE_DOUBLE) && encoded.bytes[0] != '"';
+    return would_round ? cJSON_CreateRaw(encoded.bytes) : json_parse(encoded.bytes, encoded.length);
 }
 
 cJSON *json_long(int64_t value) {
@@ -118,22 +111,35 @@ cJSON *json_long(int64_t value) {
 
 cJSON *json_units(const uint16_t *units, size_t count) {
     AUTO_BUFFER Buffer encoded = {0};
-    json_append_units(&encoded, units, count);
-    return item_of(&encoded);
+    utf8_encode(&encoded, units, count, UTF8_MODIFIED);
+    return cJSON_CreateString(buffer_text(&encoded));
 }
 
 cJSON *json_utf8(const char *bytes, size_t length) {
-    AUTO_BUFFER Buffer encoded = {0};
-    json_append_utf8(&encoded, bytes, length);
-    return item_of(&encoded);
+    AUTO_FREE uint16_t *units = reallocate(NULL, (length + 1) * sizeof *units);
+    return json_units(units, utf8_decode(bytes, length, units));
 }
 
-cJSON *json_text(const char *text) {
-    if (!text) {
-        return cJSON_CreateNull();
+static bool is_ascii(const char *text) {
+    while (*text && (unsigned char)*text < 0x7f) {
+        text++;
     }
-    size_t length = strlen(text);
-    return is_plain_ascii(text, length) ? cJSON_CreateString(text) : json_utf8(text, length);
+    return !*text;
+}
+
+void json_append_tree(Buffer *out, const cJSON *tree) {
+    AUTO_FREE char *printed = cJSON_PrintUnformatted(tree);
+    INVARIANT(printed);
+    size_t length = strlen(printed);
+    if (is_ascii(printed)) {
+        buffer_append(out, printed, length);
+        return;
+    }
+    AUTO_FREE uint16_t *units = reallocate(NULL, length * sizeof *units);
+    size_t count = utf8_decode(printed, length, units);
+    for (size_t i = 0; i < count;) {
+        i += append_character(out, units + i, count - i);
+    }
 }
 
 /* The unit of the \u escape that starts here, or -1. */

@@ -19,14 +19,14 @@ void json_append_units(Buffer *out, const uint16_t *units, size_t count);
 /* From either form of UTF-8; a malformed byte becomes U+FFFD. */
 void json_append_utf8(Buffer *out, const char *bytes, size_t length);
 
-/* For builders of trees. The items print exactly, and are of the kind cJSON_Raw where cJSON's own
-   kinds would not. */
+/* For builders of trees. A tree's strings hold either form of UTF-8, so NUL is two bytes there.
+   A floating-point number is of the kind cJSON_Raw. */
 cJSON *json_primitive(Type type, uint64_t bits);
 cJSON *json_long(int64_t value);
 cJSON *json_units(const uint16_t *units, size_t count);
 cJSON *json_utf8(const char *bytes, size_t length);
-/* A C string, or null for NULL. */
-cJSON *json_text(const char *text);
+/* One line, without its end, that is valid whatever bytes the strings hold. */
+void json_append_tree(Buffer *out, const cJSON *tree);
 
 /* Like cJSON_ParseWithLength, but NUL and lone surrogates arrive as in modified UTF-8, which
    utf8_decode reads. */
