@@ -1,0 +1,291 @@
+/* Decides who gets a connection: the same-user check, the allow list and the handshake. */
+#include "protocol/jdwp/transport.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <linux/inet_diag.h>
+#include <linux/netlink.h>
+#include <linux/sock_diag.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define HANDSHAKE "JDWP-Handshake"
+#define UNKNOWN_USER ((uid_t)-1)
+
+enum { HANDSHAKE_SIZE = sizeof HANDSHAKE - 1, MOST_PEERS = 32, IPV4_OFFSET = 12 };
+
+/* IPv4 is held in its IPv6-mapped form, so that everything below has one case. */
+typedef struct Endpoint {
+    struct in6_addr host;
+    in_port_t port;
+} Endpoint;
+
+static struct in6_addr map_ipv4(struct in_addr host) {
+    return (struct in6_addr){.s6_addr32 = {0, 0, htonl(0xffff), host.s_addr}};
+}
+
+static Endpoint endpoint_of(const struct sockaddr_storage *address) {
+    if (address->ss_family == AF_INET) {
+        const struct sockaddr_in *ipv4 = (const struct sockaddr_in *)address;
+        return (Endpoint){map_ipv4(ipv4->sin_addr), ipv4->sin_port};
+    }
+    const struct sockaddr_in6 *ipv6 = (const struct sockaddr_in6 *)address;
+    return (Endpoint){ipv6->sin6_addr, ipv6->sin6_port};
+}
+
+static bool is_loopback(const struct in6_addr *host) {
+    return IN6_IS_ADDR_LOOPBACK(host) ||
+           (IN6_IS_ADDR_V4MAPPED(host) && host->s6_addr[IPV4_OFFSET] == IN_LOOPBACKNET);
+}
+
+/* Asks the kernel who owns the other end of a loopback connection. A socket that its process has
+   closed reads as root's, so only an established one counts. */
+static uid_t loopback_user(Endpoint peer, Endpoint self) {
+    struct {
+        struct nlmsghdr header;
+        struct inet_diag_req_v2 query;
+    } request = {
+        .header = {.nlmsg_len = sizeof request,
+                   .nlmsg_type = SOCK_DIAG_BY_FAMILY,
+                   .nlmsg_flags = NLM_F_REQUEST},
+        .query = {.sdiag_family = AF_INET6,
+                  .sdiag_protocol = IPPROTO_TCP,
+                  .id = {.idiag_sport = peer.port,
+                         .idiag_dport = self.port,
+                         .idiag_cookie = {INET_DIAG_NOCOOKIE, INET_DIAG_NOCOOKIE}}},
+    };
+    size_t skipped = IN6_IS_ADDR_V4MAPPED(&peer.host) ? IPV4_OFFSET : 0;
+    request.query.sdiag_family = skipped ? AF_INET : AF_INET6;
+    memcpy(request.query.id.idiag_src, peer.host.s6_addr + skipped, sizeof peer.host - skipped);
+    memcpy(request.query.id.idiag_dst, self.host.s6_addr + skipped, sizeof self.host - skipped);
+    struct {
+        struct nlmsghdr header;
+        struct inet_diag_msg found;
+    } answer = {0};
+    int kernel = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG);
+    if (kernel < 0) {
+        return UNKNOWN_USER;
+    }
+    bool known = send(kernel, &request, sizeof request, 0) == sizeof request &&
+                 recv(kernel, &answer, sizeof answer, 0) == sizeof answer &&
+                 answer.header.nlmsg_type == SOCK_DIAG_BY_FAMILY &&
+                 answer.found.idiag_state == TCP_ESTABLISHED;
+    close(kernel);
+    return known ? answer.found.idiag_uid : UNKNOWN_USER;
+}
+
+static uid_t unix_user(int socket) {
+    struct ucred peer = {.uid = UNKNOWN_USER};
+    socklen_t length = sizeof peer;
+    getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &length);
+    return peer.uid;
+}
+
+static bool admits_user(const JdwpAdmission *admission, uid_t user, Buffer *error) {
+    if (admission->any_user || user == 0 || user == geteuid()) {
+        return true;
+    }
+    if (user == UNKNOWN_USER) {
+        buffer_append_text(error, "refused a connection whose user is unknown");
+    } else {
+        buffer_format(error, "refused a connection from another user (uid %u)", user);
+    }
+    buffer_append_text(error, "; the JDWP option anyuser=y allows it");
+    return false;
+}
+
+/* Parses ADDRESS or ADDRESS/BITS. Returns the length of the prefix, or -1. */
+static int parse_subnet(char *text, struct in6_addr *network) {
+    const char *host = strsep(&text, "/");
+    struct in_addr ipv4;
+    int width = 128;
+    if (inet_pton(AF_INET, host, &ipv4) == 1) {
+        *network = map_ipv4(ipv4);
+        width = 32;
+    } else if (inet_pton(AF_INET6, host, network) != 1) {
+        return -1;
+    }
+    char *end = "";
+    long bits = text ? strtol(text, &end, 10) : width;
+    return *end || bits < 1 || bits > width ? -1 : 128 - width + (int)bits;
+}
+
+static bool shares_prefix(const struct in6_addr *a, const struct in6_addr *b, int bits) {
+    int whole = bits / 8;
+    return memcmp(a, b, (size_t)whole) == 0 &&
+           (bits % 8 == 0 || (a->s6_addr[whole] ^ b->s6_addr[whole]) >> (8 - bits % 8) == 0);
+}
+
+/* How many of the list's entries hold the host; -1 if one is malformed. */
+static int count_matches(const char *allow, const struct in6_addr *host) {
+    if (!allow || strcmp(allow, "*") == 0) {
+        return 1;
+    }
+    AUTO_FREE char *copy = format_string("%s", allow);
+    int matches = 0;
+    for (char *rest = copy; rest;) {
+        struct in6_addr network;
+        int bits = parse_subnet(strsep(&rest, "+"), &network);
+        if (bits < 0) {
+            return -1;
+        }
+        matches += shares_prefix(host, &network, bits);
+    }
+    return matches;
+}
+
+bool jdwp_allow_list_is_valid(const char *allow) {
+    return count_matches(allow, &in6addr_any) >= 0;
+}
+
+bool jdwp_admits(const JdwpAdmission *admission, int socket, Buffer *error) {
+    struct sockaddr_storage self = {0};
+    struct sockaddr_storage other = {0};
+    if (getsockname(socket, (struct sockaddr *)&self, &(socklen_t){sizeof self}) ||
+        getpeername(socket, (struct sockaddr *)&other, &(socklen_t){sizeof other})) {
+        buffer_format(error, "lost a connection: %s", strerror(errno));
+        return false;
+    }
+    if (self.ss_family == AF_UNIX) {
+        return admits_user(admission, unix_user(socket), error);
+    }
+    Endpoint peer = endpoint_of(&other);
+    if (count_matches(admission->allow, &peer.host) <= 0) {
+        char name[INET6_ADDRSTRLEN];
+        buffer_format(error, "refused a connection from %s, which the allow option leaves out",
+                      inet_ntop(AF_INET6, &peer.host, name, sizeof name));
+        return false;
+    }
+    return !is_loopback(&peer.host) ||
+           admits_user(admission, loopback_user(peer, endpoint_of(&self)), error);
+}
+
+typedef struct Peer {
+    int socket;
+    size_t heard; /* bytes of the handshake */
+} Peer;
+
+typedef enum Progress { SHAKING, SHAKEN, BROKEN } Progress;
+
+static bool greet(int socket) {
+    return jdwp_send_all(socket, HANDSHAKE, HANDSHAKE_SIZE);
+}
+
+static Progress hear(Peer *peer, JdwpRole role) {
+    char bytes[HANDSHAKE_SIZE];
+    ssize_t count = recv(peer->socket, bytes, HANDSHAKE_SIZE - peer->heard, MSG_DONTWAIT);
+    if (count < 0 && (errno == EAGAIN || errno == EINTR)) {
+        return SHAKING;
+    }
+    if (count <= 0 || memcmp(bytes, &HANDSHAKE[peer->heard], (size_t)count) != 0) {
+        return BROKEN;
+    }
+    peer->heard += (size_t)count;
+    if (peer->heard < HANDSHAKE_SIZE) {
+        return SHAKING;
+    }
+    return role == JDWP_DEBUGGER || greet(peer->socket) ? SHAKEN : BROKEN;
+}
+
+/* In the form that poll takes. */
+static int time_left(uint64_t start, int timeout_milliseconds) {
+    int64_t left = timeout_milliseconds - (int64_t)((monotonic_nanoseconds() - start) / 1000000);
+    return timeout_milliseconds ? (int)LARGER(left, 0) : -1;
+}
+
+bool jdwp_handshake(int socket, JdwpRole role, int timeout_milliseconds, Buffer *error) {
+    uint64_t start = monotonic_nanoseconds();
+    Peer peer = {.socket = socket};
+    Progress progress = role == JDWP_TARGET || greet(socket) ? SHAKING : BROKEN;
+    while (progress == SHAKING) {
+        if (!poll(&(struct pollfd){socket, POLLIN, 0}, 1, time_left(start, timeout_milliseconds))) {
+            buffer_append_text(error, "the peer did not answer the JDWP handshake in time");
+            return false;
+        }
+        progress = hear(&peer, role);
+    }
+    if (progress == BROKEN) {
+        buffer_append_text(error, "the peer refused the connection, or does not speak JDWP");
+    }
+    return progress == SHAKEN;
+}
+
+/* Peers that have connected and not yet shaken hands, oldest first. */
+typedef struct Lobby {
+    Peer peers[MOST_PEERS];
+    size_t count;
+} Lobby;
+
+static int lobby_remove(Lobby *lobby, size_t index) {
+    int socket = lobby->peers[index].socket;
+    lobby->count--;
+    memmove(&lobby->peers[index], &lobby->peers[index + 1], (lobby->count - index) * sizeof(Peer));
+    return socket;
+}
+
+static void lobby_admit(Lobby *lobby, int listener, JdwpRole role, const JdwpAdmission *admission) {
+    int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+    if (socket < 0) {
+        return;
+    }
+    AUTO_BUFFER Buffer refusal = {0};
+    if (!jdwp_admits(admission, socket, &refusal)) {
+        fprintf(stderr, "JDWP: %s\n", buffer_text(&refusal));
+        close(socket);
+        return;
+    }
+    if (lobby->count == MOST_PEERS) {
+        close(lobby_remove(lobby, 0));
+    }
+    if (role == JDWP_DEBUGGER) {
+        greet(socket);
+    }
+    lobby->peers[lobby->count++] = (Peer){.socket = socket};
+}
+
+/* Returns a peer that has finished the handshake, or -1. */
+static int lobby_hear(Lobby *lobby, JdwpRole role) {
+    for (size_t i = lobby->count; i-- > 0;) {
+        Progress progress = hear(&lobby->peers[i], role);
+        if (progress == SHAKEN) {
+            return lobby_remove(lobby, i);
+        }
+        if (progress == BROKEN) {
+            close(lobby_remove(lobby, i));
+        }
+    }
+    return -1;
+}
+
+int jdwp_accept(int listener, JdwpRole role, const JdwpAdmission *admission,
+                int timeout_milliseconds, int cancel, Buffer *error) {
+    uint64_t start = monotonic_nanoseconds();
+    Lobby lobby = {0};
+    int chosen = -1;
+    int cause = 0;
+    while (chosen < 0 && !cause) {
+        struct pollfd waits[2 + MOST_PEERS] = {{cancel, POLLIN, 0}, {listener, POLLIN, 0}};
+        for (size_t i = 0; i < lobby.count; i++) {
+            waits[2 + i] = (struct pollfd){lobby.peers[i].socket, POLLIN, 0};
+        }
+        int ready = poll(waits, 2 + lobby.count, time_left(start, timeout_milliseconds));
+        if (ready <= 0 || waits[0].revents || waits[1].revents & ~POLLIN) {
+            cause = ready ? EINTR : ETIMEDOUT;
+        } else {
+            lobby_admit(&lobby, listener, role, admission);
+            chosen = lobby_hear(&lobby, role);
+        }
+    }
+    while (lobby.count) {
+        close(lobby_remove(&lobby, 0));
+    }
+    if (cause) {
+        buffer_append_text(error, cause == EINTR ? "interrupted" : "nobody connected in time");
+        errno = cause;
+    }
+    return chosen;
+}
