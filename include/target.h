@@ -390,9 +390,10 @@ typedef struct TargetControl {
     void (*enter)(Target *target);
     void (*leave)(Target *target);
     void (*connect)(TargetCall *call, TargetListener *listener);
-    /* Drops every request, pin and suspension. */
+    /* Drops every request, pin and suspension. Afterwards no thread is using the listener. */
     void (*disconnect)(TargetCall *call);
-    void (*exit)(TargetCall *call, int32_t status);
+    /* Called after `leave`; does not return. */
+    void (*exit)(Target *target, int32_t status);
 
     /* Thread 0 means all. */
     JdwpError (*suspend)(TargetCall *call, JdwpId thread);

@@ -1,0 +1,86 @@
+#include "protocol/server/command.h"
+
+#include <string.h>
+
+#include "protocol/support/unicode.h"
+
+JdwpError command_class(Command *command, JdwpId *id, TargetClass *out) {
+    *id = jdwp_read_id(&command->in);
+    *out = (TargetClass){0};
+    return *id ? command->operations->describe_class(&command->call, *id, out)
+               : JDWP_ERROR_INVALID_OBJECT;
+}
+
+JdwpError command_method(Command *command, TargetMethod *out) {
+    JdwpId class_id;
+    TargetClass type;
+    JDWP_TRY(command_class(command, &class_id, &type));
+    *out = (TargetMethod){0};
+    return command->operations->describe_method(&command->call, jdwp_read_id(&command->in), out);
+}
+
+static JdwpError error_for_other_than(JdwpTag expected) {
+    switch (expected) {
+    case JDWP_TAG_ARRAY:
+        return JDWP_ERROR_INVALID_ARRAY;
+    case JDWP_TAG_STRING:
+        return JDWP_ERROR_INVALID_STRING;
+    case JDWP_TAG_THREAD:
+        return JDWP_ERROR_INVALID_THREAD;
+    case JDWP_TAG_THREAD_GROUP:
+        return JDWP_ERROR_INVALID_THREAD_GROUP;
+    case JDWP_TAG_CLASS_LOADER:
+        return JDWP_ERROR_INVALID_CLASS_LOADER;
+    default:
+        return JDWP_OK;
+    }
+}
+
+JdwpError command_object(Command *command, JdwpTag expected, JdwpId *id, TargetObject *out) {
+    *id = jdwp_read_id(&command->in);
+    *out = (TargetObject){0};
+    if (!*id) {
+        return JDWP_ERROR_INVALID_OBJECT;
+    }
+    ASK(describe_object, *id, out);
+    return out->tag == expected ? JDWP_OK : error_for_other_than(expected);
+}
+
+void command_put_name(Command *command, const char *text) {
+    /* The two forms differ only in NUL and in surrogates, which start with these bytes. */
+    if (!text || !strpbrk(text, "\xc0\xed")) {
+        jdwp_put_string(command->out, text);
+        return;
+    }
+    size_t length = strlen(text);
+    uint16_t *units = ARENA_ARRAY(command->call.arena, uint16_t, length);
+    AUTO_BUFFER Buffer standard = {0};
+    utf8_encode(&standard, units, utf8_decode(text, length, units), UTF8_STANDARD);
+    jdwp_put_bytes(command->out, standard.bytes, standard.length);
+}
+
+void command_put_ids(Command *command, const TargetIds *ids) {
+    jdwp_put_int(command->out, (int32_t)ids->count);
+    VECTOR_EACH (id, ids) {
+        jdwp_put_id(command->out, *id);
+    }
+}
+
+void command_put_values(Command *command, const TargetValues *values) {
+    jdwp_put_int(command->out, (int32_t)values->count);
+    VECTOR_EACH (value, values) {
+        jdwp_put_value(command->out, *value);
+    }
+}
+
+void command_put_object(Command *command, JdwpValue object) {
+    jdwp_put_value(command->out, object.bits ? object : (JdwpValue){.tag = JDWP_TAG_OBJECT});
+}
+
+JdwpError command_put_type(Command *command, JdwpId class_id) {
+    TargetClass type = {0};
+    ASK(describe_class, class_id, &type);
+    jdwp_put_byte(command->out, type.tag);
+    jdwp_put_id(command->out, class_id);
+    return JDWP_OK;
+}

@@ -1,0 +1,58 @@
+/* What the command handlers share. The dispatcher has checked each request against its layout, so
+   a handler reads freely; it checks `in.failed` only where the layout says "*". */
+#pragma once
+
+#include "include/target.h"
+#include "protocol/jdwp/codec.h"
+
+typedef struct Outbox Outbox;
+
+/* What lasts as long as a connection. */
+typedef struct Session {
+    Outbox *outbox;
+    bool knows_vitro; /* it has said Hello */
+    bool is_ending;
+    bool exits; /* once the reply has left, with `exit_status` */
+    int32_t exit_status;
+    int32_t last_request;
+    int32_t progress_request;
+} Session;
+
+typedef struct Command {
+    TargetCall call;
+    Session *session;
+    const TargetOperations *operations;
+    const TargetControl *control; /* never NULL in a LIVE command */
+    uint64_t ticket;              /* names the reply */
+    JdwpReader in;
+    Buffer *out;
+    bool replies_later;
+} Command;
+
+#define X(set, name, number, needs, request, reply) \
+    JdwpError serve_##set##_##name(Command *command);
+JDWP_COMMANDS(X)
+#undef X
+
+/* Each calls the target, and returns from the handler if that fails. */
+#define ASK(operation, ...) JDWP_TRY(command->operations->operation(&command->call, __VA_ARGS__))
+#define TELL(operation, ...) JDWP_TRY(command->control->operation(&command->call, __VA_ARGS__))
+
+enum { MODIFIER_STATIC = 0x8, MODIFIER_NATIVE = 0x100, MODIFIER_SYNTHETIC = 0x1000 };
+
+/* Each reads an id and checks what it names. */
+JdwpError command_class(Command *command, JdwpId *id, TargetClass *out);
+JdwpError command_method(Command *command, TargetMethod *out); /* reads the class first */
+JdwpError command_object(Command *command, JdwpTag expected, JdwpId *id, TargetObject *out);
+
+/* Converts a class file's text to the standard UTF-8 of the wire. */
+void command_put_name(Command *command, const char *text);
+void command_put_ids(Command *command, const TargetIds *ids);
+void command_put_values(Command *command, const TargetValues *values);
+/* A zeroed value is written as null. */
+void command_put_object(Command *command, JdwpValue object);
+JdwpError command_put_type(Command *command, JdwpId class_id);
+
+/* The tail of the GetValues and SetValues commands; the object is 0 for a class's. */
+JdwpError command_get_fields(Command *command, JdwpId object);
+JdwpError command_set_fields(Command *command, JdwpId object);

@@ -1,0 +1,137 @@
+/* The commands that describe a method, and those that call one. */
+#include "protocol/bytecode/descriptor.h"
+#include "protocol/server/command.h"
+
+JdwpError serve_Method_LineTable(Command *command) {
+    TargetMethod method;
+    JDWP_TRY(command_method(command, &method));
+    if (method.member.modifiers & MODIFIER_NATIVE) {
+        return JDWP_ERROR_NATIVE_METHOD;
+    }
+    jdwp_put_long(command->out, method.code.length ? 0 : -1);
+    jdwp_put_long(command->out, (int64_t)method.code.length - 1);
+    jdwp_put_int(command->out, (int32_t)method.lines.count);
+    VECTOR_EACH (row, &method.lines) {
+        jdwp_put_long(command->out, row->offset);
+        jdwp_put_int(command->out, row->line);
+    }
+    return JDWP_OK;
+}
+
+static JdwpError put_variables(Command *command, bool with_generic) {
+    TargetMethod method;
+    JDWP_TRY(command_method(command, &method));
+    if (method.member.modifiers & MODIFIER_NATIVE) {
+        return JDWP_ERROR_NATIVE_METHOD;
+    }
+    if (!method.has_variables) {
+        return JDWP_ERROR_ABSENT_INFORMATION;
+    }
+    unsigned receiver = !(method.member.modifiers & MODIFIER_STATIC);
+    jdwp_put_int(command->out,
+                 (int32_t)(receiver + descriptor_argument_slots(method.member.descriptor)));
+    jdwp_put_int(command->out, (int32_t)method.variables.count);
+    VECTOR_EACH (variable, &method.variables) {
+        jdwp_put_long(command->out, variable->start);
+        command_put_name(command, variable->name);
+        command_put_name(command, variable->descriptor);
+        if (with_generic) {
+            command_put_name(command, variable->generic_signature);
+        }
+        jdwp_put_int(command->out, variable->length);
+        jdwp_put_int(command->out, variable->slot);
+    }
+    return JDWP_OK;
+}
+
+JdwpError serve_Method_VariableTable(Command *command) {
+    return put_variables(command, false);
+}
+
+JdwpError serve_Method_VariableTableWithGeneric(Command *command) {
+    return put_variables(command, true);
+}
+
+JdwpError serve_Method_Bytecodes(Command *command) {
+    TargetMethod method;
+    JDWP_TRY(command_method(command, &method));
+    jdwp_put_bytes(command->out, method.code.bytes, method.code.length);
+    return JDWP_OK;
+}
+
+JdwpError serve_Method_IsObsolete(Command *command) {
+    TargetMethod method;
+    JDWP_TRY(command_method(command, &method));
+    jdwp_put_byte(command->out, method.is_obsolete);
+    return JDWP_OK;
+}
+
+JdwpError serve_VitroCode_MethodInfo(Command *command) {
+    TargetMethod method;
+    JDWP_TRY(command_method(command, &method));
+    jdwp_put_int(command->out, method.max_stack);
+    jdwp_put_int(command->out, method.max_locals);
+    jdwp_put_byte(command->out, method.tier);
+    jdwp_put_int(command->out, (int32_t)method.handlers.count);
+    VECTOR_EACH (handler, &method.handlers) {
+        jdwp_put_int(command->out, handler->start);
+        jdwp_put_int(command->out, handler->end);
+        jdwp_put_int(command->out, handler->handler);
+        jdwp_put_int(command->out, handler->catch_type);
+    }
+    return JDWP_OK;
+}
+
+JdwpError serve_VitroCode_MachineCode(Command *command) {
+    TargetMethod method;
+    JDWP_TRY(command_method(command, &method));
+    TargetListing listing = {0};
+    TELL(machine_code, method.member.id, &listing);
+    jdwp_put_int(command->out, (int32_t)listing.count);
+    VECTOR_EACH (instruction, &listing) {
+        jdwp_put_long(command->out, (int64_t)instruction->address);
+        jdwp_put_int(command->out, instruction->offset);
+        jdwp_put_string(command->out, instruction->text);
+    }
+    return JDWP_OK;
+}
+
+/* Reads what every invoke ends with. The reply comes from the thread that runs the call. */
+static JdwpError start_invoke(Command *command, TargetInvoke *invoke) {
+    invoke->ticket = command->ticket;
+    invoke->method = jdwp_read_id(&command->in);
+    for (size_t left = jdwp_read_count(&command->in); left; left--) {
+        VECTOR_PUSH_IN(command->call.arena, &invoke->arguments, jdwp_read_value(&command->in));
+    }
+    invoke->options = jdwp_read_int(&command->in);
+    TELL(invoke, invoke);
+    command->replies_later = true;
+    return JDWP_OK;
+}
+
+static JdwpError invoke_on_class(Command *command, TargetInvokeKind kind) {
+    TargetInvoke invoke = {.kind = kind};
+    JDWP_TRY(command_class(command, &invoke.class_id, &(TargetClass){0}));
+    JDWP_TRY(command_object(command, JDWP_TAG_THREAD, &invoke.thread, &(TargetObject){0}));
+    return start_invoke(command, &invoke);
+}
+
+JdwpError serve_ClassType_InvokeMethod(Command *command) {
+    return invoke_on_class(command, TARGET_INVOKE_STATIC);
+}
+
+JdwpError serve_InterfaceType_InvokeMethod(Command *command) {
+    return invoke_on_class(command, TARGET_INVOKE_STATIC);
+}
+
+JdwpError serve_ClassType_NewInstance(Command *command) {
+    return invoke_on_class(command, TARGET_INVOKE_NEW);
+}
+
+JdwpError serve_ObjectReference_InvokeMethod(Command *command) {
+    TargetInvoke invoke = {.kind = TARGET_INVOKE_INSTANCE};
+    JDWP_TRY(command_object(command, JDWP_TAG_OBJECT, &invoke.receiver, &(TargetObject){0}));
+    JDWP_TRY(command_object(command, JDWP_TAG_THREAD, &invoke.thread, &(TargetObject){0}));
+    JDWP_TRY(command_class(command, &invoke.class_id, &(TargetClass){0}));
+    return start_invoke(command, &invoke);
+}

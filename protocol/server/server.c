@@ -1,0 +1,188 @@
+/* The command loop. Replies are sent when no more commands wait, so a pipelined run of commands
+   costs one read and one write. */
+#include "protocol/server/server.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "protocol/jdwp/trace.h"
+#include "protocol/jdwp/transport.h"
+#include "protocol/server/command.h"
+#include "protocol/server/outbox.h"
+
+#define SEND_THRESHOLD (64 * KIB)
+
+enum { PROGRESS_NANOSECONDS = 200 * 1000 * 1000 };
+
+typedef struct Server {
+    Command command; /* first, so that the progress callback finds the server */
+    Target *target;
+    Session session;
+    Outbox outbox;
+    JdwpInbox inbox;
+    Buffer request; /* a copy, since looking out for Cancel moves the inbox */
+    Buffer reply;
+    uint64_t next_progress;
+    bool is_cancelled;
+} Server;
+
+static JdwpError call_handler(Command *command, unsigned code) {
+    switch (code) {
+#define X(set, name, number, needs, request, reply) \
+    case JDWP_##set##_##name:                       \
+        return serve_##set##_##name(command);
+        JDWP_COMMANDS(X)
+#undef X
+    default:
+        return JDWP_ERROR_NOT_IMPLEMENTED;
+    }
+}
+
+static JdwpError dispatch(Command *command, unsigned code) {
+    JdwpCommandInfo info = jdwp_command_info(code);
+    if (!jdwp_body_fits(command->in, info.request)) {
+        return JDWP_ERROR_ILLEGAL_ARGUMENT;
+    }
+    if (info.needs_live_target && !command->control) {
+        return JDWP_ERROR_NOT_LIVE;
+    }
+    return call_handler(command, code);
+}
+
+static bool cancel_is_waiting(Server *server) {
+    jdwp_inbox_fill(&server->inbox, server->outbox.socket, false);
+    JdwpInbox ahead = server->inbox;
+    for (JdwpBytes bytes; jdwp_inbox_take(&ahead, JDWP_COMMAND_LIMIT, &bytes);) {
+        if (jdwp_parse_packet(bytes.bytes, bytes.length).command == JDWP_Vitro_Cancel) {
+            return true;
+        }
+    }
+    return ahead.closed;
+}
+
+static bool report_progress(TargetCall *call, uint64_t done, uint64_t total) {
+    Server *server = (Server *)call;
+    uint64_t now = monotonic_nanoseconds();
+    if (now >= server->next_progress && !server->is_cancelled) {
+        if (server->next_progress && server->session.progress_request) {
+            JdwpEvent event = {.kind = JDWP_EVENT_PROGRESS,
+                               .request = server->session.progress_request,
+                               .amount = (int64_t)done,
+                               .second_amount = (int64_t)total};
+            server->outbox.listener.events(&server->outbox.listener, JDWP_SUSPEND_NONE, &event, 1);
+            outbox_send(&server->outbox);
+        }
+        server->next_progress = now + PROGRESS_NANOSECONDS;
+        server->is_cancelled = cancel_is_waiting(server);
+    }
+    return !server->is_cancelled;
+}
+
+/* The nearest error that a standard client understands. */
+static JdwpError standard_error(JdwpError error) {
+    if (error == JDWP_ERROR_NOT_CAPTURED) {
+        return JDWP_ERROR_INVALID_OBJECT;
+    }
+    return error > JDWP_ERROR_NOT_CAPTURED ? JDWP_ERROR_NOT_IMPLEMENTED : error;
+}
+
+static size_t queue_reply(Server *server, JdwpError error) {
+    const Buffer *detail = &server->command.call.detail;
+    if (error != JDWP_OK) {
+        buffer_truncate(&server->reply, 0);
+        if (!server->session.knows_vitro) {
+            error = standard_error(error);
+        } else if (detail->length) {
+            jdwp_put_bytes(&server->reply, detail->bytes, detail->length);
+        }
+    }
+    return outbox_reply(&server->outbox, server->command.ticket, error, &server->reply);
+}
+
+static void begin_call(Server *server, Arena *arena) {
+    Target *target = server->target;
+    server->command = (Command){
+        .call = {.target = target, .arena = arena, .progress = report_progress},
+        .session = &server->session,
+        .operations = target->operations,
+        .control = target->control,
+        .out = &server->reply,
+    };
+    server->next_progress = 0;
+    server->is_cancelled = false;
+    if (target->control) {
+        target->control->enter(target);
+    }
+}
+
+static void end_call(Server *server) {
+    if (server->target->control) {
+        server->target->control->leave(server->target);
+    }
+    buffer_free(&server->command.call.detail);
+    buffer_truncate(&server->reply, 0);
+}
+
+static void serve_packet(Server *server, JdwpBytes bytes) {
+    buffer_truncate(&server->request, 0);
+    buffer_append(&server->request, bytes.bytes, bytes.length);
+    JdwpPacket packet = jdwp_parse_packet(server->request.bytes, bytes.length);
+    outbox_trace(&server->outbox, &packet, packet.command);
+    if (packet.is_reply) {
+        return;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    Command *command = &server->command;
+    begin_call(server, &arena);
+    command->ticket = outbox_ticket(&packet);
+    command->in = packet.body;
+    JdwpError error = dispatch(command, packet.command);
+    size_t queued = command->replies_later ? 0 : queue_reply(server, error);
+    end_call(server);
+    if (queued > SEND_THRESHOLD) {
+        outbox_send(&server->outbox);
+    }
+}
+
+static void serve_commands(Server *server) {
+    while (!server->session.is_ending) {
+        JdwpBytes bytes;
+        if (jdwp_inbox_take(&server->inbox, JDWP_COMMAND_LIMIT, &bytes)) {
+            serve_packet(server, bytes);
+        } else if (server->inbox.closed) {
+            break;
+        } else {
+            outbox_send(&server->outbox);
+            jdwp_inbox_fill(&server->inbox, server->outbox.socket, true);
+        }
+    }
+    outbox_send(&server->outbox);
+}
+
+void server_serve(Target *target, int socket, FILE *trace) {
+    AUTO_RELEASE Arena arena = {0};
+    const TargetControl *control = target->control;
+    Server server = {.target = target, .session.outbox = &server.outbox};
+    outbox_open(&server.outbox, socket, trace);
+    if (control) {
+        begin_call(&server, &arena);
+        control->connect(&server.command.call, &server.outbox.listener);
+        end_call(&server);
+    }
+    serve_commands(&server);
+    if (control && server.session.exits) {
+        control->exit(target, server.session.exit_status);
+    }
+    shutdown(socket, SHUT_RDWR);
+    outbox_hold_events(&server.outbox, false);
+    if (control) {
+        begin_call(&server, &arena);
+        control->disconnect(&server.command.call);
+        end_call(&server);
+    }
+    close(socket);
+    outbox_close(&server.outbox);
+    buffer_free(&server.inbox.bytes);
+    buffer_free(&server.request);
+    buffer_free(&server.reply);
+}
