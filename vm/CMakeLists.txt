@@ -1,0 +1,22 @@
+pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+
+add_subdirectory(launcher)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.S)
+list(FILTER sources EXCLUDE REGEX "/vm/launcher/")
+
+# The objects are a library of their own so that unit tests can link them.
+add_library(vm OBJECT ${sources})
+target_include_directories(vm SYSTEM PUBLIC ${VITRO_JDK}/include ${VITRO_JDK}/include/linux)
+target_compile_options(vm PRIVATE -fno-math-errno -ftls-model=initial-exec)
+target_link_libraries(vm PUBLIC protocol PkgConfig::FFI ${ZYDIS_LIBRARY} ${CMAKE_DL_LIBS})
+
+# GCC otherwise merges the handlers' dispatch jumps, and the processor predicts one jump badly.
+set_source_files_properties(interp/interpreter.c PROPERTIES COMPILE_OPTIONS
+  "$<$<C_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
+
+add_library(jvm SHARED)
+target_link_libraries(jvm PRIVATE vm)
+target_link_options(jvm PRIVATE LINKER:-Bsymbolic LINKER:--as-needed)
+install(TARGETS jvm LIBRARY DESTINATION lib/vitro)

@@ -1,0 +1,95 @@
+/* One version of a class's constant pool, read in place from the class file. The parser has
+   checked every index inside the pool, so these functions trust the tag that they expect. */
+#pragma once
+
+#include "protocol/support/table.h"
+#include "vm/classfile/symbol.h"
+
+typedef enum __attribute__((packed)) ConstantTag {
+    CONSTANT_UNUSED = 0,
+    CONSTANT_UTF8 = 1,
+    CONSTANT_INTEGER = 3,
+    CONSTANT_FLOAT = 4,
+    CONSTANT_LONG = 5,
+    CONSTANT_DOUBLE = 6,
+    CONSTANT_CLASS = 7,
+    CONSTANT_STRING = 8,
+    CONSTANT_FIELD = 9,
+    CONSTANT_METHOD = 10,
+    CONSTANT_INTERFACE_METHOD = 11,
+    CONSTANT_NAME_AND_TYPE = 12,
+    CONSTANT_METHOD_HANDLE = 15,
+    CONSTANT_METHOD_TYPE = 16,
+    CONSTANT_DYNAMIC = 17,
+    CONSTANT_INVOKE_DYNAMIC = 18,
+    CONSTANT_MODULE = 19,
+    CONSTANT_PACKAGE = 20,
+} ConstantTag;
+
+typedef enum ReferenceKind {
+    REF_GET_FIELD = 1,
+    REF_GET_STATIC,
+    REF_PUT_FIELD,
+    REF_PUT_STATIC,
+    REF_INVOKE_VIRTUAL,
+    REF_INVOKE_STATIC,
+    REF_INVOKE_SPECIAL,
+    REF_NEW_INVOKE_SPECIAL,
+    REF_INVOKE_INTERFACE,
+} ReferenceKind;
+
+struct ConstantPool {
+    Class *holder;
+    Bytes file;    /* the whole class file, never changed */
+    Bytes entries; /* the pool's part of it, after the count */
+    uint16_t count;
+    uint16_t this_class; /* the index that names the holder */
+    ConstantTag *tags;
+    uint32_t *offsets; /* into the file, just past each entry's tag */
+    /* NULL until resolved, then fixed: a Symbol, Class, Field or Method, or for a loadable
+       constant a Handle (see resolve.h). */
+    void *_Atomic *resolved;
+    Table failures; /* index -> Handle of the LinkageError that resolving it gave */
+    uint16_t bootstrap_count;
+    uint32_t *bootstrap_offsets;
+    ConstantPool *previous; /* the version that a hot swap replaced */
+};
+
+/* A field, method, dynamic constant or call site. */
+typedef struct MemberReference {
+    uint16_t owner; /* a class's index, or a bootstrap method's */
+    Symbol *name;
+    Symbol *descriptor;
+} MemberReference;
+
+typedef struct HandleReference {
+    ReferenceKind kind;
+    uint16_t member;
+} HandleReference;
+
+typedef struct Bootstrap {
+    uint16_t method_handle;
+    uint16_t argument_count;
+    const uint8_t *arguments; /* big-endian pool indexes */
+} Bootstrap;
+
+/* CONSTANT_UNUSED for an index out of range. */
+static inline ConstantTag pool_tag(const ConstantPool *pool, unsigned index) {
+    return index < pool->count ? pool->tags[index] : CONSTANT_UNUSED;
+}
+
+static inline void *pool_resolved(const ConstantPool *pool, unsigned index) {
+    return atomic_load_explicit(&pool->resolved[index], memory_order_acquire);
+}
+
+/* A UTF-8 entry, interned on first use. */
+Symbol *pool_symbol(ConstantPool *pool, unsigned index);
+/* The text that a class, string or method-type entry points to. */
+Symbol *pool_name(ConstantPool *pool, unsigned index);
+Value pool_number(const ConstantPool *pool, unsigned index);
+/* For a name-and-type entry the owner is 0. */
+MemberReference pool_member(ConstantPool *pool, unsigned index);
+HandleReference pool_handle(const ConstantPool *pool, unsigned index);
+Bootstrap pool_bootstrap(const ConstantPool *pool, unsigned bootstrap_index);
+/* What ldc pushes for this entry. */
+Type pool_constant_type(ConstantPool *pool, unsigned index);

@@ -1,0 +1,17 @@
+/* Where the VM calls the post-mortem dump writer. Each call runs on the thread concerned, with its
+   frames intact, and may stop the world. None runs Java code or allocates in the heap. */
+#pragma once
+
+#include "vm/runtime/types.h"
+
+/* Reads the options. False, with the reason printed, ends the VM. */
+bool dump_initialize(void);
+
+/* The VM has just made the pending StackOverflowError or OutOfMemoryError. The stack reserve is
+ * open. */
+void dump_on_overflow(Thread *thread);
+void dump_on_out_of_memory(Thread *thread);
+/* Any throw, while exception_observers is not 0. */
+void dump_on_throw(Thread *thread);
+/* After the thread's uncaught-exception handler has run. */
+void dump_on_uncaught(Thread *thread, Handle exception);

@@ -1,0 +1,77 @@
+/* The generational heap: allocation, collection, and roots that live outside any thread. */
+#pragma once
+
+#include "vm/heap/object.h"
+#include "vm/runtime/thread.h"
+
+/* Reserves the heap, the card table and the class space from the options. On failure it has
+   printed the reason. */
+bool heap_initialize(void);
+
+/* Zeroed memory; collects when it must, and throws OutOfMemoryError when that does not help. */
+Object *heap_allocate_slowly(Thread *thread, size_t size);
+
+/* The thread's allocation buffer is already zeroed. NULL when it has no room; does not collect. */
+static inline Object *heap_try_allocate(Thread *thread, Class *class, size_t size) {
+    char *memory = thread->allocation_top;
+    if (UNLIKELY(size > (size_t)(thread->allocation_end - memory))) {
+        return NULL;
+    }
+    thread->allocation_top = memory + size;
+    ((Object *)memory)->class = (uint32_t)(uintptr_t) class;
+    return (Object *)memory;
+}
+
+/* The class must be linked; initialising it is the caller's business. */
+Object *heap_new_instance(Thread *thread, Class *class);
+/* Throws NegativeArraySizeException too. */
+Object *heap_new_array(Thread *thread, Class *array_class, int32_t length);
+Object *heap_new_arrays(Thread *thread, Class *array_class, const int32_t *lengths, unsigned count);
+/* A java.lang.Class with room for `class`'s statics, whose references come first, straight after
+   the instance's own fields. Fills the injected fields Class_class, Class_size and
+   Class_static_references. Mirrors start in the old generation. */
+Object *heap_new_mirror(Thread *thread, Class *class);
+/* A shallow copy with a new header. */
+Object *heap_clone(Thread *thread, Handle original);
+/* Like memmove for `count` references, each moved whole, with the cards marked. */
+void heap_copy_references(Reference *to, const Reference *from, size_t count);
+/* Gives back what is left of the allocation buffer of a thread that is ending. Does not collect. */
+void heap_retire_buffer(Thread *thread);
+
+typedef enum Collection { COLLECT_MINOR, COLLECT_FULL } Collection;
+
+/* The cause is for logs, such as "System.gc()". */
+void heap_collect(Thread *thread, Collection kind, const char *cause);
+
+/* Roots never move, so a Handle may be kept for as long as its root exists. None of these calls
+   collects, and each gives a cell also for null. Write a root only through heap_set_root. */
+Handle heap_new_global(Object *object);
+/* Becomes null once the object is unreachable even for finalizers. */
+Handle heap_new_weak(Object *object);
+/* Keeps the object while the class lives, without keeping the class alive; dies with the class. */
+Handle heap_new_class_root(Class *owner, Object *object);
+void heap_set_root(Handle root, Object *object);
+/* For global and weak roots; accepts NULL. */
+void heap_delete_root(Handle root);
+
+typedef enum Space {
+    SPACE_EDEN,
+    SPACE_SURVIVOR0,
+    SPACE_SURVIVOR1,
+    SPACE_OLD,
+    SPACE_METASPACE,
+    SPACE_COUNT
+} Space;
+
+typedef struct SpaceUsage {
+    size_t used;
+    size_t capacity;
+    size_t maximum;
+} SpaceUsage;
+
+SpaceUsage heap_usage(Space space);
+Space heap_space_of(const Object *object);
+/* What Runtime's totalMemory, freeMemory and maxMemory report. */
+size_t heap_total_bytes(void);
+size_t heap_free_bytes(void);
+size_t heap_maximum_bytes(void);

@@ -1,0 +1,53 @@
+/* What the rest of the VM asks of the compiler. */
+#pragma once
+
+#include "vm/runtime/walker.h"
+
+void jit_initialize(Thread *thread);
+
+/* The interpreter reports a body at its first call under -Xcomp and at every JIT_CALL_PERIOD-th
+   call, and each backward branch at every JIT_LOOP_PERIOD-th time that it is taken. */
+enum { JIT_CALL_PERIOD = 128, JIT_LOOP_PERIOD = 1024 };
+
+/* The body's new frame is on top. */
+void jit_on_hot_method(Thread *thread, Body *body);
+/* `frame` is on top, at the loop's header, and has no debugger's marks. When this returns true,
+   compiled code has taken over the frame with its monitors, popped it, and finished the method
+   with `result` or an exception. */
+bool jit_on_hot_loop(Thread *thread, Frame *frame, Value *result);
+
+/* Calls an ENTRY_COMPILED method; its code may have gone meanwhile. The arguments are the last
+   values on the Java stack and belong to no frame, so nothing may collect before they are taken.
+   The native stack has been checked. */
+Value jit_call(Thread *thread, Method *method, Value *slots);
+
+/* After the class's tables are built, before it can have instances. May stop the world. */
+void jit_on_class_linked(Thread *thread, Class *class);
+/* After the target of a mutable or volatile CallSite has changed. */
+void jit_on_call_site_changed(Thread *thread, Handle call_site);
+/* At a safepoint, before the class is freed. */
+void jit_on_class_unloaded(Class *class);
+
+/* Dooms all code that contains the body, inlined or as an intrinsic. Does not collect. */
+void jit_invalidate_body(Body *body);
+/* When this returns, no doomed code will be entered, and its activations deoptimise before they
+   run another instruction. */
+void jit_commit_invalidations(Thread *thread);
+/* Deoptimises a stopped thread's compiled frames as control reaches them; for cached field values
+   after a debugger's write, and for an observed thread. */
+void jit_deoptimize_thread(Thread *target);
+
+/* The walker's half for a FRAME_COMPILED record, each as its namesake in walker.h. The first two
+   fill the cursor's method, body, bci and tier, and return false at the end of the run. */
+bool jit_frame_first(FrameCursor *cursor);
+bool jit_frame_next(FrameCursor *cursor);
+TypedValue jit_frame_slot(const FrameCursor *cursor, unsigned slot);
+TypedValue jit_frame_operand(const FrameCursor *cursor, unsigned index);
+unsigned jit_frame_operand_count(const FrameCursor *cursor);
+Object *jit_frame_monitor(const FrameCursor *cursor, unsigned index); /* NULL past the last */
+size_t jit_frame_size(const FrameCursor *cursor);
+bool jit_frame_is_outermost(const FrameCursor *cursor);
+void jit_frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value);
+void jit_frame_set_marks(const FrameCursor *cursor, unsigned flags);
+unsigned jit_frame_marks(const FrameCursor *cursor);
+void jit_visit_references(Thread *thread, Frame *run, RootVisitor *visitor);

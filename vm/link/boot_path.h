@@ -1,0 +1,16 @@
+/* Where the boot loader's class files come from: patches, the module image, -Xbootclasspath/a. */
+#pragma once
+
+#include "vm/runtime/types.h"
+
+typedef struct BootFile {
+    Bytes bytes; /* never freed; absent when there is no such class */
+    const char *source;
+} BootFile;
+
+/* On failure it has printed the reason. */
+bool boot_path_open(void);
+/* A folder or jar. False when it cannot be opened. */
+bool boot_path_append(const char *path);
+/* `module_name` is the boot module that has the class's package, or NULL when none has. */
+BootFile boot_path_read(const char *module_name, const Symbol *class_name);
