@@ -88,15 +88,18 @@ typedef struct Expression {
     size_t child_count;
     struct Expression **children;
     HostText text;      /* `name`, decoded, in TEXT and FORMAT */
-    LookupCache *cache; /* only in a decoded tree */
+    LookupCache *cache; /* in the nodes that look something up */
 } Expression;
 
 const char *operation_spelling(Operation operation);
 
+/* Makes a new node ready to run, by filling in its `text` and its `cache`. */
+void expression_prepare(Arena *arena, Expression *node);
+
 void expression_encode(Buffer *out, const Expression *expression);
 /* Checks untrusted bytes and builds their tree in the arena, or gives NULL and a static reason. */
 Expression *expression_decode(Arena *arena, const void *bytes, size_t length, const char **error);
-/* A decoded tree remembers the classes and fields that it met. Call this, while no thread is
+/* A tree remembers the classes and fields that it met. Call this, while no thread is
    evaluating it, once classes have been unloaded or redefined. */
 void expression_forget_classes(Expression *expression);
 

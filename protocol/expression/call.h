@@ -1,0 +1,38 @@
+/* All that the evaluator does by running or changing the program: calls, boxing, new objects,
+   loading classes and assignment. */
+#pragma once
+
+#include "protocol/expression/lookup.h"
+
+typedef struct Argument {
+    HostValue value;
+    const char *declared; /* "" if it is not known */
+} Argument;
+
+typedef struct CallSite {
+    CallKind kind;
+    Argument receiver; /* for CALL_VIRTUAL and CALL_SPECIAL */
+    HostClass *class;  /* for the other two */
+    const char *name;
+    const Argument *arguments;
+    size_t count;
+} CallSite;
+
+/* Chooses the overload by the declared types, or failing that by the values' own. */
+bool call_method(Evaluation *evaluation, const CallSite *site, HostValue *result);
+bool call_by_name(Evaluation *evaluation, HostValue receiver, const char *name,
+                  const Argument *arguments, size_t count, HostValue *result);
+
+/* The class as the frame's code sees it, loaded first if need be; NULL after a failure. */
+HostClass *call_load_class(Evaluation *evaluation, const char *descriptor);
+bool call_new_array(Evaluation *evaluation, const char *descriptor, int32_t length,
+                    HostValue *array);
+
+/* Java's assignment conversion to a type that `user`, which may be NULL, names. An int also narrows
+   where it loses nothing. Text becomes a real String. */
+bool call_convert(Evaluation *evaluation, HostValue *value, const char *descriptor,
+                  HostClass *user);
+/* Converts the value to the place's type, and stores it. */
+bool call_assign(Evaluation *evaluation, const Place *place, const char *descriptor,
+                 HostValue *value);
+bool call_assign_element(Evaluation *evaluation, HostValue array, int64_t index, HostValue value);

@@ -1,0 +1,43 @@
+/* The JDK's collections, read from their fields, so that no code runs and a dump will do. */
+#pragma once
+
+#include "protocol/expression/host.h"
+
+typedef enum CollectionShape {
+    SHAPE_NONE, /* not a collection that is known here */
+    SHAPE_LIST,
+    SHAPE_BAG, /* a set, a queue or a map's view: elements without indexes */
+    SHAPE_MAP,
+} CollectionShape;
+
+typedef struct Collection {
+    CollectionShape shape;
+    /* No subclass is involved, whose methods might give other answers than the fields do. */
+    bool exact;
+    int64_t size;
+    /* Where the elements are, behind any wrappers. */
+    const struct CollectionLayout *layout;
+    HostValue store;
+    HostClass *store_class;
+    bool values_only;
+} Collection;
+
+/* Returns whether to go on. Outside a map, the element is `key`. */
+typedef bool CollectionVisitor(void *context, HostValue key, HostValue value);
+
+Collection collection_open(Evaluation *evaluation, HostValue object);
+/* In the order of the collection's iterator, where that is defined, from the element `first` on. */
+void collection_walk(Evaluation *evaluation, const Collection *collection, int64_t first,
+                     CollectionVisitor *visit, void *context);
+/* Fails if the index is out of bounds. */
+HostValue collection_element(Evaluation *evaluation, const Collection *collection, int64_t index);
+
+typedef enum KeySearch {
+    KEY_FOUND,
+    KEY_ABSENT,
+    KEY_UNDECIDED, /* only the program's equals or comparator can tell */
+} KeySearch;
+
+/* A primitive key stands for its box. */
+KeySearch collection_find(Evaluation *evaluation, const Collection *map, HostValue key,
+                          HostValue *value);
