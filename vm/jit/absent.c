@@ -1,0 +1,83 @@
+/* The compiler's doors on a processor that has no compiler: everything stays interpreted. */
+#include "vm/jit/jit.h"
+
+void jit_initialize(UNUSED Thread *thread) {
+}
+
+void jit_on_hot_method(UNUSED Thread *thread, UNUSED Body *body) {
+}
+
+bool jit_on_hot_loop(UNUSED Thread *thread, UNUSED Frame *frame, UNUSED Value *result) {
+    return false;
+}
+
+Value jit_call(UNUSED Thread *thread, UNUSED Method *method, UNUSED Value *slots) {
+    fatal("no compiled code on this processor");
+}
+
+void jit_on_class_linked(UNUSED Thread *thread, UNUSED Class *class) {
+}
+
+void jit_on_call_site_changed(UNUSED Thread *thread, UNUSED Handle call_site) {
+}
+
+void jit_on_class_unloaded(UNUSED Class *class) {
+}
+
+void jit_invalidate_body(UNUSED Body *body) {
+}
+
+void jit_commit_invalidations(UNUSED Thread *thread) {
+}
+
+void jit_deoptimize_thread(UNUSED Thread *target) {
+}
+
+bool jit_frame_first(UNUSED FrameCursor *cursor) {
+    fatal("no compiled code on this processor");
+}
+
+bool jit_frame_next(UNUSED FrameCursor *cursor) {
+    fatal("no compiled code on this processor");
+}
+
+TypedValue jit_frame_slot(UNUSED const FrameCursor *cursor, UNUSED unsigned slot) {
+    fatal("no compiled code on this processor");
+}
+
+TypedValue jit_frame_operand(UNUSED const FrameCursor *cursor, UNUSED unsigned index) {
+    fatal("no compiled code on this processor");
+}
+
+unsigned jit_frame_operand_count(UNUSED const FrameCursor *cursor) {
+    fatal("no compiled code on this processor");
+}
+
+Object *jit_frame_monitor(UNUSED const FrameCursor *cursor, UNUSED unsigned index) {
+    fatal("no compiled code on this processor");
+}
+
+size_t jit_frame_size(UNUSED const FrameCursor *cursor) {
+    fatal("no compiled code on this processor");
+}
+
+bool jit_frame_is_outermost(UNUSED const FrameCursor *cursor) {
+    fatal("no compiled code on this processor");
+}
+
+void jit_frame_set_slot(UNUSED const FrameCursor *cursor, UNUSED unsigned slot,
+                        UNUSED Value value) {
+    fatal("no compiled code on this processor");
+}
+
+void jit_frame_set_marks(UNUSED const FrameCursor *cursor, UNUSED unsigned flags) {
+    fatal("no compiled code on this processor");
+}
+
+unsigned jit_frame_marks(UNUSED const FrameCursor *cursor) {
+    fatal("no compiled code on this processor");
+}
+
+void jit_visit_references(UNUSED Thread *thread, UNUSED Frame *run, UNUSED RootVisitor *visitor) {
+    fatal("no compiled code on this processor");
+}
