@@ -1,0 +1,178 @@
+#include "debugger/expression/evaluate.h"
+
+#include "debugger/expression/remote.h"
+#include "protocol/expression/access.h"
+#include "protocol/expression/call.h"
+#include "protocol/expression/text.h"
+
+static Expression *compile_source(const Scope *scope, const char *source) {
+    Compiler compiler = compiler_in(scope, source, WITH_EFFECTS);
+    return compile(&compiler, parse_expression(source));
+}
+
+Result evaluate(const Scope *scope, const char *source) {
+    Expression *expression = compile_source(scope, source);
+    Evaluation *evaluation = remote_evaluation(scope, WITH_EFFECTS);
+    HostValue value;
+    expression_evaluate(evaluation, expression, &value);
+    evaluation_check(evaluation, source);
+    return result_from_value(value, expression->declared);
+}
+
+static bool test(const Scope *scope, const Expression *condition, const char *source) {
+    Evaluation *evaluation = remote_evaluation(scope, WITH_EFFECTS);
+    bool holds;
+    expression_test(evaluation, condition, &holds);
+    evaluation_check(evaluation, source);
+    return holds;
+}
+
+bool evaluate_boolean(const Scope *scope, const char *source) {
+    return test(scope, compile_source(scope, source), source);
+}
+
+Datum evaluate_as(const Scope *scope, const char *source, const char *descriptor) {
+    Result result = evaluate(scope, source);
+    HostValue value = value_from_result(&result);
+    Evaluation *evaluation = remote_evaluation(scope, WITH_EFFECTS);
+    call_convert(evaluation, &value, descriptor, evaluation->frame_class);
+    evaluation_check(evaluation, source);
+    return datum_from_value(value);
+}
+
+TypeAnswer evaluate_type(const Scope *scope, const char *source) {
+    Compiler compiler = compiler_in(scope, source, WITHOUT_EFFECTS);
+    TypeName type;
+    if (parse_type_name(source, &type) && (type.dimensions || primitive_named(type.name))) {
+        return (TypeAnswer){binary_name(compile_type(&compiler, &type)), NULL};
+    }
+    const Syntax *syntax = parse_expression(source);
+    Meaning meaning = compile_meaning(&compiler, syntax);
+    if (meaning.class) {
+        return (TypeAnswer){binary_name(meaning.class), NULL};
+    }
+    const Expression *expression = meaning.value ? meaning.value : compile(&compiler, syntax);
+    const char *runtime = peek_type(scope, expression, source).descriptor;
+    if (!runtime && !*expression->declared) {
+        runtime = NULL_DESCRIPTOR;
+        if (expression->operation >= EXPR_CALL) {
+            fail("Only running that would tell its type.");
+        }
+    }
+    return (TypeAnswer){*expression->declared ? binary_name(expression->declared) : NULL,
+                        runtime ? binary_name(runtime) : NULL};
+}
+
+/* Class.field, where the field is not static. */
+static FieldMirror *field_of_all_instances(Compiler *compiler, const Syntax *syntax) {
+    if (syntax->operation != EXPR_FIELD || syntax->children.count == 0) {
+        return NULL;
+    }
+    const char *owner = compile_meaning(compiler, syntax->children.items[0]).class;
+    ClassMirror *class = owner ? scope_find_class(&compiler->classes, owner) : NULL;
+    FieldMirror *field = class ? class_find_field(class, syntax->name) : NULL;
+    return field && !(field->modifiers & MODIFIER_STATIC) ? field : NULL;
+}
+
+Lvalue evaluate_lvalue(const Scope *scope, const char *source) {
+    Compiler compiler = compiler_in(scope, source, WITH_EFFECTS);
+    const Syntax *syntax = parse_expression(source);
+    FieldMirror *field = field_of_all_instances(&compiler, syntax);
+    if (field) {
+        return (Lvalue){LVALUE_FIELD, type_of_letter(*field->descriptor), .field = field};
+    }
+    Evaluation *evaluation = remote_evaluation(scope, WITH_EFFECTS);
+    Place place;
+    expression_locate(evaluation, compile(&compiler, syntax), &place);
+    evaluation_check(evaluation, source);
+    if (place.kind == PLACE_OPERAND || place.kind == PLACE_VARIABLE) {
+        fail_at(source, "That is not one of the program's variables.");
+    }
+    LvalueKind kind = place.kind == PLACE_SLOT     ? LVALUE_SLOT
+                      : place.kind == PLACE_STATIC ? LVALUE_STATIC
+                      : place.kind == PLACE_FIELD  ? LVALUE_FIELD
+                                                   : LVALUE_ELEMENT;
+    return (Lvalue){kind, place.type ? place.type : TYPE_REFERENCE, (uint32_t)place.index,
+                    place.object, place.field.handle};
+}
+
+void expression_check(const char *source) {
+    parse_expression(source);
+}
+
+/* Null suits every conversion, so a trial with nulls checks just the format and the count. */
+static Syntax *parse_checked_format(const char *source) {
+    Syntax *syntax = parse_format(source);
+    Compiler compiler = compiler_at(source, NULL, NULL, (CodeLocation){0});
+    Expression *format = new_node(&compiler, syntax, EXPR_FORMAT, "", syntax->name);
+    HostValue *nulls = SCRATCH_ARRAY(HostValue, syntax->children.count + 1);
+    for (size_t i = 0; i < syntax->children.count; i++) {
+        nulls[i] = host_reference(0);
+    }
+    if (!text_format(compiler.lookups, &format->text, nulls, syntax->children.count,
+                     &(HostValue){0})) {
+        fail_at(syntax->at, "%s", compiler.lookups->error);
+    }
+    return syntax;
+}
+
+void expression_check_format(const char *source) {
+    parse_checked_format(source);
+}
+
+static const Expression *decode(const CompiledExpression *compiled) {
+    const char *error;
+    const Expression *expression =
+        expression_decode(scratch(), compiled->bytes, compiled->length, &error);
+    if (!expression) {
+        fail("%s", error);
+    }
+    return expression;
+}
+
+static CompiledExpression compile_for_later(Variables *variables, CodeLocation location,
+                                            const char *source, const Syntax *syntax) {
+    Compiler compiler = compiler_at(source, variables, location.method->owner->debuggee, location);
+    compiler.is_strict = true;
+    const Expression *expression = compile(&compiler, syntax);
+    const char *type = expression->declared;
+    if (syntax->operation != EXPR_FORMAT && *type && unboxed_type(type) != TYPE_BOOLEAN &&
+        !same_text(type, OBJECT_DESCRIPTOR)) {
+        fail_at(syntax->at, "A condition must be a boolean, but this is of type %s.%s",
+                binary_name(type), syntax->operation == EXPR_ASSIGN ? " Did you mean ==?" : "");
+    }
+    Buffer *encoded = scratch_buffer();
+    expression_encode(encoded, expression);
+    CompiledExpression compiled = {(uint8_t *)encoded->bytes, encoded->length,
+                                   compiler.uses_variables};
+    decode(&compiled);
+    return compiled;
+}
+
+CompiledExpression compile_condition(Variables *variables, CodeLocation location,
+                                     const char *source) {
+    return compile_for_later(variables, location, source, parse_expression(source));
+}
+
+CompiledExpression compile_format(Variables *variables, CodeLocation location, const char *source) {
+    return compile_for_later(variables, location, source, parse_checked_format(source));
+}
+
+bool compiled_test(const Scope *scope, const CompiledExpression *condition) {
+    return test(scope, decode(condition), NULL);
+}
+
+static void print(const Scope *scope, const Expression *format, const char *source, Buffer *out) {
+    Evaluation *evaluation = remote_evaluation(scope, WITH_EFFECTS);
+    expression_print(evaluation, format, out);
+    evaluation_check(evaluation, source);
+}
+
+void compiled_print(const Scope *scope, const CompiledExpression *format, Buffer *out) {
+    print(scope, decode(format), NULL, out);
+}
+
+void evaluate_format(const Scope *scope, const char *source, Buffer *out) {
+    Compiler compiler = compiler_in(scope, source, WITH_EFFECTS);
+    print(scope, compile(&compiler, parse_checked_format(source)), source, out);
+}

@@ -1,0 +1,191 @@
+#include "debugger/expression/remote.h"
+
+#include <inttypes.h>
+
+#include "debugger/mirror/invoke.h"
+#include "protocol/expression/access.h"
+
+typedef struct Remote {
+    Reader reader;
+    const Scope *scope;
+    ExpressionHost host;
+} Remote;
+
+static const Scope *scope_of(const Evaluation *evaluation) {
+    return ((const Remote *)evaluation->context)->scope;
+}
+
+static const StackFrame *frame_of(const Evaluation *evaluation) {
+    if (!scope_of(evaluation)->frame) {
+        fail("That needs a stopped thread.");
+    }
+    return scope_of(evaluation)->frame;
+}
+
+/* Whatever was read of an array may be stale after this. */
+static Debuggee *debuggee_to_change(Evaluation *evaluation) {
+    Reader *reader = evaluation->context;
+    if (!reader->debuggee) {
+        fail("That needs a running program.");
+    }
+    reader->window.array = 0;
+    return reader->debuggee;
+}
+
+static Datum read_slot(const StackFrame *frame, uint32_t slot, Type type) {
+    if (slot == 0 && type == TYPE_REFERENCE && !method_is_static(frame->location.method)) {
+        return datum_object(frame_this(frame));
+    }
+    return frame_read(frame, slot, type ? type : TYPE_REFERENCE);
+}
+
+static bool read_operand(Evaluation *evaluation, uint64_t index, HostValue *value) {
+    CellList operands = frame_operands(frame_of(evaluation));
+    if (index >= operands.count) {
+        return evaluation_fail(evaluation,
+                               "There is no $op%" PRIu64 ": the operand stack holds %zu.", index,
+                               operands.count);
+    }
+    *value = value_from_datum(operands.items[index].value);
+    return true;
+}
+
+static bool read_place(Evaluation *evaluation, const Place *place, HostValue *value) {
+    const Scope *scope = scope_of(evaluation);
+    const StackFrame *frame;
+    Result result = {0};
+    switch (place->kind) {
+    case PLACE_OPERAND:
+        return read_operand(evaluation, place->index, value);
+    case PLACE_SLOT:
+        result.value = read_slot(frame_of(evaluation), (uint32_t)place->index, place->type);
+        break;
+    case PLACE_VARIABLE:
+        result = variable_get(scope->variables, place->index);
+        break;
+    case PLACE_EXCEPTION:
+        result.value = datum_object(scope->exception);
+        break;
+    case PLACE_BCI:
+        result.value = datum_integer(TYPE_INT, frame_of(evaluation)->location.bci);
+        break;
+    case PLACE_DEPTH:
+        frame = frame_of(evaluation);
+        result.value =
+            datum_integer(TYPE_INT, thread_depth(frame->debuggee, frame->thread) - frame->index);
+        break;
+    default:
+        return reader_host.read(evaluation, place, value);
+    }
+    *value = value_from_result(&result);
+    return true;
+}
+
+static bool write_variable(Evaluation *evaluation, const Place *place, HostValue value) {
+    Result result = result_from_value(value, "");
+    variable_set(scope_of(evaluation)->variables, place->index, &result);
+    return true;
+}
+
+static bool write_place(Evaluation *evaluation, const Place *place, HostValue value) {
+    if (place->kind == PLACE_VARIABLE) {
+        return write_variable(evaluation, place, value);
+    }
+    Debuggee *debuggee = debuggee_to_change(evaluation);
+    if (debuggee_is_dump(debuggee)) {
+        return evaluation_fail(evaluation, "A dump cannot be changed.");
+    }
+    Datum datum = datum_from_value(value);
+    switch (place->kind) {
+    case PLACE_SLOT:
+        if (place->index == 0 && !method_is_static(frame_of(evaluation)->location.method)) {
+            return evaluation_fail(evaluation, "\"this\" cannot be assigned.");
+        }
+        frame_write(frame_of(evaluation), (uint32_t)place->index, datum);
+        return true;
+    case PLACE_FIELD:
+        object_write(debuggee, place->object, place->field.handle, datum);
+        return true;
+    case PLACE_STATIC:
+        static_write(place->field.handle, datum);
+        return true;
+    case PLACE_ELEMENT:
+        array_write(debuggee, place->object, (uint32_t)place->index, &datum, 1);
+        return true;
+    default:
+        return evaluation_fail(evaluation, "An operand cannot be assigned.");
+    }
+}
+
+static Debuggee *debuggee_to_run(Evaluation *evaluation) {
+    Debuggee *debuggee = debuggee_to_change(evaluation);
+    if (debuggee_is_dump(debuggee)) {
+        fail("That would run the program's code, and this is a dump.");
+    }
+    return debuggee;
+}
+
+static bool call_remotely(Evaluation *evaluation, const HostCall *call, HostValue *result) {
+    Debuggee *debuggee = debuggee_to_run(evaluation);
+    Datum *arguments = SCRATCH_ARRAY(Datum, call->argument_count);
+    for (size_t i = 0; i < call->argument_count; i++) {
+        arguments[i] = datum_from_value(call->arguments[i]);
+    }
+    Outcome outcome = invoke(&(Invocation){frame_of(evaluation)->thread, call->method.handle,
+                                           call->receiver, call->kind == CALL_SPECIAL, arguments});
+    if (outcome.exception) {
+        const char *thrown = value_text(debuggee, datum_object(outcome.exception),
+                                        (ValueStyle){.brief = true, .limit = 200});
+        return evaluation_fail(evaluation, "%s threw %s.", method_title(call->method.handle),
+                               thrown);
+    }
+    *result = value_from_datum(outcome.value);
+    return true;
+}
+
+static bool new_string(Evaluation *evaluation, const HostText *text, HostObject *string) {
+    *string = string_create(debuggee_to_run(evaluation), java_text(text));
+    return true;
+}
+
+static bool new_array(Evaluation *evaluation, HostClass *class, int32_t length, HostObject *array) {
+    debuggee_to_run(evaluation);
+    *array = array_create(mirror_class(class), (uint32_t)length);
+    return true;
+}
+
+Evaluation *remote_evaluation(const Scope *scope, Effects effects) {
+    Remote *remote = SCRATCH_NEW(Remote);
+    *remote = (Remote){{.debuggee = scope->debuggee}, scope, reader_host};
+    remote->host.read = read_place;
+    if (effects == WITH_EFFECTS) {
+        remote->host.write = write_place;
+        remote->host.call = call_remotely;
+        remote->host.new_string = new_string;
+        remote->host.new_array = new_array;
+    }
+    ClassMirror *class = scope->frame ? scope->frame->location.method->owner : NULL;
+    return evaluation_begin(&remote->host, remote, class);
+}
+
+Compiler compiler_in(const Scope *scope, const char *source, Effects effects) {
+    const StackFrame *frame = scope->frame;
+    Compiler compiler = compiler_at(source, scope->variables, scope->debuggee,
+                                    frame ? frame->location : (CodeLocation){0});
+    if (frame && effects == WITH_EFFECTS && !debuggee_is_dump(scope->debuggee)) {
+        compiler.classes.thread = frame->thread;
+    }
+    return compiler;
+}
+
+JavaType peek_type(const Scope *scope, const Expression *expression, const char *source) {
+    Evaluation *evaluation = remote_evaluation(scope, WITHOUT_EFFECTS);
+    HostValue value;
+    if (expression_evaluate(evaluation, expression, &value)) {
+        return is_null(value) ? (JavaType){0} : access_type(evaluation, value);
+    }
+    if (!evaluation->needs_program && !*expression->declared) {
+        evaluation_check(evaluation, source);
+    }
+    return (JavaType){0};
+}

@@ -1,0 +1,56 @@
+/* A value as JSON. Its `value` is exact and whole, however much of it `text` shows. */
+#include <string.h>
+
+#include "debugger/values/reader.h"
+#include "protocol/expression/lookup.h"
+
+static void describe_object(cJSON *into, Debuggee *debuggee, ObjectHandle object) {
+    const ClassMirror *class = object_class(debuggee, object);
+    cJSON_ReplaceItemInObjectCaseSensitive(into, "type", cJSON_CreateString(class->name));
+    if (strcmp(class->descriptor, STRING_DESCRIPTOR) == 0) {
+        JavaText text = string_read(debuggee, object, SIZE_MAX, NULL);
+        cJSON_AddItemToObjectCS(into, "value", json_units(text.units, text.count));
+    }
+}
+
+static const char *type_name(const Result *result) {
+    if (result->value.type != TYPE_REFERENCE) {
+        return type_info[result->value.type].name;
+    }
+    Buffer *name = scratch_buffer();
+    descriptor_append_name(name, result->is_text    ? STRING_DESCRIPTOR
+                                 : result->declared ? result->declared
+                                                    : NULL_DESCRIPTOR);
+    return buffer_text(name);
+}
+
+static void describe_content(cJSON *into, Debuggee *debuggee, const Result *result) {
+    Datum value = result->value;
+    if (result->is_text) {
+        cJSON_AddNullToObject(into, "id");
+        cJSON_AddItemToObjectCS(into, "value", json_units(result->text.units, result->text.count));
+    } else if (value.type == TYPE_REFERENCE && value.object) {
+        cJSON_AddNumberToObject(into, "id", (double)value.object);
+        if (!TRY(describe_object(into, debuggee, value.object))) {
+            cJSON_AddStringToObject(into, "unreadable", last_failure()->message);
+        }
+    } else if (value.type == TYPE_REFERENCE) {
+        cJSON_AddNullToObject(into, "value");
+    } else if (value.type != TYPE_VOID) {
+        cJSON_AddItemToObjectCS(into, "value",
+                                json_primitive(value.type, value_from_datum(value).bits));
+    }
+}
+
+void result_describe(cJSON *into, Debuggee *debuggee, const Result *result, ValueStyle style) {
+    ScratchScope scope = scratch_open();
+    cJSON_AddStringToObject(into, "type", type_name(result));
+    describe_content(into, debuggee, result);
+    cJSON_AddStringToObject(into, "text", result_text(debuggee, result, style));
+    scratch_close(scope);
+}
+
+void value_describe(cJSON *into, Debuggee *debuggee, Datum value, const char *declared,
+                    ValueStyle style) {
+    result_describe(into, debuggee, &(Result){value, .declared = declared}, style);
+}

@@ -1,0 +1,337 @@
+/* A value's one line of text. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "debugger/values/escape.h"
+#include "debugger/values/reader.h"
+#include "debugger/values/scalar.h"
+#include "protocol/expression/access.h"
+#include "protocol/expression/collection.h"
+
+enum {
+    DEFAULT_LIMIT = 200, /* elements or characters, as in gdb */
+    BRIEF_LIMIT = 40,
+    NESTED_SHARE = 10, /* an inner collection gets this part of the limit */
+    DEEPEST_VALUE = 3,
+    SHORTEST_RUN = 10,
+    SMALL_LIBRARY_OBJECT = 2, /* fields, as in an Optional, an AtomicInteger or a map's entry */
+};
+
+typedef struct Printer {
+    Buffer *out;
+    Reader reader;
+    ValueStyle style;
+    size_t budget; /* how many more fields and elements the whole line may show */
+    int depth;
+    ObjectHandle path[DEEPEST_VALUE];
+} Printer;
+
+/* Classes whose instances are best known by one String field. */
+static const struct {
+    const char *descriptor;
+    const char *field;
+} captions[] = {
+    {"Ljava/lang/Throwable;", "detailMessage"},
+    {"Ljava/lang/Thread;", "name"},
+    {"Ljava/io/File;", "path"},
+    {"Ljava/util/regex/Pattern;", "pattern"},
+    {"Ljava/lang/Module;", "name"},
+};
+
+static void append_value(Printer *printer, Datum value);
+
+static void append_name(const Printer *printer, const char *name) {
+    escape_text(printer->out, name, strlen(name), "");
+}
+
+static size_t element_limit(const Printer *printer) {
+    size_t limit = printer->style.limit;
+    return printer->depth > 1 ? LARGER(limit / NESTED_SHARE, 1) : limit;
+}
+
+static void append_string(Printer *printer, ObjectHandle string) {
+    size_t length;
+    JavaText text = string_read(printer->reader.debuggee, string, printer->style.limit, &length);
+    scalar_append_string(printer->out, text, length);
+}
+
+/* Two bytes make a unit if `paired`. */
+static void append_array_as_string(Printer *printer, ObjectHandle array, size_t length,
+                                   bool paired) {
+    size_t count = SMALLER(length, printer->style.limit);
+    Datum *elements =
+        count ? array_read(printer->reader.debuggee, array, 0, (uint32_t)count << paired) : NULL;
+    uint16_t *units = SCRATCH_ARRAY(uint16_t, count);
+    for (size_t i = 0; i < count; i++) {
+        Datum low = elements[i << paired];
+        units[i] = low.type == TYPE_BYTE ? (uint8_t)low.integer : (uint16_t)low.integer;
+        units[i] |= paired ? (uint8_t)elements[2 * i + 1].integer << 8 : 0;
+    }
+    buffer_append_byte(printer->out, ' ');
+    scalar_append_string(printer->out, (JavaText){units, count}, length);
+}
+
+/* Starts an item of a list, or ends the list with an ellipsis. */
+static bool begin_item(Printer *printer, size_t shown, size_t limit) {
+    buffer_append_text(printer->out, shown ? ", " : "");
+    if (shown >= limit || printer->budget == 0) {
+        buffer_append_text(printer->out, "...");
+        return false;
+    }
+    printer->budget--;
+    return true;
+}
+
+static void append_array(Printer *printer, ObjectHandle array, uint32_t length) {
+    /* Runs of equal elements count once, so more are read than can be shown. */
+    size_t limit = element_limit(printer);
+    uint32_t count = length / SHORTEST_RUN <= limit ? length : (uint32_t)limit * SHORTEST_RUN;
+    Datum *elements = count ? array_read(printer->reader.debuggee, array, 0, count) : NULL;
+    for (size_t i = 0, shown = 0; i < length && begin_item(printer, shown, i < count ? limit : 0);
+         shown++) {
+        uint64_t bits = value_from_datum(elements[i]).bits;
+        size_t run = 1;
+        while (i + run < count && value_from_datum(elements[i + run]).bits == bits) {
+            run++;
+        }
+        append_value(printer, elements[i]);
+        if (run >= SHORTEST_RUN) {
+            buffer_format(printer->out, " <repeats %zu times>", run);
+        }
+        i += run >= SHORTEST_RUN ? run : 1;
+    }
+}
+
+typedef struct Listing {
+    Printer *printer;
+    bool is_map;
+    size_t shown;
+} Listing;
+
+static bool append_entry(void *context, HostValue key, HostValue value) {
+    Listing *listing = context;
+    Printer *printer = listing->printer;
+    if (!begin_item(printer, listing->shown++, element_limit(printer))) {
+        return false;
+    }
+    append_value(printer, datum_from_value(key));
+    if (listing->is_map) {
+        buffer_append_text(printer->out, " -> ");
+        append_value(printer, datum_from_value(value));
+    }
+    return true;
+}
+
+static bool is_library_class(const ClassMirror *class) {
+    return strncmp(class->name, "java.", 5) == 0 || strncmp(class->name, "jdk.", 4) == 0 ||
+           strncmp(class->name, "sun.", 4) == 0;
+}
+
+/* Within another value, and under a caption, the library's own fields are only noise. */
+static FieldList fields_to_show(const Printer *printer, ClassMirror *class, bool has_caption) {
+    FieldList all = class_instance_fields(class);
+    if (printer->style.format == 'r' ||
+        (!has_caption && (printer->depth == 0 || all.count <= SMALL_LIBRARY_OBJECT))) {
+        return all;
+    }
+    FieldList own = {0};
+    VECTOR_EACH (field, &all) {
+        if (!is_library_class((*field)->owner)) {
+            SCRATCH_PUSH(&own, *field);
+        }
+    }
+    return own;
+}
+
+static void append_fields(Printer *printer, ObjectHandle object, FieldList fields) {
+    Datum *values = object_read_all(printer->reader.debuggee, object, fields);
+    for (size_t i = 0; i < fields.count && begin_item(printer, i, SIZE_MAX); i++) {
+        append_name(printer, fields.items[i]->name);
+        buffer_append_text(printer->out, " = ");
+        append_value(printer, values[i]);
+    }
+}
+
+/* Opens the braces, unless the object is too deep or is being shown already, further out. */
+static bool enter(Printer *printer, ObjectHandle object) {
+    bool enters = !printer->style.brief && printer->depth < DEEPEST_VALUE;
+    for (int i = 0; enters && i < printer->depth; i++) {
+        enters = printer->path[i] != object;
+    }
+    if (enters) {
+        printer->path[printer->depth++] = object;
+        buffer_append_text(printer->out, " {");
+    }
+    return enters;
+}
+
+static void leave(Printer *printer) {
+    printer->depth--;
+    buffer_append_byte(printer->out, '}');
+}
+
+static bool append_caption(Printer *printer, Evaluation *evaluation, ClassMirror *class,
+                           ObjectHandle object) {
+    Debuggee *debuggee = printer->reader.debuggee;
+    if (strcmp(class->descriptor, CLASS_DESCRIPTOR) == 0) {
+        ClassMirror *reflected = NULL;
+        if (TRY(reflected = class_reflected_by(debuggee, object)) && reflected) {
+            append_name(printer, scratch_format(" (%s)", reflected->name));
+        }
+        return true;
+    }
+    if (lookup_ancestor(evaluation, host_class(class), "Ljava/lang/AbstractStringBuilder;")) {
+        append_array_as_string(printer, object_read_named(debuggee, object, "value").object,
+                               (uint32_t)object_read_named(debuggee, object, "count").integer,
+                               object_read_named(debuggee, object, "coder").integer);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(captions); i++) {
+        HostClass *base = lookup_ancestor(evaluation, host_class(class), captions[i].descriptor);
+        if (base) {
+            HostValue text =
+                access_field_in(evaluation, host_reference(object), base, captions[i].field);
+            if (is_object(text)) {
+                buffer_append_byte(printer->out, ' ');
+                append_string(printer, text.object);
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What follows the class and the id. */
+static void append_instance(Printer *printer, Evaluation *evaluation, ClassMirror *class,
+                            ObjectHandle object) {
+    bool raw = printer->style.format == 'r';
+    Collection collection =
+        raw ? (Collection){0} : collection_open(evaluation, host_reference(object));
+    if (collection.shape && !evaluation->error) {
+        buffer_format(printer->out, " (size %" PRId64 ")", collection.size);
+        if (collection.size && enter(printer, object)) {
+            Listing listing = {printer, collection.shape == SHAPE_MAP, 0};
+            collection_walk(evaluation, &collection, 0, append_entry, &listing);
+            leave(printer);
+        }
+        return;
+    }
+    bool has_caption = !raw && append_caption(printer, evaluation, class, object);
+    FieldList fields =
+        printer->style.brief ? (FieldList){0} : fields_to_show(printer, class, has_caption);
+    if (fields.count && enter(printer, object)) {
+        append_fields(printer, object, fields);
+        leave(printer);
+    }
+}
+
+static void append_array_content(Printer *printer, const ClassMirror *class, ObjectHandle array) {
+    uint32_t length = array_length(printer->reader.debuggee, array);
+    buffer_format(printer->out, " (length %u)", length);
+    char component = class->descriptor[1];
+    char format = printer->style.format;
+    if ((component == 'C' && !format && !printer->style.brief) ||
+        (format == 's' && (component == 'C' || component == 'B'))) {
+        append_array_as_string(printer, array, length, false);
+    } else if (length && enter(printer, array)) {
+        append_array(printer, array, length);
+        leave(printer);
+    }
+}
+
+/* The objects that read as a literal does, with neither class nor id. */
+static bool append_literal(Printer *printer, Evaluation *evaluation, ClassMirror *class,
+                           HostValue object) {
+    if (strcmp(class->descriptor, STRING_DESCRIPTOR) == 0) {
+        append_string(printer, object.object);
+    } else if (unboxed_type(class->descriptor)) {
+        HostValue content = access_unbox(evaluation, object);
+        if (content.type == TYPE_REFERENCE) {
+            return false;
+        }
+        append_value(printer, datum_from_value(content));
+    } else if (lookup_ancestor(evaluation, host_class(class), ENUM_DESCRIPTOR)) {
+        HostValue name = access_enum_field(evaluation, object, "name");
+        if (!is_object(name)) {
+            return false;
+        }
+        JavaText text = string_read(printer->reader.debuggee, name.object, DEFAULT_LIMIT, NULL);
+        escape_literal(printer->out, text.units, text.count, '"');
+    } else {
+        return scalar_append_big_number(printer->out, printer->reader.debuggee, object.object);
+    }
+    return true;
+}
+
+/* `kept` is how much of the line still holds if the object turns out to be unreadable. */
+static void append_object(Printer *printer, ObjectHandle object, volatile size_t *kept) {
+    Buffer *out = printer->out;
+    size_t start = out->length;
+    ClassMirror *class = object_class(printer->reader.debuggee, object);
+    Evaluation *evaluation = evaluation_begin(&reader_host, &printer->reader, NULL);
+    append_name(printer, class_simple_name(class));
+    buffer_format(out, "#%" PRIu64, object);
+    *kept = out->length;
+    if (class->kind == CLASS_KIND_ARRAY) {
+        append_array_content(printer, class, object);
+    } else if (printer->style.format != 'r' &&
+               append_literal(printer, evaluation, class, host_reference(object))) {
+        size_t length = out->length - *kept;
+        memmove(out->bytes + start, out->bytes + *kept, length);
+        buffer_truncate(out, start + length);
+        *kept = out->length;
+    } else {
+        append_instance(printer, evaluation, class, object);
+    }
+    evaluation_check(evaluation, NULL);
+}
+
+static void append_reference(Printer *printer, ObjectHandle object) {
+    size_t start = printer->out->length;
+    int depth = printer->depth;
+    volatile size_t kept = start;
+    if (TRY(append_object(printer, object, &kept))) {
+        return;
+    }
+    printer->depth = depth;
+    buffer_truncate(printer->out, kept);
+    if (kept == start) {
+        buffer_format(printer->out, "#%" PRIu64, object);
+    }
+    const char *reason = last_failure()->message;
+    size_t length = strlen(reason);
+    buffer_append_text(printer->out, " <");
+    escape_text(printer->out, reason, length - (length && reason[length - 1] == '.'), "");
+    buffer_append_byte(printer->out, '>');
+}
+
+static void append_value(Printer *printer, Datum value) {
+    if (value.type == TYPE_VOID) {
+        buffer_append_text(printer->out, "void");
+    } else if (value.type != TYPE_REFERENCE) {
+        scalar_append_primitive(printer->out, value, printer->style.format);
+    } else if (value.object) {
+        append_reference(printer, value.object);
+    } else {
+        buffer_append_text(printer->out, "null");
+    }
+}
+
+const char *result_text(Debuggee *debuggee, const Result *result, ValueStyle style) {
+    style.limit = style.limit ? style.limit : style.brief ? BRIEF_LIMIT : DEFAULT_LIMIT;
+    size_t budget = style.limit < SIZE_MAX / 2 ? 2 * style.limit : SIZE_MAX;
+    Printer printer = {scratch_buffer(), {.debuggee = debuggee}, style, .budget = budget};
+    ScratchScope scope = scratch_open();
+    if (result->is_text) {
+        JavaText start = {result->text.units, SMALLER(result->text.count, style.limit)};
+        scalar_append_string(printer.out, start, result->text.count);
+    } else {
+        append_value(&printer, result->value);
+    }
+    scratch_close(scope);
+    return buffer_text(printer.out);
+}
+
+const char *value_text(Debuggee *debuggee, Datum value, ValueStyle style) {
+    return result_text(debuggee, &(Result){.value = value}, style);
+}
