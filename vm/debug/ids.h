@@ -1,0 +1,40 @@
+/* The ids that a debugger knows things by. An object keeps its id as it moves, is not kept alive by
+   it, and is not changed by getting one. Ids are never used twice.
+
+   The caller is inside and holds the debugger's lock (as every target operation does), or owns a
+   safepoint. Nothing here collects. */
+#pragma once
+
+#include "protocol/jdwp/jdwp.h"
+#include "vm/heap/object.h"
+
+/* These give 0 for null. A mirror's id is its class's. */
+JdwpId ids_of_object(Object *object);
+JdwpId ids_of_class(Class *class);
+JdwpId ids_of_method(Method *method);
+JdwpId ids_of_field(Field *field);
+
+JdwpTag ids_tag(const Object *object);
+JdwpTypeTag ids_type_tag(const Class *class);
+/* The object's tag and id. */
+JdwpValue ids_value(Object *object);
+/* Any Java value, a reference being raw. */
+JdwpValue ids_typed_value(Type type, Value value);
+
+/* Each refuses 0, and an id whose object has been collected. */
+JdwpError ids_object(JdwpId id, Object **out);
+JdwpError ids_class(JdwpId id, Class **out);
+JdwpError ids_method(JdwpId id, Method **out);
+JdwpError ids_field(JdwpId id, Field **out);
+
+JdwpError ids_pin(JdwpId id, bool pinned);
+JdwpError ids_is_collected(JdwpId id, bool *out);
+/* The id of an object that the debugger made. The latest few hundred are kept alive until the
+   client unpins or releases them, so that none vanishes before the client can pin it. */
+JdwpId ids_of_new_object(Object *object);
+/* The client forgets an id that it was sent `times` times. */
+void ids_release(JdwpId id, int32_t times);
+/* For the end of a connection. */
+void ids_release_all(void);
+/* At a safepoint, before the class is freed. */
+void ids_forget_class(Class *class);
