@@ -1,0 +1,9 @@
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/debugger/main\\.c$")
+add_library(debugger STATIC ${sources})
+# The warning takes every local near a TRY for lost; support/failure.h states the real rule.
+target_compile_options(debugger PUBLIC $<$<C_COMPILER_ID:GNU>:-Wno-clobbered>)
+target_link_libraries(debugger PUBLIC protocol PkgConfig::EDIT PkgConfig::ZIP)

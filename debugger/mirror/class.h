@@ -65,3 +65,11 @@ FieldList class_instance_fields(ClassMirror *class);
 
 Datum static_read(const FieldMirror *field);
 void static_write(const FieldMirror *field, Datum value);
+
+/* Enters a class whose descriptor came with its id. */
+ClassMirror *class_introduce(Debuggee *debuggee, ClassKind kind, uint64_t id,
+                             const char *descriptor);
+/* Fetches what class_source_file needs for all of them in one round trip. */
+void classes_fetch_source_files(ClassList classes);
+/* After the class has been redefined. Mirrors of its methods go on describing the old code. */
+void class_forget_code(ClassMirror *class);

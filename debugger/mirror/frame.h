@@ -35,8 +35,15 @@ StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t firs
 /* Zero in a static method. */
 ObjectHandle frame_this(const StackFrame *frame);
 Datum frame_read(const StackFrame *frame, uint32_t slot, Type type);
+/* The values of all the variables in one round trip. */
+Datum *frame_read_all(const StackFrame *frame, VariableList variables);
 void frame_write(const StackFrame *frame, uint32_t slot, Datum value);
-/* One cell for each slot. On other VMs than Vitro, the slots that no variable names are unset. */
+/* One cell for each slot. On other VMs than Vitro, a slot that the VM does not give is unset. */
 CellList frame_slots(const StackFrame *frame);
 /* Bottom first, with one cell for a long or double. Needs Vitro. */
 CellList frame_operands(const StackFrame *frame);
+void frame_write_operand(const StackFrame *frame, uint32_t index, Datum value);
+/* Discards the frame and those above it. Its caller then stands at the call again. */
+void frame_pop(const StackFrame *frame);
+
+const char *thread_name(Debuggee *debuggee, ObjectHandle thread);

@@ -40,6 +40,20 @@ typedef struct MethodCode {
     uint32_t length;
 } MethodCode;
 
+typedef struct ExceptionHandler {
+    uint32_t start;
+    uint32_t end;
+    uint32_t target;
+    uint32_t class_index; /* in the constant pool; 0 catches everything */
+} ExceptionHandler;
+
+/* The part of the Code attribute that standard JDWP does not tell. */
+typedef struct MethodLayout {
+    uint32_t max_stack;
+    uint32_t max_locals;
+    VECTOR(ExceptionHandler) handlers;
+} MethodLayout;
+
 MethodMirror *method_by_id(ClassMirror *owner, uint64_t id);
 /* "a.B.run(int, java.lang.String)" */
 const char *method_title(const MethodMirror *method);
@@ -54,7 +68,13 @@ static inline bool method_has_code(const MethodMirror *method) {
     return !(method->modifiers & (MODIFIER_NATIVE | MODIFIER_ABSTRACT));
 }
 
+static inline bool variable_is_live(const LocalVariable *variable, int64_t bci) {
+    return bci >= variable->start && bci - variable->start < variable->length;
+}
+
 MethodCode method_code(MethodMirror *method);
+/* NULL if the method has no code, or was loaded by a VM other than Vitro. */
+const MethodLayout *method_layout(MethodMirror *method);
 /* In order of offset; empty without a LineNumberTable. */
 LineList method_lines(MethodMirror *method);
 /* -1 when it is not known. */
@@ -67,6 +87,3 @@ VariableList location_variables(CodeLocation location);
 /* What the bytecode leaves in a slot at this place, with no frame at hand: TYPE_INT, TYPE_LONG,
    TYPE_FLOAT, TYPE_DOUBLE or TYPE_REFERENCE, or TYPE_VOID if there is nothing to read. */
 Type location_slot_type(CodeLocation location, uint32_t slot);
-/* The same for the operand stack, bottom first, with one entry for a long or double. Needs Vitro.
- */
-Type location_operand_type(CodeLocation location, uint32_t index);

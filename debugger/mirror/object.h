@@ -25,6 +25,7 @@ Datum *object_read_all(Debuggee *debuggee, ObjectHandle object, FieldList fields
 /* Fails if the object's class neither declares nor inherits a field of that name. */
 Datum object_read_named(Debuggee *debuggee, ObjectHandle object, const char *name);
 void object_write(Debuggee *debuggee, ObjectHandle object, const FieldMirror *field, Datum value);
+ObjectPlace place_from_wire(unsigned space, unsigned age);
 /* Needs Vitro. */
 ObjectPlace object_place(Debuggee *debuggee, ObjectHandle object);
 /* Keeps an object from being collected until the program is next resumed. What string_create,

@@ -1,0 +1,251 @@
+#include "debugger/mirror/class.h"
+
+#include "debugger/mirror/debuggee.h"
+#include "debugger/mirror/details.h"
+#include "debugger/mirror/names.h"
+#include "debugger/support/words.h"
+
+static const char object_descriptor[] = "Ljava/lang/Object;";
+
+/* True if `part` is not known yet; `reply` is then the VM's answer about it. An array class has
+   nothing to tell but its loader and modifiers. */
+static bool fetch(ClassMirror *class, unsigned part, JdwpCommand command, JdwpReader *reply) {
+    if ((class->details->known & part) ||
+        (class->kind == CLASS_KIND_ARRAY && !(part & (KNOWN_LOADER | KNOWN_MODIFIERS)))) {
+        return false;
+    }
+    *reply = request_about(class->debuggee, command, class->id);
+    class->details->known |= part;
+    return true;
+}
+
+ClassMirror *class_super(ClassMirror *class) {
+    if (class->kind == CLASS_KIND_ARRAY) {
+        return class_find(class->debuggee, object_descriptor, NULL);
+    }
+    JdwpReader reply;
+    if (class->kind == CLASS_KIND_CLASS &&
+        fetch(class, KNOWN_SUPER, JDWP_ClassType_Superclass, &reply)) {
+        JdwpId id = jdwp_read_id(&reply);
+        class->details->super = id ? class_by_id(class->debuggee, CLASS_KIND_CLASS, id) : NULL;
+    }
+    return class->details->super;
+}
+
+ClassList class_interfaces(ClassMirror *class) {
+    JdwpReader reply;
+    if (fetch(class, KNOWN_INTERFACES, JDWP_ReferenceType_Interfaces, &reply)) {
+        Debuggee *debuggee = class->debuggee;
+        for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+            VECTOR_PUSH_IN(&debuggee->arena, &class->details->interfaces,
+                           class_by_id(debuggee, CLASS_KIND_INTERFACE, jdwp_read_id(&reply)));
+        }
+    }
+    return class->details->interfaces;
+}
+
+static bool array_is_subtype(ClassMirror *array, const char *descriptor) {
+    const char *component = array->descriptor;
+    for (; *component == '[' && *descriptor == '['; component++) {
+        descriptor++;
+    }
+    if (*component == '[') {
+        return same_text(descriptor, object_descriptor) ||
+               same_text(descriptor, "Ljava/lang/Cloneable;") ||
+               same_text(descriptor, "Ljava/io/Serializable;");
+    }
+    if (*component != 'L' || *descriptor != 'L') {
+        return false;
+    }
+    ClassMirror *element = class_find(array->debuggee, component, array);
+    return element ? class_is_subtype(element, descriptor)
+                   : same_text(descriptor, object_descriptor);
+}
+
+bool class_is_subtype(ClassMirror *class, const char *descriptor) {
+    if (same_text(class->descriptor, descriptor) || same_text(descriptor, object_descriptor)) {
+        return true;
+    }
+    if (class->kind == CLASS_KIND_ARRAY) {
+        return array_is_subtype(class, descriptor);
+    }
+    if (class_super(class) && class_is_subtype(class_super(class), descriptor)) {
+        return true;
+    }
+    ClassList interfaces = class_interfaces(class);
+    VECTOR_EACH (interface, &interfaces) {
+        if (class_is_subtype(*interface, descriptor)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ObjectHandle class_loader(ClassMirror *class) {
+    JdwpReader reply;
+    if (fetch(class, KNOWN_LOADER, JDWP_ReferenceType_ClassLoader, &reply)) {
+        class->details->loader = jdwp_read_id(&reply);
+    }
+    return class->details->loader;
+}
+
+uint32_t class_modifiers(ClassMirror *class) {
+    JdwpReader reply;
+    if (fetch(class, KNOWN_MODIFIERS, JDWP_ReferenceType_Modifiers, &reply)) {
+        class->details->modifiers = jdwp_read_int(&reply);
+    }
+    return class->details->modifiers;
+}
+
+uint32_t class_status(ClassMirror *class) {
+    JdwpReader reply = request_about(class->debuggee, JDWP_ReferenceType_Status, class->id);
+    return jdwp_read_int(&reply);
+}
+
+void classes_fetch_source_files(ClassList classes) {
+    uint32_t *tickets = SCRATCH_ARRAY(uint32_t, classes.count);
+    for (size_t i = 0; i < classes.count; i++) {
+        ClassMirror *class = classes.items[i];
+        if (!(class->details->known & KNOWN_SOURCE_FILE)) {
+            jdwp_put_id(request_begin(class->debuggee, JDWP_ReferenceType_SourceFile), class->id);
+            tickets[i] = request_post(class->debuggee);
+        }
+    }
+    for (size_t i = 0; i < classes.count; i++) {
+        ClassMirror *class = classes.items[i];
+        if (tickets[i]) {
+            JdwpPacket reply = request_await(class->debuggee, tickets[i]);
+            class->details->known |= KNOWN_SOURCE_FILE;
+            class->details->source_file =
+                reply.error ? NULL : jdwp_read_string(&reply.body, &class->debuggee->arena);
+        }
+    }
+}
+
+const char *class_source_file(ClassMirror *class) {
+    if (!(class->details->known & KNOWN_SOURCE_FILE)) {
+        classes_fetch_source_files((ClassList){.items = &class, .count = 1});
+    }
+    return class->details->source_file;
+}
+
+const ConstantPool *class_pool(ClassMirror *class) {
+    JdwpReader reply;
+    if (fetch(class, KNOWN_POOL, JDWP_ReferenceType_ConstantPool, &reply)) {
+        Arena *arena = &class->debuggee->arena;
+        uint32_t count = jdwp_read_int(&reply);
+        JdwpBytes pool = jdwp_read_bytes(&reply);
+        pool_parse(arena, &class->details->pool, count, arena_copy(arena, pool.bytes, pool.length),
+                   pool.length);
+    }
+    return &class->details->pool;
+}
+
+/* JDWP marks a synthetic member in the top bits. */
+static uint32_t member_modifiers(int32_t bits) {
+    return (uint16_t)bits | (bits < 0 ? MODIFIER_SYNTHETIC : 0);
+}
+
+FieldList class_fields(ClassMirror *class) {
+    JdwpReader reply;
+    if (fetch(class, KNOWN_FIELDS, JDWP_ReferenceType_FieldsWithGeneric, &reply)) {
+        Arena *arena = &class->debuggee->arena;
+        for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+            FieldMirror *field = ARENA_NEW(arena, FieldMirror);
+            *field = (FieldMirror){.owner = class, .id = jdwp_read_id(&reply)};
+            field->name = jdwp_read_string(&reply, arena);
+            field->descriptor = checked_field_descriptor(jdwp_read_string(&reply, arena));
+            field->generic = jdwp_read_string(&reply, arena);
+            field->modifiers = member_modifiers(jdwp_read_int(&reply));
+            VECTOR_PUSH_IN(arena, &class->details->fields, field);
+        }
+    }
+    return class->details->fields;
+}
+
+MethodList class_methods(ClassMirror *class) {
+    JdwpReader reply;
+    if (fetch(class, KNOWN_METHODS, JDWP_ReferenceType_MethodsWithGeneric, &reply)) {
+        Arena *arena = &class->debuggee->arena;
+        for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+            JdwpId id = jdwp_read_id(&reply);
+            const char *name = jdwp_read_string(&reply, arena);
+            MethodMirror *method = method_new(arena, class, name, jdwp_read_string(&reply, arena));
+            method->id = id;
+            method->generic = jdwp_read_string(&reply, arena);
+            method->modifiers = member_modifiers(jdwp_read_int(&reply));
+            VECTOR_PUSH_IN(arena, &class->details->methods, method);
+        }
+    }
+    return class->details->methods;
+}
+
+void class_forget_code(ClassMirror *class) {
+    class->details->known &= ~(KNOWN_METHODS | KNOWN_POOL | KNOWN_SOURCE_FILE);
+    class->details->methods = (MethodList){0};
+}
+
+FieldMirror *class_find_field(ClassMirror *class, const char *name) {
+    FieldList fields = class_fields(class);
+    VECTOR_EACH (field, &fields) {
+        if (same_text((*field)->name, name)) {
+            return *field;
+        }
+    }
+    ClassList interfaces = class_interfaces(class);
+    VECTOR_EACH (interface, &interfaces) {
+        FieldMirror *constant = class_find_field(*interface, name);
+        if (constant) {
+            return constant;
+        }
+    }
+    return class_super(class) ? class_find_field(class_super(class), name) : NULL;
+}
+
+MethodMirror *class_find_method(ClassMirror *class, const char *name, const char *descriptor) {
+    MethodList methods = class_methods(class);
+    VECTOR_EACH (method, &methods) {
+        if (same_text((*method)->name, name) && same_text((*method)->descriptor, descriptor)) {
+            return *method;
+        }
+    }
+    ClassMirror *super = class_super(class);
+    MethodMirror *found = super ? class_find_method(super, name, descriptor) : NULL;
+    ClassList interfaces = found ? (ClassList){0} : class_interfaces(class);
+    for (size_t i = 0; i < interfaces.count && !found; i++) {
+        found = class_find_method(interfaces.items[i], name, descriptor);
+    }
+    return found;
+}
+
+FieldList class_instance_fields(ClassMirror *class) {
+    FieldList all = class_super(class) ? class_instance_fields(class_super(class)) : (FieldList){0};
+    FieldList declared = class_fields(class);
+    VECTOR_EACH (field, &declared) {
+        if (!((*field)->modifiers & MODIFIER_STATIC)) {
+            SCRATCH_PUSH(&all, *field);
+        }
+    }
+    return all;
+}
+
+Datum static_read(const FieldMirror *field) {
+    Debuggee *debuggee = field->owner->debuggee;
+    Buffer *body = request_begin(debuggee, JDWP_ReferenceType_GetValues);
+    jdwp_put_id(body, field->owner->id);
+    jdwp_put_int(body, 1);
+    jdwp_put_id(body, field->id);
+    JdwpReader reply = request_send(debuggee);
+    jdwp_read_count(&reply);
+    return read_datum(&reply);
+}
+
+void static_write(const FieldMirror *field, Datum value) {
+    Debuggee *debuggee = field->owner->debuggee;
+    Buffer *body = request_begin(debuggee, JDWP_ClassType_SetValues);
+    jdwp_put_id(body, field->owner->id);
+    jdwp_put_int(body, 1);
+    jdwp_put_id(body, field->id);
+    jdwp_put_untagged(body, datum_to_wire(value));
+    request_send(debuggee);
+}

@@ -1,0 +1,208 @@
+#include "debugger/mirror/debuggee.h"
+
+#include <ctype.h>
+
+#include "debugger/support/interrupt.h"
+
+enum {
+    /* A reply that takes longer than this is slow: the program is attended to while it comes. */
+    PROMPT_REPLY_MILLISECONDS = 100,
+    CANCEL_PATIENCE_MILLISECONDS = 2000,
+    MOST_OBJECT_CLASSES_KEPT = 100000,
+};
+
+Debuggee *debuggee_open(int socket, Attendant *attend, void *context) {
+    Debuggee *debuggee = allocate_zeroed(sizeof *debuggee);
+    debuggee->client = jdwp_client_open(socket);
+    debuggee->attend = attend;
+    debuggee->attendant_context = context;
+    debuggee->note = "";
+    jdwp_client_trace(debuggee->client, getenv("VDB_TRACE") ? stderr : NULL);
+    return debuggee;
+}
+
+void debuggee_greet(Debuggee *debuggee) {
+    request_begin(debuggee, JDWP_Vitro_Hello);
+    uint32_t greeting = request_post(debuggee);
+    JdwpReader sizes = request_plain(debuggee, JDWP_VirtualMachine_IDSizes);
+    do {
+        if (jdwp_read_int(&sizes) != JDWP_ID_SIZE) {
+            fail("This VM's ids are not %d bytes long, as vdb needs.", JDWP_ID_SIZE);
+        }
+    } while (jdwp_remaining(&sizes) > 0);
+    JdwpPacket hello = request_await(debuggee, greeting);
+    debuggee->is_vitro = !hello.error && jdwp_read_int(&hello.body) == JDWP_VITRO_REVISION;
+    if (debuggee->is_vitro) {
+        jdwp_read_int(&hello.body); /* the pid */
+        debuggee->is_dump = jdwp_read_byte(&hello.body);
+        jdwp_read_byte(&hello.body); /* whether it has the whole heap */
+        debuggee->throwing_thread = jdwp_read_id(&hello.body);
+        debuggee->thrown = jdwp_read_value(&hello.body).bits;
+        debuggee->note = jdwp_read_string(&hello.body, &debuggee->arena);
+    }
+}
+
+void debuggee_close(Debuggee *debuggee) {
+    jdwp_client_close(debuggee->client);
+    table_free(&debuggee->classes);
+    table_free(&debuggee->found_classes);
+    table_free(&debuggee->object_classes);
+    VECTOR_FREE(&debuggee->kept);
+    VECTOR_FREE(&debuggee->stack.ids);
+    arena_release(&debuggee->arena);
+    free(debuggee);
+}
+
+bool debuggee_is_vitro(const Debuggee *debuggee) {
+    return debuggee->is_vitro;
+}
+
+bool debuggee_is_dump(const Debuggee *debuggee) {
+    return debuggee->is_dump;
+}
+
+void debuggee_require_vitro(const Debuggee *debuggee, const char *what) {
+    if (!debuggee->is_vitro) {
+        fail("%s needs Vitro; this VM speaks only standard JDWP.", what);
+    }
+}
+
+void debuggee_forget_frames(Debuggee *debuggee) {
+    debuggee->stack.thread = 0;
+}
+
+void debuggee_release_objects(Debuggee *debuggee) {
+    while (debuggee->kept.count > 0) {
+        jdwp_put_id(request_begin(debuggee, JDWP_ObjectReference_EnableCollection),
+                    VECTOR_POP(&debuggee->kept));
+        request_tell(debuggee);
+    }
+    if (debuggee->object_classes.count > MOST_OBJECT_CLASSES_KEPT) {
+        table_free(&debuggee->object_classes);
+    }
+}
+
+Buffer *request_begin(Debuggee *debuggee, JdwpCommand command) {
+    return jdwp_client_begin(debuggee->client, command);
+}
+
+uint32_t request_post(Debuggee *debuggee) {
+    return jdwp_client_post(debuggee->client);
+}
+
+void request_tell(Debuggee *debuggee) {
+    jdwp_client_abandon(debuggee->client, request_post(debuggee));
+}
+
+static bool reply_within(Debuggee *debuggee, uint32_t ticket, int milliseconds, JdwpPacket *reply) {
+    uint64_t deadline = monotonic_nanoseconds() + milliseconds * UINT64_C(1000000);
+    while (!jdwp_client_take_reply(debuggee->client, ticket, scratch(), reply)) {
+        if (monotonic_nanoseconds() >= deadline) {
+            return false;
+        }
+        jdwp_client_pump(debuggee->client, milliseconds);
+    }
+    return true;
+}
+
+/* Only heap commands can be cancelled; any other that is merely slow still gets its answer. */
+static JdwpPacket cancel(Debuggee *debuggee, uint32_t ticket) {
+    if (debuggee->is_vitro) {
+        request_begin(debuggee, JDWP_Vitro_Cancel);
+        request_tell(debuggee);
+    }
+    JdwpPacket reply;
+    if (!reply_within(debuggee, ticket, CANCEL_PATIENCE_MILLISECONDS, &reply)) {
+        jdwp_client_abandon(debuggee->client, ticket);
+        fail("The VM does not answer.");
+    }
+    return reply;
+}
+
+JdwpPacket request_await(Debuggee *debuggee, uint32_t ticket) {
+    JdwpPacket reply;
+    for (int patience = PROMPT_REPLY_MILLISECONDS;
+         !reply_within(debuggee, ticket, patience, &reply); patience = 0) {
+        if (interrupt_pending()) {
+            return cancel(debuggee, ticket);
+        }
+        debuggee->attend(debuggee->attendant_context, 0);
+    }
+    return reply;
+}
+
+JdwpReader reply_body(JdwpPacket reply) {
+    if (reply.error == JDWP_OK) {
+        return reply.body;
+    }
+    const char *details = read_text(&reply.body);
+    char *reason =
+        scratch_format("%s%s%s", jdwp_error_text(reply.error), *details ? ": " : "", details);
+    *reason = (char)toupper(*reason);
+    fail_with_code(reply.error, "%s.", reason);
+}
+
+JdwpReader request_send(Debuggee *debuggee) {
+    return reply_body(request_await(debuggee, request_post(debuggee)));
+}
+
+JdwpReader request_plain(Debuggee *debuggee, JdwpCommand command) {
+    request_begin(debuggee, command);
+    return request_send(debuggee);
+}
+
+JdwpReader request_about(Debuggee *debuggee, JdwpCommand command, JdwpId id) {
+    jdwp_put_id(request_begin(debuggee, command), id);
+    return request_send(debuggee);
+}
+
+void request_begin_method(const MethodMirror *method, JdwpCommand command) {
+    Buffer *body = request_begin(method->owner->debuggee, command);
+    jdwp_put_id(body, method->owner->id);
+    jdwp_put_id(body, method->id);
+}
+
+JdwpReader request_about_method(const MethodMirror *method, JdwpCommand command) {
+    request_begin_method(method, command);
+    return request_send(method->owner->debuggee);
+}
+
+const char *read_text(JdwpReader *reply) {
+    return jdwp_read_string(reply, scratch());
+}
+
+Datum read_datum(JdwpReader *reply) {
+    return datum_from_wire(jdwp_read_value(reply));
+}
+
+ClassMirror *read_class(Debuggee *debuggee, JdwpReader *reply) {
+    ClassKind kind = jdwp_read_byte(reply);
+    return class_by_id(debuggee, kind, jdwp_read_id(reply));
+}
+
+/* A float lies in the low half of a Datum's union, as it does in a JdwpValue's bits. */
+Datum datum_from_wire(JdwpValue value) {
+    if (jdwp_tag_is_object(value.tag) || value.tag == JDWP_TAG_UNINITIALIZED) {
+        return datum_object(value.bits);
+    }
+    Type type = value.tag == JDWP_TAG_RETURN_ADDRESS ? TYPE_INT : type_of_letter((char)value.tag);
+    return datum_integer(type ? type : TYPE_VOID, (int64_t)value.bits);
+}
+
+JdwpValue datum_to_wire(Datum value) {
+    JdwpTag tag = value.type == TYPE_REFERENCE ? JDWP_TAG_OBJECT : type_info[value.type].letter;
+    return (JdwpValue){tag, value.type == TYPE_FLOAT ? (uint32_t)value.object : value.object};
+}
+
+CodeLocation location_from_wire(Debuggee *debuggee, JdwpLocation location) {
+    if (!location.class_id) {
+        return (CodeLocation){0};
+    }
+    ClassMirror *class = class_by_id(debuggee, (ClassKind)location.type_tag, location.class_id);
+    return (CodeLocation){method_by_id(class, location.method), location.offset};
+}
+
+JdwpLocation location_to_wire(CodeLocation location) {
+    const ClassMirror *class = location.method->owner;
+    return (JdwpLocation){(JdwpTypeTag) class->kind, class->id, location.method->id, location.bci};
+}

@@ -1,0 +1,73 @@
+/* The connection, and JDWP commands sent over it. A command that the VM refuses fails with the
+   VM's reason, and with its code in the Failure. Replies are scratch memory. */
+#pragma once
+
+#include "debugger/mirror/method.h"
+#include "protocol/jdwp/client.h"
+#include "protocol/support/table.h"
+
+/* Waits for input while a slow command is under way, and looks after the program meanwhile.
+   `caller` is the thread that runs a call for the debugger, or zero. */
+typedef void Attendant(void *context, ObjectHandle caller);
+
+struct Debuggee {
+    JdwpClient *client;
+    Arena arena; /* holds the mirrors */
+    bool is_vitro;
+    bool is_dump;
+    ObjectHandle throwing_thread; /* of a dump */
+    ObjectHandle thrown;
+    const char *note;
+
+    Attendant *attend;
+    void *attendant_context;
+
+    Table classes;        /* by id */
+    Table found_classes;  /* by descriptor and context */
+    Table object_classes; /* by object */
+    VECTOR(ObjectHandle) kept;
+
+    /* Frame ids lapse whenever their thread runs, so only the latest few are remembered. */
+    struct {
+        ObjectHandle thread;
+        int64_t depth; /* -1 until it is known */
+        uint32_t first;
+        VECTOR(JdwpId) ids;
+    } stack;
+};
+
+/* Takes over a socket whose handshake is done. Call debuggee_greet next. */
+Debuggee *debuggee_open(int socket, Attendant *attend, void *context);
+void debuggee_greet(Debuggee *debuggee);
+void debuggee_close(Debuggee *debuggee);
+/* Call this whenever a thread has run, or its frames have changed. */
+void debuggee_forget_frames(Debuggee *debuggee);
+/* Call this before the program is resumed. */
+void debuggee_release_objects(Debuggee *debuggee);
+
+/* Append the command's body to the result, then send, post or tell it. */
+Buffer *request_begin(Debuggee *debuggee, JdwpCommand command);
+JdwpReader request_send(Debuggee *debuggee);
+/* For a command whose answer does not matter. It leaves with the next one. */
+void request_tell(Debuggee *debuggee);
+/* Posted commands share one round trip. request_await does not fail for the VM's refusal. */
+uint32_t request_post(Debuggee *debuggee);
+JdwpPacket request_await(Debuggee *debuggee, uint32_t ticket);
+JdwpReader reply_body(JdwpPacket reply);
+
+/* Whole commands whose body is nothing, one id, or a class and a method. */
+JdwpReader request_plain(Debuggee *debuggee, JdwpCommand command);
+JdwpReader request_about(Debuggee *debuggee, JdwpCommand command, JdwpId id);
+void request_begin_method(const MethodMirror *method, JdwpCommand command);
+JdwpReader request_about_method(const MethodMirror *method, JdwpCommand command);
+
+const char *read_text(JdwpReader *reply);
+Datum read_datum(JdwpReader *reply);
+/* A type tag and a class id. */
+ClassMirror *read_class(Debuggee *debuggee, JdwpReader *reply);
+
+Datum datum_from_wire(JdwpValue value);
+JdwpValue datum_to_wire(Datum value);
+/* The method is NULL for the location that means none. */
+CodeLocation location_from_wire(Debuggee *debuggee, JdwpLocation location);
+JdwpLocation location_to_wire(CodeLocation location);

@@ -1,0 +1,49 @@
+/* What the mirror layer remembers. A part is fetched when its bit in `known` is clear; a class that
+   was read from a class file has no debuggee, and knows all that it ever will. */
+#pragma once
+
+#include "debugger/mirror/method.h"
+#include "debugger/mirror/pool.h"
+
+enum ClassParts {
+    KNOWN_SUPER = 1 << 0,
+    KNOWN_INTERFACES = 1 << 1,
+    KNOWN_LOADER = 1 << 2,
+    KNOWN_MODIFIERS = 1 << 3,
+    KNOWN_SOURCE_FILE = 1 << 4,
+    KNOWN_FIELDS = 1 << 5,
+    KNOWN_METHODS = 1 << 6,
+    KNOWN_POOL = 1 << 7,
+};
+
+typedef struct ClassDetails {
+    unsigned known;
+    ClassMirror *super;
+    ClassList interfaces;
+    ObjectHandle loader;
+    uint32_t modifiers;
+    const char *source_file;
+    FieldList fields;
+    MethodList methods;
+    ConstantPool pool;
+} ClassDetails;
+
+enum MethodParts {
+    KNOWN_CODE = 1 << 0,
+    KNOWN_LINES = 1 << 1,
+    KNOWN_VARIABLES = 1 << 2,
+    KNOWN_LAYOUT = 1 << 3,
+};
+
+typedef struct MethodDetails {
+    unsigned known;
+    MethodCode code;
+    LineList lines;
+    VariableList variables;
+    MethodLayout *layout;
+} MethodDetails;
+
+ClassMirror *class_new(Arena *arena, ClassKind kind, const char *descriptor);
+MethodMirror *method_new(Arena *arena, ClassMirror *owner, const char *name,
+                         const char *descriptor);
+void lines_sort(LineList *lines);

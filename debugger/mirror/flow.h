@@ -1,0 +1,14 @@
+/* How control moves through a method's bytecode. */
+#pragma once
+
+#include "debugger/mirror/method.h"
+#include "protocol/bytecode/bytecode.h"
+
+typedef VECTOR(uint32_t) OffsetList;
+
+/* Fails if no sound instruction starts there. */
+Bytecode instruction_at(MethodMirror *method, uint32_t bci);
+/* The offsets at which control can enter a line from the method's start without having passed
+   through that line already. That is one for each copy of a `finally` line, and it leaves out a
+   for loop's update and the rest of a statement that spans lines. */
+OffsetList line_entrances(MethodMirror *method, int32_t line);

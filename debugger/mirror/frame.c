@@ -1,0 +1,214 @@
+#include "debugger/mirror/frame.h"
+
+#include "debugger/mirror/debuggee.h"
+#include "debugger/mirror/flow.h"
+
+static void turn_to(Debuggee *debuggee, ObjectHandle thread) {
+    if (debuggee->stack.thread != thread) {
+        debuggee->stack.thread = thread;
+        debuggee->stack.depth = -1;
+        debuggee->stack.ids.count = 0;
+    }
+}
+
+uint32_t thread_depth(Debuggee *debuggee, ObjectHandle thread) {
+    turn_to(debuggee, thread);
+    if (debuggee->stack.depth < 0) {
+        JdwpReader reply = request_about(debuggee, JDWP_ThreadReference_FrameCount, thread);
+        debuggee->stack.depth = (uint32_t)jdwp_read_int(&reply) & INT32_MAX;
+    }
+    return debuggee->stack.depth;
+}
+
+static JdwpReader request_frames(Debuggee *debuggee, JdwpCommand command, ObjectHandle thread,
+                                 uint32_t first, uint32_t count) {
+    Buffer *body = request_begin(debuggee, command);
+    jdwp_put_id(body, thread);
+    jdwp_put_int(body, (int32_t)first);
+    jdwp_put_int(body, (int32_t)count);
+    JdwpReader reply = request_send(debuggee);
+    if (jdwp_read_count(&reply) != count) {
+        fail("The thread has no frame %u.", first + count - 1);
+    }
+    return reply;
+}
+
+StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first, uint32_t count) {
+    if (count == 0) {
+        return NULL;
+    }
+    JdwpReader reply = request_frames(debuggee, JDWP_ThreadReference_Frames, thread, first, count);
+    StackFrame *frames = SCRATCH_ARRAY(StackFrame, count);
+    turn_to(debuggee, thread);
+    debuggee->stack.first = first;
+    debuggee->stack.ids.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        VECTOR_PUSH(&debuggee->stack.ids, jdwp_read_id(&reply));
+        CodeLocation location = location_from_wire(debuggee, jdwp_read_location(&reply));
+        if (!location.method) {
+            fail("The VM gave no place for frame %u.", first + i);
+        }
+        frames[i] = (StackFrame){debuggee, thread, first + i, location};
+    }
+    return frames;
+}
+
+StackFrame thread_frame(Debuggee *debuggee, ObjectHandle thread, uint32_t index) {
+    return *thread_frames(debuggee, thread, index, 1);
+}
+
+static Buffer *begin_frame_request(const StackFrame *frame, JdwpCommand command) {
+    Debuggee *debuggee = frame->debuggee;
+    turn_to(debuggee, frame->thread);
+    if (frame->index - debuggee->stack.first >= debuggee->stack.ids.count) {
+        thread_frames(debuggee, frame->thread, frame->index, 1);
+    }
+    Buffer *body = request_begin(debuggee, command);
+    jdwp_put_id(body, frame->thread);
+    jdwp_put_id(body, debuggee->stack.ids.items[frame->index - debuggee->stack.first]);
+    return body;
+}
+
+ObjectHandle frame_this(const StackFrame *frame) {
+    if (method_is_static(frame->location.method)) {
+        return 0;
+    }
+    begin_frame_request(frame, JDWP_StackFrame_ThisObject);
+    JdwpReader reply = request_send(frame->debuggee);
+    return jdwp_read_value(&reply).bits;
+}
+
+Datum *frame_read_all(const StackFrame *frame, VariableList variables) {
+    Datum *values = SCRATCH_ARRAY(Datum, variables.count);
+    if (variables.count == 0) {
+        return values;
+    }
+    Buffer *body = begin_frame_request(frame, JDWP_StackFrame_GetValues);
+    jdwp_put_int(body, (int32_t)variables.count);
+    VECTOR_EACH (variable, &variables) {
+        jdwp_put_int(body, (int32_t)variable->slot);
+        jdwp_put_byte(body, variable->descriptor[0]);
+    }
+    JdwpReader reply = request_send(frame->debuggee);
+    jdwp_read_count(&reply);
+    for (size_t i = 0; i < variables.count; i++) {
+        values[i] = read_datum(&reply);
+    }
+    return values;
+}
+
+Datum frame_read(const StackFrame *frame, uint32_t slot, Type type) {
+    char letter = (char)datum_to_wire((Datum){.type = type}).tag;
+    LocalVariable variable = {.slot = slot, .descriptor = &letter};
+    return *frame_read_all(frame, (VariableList){.items = &variable, .count = 1});
+}
+
+void frame_write(const StackFrame *frame, uint32_t slot, Datum value) {
+    Buffer *body = begin_frame_request(frame, JDWP_StackFrame_SetValues);
+    jdwp_put_int(body, 1);
+    jdwp_put_int(body, (int32_t)slot);
+    jdwp_put_value(body, datum_to_wire(value));
+    request_send(frame->debuggee);
+}
+
+void frame_write_operand(const StackFrame *frame, uint32_t index, Datum value) {
+    debuggee_require_vitro(frame->debuggee, "Changing an operand");
+    Buffer *body = request_begin(frame->debuggee, JDWP_Vitro_SetFrameValue);
+    jdwp_put_id(body, frame->thread);
+    jdwp_put_int(body, (int32_t)frame->index);
+    jdwp_put_byte(body, true);
+    jdwp_put_int(body, (int32_t)index);
+    jdwp_put_value(body, datum_to_wire(value));
+    request_send(frame->debuggee);
+}
+
+void frame_pop(const StackFrame *frame) {
+    begin_frame_request(frame, JDWP_StackFrame_PopFrames);
+    debuggee_forget_frames(frame->debuggee);
+    request_send(frame->debuggee);
+}
+
+static CellKind kind_of_tag(JdwpTag tag) {
+    switch (tag) {
+    case JDWP_TAG_UNSET:
+        return CELL_UNSET;
+    case JDWP_TAG_UPPER:
+        return CELL_UPPER;
+    case JDWP_TAG_RETURN_ADDRESS:
+        return CELL_RETURN_ADDRESS;
+    case JDWP_TAG_UNINITIALIZED:
+        return CELL_UNINITIALIZED;
+    default:
+        return CELL_VALUE;
+    }
+}
+
+static CellList read_cells(JdwpReader *reply) {
+    CellList cells = {0};
+    for (size_t count = jdwp_read_count(reply); count > 0; count--) {
+        JdwpValue value = jdwp_read_value(reply);
+        SCRATCH_PUSH(&cells, (Cell){kind_of_tag(value.tag), datum_from_wire(value)});
+    }
+    return cells;
+}
+
+/* The reply stands at the slots. */
+static JdwpReader request_cells(const StackFrame *frame) {
+    JdwpReader reply =
+        request_frames(frame->debuggee, JDWP_Vitro_FrameValues, frame->thread, frame->index, 1);
+    jdwp_read_id(&reply);
+    jdwp_read_location(&reply);
+    return reply;
+}
+
+static uint32_t slots_used(MethodMirror *method) {
+    uint32_t used = method_argument_slots(method);
+    for (uint32_t bci = 0; bci < method_code(method).length;) {
+        Bytecode instruction = instruction_at(method, bci);
+        if (instruction.opcode >= OP_ISTORE && instruction.opcode <= OP_ASTORE) {
+            bool wide = instruction.opcode == OP_LSTORE || instruction.opcode == OP_DSTORE;
+            used = LARGER(used, instruction.index + 1U + wide);
+        }
+        bci += instruction.length;
+    }
+    return used;
+}
+
+/* Another VM tells a slot's value only to one who knows its type, and not even then if it has
+   dropped the value as dead. */
+static CellList inferred_slots(const StackFrame *frame) {
+    CellList cells = {0};
+    for (uint32_t count = slots_used(frame->location.method); cells.count < count;) {
+        Type type = location_slot_type(frame->location, cells.count);
+        Datum value;
+        if (type == TYPE_VOID || !TRY(value = frame_read(frame, cells.count, type))) {
+            SCRATCH_PUSH(&cells, (Cell){.kind = CELL_UNSET});
+            continue;
+        }
+        SCRATCH_PUSH(&cells, (Cell){CELL_VALUE, value});
+        if (type_info[type].slots == 2) {
+            SCRATCH_PUSH(&cells, (Cell){.kind = CELL_UPPER});
+        }
+    }
+    return cells;
+}
+
+CellList frame_slots(const StackFrame *frame) {
+    if (!frame->debuggee->is_vitro) {
+        return frame->location.bci < 0 ? (CellList){0} : inferred_slots(frame);
+    }
+    JdwpReader reply = request_cells(frame);
+    return read_cells(&reply);
+}
+
+CellList frame_operands(const StackFrame *frame) {
+    debuggee_require_vitro(frame->debuggee, "The operand stack");
+    JdwpReader reply = request_cells(frame);
+    read_cells(&reply);
+    return read_cells(&reply);
+}
+
+const char *thread_name(Debuggee *debuggee, ObjectHandle thread) {
+    JdwpReader reply = request_about(debuggee, JDWP_ThreadReference_Name, thread);
+    return read_text(&reply);
+}

@@ -1,0 +1,183 @@
+#include "debugger/mirror/method.h"
+
+#include "debugger/mirror/debuggee.h"
+#include "debugger/mirror/details.h"
+#include "debugger/mirror/names.h"
+
+MethodMirror *method_new(Arena *arena, ClassMirror *owner, const char *name,
+                         const char *descriptor) {
+    MethodMirror *method = ARENA_NEW(arena, MethodMirror);
+    *method = (MethodMirror){.owner = owner, .name = name, .generic = ""};
+    method->descriptor = checked_method_descriptor(descriptor);
+    method->details = ARENA_NEW(arena, MethodDetails);
+    return method;
+}
+
+MethodMirror *method_by_id(ClassMirror *owner, uint64_t id) {
+    MethodList methods = class_methods(owner);
+    VECTOR_EACH (method, &methods) {
+        if ((*method)->id == id) {
+            return *method;
+        }
+    }
+    /* A frame may still run code that a hot swap has replaced, of which JDWP tells nothing. */
+    MethodMirror *obsolete = method_new(&owner->debuggee->arena, owner, "<obsolete>", "()V");
+    obsolete->id = id;
+    obsolete->modifiers = MODIFIER_STATIC;
+    obsolete->details->known = ~0U;
+    return obsolete;
+}
+
+const char *method_title(const MethodMirror *method) {
+    return scratch_format("%s.%s%s", method->owner->name, method->name,
+                          parameters_text(method->descriptor));
+}
+
+unsigned method_argument_slots(const MethodMirror *method) {
+    return descriptor_argument_slots(method->descriptor) + !method_is_static(method);
+}
+
+/* True if `part` is not known yet and the class file has it; `reply` is then the VM's answer. */
+static bool fetch(MethodMirror *method, unsigned part, JdwpCommand command, JdwpReader *reply) {
+    if ((method->details->known & part) || !method_has_code(method)) {
+        return false;
+    }
+    Debuggee *debuggee = method->owner->debuggee;
+    request_begin_method(method, command);
+    JdwpPacket packet = request_await(debuggee, request_post(debuggee));
+    bool present = packet.error != JDWP_ERROR_ABSENT_INFORMATION;
+    if (present) {
+        *reply = reply_body(packet);
+    }
+    method->details->known |= part;
+    return present;
+}
+
+static Arena *arena_of(const MethodMirror *method) {
+    return &method->owner->debuggee->arena;
+}
+
+MethodCode method_code(MethodMirror *method) {
+    JdwpReader reply;
+    if (fetch(method, KNOWN_CODE, JDWP_Method_Bytecodes, &reply)) {
+        JdwpBytes code = jdwp_read_bytes(&reply);
+        method->details->code =
+            (MethodCode){arena_copy(arena_of(method), code.bytes, code.length), code.length};
+    }
+    return method->details->code;
+}
+
+const MethodLayout *method_layout(MethodMirror *method) {
+    const Debuggee *debuggee = method->owner->debuggee;
+    JdwpReader reply;
+    if (debuggee && debuggee->is_vitro &&
+        fetch(method, KNOWN_LAYOUT, JDWP_VitroCode_MethodInfo, &reply)) {
+        MethodLayout *layout = method->details->layout = ARENA_NEW(arena_of(method), MethodLayout);
+        layout->max_stack = jdwp_read_int(&reply);
+        layout->max_locals = jdwp_read_int(&reply);
+        jdwp_read_byte(&reply); /* the tier, which changes */
+        for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+            ExceptionHandler handler = {.start = jdwp_read_int(&reply)};
+            handler.end = jdwp_read_int(&reply);
+            handler.target = jdwp_read_int(&reply);
+            handler.class_index = jdwp_read_int(&reply);
+            VECTOR_PUSH_IN(arena_of(method), &layout->handlers, handler);
+        }
+    }
+    return method->details->layout;
+}
+
+static int compare_lines(const void *a, const void *b) {
+    uint32_t first = ((const LineEntry *)a)->bci;
+    uint32_t second = ((const LineEntry *)b)->bci;
+    return (first > second) - (first < second);
+}
+
+void lines_sort(LineList *lines) {
+    if (lines->count > 0) {
+        qsort(lines->items, lines->count, sizeof *lines->items, compare_lines);
+    }
+}
+
+LineList method_lines(MethodMirror *method) {
+    JdwpReader reply;
+    if (fetch(method, KNOWN_LINES, JDWP_Method_LineTable, &reply)) {
+        jdwp_read_long(&reply); /* the first and last offsets */
+        jdwp_read_long(&reply);
+        for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+            LineEntry entry = {.bci = jdwp_read_long(&reply)};
+            entry.line = jdwp_read_int(&reply);
+            VECTOR_PUSH_IN(arena_of(method), &method->details->lines, entry);
+        }
+        lines_sort(&method->details->lines);
+    }
+    return method->details->lines;
+}
+
+int32_t location_line(CodeLocation location) {
+    LineList lines = method_lines(location.method);
+    int32_t line = -1;
+    for (size_t i = 0; i < lines.count && lines.items[i].bci <= location.bci; i++) {
+        line = lines.items[i].line;
+    }
+    return line;
+}
+
+VariableList method_variables(MethodMirror *method) {
+    JdwpReader reply;
+    if (fetch(method, KNOWN_VARIABLES, JDWP_Method_VariableTableWithGeneric, &reply)) {
+        Arena *arena = arena_of(method);
+        jdwp_read_int(&reply); /* the number of argument slots */
+        for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+            LocalVariable variable = {.start = jdwp_read_long(&reply)};
+            variable.name = jdwp_read_string(&reply, arena);
+            variable.descriptor = checked_field_descriptor(jdwp_read_string(&reply, arena));
+            variable.generic = jdwp_read_string(&reply, arena);
+            variable.length = jdwp_read_int(&reply);
+            variable.slot = jdwp_read_int(&reply);
+            VECTOR_PUSH_IN(arena, &method->details->variables, variable);
+        }
+    }
+    return method->details->variables;
+}
+
+static VariableList unnamed_arguments(MethodMirror *method) {
+    VariableList arguments = {0};
+    LocalVariable next = {"this", method->owner->descriptor, "", 0, UINT16_MAX, 0};
+    if (!method_is_static(method)) {
+        SCRATCH_PUSH(&arguments, next);
+        next.slot++;
+    }
+    unsigned number = 0;
+    EACH_PARAMETER (parameter, method->descriptor) {
+        next.name = scratch_format("arg%u", number++);
+        next.descriptor =
+            arena_string(scratch(), parameter, descriptor_skip(parameter) - parameter);
+        SCRATCH_PUSH(&arguments, next);
+        next.slot += type_info[type_of_letter(*parameter)].slots;
+    }
+    return arguments;
+}
+
+static int compare_slots(const void *a, const void *b) {
+    uint32_t first = ((const LocalVariable *)a)->slot;
+    uint32_t second = ((const LocalVariable *)b)->slot;
+    return (first > second) - (first < second);
+}
+
+VariableList location_variables(CodeLocation location) {
+    VariableList table = method_variables(location.method);
+    if (table.count == 0) {
+        return location.bci < 0 ? table : unnamed_arguments(location.method);
+    }
+    VariableList visible = {0};
+    VECTOR_EACH (variable, &table) {
+        if (variable_is_live(variable, location.bci)) {
+            SCRATCH_PUSH(&visible, *variable);
+        }
+    }
+    if (visible.count > 0) {
+        qsort(visible.items, visible.count, sizeof *visible.items, compare_slots);
+    }
+    return visible;
+}

@@ -1,0 +1,84 @@
+#include "debugger/mirror/names.h"
+
+#include "debugger/support/words.h"
+
+const char *const library_patterns[] = {"java.*", "javax.*", "jdk.*", "sun.*", NULL};
+
+/* The end of the field descriptor that starts here, or NULL if none does. */
+static const char *end_of_field_descriptor(const char *text) {
+    text += strspn(text, "[");
+    if (*text == 'L') {
+        const char *end = strchr(text, ';');
+        return end && end > text + 1 ? end + 1 : NULL;
+    }
+    return *text && strchr("ZCFDBSIJ", *text) ? text + 1 : NULL;
+}
+
+static bool is_field_descriptor(const char *text) {
+    const char *end = end_of_field_descriptor(text);
+    return end && !*end;
+}
+
+const char *checked_field_descriptor(const char *descriptor) {
+    if (!is_field_descriptor(descriptor)) {
+        fail("Malformed type descriptor \"%s\".", descriptor);
+    }
+    return descriptor;
+}
+
+const char *checked_method_descriptor(const char *descriptor) {
+    const char *next = *descriptor == '(' ? descriptor + 1 : NULL;
+    while (next && *next != ')') {
+        next = end_of_field_descriptor(next);
+    }
+    if (!next || !(same_text(next + 1, "V") || is_field_descriptor(next + 1))) {
+        fail("Malformed method descriptor \"%s\".", descriptor);
+    }
+    return descriptor;
+}
+
+const char *type_name(const char *descriptor) {
+    AUTO_BUFFER Buffer name = {0};
+    descriptor_append_name(&name, descriptor);
+    return scratch_copy(name.bytes, name.length);
+}
+
+const char *parameters_text(const char *method_descriptor) {
+    AUTO_BUFFER Buffer names = {0};
+    descriptor_append_parameters(&names, method_descriptor, ", ");
+    return scratch_format("(%s)", buffer_text(&names));
+}
+
+const char *descriptor_of_name(const char *binary_name) {
+    return scratch_format("L%s;", with_replaced(binary_name, '.', '/'));
+}
+
+bool is_library_class(const char *binary_name) {
+    for (const char *const *pattern = library_patterns; *pattern; pattern++) {
+        if (strncmp(binary_name, *pattern, strlen(*pattern) - 1) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *modifiers_text(uint32_t modifiers) {
+    static const struct {
+        uint32_t bit;
+        const char *keyword;
+    } keywords[] = {
+        {MODIFIER_PUBLIC, "public "},
+        {MODIFIER_PROTECTED, "protected "},
+        {MODIFIER_PRIVATE, "private "},
+        {MODIFIER_ABSTRACT, "abstract "},
+        {MODIFIER_STATIC, "static "},
+        {MODIFIER_FINAL, "final "},
+        {MODIFIER_SYNCHRONIZED, "synchronized "},
+        {MODIFIER_NATIVE, "native "},
+    };
+    Buffer *text = scratch_buffer();
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        buffer_append_text(text, modifiers & keywords[i].bit ? keywords[i].keyword : "");
+    }
+    return buffer_text(text);
+}

@@ -1,0 +1,117 @@
+#include "debugger/support/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A class path of "." may be a whole home folder; a search gives up rather than walk all of it. */
+enum { MOST_ENTRIES_SEARCHED = 100000, READ_SIZE = 64 << 10, OPEN_FOLDERS = 16 };
+
+bool is_directory(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+const char *path_parent(const char *path) {
+    return dirname(scratch_copy(path, strlen(path)));
+}
+
+Buffer *file_read(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return NULL;
+    }
+    Buffer *content = scratch_buffer();
+    ssize_t count;
+    do {
+        size_t before = content->length;
+        count = read(file, buffer_extend(content, READ_SIZE), READ_SIZE);
+        buffer_truncate(content, before + LARGER(count, 0));
+    } while (count > 0 && content->length <= LARGEST_FILE_READ);
+    int error = count > 0 ? EFBIG : errno;
+    close(file);
+    errno = error;
+    return count == 0 ? content : NULL;
+}
+
+static void close_directory(void *directory) {
+    closedir(directory);
+}
+
+WordList directory_names(const char *path) {
+    WordList names = {0};
+    DIR *directory = opendir(path);
+    if (!directory) {
+        return names;
+    }
+    scratch_own(directory, close_directory);
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        if (entry->d_name[0] != '.') {
+            SCRATCH_PUSH(&names, scratch_copy(entry->d_name, strlen(entry->d_name)));
+        }
+    }
+    words_sort(&names);
+    return names;
+}
+
+WordList directory_search(const char *root, const char *suffix) {
+    WordList found = {0};
+    WordList folders = {0};
+    SCRATCH_PUSH(&folders, "");
+    size_t seen = 0;
+    for (size_t i = 0; i < folders.count && seen < MOST_ENTRIES_SEARCHED; i++) {
+        const char *folder = folders.items[i];
+        DIR *directory = opendir(scratch_format("%s/%s", root, folder));
+        for (const struct dirent *entry; directory && (entry = readdir(directory)); seen++) {
+            if (ends_with(entry->d_name, suffix)) {
+                SCRATCH_PUSH(&found, scratch_format("%s%s", folder, entry->d_name));
+            } else if ((entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN) &&
+                       !strchr(entry->d_name, '.')) {
+                SCRATCH_PUSH(&folders, scratch_format("%s%s/", folder, entry->d_name));
+            }
+        }
+        if (directory) {
+            closedir(directory);
+        }
+    }
+    words_sort(&found);
+    return found;
+}
+
+static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int kind,
+                        UNUSED struct FTW *walk) {
+    return remove(path);
+}
+
+void directory_remove(const char *path) {
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+WordList text_lines(Arena *arena, char *text, size_t length) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    WordList lines = {0};
+    char *end = text + length;
+    if (starts_with(text, byte_order_mark)) {
+        text += strlen(byte_order_mark);
+    }
+    while (text < end) {
+        VECTOR_PUSH_IN(arena, &lines, text);
+        while (text < end && *text != '\n' && *text != '\r') {
+            text++;
+        }
+        size_t ending = text[0] == '\r' && text[1] == '\n' ? 2 : 1;
+        *text = '\0';
+        text += ending;
+    }
+    return lines;
+}

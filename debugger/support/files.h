@@ -1,0 +1,20 @@
+/* The little that vdb asks of the file system. Paths come back in scratch memory. */
+#pragma once
+
+#include "debugger/support/words.h"
+
+enum { LARGEST_FILE_READ = 256 << 20 };
+
+bool is_directory(const char *path);
+bool is_file(const char *path);
+const char *path_parent(const char *path);
+/* NULL, with errno set, if the file cannot be read or is larger than LARGEST_FILE_READ. */
+Buffer *file_read(const char *path);
+/* The names in a folder, sorted, without those that start with a dot. */
+WordList directory_names(const char *path);
+/* The files under `root`, at any depth, whose names end in `suffix`, relative to `root`. */
+WordList directory_search(const char *root, const char *suffix);
+void directory_remove(const char *path);
+/* Lines as people save them: with or without a byte-order mark, CRs or a last newline. They are
+   cut out of `text` in place. */
+WordList text_lines(Arena *arena, char *text, size_t length);

@@ -1,0 +1,50 @@
+#include "debugger/support/result.h"
+
+#include "debugger/support/scratch.h"
+
+static void delete_tree(void *tree) {
+    cJSON_Delete(tree);
+}
+
+cJSON *result_new(void) {
+    return scratch_own(cJSON_CreateObject(), delete_tree);
+}
+
+static cJSON *put(cJSON *object, const char *key, cJSON *item) {
+    cJSON_AddItemToObjectCS(object, key, item);
+    return item;
+}
+
+void put_text(cJSON *object, const char *key, const char *text) {
+    put(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
+}
+
+void put_number(cJSON *object, const char *key, int64_t number) {
+    put(object, key, cJSON_CreateNumber((double)number));
+}
+
+void put_optional(cJSON *object, const char *key, int64_t number) {
+    put(object, key, number < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)number));
+}
+
+void put_flag(cJSON *object, const char *key, bool flag) {
+    put(object, key, cJSON_CreateBool(flag));
+}
+
+cJSON *put_object(cJSON *object, const char *key) {
+    return put(object, key, cJSON_CreateObject());
+}
+
+cJSON *put_list(cJSON *object, const char *key) {
+    return put(object, key, cJSON_CreateArray());
+}
+
+cJSON *append_object(cJSON *list) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, object);
+    return object;
+}
+
+void append_text(cJSON *list, const char *text) {
+    cJSON_AddItemToArray(list, cJSON_CreateString(text));
+}

@@ -1,0 +1,43 @@
+/* Taking typed text apart. A cursor is a pointer into the line, so that errors can point there. */
+#pragma once
+
+#include <string.h>
+
+#include "debugger/support/failure.h"
+#include "debugger/support/scratch.h"
+
+typedef VECTOR(const char *) WordList;
+
+static inline bool same_text(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+static inline bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *text, const char *suffix);
+/* What follows the last `separator`, or all of the text. */
+const char *after_last(const char *text, char separator);
+const char *skip_blanks(const char *text);
+char *scratch_copy(const char *text, size_t length);
+/* A copy with every `from` turned into `to`. */
+char *with_replaced(const char *text, char from, char to);
+WordList split_at(const char *text, char separator);
+bool words_contain(WordList words, const char *word);
+/* Sorts, and drops duplicates. */
+void words_sort(WordList *words);
+
+/* These advance the cursor past what they take and the blanks after it. */
+const char *take_word(const char **cursor);
+bool take_keyword(const char **cursor, const char *keyword);
+/* Fails, naming `what`, unless a whole number in the range follows. */
+int64_t take_number(const char **cursor, const char *what, int64_t least, int64_t most);
+/* Words as a shell reads them, with quotes, backslashes and a leading ~, but no expansion. */
+WordList take_arguments(const char **cursor);
+/* The rest of the line as a file's name: quoted, or bare with its blanks. */
+const char *take_path(const char **cursor);
+void expect_end(const char *cursor);
+
+/* " Did you mean X?" for the candidate that is closest to `typed`, or "" if none is close. */
+const char *suggestion(const char *typed, WordList candidates);

@@ -1,0 +1,56 @@
+#include "debugger/symbols/archive.h"
+
+#include <zip.h>
+
+bool archive_open(Arena *arena, Archive *archive, const char *path) {
+    AUTO_FREE char *absolute = realpath(path, NULL);
+    if (!absolute) {
+        return false;
+    }
+    archive->path = arena_format(arena, "%s", absolute);
+    archive->zip = is_file(path) ? zip_open(path, ZIP_RDONLY, NULL) : NULL;
+    return archive->zip || is_directory(path);
+}
+
+void archive_close(const Archive *archive) {
+    if (archive->zip) {
+        zip_discard(archive->zip);
+    }
+}
+
+const char *archive_location(const Archive *archive, const char *name) {
+    return scratch_format("%s%s/%s", archive->path, archive->zip ? "!" : "", name);
+}
+
+Buffer *archive_read(const Archive *archive, const char *name) {
+    if (!archive->zip) {
+        const char *path = archive_location(archive, name);
+        return is_file(path) ? file_read(path) : NULL;
+    }
+    zip_stat_t status;
+    if (zip_stat(archive->zip, name, 0, &status) != 0 || status.size > LARGEST_FILE_READ) {
+        return NULL;
+    }
+    zip_file_t *file = zip_fopen_index(archive->zip, status.index, 0);
+    if (!file) {
+        return NULL;
+    }
+    Buffer *content = scratch_buffer();
+    zip_int64_t count = zip_fread(file, buffer_extend(content, status.size), status.size);
+    zip_fclose(file);
+    return count == (zip_int64_t)status.size ? content : NULL;
+}
+
+WordList archive_names(const Archive *archive, const char *suffix) {
+    if (!archive->zip) {
+        return directory_search(archive->path, suffix);
+    }
+    WordList names = {0};
+    for (zip_int64_t i = 0, count = zip_get_num_entries(archive->zip, 0); i < count; i++) {
+        const char *name = zip_get_name(archive->zip, i, 0);
+        if (name && ends_with(name, suffix)) {
+            SCRATCH_PUSH(&names, name);
+        }
+    }
+    return names;
+}

@@ -1,0 +1,154 @@
+#include "debugger/symbols/class_file.h"
+
+#include "debugger/mirror/details.h"
+#include "debugger/mirror/names.h"
+#include "debugger/support/words.h"
+#include "protocol/bytecode/bytecode.h"
+
+static const uint32_t class_file_magic = 0xcafebabe;
+
+typedef struct Input {
+    Arena *arena;
+    const ConstantPool *pool;
+    const uint8_t *next;
+    const uint8_t *end;
+} Input;
+
+static const uint8_t *take(Input *input, size_t size) {
+    if (size > (size_t)(input->end - input->next)) {
+        fail("The class file is cut short.");
+    }
+    input->next += size;
+    return input->next - size;
+}
+
+static uint32_t take_16(Input *input) {
+    return read_big_endian_16(take(input, 2));
+}
+
+static uint32_t take_32(Input *input) {
+    return read_big_endian_32(take(input, 4));
+}
+
+static const char *take_text(Input *input) {
+    return pool_utf8(input->pool, take_16(input));
+}
+
+/* Returns the attribute's name. */
+static const char *take_attribute(Input *input, Input *content) {
+    const char *name = take_text(input);
+    uint32_t length = take_32(input);
+    const uint8_t *bytes = take(input, length);
+    *content = (Input){input->arena, input->pool, bytes, bytes + length};
+    return name;
+}
+
+static void read_lines(Input *input, LineList *lines) {
+    for (uint32_t count = take_16(input); count > 0; count--) {
+        LineEntry entry = {.bci = take_16(input)};
+        entry.line = (int32_t)take_16(input);
+        VECTOR_PUSH_IN(input->arena, lines, entry);
+    }
+    lines_sort(lines);
+}
+
+static void read_variables(Input *input, VariableList *variables) {
+    for (uint32_t count = take_16(input); count > 0; count--) {
+        LocalVariable variable = {.generic = "", .start = take_16(input)};
+        variable.length = take_16(input);
+        variable.name = take_text(input);
+        variable.descriptor = checked_field_descriptor(take_text(input));
+        variable.slot = take_16(input);
+        VECTOR_PUSH_IN(input->arena, variables, variable);
+    }
+}
+
+static void read_code(Input *input, MethodDetails *details) {
+    MethodLayout *layout = details->layout = ARENA_NEW(input->arena, MethodLayout);
+    layout->max_stack = take_16(input);
+    layout->max_locals = take_16(input);
+    details->code.length = take_32(input);
+    details->code.bytes = take(input, details->code.length);
+    for (uint32_t count = take_16(input); count > 0; count--) {
+        ExceptionHandler handler = {.start = take_16(input)};
+        handler.end = take_16(input);
+        handler.target = take_16(input);
+        handler.class_index = take_16(input);
+        VECTOR_PUSH_IN(input->arena, &layout->handlers, handler);
+    }
+    for (uint32_t count = take_16(input); count > 0; count--) {
+        Input content;
+        const char *name = take_attribute(input, &content);
+        if (same_text(name, "LineNumberTable")) {
+            read_lines(&content, &details->lines);
+        } else if (same_text(name, "LocalVariableTable")) {
+            read_variables(&content, &details->variables);
+        }
+    }
+}
+
+/* Skips a list of attributes, and yields the content of the one that is wanted, if it is there. */
+static bool find_attribute(Input *input, const char *wanted, Input *found) {
+    bool present = false;
+    for (uint32_t count = take_16(input); count > 0; count--) {
+        Input content;
+        if (same_text(take_attribute(input, &content), wanted)) {
+            *found = content;
+            present = true;
+        }
+    }
+    return present;
+}
+
+static FieldMirror *read_field(Input *input, ClassMirror *owner) {
+    FieldMirror *field = ARENA_NEW(input->arena, FieldMirror);
+    *field = (FieldMirror){.owner = owner, .modifiers = take_16(input)};
+    field->name = take_text(input);
+    field->descriptor = checked_field_descriptor(take_text(input));
+    Input signature;
+    field->generic = find_attribute(input, "Signature", &signature) ? take_text(&signature) : "";
+    return field;
+}
+
+static MethodMirror *read_method(Input *input, ClassMirror *owner) {
+    uint32_t modifiers = take_16(input);
+    const char *name = take_text(input);
+    MethodMirror *method = method_new(input->arena, owner, name, take_text(input));
+    method->modifiers = modifiers;
+    method->details->known = ~0U;
+    Input code;
+    if (find_attribute(input, "Code", &code)) {
+        read_code(&code, method->details);
+    }
+    return method;
+}
+
+ClassMirror *class_file_read(Arena *arena, const void *bytes, size_t length) {
+    const uint8_t *copy = arena_copy(arena, bytes, length);
+    ConstantPool pool;
+    Input input = {arena, &pool, copy, copy + length};
+    if (take_32(&input) != class_file_magic) {
+        fail("This is no class file.");
+    }
+    take_32(&input);
+    uint32_t constants = take_16(&input);
+    take(&input, pool_parse(arena, &pool, constants, input.next, input.end - input.next));
+    uint32_t modifiers = take_16(&input);
+    ClassKind kind = modifiers & MODIFIER_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
+    ClassMirror *class = class_new(arena, kind, pool_class_descriptor(&pool, take_16(&input)));
+    ClassDetails *details = class->details;
+    *details = (ClassDetails){.known = ~0U, .modifiers = modifiers, .pool = pool};
+    take_16(&input);
+    take(&input, 2 * take_16(&input));
+    for (uint32_t count = take_16(&input); count > 0; count--) {
+        VECTOR_PUSH_IN(arena, &details->fields, read_field(&input, class));
+    }
+    for (uint32_t count = take_16(&input); count > 0; count--) {
+        VECTOR_PUSH_IN(arena, &details->methods, read_method(&input, class));
+    }
+    Input source;
+    if (find_attribute(&input, "SourceFile", &source)) {
+        details->source_file = take_text(&source);
+    }
+    return class;
+}

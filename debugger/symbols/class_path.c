@@ -1,0 +1,204 @@
+#include "debugger/symbols/class_path.h"
+
+#include <stdio.h>
+
+#include "debugger/symbols/class_file.h"
+
+static const char class_suffix[] = ".class";
+
+const char *manifest_attribute(const Archive *jar, const char *name) {
+    Buffer *manifest = jar->zip ? archive_read(jar, "META-INF/MANIFEST.MF") : NULL;
+    if (!manifest) {
+        return NULL;
+    }
+    WordList lines = text_lines(scratch(), manifest->bytes, manifest->length);
+    const char *heading = scratch_format("%s: ", name);
+    for (size_t i = 0; i < lines.count; i++) {
+        if (starts_with(lines.items[i], heading)) {
+            Buffer *value = scratch_buffer();
+            buffer_append_text(value, lines.items[i] + strlen(heading));
+            while (++i < lines.count && lines.items[i][0] == ' ') {
+                buffer_append_text(value, lines.items[i] + 1);
+            }
+            return buffer_text(value);
+        }
+    }
+    return NULL;
+}
+
+static const char *path_of_url(const char *url) {
+    Buffer *path = scratch_buffer();
+    for (url += starts_with(url, "file:") ? strlen("file:") : 0; *url; url++) {
+        unsigned char byte = *url;
+        int escape = 0;
+        sscanf(url, "%%%2hhx%n", &byte, &escape);
+        buffer_append_byte(path, byte);
+        url += escape ? escape - 1 : 0;
+    }
+    return buffer_text(path);
+}
+
+static const char *resolved(const char *file, const char *base) {
+    return *file == '/' ? file : scratch_format("%s/%s", base, file);
+}
+
+static void add_archive(ClassPath *path, const char *file) {
+    AUTO_FREE char *absolute = realpath(file, NULL);
+    VECTOR_EACH (known, &path->archives) {
+        if (absolute && same_text(known->path, absolute)) {
+            return;
+        }
+    }
+    Archive archive;
+    if (!archive_open(&path->arena, &archive, file)) {
+        return;
+    }
+    VECTOR_PUSH(&path->archives, archive);
+    const char *more = manifest_attribute(&archive, "Class-Path");
+    WordList urls = split_at(more ? more : "", ' ');
+    VECTOR_EACH (url, &urls) {
+        add_archive(path, resolved(path_of_url(*url), path_parent(file)));
+    }
+}
+
+void class_path_add(ClassPath *path, const char *list, const char *working_directory) {
+    WordList parts = split_at(list, ':');
+    VECTOR_EACH (part, &parts) {
+        const char *file = resolved(*part, working_directory);
+        if (!ends_with(file, "/*")) {
+            add_archive(path, file);
+            continue;
+        }
+        WordList names = directory_names(path_parent(file));
+        VECTOR_EACH (name, &names) {
+            if (ends_with(*name, ".jar")) {
+                add_archive(path, resolved(*name, path_parent(file)));
+            }
+        }
+    }
+}
+
+void class_path_free(ClassPath *path) {
+    VECTOR_EACH (archive, &path->archives) {
+        archive_close(archive);
+    }
+    VECTOR_FREE(&path->archives);
+    VECTOR_FREE(&path->entries);
+    arena_release(&path->arena);
+    path->listed = 0;
+}
+
+void class_path_refresh(ClassPath *path) {
+    ClassPath fresh = {0};
+    VECTOR_EACH (archive, &path->archives) {
+        add_archive(&fresh, archive->path);
+    }
+    class_path_free(path);
+    *path = fresh;
+}
+
+static void list_entries(ClassPath *path) {
+    for (; path->listed < path->archives.count; path->listed++) {
+        WordList files = archive_names(&path->archives.items[path->listed], class_suffix);
+        VECTOR_EACH (file, &files) {
+            if (!strchr(*file, '-')) { /* module-info, META-INF and the like */
+                const char *name = arena_string(&path->arena, with_replaced(*file, '/', '.'),
+                                                strlen(*file) - strlen(class_suffix));
+                VECTOR_PUSH(&path->entries, (ClassFileEntry){name, path->listed, NULL});
+            }
+        }
+    }
+}
+
+static Buffer *read_class_bytes(const Archive *archive, const char *binary_name) {
+    const char *stem = with_replaced(binary_name, '.', '/');
+    return archive_read(archive, scratch_format("%s%s", stem, class_suffix));
+}
+
+/* NULL if the file is damaged, or is not where its package says. The VM reports either. */
+static ClassMirror *class_of_entry(ClassPath *path, ClassFileEntry *entry) {
+    if (!entry->class) {
+        Buffer *file = read_class_bytes(&path->archives.items[entry->archive], entry->name);
+        if (!file ||
+            !TRY(entry->class = class_file_read(&path->arena, file->bytes, file->length))) {
+            return NULL;
+        }
+    }
+    return same_text(entry->class->name, entry->name) ? entry->class : NULL;
+}
+
+WordList class_path_names(ClassPath *path) {
+    list_entries(path);
+    WordList names = {0};
+    VECTOR_EACH (entry, &path->entries) {
+        SCRATCH_PUSH(&names, entry->name);
+    }
+    return names;
+}
+
+Buffer *class_path_bytes(const ClassPath *path, const char *binary_name) {
+    VECTOR_EACH (archive, &path->archives) {
+        Buffer *file = read_class_bytes(archive, binary_name);
+        if (file) {
+            return file;
+        }
+    }
+    return NULL;
+}
+
+ClassMirror *class_path_class(ClassPath *path, const char *binary_name) {
+    list_entries(path);
+    VECTOR_EACH (entry, &path->entries) {
+        if (same_text(entry->name, binary_name)) {
+            return class_of_entry(path, entry);
+        }
+    }
+    return NULL;
+}
+
+/* The first archive that has a class hides the others. */
+static void add_unless_hidden(ClassList *classes, ClassMirror *class) {
+    VECTOR_EACH (earlier, classes) {
+        if (same_text((*earlier)->name, class->name)) {
+            return;
+        }
+    }
+    SCRATCH_PUSH(classes, class);
+}
+
+ClassList class_path_named(ClassPath *path, const char *typed) {
+    list_entries(path);
+    ClassList classes = {0};
+    VECTOR_EACH (entry, &path->entries) {
+        if (class_name_matches(entry->name, typed) && class_of_entry(path, entry)) {
+            add_unless_hidden(&classes, entry->class);
+        }
+    }
+    return classes;
+}
+
+static const char *package_of(const char *binary_name) {
+    return scratch_copy(binary_name, after_last(binary_name, '.') - binary_name);
+}
+
+/* A file's classes share a package, and one of them nearly always bears its name. */
+ClassList class_path_from_source(ClassPath *path, const char *file) {
+    list_entries(path);
+    WordList packages = {0};
+    const char *stem = scratch_copy(file, strcspn(file, "."));
+    VECTOR_EACH (entry, &path->entries) {
+        if (same_text(after_last(entry->name, '.'), stem)) {
+            SCRATCH_PUSH(&packages, package_of(entry->name));
+        }
+    }
+    SCRATCH_PUSH(&packages, "");
+    ClassList classes = {0};
+    VECTOR_EACH (entry, &path->entries) {
+        ClassMirror *class =
+            words_contain(packages, package_of(entry->name)) ? class_of_entry(path, entry) : NULL;
+        if (class && class_source_file(class) && same_text(class_source_file(class), file)) {
+            add_unless_hidden(&classes, class);
+        }
+    }
+    return classes;
+}

@@ -1,0 +1,35 @@
+/* The program's class files, as vdb finds them by itself. They let it check a breakpoint, complete
+   a name or disassemble a method before the VM has loaded the class, or before there is a VM. */
+#pragma once
+
+#include "debugger/mirror/class.h"
+#include "debugger/symbols/archive.h"
+
+typedef struct ClassFileEntry {
+    const char *name; /* the binary name */
+    size_t archive;
+    ClassMirror *class; /* once it has been read */
+} ClassFileEntry;
+
+typedef struct ClassPath {
+    Arena arena;
+    VECTOR(Archive) archives;
+    VECTOR(ClassFileEntry) entries;
+    size_t listed; /* how many of the archives `entries` covers */
+} ClassPath;
+
+/* Takes a list as java's -cp does, and follows the Class-Path of jars' manifests. */
+void class_path_add(ClassPath *path, const char *list, const char *working_directory);
+void class_path_free(ClassPath *path);
+/* After the files have been compiled again. */
+void class_path_refresh(ClassPath *path);
+
+WordList class_path_names(ClassPath *path);
+/* These give NULL for a file that is missing, and the first also for one that is damaged. */
+ClassMirror *class_path_class(ClassPath *path, const char *binary_name);
+Buffer *class_path_bytes(const ClassPath *path, const char *binary_name);
+ClassList class_path_named(ClassPath *path, const char *typed);
+/* The classes that were compiled from a source file of this bare name. */
+ClassList class_path_from_source(ClassPath *path, const char *file);
+/* A main attribute of a jar's manifest, or NULL. */
+const char *manifest_attribute(const Archive *jar, const char *name);

@@ -1,0 +1,32 @@
+/* Finds a class's source with no set-up: beside the classes, in Maven's and Gradle's layouts, in
+   source jars and in the JDK's src.zip. */
+#pragma once
+
+#include "debugger/symbols/class_path.h"
+
+typedef struct SourceFile {
+    const char *key;      /* "a/b/C.java" */
+    const char *location; /* NULL if it was not found */
+    WordList lines;
+} SourceFile;
+
+typedef struct Sources {
+    Arena arena;
+    VECTOR(char *) chosen; /* by the user, and searched first */
+    VECTOR(Archive) roots; /* all the places to search, once the first search has listed them */
+    VECTOR(SourceFile *) files;
+    Archive jdk;
+    WordList jdk_modules;
+} Sources;
+
+/* Takes a list of folders and archives, with colons between them. */
+void sources_add(Sources *sources, const char *list);
+/* After the files or the class path have changed. */
+void sources_refresh(Sources *sources);
+void sources_free(Sources *sources);
+/* NULL when there is none. */
+const SourceFile *sources_find(Sources *sources, const ClassPath *class_path, ClassMirror *class);
+/* The name of the class's source file: from the class file, or else guessed from its own. */
+const char *source_name(ClassMirror *class);
+/* The same, within the folders of its package. */
+const char *source_key(ClassMirror *class);
