@@ -15,7 +15,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/vitro)
 option(VITRO_TESTS "Build the tests, which need cmocka" OFF)
 option(VITRO_WERROR "Treat warnings as errors" OFF)
 
-add_compile_definitions(_GNU_SOURCE VITRO_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE VITRO_VERSION="${PROJECT_VERSION}"
+                        VITRO_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 # Java arithmetic wraps and is never fused, and raw heap memory is read at several types.
 add_compile_options(-Wall -Wextra -fwrapv -ffp-contract=off -fno-strict-aliasing
                     $<$<BOOL:${VITRO_WERROR}>:-Werror>)
@@ -23,6 +24,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(vm/launcher/FindJdk.cmake)
 
 add_subdirectory(protocol)
 add_subdirectory(vm)

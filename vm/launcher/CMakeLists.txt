@@ -1,1 +1,15 @@
-set(VITRO_JDK /usr/lib/jvm/java-17-openjdk-amd64 CACHE PATH "A JDK 17, for its JNI headers")
+add_executable(vitro main.c help.c)
+target_link_libraries(vitro PRIVATE protocol ${CMAKE_DL_LIBS})
+target_link_options(vitro PRIVATE LINKER:--as-needed)
+install(TARGETS vitro RUNTIME DESTINATION bin)
+
+# A JDK home whose bin/java is Vitro: links to everything else in the real one.
+set(home ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/jdk)
+file(MAKE_DIRECTORY ${home}/bin)
+file(GLOB entries RELATIVE ${VITRO_JDK} ${VITRO_JDK}/bin/*)
+list(REMOVE_ITEM entries bin/java)
+foreach(entry ${entries} conf include jmods legal lib release)
+  file(CREATE_LINK ${VITRO_JDK}/${entry} ${home}/${entry} SYMBOLIC)
+endforeach()
+file(CREATE_LINK ../../../../bin/vitro ${home}/bin/java SYMBOLIC)
+install(DIRECTORY ${home} DESTINATION lib/vitro)

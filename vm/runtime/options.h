@@ -8,8 +8,15 @@ typedef struct Property {
     const char *value;
 } Property;
 
+/* One -ea or -da with a name. Later rules override earlier ones. */
+typedef struct AssertionRule {
+    const char *name; /* with dots; empty for the unnamed package */
+    bool package;     /* a package and those below it, not a class */
+    bool enabled;
+} AssertionRule;
+
 typedef struct Options {
-    const char *java_home;
+    const char *java_home;          /* the real JDK; the java.home property may name Vitro's own */
     const char *boot_class_path;    /* -Xbootclasspath/a, colon-separated, or NULL */
     VECTOR(const char *) patches;   /* --patch-module values */
     VECTOR(Property) properties;    /* the VM's own, then the user's */
@@ -21,11 +28,18 @@ typedef struct Options {
     size_t maximum_heap;
     size_t young_size;
     size_t maximum_metaspace;
+    size_t maximum_memory; /* -XX:MaxRAM: stands for the machine's memory */
+    double initial_heap_percentage;
+    double maximum_heap_percentage;
     unsigned new_ratio;
     unsigned survivor_ratio;
     unsigned tenuring_threshold;
     unsigned collect_every; /* stress: collect at every Nth allocation */
     bool verify_heap;
+    bool explicit_gc_disabled;
+    bool exit_on_out_of_memory;
+    bool container_support;
+    unsigned processors; /* 0 to ask the system */
 
     bool interpret_only;
     bool compile_everything;
@@ -36,7 +50,13 @@ typedef struct Options {
     bool detailed_null_messages;
     unsigned maximum_trace_depth;
 
-    const char *jdwp; /* the agent's option string, or NULL */
+    bool assertions;        /* -ea */
+    bool system_assertions; /* -esa */
+    VECTOR(AssertionRule) assertion_rules;
+    bool reduced_signals; /* -Xrs */
+
+    VECTOR(const char *) java_agents; /* "JAR" or "JAR=OPTIONS" */
+    const char *jdwp;                 /* the agent's option string, or NULL */
     bool attach_disabled;
 
     const char *dump_path;
@@ -46,6 +66,10 @@ typedef struct Options {
 } Options;
 
 extern Options options;
+
+/* Reads the environment's options and these. False, with the reason printed, at the first bad one.
+ */
+bool options_parse(const char *const *given, size_t count, bool ignore_unknown);
 
 /* The last value given for a system property, or NULL. */
 const char *options_property(const char *key);

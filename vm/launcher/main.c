@@ -1,0 +1,115 @@
+/* The vitro command. The JDK's own launcher library reads java's command line, @argfiles, class
+   path wildcards and source files; this only finds that library and points it at our libjvm. */
+#include <dlfcn.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "protocol/support/jdk_home.h"
+#include "protocol/support/size.h"
+#include "protocol/support/vector.h"
+#include "vm/launcher/help.h"
+#include "vm/runtime/main_stack.h"
+
+/* libjli's list of strings has this same layout. */
+typedef VECTOR(char *) Arguments;
+
+static struct {
+    void (*InitArgProcessing)(bool has_java_arguments, bool disable_argument_files);
+    Arguments *(*List_new)(size_t capacity);
+    void (*List_add)(Arguments *list, char *text);
+    bool (*AddArgsFromEnvVar)(Arguments *list, const char *variable);
+    Arguments *(*PreprocessArg)(const char *argument, bool expand_source_option);
+    int (*GetAppArgIndex)(void);
+    int (*Launch)(int count, char **arguments, int java_count, const char **java_arguments,
+                  int class_path_count, const char **class_path, const char *full_version,
+                  const char *dot_version, const char *program, const char *launcher,
+                  bool has_java_arguments, bool expand_wildcards, bool windowed, int ergonomics);
+} jli;
+
+static bool open_launcher_library(const char *home) {
+    AUTO_FREE char *path = format_string("%s/lib/libjli.so", home);
+    void *library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
+#define FIND(name) (jli.name = dlsym(library, "JLI_" #name))
+    return library && FIND(InitArgProcessing) && FIND(List_new) && FIND(List_add) &&
+           FIND(AddArgsFromEnvVar) && FIND(PreprocessArg) && FIND(GetAppArgIndex) && FIND(Launch);
+#undef FIND
+}
+
+static Arguments *expand_arguments(int count, char **typed) {
+    jli.InitArgProcessing(false, false);
+    Arguments *all = jli.List_new(count + 1);
+    jli.List_add(all, typed[0]);
+    jli.AddArgsFromEnvVar(all, "JDK_JAVA_OPTIONS");
+    for (int i = 1; i < count; i++) {
+        Arguments *expansion = jli.PreprocessArg(typed[i], true);
+        if (!expansion) {
+            jli.List_add(all, typed[i]);
+            continue;
+        }
+        VECTOR_EACH (argument, expansion) {
+            jli.List_add(all, *argument);
+        }
+    }
+    return all;
+}
+
+static bool selects_another_vm(const char *option) {
+    return strcmp(option, "-server") == 0 || strcmp(option, "-client") == 0 ||
+           strcmp(option, "-zero") == 0;
+}
+
+static void add_vm_option(Arguments *out, char *option) {
+    size_t size;
+    if (strncmp(option, "-Xss", 4) == 0 && size_parse(option + 4, &size) && size <= GIB) {
+        VECTOR_PUSH(out, format_string("-Xss%zu", main_native_stack_size(size)));
+        VECTOR_PUSH(out, format_string(JAVA_STACK_OPTION "%s", option + 4));
+    } else if (!selects_another_vm(option)) {
+        VECTOR_PUSH(out, option);
+    }
+}
+
+static Arguments direct_to_vitro(const Arguments *all, const char *prefix) {
+    int main_index = jli.GetAppArgIndex();
+    size_t options_end = main_index > 0 ? (size_t)main_index : all->count;
+    Arguments out = {0};
+    VECTOR_PUSH(&out, all->items[0]);
+    VECTOR_PUSH(&out, format_string("-XXaltjvm=%s/lib/vitro", prefix));
+    for (size_t i = 1; i < all->count; i++) {
+        if (i < options_end) {
+            add_vm_option(&out, all->items[i]);
+        } else {
+            VECTOR_PUSH(&out, all->items[i]);
+        }
+    }
+    VECTOR_PUSH(&out, NULL);
+    return out;
+}
+
+static int fail(const char *reason) {
+    fprintf(stderr, "vitro: %s\n", reason);
+    return 1;
+}
+
+int main(int count, char **typed) {
+    /* Called as the JDK home's `java`, the help is java's own. */
+    if (strcmp(basename(typed[0]), "java") != 0 && help_is_wanted(count, typed)) {
+        fputs(help_text, count > 1 ? stdout : stderr);
+        return count > 1 ? 0 : 1;
+    }
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program) {
+        return fail("cannot find its own folder, because /proc is not mounted");
+    }
+    char *home = jdk_home_find();
+    if (!home) {
+        return fail(JDK_MISSING_MESSAGE);
+    }
+    if (!open_launcher_library(home)) {
+        return fail(dlerror());
+    }
+    Arguments arguments =
+        direct_to_vitro(expand_arguments(count, typed), dirname(dirname(program)));
+    return jli.Launch((int)arguments.count - 1, arguments.items, 0, NULL, 0, NULL,
+                      jdk_home_version(home), "0.0", "java", "openjdk", false, true, false, 0);
+}

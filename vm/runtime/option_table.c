@@ -1,0 +1,372 @@
+#include "vm/runtime/option_table.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <string.h>
+
+#include "protocol/support/size.h"
+#include "vm/runtime/main_stack.h"
+#include "vm/runtime/properties.h"
+
+Options options = {
+    .stack_size = MIB,
+    .initial_heap_percentage = 1.5625,
+    .maximum_heap_percentage = 25,
+    .new_ratio = 2,
+    .survivor_ratio = 8,
+    .tenuring_threshold = 15,
+    .container_support = true,
+    .verify_classes = true,
+    .detailed_null_messages = true,
+    .maximum_trace_depth = 1024,
+    .dump_on = "overflow",
+    .dump_limit = 4,
+};
+
+static const char *define_property(const char *value) {
+    size_t length = strcspn(value, "=");
+    property_set(strndup(value, length), value + length + (value[length] == '='));
+    return NULL;
+}
+
+static const char *set_stack_bytes(size_t size) {
+    if (size > GIB) {
+        return "the most is 1g";
+    }
+    if (size && size < 128 * KIB) {
+        return "the least is 128k";
+    }
+    options.stack_size = size ? size : MIB;
+    return NULL;
+}
+
+static const char *set_stack_size(const char *value) {
+    size_t size;
+    return size_parse(value, &size) ? set_stack_bytes(size) : "";
+}
+
+static const char *set_stack_kibibytes(const char *value) {
+    size_t size;
+    return size_parse(value, &size) ? set_stack_bytes(SMALLER(size, GIB) * KIB) : "";
+}
+
+static const char *limit_direct_memory(const char *value) {
+    size_t size;
+    if (!size_parse(value, &size)) {
+        return "";
+    }
+    property_set("sun.nio.MaxDirectMemorySize", format_string("%zu", size));
+    return NULL;
+}
+
+static const char *interpret_only(const char *value) {
+    options.interpret_only = true;
+    options.compile_everything = false;
+    return *value ? "" : NULL;
+}
+
+static const char *compile_everything(const char *value) {
+    options.interpret_only = false;
+    options.compile_everything = true;
+    return *value ? "" : NULL;
+}
+
+static const char *mix_tiers(const char *value) {
+    options.interpret_only = options.compile_everything = false;
+    return *value ? "" : NULL;
+}
+
+static const char *append_boot_path(const char *value) {
+    const char *before = options.boot_class_path;
+    options.boot_class_path = before ? format_string("%s:%s", before, value) : value;
+    return NULL;
+}
+
+static const char *patch_module(const char *value) {
+    if (!strchr(value, '=')) {
+        return "expected MODULE=PATH";
+    }
+    VECTOR_PUSH(&options.patches, value);
+    property_add_numbered("jdk.module.patch", value);
+    return NULL;
+}
+
+static const char *set_assertions(const char *value, bool enabled) {
+    if (!*value) {
+        options.assertions = enabled;
+        return NULL;
+    }
+    if (*value != ':') {
+        return "";
+    }
+    const char *name = value + 1;
+    size_t length = strlen(name);
+    bool package = length >= 3 && strcmp(name + length - 3, "...") == 0;
+    AssertionRule rule = {strndup(name, package ? length - 3 : length), package, enabled};
+    VECTOR_PUSH(&options.assertion_rules, rule);
+    return NULL;
+}
+
+static const char *enable_assertions(const char *value) {
+    return set_assertions(value, true);
+}
+
+static const char *disable_assertions(const char *value) {
+    return set_assertions(value, false);
+}
+
+static const char *add_java_agent(const char *value) {
+    VECTOR_PUSH(&options.java_agents, value);
+    property_add_numbered("jdk.module.addmods", "java.instrument");
+    return NULL;
+}
+
+static const char *serve_debugger(const char *value) {
+    if (options.jdwp) {
+        return "JDWP is already set up by an earlier option";
+    }
+    options.jdwp = value;
+    return NULL;
+}
+
+static const char *refuse_native_agent(UNUSED const char *value) {
+    return "Vitro runs no native agents; it supports -javaagent and -agentlib:jdwp";
+}
+
+#define ACTION(name, function) \
+    { name, OPTION_ACTION, .action = function }
+#define ON(name, member) \
+    { name, OPTION_ON, .target = &options.member }
+#define OFF(name, member) \
+    { name, OPTION_OFF, .target = &options.member }
+#define SWITCH(name, member) \
+    { name, OPTION_SWITCH, .target = &options.member }
+#define TEXT(name, member) \
+    { name, OPTION_TEXT, .target = &options.member }
+#define PERCENT(name, member) \
+    { name, OPTION_PERCENT, .target = &options.member }
+#define NUMBER(name, member, from, to) \
+    { name, OPTION_NUMBER, .target = &options.member, .least = from, .most = to }
+#define SIZE(name, member, from, what) \
+    { name, OPTION_SIZE, &options.member, from, SIZE_MAX, .subject = what }
+#define PROPERTY(name, key) \
+    { name, OPTION_PROPERTY, .target = key }
+#define NUMBERED(name, key) \
+    { name, OPTION_NUMBERED, .target = key }
+
+const Option option_table[] = {
+    ACTION("-D", define_property),
+
+    /* Modules and classes. */
+    PROPERTY("--module-path=", "jdk.module.path"),
+    PROPERTY("--upgrade-module-path=", "jdk.module.upgrade.path"),
+    PROPERTY("--limit-modules=", "jdk.module.limitmods"),
+    NUMBERED("--add-modules=", "jdk.module.addmods"),
+    NUMBERED("--add-opens=", "jdk.module.addopens"),
+    NUMBERED("--add-exports=", "jdk.module.addexports"),
+    NUMBERED("--add-reads=", "jdk.module.addreads"),
+    NUMBERED("--enable-native-access=", "jdk.module.enable.native.access"),
+    ACTION("--patch-module=", patch_module),
+    ACTION("-Xbootclasspath/a:", append_boot_path),
+    ON("--enable-preview", enable_preview),
+    OFF("-Xverify:none", verify_classes),
+    ON("-Xverify:remote", verify_classes),
+    ON("-Xverify:all", verify_classes),
+    ON("-Xverify", verify_classes),
+    SWITCH("BytecodeVerificationRemote", verify_classes),
+
+    /* Memory. */
+    {"-Xss", OPTION_ACTION, .action = set_stack_size, .subject = "thread stack size"},
+    {JAVA_STACK_OPTION, OPTION_ACTION, .action = set_stack_size, .subject = "thread stack size"},
+    ACTION("-XX:ThreadStackSize=", set_stack_kibibytes),
+    SIZE("-Xms", initial_heap, 0, "initial heap size"),
+    SIZE("-Xmx", maximum_heap, 2 * MIB, "maximum heap size"),
+    SIZE("-Xmn", young_size, 1, "initial young generation size"),
+    SIZE("-XX:InitialHeapSize=", initial_heap, 0, NULL),
+    SIZE("-XX:MaxHeapSize=", maximum_heap, 2 * MIB, NULL),
+    SIZE("-XX:MaxNewSize=", young_size, 1, NULL),
+    SIZE("-XX:MaxMetaspaceSize=", maximum_metaspace, 1, NULL),
+    SIZE("-XX:MaxRAM=", maximum_memory, 1, NULL),
+    ACTION("-XX:MaxDirectMemorySize=", limit_direct_memory),
+    PERCENT("-XX:InitialRAMPercentage=", initial_heap_percentage),
+    PERCENT("-XX:MaxRAMPercentage=", maximum_heap_percentage),
+    NUMBER("-XX:NewRatio=", new_ratio, 1, INT_MAX),
+    NUMBER("-XX:SurvivorRatio=", survivor_ratio, 1, INT_MAX),
+    NUMBER("-XX:MaxTenuringThreshold=", tenuring_threshold, 0, 15),
+    SWITCH("DisableExplicitGC", explicit_gc_disabled),
+    SWITCH("ExitOnOutOfMemoryError", exit_on_out_of_memory),
+    SWITCH("UseContainerSupport", container_support),
+
+    /* Execution. */
+    ACTION("-Xint", interpret_only),
+    ACTION("-Xcomp", compile_everything),
+    ACTION("-Xmixed", mix_tiers),
+    NUMBER("-XX:ActiveProcessorCount=", processors, 0, INT_MAX),
+    NUMBER("-XX:MaxJavaStackTraceDepth=", maximum_trace_depth, 0, INT_MAX),
+    PROPERTY("-XX:AutoBoxCacheMax=", "java.lang.Integer.IntegerCache.high"),
+    SWITCH("ShowCodeDetailsInExceptionMessages", detailed_null_messages),
+    ON("-Xrs", reduced_signals),
+    SWITCH("ReduceSignalUsage", reduced_signals),
+
+    /* Assertions. */
+    ON("-esa", system_assertions),
+    ON("-enablesystemassertions", system_assertions),
+    OFF("-dsa", system_assertions),
+    OFF("-disablesystemassertions", system_assertions),
+    ACTION("-ea", enable_assertions),
+    ACTION("-enableassertions", enable_assertions),
+    ACTION("-da", disable_assertions),
+    ACTION("-disableassertions", disable_assertions),
+
+    /* Logs. */
+    ON("-verbose", verbose_class),
+    ON("-verbose:class", verbose_class),
+    ON("-Xlog:class+load", verbose_class),
+    ON("-verbose:gc", verbose_gc),
+    ON("-Xlog:gc", verbose_gc),
+    SWITCH("PrintGC", verbose_gc),
+
+    /* Agents, debuggers and dumps. */
+    ACTION("-javaagent:", add_java_agent),
+    ACTION("-agentlib:instrument=", add_java_agent),
+    ACTION("-agentlib:jdwp=", serve_debugger),
+    ACTION("-Xrunjdwp:", serve_debugger),
+    ACTION("-agentlib:", refuse_native_agent),
+    ACTION("-agentpath:", refuse_native_agent),
+    ACTION("-Xrun", refuse_native_agent),
+    SWITCH("DisableAttachMechanism", attach_disabled),
+    TEXT("-XX:DumpPath=", dump_path),
+    TEXT("-XX:DumpOn=", dump_on),
+    NUMBER("-XX:DumpLimit=", dump_limit, 0, INT_MAX),
+    SWITCH("DumpFullHeap", dump_full_heap),
+
+    /* Stress, for tests of the VM itself. */
+    NUMBER("-XX:CollectEvery=", collect_every, 0, INT_MAX),
+    SWITCH("VerifyHeap", verify_heap),
+
+    {0},
+};
+
+/* Patterns for fnmatch. */
+static const char *const harmless_options[] = {
+    "-server",         "-client",
+    "-Xshare:*",       "-Xdebug",
+    "-Xnoagent",       "-Xbatch",
+    "-Xcheck:jni",     "-Xnoclassgc",
+    "-Xlog",           "-Xlog:*",
+    "-Xloggc:*",       "-Xfuture",
+    "-Xmaxf*",         "-Xminf*",
+    "-Xoss*",          "-verbose:jni",
+    "-verbose:module", "--illegal-access=*",
+    "vfprintf",        "exit",
+    "abort",
+};
+
+/* Patterns for the name in -XX:+Name, -XX:-Name and -XX:Name=value. */
+static const char *const harmless_flags[] = {
+    /* Collectors and their tuning. */
+    "Use*GC",
+    "*GCThreads",
+    "G1*",
+    "Shenandoah*",
+    "Z[A-Z]*",
+    "GC[A-Z]*",
+    "UseGC*",
+    "*GCPause*",
+    "ExplicitGC*",
+    "ParallelRefProc*",
+    "*TLAB*",
+    "*HeapFreeRatio",
+    "*SurvivorRatio",
+    "NewSize",
+    "OldSize",
+    "MinHeapSize",
+    "SoftMaxHeapSize",
+    "MinRAMPercentage",
+    "*RAMFraction",
+    "AlwaysPreTouch",
+    "InitiatingHeapOccupancyPercent",
+    "InitialTenuringThreshold",
+    "PretenureSizeThreshold",
+    "SoftRefLRUPolicyMSPerMB",
+    "UseAdaptive*",
+    "Adaptive*",
+    "ScavengeBeforeFullGC",
+    "*MetaspaceSize",
+    "*MetaspaceFreeRatio",
+    "CompressedClassSpaceSize",
+    "*ClassUnloading*",
+    "*StringDeduplication*",
+    "StringTableSize",
+    "UseCompressed*",
+    "UseNUMA",
+    "Use*Pages",
+    "UseCondCardMark",
+    /* Compilers. */
+    "Tier*",
+    "CICompilerCount*",
+    "Compil*",
+    "BackgroundCompilation",
+    "*CodeCache*",
+    "*Inline*",
+    "DoEscapeAnalysis",
+    "Eliminate*",
+    "Optimize*",
+    "Use*Intrinsic*",
+    "DisableIntrinsic",
+    "UseAVX",
+    "UseSSE",
+    "UseSuperWord",
+    "UseCountedLoopSafepoints",
+    "*BiasedLocking*",
+    "DebugNonSafepoints",
+    "UseOnStackReplacement",
+    "DontCompileHugeMethods",
+    "PreserveFramePointer",
+    "*JVMCI*",
+    "OmitStackTraceInFastThrow",
+    "TypeProfile*",
+    "*Contended*",
+    /* Diagnostics and sharing. */
+    "Unlock*VMOptions",
+    "IgnoreUnrecognizedVMOptions",
+    "Print*",
+    "Log*",
+    "Trace*",
+    "Display*",
+    "Verify*GC",
+    "HeapDump*",
+    "ErrorFile*",
+    "CreateCoredumpOnCrash",
+    "SuppressFatalErrorMessage",
+    "NativeMemoryTracking",
+    "UsePerfData",
+    "PerfDisableSharedMem",
+    "*Shared*",
+    "ArchiveClassesAtExit",
+    "FlightRecorder",
+    "*DynamicAgentLoading",
+    "StartAttachListener",
+    "BytecodeVerificationLocal",
+    "CheckJNICalls",
+    "*ThreadPriorit*",
+    "MaxFDLimit",
+};
+
+static bool matches_any(const char *text, const char *const *patterns, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fnmatch(patterns[i], text, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool option_is_harmless(const char *text) {
+    if (strncmp(text, "-XX:", 4) != 0) {
+        return matches_any(text, harmless_options, COUNT_OF(harmless_options));
+    }
+    const char *flag = text + 4 + strspn(text + 4, "+-");
+    AUTO_FREE char *name = strndup(flag, strcspn(flag, "="));
+    return matches_any(name, harmless_flags, COUNT_OF(harmless_flags));
+}

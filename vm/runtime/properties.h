@@ -1,0 +1,14 @@
+/* The system properties that the VM hands to the library, gathered while options are parsed. */
+#pragma once
+
+#include "vm/runtime/options.h"
+
+/* Replaces any earlier value. Both strings must live for ever. */
+void property_set(const char *key, const char *value);
+/* Sets the first free one of KEY.0, KEY.1 and so on. */
+void property_add_numbered(const char *key, const char *value);
+
+/* Finds the JDK, and sets the VM's own properties. False with the reason printed. */
+bool properties_set_defaults(void);
+/* Those that depend on other options. */
+void properties_finish(void);
