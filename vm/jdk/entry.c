@@ -1,0 +1,63 @@
+#include "vm/jdk/entry.h"
+
+#include <string.h>
+
+#include "vm/classfile/attributes.h"
+#include "vm/heap/heap.h"
+#include "vm/runtime/arrays.h"
+#include "vm/runtime/strings.h"
+
+Handle new_instance(Thread *thread, Class *class) {
+    return class ? handle_new(thread, heap_new_instance(thread, class)) : NULL;
+}
+
+Handle new_array(Thread *thread, Class *component, size_t length) {
+    return component ? handle_new(thread, array_new_of(thread, component, (int32_t)length)) : NULL;
+}
+
+Object *class_array(Thread *thread, ClassList classes) {
+    Object *array = array_new_of(thread, known.Class, (int32_t)classes.count);
+    for (size_t i = 0; array && i < classes.count; i++) {
+        array_set(array, (int32_t)i, class_mirror(classes.items[i]));
+    }
+    return array;
+}
+
+Object *optional_string(Thread *thread, const Symbol *symbol) {
+    return symbol ? string_from_symbol(thread, symbol) : NULL;
+}
+
+Symbol *internal_name_of(const Object *string) {
+    AUTO_FREE char *text = string_text(string);
+    for (char *dot = strchr(text, '.'); dot; dot = strchr(dot, '.')) {
+        *dot = '/';
+    }
+    return symbol_of(text);
+}
+
+Class *class_element(Class *class) {
+    while (class_is_array(class)) {
+        class = class->component;
+    }
+    return class;
+}
+
+Bytes class_attribute_since(const Class *class, const char *name, unsigned major_version) {
+    return class->major_version >= major_version ? attribute_find(class->attributes, name)
+                                                 : (Bytes){0};
+}
+
+static bool has_generics(Attributes attributes) {
+    return attributes.list && attributes.pool->holder->major_version >= JAVA_5;
+}
+
+Object *raw_attribute(Thread *thread, Attributes attributes, const char *name) {
+    return has_generics(attributes) ? array_from_bytes(thread, attribute_find(attributes, name))
+                                    : NULL;
+}
+
+Object *generic_signature(Thread *thread, Attributes attributes) {
+    return has_generics(attributes)
+               ? optional_string(thread, attribute_symbol(attributes, "Signature"))
+               : NULL;
+}

@@ -1,0 +1,259 @@
+#include "vm/link/module.h"
+
+#include <string.h>
+
+#include "vm/heap/heap.h"
+#include "vm/jdk/known.h"
+#include "vm/link/loader.h"
+#include "vm/link/names.h"
+
+/* Taken after loaders_lock, never before it. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static VECTOR(Module *) named_modules;
+static Module *_Atomic java_base;
+static bool java_base_defined;
+
+static void unlock(pthread_mutex_t **mutex) {
+    pthread_mutex_unlock(*mutex);
+}
+
+#define LOCK_MODULES                                                 \
+    UNUSED pthread_mutex_t *held_ __attribute__((cleanup(unlock))) = \
+        (pthread_mutex_lock(&lock), &lock)
+
+static Module *new_module(Loader *loader, Symbol *name, Object *object) {
+    Module *module = allocate_zeroed(sizeof *module);
+    module->name = name;
+    module->loader = loader;
+    module->object = heap_new_weak(object);
+    if (name) {
+        VECTOR_PUSH(&named_modules, module);
+    }
+    return module;
+}
+
+/* First asked for while the VM has only one thread. */
+static Module *base_module(void) {
+    if (!java_base) {
+        java_base = new_module(&boot_loader, SYMBOL("java.base"), NULL);
+    }
+    return java_base;
+}
+
+static Module *unnamed_module(Loader *loader) {
+    if (!loader->unnamed_module) {
+        Object *owner = handle_get(loader->object);
+        Object *object = owner ? object_get(owner, offsets.ClassLoader_unnamedModule) : NULL;
+        loader->unnamed_module = new_module(loader, NULL, object);
+    }
+    return loader->unnamed_module;
+}
+
+Module *module_unnamed(Loader *loader) {
+    LOCK_MODULES;
+    return unnamed_module(loader);
+}
+
+Module *class_module(const Class *class) {
+    return class->package ? class->package->module : base_module();
+}
+
+/* ---- Packages ---- */
+
+static Package *find_package(const Loader *loader, const Symbol *name) {
+    return table_get(&loader->packages, (uintptr_t)name);
+}
+
+static Package *new_package(Module *module, Symbol *name) {
+    Package *package = allocate_zeroed(sizeof *package);
+    package->name = name;
+    package->module = module;
+    VECTOR_PUSH(&module->packages, package);
+    table_put(&module->loader->packages, (uintptr_t)name, package);
+    return package;
+}
+
+static Symbol *package_name_of(const Symbol *class_name) {
+    const char *slash = strrchr(class_name->text, '/');
+    return symbol_intern(class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
+}
+
+Package *package_find(Loader *loader, const Symbol *name) {
+    LOCK_MODULES;
+    return find_package(loader, name);
+}
+
+Package *package_for_class(Loader *loader, const Symbol *class_name) {
+    Symbol *name = package_name_of(class_name);
+    LOCK_MODULES;
+    Package *package = find_package(loader, name);
+    if (!package) {
+        bool early = loader == &boot_loader && !java_base_defined;
+        package = new_package(early ? base_module() : unnamed_module(loader), name);
+    }
+    if (!package->first_class) {
+        package->first_class = class_name;
+    }
+    return package;
+}
+
+const char *boot_module_of(const Symbol *class_name) {
+    Symbol *name = package_name_of(class_name);
+    LOCK_MODULES;
+    if (!java_base_defined) {
+        return base_module()->name->text;
+    }
+    const Package *package = find_package(&boot_loader, name);
+    return package && package->module->name ? package->module->name->text : NULL;
+}
+
+PackageList packages_in_use(Loader *loader, Arena *arena) {
+    LOCK_MODULES;
+    PackageList list = {0};
+    TABLE_EACH (entry, &loader->packages) {
+        Package *package = entry->value;
+        if (package->first_class && package->name->length) {
+            VECTOR_PUSH_IN(arena, &list, package);
+        }
+    }
+    return list;
+}
+
+/* ---- Defining ---- */
+
+static void describe_taken_package(Buffer *out, const Package *package, const Symbol *claimant) {
+    AUTO_RELEASE Arena arena = {0};
+    buffer_format(out, "Package %s for module %s is already in ",
+                  dotted_name(&arena, package->name->text), claimant->text);
+    if (package->module->name) {
+        buffer_format(out, "another module, %s,", package->module->name->text);
+    } else {
+        buffer_append_text(out, "the unnamed module");
+    }
+    buffer_append_text(out, " defined to the class loader");
+}
+
+static bool find_conflict(const ModuleDefinition *definition, Buffer *conflict) {
+    VECTOR_EACH (module, &named_modules) {
+        if ((*module)->loader == definition->loader && (*module)->name == definition->name) {
+            buffer_format(conflict, "Module %s is already defined", definition->name->text);
+            return true;
+        }
+    }
+    VECTOR_EACH (name, &definition->packages) {
+        const Package *package = find_package(definition->loader, *name);
+        if (package) {
+            describe_taken_package(conflict, package, definition->name);
+            return true;
+        }
+    }
+    return false;
+}
+
+Module *module_define(const ModuleDefinition *definition, Buffer *conflict) {
+    LOCK_MODULES;
+    Module *module = base_module();
+    if (definition->name == module->name && !java_base_defined) {
+        java_base_defined = true;
+    } else if (find_conflict(definition, conflict)) {
+        return NULL;
+    } else {
+        module = new_module(definition->loader, definition->name, NULL);
+    }
+    module->version = definition->version;
+    module->location = definition->location;
+    module->open = definition->open;
+    VECTOR_EACH (name, &definition->packages) {
+        if (!find_package(module->loader, *name)) {
+            new_package(module, *name);
+        }
+    }
+    return module;
+}
+
+/* ---- Readability and exports ---- */
+
+static void add_to_set(Table *set, Module *module) {
+    module->mentioned = true;
+    table_put(set, (uintptr_t)module, module);
+}
+
+void module_add_reads(Module *from, Module *to) {
+    LOCK_MODULES;
+    if (!to) {
+        from->reads_all_unnamed = true;
+    } else if (to != java_base) {
+        add_to_set(&from->reads, to);
+    }
+}
+
+void package_export(Package *package, Module *to) {
+    LOCK_MODULES;
+    if (to) {
+        add_to_set(&package->exported_to, to);
+    } else {
+        package->exported_to_all_unnamed = true;
+    }
+}
+
+void package_export_to_all(Package *package) {
+    LOCK_MODULES;
+    package->exported_to_all = true;
+}
+
+bool module_reads(const Module *from, const Module *to) {
+    if (!from->name || to == from || to == java_base) {
+        return true;
+    }
+    LOCK_MODULES;
+    return (from->reads_all_unnamed && !to->name) || table_get(&from->reads, (uintptr_t)to);
+}
+
+bool package_is_exported_to(const Package *package, const Module *module) {
+    const Module *owner = package->module;
+    if (owner == module || !owner->name || owner->open) {
+        return true;
+    }
+    LOCK_MODULES;
+    return package->exported_to_all || (package->exported_to_all_unnamed && !module->name) ||
+           table_get(&package->exported_to, (uintptr_t)module);
+}
+
+/* ---- Unloading ---- */
+
+static void erase_mentions(const Module *dead) {
+    VECTOR_EACH (module, &named_modules) {
+        table_remove(&(*module)->reads, (uintptr_t)dead);
+        VECTOR_EACH (package, &(*module)->packages) {
+            table_remove(&(*package)->exported_to, (uintptr_t)dead);
+        }
+    }
+}
+
+static void free_module(Module *module) {
+    if (module->mentioned) {
+        erase_mentions(module);
+    }
+    VECTOR_EACH (package, &module->packages) {
+        table_free(&(*package)->exported_to);
+        free(*package);
+    }
+    VECTOR_FREE(&module->packages);
+    table_free(&module->reads);
+    heap_delete_root(module->object);
+    free(module);
+}
+
+void modules_forget_loader(Loader *loader) {
+    for (size_t i = named_modules.count; i-- > 0;) {
+        Module *module = named_modules.items[i];
+        if (module->loader == loader) {
+            VECTOR_SWAP_REMOVE(&named_modules, i);
+            free_module(module);
+        }
+    }
+    if (loader->unnamed_module) {
+        free_module(loader->unnamed_module);
+    }
+    table_free(&loader->packages);
+}
