@@ -220,9 +220,9 @@ struct Class {
     bool finalizable;
     bool overridden_by_agent; /* its class file came from a transformer */
 
-    Arena arena;             /* taken from through metaspace_allocate once the class is loaded */
-    struct RootBlock *roots; /* vm/heap's */
-    bool marked;             /* vm/heap's */
+    Arena arena;         /* taken from through metaspace_allocate once the class is loaded */
+    uint32_t first_root; /* vm/heap's */
+    bool marked;         /* vm/heap's */
     struct Hierarchy *hierarchy; /* vm/jit's */
     void *debug;                 /* vm/debug's */
 };

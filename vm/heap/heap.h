@@ -43,6 +43,16 @@ typedef enum Collection { COLLECT_MINOR, COLLECT_FULL } Collection;
 /* The cause is for logs, such as "System.gc()". */
 void heap_collect(Thread *thread, Collection kind, const char *cause);
 
+/* The number of collections so far. While it stays the same, no object has moved. */
+extern uint64_t heap_epoch;
+
+typedef struct CollectionSummary {
+    size_t used_before;
+    size_t used_after;
+} CollectionSummary;
+
+CollectionSummary heap_last_collection(void);
+
 /* Roots never move, so a Handle may be kept for as long as its root exists. None of these calls
    collects, and each gives a cell also for null. Write a root only through heap_set_root. */
 Handle heap_new_global(Object *object);

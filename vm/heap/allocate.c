@@ -1,0 +1,217 @@
+/* Allocation: threads' buffers, and new instances, arrays and mirrors. */
+#include <string.h>
+
+#include "vm/heap/collect.h"
+#include "vm/heap/walk.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
+
+enum { SMALLEST_BUFFER = 1024, LONGEST_ARRAY = INT32_MAX - 2 };
+
+/* Takes at least `least` zeroed bytes, and up to `*size`, which becomes what it took. */
+static char *region_take(Region *region, size_t least, size_t *size) {
+    char *start = __atomic_load_n(&region->top, __ATOMIC_RELAXED);
+    size_t taken;
+    do {
+        taken = SMALLER(*size, (size_t)(region->end - start));
+        if (taken < least) {
+            return NULL;
+        }
+    } while (!__atomic_compare_exchange_n(&region->top, &start, start + taken, true,
+                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    if (start < region->clean) {
+        memset(start, 0, SMALLER(taken, (size_t)(region->clean - start)));
+    }
+    *size = taken;
+    return start;
+}
+
+static size_t buffer_left(const Thread *thread) {
+    return (size_t)(thread->allocation_end - thread->allocation_top);
+}
+
+void heap_retire_buffer(Thread *thread) {
+    size_t left = buffer_left(thread);
+    if (left) {
+        gap_make(thread->allocation_top, left);
+    }
+    thread->allocated_bytes -= left;
+    thread->allocation_top = thread->allocation_end = NULL;
+}
+
+size_t heap_allocated_by(const Thread *thread) {
+    size_t left = buffer_left(thread);
+    return thread->allocated_bytes - (left <= LARGEST_BUFFER ? left : 0);
+}
+
+void walk_cover_buffers(bool covered) {
+    EACH_THREAD (thread) {
+        if (buffer_left(thread) && covered) {
+            gap_make(thread->allocation_top, buffer_left(thread));
+        } else if (buffer_left(thread)) {
+            FIELD(uint64_t, thread->allocation_top, 0) = 0;
+        }
+    }
+}
+
+/* Buffers grow with what a thread has allocated, so thousands of idle threads hold little.
+   Under stress there are none, so that every allocation is counted. */
+static size_t buffer_size(const Thread *thread) {
+    size_t earned = LARGER(thread->allocated_bytes / 8, SMALLEST_BUFFER);
+    size_t most = SMALLER(region_capacity(EDEN) / 64, LARGEST_BUFFER);
+    return options.collect_every ? 0 : SMALLER(earned, most) & ~(size_t)(OBJECT_ALIGNMENT - 1);
+}
+
+static char *take_from_new_buffer(Thread *thread, size_t size, size_t buffer) {
+    char *memory = region_take(EDEN, size, &buffer);
+    if (memory) {
+        heap_retire_buffer(thread);
+        thread->allocation_top = memory + size;
+        thread->allocation_end = memory + buffer;
+        thread->allocated_bytes += buffer;
+    }
+    return memory;
+}
+
+static char *take(Thread *thread, Demand demand) {
+    Region *region = demand_region(demand);
+    size_t buffer = buffer_size(thread);
+    if (region == EDEN && demand.size <= buffer / 8) {
+        return take_from_new_buffer(thread, demand.size, buffer);
+    }
+    char *memory = region_take(region, demand.size, &demand.size);
+    if (memory) {
+        thread->allocated_bytes += demand.size;
+        if (region == OLD) {
+            old_record(memory, demand.size);
+        }
+    }
+    return memory;
+}
+
+static Object *allocate(Thread *thread, Demand demand) {
+    for (;;) {
+        char *memory = take(thread, demand);
+        if (LIKELY(memory)) {
+            return (Object *)memory;
+        }
+        if (!collect_for(thread, demand)) {
+            throw_out_of_memory(thread, "Java heap space");
+            return NULL;
+        }
+    }
+}
+
+Object *heap_allocate_slowly(Thread *thread, size_t size) {
+    if (UNLIKELY(options.collect_every)) {
+        collect_for_stress(thread);
+    }
+    return allocate(thread, (Demand){.size = size});
+}
+
+static Object *with_class(Object *memory, Class *class) {
+    if (memory) {
+        memory->class = (uint32_t)(uintptr_t) class;
+    }
+    return memory;
+}
+
+static inline Object *new_object(Thread *thread, Class *class, size_t size) {
+    Object *object = heap_try_allocate(thread, class, size);
+    return LIKELY(object) ? object : with_class(heap_allocate_slowly(thread, size), class);
+}
+
+/* Until it has an instance, nothing else need keep a class from being unloaded. */
+static Object *new_object_slowly(Thread *thread, Class *class, size_t size) {
+    HANDLE_SCOPE(thread);
+    handle_new(thread, handle_get(class->mirror));
+    return new_object(thread, class, size);
+}
+
+Object *heap_new_instance(Thread *thread, Class *class) {
+    Object *object = heap_try_allocate(thread, class, class->instance_size);
+    return LIKELY(object) ? object : new_object_slowly(thread, class, class->instance_size);
+}
+
+static bool check_length(Thread *thread, int32_t length) {
+    if (UNLIKELY(length < 0)) {
+        throw_new(thread, "java/lang/NegativeArraySizeException", "%d", length);
+    }
+    return length >= 0;
+}
+
+Object *heap_new_array(Thread *thread, Class *array_class, int32_t length) {
+    if (!check_length(thread, length)) {
+        return NULL;
+    }
+    if (UNLIKELY(length > LONGEST_ARRAY)) {
+        throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+        return NULL;
+    }
+    size_t size = array_size(array_class, length);
+    Object *array = heap_try_allocate(thread, array_class, size);
+    if (UNLIKELY(!array) && !(array = new_object_slowly(thread, array_class, size))) {
+        return NULL;
+    }
+    ((Array *)array)->length = length;
+    return array;
+}
+
+static Object *new_arrays(Thread *thread, Class *class, const int32_t *lengths, unsigned count) {
+    HANDLE_SCOPE(thread);
+    Handle array = handle_new(thread, heap_new_array(thread, class, lengths[0]));
+    for (int32_t index = 0; array && count > 1 && index < lengths[0]; index++) {
+        Object *element = new_arrays(thread, class->component, lengths + 1, count - 1);
+        if (!element) {
+            return NULL;
+        }
+        array_set(*array, index, element);
+    }
+    return handle_get(array);
+}
+
+Object *heap_new_arrays(Thread *thread, Class *array_class, const int32_t *lengths,
+                        unsigned count) {
+    for (unsigned index = 0; index < count; index++) {
+        if (!check_length(thread, lengths[index])) {
+            return NULL;
+        }
+    }
+    return new_arrays(thread, array_class, lengths, count);
+}
+
+Object *heap_new_mirror(Thread *thread, Class *class) {
+    size_t size =
+        align_up(LARGER(class->mirror_size, known.Class->instance_size), OBJECT_ALIGNMENT);
+    Object *mirror = with_class(allocate(thread, (Demand){size, .old = true}), known.Class);
+    if (mirror) {
+        FIELD(Class *, mirror, offsets.Class_class) = class;
+        FIELD(uint32_t, mirror, offsets.Class_size) = (uint32_t)size;
+        FIELD(uint32_t, mirror, offsets.Class_static_references) = class->static_reference_count;
+    }
+    return mirror;
+}
+
+static void mark_card(UNUSED void *context, Reference *field) {
+    card_mark(field);
+}
+
+Object *heap_clone(Thread *thread, Handle original) {
+    Class *class = object_class(*original);
+    size_t size = scan_size(*original, class);
+    Object *copy = new_object(thread, class, size);
+    if (!copy) {
+        return NULL;
+    }
+    if (class->shape == SHAPE_OBJECT_ARRAY) {
+        int32_t length = ((Array *)copy)->length = array_length(*original);
+        heap_copy_references(ELEMENTS(Reference, copy), ELEMENTS(Reference, *original),
+                             (size_t)length);
+        return copy;
+    }
+    memcpy(copy + 1, *original + 1, size - sizeof(Object));
+    if (UNLIKELY(!is_young(copy))) {
+        scan_all(copy, class, mark_card, NULL);
+    }
+    return copy;
+}

@@ -1,0 +1,209 @@
+#include "vm/heap/collect.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "vm/debug/hooks.h"
+#include "vm/heap/roots.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/safepoint.h"
+
+enum { STRESS_FULL_PERIOD = 16, POISON = 0xdb };
+
+CollectionRecord collection_records[COLLECT_FULL + 1];
+SpaceUsage collection_peaks[SPACE_COUNT];
+
+uint64_t heap_epoch;
+
+static CollectionSummary last_collection;
+
+/* One stop of the world, which may hold several collections. */
+typedef struct Pause {
+    Thread *thread;
+    const char *cause;
+    Demand demand;
+    bool collected[COLLECT_FULL + 1];
+} Pause;
+
+static void measure(SpaceUsage usage[SPACE_COUNT]) {
+    for (Space space = 0; space < SPACE_COUNT; space++) {
+        usage[space] = heap_usage(space);
+        if (usage[space].used > collection_peaks[space].used) {
+            collection_peaks[space] = usage[space];
+        }
+    }
+}
+
+static size_t used_in(const SpaceUsage usage[SPACE_COUNT]) {
+    size_t used = 0;
+    for (Space space = 0; space < SPACE_METASPACE; space++) {
+        used += usage[space].used;
+    }
+    return used;
+}
+
+CollectionSummary heap_last_collection(void) {
+    return last_collection;
+}
+
+/* In the form of HotSpot's log, which tools read. */
+static void log_collection(Collection kind, const char *cause) {
+    const CollectionRecord *record = &collection_records[kind];
+    printf("[%.3fs][info][gc] GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms\n",
+           (double)(record->end_time - heap.start_time) / 1e9, heap_epoch - 1,
+           kind == COLLECT_FULL ? "Full" : "Young", cause, last_collection.used_before / MIB,
+           last_collection.used_after / MIB, heap_total_bytes() / MIB,
+           (double)(record->end_time - record->start_time) / 1e6);
+    fflush(stdout);
+}
+
+static void begin(Pause *pause, Collection kind) {
+    CollectionRecord *record = &collection_records[kind];
+    pause->collected[kind] = true;
+    record->start_time = monotonic_nanoseconds();
+    measure(record->before);
+    EACH_THREAD (thread) {
+        heap_retire_buffer(thread);
+    }
+    monitor_deflate_idle();
+    if (options.verify_heap) {
+        heap_verify("before a collection");
+    }
+}
+
+static void end(const Pause *pause, Collection kind) {
+    CollectionRecord *record = &collection_records[kind];
+    roots_prune_young();
+    references_end();
+    if (options.verify_heap) {
+        heap_verify(kind == COLLECT_FULL ? "after a full collection" : "after a minor collection");
+    }
+    measure(record->after);
+    last_collection = (CollectionSummary){used_in(record->before), used_in(record->after)};
+    record->end_time = monotonic_nanoseconds();
+    uint64_t duration = record->end_time - record->start_time;
+    record->count++;
+    heap_epoch++;
+    record->total_nanoseconds += duration;
+    record->longest_nanoseconds = LARGER(record->longest_nanoseconds, duration);
+    if (options.verbose_gc) {
+        log_collection(kind, pause->cause);
+    }
+}
+
+static void run_full(Pause *pause, SoftPolicy policy) {
+    begin(pause, COLLECT_FULL);
+    full_collect(policy, pause->demand);
+    end(pause, COLLECT_FULL);
+}
+
+static void run_minor(Pause *pause) {
+    begin(pause, COLLECT_MINOR);
+    size_t old_before = region_used(OLD);
+    minor_collect();
+    sizing_after_minor(region_used(SURVIVOR), region_used(OLD) - old_before);
+    bool old_fits = sizing_grow_old(0);
+    if (!old_fits) {
+        /* Until the full collection, so that no figure shows a space as more than full. */
+        OLD->end = OLD->top;
+    }
+    end(pause, COLLECT_MINOR);
+    if (!old_fits) {
+        run_full(pause, SOFT_KEEP_RECENT);
+    }
+}
+
+static void resume(const Pause *pause) {
+    safepoint_end(pause->thread);
+    for (Collection kind = COLLECT_MINOR; kind <= COLLECT_FULL; kind++) {
+        if (pause->collected[kind] && debug_wants(DEBUG_COLLECTIONS)) {
+            debug_on_collection(pause->thread, kind == COLLECT_FULL);
+        }
+    }
+}
+
+static void run(Pause *pause, Collection kind) {
+    if (kind == COLLECT_MINOR) {
+        run_minor(pause);
+    } else {
+        run_full(pause, SOFT_KEEP_RECENT);
+    }
+}
+
+void heap_collect(Thread *thread, Collection kind, const char *cause) {
+    Pause pause = {.thread = thread, .cause = cause};
+    safepoint_begin(thread);
+    run(&pause, kind);
+    resume(&pause);
+}
+
+void collect_everything(Thread *thread, const char *cause) {
+    Pause pause = {.thread = thread, .cause = cause};
+    safepoint_begin(thread);
+    run_full(&pause, SOFT_CLEAR_ALL);
+    resume(&pause);
+}
+
+static bool make_room(Pause *pause) {
+    Demand demand = pause->demand;
+    /* Another thread may have collected while this one waited. */
+    if (demand_fits(demand) || (demand_region(demand) == OLD && sizing_grow_old(demand.size))) {
+        return true;
+    }
+    if (demand_region(demand) == EDEN && !sizing_expects_overflow()) {
+        run_minor(pause);
+    }
+    if (!demand_fits(demand) && !pause->collected[COLLECT_FULL]) {
+        run_full(pause, SOFT_KEEP_RECENT);
+    }
+    if (!demand_fits(demand)) {
+        run_full(pause, SOFT_CLEAR_ALL);
+    }
+    return demand_fits(demand);
+}
+
+bool collect_for(Thread *thread, Demand demand) {
+    Pause pause = {.thread = thread, .cause = "Allocation Failure", .demand = demand};
+    safepoint_begin(thread);
+    bool fits = make_room(&pause);
+    resume(&pause);
+    return fits;
+}
+
+/* Spoils what a space has just given up, so that a stale pointer fails at once. */
+static void poison(Region *region, char *former_top) {
+    char *end = SMALLER(former_top, region->end);
+    if (end > region->top) {
+        memset(region->top, POISON, (size_t)(end - region->top));
+    }
+}
+
+/* Eden goes on from where it was, behind a gap, or new objects would hide the poison. */
+static void poison_eden(char *former_start, char *former_top) {
+    if (region_used(EDEN) || former_top > EDEN->base + region_capacity(EDEN) / 8) {
+        poison(EDEN, former_top);
+    } else if (former_top > EDEN->base) {
+        memset(former_start, POISON, (size_t)(former_top - former_start));
+        gap_make(EDEN->base, (size_t)(former_top - EDEN->base));
+        EDEN->top = former_top;
+    }
+}
+
+void collect_for_stress(Thread *thread) {
+    static _Atomic uint64_t allocations;
+    uint64_t count = ++allocations;
+    if (count % options.collect_every || thread->critical_depth) {
+        return;
+    }
+    safepoint_begin(thread);
+    Heap former = heap;
+    size_t gap = region_used(EDEN) ? gap_size((Object *)EDEN->base) : 0;
+    bool full = count / options.collect_every % STRESS_FULL_PERIOD == 0;
+    run(&(Pause){.thread = thread, .cause = "Stress"}, full ? COLLECT_FULL : COLLECT_MINOR);
+    poison_eden(EDEN->base + gap, former.regions[SPACE_EDEN].top);
+    poison(&heap.regions[former.survivor], former.regions[former.survivor].top);
+    poison(OLD, former.regions[SPACE_OLD].top);
+    safepoint_end(thread);
+}

@@ -1,0 +1,33 @@
+/* When to collect, and what each collection did. */
+#pragma once
+
+#include "vm/heap/references.h"
+#include "vm/heap/sizing.h"
+
+typedef struct CollectionRecord {
+    uint64_t count;
+    uint64_t total_nanoseconds;
+    uint64_t longest_nanoseconds;
+    /* Of the latest one. Times are on the monotonic clock. */
+    uint64_t start_time;
+    uint64_t end_time;
+    SpaceUsage before[SPACE_COUNT];
+    SpaceUsage after[SPACE_COUNT];
+} CollectionRecord;
+
+/* By Collection. They change only at a safepoint, as do the peaks that collections have seen. */
+extern CollectionRecord collection_records[COLLECT_FULL + 1];
+extern SpaceUsage collection_peaks[SPACE_COUNT];
+
+/* Collects as hard as it must to make room. False when nothing can. Throws nothing. */
+bool collect_for(Thread *thread, Demand demand);
+/* A full collection that also clears every soft reference. */
+void collect_everything(Thread *thread, const char *cause);
+/* Counts an allocation, and collects at every options.collect_every-th. */
+void collect_for_stress(Thread *thread);
+
+/* The steps, each at a safepoint with the allocation buffers retired. */
+void minor_collect(void);
+void full_collect(SoftPolicy policy, Demand demand);
+/* Ends the process at the first broken invariant. */
+void heap_verify(const char *when);

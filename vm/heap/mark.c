@@ -1,0 +1,163 @@
+#include "vm/heap/mark.h"
+
+#include "vm/heap/class_graph.h"
+#include "vm/heap/memory.h"
+#include "vm/heap/metaspace.h"
+#include "vm/heap/roots.h"
+#include "vm/heap/scan.h"
+
+/* An object waits in a short queue between its prefetch and its scan. */
+enum { QUEUE_SIZE = 8, PROGRESS_PERIOD = 16 * 1024 * 1024 };
+
+/* An object on the stack has only its first bit. */
+typedef struct MarkStack {
+    Marks marks;
+    Reference *top;
+} MarkStack;
+
+static struct Marker {
+    MarkStack stack;
+    VECTOR(Class *) classes; /* marked, with their edges still to follow */
+    bool collecting;
+    Strength weakest;
+    MarkProgress *progress;
+    void *context;
+    size_t marked_bytes;
+    bool abandoned;
+} marker;
+
+ALWAYS_INLINE void push(MarkStack *stack, Reference reference) {
+    if (reference && !marks_test(stack->marks, reference)) {
+        marks_set(stack->marks, reference);
+        *stack->top++ = reference;
+    }
+}
+
+ALWAYS_INLINE void push_field(void *stack, Reference *field) {
+    push(stack, *field);
+}
+
+static void push_root(UNUSED RootVisitor *visitor, Object **root) {
+    push(&marker.stack, reference_encode(*root));
+}
+
+static void push_class(UNUSED ClassVisitor *visitor, Class *class) {
+    if (!class->marked) {
+        class->marked = true;
+        VECTOR_PUSH(&marker.classes, class);
+    }
+}
+
+static RootVisitor root_pusher = {push_root};
+static ClassVisitor class_pusher = {push_class};
+
+static bool follows_referent(Object *reference) {
+    return marker.collecting ? !references_set_aside(reference)
+                             : object_class(reference)->strength <= marker.weakest;
+}
+
+ALWAYS_INLINE size_t scan(MarkStack *stack, Reference reference) {
+    Object *object = reference_decode(reference);
+    Class *class = object_class(object);
+    size_t size = scan_size(object, class);
+    marks_set_run(stack->marks, reference, size >> REFERENCE_SHIFT);
+    if (UNLIKELY(!class->marked)) {
+        push_class(NULL, class);
+    }
+    scan_strong(object, class, push_field, stack);
+    if (LIKELY(class->shape == SHAPE_INSTANCE || class->shape > SHAPE_MIRROR)) {
+        return size;
+    }
+    if (class->shape == SHAPE_LOADER) {
+        class_graph_visit_loaded(object, &class_pusher);
+    } else if (class->shape == SHAPE_MIRROR && mirror_class(object)) {
+        push_class(NULL, mirror_class(object));
+    } else if (class->shape == SHAPE_REFERENCE && *scan_referent(object) &&
+               follows_referent(object)) {
+        push_field(stack, scan_referent(object));
+    }
+    return size;
+}
+
+/* Stops taking from the stack after about PROGRESS_PERIOD bytes. */
+static void scan_objects(void) {
+    MarkStack stack = marker.stack;
+    const Reference *bottom = heap.work_stack;
+    Reference queue[QUEUE_SIZE];
+    size_t bytes = 0;
+    for (unsigned head = 0, tail = 0;;) {
+        while (tail - head < QUEUE_SIZE && stack.top > bottom && bytes < PROGRESS_PERIOD) {
+            Reference next = queue[tail++ % QUEUE_SIZE] = *--stack.top;
+            __builtin_prefetch(reference_decode(next));
+        }
+        if (head == tail) {
+            break;
+        }
+        bytes += scan(&stack, queue[head++ % QUEUE_SIZE]);
+    }
+    marker.stack = stack;
+    marker.marked_bytes += bytes;
+}
+
+static void scan_classes(void) {
+    while (marker.classes.count) {
+        const Class *class = VECTOR_POP(&marker.classes);
+        roots_visit_class(class, &root_pusher);
+        push(&marker.stack, reference_encode(class_graph_loader(class)));
+        class_graph_visit_related(class, &class_pusher);
+    }
+}
+
+static void drain(void) {
+    while (!marker.abandoned && (marker.classes.count || marker.stack.top > heap.work_stack)) {
+        scan_classes();
+        scan_objects();
+        marker.abandoned = marker.progress && !marker.progress(marker.context, marker.marked_bytes);
+    }
+}
+
+static void trace_from_roots(void) {
+    marker.stack = (MarkStack){marks_new(), heap.work_stack};
+    metaspace_unmark_classes();
+    class_graph_visit_permanent(&class_pusher);
+    EACH_THREAD (thread) {
+        thread_visit_roots(thread, &root_pusher);
+        class_graph_visit_running(thread, &class_pusher);
+    }
+    roots_visit(ROOT_GLOBAL, &root_pusher);
+    drain();
+}
+
+static Marks finish(void) {
+    VECTOR_FREE(&marker.classes);
+    memory_release((char *)heap.work_stack + 64 * KIB, heap.work_stack_size - 64 * KIB);
+    if (marker.abandoned) {
+        marks_free(marker.stack.marks);
+        return NULL;
+    }
+    return marker.stack.marks;
+}
+
+static Object *survivor(Object *object) {
+    return marks_test(marker.stack.marks, reference_encode(object)) ? object : NULL;
+}
+
+static Object *revive(Object *object) {
+    push_root(NULL, &object);
+    drain();
+    return object;
+}
+
+Marks mark_for_collection(SoftPolicy policy) {
+    marker = (struct Marker){.collecting = true};
+    references_begin(policy);
+    trace_from_roots();
+    references_settle(&(Tracer){survivor, revive, roots_visit});
+    return finish();
+}
+
+Marks mark_for_query(Strength weakest, MarkProgress *progress, void *context) {
+    marker = (struct Marker){.weakest = weakest, .progress = progress, .context = context};
+    trace_from_roots();
+    return finish();
+}

@@ -1,0 +1,116 @@
+#include "vm/heap/memory.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Leaves room below for a host program that is not position-independent, and for its break. */
+#define LOW_START (256 * MIB)
+#define LOW_END (2 * GIB)
+#define SEARCH_STEP (64 * MIB)
+
+static void *map(uintptr_t address, size_t size) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address ? MAP_FIXED_NOREPLACE : 0);
+    void *memory = mmap((void *)address, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+static void *map_between(uintptr_t start, uintptr_t end, size_t size) {
+    for (uintptr_t address = start; address + size <= end; address += SEARCH_STEP) {
+        void *memory = map(address, size);
+        if (memory) {
+            return memory;
+        }
+    }
+    return NULL;
+}
+
+static void *insist(void *memory, size_t size) {
+    if (!memory) {
+        fatal("cannot reserve %zu KiB of address space", size / KIB);
+    }
+    return memory;
+}
+
+void *memory_reserve(size_t size) {
+    return insist(map(0, size), size);
+}
+
+void *memory_reserve_low(size_t size) {
+    static uintptr_t next = LOW_START;
+    void *memory = insist(map_between(next, LOW_END, size), size);
+    next = align_up((uintptr_t)memory + size, HUGE_PAGE_SIZE);
+    return memory;
+}
+
+/* AddressSanitizer's shadow takes everything from 2 GiB up, hence the second try. */
+void *memory_reserve_below(size_t size, uintptr_t limit) {
+    void *memory = map_between(LOW_END, limit, size);
+    return memory ? memory : map_between(LOW_START, LOW_END, size);
+}
+
+void memory_unreserve(void *start, size_t size) {
+    munmap(start, size);
+}
+
+void memory_release(void *start, size_t size) {
+    size_t page = (size_t)getpagesize();
+    size_t head = SMALLER(size, align_up((uintptr_t)start, page) - (uintptr_t)start);
+    size_t body = (size - head) & ~(page - 1);
+    memset(start, 0, head);
+    if (body) {
+        madvise((char *)start + head, body, MADV_DONTNEED);
+    }
+    memset((char *)start + head + body, 0, size - head - body);
+}
+
+void memory_prefer_huge_pages(void *start, size_t size) {
+    madvise(start, size, MADV_HUGEPAGE);
+}
+
+/* The tightest limit on a control group and its ancestors; cuts `group` up as it goes. */
+static size_t group_limit(const char *mount, char *group, const char *file_name) {
+    size_t tightest = SIZE_MAX;
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        AUTO_FREE char *path = format_string("%s%s/%s", mount, group, file_name);
+        FILE *file = fopen(path, "re");
+        size_t limit;
+        if (file && fscanf(file, "%zu", &limit) == 1) {
+            tightest = SMALLER(tightest, limit);
+        }
+        if (file) {
+            fclose(file);
+        }
+    }
+    return tightest;
+}
+
+/* A line of /proc/self/cgroup is "0::GROUP" in version 2, and "N:memory:GROUP" in version 1. */
+static size_t line_limit(char *line) {
+    line[strcspn(line, "\n")] = '\0';
+    if (!strncmp(line, "0::", 3)) {
+        return group_limit("/sys/fs/cgroup", line + 3, "memory.max");
+    }
+    char *controller = strstr(line, ":memory:");
+    return controller ? group_limit("/sys/fs/cgroup/memory", controller + strlen(":memory:"),
+                                    "memory.limit_in_bytes")
+                      : SIZE_MAX;
+}
+
+size_t memory_available(void) {
+    size_t available = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    if (!groups) {
+        return available;
+    }
+    for (char line[PATH_MAX]; fgets(line, sizeof line, groups);) {
+        size_t limit = line_limit(line);
+        available = SMALLER(available, limit);
+    }
+    fclose(groups);
+    return available;
+}

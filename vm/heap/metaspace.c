@@ -1,0 +1,120 @@
+#include "vm/heap/metaspace.h"
+
+#include <string.h>
+
+#include "vm/heap/collect.h"
+#include "vm/heap/memory.h"
+#include "vm/heap/roots.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
+
+#define CLASS_SPACE_SIZE (256 * MIB)
+#define MOST_CLASSES (CLASS_SPACE_SIZE / sizeof(ClassSlot))
+/* Only a full collection unloads classes, so one is due whenever metadata has doubled. */
+#define FIRST_THRESHOLD (64 * MIB)
+
+ClassSlot *metaspace_slots;
+
+static size_t slot_count;
+static ClassSlot *first_free;
+static _Atomic size_t used;
+static _Atomic size_t threshold = FIRST_THRESHOLD;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void metaspace_initialize(void) {
+    metaspace_slots = memory_reserve_low(CLASS_SPACE_SIZE);
+}
+
+static size_t limit(void) {
+    return options.maximum_metaspace ? options.maximum_metaspace : SIZE_MAX;
+}
+
+static ClassSlot *take_slot(size_t expected_bytes) {
+    if (used + expected_bytes > limit()) {
+        return NULL;
+    }
+    pthread_mutex_lock(&lock);
+    ClassSlot *slot = first_free;
+    if (slot) {
+        first_free = slot->next_free;
+    } else if (slot_count < MOST_CLASSES) {
+        slot = &metaspace_slots[slot_count++];
+    }
+    pthread_mutex_unlock(&lock);
+    return slot;
+}
+
+Class *metaspace_new_class(Thread *thread, size_t expected_bytes) {
+    if (used > threshold) {
+        threshold = 2 * used;
+        heap_collect(thread, COLLECT_FULL, "Metadata GC Threshold");
+        threshold = LARGER(2 * used, FIRST_THRESHOLD);
+    }
+    ClassSlot *slot = take_slot(expected_bytes);
+    if (!slot) {
+        collect_everything(thread, "Metadata GC Clear Soft References");
+        slot = take_slot(expected_bytes);
+    }
+    if (!slot) {
+        throw_out_of_memory(thread, "Metaspace");
+        return NULL;
+    }
+    metaspace_charge(&slot->class);
+    return &slot->class;
+}
+
+void metaspace_charge(Class *class) {
+    ClassSlot *slot = (ClassSlot *)class;
+    size_t size = sizeof *slot + class->arena.reserved;
+    if (size != slot->charged) {
+        used += size - slot->charged;
+        slot->charged = size;
+    }
+}
+
+void *metaspace_allocate(Class *class, size_t size) {
+    pthread_mutex_lock(&lock);
+    void *memory = arena_allocate(&class->arena, size);
+    metaspace_charge(class);
+    pthread_mutex_unlock(&lock);
+    return memory;
+}
+
+void metaspace_free_class(Class *class) {
+    ClassSlot *slot = (ClassSlot *)class;
+    roots_free_class(class);
+    for (ConstantPool *pool = class->pool; pool; pool = pool->previous) {
+        table_free(&pool->failures);
+    }
+    arena_release(&class->arena);
+    used -= slot->charged;
+    pthread_mutex_lock(&lock);
+    memset(slot, 0, sizeof *slot);
+    slot->next_free = first_free;
+    first_free = slot;
+    pthread_mutex_unlock(&lock);
+}
+
+SpaceUsage metaspace_usage(void) {
+    size_t now = used;
+    return (SpaceUsage){now, LARGER(now, SMALLER(threshold, limit())), options.maximum_metaspace};
+}
+
+size_t metaspace_class_limit(void) {
+    return slot_count;
+}
+
+Class *metaspace_class_at(size_t index) {
+    return metaspace_slots[index].charged ? &metaspace_slots[index].class : NULL;
+}
+
+bool metaspace_holds(const Class *class) {
+    size_t index = ((uintptr_t) class - (uintptr_t)metaspace_slots) / sizeof(ClassSlot);
+    return index < slot_count && metaspace_class_at(index) == class;
+}
+
+void metaspace_unmark_classes(void) {
+    for (size_t index = 0; index < slot_count; index++) {
+        metaspace_slots[index].class.marked = false;
+    }
+}

@@ -1,0 +1,139 @@
+#include "vm/heap/references.h"
+
+#include "vm/heap/roots.h"
+#include "vm/heap/scan.h"
+
+/* As in HotSpot, an unused soft referent lives a second for each free MiB of the heap. */
+enum { SOFT_MILLISECONDS_PER_MIB = 1000 };
+
+static VECTOR(Object *) set_aside[STRENGTH_PHANTOM + 1];
+static bool settling;
+static SoftPolicy soft_policy;
+static int64_t soft_clock; /* milliseconds from the start to the last collection */
+static int64_t soft_lifetime;
+
+static Handle pending; /* chained through Reference.discovered */
+static bool announced; /* that the list is not empty, for a thread that is outside */
+static pthread_mutex_t pending_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t pending_changed = PTHREAD_COND_INITIALIZER;
+
+void references_initialize(void) {
+    pending = heap_new_global(NULL);
+    soft_lifetime = INT64_MAX;
+}
+
+void references_begin(SoftPolicy policy) {
+    soft_policy = policy;
+    settling = false;
+}
+
+static bool keeps_soft(const Object *reference) {
+    int64_t unused_for = soft_clock - FIELD(int64_t, reference, offsets.SoftReference_timestamp);
+    return soft_policy == SOFT_KEEP_ALL ||
+           (soft_policy == SOFT_KEEP_RECENT && unused_for <= soft_lifetime);
+}
+
+bool references_set_aside(Object *reference) {
+    Strength strength = object_class(reference)->strength;
+    if (strength == STRENGTH_SOFT && keeps_soft(reference)) {
+        return false;
+    }
+    /* A final reference holds its referent from when it is queued until the finalizer has run. */
+    bool queued = strength == STRENGTH_FINAL && object_get(reference, offsets.Reference_next);
+    if (settling || queued || strength == STRENGTH_STRONG) {
+        return false;
+    }
+    VECTOR_PUSH(&set_aside[strength], reference);
+    return true;
+}
+
+static void make_pending(Object *reference) {
+    object_set(reference, offsets.Reference_discovered, *pending);
+    heap_set_root(pending, reference);
+}
+
+static Object *referent_of(const Object *reference) {
+    return object_get(reference, offsets.Reference_referent);
+}
+
+static void clear_unreached(const Tracer *tracer, Strength strength) {
+    VECTOR_EACH (reference, &set_aside[strength]) {
+        Object *survivor = tracer->survivor(referent_of(*reference));
+        object_set(*reference, offsets.Reference_referent, survivor);
+        if (!survivor) {
+            make_pending(*reference);
+        }
+    }
+    set_aside[strength].count = 0;
+}
+
+/* All are judged before any is revived, since one finalizable object may reach another. */
+static void queue_finalizers(const Tracer *tracer) {
+    VECTOR_EACH (reference, &set_aside[STRENGTH_FINAL]) {
+        if (!tracer->survivor(referent_of(*reference))) {
+            object_set(*reference, offsets.Reference_next, *reference);
+            make_pending(*reference);
+        }
+    }
+    VECTOR_EACH (reference, &set_aside[STRENGTH_FINAL]) {
+        object_set(*reference, offsets.Reference_referent, tracer->revive(referent_of(*reference)));
+    }
+    set_aside[STRENGTH_FINAL].count = 0;
+}
+
+typedef struct CellSweeper {
+    RootVisitor visitor;
+    const Tracer *tracer;
+} CellSweeper;
+
+static void sweep_cell(RootVisitor *visitor, Object **root) {
+    *root = ((CellSweeper *)visitor)->tracer->survivor(*root);
+}
+
+void references_settle(const Tracer *tracer) {
+    settling = true;
+    clear_unreached(tracer, STRENGTH_SOFT);
+    clear_unreached(tracer, STRENGTH_WEAK);
+    queue_finalizers(tracer);
+    clear_unreached(tracer, STRENGTH_PHANTOM);
+    tracer->visit_cells(ROOT_WEAK, &(CellSweeper){{sweep_cell}, tracer}.visitor);
+}
+
+static void announce(bool any) {
+    pthread_mutex_lock(&pending_lock);
+    announced = any;
+    pthread_mutex_unlock(&pending_lock);
+    if (any) {
+        pthread_cond_broadcast(&pending_changed);
+    }
+}
+
+void references_end(void) {
+    size_t used = region_used(OLD) + region_used(SURVIVOR) + region_used(EDEN);
+    soft_lifetime = (int64_t)((heap_maximum_bytes() - used) / MIB) * SOFT_MILLISECONDS_PER_MIB;
+    soft_clock = (int64_t)((monotonic_nanoseconds() - heap.start_time) / 1000000);
+    Object *statics = known.SoftReference ? handle_get(known.SoftReference->mirror) : NULL;
+    if (statics) {
+        FIELD(int64_t, statics, offsets.SoftReference_clock) = soft_clock;
+    }
+    announce(*pending);
+}
+
+bool references_are_pending(void) {
+    return *pending;
+}
+
+void references_await_pending(void) {
+    pthread_mutex_lock(&pending_lock);
+    while (!announced) {
+        pthread_cond_wait(&pending_changed, &pending_lock);
+    }
+    pthread_mutex_unlock(&pending_lock);
+}
+
+Object *references_take_pending(void) {
+    Object *first = *pending;
+    heap_set_root(pending, NULL);
+    announce(false);
+    return first;
+}

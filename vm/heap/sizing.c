@@ -1,0 +1,189 @@
+#include "vm/heap/sizing.h"
+
+#include <stdio.h>
+
+#include "vm/heap/memory.h"
+#include "vm/runtime/options.h"
+
+#define GRANULE (4 * KIB)
+#define SMALLEST_YOUNG (64 * KIB)
+#define SMALLEST_HEAP (2 * MIB)
+/* With these two, all the spaces' addresses fit between 2 and 32 GiB. */
+#define LARGEST_HEAP (26 * GIB)
+#define ADDRESS_BUDGET (29 * GIB)
+/* Without -Xms the heap starts no larger than this, so that eden stays in the last-level cache for
+   as long as little survives. */
+#define LARGEST_START (96 * MIB)
+
+Sizing sizing;
+
+static size_t expected_promotion;
+
+static size_t round_down(size_t size) {
+    return size & ~(GRANULE - 1);
+}
+
+/* The young generation's part of a heap of this size. */
+static size_t young_share(size_t total) {
+    size_t share = options.young_size ? options.young_size : total / (options.new_ratio + 1);
+    return round_down(LARGER(SMALLEST_YOUNG, SMALLER(share, sizing.largest_young)));
+}
+
+static void set_maximum(size_t maximum) {
+    sizing.maximum = align_up(maximum, HUGE_PAGE_SIZE);
+    sizing.initial = SMALLER(sizing.initial, sizing.maximum);
+    sizing.comfortable = SMALLER(sizing.comfortable, sizing.maximum);
+    sizing.largest_young =
+        SMALLER(sizing.maximum - SMALLEST_HEAP / 8, (ADDRESS_BUDGET - sizing.maximum) / 5 * 3);
+    sizing.largest_young = young_share(sizing.maximum);
+}
+
+static bool refuse(const char *reason) {
+    fprintf(stderr, "Error: %s\n", reason);
+    return false;
+}
+
+bool sizing_initialize(void) {
+    size_t available = memory_available();
+    size_t maximum = options.maximum_heap;
+    if (!maximum) {
+        /* As HotSpot: a quarter of the memory, or up to half on a very small machine. */
+        maximum = LARGER(available / 4, SMALLER(available / 2, 126 * MIB));
+        maximum = LARGER(SMALLER(maximum, LARGEST_HEAP), options.initial_heap);
+    }
+    if (options.initial_heap > maximum) {
+        return refuse("the initial heap size (-Xms) is larger than the maximum (-Xmx)");
+    }
+    if (maximum < SMALLEST_HEAP) {
+        return refuse("the maximum heap size (-Xmx) is too small: the least is 2m");
+    }
+    if (maximum > LARGEST_HEAP) {
+        return refuse("the heap size is too large: with 32-bit references the most is 26g");
+    }
+    size_t initial =
+        options.initial_heap ? options.initial_heap : SMALLER(available / 64, LARGEST_START);
+    size_t around_young = options.young_size * (options.initial_heap ? 1 : options.new_ratio + 1);
+    sizing.initial = align_up(LARGER(initial, around_young), HUGE_PAGE_SIZE);
+    sizing.comfortable = round_down(LARGER(available / 64, sizing.initial));
+    set_maximum(maximum);
+    return true;
+}
+
+bool sizing_settle_for_less(void) {
+    size_t half = sizing.maximum / 2;
+    if (options.maximum_heap || half < LARGER(options.initial_heap, SMALLEST_HEAP)) {
+        return false;
+    }
+    set_maximum(half);
+    return true;
+}
+
+size_t sizing_survivor(size_t young) {
+    return round_down(young / (options.survivor_ratio + 2));
+}
+
+static Capacities divide(size_t young, size_t old) {
+    size_t survivor = sizing_survivor(young);
+    return (Capacities){young - 2 * survivor, survivor, old};
+}
+
+static Capacities divide_total(size_t total) {
+    size_t young = young_share(total);
+    return divide(young, total - SMALLER(total, young));
+}
+
+size_t sizing_maximum_of(Space space) {
+    Capacities most = divide_total(sizing.maximum);
+    return space == SPACE_OLD ? most.old : space == SPACE_EDEN ? most.eden : most.survivor;
+}
+
+void sizing_apply(Capacities capacities) {
+    region_resize(EDEN, capacities.eden);
+    region_resize(&heap.regions[SPACE_SURVIVOR0], capacities.survivor);
+    region_resize(&heap.regions[SPACE_SURVIVOR1], capacities.survivor);
+    region_resize(OLD, capacities.old);
+}
+
+void sizing_start(void) {
+    Capacities capacities = divide_total(sizing.initial);
+    capacities.old = LARGER(capacities.old, SMALLEST_HEAP / 8);
+    sizing_apply(capacities);
+}
+
+Region *demand_region(Demand demand) {
+    return demand.old || demand.size > region_capacity(EDEN) ? OLD : EDEN;
+}
+
+bool demand_fits(Demand demand) {
+    return region_has_room(demand_region(demand), demand.size);
+}
+
+/* Doubles the heap, unless that is past comfort or a space is already larger than it would be. */
+static bool grow(void) {
+    size_t total = heap_total_bytes();
+    Capacities grown = divide_total(SMALLER(2 * total, sizing.comfortable));
+    if (total >= sizing.comfortable || grown.old < region_capacity(OLD) ||
+        grown.old < region_used(OLD) || grown.eden < region_capacity(EDEN) ||
+        grown.survivor < region_capacity(SURVIVOR)) {
+        return false;
+    }
+    sizing_apply(grown);
+    return true;
+}
+
+bool sizing_grow_old(size_t size) {
+    if (region_used(OLD) + size > divide_total(sizing.comfortable).old) {
+        return region_has_room(OLD, size);
+    }
+    while (!region_has_room(OLD, size) && grow()) {
+    }
+    return region_has_room(OLD, size);
+}
+
+bool sizing_expects_overflow(void) {
+    size_t young = region_used(EDEN) + region_used(SURVIVOR);
+    bool overflows = !region_has_room(OLD, SMALLER(expected_promotion, young));
+    if (!overflows || heap_total_bytes() < sizing.maximum) {
+        return false;
+    }
+    expected_promotion /= 2; /* or one burst would make every later collection a full one */
+    return true;
+}
+
+void sizing_after_minor(size_t survived, size_t promoted) {
+    expected_promotion = (expected_promotion + promoted) / 2;
+    /* Copying a twentieth of eden costs about as much as filling it did. */
+    if (survived + promoted > region_capacity(EDEN) / 20) {
+        grow();
+    }
+}
+
+/* Old gets as much again as is live, so the work of full collections stays in proportion to
+   promotion. The heap shrinks only once it is twice too large. */
+static size_t wanted_total(size_t needed) {
+    size_t old = 2 * needed;
+    size_t young = options.young_size ? options.young_size : old / LARGER(options.new_ratio, 1);
+    size_t wanted = align_up(old + young, HUGE_PAGE_SIZE);
+    size_t current = heap_total_bytes();
+    size_t kept = SMALLER(current, LARGER(2 * wanted, sizing.comfortable));
+    return SMALLER(LARGER(wanted, kept), sizing.maximum);
+}
+
+static Capacities plan_around(size_t needed) {
+    size_t total = wanted_total(needed);
+    size_t spare = total - SMALLER(total, needed);
+    /* As the heap fills, young yields, keeping three quarters of what is free. */
+    size_t young = SMALLER(young_share(total), round_down(spare / 4 * 3));
+    if (options.young_size && young_share(total) + SMALLEST_YOUNG <= spare) {
+        young = young_share(total);
+    }
+    young = young < SMALLEST_YOUNG ? 0 : young;
+    return divide(young, LARGER(total - young, needed));
+}
+
+Capacities sizing_plan(size_t live, Demand demand) {
+    Capacities plan = plan_around(live);
+    bool fits_eden = !demand.old && demand.size <= plan.eden;
+    return fits_eden || live + demand.size > sizing.maximum ? plan
+                                                            : plan_around(live + demand.size);
+}

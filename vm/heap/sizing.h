@@ -1,0 +1,52 @@
+/* How large each space is. Sizes follow from what survives, never from time, so a run repeats.
+   The capacities never add up to more than -Xmx. All changes happen at a safepoint. */
+#pragma once
+
+#include "vm/heap/spaces.h"
+
+typedef struct Sizing {
+    size_t initial;
+    size_t maximum;
+    size_t comfortable; /* up to here the heap grows rather than collect in full */
+    size_t largest_young;
+} Sizing;
+
+extern Sizing sizing;
+
+/* An allocation buffer stays in the first-level cache between its zeroing and its use. */
+enum { LARGEST_BUFFER = 32 * 1024 };
+
+/* An allocation that is waiting for a collection. */
+typedef struct Demand {
+    size_t size;
+    bool old; /* it may not go to eden */
+} Demand;
+
+typedef struct Capacities {
+    size_t eden;
+    size_t survivor;
+    size_t old;
+} Capacities;
+
+/* Reads the options. On failure it has printed the reason. */
+bool sizing_initialize(void);
+/* Halves a maximum that the user did not choose; false when that is not possible. */
+bool sizing_settle_for_less(void);
+/* Gives the reserved spaces their first capacities. */
+void sizing_start(void);
+
+size_t sizing_survivor(size_t young);
+size_t sizing_maximum_of(Space space);
+void sizing_apply(Capacities capacities);
+
+/* The space that would take the allocation now, and whether it has the room. */
+Region *demand_region(Demand demand);
+bool demand_fits(Demand demand);
+
+/* Whether a minor collection would probably overfill an old generation that cannot grow. */
+bool sizing_expects_overflow(void);
+void sizing_after_minor(size_t survived, size_t promoted);
+/* Makes room in old for `size` more bytes if the heap stays comfortable. */
+bool sizing_grow_old(size_t size);
+/* For after a full collection that leaves `live` bytes in old. */
+Capacities sizing_plan(size_t live, Demand demand);

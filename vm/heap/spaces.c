@@ -1,0 +1,126 @@
+#include "vm/heap/spaces.h"
+
+#include <stdio.h>
+
+#include "vm/heap/memory.h"
+#include "vm/heap/metaspace.h"
+#include "vm/heap/references.h"
+#include "vm/heap/roots.h"
+#include "vm/heap/sizing.h"
+
+#define ADDRESS_LIMIT ((uintptr_t)1 << (32 + REFERENCE_SHIFT))
+#define CARD_COUNT (ADDRESS_LIMIT >> CARD_SHIFT)
+
+Heap heap;
+uint8_t *heap_cards;
+
+static char *place_region(Space space, char *base, size_t size) {
+    heap.regions[space] = (Region){base, base, base, base};
+    return base + size;
+}
+
+static bool reserve_regions(void) {
+    size_t old = align_up(sizing.maximum, HUGE_PAGE_SIZE);
+    size_t eden = align_up(sizing.largest_young, HUGE_PAGE_SIZE);
+    size_t survivor = align_up(sizing_survivor(sizing.largest_young) + 1, HUGE_PAGE_SIZE);
+    heap.base = memory_reserve_below(old + eden + 2 * survivor, ADDRESS_LIMIT);
+    if (!heap.base) {
+        return false;
+    }
+    heap.young_base = place_region(SPACE_OLD, heap.base, old);
+    char *next = place_region(SPACE_SURVIVOR0, heap.young_base, survivor);
+    next = place_region(SPACE_EDEN, next, eden);
+    heap.end = place_region(SPACE_SURVIVOR1, next, survivor);
+    heap.survivor = SPACE_SURVIVOR0;
+    /* A small program has only a few mirrors in old, which do not repay a huge page. */
+    char *huge = heap.base + HUGE_PAGE_SIZE;
+    memory_prefer_huge_pages(huge, (size_t)(heap.end - huge));
+    return true;
+}
+
+bool heap_initialize(void) {
+    heap.start_time = monotonic_nanoseconds();
+    if (!sizing_initialize()) {
+        return false;
+    }
+    heap_cards = memory_reserve_low(CARD_COUNT);
+    roots_initialize();
+    metaspace_initialize();
+    while (!reserve_regions()) {
+        if (!sizing_settle_for_less()) {
+            fprintf(stderr, "Error: could not reserve enough space for a heap of %zu KiB\n",
+                    sizing.maximum / KIB);
+            return false;
+        }
+    }
+    heap.covers = memory_reserve(CARD_COUNT * sizeof(Reference));
+    heap.work_stack_size = sizing.maximum / SMALLEST_OBJECT * sizeof(Reference);
+    heap.work_stack = memory_reserve(heap.work_stack_size);
+    sizing_start();
+    references_initialize();
+    return true;
+}
+
+void region_cut(Region *region, char *top) {
+    region->clean = LARGER(region->clean, region->top);
+    region->top = top;
+}
+
+void region_resize(Region *region, size_t capacity) {
+    region->end = region->base + capacity;
+    INVARIANT(region->top <= region->end);
+    if (region->clean > region->end) {
+        memory_release(region->end, (size_t)(region->clean - region->end));
+        region->clean = region->end;
+    }
+}
+
+/* Allocation buffers count as used only as far as they are filled. Exact at a safepoint; otherwise
+   it races with the threads, and ignores a buffer that it catches being replaced. */
+static size_t eden_used(void) {
+    size_t unfilled = 0;
+    EACH_THREAD (thread) {
+        ptrdiff_t left = thread->allocation_end - thread->allocation_top;
+        unfilled += left > 0 && left <= LARGEST_BUFFER ? (size_t)left : 0;
+    }
+    size_t used = region_used(EDEN);
+    return used - SMALLER(used, unfilled);
+}
+
+SpaceUsage heap_usage(Space space) {
+    if (space == SPACE_METASPACE) {
+        return metaspace_usage();
+    }
+    const Region *region = &heap.regions[space];
+    size_t capacity = region_capacity(region);
+    size_t maximum = sizing_maximum_of(space);
+    return (SpaceUsage){space == SPACE_EDEN ? eden_used() : region_used(region), capacity,
+                        LARGER(capacity, maximum)};
+}
+
+Space heap_space_of(const Object *object) {
+    const char *address = (const char *)object;
+    if (!is_young(address)) {
+        return SPACE_OLD;
+    }
+    if (address < EDEN->base) {
+        return SPACE_SURVIVOR0;
+    }
+    return address < heap.regions[SPACE_SURVIVOR1].base ? SPACE_EDEN : SPACE_SURVIVOR1;
+}
+
+size_t heap_used_bytes(void) {
+    return eden_used() + region_used(SURVIVOR) + region_used(OLD);
+}
+
+size_t heap_total_bytes(void) {
+    return region_capacity(EDEN) + 2 * region_capacity(SURVIVOR) + region_capacity(OLD);
+}
+
+size_t heap_free_bytes(void) {
+    return heap_total_bytes() - heap_used_bytes();
+}
+
+size_t heap_maximum_bytes(void) {
+    return sizing.maximum;
+}

@@ -1,0 +1,93 @@
+/* The heap's spaces, for the collector and for heap queries.
+
+       | old ...          | survivor 0 ... | eden ...     | survivor 1 ... |
+
+   Each space has address space for the largest size that it can take, so resizing moves nothing.
+   Old has room for the whole heap, so a promotion never fails. Eden lies between the survivor
+   spaces, so whatever a minor collection empties is one range of addresses. */
+#pragma once
+
+#include "vm/heap/heap.h"
+
+typedef struct Region {
+    char *base;
+    char *top;   /* objects and gaps lie below; mutators move it by compare-and-swap */
+    char *end;   /* old's top may pass this within a collection */
+    char *clean; /* memory that is above both this and `top` is zero */
+} Region;
+
+typedef struct Heap {
+    Region regions[SPACE_METASPACE];
+    Space survivor; /* the occupied one */
+    char *base;
+    char *young_base;
+    char *end;
+    /* For each card of old, the object or gap that covers its first byte. */
+    Reference *covers;
+    /* Room for one entry for each object that the heap can hold. */
+    Reference *work_stack;
+    size_t work_stack_size;
+    uint64_t start_time;
+} Heap;
+
+extern Heap heap;
+
+#define EDEN (&heap.regions[SPACE_EDEN])
+#define OLD (&heap.regions[SPACE_OLD])
+#define SURVIVOR (&heap.regions[heap.survivor])
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+enum { CARD_SIZE = 1 << CARD_SHIFT, SMALLEST_OBJECT = 16 };
+
+static inline size_t region_used(const Region *region) {
+    return (size_t)(__atomic_load_n(&region->top, __ATOMIC_RELAXED) - region->base);
+}
+
+static inline size_t region_capacity(const Region *region) {
+    return (size_t)(region->end - region->base);
+}
+
+static inline bool region_has_room(const Region *region, size_t size) {
+    return region_used(region) + size <= region_capacity(region);
+}
+
+static inline Space other_survivor(Space space) {
+    return space == SPACE_SURVIVOR0 ? SPACE_SURVIVOR1 : SPACE_SURVIVOR0;
+}
+
+/* False for null. */
+static inline bool is_young(const void *address) {
+    return (const char *)address >= heap.young_base;
+}
+
+static inline size_t card_index(const void *address) {
+    return (uintptr_t)address >> CARD_SHIFT;
+}
+
+/* Every object or gap placed in old is recorded, so that a dirty card can be parsed. */
+static inline void old_record(const char *start, size_t size) {
+    size_t last = card_index(start + size - 1);
+    for (size_t card = card_index(start + CARD_SIZE - 1); card <= last; card++) {
+        heap.covers[card] = reference_encode((const Object *)start);
+    }
+}
+
+/* A gap is unused memory between objects. Its first word looks forwarded, which no object does
+   outside a minor collection, and holds its size. */
+static inline void gap_make(char *start, size_t size) {
+    atomic_init(&((Object *)start)->status, STATUS_FORWARDED);
+    atomic_init(&((Object *)start)->lock, (uint32_t)(size >> REFERENCE_SHIFT));
+}
+
+/* 0 for an object. */
+static inline size_t gap_size(const Object *place) {
+    return place->status & STATUS_FORWARDED ? (size_t)place->lock << REFERENCE_SHIFT : 0;
+}
+
+/* Lowers the top, at a safepoint. */
+void region_cut(Region *region, char *top);
+/* Gives the memory above the new capacity back to the kernel. */
+void region_resize(Region *region, size_t capacity);
+size_t heap_used_bytes(void);
+/* All that the thread has ever allocated. */
+size_t heap_allocated_by(const Thread *thread);

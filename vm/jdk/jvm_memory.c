@@ -1,0 +1,76 @@
+/* The entry points for collections, memory figures and java.lang.ref. */
+#include "vm/heap/collect.h"
+#include "vm/jdk/builtin.h"
+#include "vm/jdk/known.h"
+#include "vm/jdk/native.h"
+
+JNIEXPORT void JVM_GC(void) {
+    ENTER_VM(current_thread);
+    heap_collect(thread, COLLECT_FULL, "System.gc()");
+}
+
+/* Milliseconds since the whole heap was last traced. */
+JNIEXPORT jlong JVM_MaxObjectInspectionAge(void) {
+    ENTER_VM(current_thread);
+    uint64_t last = LARGER(collection_records[COLLECT_FULL].end_time, heap.start_time);
+    return (jlong)((monotonic_nanoseconds() - last) / 1000000);
+}
+
+JNIEXPORT jlong JVM_TotalMemory(void) {
+    ENTER_VM(current_thread);
+    return (jlong)heap_total_bytes();
+}
+
+JNIEXPORT jlong JVM_FreeMemory(void) {
+    ENTER_VM(current_thread);
+    return (jlong)heap_free_bytes();
+}
+
+JNIEXPORT jlong JVM_MaxMemory(void) {
+    return (jlong)heap_maximum_bytes();
+}
+
+JNIEXPORT jboolean JVM_HasReferencePendingList(JNIEnv *env) {
+    ENTER_VM(env);
+    return references_are_pending();
+}
+
+JNIEXPORT void JVM_WaitForReferencePendingList(UNUSED JNIEnv *env) {
+    references_await_pending();
+}
+
+JNIEXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
+    ENTER_VM(env);
+    return jni_local(thread, references_take_pending());
+}
+
+static bool refers_to(const Object *reference, const Object *object) {
+    return object_get(reference, offsets.Reference_referent) == object;
+}
+
+JNIEXPORT jboolean JVM_ReferenceRefersTo(JNIEnv *env, jobject reference, jobject object) {
+    ENTER_VM(env);
+    return refers_to(jni_object(reference), jni_object(object));
+}
+
+JNIEXPORT jboolean JVM_PhantomReferenceRefersTo(JNIEnv *env, jobject reference, jobject object) {
+    return JVM_ReferenceRefersTo(env, reference, object);
+}
+
+JNIEXPORT void JVM_ReferenceClear(JNIEnv *env, jobject reference) {
+    ENTER_VM(env);
+    object_set(jni_object(reference), offsets.Reference_referent, NULL);
+}
+
+/* ThreadLocal and WeakHashMap call these on every access. */
+BUILTIN(reference_refers_to, "java/lang/ref/Reference", "refersTo0", NULL) {
+    return (Value){.i = refers_to(slots[0].object, slots[1].object)};
+}
+
+BUILTIN_ALIAS(phantom_refers_to, reference_refers_to, "java/lang/ref/PhantomReference", "refersTo0",
+              NULL);
+
+BUILTIN(reference_clear, "java/lang/ref/Reference", "clear0", NULL) {
+    object_set(slots[0].object, offsets.Reference_referent, NULL);
+    return NO_VALUE;
+}

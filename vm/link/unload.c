@@ -1,0 +1,87 @@
+#include "vm/link/unload.h"
+
+#include <stdio.h>
+
+#include "vm/debug/hooks.h"
+#include "vm/heap/metaspace.h"
+#include "vm/interp/profile.h"
+#include "vm/jdk/native.h"
+#include "vm/jit/jit.h"
+#include "vm/link/access.h"
+#include "vm/link/loader.h"
+#include "vm/link/module.h"
+#include "vm/link/names.h"
+#include "vm/runtime/options.h"
+
+uint64_t unloaded_class_count;
+
+static void take_dead_classes(Loader *loader, ClassList *dead) {
+    size_t kept = 0;
+    VECTOR_EACH (class, &loader->defined) {
+        if ((*class)->marked) {
+            loader->defined.items[kept++] = *class;
+        } else {
+            VECTOR_PUSH(dead, *class);
+        }
+    }
+    loader->defined.count = kept;
+}
+
+static void clean_profiles(const Class *class) {
+    for (unsigned index = 0; index < class->method_count; index++) {
+        for (Body *body = class->methods[index]->body; body; body = body->previous) {
+            profile_forget_dead_classes(body);
+        }
+    }
+}
+
+static void forget_class(Class *class) {
+    if (options.verbose_class) {
+        AUTO_RELEASE Arena arena = {0};
+        printf("[info][class,unload] unloading class %s\n", class_name(&arena, class));
+        fflush(stdout);
+    }
+    debug_on_class_unloaded(class);
+    jit_on_class_unloaded(class);
+    native_forget_class(class);
+    constraints_forget(NULL, class);
+    unloaded_class_count += !class_is_array(class);
+}
+
+static void free_dead_loaders(void) {
+    for (Loader **link = &boot_loader.next; *link;) {
+        Loader *loader = *link;
+        if (*loader->object) {
+            link = &loader->next;
+            continue;
+        }
+        *link = loader->next;
+        constraints_forget(loader, NULL);
+        modules_forget_loader(loader);
+        heap_delete_root(loader->object);
+        table_free(&loader->classes);
+        VECTOR_FREE(&loader->defined);
+        free(loader);
+    }
+}
+
+void unload_unmarked_classes(void) {
+    ClassList dead = {0};
+    for (Loader *loader = &boot_loader; loader; loader = loader->next) {
+        take_dead_classes(loader, &dead);
+    }
+    for (Loader *loader = &boot_loader; loader && dead.count; loader = loader->next) {
+        VECTOR_EACH (class, &loader->defined) {
+            clean_profiles(*class);
+        }
+    }
+    /* Dead classes point to each other, so all are forgotten before any is freed. */
+    VECTOR_EACH (class, &dead) {
+        forget_class(*class);
+    }
+    free_dead_loaders();
+    VECTOR_EACH (class, &dead) {
+        metaspace_free_class(*class);
+    }
+    VECTOR_FREE(&dead);
+}
