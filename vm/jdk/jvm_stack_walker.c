@@ -1,0 +1,168 @@
+/* java.lang.StackWalker. The VM fills a first batch of frames and calls back into the library,
+   which asks for further batches from inside that call; the frames beneath it cannot change. */
+#include "vm/jdk/backtrace.h"
+#include "vm/jdk/entry.h"
+#include "vm/jdk/member_name.h"
+#include "vm/link/names.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/walker.h"
+
+enum WalkMode {
+    WALK_CLASSES_ONLY = 0x2,
+    WALK_TO_CALLER = 0x4,
+    WALK_HIDDEN_FRAMES = 0x20,
+    WALK_VALUES = 0x100,
+};
+
+enum { FRAME_MODE_INTERPRETED = 1, FRAME_MODE_COMPILED = 2 };
+
+/* Its address is the library's "anchor". */
+typedef struct Walk {
+    FrameCursor frame; /* the next to report */
+    bool more;
+    int64_t mode;
+} Walk;
+
+/* ---- Slots, operands and monitors, for the library's internal LiveStackFrame ---- */
+
+/* The library expects a long in the second of its two slots. */
+static int64_t slot_bits(const TypedValue *value) {
+    switch (value->kind) {
+    case KIND_INT:
+    case KIND_FLOAT:
+        return (uint32_t)value->value.i;
+    case KIND_UPPER:
+        return value[-1].value.j;
+    default:
+        return 0;
+    }
+}
+
+/* Each reference has become a handle. */
+static Object *value_array(Thread *thread, const TypedValue *values, size_t count) {
+    Handle array = new_array(thread, known.Object, count);
+    for (size_t i = 0; array && i < count; i++) {
+        const Object *element =
+            kind_is_object(values[i].kind)
+                ? handle_get(values[i].value.handle)
+                : call_static(thread, known.LiveStackFrameInfo, "asPrimitive",
+                              "(J)Ljava/lang/LiveStackFrame$PrimitiveSlot;", slot_bits(&values[i]))
+                      .object;
+        if (!put_element(thread, array, i, element)) {
+            return NULL;
+        }
+    }
+    return handle_get(array);
+}
+
+static void hold_references(Thread *thread, TypedValue *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (kind_is_object(values[i].kind)) {
+            values[i].value.handle = handle_new(thread, values[i].value.object);
+        }
+    }
+}
+
+static bool fill_values(Thread *thread, Handle info, const FrameCursor *frame) {
+    AUTO_RELEASE Arena arena = {0};
+    FrameValues values = frame_values(frame, &arena);
+    TypedValue *monitors = ARENA_ARRAY(&arena, TypedValue, values.monitor_count);
+    for (size_t i = 0; i < values.monitor_count; i++) {
+        monitors[i] = (TypedValue){KIND_REFERENCE, {.object = values.monitors[i]}};
+    }
+    hold_references(thread, values.slots, values.slot_count);
+    hold_references(thread, values.operands, values.operand_count);
+    hold_references(thread, monitors, values.monitor_count);
+    bool compiled = frame->tier == TIER_COMPILED || frame->tier == TIER_INLINED;
+    FIELD(int32_t, *info, offsets.LiveStackFrameInfo_mode) =
+        compiled ? FRAME_MODE_COMPILED : FRAME_MODE_INTERPRETED;
+    return put_field(thread, info, offsets.LiveStackFrameInfo_locals,
+                     value_array(thread, values.slots, values.slot_count)) &&
+           put_field(thread, info, offsets.LiveStackFrameInfo_operands,
+                     value_array(thread, values.operands, values.operand_count)) &&
+           put_field(thread, info, offsets.LiveStackFrameInfo_monitors,
+                     value_array(thread, monitors, values.monitor_count));
+}
+
+/* ---- Batches ---- */
+
+static bool fill_frame(Thread *thread, const Walk *walk, Handle frames, int32_t index) {
+    const FrameCursor *frame = &walk->frame;
+    if (walk->mode & WALK_CLASSES_ONLY) {
+        return put_element(thread, frames, index, class_mirror(frame->method->holder));
+    }
+    HANDLE_SCOPE(thread);
+    Handle info = handle_new(thread, array_get(*frames, index));
+    member_name_set_method(object_get(*info, offsets.StackFrameInfo_memberName), frame->method);
+    FIELD(Body *, *info, offsets.StackFrameInfo_body) = frame->body;
+    FIELD(int32_t, *info, offsets.StackFrameInfo_bci) = LARGER(frame->bci, 0);
+    return !(walk->mode & WALK_VALUES) || fill_values(thread, info, frame);
+}
+
+/* Returns the index after the last frame filled. */
+static int32_t fill_batch(Thread *thread, Walk *walk, Handle frames, int32_t start, int32_t count) {
+    int32_t end = SMALLER(start + count, array_length(*frames));
+    int32_t index = start;
+    for (; walk->more && index < end; walk->more = frame_next(&walk->frame)) {
+        bool shown =
+            walk->mode & WALK_HIDDEN_FRAMES || !(walk->frame.method->traits & TRAIT_HIDDEN);
+        if (shown && !fill_frame(thread, walk, frames, index++)) {
+            break;
+        }
+    }
+    return index;
+}
+
+static bool is_walker_class(const Class *class) {
+    const Symbol *base = SYMBOL("java/lang/StackStreamFactory$AbstractStackWalker");
+    return class->name == SYMBOL("java/lang/StackWalker") || class->name == base ||
+           (class->super && class->super->name == base);
+}
+
+static bool check_caller_may_ask(Thread *thread, const Walk *walk) {
+    if (!(walk->mode & WALK_TO_CALLER) || !walk->more ||
+        !(walk->frame.method->traits & TRAIT_CALLER_SENSITIVE)) {
+        return true;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    throw_new(thread, "java/lang/UnsupportedOperationException",
+              "StackWalker::getCallerClass called from @CallerSensitive %s method",
+              method_name(&arena, walk->frame.method));
+    return false;
+}
+
+JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jint skip, jint count,
+                                    jint start, jobjectArray frames) {
+    ENTER_VM(env);
+    Walk walk = {.mode = mode};
+    walk.more = frame_first(&walk.frame, thread);
+    while (walk.more && is_walker_class(walk.frame.method->holder)) {
+        walk.more = frame_next(&walk.frame);
+    }
+    for (jint i = 0; walk.more && i < skip; i++) {
+        walk.more = frame_next(&walk.frame);
+    }
+    if (!check_caller_may_ask(thread, &walk)) {
+        return NULL;
+    }
+    int32_t end = fill_batch(thread, &walk, (Handle)frames, start, count);
+    Value result = call_virtual(thread, (Handle)walker, "doStackWalk", "(JIIII)Ljava/lang/Object;",
+                                (jlong)(uintptr_t)&walk, skip, count, start, end);
+    return jni_local(thread, result.object);
+}
+
+JNIEXPORT jint JVM_MoreStackWalk(JNIEnv *env, UNUSED jobject walker, UNUSED jlong mode,
+                                 jlong anchor, jint count, jint start, jobjectArray frames) {
+    ENTER_VM(env);
+    return fill_batch(thread, (Walk *)(uintptr_t)anchor, (Handle)frames, start, count);
+}
+
+JNIEXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info) {
+    ENTER_VM(env);
+    const Object *info = jni_object(frame_info);
+    TraceFrame frame = {member_name_target(object_get(info, offsets.StackFrameInfo_memberName)),
+                        FIELD(Body *, info, offsets.StackFrameInfo_body),
+                        FIELD(int32_t, info, offsets.StackFrameInfo_bci)};
+    trace_element_fill(thread, (Handle)element, frame);
+}

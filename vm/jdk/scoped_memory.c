@@ -1,0 +1,57 @@
+/* The incubating foreign memory and vector interfaces, as far as they concern the VM. */
+#include "vm/jdk/builtin.h"
+#include "vm/jit/jit.h"
+#include "vm/runtime/safepoint.h"
+#include "vm/runtime/walker.h"
+
+/* The library's @Scoped accessors call no deeper than this. */
+enum { SCOPED_DEPTH = 10 };
+
+static bool frame_holds(const FrameCursor *frame, const Object *scope) {
+    for (unsigned slot = 0; slot < frame->method->argument_slots; slot++) {
+        TypedValue argument = frame_slot(frame, slot);
+        if (argument.kind == KIND_REFERENCE && argument.value.object == scope) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_accessing(Thread *target, const Object *scope) {
+    unsigned depth = 0;
+    EACH_FRAME (frame, target) {
+        if (frame.method->traits & TRAIT_SCOPED && frame_holds(&frame, scope)) {
+            return true;
+        }
+        if (++depth == SCOPED_DEPTH) {
+            break;
+        }
+    }
+    return false;
+}
+
+/* A shared scope may close only while no thread is between checking it and using its memory.
+   Compiled code may have checked it once for a whole loop. */
+BUILTIN(close_scope, "jdk/internal/misc/ScopedMemoryAccess", "closeScope0", NULL) {
+    bool idle = true;
+    safepoint_begin(thread);
+    EACH_THREAD (target) {
+        if (target != thread) {
+            idle = idle && !is_accessing(target, slots[1].object);
+            jit_deoptimize_thread(target);
+        }
+    }
+    safepoint_end(thread);
+    return (Value){.i = idle};
+}
+
+/* Without vector intrinsics the library chooses a shape itself and computes in Java. */
+BUILTIN(maximum_lane_count, "jdk/internal/vm/vector/VectorSupport", "getMaxLaneCount", NULL) {
+    return (Value){.i = -1};
+}
+
+BUILTIN(register_vectors, "jdk/internal/vm/vector/VectorSupport", "registerNatives", NULL) {
+    return NO_VALUE;
+}
+BUILTIN_ALIAS(register_entry_points, register_vectors, "jdk/internal/invoke/NativeEntryPoint",
+              "registerNatives", NULL);

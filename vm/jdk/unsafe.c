@@ -1,0 +1,309 @@
+/* jdk.internal.misc.Unsafe. A place is an object and an offset, or null and an address; the
+   library has checked what can be checked. Slot 0 is always the Unsafe itself. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "vm/debug/hooks.h"
+#include "vm/jdk/builtin.h"
+#include "vm/jdk/entry.h"
+#include "vm/jdk/reflection.h"
+#include "vm/link/link.h"
+#include "vm/link/names.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/strings.h"
+
+#define UNSAFE(function, name) BUILTIN(function, "jdk/internal/misc/Unsafe", name, NULL)
+
+/* Where the arguments of an access lie. */
+enum { PLACE = 1, FIRST_VALUE = 4 };
+
+static void *address_of(const Value *place) {
+    return (void *)((uintptr_t)place[0].object + (uintptr_t)place[1].j);
+}
+
+/* ---- Writes that a debugger may be watching ---- */
+
+typedef struct RawWrite {
+    Thread *thread; /* NULL when nobody is watching */
+    Value *place;
+    size_t size;
+} RawWrite;
+
+static RawWrite begin_write(Thread *thread, Value *place, size_t size) {
+    if (!debug_wants(DEBUG_RAW_WRITES) || !place[0].object) {
+        return (RawWrite){0};
+    }
+    debug_before_raw_write(thread, &place[0].object, place[1].j, size);
+    return (RawWrite){thread, place, size};
+}
+
+static void end_write(const RawWrite *write) {
+    if (write->thread) {
+        debug_after_raw_write(write->thread, &write->place[0].object, write->place[1].j,
+                              write->size);
+    }
+}
+
+/* The rest of the block writes to the place. Objects may move at its start and at its end. */
+#define WRITING(place, size) \
+    UNUSED RawWrite write_ __attribute__((cleanup(end_write))) = begin_write(thread, place, size)
+
+/* ---- Primitives ---- */
+
+/* A float or double moves as the bits in its Value. */
+#define ACCESSORS(Name, c_type, member, normalise)                                               \
+    UNSAFE(get_##Name, "get" #Name) {                                                            \
+        c_type value;                                                                            \
+        memcpy(&value, address_of(&slots[PLACE]), sizeof value);                                 \
+        return (Value){.member = normalise(value)};                                              \
+    }                                                                                            \
+    UNSAFE(put_##Name, "put" #Name) {                                                            \
+        WRITING(&slots[PLACE], sizeof(c_type));                                                  \
+        c_type value = (c_type)slots[FIRST_VALUE].member;                                        \
+        memcpy(address_of(&slots[PLACE]), &value, sizeof value);                                 \
+        return NO_VALUE;                                                                         \
+    }                                                                                            \
+    UNSAFE(get_volatile_##Name, "get" #Name "Volatile") {                                        \
+        c_type value = __atomic_load_n((c_type *)address_of(&slots[PLACE]), __ATOMIC_SEQ_CST);   \
+        return (Value){.member = normalise(value)};                                              \
+    }                                                                                            \
+    UNSAFE(put_volatile_##Name, "put" #Name "Volatile") {                                        \
+        WRITING(&slots[PLACE], sizeof(c_type));                                                  \
+        __atomic_store_n((c_type *)address_of(&slots[PLACE]), (c_type)slots[FIRST_VALUE].member, \
+                         __ATOMIC_SEQ_CST);                                                      \
+        return NO_VALUE;                                                                         \
+    }
+
+ACCESSORS(Boolean, uint8_t, i, (bool))
+ACCESSORS(Byte, int8_t, i, )
+ACCESSORS(Char, uint16_t, i, )
+ACCESSORS(Short, int16_t, i, )
+ACCESSORS(Int, int32_t, i, )
+ACCESSORS(Float, int32_t, i, )
+ACCESSORS(Long, int64_t, j, )
+ACCESSORS(Double, int64_t, j, )
+
+#define EXCHANGERS(Name, c_type, member, value_slots)                                            \
+    UNSAFE(exchange_##Name, "compareAndExchange" #Name) {                                        \
+        WRITING(&slots[PLACE], sizeof(c_type));                                                  \
+        return (Value){.member = __sync_val_compare_and_swap(                                    \
+                           (c_type *)address_of(&slots[PLACE]), slots[FIRST_VALUE].member,       \
+                           slots[FIRST_VALUE + value_slots].member)};                            \
+    }                                                                                            \
+    UNSAFE(compare_and_set_##Name, "compareAndSet" #Name) {                                      \
+        return (Value){.i = exchange_##Name(thread, slots).member == slots[FIRST_VALUE].member}; \
+    }
+
+EXCHANGERS(Int, int32_t, i, 1)
+EXCHANGERS(Long, int64_t, j, 2)
+
+/* ---- References ---- */
+
+UNSAFE(get_reference, "getReference") {
+    return (Value){.object = object_get(slots[PLACE].object, slots[PLACE + 1].j)};
+}
+BUILTIN_ALIAS(get_volatile_reference, get_reference, "jdk/internal/misc/Unsafe",
+              "getReferenceVolatile", NULL);
+
+UNSAFE(put_reference, "putReference") {
+    WRITING(&slots[PLACE], sizeof(Reference));
+    object_set(slots[PLACE].object, slots[PLACE + 1].j, slots[FIRST_VALUE].object);
+    return NO_VALUE;
+}
+
+UNSAFE(put_volatile_reference, "putReferenceVolatile") {
+    put_reference(thread, slots);
+    atomic_thread_fence(memory_order_seq_cst);
+    return NO_VALUE;
+}
+
+/* The reference that was there, in a handle because a watch may move it. */
+static Handle swap_reference(Thread *thread, Value *slots) {
+    WRITING(&slots[PLACE], sizeof(Reference));
+    Reference *field = address_of(&slots[PLACE]);
+    Reference found =
+        __sync_val_compare_and_swap(field, reference_encode(slots[FIRST_VALUE].object),
+                                    reference_encode(slots[FIRST_VALUE + 1].object));
+    card_mark(field);
+    return handle_cell(thread, reference_decode(found));
+}
+
+UNSAFE(exchange_reference, "compareAndExchangeReference") {
+    return (Value){.object = *swap_reference(thread, slots)};
+}
+
+UNSAFE(compare_and_set_reference, "compareAndSetReference") {
+    Handle found = swap_reference(thread, slots);
+    return (Value){.i = *found == slots[FIRST_VALUE].object};
+}
+
+UNSAFE(load_fence, "loadFence") {
+    atomic_thread_fence(memory_order_acquire);
+    return NO_VALUE;
+}
+
+UNSAFE(store_fence, "storeFence") {
+    atomic_thread_fence(memory_order_release);
+    return NO_VALUE;
+}
+
+UNSAFE(full_fence, "fullFence") {
+    atomic_thread_fence(memory_order_seq_cst);
+    return NO_VALUE;
+}
+
+/* ---- Blocks of memory ---- */
+
+UNSAFE(allocate_memory, "allocateMemory0") {
+    return (Value){.j = (intptr_t)malloc(slots[1].j)};
+}
+
+UNSAFE(reallocate_memory, "reallocateMemory0") {
+    return (Value){.j = (intptr_t)realloc((void *)slots[1].j, slots[3].j)};
+}
+
+UNSAFE(free_memory, "freeMemory0") {
+    free((void *)slots[1].j);
+    return NO_VALUE;
+}
+
+UNSAFE(set_memory, "setMemory0") {
+    enum { SIZE = 4, BYTE = 6 };
+    WRITING(&slots[PLACE], slots[SIZE].j);
+    memset(address_of(&slots[PLACE]), slots[BYTE].i, slots[SIZE].j);
+    return NO_VALUE;
+}
+
+enum { SOURCE = 1, TARGET = 4, COPIED_BYTES = 7, ELEMENT_SIZE = 9 };
+
+UNSAFE(copy_memory, "copyMemory0") {
+    WRITING(&slots[TARGET], slots[COPIED_BYTES].j);
+    memmove(address_of(&slots[TARGET]), address_of(&slots[SOURCE]), slots[COPIED_BYTES].j);
+    return NO_VALUE;
+}
+
+#define SWAP_EACH(bits)                                        \
+    for (char *next = start; next < end; next += (bits) / 8) { \
+        uint##bits##_t element;                                \
+        memcpy(&element, next, sizeof element);                \
+        element = __builtin_bswap##bits(element);              \
+        memcpy(next, &element, sizeof element);                \
+    }
+
+UNSAFE(copy_swapped_memory, "copySwapMemory0") {
+    WRITING(&slots[TARGET], slots[COPIED_BYTES].j);
+    char *start = address_of(&slots[TARGET]);
+    char *end = start + slots[COPIED_BYTES].j;
+    memmove(start, address_of(&slots[SOURCE]), end - start);
+    if (slots[ELEMENT_SIZE].j == sizeof(uint16_t)) {
+        SWAP_EACH(16)
+    } else if (slots[ELEMENT_SIZE].j == sizeof(uint32_t)) {
+        SWAP_EACH(32)
+    } else {
+        SWAP_EACH(64)
+    }
+    return NO_VALUE;
+}
+
+/* ---- Layout ---- */
+
+/* NULL, having thrown, for the other kind of field. */
+static const Field *field_argument(Thread *thread, const Object *reflected, bool want_static) {
+    const Field *field = reflected_field(reflected);
+    if (field_is_static(field) != want_static) {
+        throw_new(thread, ILLEGAL_ARGUMENT, NULL);
+        return NULL;
+    }
+    return field;
+}
+
+UNSAFE(object_field_offset, "objectFieldOffset0") {
+    const Field *field = field_argument(thread, slots[1].object, false);
+    return (Value){.j = field ? field->offset : 0};
+}
+
+UNSAFE(static_field_offset, "staticFieldOffset0") {
+    const Field *field = field_argument(thread, slots[1].object, true);
+    return (Value){.j = field ? field->offset : 0};
+}
+
+UNSAFE(static_field_base, "staticFieldBase0") {
+    const Field *field = field_argument(thread, slots[1].object, true);
+    return (Value){.object = field ? class_mirror(field->holder) : NULL};
+}
+
+UNSAFE(named_field_offset, "objectFieldOffset1") {
+    const Class *class = mirror_class(slots[1].object);
+    const Symbol *name = string_symbol(slots[2].object);
+    for (unsigned i = 0; i < class->field_count; i++) {
+        if (class->fields[i].name == name) {
+            return (Value){.j = class->fields[i].offset};
+        }
+    }
+    throw_new(thread, INTERNAL_ERROR, NULL);
+    return NO_VALUE;
+}
+
+/* HotSpot tries to throw an exception class that does not exist, and programs see that. */
+static bool check_array_class(Thread *thread, const Class *class) {
+    if (!class_is_array(class)) {
+        throw_new(thread, "java/lang/NoClassDefFoundError", "java/lang/InvalidClassException");
+    }
+    return !thread->exception;
+}
+
+UNSAFE(array_base_offset, "arrayBaseOffset0") {
+    return (Value){.i = check_array_class(thread, mirror_class(slots[1].object)) ? ARRAY_DATA_OFFSET
+                                                                                 : 0};
+}
+
+UNSAFE(array_index_scale, "arrayIndexScale0") {
+    const Class *class = mirror_class(slots[1].object);
+    return (Value){.i = check_array_class(thread, class) ? 1 << class->element_shift : 0};
+}
+
+/* ---- Classes and the rest ---- */
+
+UNSAFE(needs_initializing, "shouldBeInitialized0") {
+    const Class *class = mirror_class(slots[1].object);
+    return (Value){.i = class->pool && !class_is_initialized(class)};
+}
+
+UNSAFE(ensure_initialized, "ensureClassInitialized0") {
+    Class *class = mirror_class(slots[1].object);
+    if (class->pool) {
+        class_initialize(thread, class);
+    }
+    return NO_VALUE;
+}
+
+UNSAFE(allocate_instance, "allocateInstance") {
+    if (!slots[1].object) {
+        throw_null_pointer(thread);
+        return NO_VALUE;
+    }
+    Class *class = mirror_class(slots[1].object);
+    if (class == known.Class) {
+        throw_new(thread, "java/lang/IllegalAccessException", "java.lang.Class");
+        return NO_VALUE;
+    }
+    if (!class->pool) {
+        AUTO_RELEASE Arena arena = {0};
+        throw_new(thread, "java/lang/InstantiationException", class_is_array(class) ? "%s" : NULL,
+                  class_name(&arena, class));
+        return NO_VALUE;
+    }
+    return (Value){.object = class_instantiate(thread, class, "java/lang/InstantiationException")};
+}
+
+UNSAFE(throw_exception, "throwException") {
+    thread->exception = slots[1].object;
+    if (!thread->exception) {
+        throw_null_pointer(thread);
+    }
+    return NO_VALUE;
+}
+
+UNSAFE(load_average, "getLoadAverage0") {
+    return (Value){.i = getloadavg(ELEMENTS(double, slots[1].object), slots[2].i)};
+}
