@@ -6,7 +6,9 @@
 #include "vm/classfile/class.h"
 #include "vm/runtime/thread.h"
 
-extern const struct JNINativeInterface_ jni_functions;
+/* Filled before the first thread attaches. */
+extern struct JNINativeInterface_ jni_functions;
+extern JavaVM java_vm;
 
 /* Binds the method on first use and calls it through the gate. Its FRAME_NATIVE is on top, with the
    arguments in `slots`, and a synchronized method has locked. The caller frees the handles. */
@@ -21,7 +23,9 @@ static inline void gate_close(Thread **thread) {
 }
 
 static inline Thread *gate_open(Thread *thread) {
-    thread_enter(thread);
+    if (LIKELY(!thread->critical_depth)) {
+        thread_enter(thread);
+    }
     return thread;
 }
 

@@ -77,8 +77,7 @@ static const char *mix_tiers(const char *value) {
 }
 
 static const char *append_boot_path(const char *value) {
-    const char *before = options.boot_class_path;
-    options.boot_class_path = before ? format_string("%s:%s", before, value) : value;
+    properties_append_boot_path(value);
     return NULL;
 }
 

@@ -149,7 +149,10 @@ void properties_finish(void) {
     if (!options.interpret_only) {
         property_set("sun.management.compiler", "Vitro SSA compiler");
     }
-    if (options.boot_class_path) {
-        property_set("jdk.boot.class.path.append", options.boot_class_path);
-    }
+}
+
+void properties_append_boot_path(const char *path) {
+    const char *before = options.boot_class_path;
+    options.boot_class_path = before ? format_string("%s:%s", before, path) : strdup(path);
+    property_set("jdk.boot.class.path.append", options.boot_class_path);
 }

@@ -1,0 +1,19 @@
+/* -javaagent. The JDK's libinstrument does the work, over the part of JVMTI that it needs.
+   native.h declares the hooks that class loading calls. */
+#pragma once
+
+#include "vm/jdk/native.h"
+#include "vm/link/redefine.h"
+
+/* Before the VM boots. False with the reason printed. */
+bool agents_load(void);
+/* Runs each agent's premain; the thread is outside. */
+void agents_start(Thread *thread);
+
+/* For GetEnv. */
+bool agents_serve_version(jint version);
+jint agents_new_environment(void **result);
+
+/* As redefine_classes, after the agents' transformers have seen the new files. */
+RedefineResult agents_redefine(Thread *thread, const Redefinition *redefinitions, size_t count,
+                               Buffer *reason);

@@ -1,0 +1,81 @@
+/* What the files of the JNI function table share. Each fills its own part of the table. */
+#pragma once
+
+#include "vm/jdk/known.h"
+#include "vm/jdk/native.h"
+
+typedef struct JNINativeInterface_ JniTable;
+
+/* X(name in JNI's functions, C type, member of Value, Type) */
+#define JNI_PRIMITIVES(X)                 \
+    X(Boolean, jboolean, i, TYPE_BOOLEAN) \
+    X(Byte, jbyte, i, TYPE_BYTE)          \
+    X(Char, jchar, i, TYPE_CHAR)          \
+    X(Short, jshort, i, TYPE_SHORT)       \
+    X(Int, jint, i, TYPE_INT)             \
+    X(Long, jlong, j, TYPE_LONG)          \
+    X(Float, jfloat, f, TYPE_FLOAT)       \
+    X(Double, jdouble, d, TYPE_DOUBLE)
+
+/* A local reference is a cell of the thread's handle stack. Those of one native call, or of one
+   PushLocalFrame, lie above `base`; the ones deleted among them are reused. */
+typedef struct LocalFrame {
+    Handle base;
+    size_t first_deleted; /* in JniThread's `deleted` */
+    size_t first_pushed;  /* in JniThread's `pushed` */
+} LocalFrame;
+
+typedef struct JniThread {
+    LocalFrame frame;
+    VECTOR(Handle) deleted;
+    VECTOR(LocalFrame) pushed; /* the frames that PopLocalFrame returns to */
+    VECTOR(Handle) monitors;   /* global roots, one for each MonitorEnter */
+} JniThread;
+
+static inline JniThread *jni_thread(Thread *thread) {
+    if (UNLIKELY(!thread->jni)) {
+        JniThread *state = thread->jni = allocate_zeroed(sizeof *state);
+        state->frame.base = thread->handle_top;
+    }
+    return thread->jni;
+}
+
+/* Returns the enclosing frame, to be given to local_frame_close. Neither call collects. */
+static inline LocalFrame local_frame_open(Thread *thread) {
+    JniThread *state = jni_thread(thread);
+    LocalFrame outer = state->frame;
+    state->frame = (LocalFrame){thread->handle_top, state->deleted.count, state->pushed.count};
+    return outer;
+}
+
+static inline void local_frame_close(Thread *thread, LocalFrame outer) {
+    JniThread *state = thread->jni;
+    state->deleted.count = state->frame.first_deleted;
+    state->pushed.count = state->frame.first_pushed;
+    state->frame = outer;
+}
+
+/* Opens a JNI function that makes handles. They die with it, all but the one from LOCAL. */
+#define ENTER_JNI(env) \
+    ENTER_VM(env);     \
+    HANDLE_SCOPE(thread)
+#define LOCAL(object) local_escape(&scope_, object)
+
+/* Closes the scope and makes a local reference outside it. */
+jobject local_escape(HandleScope *scope, Object *object);
+
+void jni_add_references(JniTable *table);
+void jni_add_classes(JniTable *table);
+void jni_add_exceptions(JniTable *table);
+void jni_add_objects(JniTable *table);
+void jni_add_fields(JniTable *table);
+void jni_add_calls(JniTable *table);
+void jni_add_strings(JniTable *table);
+void jni_add_arrays(JniTable *table);
+void jni_add_binding(JniTable *table);
+
+bool jni_version_is_supported(jint version);
+
+static inline Class *jni_class(jclass class) {
+    return mirror_class(jni_object(class));
+}

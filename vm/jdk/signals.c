@@ -1,0 +1,135 @@
+/* A handler only counts its signal; the Signal Dispatcher thread passes it on to Java. */
+#include "vm/jdk/signals.h"
+
+#include <errno.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "vm/jdk/boot.h"
+#include "vm/jdk/known.h"
+#include "vm/jdk/native.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/crash.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/thread_dump.h"
+
+typedef void (*SignalHandler)(int number);
+
+/* The library's names for "dispatch to Java" and "the VM keeps this signal". */
+#define JAVA_HANDLER ((SignalHandler)2)
+#define RESERVED ((SignalHandler)-1)
+
+static _Atomic unsigned pending[NSIG];
+static sem_t arrivals;
+
+static void count_signal(int number) {
+    int saved_errno = errno;
+    pending[number]++;
+    sem_post(&arrivals);
+    errno = saved_errno;
+}
+
+/* Unlike SIG_IGN, child processes do not inherit this. */
+static void ignore_signal(UNUSED int number) {
+}
+
+static SignalHandler install(int number, SignalHandler handler) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    struct sigaction before;
+    return sigaction(number, &action, &before) == 0 ? before.sa_handler : RESERVED;
+}
+
+static void raise_open_file_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+void signals_prepare_process(void) {
+    sem_init(&arrivals, 0, 0);
+    install(SIGPIPE, ignore_signal);
+    install(SIGXFSZ, ignore_signal);
+    if (!options.reduced_signals) {
+        install(SIGQUIT, count_signal);
+    }
+    crash_handler_install();
+    raise_open_file_limit();
+}
+
+static int await_signal(Thread *thread) {
+    thread_leave(thread, THREAD_BLOCKED);
+    while (sem_wait(&arrivals) != 0) {
+    }
+    thread_enter(thread);
+    int number = 1;
+    while (!pending[number]) {
+        number++;
+    }
+    pending[number]--;
+    return number;
+}
+
+static void dispatch_signals(Thread *thread) {
+    for (;;) {
+        int number = await_signal(thread);
+        if (number == SIGQUIT) {
+            thread_dump_print(thread);
+            continue;
+        }
+        HANDLE_SCOPE(thread);
+        Class *class = boot_class(thread, "jdk/internal/misc/Signal");
+        call_static(thread, class, "dispatch", "(I)V", number);
+        exception_take(thread);
+    }
+}
+
+bool signals_start(Thread *thread) {
+    return options.reduced_signals ||
+           thread_start_system(thread, "Signal Dispatcher", dispatch_signals);
+}
+
+static bool asks_to_end(int number) {
+    return number == SIGHUP || number == SIGINT || number == SIGTERM;
+}
+
+static bool is_ignored(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+JNIEXPORT SignalHandler JVM_RegisterSignal(jint number, SignalHandler handler) {
+    if (number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGQUIT ||
+        (asks_to_end(number) && options.reduced_signals)) {
+        return RESERVED;
+    }
+    if (asks_to_end(number) && is_ignored(number)) {
+        return SIG_IGN; /* as under nohup */
+    }
+    SignalHandler before = install(number, handler == JAVA_HANDLER ? count_signal : handler);
+    return before == count_signal ? JAVA_HANDLER : before;
+}
+
+JNIEXPORT jboolean JVM_RaiseSignal(jint number) {
+    if (options.reduced_signals ? asks_to_end(number) || number == SIGQUIT
+                                : asks_to_end(number) && is_ignored(number)) {
+        return false;
+    }
+    raise(number);
+    return true;
+}
+
+JNIEXPORT jint JVM_FindSignal(const char *name) {
+    name += strncmp(name, "SIG", 3) == 0 ? 3 : 0;
+    for (int number = 1; number < NSIG; number++) {
+        const char *known_name = sigabbrev_np(number);
+        if (known_name && strcmp(name, known_name) == 0) {
+            return number;
+        }
+    }
+    return strcmp(name, "IO") == 0 ? SIGIO : -1;
+}

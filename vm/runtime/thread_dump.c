@@ -1,0 +1,203 @@
+#include "vm/runtime/thread_dump.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "vm/classfile/attributes.h"
+#include "vm/jdk/known.h"
+#include "vm/link/link.h"
+#include "vm/link/module.h"
+#include "vm/link/names.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/safepoint.h"
+#include "vm/runtime/strings.h"
+#include "vm/runtime/walker.h"
+
+#define ADDRESS "0x%016" PRIxPTR
+
+typedef struct StatusText {
+    ThreadStatus status;
+    const char *activity;
+    const char *state;
+} StatusText;
+
+static const StatusText status_texts[] = {
+    {STATUS_RUNNABLE, "runnable", "RUNNABLE"},
+    {STATUS_SLEEPING, "waiting on condition", "TIMED_WAITING (sleeping)"},
+    {STATUS_WAITING, "in Object.wait()", "WAITING (on object monitor)"},
+    {STATUS_TIMED_WAITING, "in Object.wait()", "TIMED_WAITING (on object monitor)"},
+    {STATUS_PARKED, "waiting on condition", "WAITING (parking)"},
+    {STATUS_TIMED_PARKED, "waiting on condition", "TIMED_WAITING (parking)"},
+    {STATUS_BLOCKED, "waiting for monitor entry", "BLOCKED (on object monitor)"},
+};
+
+static const StatusText *status_of(const Thread *thread) {
+    ThreadStatus status = FIELD(int32_t, thread->object, offsets.Thread_threadStatus);
+    for (size_t i = 0; i < COUNT_OF(status_texts); i++) {
+        if (status_texts[i].status == status) {
+            return &status_texts[i];
+        }
+    }
+    return status_texts;
+}
+
+static void append_name(Buffer *out, const Thread *thread) {
+    const Object *name = object_get(thread->object, offsets.Thread_name);
+    buffer_append_byte(out, '"');
+    if (name) {
+        string_append(out, name, UTF8_STANDARD);
+    }
+    buffer_append_byte(out, '"');
+}
+
+static void append_lock(Buffer *out, const char *relation, const Object *object) {
+    AUTO_RELEASE Arena arena = {0};
+    const Class *class = object_class(object);
+    bool is_mirror = class == known.Class;
+    buffer_format(out, "\t- %s <" ADDRESS "> (a %s%s)\n", relation, (uintptr_t)object,
+                  is_mirror ? "java.lang.Class for " : "",
+                  class_name(&arena, is_mirror ? mirror_class(object) : class));
+}
+
+static void append_place(Buffer *out, const FrameCursor *frame, Arena *arena) {
+    const Class *holder = frame->method->holder;
+    const Module *module = class_module(holder);
+    buffer_format(out, "\tat %s.%s(", class_name(arena, holder), frame->method->name->text);
+    if (module->name && module->version) {
+        buffer_format(out, "%s@%s/", module->name->text, module->version->text);
+    } else if (module->name) {
+        buffer_format(out, "%s/", module->name->text);
+    }
+    const Symbol *file = attribute_symbol(holder->attributes, "SourceFile");
+    int line = frame->body && file ? body_line_at(frame->body, LARGER(frame->bci, 0)) : -1;
+    buffer_append_text(out, !frame->body ? "Native Method" : file ? file->text : "Unknown Source");
+    buffer_format(out, line < 0 ? ")\n" : ":%d)\n", line);
+}
+
+static void append_wait(Buffer *out, const Thread *thread) {
+    const Object *blocker = object_get(thread->object, offsets.Thread_parkBlocker);
+    if (thread->blocked_on) {
+        bool entering = status_of(thread)->status == STATUS_BLOCKED;
+        append_lock(out, entering ? "waiting to lock" : "waiting on", thread->blocked_on);
+    } else if (blocker) {
+        append_lock(out, "parking to wait for ", blocker);
+    }
+}
+
+static void append_stack(Buffer *out, Thread *thread) {
+    unsigned depth = 0;
+    EACH_FRAME (frame, thread) {
+        AUTO_RELEASE Arena arena = {0};
+        append_place(out, &frame, &arena);
+        if (depth == 0) {
+            append_wait(out, thread);
+        }
+        FrameValues values = frame_values(&frame, &arena);
+        for (uint32_t i = values.monitor_count; i-- > 0;) {
+            append_lock(out, "locked", values.monitors[i]);
+        }
+        if (++depth == options.maximum_trace_depth) {
+            break;
+        }
+    }
+}
+
+static void append_thread(Buffer *out, Thread *thread) {
+    const StatusText *status = status_of(thread);
+    append_name(out, thread);
+    buffer_format(out, " #%" PRId64 " %sprio=%d os_prio=0 tid=" ADDRESS " nid=0x%x %s\n",
+                  FIELD(int64_t, thread->object, offsets.Thread_tid),
+                  thread->daemon ? "daemon " : "",
+                  FIELD(int32_t, thread->object, offsets.Thread_priority), (uintptr_t)thread,
+                  thread->kernel_id, status->activity);
+    buffer_format(out, "   java.lang.Thread.State: %s\n", status->state);
+    append_stack(out, thread);
+    buffer_append_byte(out, '\n');
+}
+
+/* The monitor or java.util.concurrent lock that the thread wants, and who has it. */
+static Thread *find_lock_owner(const Thread *thread, const Object **lock) {
+    if (thread->blocked_on && status_of(thread)->status == STATUS_BLOCKED) {
+        AUTO_RELEASE Arena arena = {0};
+        return monitor_state(*lock = thread->blocked_on, &arena).owner;
+    }
+    *lock = object_get(thread->object, offsets.Thread_parkBlocker);
+    const Field *field = *lock
+                             ? class_find_field(object_class(*lock), SYMBOL("exclusiveOwnerThread"),
+                                                SYMBOL("Ljava/lang/Thread;"))
+                             : NULL;
+    const Object *owner = field ? object_get(*lock, field->offset) : NULL;
+    return owner ? thread_of(owner) : NULL;
+}
+
+static void append_deadlock(Buffer *out, Thread *first) {
+    AUTO_RELEASE Arena arena = {0};
+    AUTO_BUFFER Buffer stacks = {0};
+    buffer_append_text(out, "\nFound one Java-level deadlock:\n=============================\n");
+    Thread *thread = first;
+    do {
+        const Object *lock;
+        Thread *owner = find_lock_owner(thread, &lock);
+        append_name(out, thread);
+        buffer_format(out, ":\n  waiting %s " ADDRESS " (a %s),\n  which is held by ",
+                      thread->blocked_on ? "to lock monitor" : "for ownable synchronizer",
+                      (uintptr_t)lock, class_name(&arena, object_class(lock)));
+        append_name(out, owner);
+        buffer_append_text(out, "\n\n");
+        append_name(&stacks, thread);
+        buffer_append_text(&stacks, ":\n");
+        append_stack(&stacks, thread);
+        thread = owner;
+    } while (thread != first);
+    buffer_format(out,
+                  "Java stack information for the threads listed above:\n"
+                  "===================================================\n%s",
+                  buffer_text(&stacks));
+}
+
+/* Each thread waits for at most one other, so a walk that meets its own trail has found a cycle. */
+static void append_deadlocks(Buffer *out) {
+    Table reached_from = {0};
+    unsigned count = 0;
+    EACH_THREAD (start) {
+        Thread *thread = start;
+        const Object *lock;
+        while (thread && thread->object && !table_get(&reached_from, (uintptr_t)thread)) {
+            table_put(&reached_from, (uintptr_t)thread, start);
+            thread = find_lock_owner(thread, &lock);
+        }
+        if (thread && table_get(&reached_from, (uintptr_t)thread) == start) {
+            append_deadlock(out, thread);
+            count++;
+        }
+    }
+    if (count) {
+        buffer_format(out, "\nFound %u deadlock%s.\n\n", count, count > 1 ? "s" : "");
+    }
+    table_free(&reached_from);
+}
+
+void thread_dump_print(Thread *thread) {
+    char date[32];
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%F %T", localtime_r(&now, &(struct tm){0}));
+    AUTO_BUFFER Buffer out = {0};
+    buffer_format(&out, "%s\nFull thread dump %s (%s %s):\n\n", date,
+                  options_property("java.vm.name"), options_property("java.vm.version"),
+                  options_property("java.vm.info"));
+    safepoint_begin(thread);
+    EACH_THREAD (each) {
+        if (each->object) {
+            append_thread(&out, each);
+        }
+    }
+    append_deadlocks(&out);
+    safepoint_end(thread);
+
+    thread_leave(thread, THREAD_BLOCKED);
+    fwrite(out.bytes, 1, out.length, stdout);
+    fflush(stdout);
+    thread_enter(thread);
+}
