@@ -154,6 +154,7 @@ typedef struct TargetFrame {
     JdwpTier tier;
     uint32_t size; /* in bytes */
     uint64_t address;
+    bool is_obsolete; /* it runs code that a hot swap has replaced */
 } TargetFrame;
 
 /* Values have the frame map's kinds: INT, LONG, FLOAT, DOUBLE, an object's tag, UNINITIALIZED,

@@ -15,8 +15,10 @@ JdwpError command_method(Command *command, TargetMethod *out) {
     JdwpId class_id;
     TargetClass type;
     JDWP_TRY(command_class(command, &class_id, &type));
+    JdwpId method = jdwp_read_id(&command->in);
     *out = (TargetMethod){0};
-    return command->operations->describe_method(&command->call, jdwp_read_id(&command->in), out);
+    return method ? command->operations->describe_method(&command->call, method, out)
+                  : JDWP_ERROR_INVALID_METHODID;
 }
 
 static JdwpError error_for_other_than(JdwpTag expected) {

@@ -50,6 +50,9 @@ static JdwpError put_frame(Command *command, const Stack *stack, uint32_t depth)
     Frame frame;
     JDWP_TRY(find_frame(command, stack->thread, depth, &frame));
     jdwp_put_id(command->out, frame_id(stack->epoch, depth));
+    if (frame.about.is_obsolete) {
+        frame.about.location.method = 0;
+    }
     jdwp_put_location(command->out, frame.about.location);
     return JDWP_OK;
 }

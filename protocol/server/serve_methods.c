@@ -59,9 +59,14 @@ JdwpError serve_Method_Bytecodes(Command *command) {
     return JDWP_OK;
 }
 
+/* The frames of replaced code have the method id 0. */
 JdwpError serve_Method_IsObsolete(Command *command) {
-    TargetMethod method;
-    JDWP_TRY(command_method(command, &method));
+    JDWP_TRY(command_class(command, &(JdwpId){0}, &(TargetClass){0}));
+    JdwpId id = jdwp_read_id(&command->in);
+    TargetMethod method = {.is_obsolete = !id};
+    if (id) {
+        ASK(describe_method, id, &method);
+    }
     jdwp_put_byte(command->out, method.is_obsolete);
     return JDWP_OK;
 }

@@ -1,0 +1,280 @@
+#include "vm/debug/agent.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "protocol/server/options.h"
+#include "protocol/server/server.h"
+#include "vm/debug/connection.h"
+#include "vm/debug/events.h"
+#include "vm/debug/hooks.h"
+#include "vm/debug/live.h"
+#include "vm/heap/object.h"
+#include "vm/link/names.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
+
+enum { FAILED_TO_CONNECT = 2 };
+
+static struct {
+    Arena arena;
+    ServerOptions options;
+    FILE *trace;
+    _Atomic bool awaits_exception;
+    _Atomic bool is_dying;
+    int listener;
+    int first_socket;
+    pthread_mutex_t session; /* held while a debugger is served */
+} agent = {.listener = -1, .first_socket = -1, .session = PTHREAD_MUTEX_INITIALIZER};
+
+static bool complain(const Buffer *error) {
+    fprintf(stderr, "JDWP: %s\n", buffer_text(error));
+    return false;
+}
+
+static void serve(int socket) {
+    if (pthread_mutex_trylock(&agent.session) != 0) {
+        close(socket); /* another debugger came first, by the other door */
+        return;
+    }
+    if (!current_thread) {
+        thread_leave(thread_attach_service(), THREAD_BLOCKED);
+    }
+    server_serve(&live_target, socket, agent.trace);
+    pthread_mutex_unlock(&agent.session);
+}
+
+static int await_debugger(int listener, const JdwpAdmission *admission, int timeout_milliseconds,
+                          Buffer *error) {
+    int socket;
+    do {
+        buffer_truncate(error, 0);
+        socket = jdwp_accept(listener, JDWP_TARGET, admission, timeout_milliseconds, -1, error);
+    } while (socket < 0 && errno == EINTR);
+    return socket;
+}
+
+static void start_thread(void *(*body)(void *), const char *name) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, body, NULL) == 0) {
+        pthread_setname_np(thread, name);
+        pthread_detach(thread);
+    }
+}
+
+/* ---- Attaching by process id ---- */
+
+static void *serve_owner(UNUSED void *argument) {
+    AUTO_BUFFER Buffer error = {0};
+    AUTO_FREE char *address = jdwp_attach_address(getpid());
+    int listener = jdwp_listen(address, &error);
+    for (int socket; listener >= 0 &&
+                     (socket = await_debugger(listener, &(JdwpAdmission){0}, 0, &error)) >= 0;) {
+        serve(socket);
+    }
+    return NULL;
+}
+
+/* ---- The agent's own address ---- */
+
+static const char *address_text(void) {
+    int port = agent.listener < 0 ? 0 : jdwp_listening_port(agent.listener);
+    return port ? arena_format(&agent.arena, "%d", port) : agent.options.address;
+}
+
+static bool listen_and_announce(Buffer *error) {
+    const char *address = agent.options.address;
+    if (agent.listener < 0) {
+        agent.listener = jdwp_listen(address ? address : "0", error);
+    }
+    if (agent.listener >= 0 && !agent.options.is_quiet && !agent.options.launch) {
+        printf("Listening for transport dt_socket at address: %s\n", address_text());
+        fflush(stdout);
+    }
+    return agent.listener >= 0;
+}
+
+/* The port is closed during a session, so that a second debugger is refused and not left waiting.
+ */
+static int accept_and_close(int timeout_milliseconds, Buffer *error) {
+    int socket =
+        await_debugger(agent.listener, &agent.options.admission, timeout_milliseconds, error);
+    if (jdwp_listening_port(agent.listener)) {
+        close(agent.listener);
+        agent.listener = -1;
+    }
+    return socket;
+}
+
+static void *serve_address(UNUSED void *argument) {
+    AUTO_BUFFER Buffer error = {0};
+    int socket = agent.first_socket >= 0
+                     ? agent.first_socket
+                     : accept_and_close(agent.options.timeout_milliseconds, &error);
+    while (socket >= 0) {
+        serve(socket);
+        if (!agent.options.listens || agent.is_dying) {
+            return NULL;
+        }
+        socket = listen_and_announce(&error) ? accept_and_close(0, &error) : -1;
+    }
+    complain(&error);
+    return NULL;
+}
+
+static bool launch_command(Buffer *error) {
+    AUTO_FREE char *line = format_string("%s dt_socket %s", agent.options.launch, address_text());
+    int status = posix_spawn(&(pid_t){0}, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", line, NULL},
+                             environ);
+    if (status) {
+        buffer_format(error, "cannot launch %s: %s", agent.options.launch, strerror(status));
+    }
+    return !status;
+}
+
+/* Opens the address and, when the VM has to wait for its debugger, gets the connection too. */
+static bool open_address(bool waits, Buffer *error) {
+    const ServerOptions *given = &agent.options;
+    if (!given->listens) {
+        int timeout = given->timeout_milliseconds;
+        agent.first_socket = jdwp_connect(given->address, timeout, error);
+        return agent.first_socket >= 0 &&
+               jdwp_handshake(agent.first_socket, JDWP_TARGET, timeout, error);
+    }
+    if (!listen_and_announce(error) || (given->launch && !launch_command(error))) {
+        return false;
+    }
+    return !waits ||
+           (agent.first_socket = accept_and_close(given->timeout_milliseconds, error)) >= 0;
+}
+
+/* The occurrence is the session's first event, if there is a session at once. */
+static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspendPolicy policy) {
+    Thread *thread = occurrence->thread;
+    AUTO_BUFFER Buffer error = {0};
+    thread_leave(thread, THREAD_BLOCKED);
+    bool is_open = open_address(policy != JDWP_SUSPEND_NONE, &error);
+    thread_enter(thread);
+    if (!is_open) {
+        return complain(&error);
+    }
+    debug_lock(thread);
+    bool greets = events_greeting_is_due = agent.first_socket >= 0;
+    start_thread(serve_address, "vitro-jdwp");
+    while (greets && !debug_listener) {
+        debug_wait(thread);
+    }
+    debug_unlock(thread);
+    if (greets) {
+        Matches matches = {0};
+        events_add_automatic(&matches, kind, policy);
+        events_report(occurrence, &matches);
+    }
+    return true;
+}
+
+static bool is_awaited(Occurrence *occurrence) {
+    AUTO_RELEASE Arena arena = {0};
+    const char *name = agent.options.on_throw;
+    if (name && strcmp(class_name(&arena, object_class(*occurrence->exception)), name) == 0) {
+        return true;
+    }
+    occurrence_find_catch(occurrence);
+    return agent.options.on_uncaught && !occurrence->catcher.method;
+}
+
+void agent_on_exception(Occurrence *occurrence) {
+    if (LIKELY(!agent.awaits_exception) || !is_awaited(occurrence) ||
+        !atomic_exchange(&agent.awaits_exception, false)) {
+        return;
+    }
+    if (!start_server(occurrence, JDWP_EVENT_EXCEPTION,
+                      agent.options.suspends ? JDWP_SUSPEND_ALL : JDWP_SUSPEND_NONE)) {
+        _exit(FAILED_TO_CONNECT);
+    }
+}
+
+/* A trace holds the program's data. */
+static FILE *open_private_file(const char *path) {
+    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    return file < 0 ? NULL : fdopen(file, "a");
+}
+
+static bool read_options(void) {
+    AUTO_BUFFER Buffer error = {0};
+    if (!server_options_parse(options.jdwp, &agent.arena, &agent.options, &error)) {
+        return complain(&error);
+    }
+    if (agent.options.wants_help) {
+        fputs(server_options_help, stdout);
+        exit(EXIT_SUCCESS);
+    }
+    const char *path = agent.options.trace;
+    if (path && !(agent.trace = strcmp(path, "-") == 0 ? stderr : open_private_file(path))) {
+        buffer_format(&error, "cannot write the trace to %s: %s", path, strerror(errno));
+        return complain(&error);
+    }
+    return true;
+}
+
+/* From here on every Java thread has a record. */
+static void adopt_threads(Thread *self) {
+    debug_lock(self);
+    debug_interests |= DEBUG_THREADS;
+    thread_list_lock();
+    EACH_THREAD (thread) {
+        threads_add(thread);
+    }
+    thread_list_unlock();
+    debug_unlock(self);
+}
+
+bool debug_on_vm_start(Thread *thread) {
+    if (options.jdwp && !read_options()) {
+        return false;
+    }
+    if (options.jdwp || !options.attach_disabled) {
+        adopt_threads(thread);
+    }
+    if (options.jdwp && (agent.options.on_throw || agent.options.on_uncaught)) {
+        agent.awaits_exception = true;
+        debug_interests |= DEBUG_EXCEPTIONS;
+        exception_observers++;
+    } else if (options.jdwp) {
+        DebugThread *record = threads_record(thread);
+        record->readers++;
+        bool has_started =
+            start_server(&(Occurrence){.thread = thread}, JDWP_EVENT_VM_START,
+                         agent.options.suspends ? JDWP_SUSPEND_ALL : JDWP_SUSPEND_NONE);
+        record->readers--;
+        if (!has_started) {
+            return false;
+        }
+        debug_on_thread_start(thread);
+    }
+    if (!options.attach_disabled) {
+        start_thread(serve_owner, "vitro-attach");
+    }
+    return true;
+}
+
+void debug_on_vm_death(Thread *thread) {
+    if (atomic_exchange(&agent.is_dying, true) || !debug_listener) {
+        return;
+    }
+    Occurrence occurrence = {.thread = thread};
+    Matches matches = {0};
+    debug_lock(thread);
+    threads_add(thread); /* the last thread has ended in Java's eyes, and may yet be suspended */
+    DebugThread *record = threads_record(thread);
+    if (record) {
+        record->readers++;
+    }
+    filters_match_all(requests_of(JDWP_EVENT_VM_DEATH), JDWP_EVENT_VM_DEATH, &occurrence, &matches);
+    debug_unlock(thread);
+    events_add_automatic(&matches, JDWP_EVENT_VM_DEATH, JDWP_SUSPEND_NONE);
+    events_report(&occurrence, &matches);
+}

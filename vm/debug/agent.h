@@ -1,0 +1,7 @@
+/* Starts the JDWP server: as -agentlib:jdwp asks, and on the socket for attaching by process id. */
+#pragma once
+
+#include "vm/debug/filters.h"
+
+/* Starts a server that the onthrow or onuncaught option has kept waiting for this exception. */
+void agent_on_exception(Occurrence *occurrence);

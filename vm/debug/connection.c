@@ -1,0 +1,68 @@
+#include "vm/debug/connection.h"
+
+#include <sched.h>
+
+TargetListener *debug_listener;
+unsigned debug_session;
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static _Thread_local unsigned lock_depth;
+static _Atomic unsigned flushing_threads;
+
+/* Comes inside with the mutex. A thread that was suspended while it waited would halt at the gate
+   and block the command that resumes it, so it halts without the mutex and then tries again. */
+static void enter_locked(Thread *thread) {
+    while (atomic_load(&thread->requests) & REQUEST_SUSPEND) {
+        pthread_mutex_unlock(&mutex);
+        thread_enter(thread);
+        thread_leave(thread, THREAD_BLOCKED);
+        pthread_mutex_lock(&mutex);
+    }
+    thread_enter(thread);
+}
+
+void debug_lock(Thread *thread) {
+    if (!lock_depth++) {
+        thread_leave(thread, THREAD_BLOCKED);
+        pthread_mutex_lock(&mutex);
+        enter_locked(thread);
+    }
+}
+
+void debug_unlock(UNUSED Thread *thread) {
+    if (!--lock_depth) {
+        pthread_mutex_unlock(&mutex);
+    }
+}
+
+void debug_wait(Thread *thread) {
+    thread_leave(thread, THREAD_BLOCKED);
+    pthread_cond_wait(&changed, &mutex);
+    enter_locked(thread);
+}
+
+void debug_wake(void) {
+    pthread_cond_broadcast(&changed);
+}
+
+void debug_unlock_and_flush(Thread *thread) {
+    /* Within a command, what is queued leaves with the reply. */
+    TargetListener *listener = lock_depth == 1 ? debug_listener : NULL;
+    flushing_threads += listener != NULL;
+    debug_unlock(thread);
+    if (listener) {
+        thread_leave(thread, THREAD_BLOCKED);
+        listener->flush(listener);
+        flushing_threads--;
+        thread_enter(thread);
+    }
+}
+
+void debug_drop_listener(void) {
+    debug_listener = NULL;
+    debug_session++;
+    while (flushing_threads) {
+        sched_yield(); /* the socket is already shut down, so no flush can block */
+    }
+}

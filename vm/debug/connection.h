@@ -1,0 +1,27 @@
+/* The debugger's lock, and the connection that it guards.
+
+   One lock orders commands and event reports, and guards everything in vm/debug that says nothing
+   else. Matching an event needs no lock. Unlike the VM's mutexes it is held across collections,
+   which is safe because threads wait for it outside. A suspended thread never holds it. */
+#pragma once
+
+#include "include/target.h"
+#include "vm/runtime/thread.h"
+
+/* Objects can move in each of these three. Locking nests. */
+void debug_lock(Thread *thread);
+void debug_unlock(Thread *thread);
+/* Gives up the lock until some thread calls debug_wake, or for no reason at all. */
+void debug_wait(Thread *thread);
+void debug_wake(void);
+
+/* NULL while no debugger is connected. */
+extern TargetListener *debug_listener;
+
+/* Changes when a connection ends. */
+extern unsigned debug_session;
+
+/* Unlocks, sends what was queued on the listener, and halts if the thread is suspended. */
+void debug_unlock_and_flush(Thread *thread);
+/* Ends the connection, once no thread is still flushing it. */
+void debug_drop_listener(void);

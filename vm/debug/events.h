@@ -1,0 +1,20 @@
+/* Reports what has matched. */
+#pragma once
+
+#include "vm/debug/filters.h"
+
+/* Zeroes when the frame has no method. Needs the debugger's lock. */
+JdwpLocation events_location(const FrameCursor *frame);
+
+/* Sends the matches as one event set and empties them. If the set suspends the thread, this
+   returns once it has been resumed. Objects move, and requests, lists and sites that the caller
+   read before may be gone. */
+void events_report(Occurrence *occurrence, Matches *matches);
+/* Matches every request of the kind, and reports. */
+void events_post(Occurrence *occurrence, JdwpEventKind kind);
+/* Adds a match that no request asked for. */
+void events_add_automatic(Matches *matches, JdwpEventKind kind, JdwpSuspendPolicy policy);
+void events_discard(Matches *matches);
+
+/* A thread that is starting a session has the first word: commands wait for its report. */
+extern bool events_greeting_is_due;

@@ -1,0 +1,324 @@
+#include "vm/debug/filters.h"
+
+#include <string.h>
+
+#include "protocol/bytecode/bytecode.h"
+#include "protocol/support/unicode.h"
+#include "vm/classfile/attributes.h"
+#include "vm/debug/condition.h"
+#include "vm/debug/ids.h"
+#include "vm/debug/threads.h"
+#include "vm/heap/heap.h"
+#include "vm/link/link.h"
+#include "vm/runtime/exception.h"
+
+void occurrence_begin(Occurrence *occurrence, Thread *thread) {
+    *occurrence = (Occurrence){.thread = thread};
+    if (frame_first(&occurrence->frame, thread)) {
+        occurrence->class = occurrence->frame.method->holder;
+    } else {
+        occurrence->frame.method = NULL;
+    }
+}
+
+void occurrence_find_catch(Occurrence *occurrence) {
+    if (occurrence->knows_catch || !occurrence->frame.method) {
+        return;
+    }
+    occurrence->knows_catch = true;
+    FrameCursor frame = occurrence->frame;
+    do {
+        int32_t handler =
+            frame.body && frame.body->handler_count && frame.bci >= 0
+                ? exception_find_handler(occurrence->thread, frame.body, (unsigned)frame.bci)
+                : -1;
+        if (handler >= 0) {
+            occurrence->catcher = frame;
+            occurrence->catcher.bci = handler;
+            return;
+        }
+    } while (frame_next(&frame));
+}
+
+/* ---- Preparing ---- */
+
+static JdwpError prepare_object(JdwpId id, Filter *filter) {
+    Object *object;
+    JDWP_TRY(ids_object(id, &object));
+    filter->object = heap_new_weak(object);
+    return JDWP_OK;
+}
+
+static JdwpError prepare_thread(JdwpId id, Filter *filter) {
+    JDWP_TRY(threads_find(id, &(DebugThread *){0}));
+    return prepare_object(id, filter);
+}
+
+static JdwpError prepare_location(JdwpLocation location, Filter *filter) {
+    JDWP_TRY(ids_class(location.class_id, &filter->class));
+    JDWP_TRY(ids_method(location.method, &filter->method));
+    const Body *body = filter->method->body;
+    filter->class = filter->method->holder;
+    filter->index = (int32_t)location.offset;
+    bool is_start =
+        body && location.offset >= 0 && location.offset < body->code_length &&
+        bytecode_start_of(body->code, body->code_length, (uint32_t)filter->index) == filter->index;
+    return is_start ? JDWP_OK : JDWP_ERROR_INVALID_LOCATION;
+}
+
+static JdwpError prepare_field(const JdwpModifier *modifier, Filter *filter) {
+    JDWP_TRY(ids_class(modifier->class_id, &filter->class));
+    JDWP_TRY(ids_field(modifier->field, &filter->field));
+    filter->class = filter->field->holder;
+    filter->field->debug = filter->field; /* for good: it only makes JNI ask who watches */
+    return JDWP_OK;
+}
+
+static JdwpError prepare_element(const JdwpModifier *modifier, Filter *filter) {
+    JDWP_TRY(prepare_object(modifier->object, filter));
+    const Object *array = *filter->object;
+    if (!class_is_array(object_class(array))) {
+        return JDWP_ERROR_INVALID_ARRAY;
+    }
+    filter->flag = object_class(array)->element_type;
+    return filter->index >= 0 && filter->index < array_length(array) ? JDWP_OK
+                                                                     : JDWP_ERROR_INVALID_INDEX;
+}
+
+static JdwpError prepare_local(const JdwpModifier *modifier, Filter *filter) {
+    FrameCursor frame;
+    JDWP_TRY(threads_find_frame(modifier->thread, (uint32_t)modifier->number, &frame));
+    if (!frame.body) {
+        return JDWP_ERROR_OPAQUE_FRAME;
+    }
+    filter->method = frame.method;
+    filter->class = frame.method->holder;
+    filter->depth = (int32_t)frame_height(&frame);
+    filter->index = modifier->second_number;
+    if ((uint32_t)filter->index >= frame.body->max_slots) {
+        return JDWP_ERROR_INVALID_SLOT;
+    }
+    frame_mark(&frame, FRAME_REPORT_EXIT);
+    return prepare_object(modifier->thread, filter);
+}
+
+static const char *prepare_pattern(Arena *arena, JdwpBytes text) {
+    uint16_t *units = ARENA_ARRAY(arena, uint16_t, text.length);
+    AUTO_BUFFER Buffer pattern = {0};
+    utf8_encode(&pattern, units, utf8_decode(text.bytes, text.length, units), UTF8_MODIFIED);
+    return arena_string(arena, buffer_text(&pattern), pattern.length);
+}
+
+JdwpError filter_prepare(TargetCall *call, Request *request, const JdwpModifier *modifier,
+                         Filter *filter) {
+    *filter = (Filter){.kind = modifier->kind,
+                       .remaining = modifier->number,
+                       .index = modifier->number,
+                       .depth = modifier->second_number,
+                       .flag = modifier->flag,
+                       .uncaught = modifier->second_flag};
+    switch (modifier->kind) {
+    case JDWP_MODIFIER_THREAD_ONLY:
+    case JDWP_MODIFIER_STEP:
+        return prepare_thread(modifier->thread, filter);
+    case JDWP_MODIFIER_INSTANCE_ONLY:
+        return modifier->object ? prepare_object(modifier->object, filter) : JDWP_OK;
+    case JDWP_MODIFIER_EXCEPTION_ONLY:
+        return modifier->class_id ? ids_class(modifier->class_id, &filter->class) : JDWP_OK;
+    case JDWP_MODIFIER_CLASS_ONLY:
+        return ids_class(modifier->class_id, &filter->class);
+    case JDWP_MODIFIER_LOCATION_ONLY:
+        return prepare_location(modifier->location, filter);
+    case JDWP_MODIFIER_FIELD_ONLY:
+        return prepare_field(modifier, filter);
+    case JDWP_MODIFIER_ELEMENT_ONLY:
+        return prepare_element(modifier, filter);
+    case JDWP_MODIFIER_LOCAL_ONLY:
+        return prepare_local(modifier, filter);
+    case JDWP_MODIFIER_CLASS_MATCH:
+    case JDWP_MODIFIER_CLASS_EXCLUDE:
+    case JDWP_MODIFIER_SOURCE_NAME_MATCH:
+        filter->pattern = prepare_pattern(&request->arena, modifier->text);
+        return JDWP_OK;
+    case JDWP_MODIFIER_CONDITION:
+    case JDWP_MODIFIER_PRINT:
+        return condition_prepare(call, request, modifier->text, &filter->expression);
+    default:
+        return JDWP_OK;
+    }
+}
+
+/* ---- Matching ---- */
+
+/* An internal name has slashes for dots, and a hidden class's has a dot for its slash. */
+static char as_dotted(char letter) {
+    return letter == '/' ? '.' : letter == '.' ? '/' : letter;
+}
+
+/* A pattern is exact, or has one star at its start or at its end. */
+static bool pattern_matches(const char *pattern, const char *name, size_t length, bool is_class) {
+    size_t size = strlen(pattern);
+    bool any_start = size && pattern[0] == '*';
+    bool any_end = size && !any_start && pattern[size - 1] == '*';
+    size -= any_start || any_end;
+    if (any_start || any_end ? length < size : length != size) {
+        return false;
+    }
+    name += any_start ? length - size : 0;
+    pattern += any_start;
+    for (size_t i = 0; i < size; i++) {
+        if (pattern[i] != (is_class ? as_dotted(name[i]) : name[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool passes_class_filter(const Filter *filter, Class *class, const char *signature) {
+    if (filter->kind == JDWP_MODIFIER_CLASS_ONLY) {
+        return class && class_is_subtype(class, filter->class);
+    }
+    bool matches =
+        class ? pattern_matches(filter->pattern, class->name->text, class->name->length, true)
+              : signature &&
+                    pattern_matches(filter->pattern, signature + 1, strlen(signature) - 2, true);
+    return matches == (filter->kind == JDWP_MODIFIER_CLASS_MATCH);
+}
+
+static bool is_class_filter(const Filter *filter) {
+    return filter->kind >= JDWP_MODIFIER_CLASS_ONLY && filter->kind <= JDWP_MODIFIER_CLASS_EXCLUDE;
+}
+
+bool filters_admit_class(const Request *request, Class *class) {
+    VECTOR_EACH (filter, &request->filters) {
+        if (filter->kind == JDWP_MODIFIER_COUNT || filter->kind == JDWP_MODIFIER_SKIP) {
+            break; /* it must count what the later filters would refuse */
+        }
+        if (is_class_filter(filter) && !passes_class_filter(filter, class, NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The file sections of a source map have lines "ID NAME", or "+ ID NAME" and then a path. */
+static bool source_map_names(Bytes map, const char *pattern) {
+    AUTO_FREE char *text = strndup((const char *)map.data, map.length);
+    bool lists_files = false;
+    for (char *rest = text; rest;) {
+        char *line = strsep(&rest, "\r\n");
+        char *number = line + strspn(line, "+ ");
+        char *name = number + strspn(number, "0123456789");
+        if (line[0] == '*') {
+            lists_files = line[1] == 'F';
+        } else if (lists_files && name != number && *name++ == ' ' &&
+                   pattern_matches(pattern, name, strlen(name), false)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_source_named(const Class *class, const char *pattern) {
+    const Symbol *file = attribute_symbol(class->attributes, "SourceFile");
+    Bytes map = attribute_find(class->attributes, "SourceDebugExtension");
+    return (file && pattern_matches(pattern, file->text, file->length, false)) ||
+           (map.data && source_map_names(map, pattern));
+}
+
+/* As on HotSpot, an occurrence that has no instance passes. */
+static bool passes_instance(const Request *request, const Filter *filter,
+                            const Occurrence *occurrence) {
+    const FrameCursor *frame = &occurrence->frame;
+    const Object *instance = NULL;
+    if (occurrence->field || request->kind == JDWP_EVENT_PROMOTION) {
+        instance = handle_get(occurrence->object);
+    } else if (frame->method && !method_is_static(frame->method)) {
+        TypedValue receiver = frame_slot(frame, 0);
+        instance = kind_is_object(receiver.kind) ? receiver.value.object : NULL;
+    }
+    return !instance || instance == handle_get(filter->object);
+}
+
+static bool passes_exception(const Filter *filter, Occurrence *occurrence) {
+    if (filter->class && !object_is_instance(*occurrence->object, filter->class)) {
+        return false;
+    }
+    if (!filter->flag == !filter->uncaught) {
+        return filter->uncaught;
+    }
+    occurrence_find_catch(occurrence);
+    return (occurrence->catcher.method != NULL) == (filter->flag != 0);
+}
+
+static bool passes_count(Request *request, Filter *filter) {
+    if (atomic_fetch_sub(&filter->remaining, 1) != 1) {
+        return false;
+    }
+    request->is_over = true;
+    return true;
+}
+
+static bool passes(Request *request, Filter *filter, Occurrence *occurrence, Match *match) {
+    switch (filter->kind) {
+    case JDWP_MODIFIER_COUNT:
+        return passes_count(request, filter);
+    case JDWP_MODIFIER_SKIP:
+        if (atomic_fetch_sub(&filter->remaining, 1) > 0) {
+            request->hits++;
+            return false;
+        }
+        return true;
+    case JDWP_MODIFIER_THREAD_ONLY:
+    case JDWP_MODIFIER_STEP:
+        return *filter->object && *filter->object == occurrence->thread->object;
+    case JDWP_MODIFIER_CLASS_ONLY:
+    case JDWP_MODIFIER_CLASS_MATCH:
+    case JDWP_MODIFIER_CLASS_EXCLUDE:
+        return passes_class_filter(filter, occurrence->class, occurrence->signature);
+    case JDWP_MODIFIER_LOCATION_ONLY:
+        return occurrence->frame.method == filter->method && occurrence->frame.bci == filter->index;
+    case JDWP_MODIFIER_EXCEPTION_ONLY:
+        return passes_exception(filter, occurrence);
+    case JDWP_MODIFIER_FIELD_ONLY:
+        return occurrence->field == filter->field;
+    case JDWP_MODIFIER_INSTANCE_ONLY:
+        return passes_instance(request, filter, occurrence);
+    case JDWP_MODIFIER_SOURCE_NAME_MATCH:
+        return has_source_named(occurrence->class, filter->pattern);
+    case JDWP_MODIFIER_CONDITION:
+        return match->failure || condition_holds(filter->expression, occurrence, &match->failure);
+    case JDWP_MODIFIER_PRINT:
+        if (!match->failure && !match->printed) {
+            match->printed = condition_print(filter->expression, occurrence, &match->failure);
+        }
+        return true;
+    default:
+        return true; /* the others choose what is observed, and filter nothing */
+    }
+}
+
+void filters_match(Request *request, Occurrence *occurrence, Matches *matches) {
+    if (atomic_load_explicit(&request->is_over, memory_order_relaxed)) {
+        return;
+    }
+    Match match = {.request = request};
+    VECTOR_EACH (filter, &request->filters) {
+        if (!passes(request, filter, occurrence, &match)) {
+            free(match.printed);
+            free(match.failure);
+            return;
+        }
+    }
+    request->hits++;
+    VECTOR_PUSH(matches, match);
+}
+
+void filters_match_all(SharedRequests *requests, JdwpEventKind kind, Occurrence *occurrence,
+                       Matches *matches) {
+    EACH_REQUEST(request, requests) {
+        if (request->kind == kind) {
+            filters_match(request, occurrence, matches);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+/* Turns a request's modifiers into filters, and tests occurrences against them. */
+#pragma once
+
+#include "vm/debug/request.h"
+#include "vm/runtime/walker.h"
+
+/* Something that has happened on a thread. Only what its kind of event reports is set. */
+typedef struct Occurrence {
+    Thread *thread;
+    FrameCursor frame;     /* the innermost; with no `method` when there is none */
+    Class *class;          /* what class filters test; may be NULL */
+    const char *signature; /* instead, of an unloaded class */
+    Field *field;
+    Handle object;    /* the field's, the monitor or the exception */
+    Handle exception; /* the one being thrown */
+    Type type;        /* of the two values, which hold a reference as a handle */
+    Value value;
+    Value old_value;
+    uint8_t flag;
+    int32_t number;
+    int64_t amount;
+    int64_t second_amount;
+    /* Where an exception will be caught, found on demand by occurrence_find_catch. */
+    bool knows_catch;
+    FrameCursor catcher; /* with no `method` when it is uncaught */
+} Occurrence;
+
+/* Starts an occurrence at the thread's innermost frame. */
+void occurrence_begin(Occurrence *occurrence, Thread *thread);
+/* May load the classes of catch clauses. */
+void occurrence_find_catch(Occurrence *occurrence);
+
+/* Needs the debugger's lock. Objects can move. */
+JdwpError filter_prepare(TargetCall *call, Request *request, const JdwpModifier *modifier,
+                         Filter *filter);
+
+/* Adds the requests that the occurrence passes to `matches`. Takes no lock, and collects only when
+   an expression calls a method or a catch class has to be loaded. */
+void filters_match(Request *request, Occurrence *occurrence, Matches *matches);
+void filters_match_all(SharedRequests *requests, JdwpEventKind kind, Occurrence *occurrence,
+                       Matches *matches);
+/* Whether the class filters leave any chance to an occurrence in this class. */
+bool filters_admit_class(const Request *request, Class *class);

@@ -1,0 +1,370 @@
+/* Turns the VM's calls into occurrences. Starting and ending are in agent.c. */
+#include "vm/debug/hooks.h"
+
+#include "vm/debug/agent.h"
+#include "vm/debug/connection.h"
+#include "vm/debug/events.h"
+#include "vm/debug/ids.h"
+#include "vm/debug/live.h"
+#include "vm/debug/sites.h"
+#include "vm/debug/step.h"
+#include "vm/debug/values.h"
+#include "vm/debug/watch.h"
+#include "vm/heap/heap.h"
+#include "vm/link/names.h"
+
+_Atomic unsigned debug_interests;
+
+static inline DebugThread *begin_reading(DebugThread *record) {
+    if (record) {
+        record->readers++;
+    }
+    return record;
+}
+
+static inline void end_reading(DebugThread **record) {
+    if (*record) {
+        (*record)->readers--;
+    }
+}
+
+/* Declares the thread's record, and keeps requests from being freed until the scope ends. */
+#define READING(record, thread)                                 \
+    __attribute__((cleanup(end_reading))) DebugThread *record = \
+        begin_reading(threads_record(thread))
+
+static bool reports(const DebugThread *record) {
+    return record && !record->is_evaluating && !record->popping_to;
+}
+
+/* ---- Instructions and frames ---- */
+
+/* An observed thread has no sites for the requests that observe it, so it tries them all. */
+static void match_method_event(DebugThread *record, Site *site, JdwpEventKind kind,
+                               Occurrence *occurrence, Matches *matches) {
+    if (record->observers || !occurrence->frame.body || record->is_returning_early) {
+        filters_match_all(requests_of(kind), kind, occurrence, matches);
+    } else if (site) {
+        filters_match_all(&site->requests, kind, occurrence, matches);
+    }
+}
+
+/* A reference in `result` is a handle. */
+static void report_exit(DebugThread *record, int32_t bci, Value result) {
+    Occurrence occurrence;
+    occurrence_begin(&occurrence, record->thread);
+    occurrence.type = occurrence.frame.method->result;
+    occurrence.value = result;
+    Site *site = occurrence.frame.body ? (Site *)probe_at(occurrence.frame.body, bci) : NULL;
+    Matches matches = {0};
+    match_method_event(record, site, JDWP_EVENT_METHOD_EXIT, &occurrence, &matches);
+    match_method_event(record, site, JDWP_EVENT_METHOD_EXIT_WITH_RETURN_VALUE, &occurrence,
+                       &matches);
+    events_report(&occurrence, &matches);
+}
+
+static void report_return(DebugThread *record, const FrameCursor *frame) {
+    HANDLE_SCOPE(record->thread);
+    Type type = frame->method->result;
+    Value result = {0};
+    if (type != TYPE_VOID) {
+        result = frame_operand(frame, frame_operand_count(frame) - type_info[type].slots).value;
+    }
+    if (type == TYPE_REFERENCE) {
+        result.handle = handle_new(record->thread, result.object);
+    }
+    report_exit(record, frame->bci, result);
+}
+
+static void on_entry(DebugThread *record, Site *site, Occurrence *occurrence) {
+    const FrameCursor *frame = &occurrence->frame;
+    Matches matches = {0};
+    match_method_event(record, site, JDWP_EVENT_METHOD_ENTRY, occurrence, &matches);
+    step_on_entry(record, frame);
+    if (matches.count && (record->step.ends_anywhere || probe_at(frame->body, 0))) {
+        /* Events at one location share one set, so these wait for the first instruction's. */
+        record->entry_matches = matches;
+        record->readers++;
+        frame_mark(frame, FRAME_STEPPING);
+    } else {
+        events_report(occurrence, &matches);
+    }
+}
+
+static Matches take_entry_matches(DebugThread *record) {
+    Matches matches = record->entry_matches;
+    if (matches.count) {
+        record->entry_matches = (Matches){0};
+        record->readers--;
+    }
+    return matches;
+}
+
+/* What an instruction reports after its step and its breakpoints. */
+static void before_effects(DebugThread *record, int32_t bci) {
+    FrameCursor frame;
+    frame_first(&frame, record->thread);
+    frame.bci = bci;
+    if (!reports(record) || frame_marks(&frame) & (FRAME_POP | FRAME_FORCE_RETURN)) {
+        return;
+    }
+    const Site *site = (Site *)probe_at(frame.body, bci);
+    if (opcode_is_return(frame.body->code[bci])) {
+        report_return(record, &frame);
+    } else if (site && site->has_effects) {
+        watch_before_instruction(record, frame.body, bci);
+    }
+}
+
+void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool stepping) {
+    READING(record, thread);
+    if (UNLIKELY(!reports(record))) {
+        if (record && record->popping_to) {
+            live_on_popped_instruction(record);
+        }
+        return;
+    }
+    Site *site = (Site *)probe;
+    Occurrence occurrence;
+    occurrence_begin(&occurrence, thread);
+    if (bci == PROBE_ENTRY) {
+        on_entry(record, site, &occurrence);
+        return;
+    }
+    Matches matches = {0};
+    if (stepping) {
+        matches = take_entry_matches(record);
+        watch_after_instruction(record, occurrence.frame.body, bci);
+        if (!step_on_instruction(record, &occurrence, &matches)) {
+            frame_unmark(&occurrence.frame, FRAME_STEPPING);
+        }
+        site = (Site *)probe_at(occurrence.frame.body, bci);
+    }
+    bool has_effects = record->observers || (site && site->has_effects);
+    if (site) {
+        filters_match_all(&site->requests, JDWP_EVENT_BREAKPOINT, &occurrence, &matches);
+    }
+    if (matches.count || has_effects) {
+        events_report(&occurrence, &matches);
+        before_effects(record, bci);
+    }
+}
+
+void debug_on_frame_exit(Thread *thread, Value result) {
+    READING(record, thread);
+    if (!reports(record)) {
+        return;
+    }
+    FrameCursor frame;
+    frame_first(&frame, thread);
+    if (record->is_returning_early && frame_marks(&frame) & FRAME_FORCE_RETURN) {
+        report_exit(record, frame.bci, result);
+        record->is_returning_early = false;
+    }
+    watch_on_frame_exit(record);
+    step_on_exit(record, &frame);
+}
+
+void debug_on_native_entry(Thread *thread) {
+    READING(record, thread);
+    if (reports(record) && *requests_of(JDWP_EVENT_METHOD_ENTRY)) {
+        Occurrence occurrence;
+        occurrence_begin(&occurrence, thread);
+        events_post(&occurrence, JDWP_EVENT_METHOD_ENTRY);
+    }
+}
+
+void debug_on_native_exit(Thread *thread, Value result) {
+    READING(record, thread);
+    if (reports(record) && !thread->exception) {
+        report_exit(record, -1, result);
+    }
+}
+
+void debug_on_exception(Thread *thread) {
+    READING(record, thread);
+    if (!reports(record)) {
+        return;
+    }
+    HANDLE_SCOPE(thread);
+    Occurrence occurrence;
+    occurrence_begin(&occurrence, thread);
+    occurrence.object = occurrence.exception = handle_new(thread, thread->exception);
+    agent_on_exception(&occurrence);
+    events_post(&occurrence, JDWP_EVENT_EXCEPTION);
+}
+
+/* ---- Data ---- */
+
+void debug_before_raw_write(Thread *thread, Handle object, size_t offset, size_t size) {
+    READING(record, thread);
+    if (reports(record)) {
+        watch_before_raw_write(record, handle_get(object), offset, size);
+    }
+}
+
+void debug_after_raw_write(Thread *thread, UNUSED Handle object, UNUSED size_t offset,
+                           UNUSED size_t size) {
+    READING(record, thread);
+    if (reports(record)) {
+        watch_after_raw_write(record);
+    }
+}
+
+void debug_on_jni_field(Thread *thread, Field *field, Handle object, const Value *value) {
+    READING(record, thread);
+    if (reports(record)) {
+        watch_on_jni_field(record, field, object, value);
+    }
+}
+
+void debug_on_monitor(Thread *thread, MonitorEvent event, Handle object, int64_t detail) {
+    READING(record, thread);
+    if (!reports(record)) {
+        return;
+    }
+    Occurrence occurrence;
+    occurrence_begin(&occurrence, thread);
+    occurrence.object = object;
+    occurrence.amount = detail;
+    occurrence.flag = detail != 0;
+    if (event >= MONITOR_WAIT) {
+        occurrence.class = object_class(*object); /* the frame's would always be Object */
+    }
+    events_post(&occurrence, JDWP_EVENT_MONITOR_CONTENDED_ENTER + event);
+}
+
+/* ---- Threads ---- */
+
+static void report_thread(Thread *thread, JdwpEventKind kind) {
+    READING(record, thread);
+    if (record) {
+        Occurrence occurrence;
+        occurrence_begin(&occurrence, thread);
+        events_post(&occurrence, kind);
+    }
+}
+
+void debug_on_thread_start(Thread *thread) {
+    debug_lock(thread);
+    threads_add(thread);
+    debug_unlock(thread);
+    /* A thread that starts while all are suspended runs nothing, and says nothing, until resumed.
+     */
+    thread_poll(thread);
+    report_thread(thread, JDWP_EVENT_THREAD_START);
+}
+
+void debug_on_thread_end(Thread *thread) {
+    report_thread(thread, JDWP_EVENT_THREAD_DEATH);
+    if (threads_record(thread)) {
+        debug_lock(thread);
+        threads_remove(thread);
+        debug_unlock(thread);
+    }
+}
+
+/* ---- Classes and collections. These matter on any thread; one with no record takes the lock to
+   read requests. ---- */
+
+static void post_from_any_thread(Occurrence *occurrence, JdwpEventKind kind) {
+    Thread *thread = occurrence->thread;
+    READING(record, thread);
+    if (!record) {
+        debug_lock(thread);
+    }
+    events_post(occurrence, kind);
+    if (!record) {
+        debug_unlock_and_flush(thread);
+    }
+}
+
+void debug_on_class_prepared(Thread *thread, Class *class) {
+    if (class_is_array(class)) {
+        return;
+    }
+    if (requests_can_spread()) {
+        debug_lock(thread);
+        requests_spread_to(class);
+        debug_unlock(thread);
+    }
+    Occurrence occurrence;
+    occurrence_begin(&occurrence, thread);
+    occurrence.class = class;
+    occurrence.number = JDWP_CLASS_VERIFIED | JDWP_CLASS_PREPARED;
+    post_from_any_thread(&occurrence, JDWP_EVENT_CLASS_PREPARE);
+}
+
+void debug_on_class_redefined(Thread *thread, Class *class) {
+    debug_lock(thread);
+    requests_on_redefinition(class);
+    debug_unlock(thread);
+}
+
+/* Signatures that have yet to be reported. Changed at safepoints, or under the lock. */
+static VECTOR(char *) unloaded;
+
+void debug_on_class_unloaded(Class *class) {
+    requests_forget_class(class);
+    ids_forget_class(class);
+    if (*requests_of(JDWP_EVENT_CLASS_UNLOAD) && class->state >= CLASS_LINKED &&
+        !class_is_array(class)) {
+        Buffer signature = {0};
+        class_append_descriptor(&signature, class);
+        VECTOR_PUSH(&unloaded, buffer_take(&signature));
+    }
+}
+
+static void report_unloads(Thread *thread) {
+    while (unloaded.count) {
+        debug_lock(thread);
+        AUTO_FREE char *signature = unloaded.count ? VECTOR_POP(&unloaded) : NULL;
+        debug_unlock(thread);
+        if (signature) {
+            post_from_any_thread(&(Occurrence){.thread = thread, .signature = signature},
+                                 JDWP_EVENT_CLASS_UNLOAD);
+        }
+    }
+}
+
+/* One at a time, since reporting may change the list. */
+static bool report_a_promotion(Thread *thread) {
+    HANDLE_SCOPE(thread);
+    READING(record, thread);
+    EACH_REQUEST(request, requests_of(JDWP_EVENT_PROMOTION)) {
+        Object *object = *request_filter(request, JDWP_MODIFIER_INSTANCE_ONLY)->object;
+        if (object && heap_space_of(object) == SPACE_OLD &&
+            !atomic_exchange(&request->has_seen_promotion, true)) {
+            Occurrence occurrence;
+            occurrence_begin(&occurrence, thread);
+            occurrence.object = handle_new(thread, object);
+            occurrence.number = (int32_t)(object->status & STATUS_AGE_MASK);
+            Matches matches = {0};
+            filters_match(request, &occurrence, &matches);
+            events_report(&occurrence, &matches);
+            return true;
+        }
+    }
+    return false;
+}
+
+void debug_on_collection(Thread *thread, bool full) {
+    CollectionSummary summary = heap_last_collection();
+    bool is_java = threads_record(thread);
+    report_unloads(thread);
+    if (!is_java) {
+        debug_lock(thread);
+    }
+    while (report_a_promotion(thread)) {
+    }
+    if (!is_java) {
+        debug_unlock_and_flush(thread);
+    } else if (reports(threads_record(thread))) {
+        Occurrence occurrence;
+        occurrence_begin(&occurrence, thread);
+        occurrence.flag = full;
+        occurrence.amount = (int64_t)summary.used_before;
+        occurrence.second_amount = (int64_t)summary.used_after;
+        post_from_any_thread(&occurrence, JDWP_EVENT_COLLECTION);
+    }
+}

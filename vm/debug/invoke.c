@@ -1,0 +1,195 @@
+#include "vm/debug/invoke.h"
+
+#include "vm/debug/connection.h"
+#include "vm/debug/ids.h"
+#include "vm/debug/values.h"
+#include "vm/heap/heap.h"
+#include "vm/link/link.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+
+struct Invocation {
+    uint64_t ticket;
+    unsigned session;
+    int32_t options;
+    Method *method;
+    Handle receiver;
+    Value arguments[MAXIMUM_ARGUMENTS];
+    VECTOR(Handle) roots;
+};
+
+static bool is_constructor(const Method *method) {
+    return method->name == SYMBOL("<init>");
+}
+
+Interruption invoke_begin(Thread *thread) {
+    Interruption interruption = {handle_new(thread, thread->exception),
+                                 handle_new(thread, thread->noticed_exception)};
+    exception_take(thread);
+    thread_open_reserve(thread);
+    return interruption;
+}
+
+void invoke_end(Thread *thread, Interruption interruption) {
+    thread_close_reserve(thread);
+    thread->exception = handle_get(interruption.exception);
+    thread->noticed_exception = handle_get(interruption.noticed_exception);
+}
+
+Value invoke_call(Thread *thread, Method *method, Handle receiver, const Value *arguments,
+                  bool is_virtual) {
+    if (is_constructor(method)) {
+        Handle made = handle_new(
+            thread, class_instantiate(thread, method->holder, "java/lang/InstantiationException"));
+        if (made) {
+            call_method(thread, method, made, arguments);
+        }
+        return (Value){.object = thread->exception ? NULL : *made};
+    }
+    if (method_is_static(method)) {
+        return class_initialize(thread, method->holder)
+                   ? call_method(thread, method, NULL, arguments)
+                   : (Value){0};
+    }
+    return (is_virtual ? call_selected : call_method)(thread, method, receiver, arguments);
+}
+
+static void free_invocation(Invocation *invocation) {
+    VECTOR_EACH (root, &invocation->roots) {
+        heap_delete_root(*root);
+    }
+    VECTOR_FREE(&invocation->roots);
+    free(invocation);
+}
+
+static Handle keep(Invocation *invocation, Object *object) {
+    if (!object) {
+        return NULL;
+    }
+    VECTOR_PUSH(&invocation->roots, heap_new_global(object));
+    return VECTOR_LAST(&invocation->roots);
+}
+
+static bool method_suits(const TargetInvoke *invoke, Class *class, const Method *method,
+                         const Object *receiver) {
+    if (invoke->kind == TARGET_INVOKE_NEW || method->name->text[0] == '<') {
+        return invoke->kind == TARGET_INVOKE_NEW && is_constructor(method) &&
+               method->holder == class;
+    }
+    if (method_is_static(method)) {
+        return class == method->holder ||
+               (!class_is_interface(method->holder) && class_is_subtype(class, method->holder));
+    }
+    return object_is_instance(receiver, method->holder);
+}
+
+static JdwpError prepare(const TargetInvoke *invoke, Invocation *invocation) {
+    Class *class;
+    Object *receiver = NULL;
+    JDWP_TRY(ids_class(invoke->class_id, &class));
+    JDWP_TRY(ids_method(invoke->method, &invocation->method));
+    JDWP_TRY(invoke->receiver ? ids_object(invoke->receiver, &receiver) : JDWP_OK);
+    const Method *method = invocation->method;
+    if (!method_suits(invoke, class, method, receiver)) {
+        return JDWP_ERROR_INVALID_METHODID;
+    }
+    if (invoke->arguments.count != descriptor_argument_count(method->descriptor->text)) {
+        return JDWP_ERROR_ILLEGAL_ARGUMENT;
+    }
+    keep(invocation, *method->holder->mirror);
+    invocation->receiver = keep(invocation, receiver);
+    size_t index = 0;
+    EACH_PARAMETER (parameter, method->descriptor->text) {
+        Value *argument = &invocation->arguments[index];
+        JDWP_TRY(values_accept_declared(invoke->arguments.items[index++], method->holder, parameter,
+                                        argument));
+        if (type_of_letter(*parameter) == TYPE_REFERENCE) {
+            argument->handle = keep(invocation, argument->object);
+        }
+    }
+    return JDWP_OK;
+}
+
+JdwpError invoke_start(UNUSED TargetCall *call, const TargetInvoke *invoke) {
+    DebugThread *record;
+    JDWP_TRY(threads_find(invoke->thread, &record));
+    if (!record || !record->is_at_event || record->invocation) {
+        return record && (record->invocation || record->invoke_depth) ? JDWP_ERROR_ALREADY_INVOKING
+                                                                      : JDWP_ERROR_INVALID_THREAD;
+    }
+    Invocation *invocation = allocate_zeroed(sizeof *invocation);
+    *invocation = (Invocation){
+        .ticket = invoke->ticket, .session = debug_session, .options = invoke->options};
+    JdwpError error = prepare(invoke, invocation);
+    if (error != JDWP_OK) {
+        free_invocation(invocation);
+        return error;
+    }
+    record->invocation = invocation;
+    threads_resume(invoke->options & JDWP_INVOKE_SINGLE_THREADED ? record : NULL);
+    return JDWP_OK;
+}
+
+static JdwpValue give_result(DebugThread *record, Object *object) {
+    if (object) {
+        VECTOR_PUSH(&record->results, heap_new_global(object));
+    }
+    return ids_value(object);
+}
+
+/* Suspends again whatever the call resumed. A reference in `result` is a handle. */
+static void answer(DebugThread *record, const Invocation *invocation, Value result,
+                   Handle exception) {
+    const Method *method = invocation->method;
+    threads_suspend(invocation->options & JDWP_INVOKE_SINGLE_THREADED ? record : NULL);
+    record->is_at_event = true;
+    JdwpValue value;
+    if (is_constructor(method)) {
+        value = (JdwpValue){ids_tag(handle_get(result.handle)),
+                            ids_of_new_object(handle_get(result.handle))};
+    } else if (method->result == TYPE_REFERENCE) {
+        value = give_result(record, handle_get(result.handle));
+    } else {
+        value = ids_typed_value(method->result, result);
+    }
+    debug_listener->invoked(debug_listener, invocation->ticket, value,
+                            give_result(record, handle_get(exception)));
+}
+
+static void change_depth(DebugThread *record, int change) {
+    record->invoke_depth += (unsigned)change;
+    threads_update_observed(record);
+}
+
+static void run(DebugThread *record, Invocation *invocation) {
+    Thread *thread = record->thread;
+    Method *method = invocation->method;
+    HANDLE_SCOPE(thread);
+    Interruption interruption = invoke_begin(thread);
+    change_depth(record, 1);
+    Value result = invoke_call(thread, method, invocation->receiver, invocation->arguments,
+                               !(invocation->options & JDWP_INVOKE_NONVIRTUAL));
+    if (method->result == TYPE_REFERENCE || is_constructor(method)) {
+        result.handle = handle_new(thread, result.object);
+    }
+    Handle exception = handle_new(thread, exception_take(thread));
+    invoke_end(thread, interruption);
+    debug_lock(thread);
+    change_depth(record, -1);
+    if (invocation->session == debug_session) {
+        answer(record, invocation, result, exception);
+    }
+    free_invocation(invocation);
+    debug_unlock_and_flush(thread);
+}
+
+void invoke_serve(DebugThread *record) {
+    for (;;) {
+        thread_poll(record->thread);
+        Invocation *invocation = atomic_exchange(&record->invocation, NULL);
+        if (!invocation) {
+            return;
+        }
+        run(record, invocation);
+    }
+}

@@ -1,0 +1,22 @@
+/* A debugger's calls, which run on a thread that is halted at an event, on top of its frames. */
+#pragma once
+
+#include "vm/debug/threads.h"
+
+/* Checks the call, hands it to its thread and resumes that. Needs the debugger's lock. */
+JdwpError invoke_start(TargetCall *call, const TargetInvoke *invoke);
+/* Where a thread waits after an event has suspended it: runs calls until it is resumed. */
+void invoke_serve(DebugThread *record);
+
+/* What a call must put back. */
+typedef struct Interruption {
+    Handle exception;
+    Handle noticed_exception;
+} Interruption;
+
+/* Sets the pending exception aside, in the caller's handle scope, and opens the stack reserve. */
+Interruption invoke_begin(Thread *thread);
+void invoke_end(Thread *thread, Interruption interruption);
+/* Calls any method with no access check. A constructor gives its new object. */
+Value invoke_call(Thread *thread, Method *method, Handle receiver, const Value *arguments,
+                  bool is_virtual);

@@ -1,0 +1,117 @@
+#include "vm/debug/live.h"
+
+#include <unistd.h>
+
+#include "vm/debug/connection.h"
+#include "vm/debug/events.h"
+#include "vm/debug/hooks.h"
+#include "vm/debug/ids.h"
+#include "vm/debug/invoke.h"
+#include "vm/debug/operations.h"
+#include "vm/debug/values.h"
+#include "vm/dump/dump.h"
+#include "vm/jdk/boot.h"
+#include "vm/jdk/known.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+#include "vm/runtime/options.h"
+
+#define X(name) __attribute__((weak)) __typeof__(*((TargetOperations *)0)->name) live_##name;
+X(object_placement)
+X(heap) X(heap_ages) X(heap_histogram) X(heap_objects) X(heap_referrers) X(heap_path) X(heap_export)
+#undef X
+#define X(name) __attribute__((weak)) __typeof__(*((TargetControl *)0)->name) live_##name;
+    X(collect) X(heap_mark) X(heap_diff)
+#undef X
+        __attribute__((weak)) __typeof__(*((TargetControl *)0)->dump) dump_on_request;
+
+enum { WHILE_CONNECTED = DEBUG_CLASSES | DEBUG_COLLECTIONS };
+
+/* The library keeps its version in a constant, and sets the property from it. */
+static const char *java_version(TargetCall *call) {
+    const Class *class = loader_find(&boot_loader, SYMBOL("java/lang/VersionProps"));
+    const Field *field =
+        class ? class_declared_field(class, SYMBOL("java_version"), SYMBOL("Ljava/lang/String;"))
+              : NULL;
+    return field ? values_string_text(call->arena, object_get(class_mirror(class), field->offset))
+                       .bytes
+                 : "17";
+}
+
+static JdwpError describe_vm(TargetCall *call, TargetInfo *out) {
+    AUTO_FREE char *directory = get_current_dir_name();
+    const char *class_path = options_property("java.class.path");
+    *out = (TargetInfo){.java_version = java_version(call),
+                        .directory = arena_format(call->arena, "%s", directory ? directory : ""),
+                        .class_path = class_path ? class_path : "",
+                        .pid = getpid()};
+    return JDWP_OK;
+}
+
+static void enter(UNUSED Target *target) {
+    thread_enter(current_thread);
+    debug_lock(current_thread);
+}
+
+static void leave(UNUSED Target *target) {
+    debug_unlock(current_thread);
+    thread_leave(current_thread, THREAD_BLOCKED);
+}
+
+static void connect(UNUSED TargetCall *call, TargetListener *listener) {
+    debug_listener = listener;
+    debug_interests |= WHILE_CONNECTED;
+    debug_wake();
+    while (events_greeting_is_due) {
+        debug_wait(current_thread);
+    }
+}
+
+static void disconnect(UNUSED TargetCall *call) {
+    debug_drop_listener();
+    requests_clear_all();
+    debug_interests &= ~(unsigned)WHILE_CONNECTED;
+    ids_release_all();
+    threads_resume_for_good();
+}
+
+static void exit_vm(UNUSED Target *target, int32_t status) {
+    thread_enter(current_thread);
+    vm_exit(current_thread, status);
+}
+
+#define X(name) .name = live_##name,
+
+static const TargetOperations operations = {.info = describe_vm,
+                                            LIVE_OPERATIONS(X) X(object_placement) X(heap)
+                                                X(heap_ages) X(heap_histogram) X(heap_objects)
+                                                    X(heap_referrers) X(heap_path) X(heap_export)};
+
+static const TargetControl control = {.enter = enter,
+                                      .leave = leave,
+                                      .connect = connect,
+                                      .disconnect = disconnect,
+                                      .exit = exit_vm,
+                                      .invoke = invoke_start,
+                                      .add_request = requests_add,
+                                      .clear_request = requests_clear,
+                                      .request_hits = requests_hits,
+                                      .dump = dump_on_request,
+                                      LIVE_CONTROLS(X) X(collect) X(heap_mark) X(heap_diff)};
+
+#undef X
+
+Target live_target = {&operations, &control};
+
+Target *live_snapshot_begin(UNUSED Thread *self) {
+    threads_begin_snapshot();
+    if (!debug_listener) {
+        ids_begin_transient();
+    }
+    return &live_target;
+}
+
+void live_snapshot_end(void) {
+    ids_end_transient();
+    threads_end_snapshot();
+}

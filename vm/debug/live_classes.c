@@ -1,0 +1,351 @@
+/* The live target's operations on classes, members and modules. */
+#include <string.h>
+
+#include "protocol/bytecode/bytecode.h"
+#include "vm/classfile/attributes.h"
+#include "vm/debug/ids.h"
+#include "vm/debug/operations.h"
+#include "vm/debug/values.h"
+#include "vm/jdk/agents/agents.h"
+#include "vm/jdk/boot.h"
+#include "vm/jdk/known.h"
+#include "vm/jit/jit.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+#include "vm/link/module.h"
+#include "vm/link/names.h"
+#include "vm/link/redefine.h"
+#include "vm/runtime/exception.h"
+
+static const char *text_of(const Symbol *symbol) {
+    return symbol ? symbol->text : NULL;
+}
+
+static const char *attribute_text(Attributes attributes, const char *name) {
+    return attributes.list ? text_of(attribute_symbol(attributes, name)) : NULL;
+}
+
+static bool is_prepared(const Class *class) {
+    return class_is_array(class) || class_is_primitive(class) || class->state >= CLASS_LINKED;
+}
+
+static bool has_signature(const Class *class, const char *signature) {
+    const Symbol *name = class->name;
+    if (class_is_array(class)) {
+        return strcmp(name->text, signature) == 0;
+    }
+    return signature[0] == 'L' && strncmp(signature + 1, name->text, name->length) == 0 &&
+           strcmp(signature + 1 + name->length, ";") == 0;
+}
+
+static void add_arrays(Arena *arena, const Class *component, ClassList *classes) {
+    for (Class *array = component->array_class; array; array = array->array_class) {
+        VECTOR_PUSH_IN(arena, classes, array);
+    }
+}
+
+static ClassList classes_visible_to(Loader *loader, Arena *arena) {
+    ClassList classes = {0};
+    pthread_mutex_lock(&loaders_lock);
+    TABLE_EACH (entry, &loader->classes) {
+        VECTOR_PUSH_IN(arena, &classes, entry->value);
+        add_arrays(arena, entry->value, &classes);
+    }
+    VECTOR_EACH (class, &loader->defined) {
+        if ((*class)->hidden && !class_is_array(*class)) {
+            VECTOR_PUSH_IN(arena, &classes, *class);
+        }
+    }
+    pthread_mutex_unlock(&loaders_lock);
+    for (Type type = TYPE_BOOLEAN; type < TYPE_REFERENCE; type++) {
+        add_arrays(arena, primitive_classes[type], &classes);
+    }
+    return classes;
+}
+
+JdwpError live_classes(TargetCall *call, JdwpId loader, const char *signature, TargetIds *out) {
+    Object *object = NULL;
+    JDWP_TRY(loader ? ids_object(loader, &object) : JDWP_OK);
+    ClassList classes = loader ? classes_visible_to(loader_of(object), call->arena)
+                               : loaders_list_classes(call->arena);
+    VECTOR_EACH (class, &classes) {
+        if ((loader || is_prepared(*class)) && (!signature || has_signature(*class, signature))) {
+            VECTOR_PUSH_IN(call->arena, out, ids_of_class(*class));
+        }
+    }
+    return JDWP_OK;
+}
+
+static int32_t status_of(const Class *class) {
+    ClassState state = class->state;
+    if (!class->pool || state < CLASS_LINKED) {
+        return 0;
+    }
+    return JDWP_CLASS_VERIFIED | JDWP_CLASS_PREPARED |
+           (state == CLASS_INITIALIZED ? JDWP_CLASS_INITIALIZED : 0) |
+           (state == CLASS_FAILED ? JDWP_CLASS_ERROR : 0);
+}
+
+/* As reflection gives them, which for a nested class is from InnerClasses, but with ACC_SUPER. */
+static int32_t modifiers_of(const Class *class) {
+    enum {
+        VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
+        ENTRY_SIZE = 8,
+        FLAGS_OFFSET = 6
+    };
+    if (!class->pool) {
+        return ACC_ABSTRACT | ACC_FINAL |
+               (class_is_array(class) ? modifiers_of(class->component) & VISIBILITY : ACC_PUBLIC);
+    }
+    Bytes nested = attribute_find(class->attributes, "InnerClasses");
+    for (size_t at = sizeof(uint16_t); at + ENTRY_SIZE <= nested.length; at += ENTRY_SIZE) {
+        unsigned inner = read_big_endian_16(nested.data + at);
+        if (inner && pool_name(class->pool, inner) == class->name) {
+            return read_big_endian_16(nested.data + at + FLAGS_OFFSET) |
+                   (class->access & ACC_SUPER);
+        }
+    }
+    return class->access;
+}
+
+JdwpError live_describe_class(TargetCall *call, JdwpId class_id, TargetClass *out) {
+    Class *class;
+    JDWP_TRY(ids_class(class_id, &class));
+    const Object *mirror = class_mirror(class);
+    *out = (TargetClass){.tag = ids_type_tag(class),
+                         .signature = values_signature(call->arena, class),
+                         .status = status_of(class),
+                         .modifiers = modifiers_of(class),
+                         .major_version = class->major_version,
+                         .minor_version = class->minor_version,
+                         .super = ids_of_class(class->super),
+                         .loader = ids_of_object(object_get(mirror, offsets.Class_classLoader)),
+                         .module = ids_of_object(object_get(mirror, offsets.Class_module))};
+    if (class->pool) {
+        Bytes extension = attribute_find(class->attributes, "SourceDebugExtension");
+        out->generic_signature = attribute_text(class->attributes, "Signature");
+        out->source_file = attribute_text(class->attributes, "SourceFile");
+        out->debug_extension = (JdwpBytes){(const char *)extension.data, extension.length};
+        for (unsigned i = 0; i < class->interface_count; i++) {
+            VECTOR_PUSH_IN(call->arena, &out->interfaces, ids_of_class(class->interfaces[i]));
+        }
+    }
+    return JDWP_OK;
+}
+
+#define DESCRIBE_MEMBER(id, member)                                                           \
+    (TargetMember) {                                                                          \
+        id, ids_of_class((member)->holder), (member)->name->text, (member)->descriptor->text, \
+            attribute_text((member)->attributes, "Signature"), (member)->access               \
+    }
+
+static TargetMember describe_field(Field *field) {
+    return DESCRIBE_MEMBER(ids_of_field(field), field);
+}
+
+static TargetMember describe_method(Method *method) {
+    return DESCRIBE_MEMBER(ids_of_method(method), method);
+}
+
+JdwpError live_fields(TargetCall *call, JdwpId class_id, TargetMembers *out) {
+    Class *class;
+    JDWP_TRY(ids_class(class_id, &class));
+    for (unsigned i = 0; i < class->field_count; i++) {
+        VECTOR_PUSH_IN(call->arena, out, describe_field(&class->fields[i]));
+    }
+    return JDWP_OK;
+}
+
+JdwpError live_methods(TargetCall *call, JdwpId class_id, TargetMembers *out) {
+    Class *class;
+    JDWP_TRY(ids_class(class_id, &class));
+    for (unsigned i = 0; i < class->method_count; i++) {
+        VECTOR_PUSH_IN(call->arena, out, describe_method(class->methods[i]));
+    }
+    return JDWP_OK;
+}
+
+JdwpError live_describe_field(UNUSED TargetCall *call, JdwpId field, TargetMember *out) {
+    Field *found;
+    JDWP_TRY(ids_field(field, &found));
+    *out = describe_field(found);
+    return JDWP_OK;
+}
+
+static void describe_body(Arena *arena, const Body *body, TargetMethod *out) {
+    out->code = (JdwpBytes){(const char *)body->code, body->code_length};
+    out->max_stack = body->max_stack;
+    out->max_locals = body->max_slots;
+    size_t count = 0;
+    const LineEntry *lines = body_lines(body, arena, &count);
+    for (size_t i = 0; lines && i < count; i++) {
+        VECTOR_PUSH_IN(arena, &out->lines, (TargetLine){lines[i].start, lines[i].line});
+    }
+    const LocalVariable *variables = body_variables(body, arena, &count);
+    out->has_variables = variables;
+    for (size_t i = 0; variables && i < count; i++) {
+        LocalVariable row = variables[i];
+        VECTOR_PUSH_IN(arena, &out->variables,
+                       (TargetVariable){row.start, row.length, row.slot, row.name->text,
+                                        row.descriptor->text, text_of(row.signature)});
+    }
+    for (size_t i = 0; i < body->handler_count; i++) {
+        ExceptionHandler row = body->handlers[i];
+        VECTOR_PUSH_IN(arena, &out->handlers,
+                       (TargetHandler){row.start, row.end, row.target, row.class_index});
+    }
+}
+
+JdwpError live_describe_method(TargetCall *call, JdwpId method, TargetMethod *out) {
+    Method *found;
+    JDWP_TRY(ids_method(method, &found));
+    out->member = describe_method(found);
+    out->tier = found->access & ACC_NATIVE       ? JDWP_TIER_NATIVE
+                : found->entry == ENTRY_COMPILED ? JDWP_TIER_COMPILED
+                                                 : JDWP_TIER_INTERPRETED;
+    if (found->body) {
+        describe_body(call->arena, found->body, out);
+    }
+    return JDWP_OK;
+}
+
+JdwpError live_constant_pool(UNUSED TargetCall *call, JdwpId class_id, TargetPool *out) {
+    Class *class;
+    JDWP_TRY(ids_class(class_id, &class));
+    if (!class->pool) {
+        return JDWP_ERROR_ABSENT_INFORMATION;
+    }
+    *out = (TargetPool){class->pool->count,
+                        {(const char *)class->pool->entries.data, class->pool->entries.length}};
+    return JDWP_OK;
+}
+
+static const char *describe_resolution(Arena *arena, ConstantTag tag, void *resolved) {
+    const Field *field = resolved;
+    const Method *method = resolved;
+    switch (tag) {
+    case CONSTANT_CLASS:
+        return arena_format(arena, "class %s, loader %s", class_name(arena, resolved),
+                            loader_name(arena, ((Class *)resolved)->loader));
+    case CONSTANT_FIELD:
+        return arena_format(arena, "%s.%s at offset %u", class_name(arena, field->holder),
+                            field->name->text, field->offset);
+    case CONSTANT_METHOD:
+    case CONSTANT_INTERFACE_METHOD:
+        return method->table_index == NOT_IN_TABLE
+                   ? method_name(arena, method)
+                   : arena_format(arena, "%s at table index %d", method_name(arena, method),
+                                  method->table_index);
+    case CONSTANT_STRING:
+    case CONSTANT_METHOD_HANDLE:
+    case CONSTANT_METHOD_TYPE:
+    case CONSTANT_DYNAMIC: {
+        const Object *object = *(Handle)resolved;
+        return object ? arena_format(arena, "an instance of %s",
+                                     class_name(arena, object_class(object)))
+                      : "null";
+    }
+    default:
+        return NULL;
+    }
+}
+
+JdwpError live_resolved_constants(TargetCall *call, JdwpId class_id, TargetConstants *out) {
+    Class *class;
+    JDWP_TRY(ids_class(class_id, &class));
+    for (uint16_t index = 1; class->pool && index < class->pool->count; index++) {
+        void *resolved = pool_resolved(class->pool, index);
+        const char *text =
+            resolved ? describe_resolution(call->arena, pool_tag(class->pool, index), resolved)
+                     : NULL;
+        if (text) {
+            VECTOR_PUSH_IN(call->arena, out, (TargetConstant){index, text});
+        }
+    }
+    return JDWP_OK;
+}
+
+JdwpError live_class_layout(TargetCall *call, JdwpId class_id, TargetLayout *out) {
+    Class *class;
+    JDWP_TRY(ids_class(class_id, &class));
+    out->instance_size = class->instance_size;
+    out->origin = text_of(class_module(class)->location);
+    for (uint32_t i = 0; class->vtable && is_prepared(class) && i < class->vtable_length; i++) {
+        Method *method = class->vtable[i];
+        VECTOR_PUSH_IN(
+            call->arena, &out->method_table,
+            (TargetMember){.id = ids_of_method(method), .class_id = ids_of_class(method->holder)});
+    }
+    return JDWP_OK;
+}
+
+JdwpError live_machine_code(UNUSED TargetCall *call, JdwpId method, UNUSED TargetListing *out) {
+    return ids_method(method, &(Method *){0});
+}
+
+static void add_module(TargetCall *call, const Module *module, Table *seen, TargetIds *out) {
+    if (module && handle_get(module->object) && !table_get(seen, (uintptr_t)module)) {
+        table_put(seen, (uintptr_t)module, seen);
+        VECTOR_PUSH_IN(call->arena, out, ids_of_object(*module->object));
+    }
+}
+
+JdwpError live_modules(TargetCall *call, TargetIds *out) {
+    Table seen = {0};
+    pthread_mutex_lock(&loaders_lock);
+    for (const Loader *loader = &boot_loader; loader; loader = loader->next) {
+        add_module(call, loader->unnamed_module, &seen, out);
+        TABLE_EACH (entry, &loader->packages) {
+            add_module(call, ((Package *)entry->value)->module, &seen, out);
+        }
+    }
+    pthread_mutex_unlock(&loaders_lock);
+    table_free(&seen);
+    return JDWP_OK;
+}
+
+JdwpError live_describe_module(TargetCall *call, JdwpId module, JdwpBytes *name, JdwpId *loader) {
+    Object *object;
+    JDWP_TRY(ids_object(module, &object));
+    if (object_class(object) != known.Module) {
+        return JDWP_ERROR_INVALID_MODULE;
+    }
+    *name = values_string_text(
+        call->arena, values_member(object, known.Module, "name", "Ljava/lang/String;").object);
+    *loader = ids_of_object(
+        values_member(object, known.Module, "loader", "Ljava/lang/ClassLoader;").object);
+    return JDWP_OK;
+}
+
+JdwpError live_redefine(TargetCall *call, const TargetDefinition *definitions, size_t count) {
+    static const JdwpError errors[] = {
+        [REDEFINE_DONE] = JDWP_OK,
+        [REDEFINE_UNMODIFIABLE] = JDWP_ERROR_NOT_IMPLEMENTED,
+        [REDEFINE_BAD_FORMAT] = JDWP_ERROR_INVALID_CLASS_FORMAT,
+        [REDEFINE_BAD_VERSION] = JDWP_ERROR_UNSUPPORTED_VERSION,
+        [REDEFINE_FAILS_VERIFICATION] = JDWP_ERROR_FAILS_VERIFICATION,
+        [REDEFINE_WRONG_NAME] = JDWP_ERROR_NAMES_DONT_MATCH,
+        [REDEFINE_HIERARCHY_CHANGED] = JDWP_ERROR_HIERARCHY_CHANGE_NOT_IMPLEMENTED,
+        [REDEFINE_FIELDS_CHANGED] = JDWP_ERROR_SCHEMA_CHANGE_NOT_IMPLEMENTED,
+        [REDEFINE_METHOD_ADDED] = JDWP_ERROR_ADD_METHOD_NOT_IMPLEMENTED,
+        [REDEFINE_METHOD_DELETED] = JDWP_ERROR_DELETE_METHOD_NOT_IMPLEMENTED,
+        [REDEFINE_CLASS_MODIFIERS_CHANGED] = JDWP_ERROR_CLASS_MODIFIERS_CHANGE_NOT_IMPLEMENTED,
+        [REDEFINE_METHOD_MODIFIERS_CHANGED] = JDWP_ERROR_METHOD_MODIFIERS_CHANGE_NOT_IMPLEMENTED,
+        [REDEFINE_CLASS_ATTRIBUTE_CHANGED] = JDWP_ERROR_CLASS_ATTRIBUTE_CHANGE_NOT_IMPLEMENTED,
+    };
+    /* Verifying may run a class loader, which needs a java.lang.Thread to run on. */
+    Thread *thread = current_thread;
+    HANDLE_SCOPE(thread);
+    if (!thread->object && !thread_create_object(thread, "JDWP", system_thread_group, true)) {
+        exception_take(thread);
+        return JDWP_ERROR_OUT_OF_MEMORY;
+    }
+    Redefinition *redefinitions = ARENA_ARRAY(call->arena, Redefinition, count);
+    for (size_t i = 0; i < count; i++) {
+        JdwpBytes file = definitions[i].class_file;
+        JDWP_TRY(ids_class(definitions[i].class_id, &redefinitions[i].class));
+        handle_new(thread, class_mirror(redefinitions[i].class));
+        redefinitions[i].file = (Bytes){(const uint8_t *)file.bytes, (uint32_t)file.length};
+    }
+    return errors[agents_redefine(thread, redefinitions, count, &call->detail)];
+}

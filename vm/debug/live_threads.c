@@ -1,0 +1,160 @@
+/* The live target's operations on threads and their groups. */
+#include "vm/debug/ids.h"
+#include "vm/debug/operations.h"
+#include "vm/debug/threads.h"
+#include "vm/debug/values.h"
+#include "vm/heap/heap.h"
+#include "vm/jdk/boot.h"
+#include "vm/jdk/known.h"
+#include "vm/link/link.h"
+#include "vm/runtime/park.h"
+#include "vm/runtime/safepoint.h"
+
+JdwpError live_threads(TargetCall *call, TargetIds *out) {
+    DebugThreads records = threads_list(call->arena);
+    VECTOR_EACH (record, &records) {
+        VECTOR_PUSH_IN(call->arena, out, ids_of_object((*record)->thread->object));
+    }
+    return JDWP_OK;
+}
+
+static JdwpThreadStatus status_of(const Object *thread) {
+    switch (FIELD(ThreadStatus, thread, offsets.Thread_threadStatus)) {
+    case STATUS_NEW:
+        return JDWP_THREAD_NOT_STARTED;
+    case STATUS_TERMINATED:
+        return JDWP_THREAD_ZOMBIE;
+    case STATUS_RUNNABLE:
+        return JDWP_THREAD_RUNNING;
+    case STATUS_SLEEPING:
+        return JDWP_THREAD_SLEEPING;
+    case STATUS_BLOCKED:
+        return JDWP_THREAD_MONITOR;
+    default:
+        return JDWP_THREAD_WAIT;
+    }
+}
+
+JdwpError live_describe_thread(TargetCall *call, JdwpId thread, TargetThread *out) {
+    DebugThread *record;
+    Object *object;
+    JDWP_TRY(threads_find(thread, &record));
+    JDWP_TRY(ids_object(thread, &object));
+    *out = (TargetThread){
+        .name = values_string_text(call->arena, object_get(object, offsets.Thread_name)),
+        .group = ids_of_object(object_get(object, offsets.Thread_group)),
+        .status = status_of(object),
+        .suspend_count = threads_suspensions(thread, record),
+        .epoch = record ? record->epoch : 0};
+    return JDWP_OK;
+}
+
+JdwpError live_describe_group(TargetCall *call, JdwpId group, TargetGroup *out) {
+    if (!group) {
+        VECTOR_PUSH_IN(call->arena, &out->groups, ids_of_object(*system_thread_group));
+        return JDWP_OK;
+    }
+    Object *object;
+    JDWP_TRY(ids_object(group, &object));
+    if (ids_tag(object) != JDWP_TAG_THREAD_GROUP) {
+        return JDWP_ERROR_INVALID_THREAD_GROUP;
+    }
+    const Class *class = known.ThreadGroup;
+    out->name = values_string_text(
+        call->arena, values_member(object, class, "name", "Ljava/lang/String;").object);
+    out->parent =
+        ids_of_object(values_member(object, class, "parent", "Ljava/lang/ThreadGroup;").object);
+    const Object *groups =
+        values_member(object, class, "groups", "[Ljava/lang/ThreadGroup;").object;
+    for (int32_t i = 0; groups && i < array_length(groups); i++) {
+        Object *child = array_get(groups, i);
+        if (child) {
+            VECTOR_PUSH_IN(call->arena, &out->groups, ids_of_object(child));
+        }
+    }
+    DebugThreads records = threads_list(call->arena);
+    VECTOR_EACH (record, &records) {
+        Object *thread = (*record)->thread->object;
+        if (object_get(thread, offsets.Thread_group) == object) {
+            VECTOR_PUSH_IN(call->arena, &out->threads, ids_of_object(thread));
+        }
+    }
+    return JDWP_OK;
+}
+
+static JdwpError change_suspension(JdwpId thread, int change) {
+    DebugThread *record = NULL;
+    JDWP_TRY(thread ? threads_find(thread, &record) : JDWP_OK);
+    if (thread && !record) {
+        threads_suspend_absent(thread, change);
+    } else {
+        (change > 0 ? threads_suspend : threads_resume)(record);
+    }
+    return JDWP_OK;
+}
+
+JdwpError live_suspend(UNUSED TargetCall *call, JdwpId thread) {
+    return change_suspension(thread, 1);
+}
+
+JdwpError live_resume(UNUSED TargetCall *call, JdwpId thread) {
+    return change_suspension(thread, -1);
+}
+
+static JdwpError find_running(JdwpId id, Thread **out) {
+    DebugThread *record;
+    JDWP_TRY(threads_find(id, &record));
+    *out = record ? record->thread : NULL;
+    return record ? JDWP_OK : JDWP_ERROR_INVALID_THREAD;
+}
+
+JdwpError live_interrupt(UNUSED TargetCall *call, JdwpId thread) {
+    Thread *target;
+    JDWP_TRY(find_running(thread, &target));
+    FIELD(_Atomic bool, target->object, offsets.Thread_interrupted) = true;
+    thread_unpark(target);
+    thread_wake(target);
+    return JDWP_OK;
+}
+
+JdwpError live_stop(UNUSED TargetCall *call, JdwpId thread, JdwpId throwable) {
+    Thread *target;
+    Object *exception;
+    JDWP_TRY(find_running(thread, &target));
+    JDWP_TRY(ids_object(throwable, &exception));
+    if (!object_is_instance(exception, known.Throwable)) {
+        return JDWP_ERROR_INVALID_OBJECT;
+    }
+    thread_request_throw(target, exception);
+    return JDWP_OK;
+}
+
+static TargetStackUse measure_stack(const Thread *thread) {
+    TargetStackUse use = {.thread = ids_of_object(thread->object), .limit = thread->stack_size};
+    EACH_FRAME (cursor, (Thread *)thread) {
+        use.used += frame_size(&cursor);
+        use.depth++;
+    }
+    return use;
+}
+
+JdwpError live_memory(TargetCall *call, TargetMemory *out) {
+    static const char *const names[SPACE_COUNT] = {"eden", "survivor0", "survivor1", "old",
+                                                   "metaspace"};
+    TargetArea stacks = {.name = "thread stacks"};
+    safepoint_begin(current_thread);
+    for (Space space = 0; space < SPACE_COUNT; space++) {
+        SpaceUsage usage = heap_usage(space);
+        VECTOR_PUSH_IN(call->arena, &out->areas,
+                       (TargetArea){names[space], usage.used, usage.capacity});
+    }
+    DebugThreads records = threads_list(call->arena);
+    VECTOR_EACH (record, &records) {
+        VECTOR_PUSH_IN(call->arena, &out->stacks, measure_stack((*record)->thread));
+        stacks.used += VECTOR_LAST(&out->stacks).used;
+        stacks.capacity += VECTOR_LAST(&out->stacks).limit;
+    }
+    safepoint_end(current_thread);
+    VECTOR_PUSH_IN(call->arena, &out->areas, stacks);
+    return JDWP_OK;
+}

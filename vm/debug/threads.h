@@ -1,0 +1,98 @@
+/* What the debugger keeps for each Java thread, and suspension. Unless a comment says otherwise,
+   everything here needs the debugger's lock. */
+#pragma once
+
+#include "include/target.h"
+#include "vm/debug/request.h"
+#include "vm/runtime/walker.h"
+
+typedef struct Invocation Invocation;
+
+/* A watched access that has begun, and is reported when it ends; see watch.c. */
+typedef struct PendingAccess {
+    int32_t request;
+    const Body *body; /* where it ends; NULL for a raw write */
+    int32_t bci;
+    bool is_write;
+    Type type;
+    Handle object;   /* a global root; NULL for a slot */
+    size_t offset;   /* in the object, or the slot */
+    Value old_value; /* a reference as a global root */
+} PendingAccess;
+
+/* A step in progress; see step.c. */
+typedef struct Step {
+    Request *request; /* NULL when the thread is not stepping */
+    uint32_t height;  /* of the frame that it started in, counted from the outermost, which is 1 */
+    const Frame *record; /* that frame's, once it has been seen interpreted */
+    int line;
+    bool
+        frame_has_ended; /* `height` is now the caller's, where the next instruction completes it */
+    bool ends_anywhere;  /* the thread's next instruction completes it, in whatever frame */
+    uint32_t hidden_height; /* of a call by the VM that is not stepped into; 0 if there is none */
+    unsigned invoke_depth;
+} Step;
+
+/* The debugger changes the members that the thread reads unlocked only while it holds the thread.
+ */
+typedef struct DebugThread {
+    Thread *thread;
+    int suspensions; /* as the debugger counts them */
+    bool is_halted;  /* the VM has been told to suspend it */
+    uint32_t epoch;
+    bool has_frames; /* it is known to have stopped, and `frames` lists them, innermost first */
+    VECTOR(FrameCursor) frames;
+
+    bool is_at_event;               /* halted in invoke_serve, where it can run calls */
+    Invocation *_Atomic invocation; /* handed over while it is suspended */
+    unsigned invoke_depth;
+    VECTOR(Handle) results; /* of its invokes, alive until it runs on */
+
+    unsigned readers; /* hooks in progress that hold requests, lists or sites */
+    Step step;
+    unsigned observers;  /* requests that can match anywhere in this thread */
+    uint32_t popping_to; /* the height of the frame where PopFrames ends; 0 if none is running */
+    bool is_returning_early;
+    bool is_evaluating;             /* running a condition's calls, which report nothing */
+    Matches entry_matches;          /* waiting to be reported with the first instruction's */
+    VECTOR(PendingAccess) accesses; /* watched ones that have not yet finished */
+} DebugThread;
+
+/* NULL for a thread that reports nothing: the VM's own, or one that is starting or ending. Needs
+   no lock on the thread itself. */
+static inline DebugThread *threads_record(const Thread *thread) {
+    return thread->debug;
+}
+
+/* A starting thread inherits the suspensions that it missed. */
+void threads_add(Thread *thread);
+void threads_remove(Thread *thread);
+
+typedef VECTOR(DebugThread *) DebugThreads;
+/* Records stay valid, and their threads alive, while the lock is held. */
+DebugThreads threads_list(Arena *arena);
+/* Gives NULL for a java.lang.Thread that has not started or has ended. */
+JdwpError threads_find(JdwpId id, DebugThread **out);
+/* Fails unless the thread is suspended; fills its `frames`. Objects can move. */
+JdwpError threads_find_stopped(JdwpId id, DebugThread **out);
+JdwpError threads_find_frame(JdwpId id, uint32_t depth, FrameCursor *out);
+int threads_suspensions(JdwpId id, const DebugThread *record);
+
+/* A NULL record means every thread. When threads_suspend returns they have stopped, but for the
+   caller, which halts once it has unlocked. Objects can move. */
+void threads_suspend(DebugThread *record);
+void threads_resume(DebugThread *record);
+/* For a thread that has not started or has ended. */
+void threads_suspend_absent(JdwpId id, int change);
+/* Makes the VM's suspension agree with the record, and drops what is known of a running thread. */
+void threads_apply(DebugThread *record);
+void threads_resume_for_good(void);
+
+/* For the owner of a safepoint: between these every Java thread counts as suspended. */
+void threads_begin_snapshot(void);
+void threads_end_snapshot(void);
+
+/* Sets Thread.observed from the record. For the thread itself, or one that is held. */
+void threads_update_observed(DebugThread *record);
+/* How many frames there are from this one outwards. Needs no lock. */
+uint32_t frame_height(const FrameCursor *cursor);
