@@ -1,0 +1,46 @@
+# Each folder here that has a CMakeLists.txt is a suite. docs/testing.md describes them.
+
+# The oracle and the compiler are the JDK's own, on HotSpot.
+set(JAVA ${VITRO_JDK}/bin/java)
+set(JAVAC ${VITRO_JDK}/bin/javac)
+set(VITRO ${PROJECT_BINARY_DIR}/bin/vitro)
+set(VDB ${PROJECT_BINARY_DIR}/bin/vdb)
+set(CLASSES ${PROJECT_BINARY_DIR}/tests/classes)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+# add_java(NAME SOURCES files... [OPTIONS javac options...])
+# Compiles once, at build time, into ${CLASSES}/NAME. The target is NAME-classes.
+function(add_java name)
+  cmake_parse_arguments(PARSE_ARGV 1 java "" "" "SOURCES;OPTIONS")
+  set(stamp ${CLASSES}/${name}.stamp)
+  add_custom_command(OUTPUT ${stamp}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${CLASSES}/${name}
+    COMMAND ${JAVAC} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 -proc:none
+            -d ${CLASSES}/${name} ${java_OPTIONS} ${java_SOURCES}
+    COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
+    DEPENDS ${java_SOURCES}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMENT "Compiling Java: ${name}"
+    VERBATIM)
+  add_custom_target(${name}-classes ALL DEPENDS ${stamp})
+endfunction()
+
+# add_check(NAME command...)
+# A test that finds JAVA, JAVAC, VITRO, VDB, CLASSES and BUILD in its environment. It sees none of
+# the user's Java options, and its dumps stay in the build folder.
+function(add_check name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set(environment JAVA=set:${JAVA} JAVAC=set:${JAVAC} VITRO=set:${VITRO} VDB=set:${VDB}
+      CLASSES=set:${CLASSES} BUILD=set:${PROJECT_BINARY_DIR} JAVA_HOME=set:${VITRO_JDK}
+      XDG_STATE_HOME=set:${PROJECT_BINARY_DIR}/tests/state/${name} LC_ALL=set:C.UTF-8)
+  foreach(variable CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS JDK_ALTERNATE_VM)
+    list(APPEND environment ${variable}=unset:)
+  endforeach()
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT_MODIFICATION "${environment}")
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite ${suites})
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
