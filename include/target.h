@@ -237,8 +237,9 @@ enum { TARGET_AGES = 16 };
 
 typedef struct TargetHeapFilter {
     JdwpSpace spaces;
-    bool live_only;  /* leave out unreachable objects, without collecting them */
-    JdwpId class_id; /* exactly this class; 0 for any */
+    bool live_only;   /* leave out unreachable objects, without collecting them */
+    JdwpId class_id;  /* exactly this class; 0 for any */
+    bool counts_weak; /* as in standard JDWP, any kind of reference reaches; else strong and soft */
 } TargetHeapFilter;
 
 typedef struct TargetClassTally {
@@ -267,6 +268,7 @@ typedef struct TargetRoot {
     JdwpId thread;    /* these three where they apply */
     int32_t depth;
     int32_t slot;
+    JdwpId holder; /* the class of a static field */
 } TargetRoot;
 
 /* `via` is a field's name or a decimal index. */

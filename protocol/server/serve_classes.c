@@ -165,8 +165,8 @@ JdwpError serve_ReferenceType_Instances(Command *command) {
         return JDWP_ERROR_ILLEGAL_ARGUMENT;
     }
     TargetPage page = {0};
-    ASK(heap_objects, (TargetHeapFilter){JDWP_SPACE_ALL, true, id}, 0, limit ? limit : INT32_MAX,
-        &page);
+    ASK(heap_objects, (TargetHeapFilter){JDWP_SPACE_ALL, true, id, true}, 0,
+        limit ? limit : INT32_MAX, &page);
     command_put_values(command, &page.objects);
     return JDWP_OK;
 }

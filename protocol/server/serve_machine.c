@@ -202,7 +202,8 @@ JdwpError serve_VirtualMachine_InstanceCounts(Command *command) {
     size_t count = jdwp_read_count(&command->in);
     TargetHistogram histogram = {0};
     if (count) {
-        ASK(heap_histogram, (TargetHeapFilter){.spaces = JDWP_SPACE_ALL, .live_only = true},
+        ASK(heap_histogram,
+            (TargetHeapFilter){.spaces = JDWP_SPACE_ALL, .live_only = true, .counts_weak = true},
             &histogram);
     }
     Table tallies = {0};

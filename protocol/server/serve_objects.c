@@ -96,6 +96,12 @@ JdwpError serve_ObjectReference_ReferringObjects(Command *command) {
     }
     TargetReferrers referrers = {0};
     ASK(heap_referrers, id, INT32_MAX, &referrers);
+    VECTOR_EACH (root, &referrers.roots) {
+        if (root->holder) {
+            TargetLink link = {.object = {JDWP_TAG_CLASS_OBJECT, root->holder}};
+            VECTOR_PUSH_IN(command->call.arena, &referrers.objects, link);
+        }
+    }
     /* An object that holds several references is listed once for each, side by side. */
     TargetValues distinct = {0};
     VECTOR_EACH (link, &referrers.objects) {

@@ -116,7 +116,7 @@ static void update_roots(Compactor *compactor) {
     EACH_THREAD (thread) {
         thread_visit_roots(thread, &compactor->visitor);
     }
-    roots_visit(ROOT_GLOBAL | ROOT_WEAK | ROOT_OF_CLASS, &compactor->visitor);
+    roots_visit(ROOTS_ALL, &compactor->visitor);
 }
 
 static void compact(Compactor *compactor, bool tenures) {

@@ -124,7 +124,7 @@ static void trace_from_roots(void) {
         thread_visit_roots(thread, &root_pusher);
         class_graph_visit_running(thread, &class_pusher);
     }
-    roots_visit(ROOT_GLOBAL, &root_pusher);
+    roots_visit(ROOTS_GLOBAL, &root_pusher);
     drain();
 }
 

@@ -187,7 +187,7 @@ void minor_collect(void) {
     EACH_THREAD (thread) {
         thread_visit_roots(thread, &visitor);
     }
-    roots_visit_young(ROOT_GLOBAL | ROOT_OF_CLASS, &visitor);
+    roots_visit_young(ROOTS_GLOBAL | ROOT_OF_CLASS, &visitor);
     references_settle(&(Tracer){survivor, revive, roots_visit_young});
 
     region_cut(EDEN, EDEN->base);

@@ -8,7 +8,7 @@ enum { INDEX_BITS = 25, MOST_CELLS = 1 << INDEX_BITS };
 /* Cell 0 is never used, so 0 ends a chain. */
 typedef struct CellNote {
     uint32_t next : INDEX_BITS; /* on the free chain, or on its class's */
-    uint32_t kind : 3;          /* 0 when free */
+    uint32_t kind : 4;          /* 0 when free */
     uint32_t listed : 1;        /* in `young` */
 } CellNote;
 
@@ -60,6 +60,10 @@ Handle heap_new_global(Object *object) {
     return new_cell(ROOT_GLOBAL, NULL, object);
 }
 
+Handle heap_new_jni_global(Object *object) {
+    return new_cell(ROOT_JNI_GLOBAL, NULL, object);
+}
+
 Handle heap_new_weak(Object *object) {
     return new_cell(ROOT_WEAK, NULL, object);
 }
@@ -76,7 +80,7 @@ void heap_set_root(Handle root, Object *object) {
 
 void heap_delete_root(Handle root) {
     pthread_mutex_lock(&lock);
-    if (roots_kind_of(root) & (ROOT_GLOBAL | ROOT_WEAK)) {
+    if (roots_kind_of(root) & (ROOTS_GLOBAL | ROOT_WEAK)) {
         free_cell((uint32_t)(root - cells));
     }
     pthread_mutex_unlock(&lock);

@@ -5,7 +5,15 @@
 #include "vm/heap/heap.h"
 
 /* Bits, so that a visit can ask for several. */
-typedef enum RootKind { ROOT_GLOBAL = 1, ROOT_WEAK = 2, ROOT_OF_CLASS = 4 } RootKind;
+typedef enum RootKind {
+    ROOT_GLOBAL = 1,
+    ROOT_JNI_GLOBAL = 2,
+    ROOT_WEAK = 4,
+    ROOT_OF_CLASS = 8,
+
+    ROOTS_GLOBAL = ROOT_GLOBAL | ROOT_JNI_GLOBAL,
+    ROOTS_ALL = ROOTS_GLOBAL | ROOT_WEAK | ROOT_OF_CLASS,
+} RootKind;
 
 void roots_initialize(void);
 

@@ -41,7 +41,7 @@ static void check_covers(const Checker *checker, const char *start, size_t size)
     }
 }
 
-/* Not heap_walk, which trusts the headers. */
+/* This walk does not yet trust the headers. */
 static void find_starts(Checker *checker, const Region *region) {
     char *place = region->base;
     while (place < region->top) {
@@ -76,10 +76,13 @@ ALWAYS_INLINE void check_field(void *context, Reference *field) {
     }
 }
 
-ALWAYS_INLINE bool check_object(void *context, Object *object, UNUSED size_t size) {
-    ((Checker *)context)->holder = object;
-    scan_all(object, object_class(object), check_field, context);
-    return true;
+static void check_objects(Checker *checker, const Region *region) {
+    for (char *place = region->base; place < region->top; place += walk_step((Object *)place)) {
+        checker->holder = (Object *)place;
+        if (!gap_size(checker->holder)) {
+            scan_all(checker->holder, object_class(checker->holder), check_field, checker);
+        }
+    }
 }
 
 static void check_root(RootVisitor *visitor, Object **root) {
@@ -98,10 +101,10 @@ void heap_verify(const char *when) {
         find_starts(&checker, &heap.regions[space]);
     }
     for (Space space = 0; space < SPACE_METASPACE; space++) {
-        heap_walk(space, check_object, &checker);
+        check_objects(&checker, &heap.regions[space]);
     }
     checker.holder = NULL;
-    roots_visit(ROOT_GLOBAL | ROOT_WEAK | ROOT_OF_CLASS, &checker.visitor);
+    roots_visit(ROOTS_ALL, &checker.visitor);
     EACH_THREAD (thread) {
         checker.thread = thread;
         thread_visit_roots(thread, &checker.visitor);
