@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "debugger/values/escape.h"
 #include "debugger/values/reader.h"
 #include "debugger/values/scalar.h"
 #include "protocol/expression/access.h"
 #include "protocol/expression/collection.h"
+#include "protocol/support/escape.h"
 
 enum {
     DEFAULT_LIMIT = 200, /* elements or characters, as in gdb */

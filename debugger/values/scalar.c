@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "debugger/values/escape.h"
 #include "debugger/values/reader.h"
 #include "protocol/expression/arithmetic.h"
 #include "protocol/json/decimal.h"
+#include "protocol/support/escape.h"
 
 enum { LONGEST_MAGNITUDE = 256, LARGEST_PLAIN_SCALE = 100 };
 

@@ -23,6 +23,31 @@ Type type_of_letter(char letter) {
     return types[(uint8_t)letter];
 }
 
+/* NULL unless a field descriptor starts here. */
+static const char *skip_checked(const char *text) {
+    size_t dimensions = strspn(text, "[");
+    const char *element = text + dimensions;
+    Type type = type_of_letter(*element);
+    if (dimensions > UINT8_MAX || !type || type == TYPE_VOID) {
+        return NULL;
+    }
+    const char *last = type == TYPE_REFERENCE ? strchr(element, ';') : element;
+    return last && last != element + 1 ? last + 1 : NULL;
+}
+
+bool descriptor_is_field(const char *text) {
+    const char *end = skip_checked(text);
+    return end && !*end;
+}
+
+bool descriptor_is_method(const char *text) {
+    const char *next = *text == '(' ? text + 1 : NULL;
+    while (next && *next != ')') {
+        next = skip_checked(next);
+    }
+    return next && (strcmp(next + 1, "V") == 0 || descriptor_is_field(next + 1));
+}
+
 const char *descriptor_skip(const char *descriptor) {
     while (*descriptor == '[') {
         descriptor++;

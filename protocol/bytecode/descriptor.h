@@ -1,4 +1,4 @@
-/* Field and method descriptors. Every function here trusts its descriptor to be well formed. */
+/* Field and method descriptors. All but the two checks trust a descriptor to be well formed. */
 #pragma once
 
 #include "protocol/support/buffer.h"
@@ -35,6 +35,9 @@ extern const TypeInfo type_info[TYPE_COUNT];
 
 /* The type that a descriptor starting with this letter names; 0 for any other letter. */
 Type type_of_letter(char letter);
+/* Whether the text has that shape; the names in it are not examined. */
+bool descriptor_is_field(const char *text);
+bool descriptor_is_method(const char *text);
 /* The first character after the field descriptor that starts here. */
 const char *descriptor_skip(const char *descriptor);
 const char *descriptor_result(const char *method_descriptor);

@@ -3,6 +3,7 @@
 
 #include "protocol/support/base.h"
 
+#define DUMP_PREFIX "vitro-"
 #define DUMP_SUFFIX ".vdump"
 
 /* The oldest dumps there are removed to keep their total below this. */

@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#include "protocol/expression/arithmetic.h"
 #include "protocol/expression/cache.h"
 #include "protocol/support/unicode.h"
 
@@ -77,20 +76,9 @@ static bool take_string(Decoder *decoder, const char **string) {
     return end;
 }
 
-static bool is_descriptor(const char *text) {
-    size_t dimensions = strspn(text, "[");
-    const char *element = text + dimensions;
-    if (dimensions > UINT8_MAX) {
-        return false;
-    }
-    if (*element == 'L') {
-        return element[1] != ';' && strchr(element, ';') == element + strlen(element) - 1;
-    }
-    return is_primitive(type_of_letter(*element)) && !element[1];
-}
-
 static bool has_valid_operands(const Expression *node) {
-    if (*node->declared && !is_descriptor(node->declared) && strcmp(node->declared, "V") != 0) {
+    if (*node->declared && !descriptor_is_field(node->declared) &&
+        strcmp(node->declared, "V") != 0) {
         return false;
     }
     switch (node->operation) {
@@ -103,17 +91,17 @@ static bool has_valid_operands(const Expression *node) {
     case EXPR_UPDATE_AFTER:
         return node->number >= EXPR_MULTIPLY && node->number <= EXPR_OR;
     case EXPR_NEW_ARRAY:
-        return is_descriptor(node->class) && strspn(node->class, "[") >= node->child_count;
+        return descriptor_is_field(node->class) && strspn(node->class, "[") >= node->child_count;
     case EXPR_ARRAY_OF:
-        return is_descriptor(node->class) && *node->class == '[';
+        return descriptor_is_field(node->class) && *node->class == '[';
     case EXPR_CALL_STATIC:
     case EXPR_NEW:
-        return is_descriptor(node->class) && *node->class == 'L';
+        return descriptor_is_field(node->class) && *node->class == 'L';
     case EXPR_CLASS:
     case EXPR_STATIC:
     case EXPR_CAST:
     case EXPR_INSTANCEOF:
-        return is_descriptor(node->class);
+        return descriptor_is_field(node->class);
     default:
         return true;
     }

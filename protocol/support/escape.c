@@ -1,4 +1,4 @@
-#include "debugger/values/escape.h"
+#include "protocol/support/escape.h"
 
 #include <stdlib.h>
 #include <string.h>

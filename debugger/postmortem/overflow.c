@@ -1,0 +1,62 @@
+#include "debugger/postmortem/overflow.h"
+
+#include "debugger/values/reader.h"
+#include "protocol/dump/overflow.h"
+#include "protocol/expression/access.h"
+#include "protocol/support/table.h"
+
+static OverflowFrame frame_at(void *frames, uint32_t index) {
+    CodeLocation location = ((StackFrame *)frames)[index].location;
+    MethodMirror *method = location.method;
+    return (OverflowFrame){method->owner->name, method->name, class_source_file(method->owner),
+                           location_line(location)};
+}
+
+static uint64_t identity_of(Debuggee *debuggee, Datum datum) {
+    Evaluation *evaluation = evaluation_begin(&reader_host, &(Reader){.debuggee = debuggee}, NULL);
+    HostValue value = access_unbox(evaluation, value_from_datum(datum));
+    if (!access_is_string(evaluation, value)) {
+        return value.bits;
+    }
+    HostText text = access_text(evaluation, value);
+    return hash_bytes(text.units, text.length * sizeof(uint16_t));
+}
+
+static OverflowArgument argument_of(const StackFrame *frame, const LocalVariable *variable,
+                                    bool with_text) {
+    Datum value = frame_read(frame, variable->slot, type_of_letter(*variable->descriptor));
+    OverflowArgument argument = {variable->name, "", value_from_datum(value).bits};
+    if (with_text) {
+        argument.text = value_text(frame->debuggee, value, (ValueStyle){.brief = true});
+    }
+    TRY(argument.identity = identity_of(frame->debuggee, value));
+    return argument;
+}
+
+static OverflowArguments arguments_at(void *frames, uint32_t index, bool with_text) {
+    const StackFrame *frame = &((StackFrame *)frames)[index];
+    MethodMirror *method = frame->location.method;
+    VariableList variables =
+        method_has_code(method) ? location_variables(frame->location) : (VariableList){0};
+    OverflowArguments arguments = {0};
+    for (size_t i = 0;
+         i < variables.count && variables.items[i].slot < method_argument_slots(method); i++) {
+        OverflowArgument argument;
+        if (TRY(argument = argument_of(frame, &variables.items[i], with_text))) {
+            SCRATCH_PUSH(&arguments, argument);
+        }
+    }
+    return arguments;
+}
+
+void overflow_describe(cJSON *into, Debuggee *debuggee, ObjectHandle thread) {
+    uint32_t depth = thread_depth(debuggee, thread);
+    StackFrame *frames = depth ? thread_frames(debuggee, thread, 0, depth) : NULL;
+    OverflowSite *sites = SCRATCH_ARRAY(OverflowSite, depth);
+    for (uint32_t i = 0; i < depth; i++) {
+        sites[i] = (OverflowSite){(uintptr_t)frames[i].location.method, frames[i].location.bci};
+    }
+    OverflowStack stack = {
+        thread_name(debuggee, thread), depth, sites, frames, frame_at, arguments_at};
+    overflow_report(into, &stack, scratch());
+}

@@ -1,0 +1,133 @@
+/* A dump in memory. What is here is consistent, however the file ended: every class, method and
+   field that is named is present, and only objects may be missing. */
+#pragma once
+
+#include "protocol/dump/format.h"
+#include "protocol/support/table.h"
+
+typedef struct DumpClass DumpClass;
+
+typedef struct DumpField {
+    TargetMember member;
+    DumpClass *owner;
+    Type type;
+    uint32_t index; /* among an instance's values */
+    bool has_value;
+    uint64_t value; /* of a static field */
+} DumpField;
+
+struct DumpClass {
+    JdwpId id;
+    TargetClass about;
+    DumpClass *super;
+    int depth;
+    size_t index; /* in the dump's list */
+    TargetMembers fields;
+    TargetMembers methods;
+    DumpField *field_details;      /* beside `fields` */
+    uint32_t instance_field_count; /* with the inherited ones */
+    Type element_type;             /* 0 unless it is an array class */
+    bool has_pool;
+    TargetPool pool;
+    TargetConstants resolved;
+    TargetLayout layout;
+};
+
+/* What many objects have in common. */
+typedef struct DumpShape {
+    DumpClass *class;
+    TargetObject outline;
+    TargetPlacement placement; /* but for the address */
+    bool is_dead;
+} DumpShape;
+
+typedef struct DumpObject {
+    JdwpId id;
+    const DumpShape *shape;
+    uint64_t address;
+    /* NULL if it was left out. A field or a reference takes 8 bytes, and a primitive element its
+       own size. The end of a large array may be left out alone. */
+    char *content;
+    uint32_t value_count;
+    uint32_t index; /* in the dump's list */
+} DumpObject;
+
+/* What many frames have in common. */
+typedef struct DumpSite {
+    TargetFrame frame; /* whose address is the step from the frame before */
+    const char *slot_tags;
+    const char *operand_tags;
+} DumpSite;
+
+typedef struct DumpFrame {
+    const DumpSite *site;
+    uint64_t address;
+    const uint64_t *values; /* those that dump_stored_type says are stored */
+} DumpFrame;
+
+typedef struct DumpThread {
+    TargetThread about;
+    TargetThreadMonitors monitors; /* whose values have no tags yet */
+    VECTOR(DumpFrame) frames;
+} DumpThread;
+
+typedef struct DumpModule {
+    JdwpBytes name;
+    JdwpId loader;
+} DumpModule;
+
+typedef struct DumpRoot {
+    JdwpId object;
+    TargetRoot about;
+    const char *via;
+} DumpRoot;
+
+typedef struct Dump {
+    Target target;
+    Arena arena;
+    TargetInfo info;
+    bool has_header;
+    bool is_complete;
+    TargetHeap heap;
+    TargetMemory memory;
+    VECTOR(DumpClass *) class_list;
+    VECTOR(DumpObject *) object_list; /* those with content */
+    VECTOR(DumpRoot) roots;
+    TargetIds thread_ids;
+    TargetIds module_ids;
+    TargetGroup top_groups;
+    /* By id. */
+    Table classes;  /* DumpClass */
+    Table fields;   /* DumpField */
+    Table methods;  /* TargetMethod */
+    Table loaders;  /* TargetIds */
+    Table modules;  /* DumpModule */
+    Table groups;   /* TargetGroup */
+    Table threads;  /* DumpThread */
+    Table monitors; /* TargetMonitor */
+    Table objects;  /* DumpObject */
+} Dump;
+
+static inline Dump *dump_of(const TargetCall *call) {
+    return (Dump *)call->target;
+}
+
+static inline void *dump_find(const Table *table, JdwpId id) {
+    return id ? table_get(table, id) : NULL;
+}
+
+/* With the tag that the object's record gives it. */
+JdwpValue dump_reference(const Dump *dump, JdwpId id);
+JdwpValue dump_element(const Dump *dump, const DumpObject *array, uint32_t index);
+
+extern const TargetOperations dump_operations;
+
+/* The queries on the whole heap, in heap.c. */
+JdwpError dump_heap_ages(TargetCall *call, bool live_only, TargetTally out[TARGET_AGES]);
+JdwpError dump_heap_histogram(TargetCall *call, TargetHeapFilter filter, TargetHistogram *out);
+JdwpError dump_heap_objects(TargetCall *call, TargetHeapFilter filter, uint64_t skip,
+                            uint64_t limit, TargetPage *out);
+JdwpError dump_heap_referrers(TargetCall *call, JdwpId object, uint64_t limit,
+                              TargetReferrers *out);
+JdwpError dump_heap_path(TargetCall *call, JdwpId object, TargetPath *out);
+JdwpError dump_heap_export(TargetCall *call, const char *path, TargetTally *out);

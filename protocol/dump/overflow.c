@@ -1,0 +1,194 @@
+#include "protocol/dump/overflow.h"
+
+#include <string.h>
+
+#include "protocol/dump/recursion.h"
+#include "protocol/support/escape.h"
+#include "protocol/support/table.h"
+
+enum {
+    /* Together these keep the text within 24 lines. */
+    CYCLE_LINES = 8,
+    LEAD_IN_LINES = 6,
+    LAST_CALL_LINES = 2,
+    /* A repetition is sought among this many of the last turns. */
+    TURNS_COMPARED = 1000,
+};
+
+typedef struct Report {
+    const OverflowStack *stack;
+    Arena *arena;
+    Buffer text;
+    Recursion recursion;
+} Report;
+
+static void append_name(Report *report, const char *name) {
+    escape_text(&report->text, name, strlen(name), "");
+}
+
+static void describe_frame(Report *report, cJSON *list, uint32_t index, uint32_t count,
+                           bool is_shown) {
+    const OverflowStack *stack = report->stack;
+    OverflowFrame frame = stack->frame(stack->context, index);
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, entry);
+    cJSON_AddNumberToObject(entry, "index", index);
+    cJSON_AddStringToObject(entry, "class", frame.class);
+    cJSON_AddStringToObject(entry, "method", frame.method);
+    int64_t bci = stack->sites[index].bci;
+    cJSON_AddItemToObject(entry, "bci",
+                          bci < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)bci));
+    cJSON_AddItemToObject(entry, "line",
+                          frame.line < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(frame.line));
+    if (count) {
+        cJSON_AddNumberToObject(entry, "count", count);
+    }
+    if (!is_shown) {
+        return;
+    }
+    buffer_append_text(&report->text, "    ");
+    append_name(report, arena_format(report->arena, "%s.%s", frame.class, frame.method));
+    if (frame.file && frame.line >= 0) {
+        append_name(report, arena_format(report->arena, " (%s:%d)", frame.file, frame.line));
+    } else {
+        buffer_append_text(&report->text,
+                           bci < 0 ? " (native)" : arena_format(report->arena, " @%d", (int)bci));
+    }
+    if (count && !report->recursion.is_regular) {
+        buffer_format(&report->text, ", %u frames", count);
+    }
+    buffer_append_byte(&report->text, '\n');
+}
+
+/* A long list keeps its two ends, around one line for the rest. */
+static bool is_shown(Report *report, size_t position, size_t count, size_t lines) {
+    size_t head = lines / 2;
+    size_t tail = lines - head - 1;
+    if (count > lines && position == head) {
+        buffer_format(&report->text, "    ... %zu more\n", count - head - tail);
+    }
+    return count <= lines || position < head || position >= count - tail;
+}
+
+static void describe_frames(Report *report, cJSON *list, const char *title, uint32_t outer,
+                            uint32_t count, size_t lines) {
+    buffer_append_text(&report->text, count ? title : "");
+    for (uint32_t i = 0; i < count; i++) {
+        describe_frame(report, list, outer - i, 0, is_shown(report, i, count, lines));
+    }
+}
+
+static void describe_cycle(Report *report, cJSON *into) {
+    const Recursion *recursion = &report->recursion;
+    size_t count = recursion->members.count;
+    if (recursion->is_regular) {
+        buffer_format(&report->text, "  Cycle of %zu frame%s, repeated %zu times:\n", count,
+                      count == 1 ? "" : "s", recursion->turns.count);
+    } else {
+        buffer_append_text(&report->text, "  Recursion in no fixed order, through:\n");
+    }
+    cJSON_AddBoolToObject(into, "regular", recursion->is_regular);
+    cJSON_AddNumberToObject(into, "count", (double)recursion->turns.count);
+    cJSON *list = cJSON_AddArrayToObject(into, "cycle");
+    for (size_t i = 0; i < count; i++) {
+        RecursionMember member = recursion->members.items[i];
+        describe_frame(report, list, member.index, member.count,
+                       is_shown(report, i, count, CYCLE_LINES));
+    }
+}
+
+static void describe_turn(Report *report, cJSON *into, const char *key, const char *title,
+                          uint32_t index) {
+    const OverflowStack *stack = report->stack;
+    cJSON *turn = cJSON_AddObjectToObject(into, key);
+    cJSON_AddNumberToObject(turn, "index", index);
+    cJSON *list = cJSON_AddArrayToObject(turn, "arguments");
+    buffer_format(&report->text, "  %s (frame %u): ", title, index);
+    append_name(report, stack->frame(stack->context, index).method);
+    buffer_append_byte(&report->text, '(');
+    OverflowArguments arguments = stack->arguments(stack->context, index, true);
+    VECTOR_EACH (argument, &arguments) {
+        cJSON *entry = cJSON_CreateObject();
+        cJSON_AddItemToArray(list, entry);
+        cJSON_AddStringToObject(entry, "name", argument->name);
+        cJSON_AddStringToObject(entry, "text", argument->text);
+        buffer_append_text(&report->text, argument == arguments.items ? "" : ", ");
+        append_name(report, argument->name);
+        buffer_format(&report->text, " = %s", argument->text);
+    }
+    buffer_append_text(&report->text, ")\n");
+}
+
+/* Of all the frames from one turn up to the next, since any of them may carry the progress. */
+static uint64_t identity_of_turn(const Report *report, size_t turn) {
+    const OverflowStack *stack = report->stack;
+    const uint32_t *turns = report->recursion.turns.items;
+    uint64_t identity = 0;
+    for (uint32_t index = turns[turn]; index > turns[turn + 1]; index--) {
+        OverflowArguments arguments = stack->arguments(stack->context, index, false);
+        VECTOR_EACH (argument, &arguments) {
+            identity = hash_bytes((uint64_t[]){identity, argument->identity}, 2 * sizeof identity);
+        }
+        if (turns[turn] - index >= CYCLE_LINES) {
+            break;
+        }
+    }
+    return identity;
+}
+
+/* How many turns before the last whole one the same arguments occur; 0 if they are not found. */
+static size_t repetition_distance(const Report *report) {
+    size_t last = report->recursion.turns.count - 2;
+    uint64_t identity = identity_of_turn(report, last);
+    for (size_t distance = 1; distance <= SMALLER(last, TURNS_COMPARED); distance++) {
+        if (identity_of_turn(report, last - distance) == identity) {
+            return distance;
+        }
+    }
+    return 0;
+}
+
+static void describe_verdict(Report *report, cJSON *into) {
+    size_t distance = repetition_distance(report);
+    cJSON_AddBoolToObject(into, "repeats", distance != 0);
+    cJSON_AddItemToObject(into, "period",
+                          distance ? cJSON_CreateNumber((double)distance) : cJSON_CreateNull());
+    if (distance) {
+        buffer_format(
+            &report->text,
+            "  The arguments repeat every %s: unless other state changes, it is endless.\n",
+            distance == 1 ? "turn" : arena_format(report->arena, "%zu turns", distance));
+    } else {
+        buffer_append_text(
+            &report->text,
+            "  The arguments do not repeat: it is deep, or runs past its base case.\n");
+    }
+}
+
+/* The report is built in place, so a describer that jumps out of it leaks at most the text. */
+void overflow_report(cJSON *into, const OverflowStack *stack, Arena *arena) {
+    Report report = {stack, arena, .recursion = recursion_find(stack->sites, stack->depth, arena)};
+    const Recursion *recursion = &report.recursion;
+    cJSON_AddStringToObject(into, "thread", stack->thread_name);
+    cJSON_AddNumberToObject(into, "depth", stack->depth);
+    buffer_append_text(&report.text, "Thread \"");
+    append_name(&report, stack->thread_name);
+    buffer_format(&report.text, "\" is %u frame%s deep", stack->depth,
+                  stack->depth == 1 ? "" : "s");
+    buffer_append_text(&report.text, recursion->turns.count ? ".\n" : ", with no recursion.\n");
+    if (recursion->turns.count) {
+        uint32_t first = recursion->turns.items[0];
+        describe_frames(&report, cJSON_AddArrayToObject(into, "lead_in"), "  Entered through:\n",
+                        stack->depth - 1, stack->depth - 1 - first, LEAD_IN_LINES);
+        describe_cycle(&report, into);
+        describe_frames(&report, cJSON_AddArrayToObject(into, "last_calls"), "  Then called:\n",
+                        recursion->innermost - 1, recursion->innermost, LAST_CALL_LINES);
+        describe_turn(&report, into, "first", "First turn", first);
+        describe_turn(&report, into, "last", "Last turn", VECTOR_LAST(&recursion->turns));
+        describe_verdict(&report, into);
+    } else {
+        cJSON_AddArrayToObject(into, "cycle");
+    }
+    cJSON_AddStringToObject(into, "text", buffer_text(&report.text));
+    buffer_free(&report.text);
+}

@@ -1,0 +1,219 @@
+/* The records of objects and arrays. */
+#include <string.h>
+
+#include "protocol/dump/writing.h"
+
+enum {
+    ELEMENTS_AT_ONCE = 4096,
+    /* Larger arrays have a budget of their own, so that one of them cannot crowd out all else. */
+    LARGE_ARRAY = 1 << 20,
+};
+
+typedef struct Capture {
+    Writer *writer;
+    Run run;
+    Buffer packed;
+    uint64_t budget;
+    uint64_t large_budget;
+    JdwpValue elements[ELEMENTS_AT_ONCE];
+} Capture;
+
+void enqueue_object(Writer *writer, JdwpId id) {
+    if (writer_mark(writer, id, MARK_QUEUED)) {
+        VECTOR_PUSH(&writer->queue, id);
+    }
+}
+
+static void put_outline(Buffer *shape, const TargetObject *object) {
+    put_number(shape, "class", (int64_t)object->class_id);
+    put_utf8(shape, "tag", &(char){(char)object->tag}, 1);
+    if (object->tag == JDWP_TAG_ARRAY) {
+        put_number(shape, "length", object->length);
+    }
+}
+
+static size_t outline_of(Run *run, const TargetObject *object) {
+    bool is_new;
+    uint64_t key[] = {object->class_id, (uint64_t)object->length};
+    size_t index = run_shape(run, key, sizeof key, &is_new);
+    if (is_new) {
+        put_open(&run->shapes, NULL, '{');
+        put_outline(&run->shapes, object);
+        put_close(&run->shapes, '}');
+    }
+    return index;
+}
+
+void write_outlines(Writer *writer, const JdwpId *ids, size_t count) {
+    Run run = {0};
+    for (size_t i = 0; i < count && !writer->lines.error; i++) {
+        TargetObject object = {0};
+        if (ASK(writer, describe_object, ids[i], &object) && write_class(writer, object.class_id)) {
+            put_open(&run.entries, NULL, '[');
+            put_number(&run.entries, NULL, (int64_t)ids[i]);
+            put_number(&run.entries, NULL, (int64_t)outline_of(&run, &object));
+            put_close(&run.entries, ']');
+        }
+        if (run_is_full(&run) || i + 1 == count) {
+            writer_begin(writer, "outlines");
+            run_finish(writer, &run, "shapes", "objects");
+        }
+    }
+    run_free(&run);
+}
+
+static size_t shape_of(Capture *capture, JdwpId id, const TargetObject *object,
+                       const TargetPlacement *place) {
+    Writer *writer = capture->writer;
+    bool is_dead = writer->request->list_roots && !writer_is_marked(writer, id, MARK_LIVE);
+    uint64_t key[] = {object->class_id, place->size, place->header,
+                      (uint64_t)object->length << 16 | place->space << 9 | place->age << 1 |
+                          is_dead};
+    bool is_new;
+    size_t index = run_shape(&capture->run, key, sizeof key, &is_new);
+    if (is_new) {
+        Buffer *shape = &capture->run.shapes;
+        put_open(shape, NULL, '{');
+        put_outline(shape, object);
+        put_number(shape, "space", place->space);
+        put_number(shape, "age", place->age);
+        put_number(shape, "size", (int64_t)place->size);
+        put_value(shape, "header", TYPE_LONG, place->header);
+        if (place->hash) {
+            put_number(shape, "hash", place->hash);
+        }
+        if (place->is_inflated) {
+            put_value(shape, "inflated", TYPE_BOOLEAN, true);
+        }
+        if (is_dead) {
+            put_value(shape, "dead", TYPE_BOOLEAN, true);
+        }
+        put_close(shape, '}');
+    }
+    return index;
+}
+
+static void put_fields(Capture *capture, JdwpId id, const WrittenClass *class) {
+    Writer *writer = capture->writer;
+    VECTOR_EACH (field, &class->instance_fields) {
+        JdwpValue value = {0};
+        JdwpError error = writer->operations->read_field(&writer->call, id, field->id, &value);
+        INVARIANT(error == JDWP_OK);
+        put_value(&capture->run.entries, NULL, field->type, value.bits);
+        if (field->type == TYPE_REFERENCE) {
+            enqueue_object(writer, value.bits);
+        }
+    }
+}
+
+/* References are a list of ids. Bytes that are all printable ASCII, as most strings' are, are
+   {"text": ...}. Other primitives are little-endian bytes in base64. */
+static void put_elements(Capture *capture, Buffer *out, const char *key, JdwpId id, Type type,
+                         int32_t first, int32_t count) {
+    Writer *writer = capture->writer;
+    JdwpValue *elements = capture->elements;
+    INVARIANT(count == 0 || ASK(writer, read_elements, id, first, count, elements));
+    if (type == TYPE_REFERENCE) {
+        put_open(out, key, '[');
+        for (int32_t i = 0; i < count; i++) {
+            put_number(out, NULL, (int64_t)elements[i].bits);
+            enqueue_object(writer, elements[i].bits);
+        }
+        put_close(out, ']');
+        return;
+    }
+    size_t size = type_info[type].size;
+    bool is_text = type == TYPE_BYTE;
+    buffer_truncate(&capture->packed, 0);
+    /* Each element is stored whole, and the next overwrites its spare bytes. */
+    char *packed = buffer_extend(&capture->packed, size * (size_t)count + sizeof(uint64_t));
+    for (int32_t i = 0; i < count; i++) {
+        memcpy(packed + size * (size_t)i, &elements[i].bits, sizeof(uint64_t));
+        is_text &= elements[i].bits >= ' ' && elements[i].bits <= '~';
+    }
+    if (is_text) {
+        put_open(out, key, '{');
+        put_utf8(out, "text", packed, (size_t)count);
+        put_close(out, '}');
+    } else {
+        put_base64(out, key, packed, size * (size_t)count);
+    }
+}
+
+static void finish_run(Capture *capture) {
+    if (capture->run.entries.length) {
+        writer_begin(capture->writer, "objects");
+        run_finish(capture->writer, &capture->run, "shapes", "objects");
+    }
+    arena_release(&capture->writer->passing);
+}
+
+static void spend(uint64_t *budget, uint64_t size) {
+    *budget -= SMALLER(*budget, size);
+}
+
+static void write_more_elements(Capture *capture, JdwpId id, Type type, int32_t length,
+                                bool is_large) {
+    Writer *writer = capture->writer;
+    finish_run(capture);
+    for (int64_t first = ELEMENTS_AT_ONCE;
+         first < length && (!is_large || capture->large_budget) && !writer->lines.error;
+         first += ELEMENTS_AT_ONCE) {
+        int32_t count = (int32_t)SMALLER(length - first, ELEMENTS_AT_ONCE);
+        Buffer *line = writer_begin(writer, "elements");
+        put_number(line, "array", (int64_t)id);
+        put_number(line, "first", first);
+        put_elements(capture, line, "values", id, type, (int32_t)first, count);
+        put_end(&writer->lines);
+        spend(&capture->large_budget, is_large ? (uint64_t)count * type_info[type].size : 0);
+    }
+}
+
+static void write_object(Capture *capture, JdwpId id) {
+    Writer *writer = capture->writer;
+    TargetObject object = {0};
+    TargetPlacement place = {0};
+    if (!ASK(writer, describe_object, id, &object) || !ASK(writer, object_placement, id, &place)) {
+        return;
+    }
+    const WrittenClass *class = write_class(writer, object.class_id);
+    if (object.tag == JDWP_TAG_CLASS_OBJECT) {
+        write_class(writer, id);
+    } else if (object.tag == JDWP_TAG_THREAD) {
+        write_thread(writer, id, &writer->later);
+    } else if (object.tag == JDWP_TAG_THREAD_GROUP) {
+        write_group(writer, id);
+    }
+    Buffer *entries = &capture->run.entries;
+    put_open(entries, NULL, '[');
+    put_number(entries, NULL, (int64_t)id);
+    put_number(entries, NULL, (int64_t)shape_of(capture, id, &object, &place));
+    put_number(entries, NULL, (int64_t)place.address);
+    if (class->element_type) {
+        put_elements(capture, entries, NULL, id, class->element_type, 0,
+                     SMALLER(object.length, ELEMENTS_AT_ONCE));
+    } else {
+        put_fields(capture, id, class);
+    }
+    put_close(entries, ']');
+    bool is_large = place.size > LARGE_ARRAY;
+    spend(&capture->budget, is_large ? ELEMENTS_AT_ONCE : place.size);
+    if (class->element_type && object.length > ELEMENTS_AT_ONCE) {
+        write_more_elements(capture, id, class->element_type, object.length, is_large);
+    }
+}
+
+void write_objects(Writer *writer, uint64_t budget) {
+    AUTO_FREE Capture *capture = allocate_zeroed(sizeof *capture);
+    capture->writer = writer;
+    capture->budget = capture->large_budget = budget;
+    while (writer->queue_done < writer->queue.count && capture->budget && !writer->lines.error) {
+        write_object(capture, writer->queue.items[writer->queue_done++]);
+        if (run_is_full(&capture->run)) {
+            finish_run(capture);
+        }
+    }
+    finish_run(capture);
+    run_free(&capture->run);
+    buffer_free(&capture->packed);
+}

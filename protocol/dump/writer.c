@@ -1,0 +1,279 @@
+#include <errno.h>
+#include <string.h>
+
+#include "protocol/dump/writing.h"
+
+/* Of heap: from the throwing thread, and then from the other threads and the static fields. */
+#define THROWER_BUDGET (64 * MIB)
+#define OTHERS_BUDGET (16 * MIB)
+
+enum { MARK_PAGE = 1024, RUN_SIZE = 32 * 1024 };
+
+static uint8_t *marks_of(Writer *writer, JdwpId id) {
+    uint64_t key = id / MARK_PAGE + 1;
+    uint8_t *page = table_get(&writer->marks, key);
+    if (!page) {
+        page = arena_allocate(&writer->lasting, MARK_PAGE);
+        table_put(&writer->marks, key, page);
+    }
+    return page + id % MARK_PAGE;
+}
+
+bool writer_is_marked(Writer *writer, JdwpId id, unsigned mark) {
+    return *marks_of(writer, id) & mark;
+}
+
+bool writer_mark(Writer *writer, JdwpId id, unsigned mark) {
+    uint8_t *marks = id ? marks_of(writer, id) : NULL;
+    if (!marks || *marks & mark) {
+        return false;
+    }
+    *marks |= mark;
+    return true;
+}
+
+Buffer *writer_begin(Writer *writer, const char *kind) {
+    put_record(&writer->lines.pending, kind);
+    return &writer->lines.pending;
+}
+
+void put_ids(Buffer *line, const char *key, const TargetIds *ids) {
+    put_open(line, key, '[');
+    VECTOR_EACH (id, ids) {
+        put_number(line, NULL, (int64_t)*id);
+    }
+    put_close(line, ']');
+}
+
+size_t run_shape(Run *run, const void *key, size_t size, bool *is_new) {
+    uint64_t hash = hash_bytes(key, size) | 1;
+    uintptr_t number = (uintptr_t)table_get(&run->indexes, hash);
+    *is_new = !number;
+    if (*is_new) {
+        number = run->indexes.count + 1;
+        table_put(&run->indexes, hash, (void *)number);
+    }
+    return number - 1;
+}
+
+bool run_is_full(const Run *run) {
+    return run->entries.length + run->shapes.length >= RUN_SIZE;
+}
+
+static void put_array(Buffer *line, const char *key, Buffer *content) {
+    put_open(line, key, '[');
+    buffer_append(line, buffer_text(content), content->length);
+    put_close(line, ']');
+    buffer_truncate(content, 0);
+}
+
+void run_finish(Writer *writer, Run *run, const char *shapes_key, const char *entries_key) {
+    if (shapes_key) {
+        put_array(&writer->lines.pending, shapes_key, &run->shapes);
+    }
+    put_array(&writer->lines.pending, entries_key, &run->entries);
+    put_end(&writer->lines);
+    table_free(&run->indexes);
+}
+
+void run_free(Run *run) {
+    buffer_free(&run->shapes);
+    buffer_free(&run->entries);
+    table_free(&run->indexes);
+}
+
+static void write_header(Writer *writer) {
+    TargetInfo info = {0};
+    writer->operations->info(&writer->call, &info);
+    Buffer *line = writer_begin(writer, "header");
+    put_text(line, "format", DUMP_FORMAT_NAME);
+    put_number(line, "version", DUMP_FORMAT_VERSION);
+    put_text(line, "vitro", VITRO_VERSION);
+    put_text(line, "java", info.java_version);
+    put_number(line, "pid", info.pid);
+    put_text(line, "directory", info.directory);
+    put_text(line, "class_path", info.class_path);
+    put_number(line, "thread", (int64_t)writer->request->thread);
+    put_number(line, "exception", (int64_t)writer->request->exception);
+    put_value(line, "full_heap", TYPE_BOOLEAN, writer->request->list_roots != NULL);
+    put_end(&writer->lines);
+    line_writer_flush(&writer->lines);
+}
+
+static void put_areas(Buffer *line, const char *key, const TargetArea *areas, size_t count) {
+    put_open(line, key, '[');
+    for (size_t i = 0; i < count; i++) {
+        put_open(line, NULL, '{');
+        put_text(line, "name", areas[i].name);
+        put_number(line, "used", (int64_t)areas[i].used);
+        put_number(line, "capacity", (int64_t)areas[i].capacity);
+        put_close(line, '}');
+    }
+    put_close(line, ']');
+}
+
+static void put_collections(Buffer *line, const char *key, TargetCollections collections) {
+    put_open(line, key, '{');
+    put_number(line, "count", (int64_t)collections.count);
+    put_number(line, "total_ns", (int64_t)collections.total_nanoseconds);
+    put_number(line, "longest_ns", (int64_t)collections.longest_nanoseconds);
+    put_close(line, '}');
+}
+
+static void write_heap(Writer *writer) {
+    TargetHeap heap = {0};
+    TargetMemory memory = {0};
+    writer->operations->heap(&writer->call, &heap);
+    writer->operations->memory(&writer->call, &memory);
+    Buffer *line = writer_begin(writer, "heap");
+    put_areas(line, "spaces", heap.spaces.items, heap.spaces.count);
+    put_collections(line, "minor", heap.minor);
+    put_collections(line, "full", heap.full);
+    put_areas(line, "areas", memory.areas.items, memory.areas.count);
+    put_open(line, "stacks", '[');
+    VECTOR_EACH (stack, &memory.stacks) {
+        put_open(line, NULL, '{');
+        put_number(line, "thread", (int64_t)stack->thread);
+        put_number(line, "used", (int64_t)stack->used);
+        put_number(line, "limit", (int64_t)stack->limit);
+        put_number(line, "depth", stack->depth);
+        put_close(line, '}');
+    }
+    put_close(line, ']');
+    put_end(&writer->lines);
+}
+
+/* The two ends of a recursion say the most: where it began and where it got to. */
+static void enqueue_from_both_ends(Writer *writer, const TargetIds *reached) {
+    for (size_t i = 0; i < (reached->count + 1) / 2; i++) {
+        enqueue_object(writer, reached->items[reached->count - 1 - i]);
+        enqueue_object(writer, reached->items[i]);
+    }
+}
+
+static void write_threads(Writer *writer) {
+    const DumpRequest *request = writer->request;
+    TargetIds reached = {0};
+    write_thread(writer, request->thread, &reached);
+    write_outlines(writer, &request->exception, request->exception != 0);
+    enqueue_object(writer, request->exception);
+    enqueue_from_both_ends(writer, &reached);
+    VECTOR_FREE(&reached);
+
+    TargetIds threads = {0};
+    writer->operations->threads(&writer->call, &threads);
+    threads.items = arena_copy(&writer->lasting, threads.items, threads.count * sizeof(JdwpId));
+    VECTOR_EACH (thread, &threads) {
+        write_thread(writer, *thread, &writer->later);
+    }
+    write_group(writer, 0);
+    put_ids(writer_begin(writer, "threads"), "ids", &threads);
+    put_end(&writer->lines);
+}
+
+typedef struct RootRun {
+    Writer *writer;
+    Run run;
+} RootRun;
+
+static void finish_roots(RootRun *roots) {
+    writer_begin(roots->writer, "roots");
+    run_finish(roots->writer, &roots->run, NULL, "roots");
+}
+
+static void add_root(void *context, TargetRoot root, JdwpValue object) {
+    RootRun *roots = context;
+    Buffer *entries = &roots->run.entries;
+    put_open(entries, NULL, '[');
+    put_number(entries, NULL, (int64_t)object.bits);
+    put_number(entries, NULL, root.kind);
+    put_text(entries, NULL, root.text ? root.text : "");
+    put_number(entries, NULL, (int64_t)root.thread);
+    put_number(entries, NULL, root.depth);
+    put_number(entries, NULL, root.slot);
+    put_close(entries, ']');
+    if (run_is_full(&roots->run)) {
+        finish_roots(roots);
+    }
+}
+
+static void survey_heap(Writer *writer, bool live_only) {
+    TargetPage page = {0};
+    TargetHeapFilter filter = {.spaces = JDWP_SPACE_ALL, .live_only = live_only};
+    if (!ASK(writer, heap_objects, filter, 0, UINT32_MAX, &page)) {
+        writer->lines.error = EIO;
+    }
+    VECTOR_EACH (object, &page.objects) {
+        if (live_only) {
+            writer_mark(writer, object->bits, MARK_LIVE);
+        } else {
+            VECTOR_PUSH(&writer->later, object->bits);
+        }
+    }
+    arena_release(&writer->passing);
+}
+
+static void write_roots(Writer *writer) {
+    RootRun roots = {.writer = writer};
+    writer->request->list_roots(&writer->call, add_root, &roots);
+    finish_roots(&roots);
+    run_free(&roots.run);
+    survey_heap(writer, true);
+    survey_heap(writer, false);
+}
+
+/* What the throwing thread's budget did not reach goes behind the other roots. */
+static void enqueue_later_roots(Writer *writer) {
+    TargetIds unreached = writer->queue;
+    size_t done = writer->queue_done;
+    writer->queue = (TargetIds){0};
+    writer->queue_done = 0;
+    VECTOR_EACH (root, &writer->later) {
+        enqueue_object(writer, *root);
+    }
+    writer->later.count = 0;
+    for (size_t i = done; i < unreached.count; i++) {
+        VECTOR_PUSH(&writer->queue, unreached.items[i]);
+    }
+    VECTOR_FREE(&unreached);
+}
+
+static void write_records(Writer *writer) {
+    bool is_full = writer->request->list_roots;
+    write_header(writer);
+    write_heap(writer);
+    write_threads(writer);
+    if (is_full) {
+        write_roots(writer);
+    }
+    write_objects(writer, is_full ? UINT64_MAX : THROWER_BUDGET);
+    write_remaining_classes(writer);
+    /* Writing an object can bring up a class or a thread, and with it more roots. */
+    for (uint64_t budget = OTHERS_BUDGET; writer->later.count; budget /= 4) {
+        enqueue_later_roots(writer);
+        write_objects(writer, is_full ? UINT64_MAX : budget);
+    }
+    write_outlines(writer, writer->queue.items + writer->queue_done,
+                   writer->queue.count - writer->queue_done);
+    writer_begin(writer, "end");
+    put_end(&writer->lines);
+}
+
+static bool keep_going(UNUSED TargetCall *call, UNUSED uint64_t done, UNUSED uint64_t total) {
+    return true;
+}
+
+int dump_write(const DumpRequest *request, int file) {
+    Writer writer = {.request = request, .operations = request->target->operations};
+    writer.call = (TargetCall){request->target, &writer.passing, .progress = keep_going};
+    line_writer_open(&writer.lines, file);
+    write_records(&writer);
+    buffer_free(&writer.call.detail);
+    arena_release(&writer.passing);
+    arena_release(&writer.lasting);
+    table_free(&writer.classes);
+    table_free(&writer.marks);
+    VECTOR_FREE(&writer.queue);
+    VECTOR_FREE(&writer.later);
+    return line_writer_close(&writer.lines);
+}
