@@ -46,3 +46,12 @@ static inline Type dump_stored_type(unsigned tag) {
            : tag == JDWP_TAG_VOID         ? 0
                                           : type_of_letter((char)tag);
 }
+
+/* -1 if the method's table does not say. */
+static inline int32_t dump_line_at(const TargetMethod *method, int64_t offset) {
+    const TargetLine *best = NULL;
+    VECTOR_EACH (line, &method->lines) {
+        best = line->offset <= offset && (!best || line->offset >= best->offset) ? line : best;
+    }
+    return best ? best->line : -1;
+}

@@ -3,7 +3,7 @@
 
 #include "protocol/dump/model.h"
 
-static JdwpError has_whole_heap(const Dump *dump) {
+JdwpError dump_has_whole_heap(const Dump *dump) {
     return !dump->info.has_full_heap ? JDWP_ERROR_NEEDS_FULL_HEAP
            : dump->is_complete       ? JDWP_OK
                                      : JDWP_ERROR_NOT_CAPTURED;
@@ -20,10 +20,10 @@ static void add_to(TargetTally *tally, const DumpShape *shape) {
 }
 
 JdwpError dump_heap_ages(TargetCall *call, bool live_only, TargetTally out[TARGET_AGES]) {
-    JDWP_TRY(has_whole_heap(dump_of(call)));
+    JDWP_TRY(dump_has_whole_heap(dump_of(call)));
     VECTOR_EACH (object, &dump_of(call)->object_list) {
         const DumpShape *shape = (*object)->shape;
-        if (passes(shape, (TargetHeapFilter){JDWP_SPACE_YOUNG, live_only, 0})) {
+        if (passes(shape, (TargetHeapFilter){JDWP_SPACE_YOUNG, .live_only = live_only})) {
             add_to(&out[shape->placement.age], shape);
         }
     }
@@ -32,7 +32,7 @@ JdwpError dump_heap_ages(TargetCall *call, bool live_only, TargetTally out[TARGE
 
 JdwpError dump_heap_histogram(TargetCall *call, TargetHeapFilter filter, TargetHistogram *out) {
     const Dump *dump = dump_of(call);
-    JDWP_TRY(has_whole_heap(dump));
+    JDWP_TRY(dump_has_whole_heap(dump));
     TargetTally *tallies = ARENA_ARRAY(call->arena, TargetTally, dump->class_list.count);
     VECTOR_EACH (object, &dump->object_list) {
         const DumpShape *shape = (*object)->shape;
@@ -55,7 +55,7 @@ static JdwpValue value_of(const DumpObject *object) {
 
 JdwpError dump_heap_objects(TargetCall *call, TargetHeapFilter filter, uint64_t skip,
                             uint64_t limit, TargetPage *out) {
-    JDWP_TRY(has_whole_heap(dump_of(call)));
+    JDWP_TRY(dump_has_whole_heap(dump_of(call)));
     VECTOR_EACH (object, &dump_of(call)->object_list) {
         if (passes((*object)->shape, filter) && out->total++ >= skip &&
             out->objects.count < limit) {
@@ -65,33 +65,51 @@ JdwpError dump_heap_objects(TargetCall *call, TargetHeapFilter filter, uint64_t 
     return JDWP_OK;
 }
 
-/* A reference that an object holds: in a field, or with no field at an index. */
+/* A reference that an object holds: in a field, at an index, or in a way that has only a name. */
 typedef struct Edge {
     const DumpObject *from;
-    const DumpField *field;
+    const char *name; /* NULL for an element */
     uint32_t index;
+    bool is_weak;
 } Edge;
 
 typedef void EdgeVisitor(void *context, Edge edge, JdwpId to);
 
-static void visit_edges(const DumpObject *object, EdgeVisitor *visit, void *context) {
-    const uint64_t *values = (const uint64_t *)object->content;
-    const DumpClass *class = object->shape->class;
-    for (uint32_t i = 0; class->element_type == TYPE_REFERENCE && i < object->value_count; i++) {
-        visit(context, (Edge){object, NULL, i}, values[i]);
-    }
-    for (class = class->element_type ? NULL : class; class; class = class->super) {
-        for (size_t i = 0; i < class->fields.count; i++) {
-            const DumpField *field = &class->field_details[i];
-            if (field->type == TYPE_REFERENCE && !(field->member.modifiers & DUMP_STATIC)) {
-                visit(context, (Edge){object, field, 0}, values[field->index]);
-            }
+static bool is_referent(const DumpField *field) {
+    return strcmp(field->member.name, "referent") == 0 &&
+           strcmp(field->owner->about.signature, "Ljava/lang/ref/Reference;") == 0;
+}
+
+static void visit_fields(const DumpObject *object, const DumpClass *class, bool statics,
+                         EdgeVisitor *visit, void *context) {
+    for (size_t i = 0; i < class->fields.count; i++) {
+        const DumpField *field = &class->field_details[i];
+        if (field->type == TYPE_REFERENCE && !(field->member.modifiers & DUMP_STATIC) == !statics) {
+            visit(context, (Edge){object, field->member.name, 0, is_referent(field)},
+                  statics ? field->value : ((const uint64_t *)object->content)[field->index]);
         }
     }
 }
 
+static void visit_edges(const Dump *dump, const DumpObject *object, EdgeVisitor *visit,
+                        void *context) {
+    const DumpClass *class = object->shape->class;
+    for (uint32_t i = 0; class->element_type == TYPE_REFERENCE && i < object->value_count; i++) {
+        visit(context, (Edge){object, .index = i}, ((const uint64_t *)object->content)[i]);
+    }
+    for (class = class->element_type ? NULL : class; class; class = class->super) {
+        visit_fields(object, class, false, visit, context);
+    }
+    JdwpTag tag = object->shape->outline.tag;
+    const DumpClass *reflected =
+        tag == JDWP_TAG_CLASS_OBJECT ? dump_find(&dump->classes, object->id) : NULL;
+    if (reflected) {
+        visit_fields(object, reflected, true, visit, context);
+    }
+}
+
 static const char *via(Arena *arena, Edge edge) {
-    return edge.field ? edge.field->member.name : arena_format(arena, "%u", edge.index);
+    return edge.name ? edge.name : arena_format(arena, "%u", edge.index);
 }
 
 typedef struct ReferrerSearch {
@@ -103,7 +121,15 @@ typedef struct ReferrerSearch {
 
 static void note_referrer(void *context, Edge edge, JdwpId to) {
     ReferrerSearch *search = context;
-    if (to == search->object && search->out->objects.count < search->limit) {
+    if (to != search->object || search->out->objects.count >= search->limit) {
+        return;
+    }
+    /* A static field that is listed as a root is not listed again. */
+    bool is_listed = false;
+    VECTOR_EACH (root, &search->out->roots) {
+        is_listed |= root->holder == edge.from->id;
+    }
+    if (!is_listed) {
         VECTOR_PUSH_IN(search->arena, &search->out->objects,
                        (TargetLink){value_of(edge.from), via(search->arena, edge)});
     }
@@ -112,16 +138,16 @@ static void note_referrer(void *context, Edge edge, JdwpId to) {
 JdwpError dump_heap_referrers(TargetCall *call, JdwpId object, uint64_t limit,
                               TargetReferrers *out) {
     const Dump *dump = dump_of(call);
-    JDWP_TRY(has_whole_heap(dump));
+    JDWP_TRY(dump_has_whole_heap(dump));
     VECTOR_EACH (root, &dump->roots) {
-        if (root->object == object) {
+        if (root->object == object && out->roots.count < limit) {
             VECTOR_PUSH_IN(call->arena, &out->roots, root->about);
         }
     }
     ReferrerSearch search = {call->arena, object, limit, out};
     VECTOR_EACH (holder, &dump->object_list) {
         if (!(*holder)->shape->is_dead) {
-            visit_edges(*holder, note_referrer, &search);
+            visit_edges(dump, *holder, note_referrer, &search);
         }
     }
     return JDWP_OK;
@@ -149,8 +175,7 @@ static void arrive(PathSearch *search, JdwpId id, Arrival arrival) {
 
 static void follow_if_strong(void *context, Edge edge, JdwpId to) {
     PathSearch *search = context;
-    if (to && (!edge.field || strcmp(edge.field->member.name, "referent") != 0 ||
-               strcmp(edge.field->owner->about.signature, "Ljava/lang/ref/Reference;") != 0)) {
+    if (!edge.is_weak) {
         arrive(search, to, (Arrival){search->arrivals[edge.from->index].root, edge});
     }
 }
@@ -165,14 +190,34 @@ static void trace_back(TargetCall *call, const Arrival *arrivals, const DumpObje
     TargetLink *link = out->links.items + out->links.count;
     for (const DumpObject *object = goal; object; object = arrivals[object->index].edge.from) {
         Arrival arrival = arrivals[object->index];
-        *--link = (TargetLink){value_of(object), arrival.edge.from ? via(call->arena, arrival.edge)
-                                                                   : arrival.root->via};
+        *--link =
+            (TargetLink){value_of(object), arrival.edge.from ? via(call->arena, arrival.edge) : ""};
     }
+}
+
+/* The VM's own roots explain less, so they are tried last. False when cancelled. */
+static bool search_from(TargetCall *call, PathSearch *search, bool of_vm, const DumpObject *goal) {
+    size_t done = search->queued;
+    VECTOR_EACH (root, &search->dump->roots) {
+        if (of_vm ==
+            (root->about.kind == JDWP_ROOT_VM || root->about.kind == JDWP_ROOT_JNI_LOCAL)) {
+            arrive(search, root->object, (Arrival){.root = root});
+        }
+    }
+    for (; done < search->queued && !search->arrivals[goal->index].root; done++) {
+        const DumpObject *object = search->queue[done];
+        visit_edges(search->dump, object, follow_if_strong, search);
+        follow_if_strong(search, (Edge){object, .name = "<class>"}, object->shape->class->id);
+        if (!call->progress(call, done, search->dump->object_list.count)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 JdwpError dump_heap_path(TargetCall *call, JdwpId object, TargetPath *out) {
     const Dump *dump = dump_of(call);
-    JDWP_TRY(has_whole_heap(dump));
+    JDWP_TRY(dump_has_whole_heap(dump));
     const DumpObject *goal = dump_find(&dump->objects, object);
     if (!goal || !goal->content) {
         return JDWP_ERROR_INVALID_OBJECT;
@@ -180,25 +225,15 @@ JdwpError dump_heap_path(TargetCall *call, JdwpId object, TargetPath *out) {
     size_t count = dump->object_list.count;
     PathSearch search = {dump, ARENA_ARRAY(call->arena, Arrival, count),
                          ARENA_ARRAY(call->arena, const DumpObject *, count), 0};
-    VECTOR_EACH (root, &dump->roots) {
-        arrive(&search, root->object, (Arrival){.root = root});
-    }
-    for (size_t done = 0; done < search.queued && !search.arrivals[goal->index].root; done++) {
-        if (!call->progress(call, done, count)) {
-            return JDWP_ERROR_CANCELLED;
-        }
-        visit_edges(search.queue[done], follow_if_strong, &search);
+    if (!search_from(call, &search, false, goal) || !search_from(call, &search, true, goal)) {
+        return JDWP_ERROR_CANCELLED;
     }
     if (search.arrivals[goal->index].root) {
         trace_back(call, search.arrivals, goal, out);
-    } else {
-        out->root.text = "unreachable";
+    } else if (!goal->shape->is_dead) {
+        /* It was reachable, so by a reference that only class metadata holds. */
+        out->root = (TargetRoot){JDWP_ROOT_CLASS, .text = "a class's constants or its loader"};
+        VECTOR_PUSH_IN(call->arena, &out->links, (TargetLink){value_of(goal), ""});
     }
     return JDWP_OK;
-}
-
-JdwpError dump_heap_export(TargetCall *call, UNUSED const char *path, UNUSED TargetTally *out) {
-    JDWP_TRY(has_whole_heap(dump_of(call)));
-    buffer_append_text(&call->detail, "HPROF is written only from a live VM");
-    return JDWP_ERROR_NOT_LIVE;
 }

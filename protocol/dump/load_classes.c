@@ -149,7 +149,7 @@ void load_method(Loading *loading, const cJSON *record) {
     method.max_stack = as_short(loading, member(record, "max_stack"));
     method.max_locals = as_short(loading, member(record, "max_locals"));
     method.tier = (JdwpTier)as_number(loading, member(record, "tier"), 0, JDWP_TIER_NATIVE);
-    method.is_obsolete = cJSON_IsTrue(member(record, "obsolete"));
+
     read_tables(loading, record, &method);
     if (expect(loading, method.code.length <= UINT16_MAX)) {
         add_method(loading->dump, method);

@@ -157,6 +157,7 @@ void load_roots(Loading *loading, const cJSON *record) {
         root.about.thread = as_count(loading, take(&cursor));
         root.about.depth = as_int(loading, take(&cursor));
         root.about.slot = as_int(loading, take(&cursor));
+        root.about.holder = as_count(loading, take(&cursor));
         if (!loading->problem) {
             VECTOR_PUSH(&loading->dump->roots, root);
         }

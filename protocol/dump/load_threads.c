@@ -97,12 +97,15 @@ static SiteReading read_site(Loading *loading, const cJSON *entry, Arena *passin
         return reading;
     }
     const DumpClass *class = dump_find(&loading->dump->classes, method->member.class_id);
-    int64_t bci = as_number(loading, member(entry, "bci"), -1, (int64_t)method->code.length - 1);
+    bool is_obsolete = cJSON_IsTrue(member(entry, "obsolete"));
+    int64_t bci = as_number(loading, member(entry, "bci"), -1,
+                            is_obsolete ? UINT16_MAX : (int64_t)method->code.length - 1);
     site->frame = (TargetFrame){
         {class->about.tag, class->id, method->member.id, bci},
         (JdwpTier)as_number(loading, member(entry, "tier"), 0, JDWP_TIER_NATIVE),
         (uint32_t)as_int(loading, member(entry, "size")),
-        (uint64_t)as_number(loading, member(entry, "step"), INT64_MIN / 2, INT64_MAX / 2)};
+        (uint64_t)as_number(loading, member(entry, "step"), INT64_MIN / 2, INT64_MAX / 2),
+        is_obsolete};
     site->slot_tags = read_tags(loading, member(entry, "slots"), passing, &reading);
     site->operand_tags = read_tags(loading, member(entry, "operands"), passing, &reading);
     return reading;

@@ -79,7 +79,7 @@ typedef struct DumpModule {
 typedef struct DumpRoot {
     JdwpId object;
     TargetRoot about;
-    const char *via;
+
 } DumpRoot;
 
 typedef struct Dump {
@@ -122,7 +122,8 @@ JdwpValue dump_element(const Dump *dump, const DumpObject *array, uint32_t index
 
 extern const TargetOperations dump_operations;
 
-/* The queries on the whole heap, in heap.c. */
+/* The queries on the whole heap. */
+JdwpError dump_has_whole_heap(const Dump *dump);
 JdwpError dump_heap_ages(TargetCall *call, bool live_only, TargetTally out[TARGET_AGES]);
 JdwpError dump_heap_histogram(TargetCall *call, TargetHeapFilter filter, TargetHistogram *out);
 JdwpError dump_heap_objects(TargetCall *call, TargetHeapFilter filter, uint64_t skip,

@@ -136,9 +136,9 @@ static void put_tables(Buffer *line, const TargetMethod *method) {
     }
 }
 
-static void write_one_method(Writer *writer, JdwpId id) {
+static void write_method(Writer *writer, JdwpId id) {
     TargetMethod method = {0};
-    if (!writer_mark(writer, id, MARK_METHOD) || !ASK(writer, describe_method, id, &method)) {
+    if (!ASK(writer, describe_method, id, &method)) {
         return;
     }
     Buffer *line = writer_begin(writer, "method");
@@ -150,7 +150,7 @@ static void write_one_method(Writer *writer, JdwpId id) {
     put_number(line, "max_stack", method.max_stack);
     put_number(line, "max_locals", method.max_locals);
     put_number(line, "tier", method.tier);
-    put_value(line, "obsolete", TYPE_BOOLEAN, method.is_obsolete);
+
     put_tables(line, &method);
     put_end(&writer->lines);
     writer->code_bytes += method.code.length;
@@ -185,7 +185,7 @@ static void write_pool(Writer *writer, JdwpId id) {
     writer->code_bytes += pool.bytes.length;
 }
 
-static void write_code(Writer *writer, JdwpId id) {
+void write_code(Writer *writer, JdwpId id) {
     WrittenClass *written = write_class(writer, id);
     TargetMembers methods = {0};
     if (!written || written->has_code || !ASK(writer, methods, id, &methods)) {
@@ -194,14 +194,8 @@ static void write_code(Writer *writer, JdwpId id) {
     written->has_code = true;
     write_pool(writer, id);
     VECTOR_EACH (method, &methods) {
-        write_one_method(writer, method->id);
+        write_method(writer, method->id);
     }
-}
-
-/* A method that a hot swap has replaced is no longer among its class's. */
-void write_method(Writer *writer, JdwpId class_id, JdwpId method) {
-    write_code(writer, class_id);
-    write_one_method(writer, method);
 }
 
 static void write_loader(Writer *writer, JdwpId loader) {

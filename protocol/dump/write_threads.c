@@ -40,8 +40,9 @@ static size_t site_of(Writer *writer, FrameRun *frames, const TargetFrame *frame
                       const TargetFrameValues *values) {
     const JdwpLocation *at = &frame->location;
     int64_t step = (int64_t)(frame->address - frames->address);
-    int64_t fixed[] = {(int64_t)at->method, at->offset, frame->tier,
-                       frame->size,         step,       (int64_t)values->slots.count};
+    int64_t fixed[] = {
+        (int64_t)at->method,         at->offset, frame->tier, frame->size, frame->is_obsolete, step,
+        (int64_t)values->slots.count};
     buffer_truncate(&frames->key, 0);
     buffer_append(&frames->key, fixed, sizeof fixed);
     append_tags(&frames->key, &values->slots);
@@ -51,7 +52,7 @@ static size_t site_of(Writer *writer, FrameRun *frames, const TargetFrame *frame
     bool is_new;
     size_t index = run_shape(&frames->run, frames->key.bytes, frames->key.length, &is_new);
     if (is_new) {
-        write_method(writer, at->class_id, at->method);
+        write_code(writer, at->class_id);
         TargetMethod method = {0};
         writer->operations->describe_method(&writer->call, at->method, &method);
         const char *tags = frames->key.bytes + sizeof fixed;
@@ -65,6 +66,9 @@ static size_t site_of(Writer *writer, FrameRun *frames, const TargetFrame *frame
         put_number(site, "tier", frame->tier);
         put_number(site, "size", frame->size);
         put_number(site, "step", step);
+        if (frame->is_obsolete) {
+            put_value(site, "obsolete", TYPE_BOOLEAN, true);
+        }
         put_utf8(site, "slots", tags, values->slots.count);
         put_utf8(site, "operands", tags + values->slots.count, values->operands.count);
         put_close(site, '}');

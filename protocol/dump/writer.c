@@ -191,6 +191,7 @@ static void add_root(void *context, TargetRoot root, JdwpValue object) {
     put_number(entries, NULL, (int64_t)root.thread);
     put_number(entries, NULL, root.depth);
     put_number(entries, NULL, root.slot);
+    put_number(entries, NULL, (int64_t)root.holder);
     put_close(entries, ']');
     if (run_is_full(&roots->run)) {
         finish_roots(roots);

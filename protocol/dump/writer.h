@@ -10,7 +10,7 @@ typedef struct DumpRequest {
     JdwpId thread;    /* where the dump opens, and whose objects come first */
     JdwpId exception; /* or 0 */
     /* For a dump of the whole heap, lists its roots; NULL for a dump of what the frames reach. */
-    JdwpError (*list_roots)(TargetCall *call, RootSink *sink, void *context);
+    void (*list_roots)(TargetCall *call, RootSink *sink, void *context);
 } DumpRequest;
 
 /* Returns 0, or an errno. Leaves the file open. */

@@ -32,7 +32,7 @@ enum IdMarks {
     MARK_DESCRIBED = 2, /* has its thread, group or loader record */
     MARK_MONITOR = 4,
     MARK_LIVE = 8,
-    MARK_METHOD = 16,
+
 };
 
 typedef struct Writer {
@@ -69,8 +69,8 @@ void run_free(Run *run);
 
 /* Each of these writes a thing once. NULL if the id is no class's. */
 WrittenClass *write_class(Writer *writer, JdwpId id);
-/* With the code of the whole of its class. */
-void write_method(Writer *writer, JdwpId class_id, JdwpId method);
+/* Its constant pool and its methods' bytecode. */
+void write_code(Writer *writer, JdwpId id);
 void write_remaining_classes(Writer *writer);
 
 /* `reached` gets the objects in its frames, innermost first. */

@@ -38,7 +38,12 @@ JDWP_COMMANDS(X)
 #define ASK(operation, ...) JDWP_TRY(command->operations->operation(&command->call, __VA_ARGS__))
 #define TELL(operation, ...) JDWP_TRY(command->control->operation(&command->call, __VA_ARGS__))
 
-enum { MODIFIER_STATIC = 0x8, MODIFIER_NATIVE = 0x100, MODIFIER_SYNTHETIC = 0x1000 };
+enum {
+    MODIFIER_STATIC = 0x8,
+    MODIFIER_NATIVE = 0x100,
+    MODIFIER_ABSTRACT = 0x400,
+    MODIFIER_SYNTHETIC = 0x1000
+};
 
 /* Each reads an id and checks what it names. */
 JdwpError command_class(Command *command, JdwpId *id, TargetClass *out);

@@ -55,6 +55,9 @@ JdwpError serve_Method_VariableTableWithGeneric(Command *command) {
 JdwpError serve_Method_Bytecodes(Command *command) {
     TargetMethod method;
     JDWP_TRY(command_method(command, &method));
+    if (!method.code.length && !(method.member.modifiers & (MODIFIER_NATIVE | MODIFIER_ABSTRACT))) {
+        return JDWP_ERROR_NOT_CAPTURED;
+    }
     jdwp_put_bytes(command->out, method.code.bytes, method.code.length);
     return JDWP_OK;
 }

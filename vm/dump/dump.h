@@ -2,6 +2,7 @@
    frames intact, and may stop the world. None runs Java code or allocates in the heap. */
 #pragma once
 
+#include "include/target.h"
 #include "vm/runtime/types.h"
 
 /* Reads the options. False, with the reason printed, ends the VM. */
@@ -15,3 +16,7 @@ void dump_on_out_of_memory(Thread *thread);
 void dump_on_throw(Thread *thread);
 /* After the thread's uncaught-exception handler has run. */
 void dump_on_uncaught(Thread *thread, Handle exception);
+
+/* A debugger's request; see `dump` in target.h. */
+JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, bool full_heap,
+                          const char **out);

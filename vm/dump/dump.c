@@ -1,0 +1,359 @@
+/* Which throws write a dump.
+
+   A dump is worth having only if it is taken at the throw, but only later is it known whether an
+   error goes uncaught. So a throw that writes no dump of its own, and that may go uncaught, is
+   dumped into memory, and that dump is written out if the time comes. */
+#include "vm/dump/dump.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "protocol/dump/writer.h"
+#include "protocol/support/escape.h"
+#include "vm/debug/heap_queries.h"
+#include "vm/debug/ids.h"
+#include "vm/debug/live.h"
+#include "vm/dump/file.h"
+#include "vm/dump/report.h"
+#include "vm/dump/throw.h"
+#include "vm/heap/heap.h"
+#include "vm/jdk/known.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/safepoint.h"
+
+/* Dumps that may prove needless get this long, and then a tenth of the program's time. */
+#define SPECULATION_NANOSECONDS UINT64_C(1000000000)
+
+enum { SPECULATION_SHARE = 10, LONGEST_CAUSE_CHAIN = 64, NO_FILE = -1 };
+
+/* A throw that was dumped. */
+typedef struct Taken {
+    Handle exception;     /* weak */
+    const Thread *thread; /* only compared: it may have ended */
+    int in_memory;        /* the dump, while it is not written out; else NO_FILE */
+    char *path;           /* where it was written, if it was */
+    char *report;         /* of an overflow */
+} Taken;
+
+static struct {
+    bool on_overflow, on_out_of_memory, on_uncaught;
+    VECTOR(char *) class_names; /* in internal form */
+    uint64_t start_time;
+    _Atomic uint64_t speculation_time;
+    atomic_bool has_failed;
+
+    pthread_mutex_t lock; /* guards the rest */
+    VECTOR(uint64_t) signatures;
+    bool has_reached_limit;
+    VECTOR(Taken) taken;
+} dumps = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static bool add_trigger(const char *word) {
+    bool *flag = strcmp(word, "overflow") == 0   ? &dumps.on_overflow
+                 : strcmp(word, "oom") == 0      ? &dumps.on_out_of_memory
+                 : strcmp(word, "uncaught") == 0 ? &dumps.on_uncaught
+                                                 : NULL;
+    if (flag) {
+        *flag = true;
+        return true;
+    }
+    if (!strpbrk(word, ".ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
+        fprintf(
+            stderr,
+            "vitro: -XX:DumpOn takes overflow, oom, uncaught, class names or none, not \"%s\"\n",
+            word);
+        return false;
+    }
+    char *name = format_string("%s", word);
+    for (char *dot = name; (dot = strchr(dot, '.'));) {
+        *dot = '/';
+    }
+    VECTOR_PUSH(&dumps.class_names, name);
+    return true;
+}
+
+bool dump_initialize(void) {
+    AUTO_FREE char *list = format_string("%s", options.dump_on ? options.dump_on : "overflow");
+    for (char *rest = strcmp(list, "none") == 0 ? NULL : list; rest;) {
+        if (!add_trigger(strsep(&rest, ","))) {
+            return false;
+        }
+    }
+    exception_observers += dumps.on_uncaught || dumps.class_names.count;
+    dumps.start_time = monotonic_nanoseconds();
+    return true;
+}
+
+/* ---- Taking and writing ---- */
+
+/* Returns 0 or an errno. */
+static int capture(Thread *thread, Handle exception, int file, char **report) {
+    safepoint_begin(thread);
+    Target *target = live_snapshot_begin(thread);
+    DumpRequest request = {target, ids_of_object(thread->object), ids_of_object(*exception),
+                           options.dump_full_heap ? live_heap_roots : NULL};
+    int error = file == NO_FILE ? 0 : dump_write(&request, file);
+    if (report && object_class(*exception) == known.StackOverflowError) {
+        *report = report_overflow(target, request.thread);
+    }
+    live_snapshot_end();
+    safepoint_end(thread);
+    return error;
+}
+
+static const char *simple_name(const Class *class) {
+    const char *slash = strrchr(class->name->text, '/');
+    return slash ? slash + 1 : class->name->text;
+}
+
+static void say(const char *format, ...) PRINTF_LIKE(1);
+
+static void say(const char *format, ...) {
+    AUTO_BUFFER Buffer message = {0};
+    AUTO_BUFFER Buffer line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&message, format, arguments);
+    va_end(arguments);
+    escape_text(&line, message.bytes, message.length, "");
+    fprintf(stderr, "vitro: %s\n", line.bytes);
+}
+
+/* Gives the file's name, or NULL. Only the first failure is reported. */
+static char *publish(DumpFile *file, int error, const Class *thrown) {
+    error = error ? error : dump_file_publish(file);
+    char *path = error ? NULL : format_string("%s", file->name);
+    if (path) {
+        say("%s dumped to %s", simple_name(thrown), path);
+    } else if (!atomic_exchange(&dumps.has_failed, true)) {
+        say("cannot write a dump of the %s to %s: %s", simple_name(thrown), file->name,
+            strerror(error));
+    }
+    dump_file_close(file);
+    return path;
+}
+
+static char *write_now(Thread *thread, Handle exception, char **report) {
+    DumpFile file;
+    int error = dump_file_create(&file, options.dump_path);
+    int write_error = capture(thread, exception, error ? NO_FILE : file.descriptor, report);
+    return publish(&file, error ? error : write_error, object_class(*exception));
+}
+
+static char *write_from_memory(int in_memory, const Class *thrown) {
+    DumpFile file;
+    int error = dump_file_create(&file, options.dump_path);
+    off_t offset = 0;
+    for (ssize_t count = 1; !error && count;) {
+        count = TEMP_FAILURE_RETRY(sendfile(file.descriptor, in_memory, &offset, GIB));
+        error = count < 0 ? errno : 0;
+    }
+    return publish(&file, error, thrown);
+}
+
+/* ---- Throws that have been dumped. The caller holds the lock. ---- */
+
+static void release(const Taken *taken) {
+    heap_delete_root(taken->exception);
+    if (taken->in_memory != NO_FILE) {
+        close(taken->in_memory);
+    }
+    free(taken->path);
+    free(taken->report);
+}
+
+/* A thread keeps one dump in memory, of its latest throw. */
+static void remember(Taken new) {
+    for (size_t i = dumps.taken.count; i-- > 0;) {
+        const Taken *old = &dumps.taken.items[i];
+        if (!*old->exception || (old->in_memory != NO_FILE && old->thread == new.thread)) {
+            release(old);
+            VECTOR_SWAP_REMOVE(&dumps.taken, i);
+        }
+    }
+    VECTOR_PUSH(&dumps.taken, new);
+}
+
+static const Object *cause_of(const Object *exception) {
+    const Object *cause = object_get(exception, offsets.Throwable_cause);
+    return cause == exception ? NULL : cause;
+}
+
+/* The dump of the exception, or of one that caused it. */
+static Taken *find_taken(const Object *exception) {
+    for (int i = 0; exception && i < LONGEST_CAUSE_CHAIN; i++, exception = cause_of(exception)) {
+        VECTOR_EACH (taken, &dumps.taken) {
+            if (*taken->exception == exception) {
+                return taken;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* ---- Triggers ---- */
+
+/* Whether this is the first throw of its kind, within the limit. */
+static bool claim(uint64_t signature, bool is_uncaught) {
+    pthread_mutex_lock(&dumps.lock);
+    bool is_new = true;
+    VECTOR_EACH (earlier, &dumps.signatures) {
+        is_new &= *earlier != signature;
+    }
+    bool is_claimed = is_new && dumps.signatures.count < options.dump_limit;
+    if (is_claimed) {
+        VECTOR_PUSH(&dumps.signatures, signature);
+    }
+    bool reaches_limit = is_new && !is_claimed && !is_uncaught && !dumps.has_reached_limit;
+    dumps.has_reached_limit |= reaches_limit;
+    pthread_mutex_unlock(&dumps.lock);
+    if (reaches_limit) {
+        say("reached the limit of %u dumps of caught errors (-XX:DumpLimit)", options.dump_limit);
+    }
+    return is_claimed;
+}
+
+static bool may_speculate(Fate fate) {
+    uint64_t age = monotonic_nanoseconds() - dumps.start_time;
+    return fate == FATE_UNCAUGHT ||
+           (fate == FATE_UNSURE &&
+            dumps.speculation_time < SPECULATION_NANOSECONDS + age / SPECULATION_SHARE);
+}
+
+/* `signature` is NULL for a throw that is wanted only if it goes uncaught. */
+static void consider(Thread *thread, uint64_t (*signature)(Thread *)) {
+    if (!thread->object || !thread->exception) {
+        return;
+    }
+    Fate fate = throw_fate(thread);
+    bool is_claimed = signature && claim(signature(thread), fate == FATE_UNCAUGHT);
+    if (!is_claimed && !may_speculate(fate)) {
+        return;
+    }
+    Taken taken = {heap_new_weak(thread->exception), thread, .in_memory = NO_FILE};
+    if (is_claimed) {
+        taken.path = write_now(thread, taken.exception, &taken.report);
+    } else {
+        uint64_t start = monotonic_nanoseconds();
+        taken.in_memory = memfd_create("vitro-dump", MFD_CLOEXEC);
+        bool failed = capture(thread, taken.exception, taken.in_memory, &taken.report);
+        dumps.speculation_time += monotonic_nanoseconds() - start;
+        if (failed || taken.in_memory == NO_FILE) {
+            release(&taken);
+            return;
+        }
+    }
+    pthread_mutex_lock(&dumps.lock);
+    remember(taken);
+    pthread_mutex_unlock(&dumps.lock);
+}
+
+void dump_on_overflow(Thread *thread) {
+    if (dumps.on_overflow) {
+        consider(thread, throw_recursion_signature);
+    }
+}
+
+void dump_on_out_of_memory(Thread *thread) {
+    if (dumps.on_out_of_memory) {
+        consider(thread, throw_site_signature);
+    }
+}
+
+static bool is_named(const Class *class) {
+    for (; class; class = class->super) {
+        const char *nested = strrchr(class->name->text, '$');
+        VECTOR_EACH (name, &dumps.class_names) {
+            if (strcmp(*name, class->name->text) == 0 || strcmp(*name, simple_name(class)) == 0 ||
+                (nested && strcmp(*name, nested + 1) == 0)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void dump_on_throw(Thread *thread) {
+    const Class *class = object_class(thread->exception);
+    bool is_wanted = is_named(class);
+    if ((!is_wanted && !dumps.on_uncaught) ||
+        (class == known.StackOverflowError && dumps.on_overflow) ||
+        (class == known.OutOfMemoryError && dumps.on_out_of_memory)) {
+        return;
+    }
+    pthread_mutex_lock(&dumps.lock);
+    const Taken *taken = find_taken(thread->exception);
+    bool is_dumped = taken && (!is_wanted || *taken->exception == thread->exception);
+    pthread_mutex_unlock(&dumps.lock);
+    if (!is_dumped) {
+        consider(thread, is_wanted ? throw_site_signature : NULL);
+    }
+}
+
+static bool is_wanted_if_uncaught(const Class *class) {
+    return dumps.on_uncaught || is_named(class) ||
+           (dumps.on_overflow && class == known.StackOverflowError) ||
+           (dumps.on_out_of_memory && class == known.OutOfMemoryError);
+}
+
+void dump_on_uncaught(Thread *thread, Handle exception) {
+    pthread_mutex_lock(&dumps.lock);
+    Taken *found = find_taken(*exception);
+    Taken taken = found ? *found : (Taken){.in_memory = NO_FILE};
+    if (found) {
+        VECTOR_SWAP_REMOVE(&dumps.taken, found - dumps.taken.items);
+    }
+    pthread_mutex_unlock(&dumps.lock);
+
+    if (taken.in_memory != NO_FILE) {
+        taken.path = write_from_memory(taken.in_memory, object_class(*taken.exception));
+    } else if (!found && thread->object && is_wanted_if_uncaught(object_class(*exception))) {
+        say("the %s was caught and thrown again, so its dump lacks the frames of the first throw",
+            simple_name(object_class(*exception)));
+        taken.path = write_now(thread, exception, NULL);
+    }
+    if (taken.report) {
+        AUTO_BUFFER Buffer text = {0};
+        buffer_append_text(&text, taken.report);
+        if (taken.path) {
+            buffer_append_text(&text, "  To look around: vdb --core ");
+            escape_text(&text, taken.path, strlen(taken.path), "");
+            buffer_append_byte(&text, '\n');
+        }
+        fputs(text.bytes, stderr);
+    }
+    release(&taken);
+}
+
+JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, bool full_heap,
+                          const char **out) {
+    DumpFile file;
+    int error = dump_file_create(&file, path);
+    if (!error) {
+        safepoint_begin(current_thread);
+        DumpRequest request = {live_snapshot_begin(current_thread), thread,
+                               .list_roots =
+                                   full_heap || options.dump_full_heap ? live_heap_roots : NULL};
+        Object *object;
+        const Thread *selected =
+            ids_object(thread, &object) == JDWP_OK && ids_tag(object) == JDWP_TAG_THREAD
+                ? thread_of(object)
+                : NULL;
+        request.exception = selected ? ids_of_object(selected->exception) : 0;
+        error = dump_write(&request, file.descriptor);
+        live_snapshot_end();
+        safepoint_end(current_thread);
+    }
+    error = error ? error : dump_file_publish(&file);
+    if (error) {
+        buffer_format(&call->detail, "%s: %s", file.name, strerror(error));
+    }
+    *out = arena_format(call->arena, "%s", file.name);
+    dump_file_close(&file);
+    return error ? JDWP_ERROR_FILE_FAILED : JDWP_OK;
+}

@@ -1,0 +1,108 @@
+#include "vm/dump/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "protocol/dump/folder.h"
+#include "protocol/support/buffer.h"
+
+static char *with_pid(const char *path) {
+    Buffer expanded = {0};
+    for (const char *mark; (mark = strstr(path, "%p")); path = mark + 2) {
+        buffer_format(&expanded, "%.*s%d", (int)(mark - path), path, getpid());
+    }
+    buffer_append_text(&expanded, path);
+    return buffer_take(&expanded);
+}
+
+/* Each folder that the path names before a slash. A failure shows when the file is opened. */
+static int make_folders(char *path) {
+    int error = 0;
+    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = 0;
+        error = mkdir(path, S_IRWXU) == 0 || errno == EEXIST ? 0 : error ? error : errno;
+        *slash = '/';
+    }
+    return error;
+}
+
+static int open_unnamed(DumpFile *file) {
+    const char *slash = strrchr(file->name, '/');
+    AUTO_FREE char *folder =
+        format_string("%.*s.", slash ? (int)(slash + 1 - file->name) : 0, file->name);
+    file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file->descriptor < 0 && errno == EOPNOTSUPP) {
+        file->temporary = format_string("%s" DUMP_PREFIX "XXXXXX", folder);
+        file->descriptor = mkostemp(file->temporary, O_CLOEXEC);
+    }
+    return file->descriptor < 0 ? errno : 0;
+}
+
+int dump_file_create(DumpFile *file, const char *path) {
+    static atomic_uint count;
+    *file = (DumpFile){-1, path ? with_pid(path) : dump_folder(), NULL, !path};
+    if (!file->name) {
+        file->name = format_string("the home folder");
+        return ENOENT;
+    }
+    size_t length = strlen(file->name);
+    bool has_slash = length && file->name[length - 1] == '/';
+    struct stat status;
+    if (!path || has_slash || (lstat(file->name, &status) == 0 && S_ISDIR(status.st_mode))) {
+        AUTO_FREE char *folder = file->name;
+        file->name = format_string("%s%s" DUMP_PREFIX "%d-%u" DUMP_SUFFIX, folder,
+                                   has_slash ? "" : "/", getpid(), atomic_fetch_add(&count, 1) + 1);
+        int error = make_folders(file->name);
+        if (error) {
+            return error;
+        }
+    }
+    return open_unnamed(file);
+}
+
+/* Neither call replaces or follows what is at `name`. */
+static bool give_name(const DumpFile *file, const char *name) {
+    if (file->temporary) {
+        return link(file->temporary, name) == 0 ||
+               (errno == EPERM &&
+                renameat2(AT_FDCWD, file->temporary, AT_FDCWD, name, RENAME_NOREPLACE) == 0);
+    }
+    AUTO_FREE char *source = format_string("/proc/self/fd/%d", file->descriptor);
+    return linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+int dump_file_publish(DumpFile *file) {
+    size_t stem = strlen(file->name) - (file->in_default_folder ? strlen(DUMP_SUFFIX) : 0);
+    char *name = format_string("%s", file->name);
+    for (unsigned number = 1; !give_name(file, name); number++) {
+        int error = errno;
+        free(name);
+        if (error != EEXIST) {
+            return error;
+        }
+        name = format_string("%.*s.%u%s", (int)stem, file->name, number, file->name + stem);
+    }
+    free(file->name);
+    file->name = name;
+    if (file->in_default_folder) {
+        dump_folder_prune();
+    }
+    return 0;
+}
+
+void dump_file_close(DumpFile *file) {
+    if (file->descriptor >= 0) {
+        close(file->descriptor);
+        if (file->temporary) {
+            unlink(file->temporary);
+        }
+    }
+    free(file->temporary);
+    free(file->name);
+}

@@ -1,0 +1,183 @@
+#include "vm/dump/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "protocol/dump/format.h"
+#include "protocol/dump/overflow.h"
+#include "protocol/expression/lookup.h"
+#include "protocol/json/decimal.h"
+#include "protocol/support/escape.h"
+#include "protocol/support/table.h"
+#include "protocol/support/unicode.h"
+
+enum { LONGEST_STRING = 40 };
+
+typedef struct Reporter {
+    const TargetOperations *operations;
+    TargetCall call;
+    JdwpId thread;
+} Reporter;
+
+#define ASK(operation, ...) \
+    (reporter->operations->operation(&reporter->call, __VA_ARGS__) == JDWP_OK)
+
+static const char *name_of(Reporter *reporter, const char *descriptor) {
+    AUTO_BUFFER Buffer name = {0};
+    descriptor_append_name(&name, descriptor);
+    return arena_format(reporter->call.arena, "%s", buffer_text(&name));
+}
+
+static TargetMethod method_at(Reporter *reporter, uint32_t index, int64_t *bci) {
+    TargetFrame frame = {0};
+    TargetMethod method = {0};
+    INVARIANT(ASK(frame, reporter->thread, index, &frame) &&
+              ASK(describe_method, frame.location.method, &method));
+    *bci = frame.location.offset;
+    return method;
+}
+
+static OverflowFrame frame_at(void *context, uint32_t index) {
+    Reporter *reporter = context;
+    int64_t bci;
+    TargetMethod method = method_at(reporter, index, &bci);
+    TargetClass class = {0};
+    INVARIANT(ASK(describe_class, method.member.class_id, &class));
+    return (OverflowFrame){name_of(reporter, class.signature), method.member.name,
+                           class.source_file, dump_line_at(&method, bci)};
+}
+
+static void append_primitive(Buffer *out, Type type, uint64_t bits) {
+    HostValue value = host_value(type, bits);
+    if (type == TYPE_BOOLEAN) {
+        buffer_append_text(out, bits ? "true" : "false");
+    } else if (type == TYPE_CHAR) {
+        buffer_append_byte(out, '\'');
+        escape_literal(out, &(uint16_t){(uint16_t)bits}, 1, '\'');
+        buffer_append_byte(out, '\'');
+    } else if (type == TYPE_FLOAT) {
+        decimal_append_float(out, value.as_float);
+    } else if (type == TYPE_DOUBLE) {
+        decimal_append_double(out, value.as_double);
+    } else {
+        decimal_append_integer(out, value.integer);
+    }
+}
+
+static uint64_t append_string(Reporter *reporter, Buffer *out, JdwpId string) {
+    AUTO_RELEASE Arena arena = {0};
+    TargetCall call = {reporter->call.target, .arena = &arena};
+    JdwpBytes text = {0};
+    reporter->operations->read_string(&call, string, &text);
+    uint16_t *units = ARENA_ARRAY(&arena, uint16_t, text.length);
+    size_t count = utf8_decode(text.bytes, text.length, units);
+    buffer_append_byte(out, '"');
+    escape_literal(out, units, SMALLER(count, LONGEST_STRING), '"');
+    buffer_format(out, count > LONGEST_STRING ? "\"... (length %zu)" : "\"", count);
+    return hash_bytes(text.bytes, text.length);
+}
+
+/* Returns the identity. */
+static uint64_t append_object(Reporter *reporter, Buffer *out, JdwpId id) {
+    TargetObject object = {0};
+    TargetClass class = {0};
+    if (!id || !ASK(describe_object, id, &object) ||
+        !ASK(describe_class, object.class_id, &class)) {
+        buffer_append_text(out, "null");
+        return id;
+    }
+    if (object.tag == JDWP_TAG_STRING) {
+        return append_string(reporter, out, id);
+    }
+    Type boxed = unboxed_type(class.signature);
+    TargetMembers fields = {0};
+    JdwpValue content = {0};
+    if (boxed && ASK(fields, object.class_id, &fields)) {
+        VECTOR_EACH (field, &fields) {
+            if (strcmp(field->name, "value") == 0 && ASK(read_field, id, field->id, &content)) {
+                append_primitive(out, boxed, content.bits);
+                return content.bits;
+            }
+        }
+    }
+    const char *name = name_of(reporter, class.signature);
+    name = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    escape_text(out, name, strlen(name), "");
+    buffer_format(out, "#%" PRIu64, id);
+    if (object.tag == JDWP_TAG_ARRAY) {
+        buffer_format(out, " (length %d)", object.length);
+    }
+    return id;
+}
+
+static OverflowArgument argument_of(Reporter *reporter, const char *name, Type type,
+                                    JdwpValue value) {
+    AUTO_BUFFER Buffer text = {0};
+    uint64_t identity = value.bits;
+    if (jdwp_tag_is_object(value.tag) || value.tag == JDWP_TAG_UNINITIALIZED) {
+        identity = append_object(reporter, &text, value.bits);
+    } else if (value.tag == JDWP_TAG_UNSET || type == TYPE_REFERENCE) {
+        buffer_append_text(&text, "?");
+    } else {
+        append_primitive(&text, value.tag == JDWP_TAG_INT ? type : type_of_letter((char)value.tag),
+                         value.bits);
+    }
+    return (OverflowArgument){name, arena_format(reporter->call.arena, "%s", buffer_text(&text)),
+                              identity};
+}
+
+static OverflowArguments arguments_at(void *context, uint32_t index, UNUSED bool with_text) {
+    Reporter *reporter = context;
+    Arena *arena = reporter->call.arena;
+    int64_t bci;
+    TargetMethod method = method_at(reporter, index, &bci);
+    TargetFrameValues values = {0};
+    OverflowArguments arguments = {0};
+    if (!ASK(frame_values, reporter->thread, index, &values) || bci < 0) {
+        return arguments;
+    }
+    size_t slot = !(method.member.modifiers & DUMP_STATIC);
+    if (slot) {
+        VECTOR_PUSH_IN(arena, &arguments,
+                       argument_of(reporter, "this", TYPE_REFERENCE, values.slots.items[0]));
+    }
+    int position = 0;
+    EACH_PARAMETER (parameter, method.member.descriptor) {
+        const char *name = arena_format(arena, "arg%d", position++);
+        VECTOR_EACH (variable, &method.variables) {
+            name = variable->slot == slot && variable->start == 0 ? variable->name : name;
+        }
+        Type type = type_of_letter(*parameter);
+        VECTOR_PUSH_IN(arena, &arguments,
+                       argument_of(reporter, name, type, values.slots.items[slot]));
+        slot += type_info[type].slots;
+    }
+    return arguments;
+}
+
+char *report_overflow(Target *target, JdwpId thread) {
+    AUTO_RELEASE Arena arena = {0};
+    Reporter *reporter = &(Reporter){target->operations, {target, .arena = &arena}, thread};
+    TargetThread about = {0};
+    uint32_t depth = 0;
+    if (!ASK(describe_thread, thread, &about) || !ASK(frame_count, thread, &depth)) {
+        return NULL;
+    }
+    OverflowSite *sites = ARENA_ARRAY(&arena, OverflowSite, depth);
+    for (uint32_t i = 0; i < depth; i++) {
+        TargetFrame frame = {0};
+        INVARIANT(ASK(frame, thread, i, &frame));
+        sites[i] = (OverflowSite){frame.location.method, frame.location.offset};
+    }
+    OverflowStack stack = {
+        arena_string(&arena, about.name.length ? about.name.bytes : "", about.name.length),
+        depth,
+        sites,
+        reporter,
+        frame_at,
+        arguments_at};
+    AUTO_JSON cJSON *report = cJSON_CreateObject();
+    overflow_report(report, &stack, &arena);
+    buffer_free(&reporter->call.detail);
+    return format_string("%s", cJSON_GetStringValue(cJSON_GetObjectItem(report, "text")));
+}

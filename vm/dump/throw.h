@@ -1,0 +1,16 @@
+/* What a thread's frames say about the exception that it is throwing. Nothing here collects. */
+#pragma once
+
+#include "vm/runtime/types.h"
+
+typedef enum Fate {
+    FATE_SWALLOWED, /* a handler that throws nothing itself will catch it */
+    FATE_UNSURE,    /* it meets handlers, or the VM's own code, that may pass it on */
+    FATE_UNCAUGHT,
+} Fate;
+
+Fate throw_fate(Thread *thread);
+/* Equal for two overflows through the same methods, wherever in their cycle they happen. */
+uint64_t throw_recursion_signature(Thread *thread);
+/* Equal for two throws of one class from one place. */
+uint64_t throw_site_signature(Thread *thread);
