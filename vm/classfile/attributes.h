@@ -3,10 +3,53 @@
 
 #include "vm/classfile/class.h"
 
-/* The content of the first attribute of this name, after its length. */
+/* X(name, the first class-file version in which it means anything) */
+#define KNOWN_ATTRIBUTES(X)                    \
+    X(Code, 1)                                 \
+    X(LineNumberTable, 1)                      \
+    X(LocalVariableTable, 1)                   \
+    X(StackMapTable, 6)                        \
+    X(Signature, 5)                            \
+    X(Exceptions, 1)                           \
+    X(RuntimeVisibleAnnotations, 5)            \
+    X(ConstantValue, 1)                        \
+    X(LocalVariableTypeTable, 5)               \
+    X(SourceFile, 1)                           \
+    X(InnerClasses, 1)                         \
+    X(NestHost, 11)                            \
+    X(NestMembers, 11)                         \
+    X(BootstrapMethods, 7)                     \
+    X(EnclosingMethod, 5)                      \
+    X(MethodParameters, 1)                     \
+    X(Deprecated, 1)                           \
+    X(Synthetic, 1)                            \
+    X(Record, 16)                              \
+    X(PermittedSubclasses, 17)                 \
+    X(SourceDebugExtension, 1)                 \
+    X(AnnotationDefault, 5)                    \
+    X(RuntimeInvisibleAnnotations, 5)          \
+    X(RuntimeVisibleParameterAnnotations, 5)   \
+    X(RuntimeInvisibleParameterAnnotations, 5) \
+    X(RuntimeVisibleTypeAnnotations, 5)        \
+    X(RuntimeInvisibleTypeAnnotations, 5)
+
+typedef enum AttributeKind {
+#define X(name, since) ATTRIBUTE_##name,
+    KNOWN_ATTRIBUTES(X)
+#undef X
+        ATTRIBUTE_UNKNOWN
+} AttributeKind;
+
+/* What the UTF-8 entry at `index` names in a file of this pool's version. */
+AttributeKind attribute_kind(const ConstantPool *pool, unsigned index);
+
+/* The content of the first attribute of this name, after its length. The parser has checked it,
+   except for annotations and StackMapTable; one too new for its class file counts as absent. */
 Bytes attribute_find(Attributes attributes, const char *name);
 /* The text of an attribute that is one UTF-8 index, such as SourceFile or Signature; or NULL. */
 Symbol *attribute_symbol(Attributes attributes, const char *name);
+/* Whether an attribute that is a list of classes, such as NestMembers, has one of this name. */
+bool attribute_lists_class(Attributes attributes, const char *name, const Symbol *class_name);
 
 typedef struct LineEntry {
     uint16_t start;

@@ -2,6 +2,7 @@
    checked every index inside the pool, so these functions trust the tag that they expect. */
 #pragma once
 
+#include "protocol/bytecode/bytecode.h"
 #include "protocol/support/table.h"
 #include "vm/classfile/symbol.h"
 
@@ -38,11 +39,27 @@ typedef enum ReferenceKind {
     REF_INVOKE_INTERFACE,
 } ReferenceKind;
 
+/* The major versions of class files, by the release that introduced them. */
+enum ClassFileVersion {
+    VERSION_JAVA_1 = 45,
+    VERSION_JAVA_4 = 48,
+    VERSION_JAVA_5,
+    VERSION_JAVA_6,
+    VERSION_JAVA_7,
+    VERSION_JAVA_8,
+    VERSION_JAVA_9,
+    VERSION_JAVA_11 = 55,
+    VERSION_JAVA_12,
+    VERSION_JAVA_16 = 60,
+    VERSION_JAVA_17,
+};
+
 struct ConstantPool {
     Class *holder;
     Bytes file;    /* the whole class file, never changed */
     Bytes entries; /* the pool's part of it, after the count */
     uint16_t count;
+    uint16_t version;    /* the file's major one */
     uint16_t this_class; /* the index that names the holder */
     ConstantTag *tags;
     uint32_t *offsets; /* into the file, just past each entry's tag */
@@ -80,6 +97,16 @@ static inline ConstantTag pool_tag(const ConstantPool *pool, unsigned index) {
 
 static inline void *pool_resolved(const ConstantPool *pool, unsigned index) {
     return atomic_load_explicit(&pool->resolved[index], memory_order_acquire);
+}
+
+/* The first or second 16-bit number in an entry, which for most tags is another entry's index. */
+static inline uint16_t pool_operand(const ConstantPool *pool, unsigned index, unsigned which) {
+    return read_big_endian_16(pool->file.data + pool->offsets[index] + 2 * which);
+}
+
+/* A UTF-8 entry, in place. */
+static inline Bytes pool_text(const ConstantPool *pool, unsigned index) {
+    return (Bytes){pool->file.data + pool->offsets[index] + 2, pool_operand(pool, index, 0)};
 }
 
 /* A UTF-8 entry, interned on first use. */

@@ -23,5 +23,5 @@ bool constraints_check_override(Thread *thread, Class *class, Method *method, Me
 /* Called with loaders_lock held before `loader` records `class` under its name. NULL if that breaks
    no constraint, else the LinkageError's message for the caller to free. Does not collect. */
 char *constraints_admit(Loader *loader, Class *class);
-/* At a safepoint, before a dead loader or class is freed. */
+/* At a safepoint, before a dead loader or a dead class is freed; the other is NULL. */
 void constraints_forget(const Loader *loader, const Class *class);

@@ -1,0 +1,219 @@
+#include "vm/classfile/flow.h"
+
+#include <string.h>
+
+Kind kind_of_letter(char letter) {
+    static const Kind kinds[128] = {
+        ['Z'] = KIND_INT,       ['B'] = KIND_INT,       ['C'] = KIND_INT,       ['S'] = KIND_INT,
+        ['I'] = KIND_INT,       ['F'] = KIND_FLOAT,     ['J'] = KIND_LONG,      ['D'] = KIND_DOUBLE,
+        ['L'] = KIND_REFERENCE, ['['] = KIND_REFERENCE, ['A'] = KIND_REFERENCE,
+    };
+    return kinds[(int)letter];
+}
+
+size_t flow_state_size(const Body *body) {
+    return sizeof(FlowState) + sizeof(Cell) * (body->max_slots + body->max_stack);
+}
+
+static void copy_state(const Body *body, FlowState *to, const FlowState *from) {
+    memcpy(to, from, sizeof(FlowState) + sizeof(Cell) * (body->max_slots + from->depth));
+}
+
+void flow_shuffle(const Body *body, FlowState *state, const char *effect) {
+    Cell *operands = state->cells + body->max_slots;
+    Cell popped[4];
+    size_t count = strcspn(effect, ">");
+    state->depth -= count;
+    memcpy(popped, operands + state->depth, count * sizeof(Cell));
+    for (const char *letter = effect + count + 1; *letter; letter++) {
+        operands[state->depth++] = popped[*letter - 'a'];
+    }
+}
+
+void flow_replace(const Body *body, FlowState *state, Cell old, Cell new) {
+    for (unsigned i = 0; i < body->max_slots + state->depth; i++) {
+        if (state->cells[i] == old) {
+            state->cells[i] = new;
+        }
+    }
+}
+
+static bool have_different_callers(const Body *body, const FlowState *first,
+                                   const FlowState *second) {
+    for (unsigned i = 0; i < body->max_slots + first->depth; i++) {
+        if (first->cells[i] != second->cells[i] &&
+            cell_kind(first->cells[i]) == KIND_RETURN_ADDRESS &&
+            cell_kind(second->cells[i]) == KIND_RETURN_ADDRESS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool merge_into(Flow *flow, FlowState *into, const FlowState *state) {
+    unsigned slots = flow->body->max_slots;
+    bool changed = state->constructing && !into->constructing;
+    into->constructing |= state->constructing;
+    for (unsigned i = 0; i < slots + into->depth; i++) {
+        Cell cell = into->cells[i];
+        if (cell != state->cells[i]) {
+            into->cells[i] = flow->rules->merge
+                                 ? flow->rules->merge(flow, cell, state->cells[i], i >= slots)
+                                 : KIND_UNSET;
+            changed |= into->cells[i] != cell;
+        }
+    }
+    return changed;
+}
+
+/* A merge may lose the return addresses that set a state apart from others in its list. */
+static void absorb_alike(Flow *flow, FlowState **list, FlowState *merged) {
+    for (FlowState **link = list; *link;) {
+        if (*link != merged && !have_different_callers(flow->body, *link, merged)) {
+            merge_into(flow, merged, *link);
+            *link = (*link)->next;
+            link = list;
+        } else {
+            link = &(*link)->next;
+        }
+    }
+}
+
+bool flow_join(Flow *flow, FlowState **list, const FlowState *state, unsigned bci) {
+    if (flow->rules->arrive) {
+        flow->rules->arrive(flow, state, *list, bci);
+    }
+    for (FlowState *other = *list; other; other = other->next) {
+        if (!have_different_callers(flow->body, other, state)) {
+            if (!merge_into(flow, other, state)) {
+                return false;
+            }
+            other->changed = true;
+            absorb_alike(flow, list, other);
+            return true;
+        }
+    }
+    FlowState *added = arena_allocate(flow->arena, flow_state_size(flow->body));
+    copy_state(flow->body, added, state);
+    added->changed = true;
+    added->next = *list;
+    *list = added;
+    flow->state_count++;
+    return true;
+}
+
+static void reach(Flow *flow, const FlowState *state, unsigned bci) {
+    if (flow_join(flow, &flow->states[bci], state, bci)) {
+        flow->rescan = SMALLER(flow->rescan, bci);
+    }
+}
+
+static void reach_handlers(Flow *flow, FlowState *state, unsigned bci) {
+    const Body *body = flow->body;
+    for (unsigned i = 0; i < body->handler_count; i++) {
+        const ExceptionHandler *handler = &body->handlers[i];
+        if (handler->start <= bci && bci < handler->end) {
+            Cell *bottom = &state->cells[body->max_slots];
+            Cell operand = *bottom;
+            uint16_t depth = state->depth;
+            *bottom = flow->rules->caught ? flow->rules->caught(flow, handler) : KIND_REFERENCE;
+            state->depth = 1;
+            reach(flow, state, handler->target);
+            *bottom = operand;
+            state->depth = depth;
+        }
+    }
+}
+
+static void reach_targets(Flow *flow, FlowState *state, unsigned bci, const Bytecode *instruction) {
+    if (instruction->opcode == OP_JSR) {
+        state->cells[flow->body->max_slots + state->depth++] =
+            cell_of(KIND_RETURN_ADDRESS, bci + instruction->length);
+    } else if (instruction->opcode == OP_RET) {
+        /* An address is spent by returning to it, and sets no states apart from then on. */
+        Cell address = state->cells[instruction->index];
+        flow_replace(flow->body, state, address, KIND_UNSET);
+        reach(flow, state, cell_detail(address));
+    }
+    if (instruction->target >= 0) {
+        reach(flow, state, (unsigned)instruction->target);
+    }
+    for (uint32_t i = 0; i < instruction->case_count; i++) {
+        reach(flow, state, (unsigned)bytecode_case(instruction, bci, i).target);
+    }
+}
+
+static bool may_write_slots(Opcode opcode) {
+    return (opcode >= OP_ISTORE && opcode <= OP_ASTORE) || opcode == OP_INVOKESPECIAL ||
+           opcode == OP_NEW;
+}
+
+static void follow_block(Flow *flow, FlowState *state, unsigned bci) {
+    const Body *body = flow->body;
+    bool slots_changed = true;
+    do {
+        Bytecode instruction;
+        bytecode_decode(body->code, body->code_length, bci, &instruction);
+        if (slots_changed) {
+            reach_handlers(flow, state, bci);
+        }
+        flow->rules->step(flow, state, bci, &instruction);
+        slots_changed = may_write_slots(instruction.opcode);
+        reach_targets(flow, state, bci, &instruction);
+        if (opcode_info[instruction.opcode].flags & ENDS_FLOW) {
+            return;
+        }
+        bci += instruction.length;
+    } while (!flow->starts_block[bci]);
+    reach(flow, state, bci);
+}
+
+/* A block has one entry and one set of handlers, and may have many exits. */
+static void find_blocks(Flow *flow) {
+    const Body *body = flow->body;
+    bool *starts = flow->starts_block = ARENA_ARRAY(flow->arena, bool, body->code_length + 1);
+    Bytecode instruction;
+    for (unsigned bci = 0; bytecode_decode(body->code, body->code_length, bci, &instruction);
+         bci += instruction.length) {
+        if (instruction.target >= 0) {
+            starts[instruction.target] = true;
+        }
+        for (uint32_t i = 0; i < instruction.case_count; i++) {
+            starts[bytecode_case(&instruction, bci, i).target] = true;
+        }
+        if (opcode_info[instruction.opcode].flags & ENDS_FLOW) {
+            starts[bci + instruction.length] = true;
+        }
+    }
+    for (unsigned i = 0; i < body->handler_count; i++) {
+        const ExceptionHandler *handler = &body->handlers[i];
+        starts[handler->start] = starts[handler->end] = starts[handler->target] = true;
+    }
+    starts[0] = starts[body->code_length] = true;
+}
+
+static FlowState *first_changed(FlowState *list) {
+    while (list && !list->changed) {
+        list = list->next;
+    }
+    return list;
+}
+
+void flow_run(Flow *flow, const FlowState *entry) {
+    const Body *body = flow->body;
+    find_blocks(flow);
+    flow->states = ARENA_ARRAY(flow->arena, FlowState *, body->code_length + 1);
+    /* The spare cell is for a handler's exception, whatever max_stack says. */
+    FlowState *working = arena_allocate(flow->arena, flow_state_size(body) + sizeof(Cell));
+    reach(flow, entry, 0);
+    for (flow->rescan = 0; flow->rescan < body->code_length;) {
+        FlowState *state = first_changed(flow->states[flow->rescan]);
+        if (state) {
+            state->changed = false;
+            copy_state(body, working, state);
+            follow_block(flow, working, flow->rescan);
+        } else {
+            flow->rescan++;
+        }
+    }
+}

@@ -1,0 +1,338 @@
+#include "vm/link/access.h"
+
+#include "vm/classfile/attributes.h"
+#include "vm/jdk/known.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+#include "vm/link/module.h"
+#include "vm/link/names.h"
+#include "vm/link/resolve.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/strings.h"
+
+#define ILLEGAL_ACCESS "java/lang/IllegalAccessError"
+#define INCOMPATIBLE_CHANGE "java/lang/IncompatibleClassChangeError"
+
+/* ---- Classes ---- */
+
+typedef enum Refusal {
+    REFUSAL_NONE,
+    REFUSAL_NOT_PUBLIC,
+    REFUSAL_NOT_READ,
+    REFUSAL_NOT_EXPORTED
+} Refusal;
+
+/* Through `super`, so that it also holds for a class that is still being defined. */
+static bool is_subclass(const Class *class, const Class *ancestor) {
+    while (class && class != ancestor) {
+        class = class->super;
+    }
+    return class;
+}
+
+static bool is_magic(const Class *class) {
+    return class->magic || (known.MagicAccessorImpl && is_subclass(class, known.MagicAccessorImpl));
+}
+
+static Refusal class_refusal(const Class *from, const Class *class) {
+    if (class->package == from->package || !class->package) {
+        return REFUSAL_NONE;
+    }
+    const Module *module = from->package->module;
+    Refusal refusal = REFUSAL_NONE;
+    if (!(class->access & ACC_PUBLIC)) {
+        refusal = REFUSAL_NOT_PUBLIC;
+    } else if (module == class->package->module) {
+        return REFUSAL_NONE;
+    } else if (!module_reads(module, class->package->module)) {
+        refusal = REFUSAL_NOT_READ;
+    } else if (!package_is_exported_to(class->package, module)) {
+        refusal = REFUSAL_NOT_EXPORTED;
+    }
+    return refusal && !is_magic(from) ? refusal : REFUSAL_NONE;
+}
+
+static const char *module_phrase(Thread *thread, Arena *arena, const Module *module) {
+    if (module->name) {
+        return arena_format(arena, "module %s", module->name->text);
+    }
+    Object *object = handle_get(module->object);
+    return arena_format(arena, "unnamed module @0x%x",
+                        object ? object_identity_hash(thread, object) : 0);
+}
+
+static const char *module_refusal_text(Thread *thread, Arena *arena, const Class *from,
+                                       const Class *class, Refusal refusal) {
+    const char *reader = module_phrase(thread, arena, from->package->module);
+    const char *owner = module_phrase(thread, arena, class->package->module);
+    const char *reason = refusal == REFUSAL_NOT_READ
+                             ? arena_format(arena, "%s does not read %s", reader, owner)
+                             : arena_format(arena, "%s does not export %s to %s", owner,
+                                            dotted_name(arena, class->package->name->text), reader);
+    return arena_format(arena, "class %s (in %s) cannot access class %s (in %s) because %s",
+                        class_name(arena, from), reader, class_name(arena, class), owner, reason);
+}
+
+bool access_check_class(Thread *thread, Class *from, Class *class) {
+    while (class_is_array(class)) {
+        class = class->component;
+    }
+    Refusal refusal = class_refusal(from, class);
+    if (!refusal) {
+        return true;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    if (refusal == REFUSAL_NOT_PUBLIC) {
+        throw_new(thread, ILLEGAL_ACCESS, "failed to access class %s from class %s (%s)",
+                  class_name(&arena, class), class_name(&arena, from),
+                  class_places(&arena, class, from));
+    } else {
+        throw_new(thread, ILLEGAL_ACCESS, "%s",
+                  module_refusal_text(thread, &arena, from, class, refusal));
+    }
+    return false;
+}
+
+/* ---- Nests ---- */
+
+/* The class that NestHost names, or the class itself without one; NULL if that fails to load. */
+static Class *claimed_host(Thread *thread, Class *class) {
+    Bytes attribute = attribute_find(class->attributes, "NestHost");
+    if (!attribute.data || class->hidden) {
+        return class;
+    }
+    return resolve_class(thread, class->attributes.pool, read_big_endian_16(attribute.data));
+}
+
+/* NULL when the host accepts the class. */
+static const char *membership_fault(const Class *class, const Class *host) {
+    if (host == class) {
+        return NULL;
+    }
+    if (host->package != class->package) {
+        return "types are in different packages";
+    }
+    return attribute_lists_class(host->attributes, "NestMembers", class->name)
+               ? NULL
+               : "current type is not listed as a nest member";
+}
+
+Class *class_nest_host(Thread *thread, Class *class) {
+    Class *host = class->nest_host;
+    if (host) {
+        return host;
+    }
+    host = claimed_host(thread, class);
+    if (!host) {
+        if (exception_is(thread, "java/lang/VirtualMachineError")) {
+            return NULL;
+        }
+        exception_take(thread);
+    }
+    return class->nest_host = host && !membership_fault(class, host) ? host : class;
+}
+
+/* Why a class that claims a host is its own, or NULL. */
+static const char *nest_fault_text(Thread *thread, Arena *arena, Class *class) {
+    Class *host = claimed_host(thread, class);
+    if (!host) {
+        Bytes attribute = attribute_find(class->attributes, "NestHost");
+        Symbol *name = pool_name(class->attributes.pool, read_big_endian_16(attribute.data));
+        Object *error = exception_take(thread);
+        AUTO_FREE char *message = string_text(object_get(error, offsets.Throwable_detailMessage));
+        return arena_format(arena, "Nest host resolution of %s with host %s failed: %s%s%s",
+                            class_name(arena, class), name->text,
+                            class_name(arena, object_class(error)), message ? ": " : "",
+                            message ? message : "");
+    }
+    const char *fault = membership_fault(class, host);
+    return fault ? arena_format(arena,
+                                "Type %s (loader: %s) is not a nest member of %s (loader: %s): %s",
+                                class_name(arena, class), loader_name(arena, class->loader),
+                                class_name(arena, host), loader_name(arena, host->loader), fault)
+                 : NULL;
+}
+
+static const char *nest_faults_text(Thread *thread, Arena *arena, Class *from, Class *holder) {
+    const char *first = nest_fault_text(thread, arena, from);
+    const char *second = nest_fault_text(thread, arena, holder);
+    if (!first && !second) {
+        return "";
+    }
+    return arena_format(arena, ", (%s%s%s)", first ? first : "", first && second ? ", " : "",
+                        second ? second : "");
+}
+
+/* ---- Members ---- */
+
+static bool may_access_protected(const Class *from, const Class *owner, const Class *holder,
+                                 unsigned access) {
+    return is_subclass(from, holder) &&
+           (access & ACC_STATIC || is_subclass(from, owner) || is_subclass(owner, from));
+}
+
+/* Finding a nest's host may leave an error pending. */
+static bool may_access(Thread *thread, Class *from, Class *owner, Class *holder, unsigned access) {
+    if (access & ACC_PUBLIC || from == holder) {
+        return true;
+    }
+    if (access & ACC_PRIVATE) {
+        if (is_magic(from)) {
+            return true;
+        }
+        Class *host = class_nest_host(thread, from);
+        return host && host == class_nest_host(thread, holder);
+    }
+    return from->package == holder->package ||
+           (access & ACC_PROTECTED && may_access_protected(from, owner, holder, access)) ||
+           is_magic(from);
+}
+
+static bool refuse_member(Thread *thread, Arena *arena, Class *from, Class *holder, unsigned access,
+                          const char *member) {
+    if (!thread->exception) {
+        const char *nests =
+            access & ACC_PRIVATE ? nest_faults_text(thread, arena, from, holder) : "";
+        throw_new(thread, ILLEGAL_ACCESS, "class %s tried to access %s%s%s%s (%s)%s",
+                  class_name(arena, from), access & ACC_ABSTRACT ? "abstract " : "",
+                  access & ACC_PROTECTED ? "protected " : "",
+                  access & ACC_PRIVATE ? "private " : "", member, class_places(arena, from, holder),
+                  nests);
+    }
+    return false;
+}
+
+bool access_check_field(Thread *thread, Class *from, Class *owner, Field *field) {
+    if (may_access(thread, from, owner, field->holder, field->access)) {
+        return true;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    return refuse_member(
+        thread, &arena, from, field->holder, field->access,
+        arena_format(&arena, "field %s.%s", class_name(&arena, field->holder), field->name->text));
+}
+
+bool access_check_method(Thread *thread, Class *from, Class *owner, Method *method) {
+    if ((class_is_array(owner) && method->name == SYMBOL("clone")) ||
+        may_access(thread, from, owner, method->holder, method->access)) {
+        return true;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    return refuse_member(thread, &arena, from, method->holder, method->access,
+                         arena_format(&arena, "method '%s'", method_name(&arena, method)));
+}
+
+/* ---- Supertypes ---- */
+
+static bool is_permitted(const Class *class, const Class *super) {
+    if (!attribute_find(super->attributes, "PermittedSubclasses").data) {
+        return true;
+    }
+    return class->package->module == super->package->module &&
+           (class->access & ACC_PUBLIC || class->package == super->package) &&
+           attribute_lists_class(super->attributes, "PermittedSubclasses", class->name);
+}
+
+static bool check_supertype_access(Thread *thread, Arena *arena, Class *class, Class *super) {
+    Refusal refusal = class_refusal(class, super);
+    bool interface = class_is_interface(super);
+    if (refusal == REFUSAL_NOT_PUBLIC) {
+        const char *role = super->access & ACC_ABSTRACT ? "abstract superclass" : "superclass";
+        throw_new(thread, ILLEGAL_ACCESS, "class %s cannot access its %s %s (%s)",
+                  class_name(arena, class), interface ? "superinterface" : role,
+                  class_name(arena, super), class_places(arena, class, super));
+    } else if (refusal) {
+        throw_new(thread, ILLEGAL_ACCESS, "%s check failed: %s",
+                  interface ? "superinterface" : "superclass access",
+                  module_refusal_text(thread, arena, class, super, refusal));
+    }
+    return !refusal;
+}
+
+/* The library's reflection classes are for the accessors that it generates. */
+static bool abuses_magic(const Class *class) {
+    if (class->loader == &boot_loader || !known.MagicAccessorImpl ||
+        !is_subclass(class->super, known.MagicAccessorImpl)) {
+        return false;
+    }
+    return object_class(*class->loader->object)->name !=
+           SYMBOL("jdk/internal/reflect/DelegatingClassLoader");
+}
+
+static bool check_superclass(Thread *thread, Arena *arena, Class *class) {
+    Class *super = class->super;
+    if (class_is_interface(super)) {
+        throw_new(thread, INCOMPATIBLE_CHANGE, "class %s has interface %s as super class",
+                  class_name(arena, class), class_name(arena, super));
+    } else if (super->access & ACC_FINAL || !is_permitted(class, super)) {
+        throw_new(thread, INCOMPATIBLE_CHANGE, "class %s cannot inherit from %s class %s",
+                  class_name(arena, class), super->access & ACC_FINAL ? "final" : "sealed",
+                  class_name(arena, super));
+    } else if (abuses_magic(class)) {
+        throw_new(thread, ILLEGAL_ACCESS,
+                  "class %s loaded by %s cannot access jdk/internal/reflect superclass %s",
+                  class_name(arena, class), loader_name(arena, class->loader),
+                  class_name(arena, super));
+    } else {
+        return check_supertype_access(thread, arena, class, super);
+    }
+    return false;
+}
+
+static bool check_superinterface(Thread *thread, Arena *arena, Class *class, Class *interface) {
+    if (!class_is_interface(interface)) {
+        throw_new(thread, INCOMPATIBLE_CHANGE,
+                  "class %s can not implement %s, because it is not an interface (%s)",
+                  class_name(arena, class), class_name(arena, interface),
+                  class_place(arena, interface));
+    } else if (!is_permitted(class, interface)) {
+        throw_new(thread, INCOMPATIBLE_CHANGE, "class %s cannot %s sealed interface %s",
+                  class_name(arena, class), class_is_interface(class) ? "extend" : "implement",
+                  class_name(arena, interface));
+    } else {
+        return check_supertype_access(thread, arena, class, interface);
+    }
+    return false;
+}
+
+static bool is_virtual(const Method *method) {
+    return !(method->access & (ACC_PRIVATE | ACC_STATIC)) && method->name->text[0] != '<';
+}
+
+/* Final methods are few, so the search starts from them. */
+static const Method *overridden_final_method(const Class *class) {
+    for (const Class *super = class->super; super; super = super->super) {
+        for (unsigned i = 0; i < super->method_count; i++) {
+            const Method *final = super->methods[i];
+            if (!(final->access & ACC_FINAL) || !is_virtual(final) ||
+                !(final->access & (ACC_PUBLIC | ACC_PROTECTED) ||
+                  super->package == class->package)) {
+                continue;
+            }
+            const Method *own = class_declared_method(class, final->name, final->descriptor);
+            if (own && is_virtual(own)) {
+                return final;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool access_check_supertypes(Thread *thread, Class *class) {
+    AUTO_RELEASE Arena arena = {0};
+    if (class->super && !check_superclass(thread, &arena, class)) {
+        return false;
+    }
+    for (unsigned i = 0; i < class->interface_count; i++) {
+        if (!check_superinterface(thread, &arena, class, class->interfaces[i])) {
+            return false;
+        }
+    }
+    const Method *final = class->loader == &boot_loader ? NULL : overridden_final_method(class);
+    if (final) {
+        throw_new(thread, INCOMPATIBLE_CHANGE, "class %s overrides final method %s.%s%s",
+                  class_name(&arena, class), class_name(&arena, final->holder), final->name->text,
+                  final->descriptor->text);
+    }
+    return !final;
+}

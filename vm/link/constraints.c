@@ -1,0 +1,233 @@
+/* Loader constraints (JVMS 5.3.4): sets of loaders that must agree on what a name means. */
+#include <string.h>
+
+#include "vm/jdk/known.h"
+#include "vm/link/access.h"
+#include "vm/link/loader.h"
+#include "vm/link/names.h"
+#include "vm/runtime/exception.h"
+
+#define LINKAGE_ERROR "java/lang/LinkageError"
+
+/* A loader is in at most one constraint for a name. */
+typedef struct Constraint {
+    struct Constraint *next; /* for the same name */
+    Class *class;            /* NULL until one of the loaders has a class of this name */
+    VECTOR(const Loader *) loaders;
+} Constraint;
+
+static Table constraints; /* Symbol -> Constraint; guarded by loaders_lock */
+
+static Constraint *find_constraint(const Symbol *name, const Loader *loader) {
+    for (Constraint *constraint = table_get(&constraints, (uintptr_t)name); constraint;
+         constraint = constraint->next) {
+        VECTOR_EACH (member, &constraint->loaders) {
+            if (*member == loader) {
+                return constraint;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* An emptied constraint stays in its list, to be used again. */
+static Constraint *empty_constraint(const Symbol *name) {
+    Constraint *first = table_get(&constraints, (uintptr_t)name);
+    for (Constraint *constraint = first; constraint; constraint = constraint->next) {
+        if (!constraint->loaders.count) {
+            return constraint;
+        }
+    }
+    Constraint *constraint = allocate_zeroed(sizeof *constraint);
+    constraint->next = first;
+    table_put(&constraints, (uintptr_t)name, constraint);
+    return constraint;
+}
+
+static void absorb(Constraint *joint, Constraint *other, const Loader *loader) {
+    if (!other) {
+        VECTOR_PUSH(&joint->loaders, loader);
+    } else if (other != joint) {
+        VECTOR_EACH (member, &other->loaders) {
+            VECTOR_PUSH(&joint->loaders, *member);
+        }
+        VECTOR_FREE(&other->loaders);
+    }
+}
+
+static bool constrain(const Symbol *name, const Loader *first, const Loader *second) {
+    Class *first_class = table_get(&first->classes, (uintptr_t)name);
+    Class *second_class = table_get(&second->classes, (uintptr_t)name);
+    if (first_class && second_class) {
+        return first_class == second_class;
+    }
+    Constraint *first_set = find_constraint(name, first);
+    Constraint *second_set = find_constraint(name, second);
+    first_class = first_class || !first_set ? first_class : first_set->class;
+    second_class = second_class || !second_set ? second_class : second_set->class;
+    if (first_class && second_class && first_class != second_class) {
+        return false;
+    }
+    Constraint *joint = first_set ? first_set : second_set ? second_set : empty_constraint(name);
+    absorb(joint, first_set, first);
+    absorb(joint, second_set, second);
+    joint->class = first_class ? first_class : second_class;
+    return true;
+}
+
+/* The first class in the descriptor on which the two classes' loaders disagree, or NULL. */
+static const Symbol *disputed_name(const Symbol *descriptor, const Class *first,
+                                   const Class *second) {
+    if (first->loader == second->loader) {
+        return NULL;
+    }
+    const Symbol *disputed = NULL;
+    pthread_mutex_lock(&loaders_lock);
+    for (const char *next = strchr(descriptor->text, 'L'); next && !disputed;
+         next = strchr(next, 'L')) {
+        const char *start = next + 1;
+        next = strchr(start, ';');
+        const Symbol *name = symbol_intern(start, (size_t)(next - start));
+        disputed = constrain(name, first->loader, second->loader) ? NULL : name;
+    }
+    pthread_mutex_unlock(&loaders_lock);
+    return disputed;
+}
+
+static const char *sort_of(const Class *class) {
+    if (class_is_interface(class)) {
+        return "interface";
+    }
+    return class->access & ACC_ABSTRACT ? "abstract class" : "class";
+}
+
+/* class_place, with the parent of a loader that is not one of the JDK's three. */
+static const char *place_with_parent(Arena *arena, const Class *class) {
+    const char *place = class_place(arena, class);
+    Object *loader = handle_get(class->loader->object);
+    const char *builtin = "jdk/internal/loader/ClassLoaders$";
+    if (!loader || strncmp(object_class(loader)->name->text, builtin, strlen(builtin)) == 0) {
+        return place;
+    }
+    Object *parent = object_get(loader, offsets.ClassLoader_parent);
+    return arena_format(arena, "%s, parent loader %s", place,
+                        loader_name(arena, parent ? &(Loader){.object = &parent} : &boot_loader));
+}
+
+static const char *both_places(Arena *arena, const Class *first, const Class *second) {
+    return arena_format(arena, "(%s; %s)", place_with_parent(arena, first),
+                        place_with_parent(arena, second));
+}
+
+bool constraints_check_field(Thread *thread, Class *from, Field *field) {
+    Class *holder = field->holder;
+    const Symbol *disputed = disputed_name(field->descriptor, from, holder);
+    if (disputed) {
+        AUTO_RELEASE Arena arena = {0};
+        const char *type = dotted_name(&arena, disputed->text);
+        throw_new(thread, LINKAGE_ERROR,
+                  "loader constraint violation: when resolving field \"%s\" of type %s, the class "
+                  "loader %s of the current class, %s, and the class loader %s for the field's "
+                  "defining %s, %s, have different Class objects for type %s %s",
+                  field->name->text, type, loader_name(&arena, from->loader),
+                  class_name(&arena, from), loader_name(&arena, holder->loader), sort_of(holder),
+                  class_name(&arena, holder), type, both_places(&arena, from, holder));
+    }
+    return !disputed;
+}
+
+bool constraints_check_method(Thread *thread, Class *from, Method *method) {
+    Class *holder = method->holder;
+    const Symbol *disputed = disputed_name(method->descriptor, from, holder);
+    if (disputed) {
+        AUTO_RELEASE Arena arena = {0};
+        throw_new(
+            thread, LINKAGE_ERROR,
+            "loader constraint violation: when resolving %smethod '%s' the class loader %s "
+            "of the current class, %s, and the class loader %s for the method's defining "
+            "class, %s, have different Class objects for the type %s used in the signature %s",
+            class_is_interface(holder) ? "interface " : "", method_name(&arena, method),
+            loader_name(&arena, from->loader), from->name->text,
+            loader_name(&arena, holder->loader), holder->name->text, disputed->text,
+            both_places(&arena, from, holder));
+    }
+    return !disputed;
+}
+
+bool constraints_check_override(Thread *thread, Class *class, Method *method, Method *overridden) {
+    Class *holder = method->holder;
+    Class *super = overridden->holder;
+    const Symbol *disputed = disputed_name(method->descriptor, holder, super);
+    if (!disputed) {
+        return true;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    const char *type = dotted_name(&arena, disputed->text);
+    if (class_is_interface(super)) {
+        throw_new(thread, LINKAGE_ERROR,
+                  "loader constraint violation in interface itable initialization for class %s: "
+                  "when selecting method '%s' the class loader %s for super interface %s, and the "
+                  "class loader %s of the selected method's %s, %s have different Class objects "
+                  "for the type %s used in the signature %s",
+                  class_name(&arena, class), method_name(&arena, overridden),
+                  loader_name(&arena, super->loader), class_name(&arena, super),
+                  loader_name(&arena, holder->loader), sort_of(holder), class_name(&arena, holder),
+                  type, both_places(&arena, super, holder));
+    } else {
+        throw_new(thread, LINKAGE_ERROR,
+                  "loader constraint violation for class %s: when selecting overriding method '%s' "
+                  "the class loader %s of the selected method's type %s and the class loader %s "
+                  "for its super type %s have different Class objects for the type %s used in the "
+                  "signature %s",
+                  class_name(&arena, class), method_name(&arena, method),
+                  loader_name(&arena, holder->loader), class_name(&arena, holder),
+                  loader_name(&arena, super->loader), class_name(&arena, super), type,
+                  both_places(&arena, holder, super));
+    }
+    return false;
+}
+
+char *constraints_admit(Loader *loader, Class *class) {
+    Constraint *constraint = find_constraint(class->name, loader);
+    if (!constraint) {
+        return NULL;
+    }
+    const Class *agreed = constraint->class;
+    if (!agreed || agreed == class) {
+        constraint->class = class;
+        return NULL;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    return format_string("loader constraint violation: loader %s wants to load %s %s. A different "
+                         "%s with the same name was previously loaded by %s. (%s)",
+                         loader_name(&arena, loader), sort_of(class), class_name(&arena, class),
+                         sort_of(agreed), loader_name(&arena, agreed->loader),
+                         place_with_parent(&arena, agreed));
+}
+
+static void forget_loader(Constraint *constraint, const Loader *loader) {
+    for (size_t i = constraint->loaders.count; i--;) {
+        if (constraint->loaders.items[i] == loader) {
+            VECTOR_SWAP_REMOVE(&constraint->loaders, i);
+        }
+    }
+    if (constraint->loaders.count < 2) {
+        VECTOR_FREE(&constraint->loaders);
+    }
+}
+
+void constraints_forget(const Loader *loader, const Class *class) {
+    Constraint *named = class ? table_get(&constraints, (uintptr_t) class->name) : NULL;
+    for (; named; named = named->next) {
+        if (named->class == class) {
+            named->class = NULL;
+        }
+    }
+    if (loader) {
+        TABLE_EACH (entry, &constraints) {
+            for (Constraint *each = entry->value; each; each = each->next) {
+                forget_loader(each, loader);
+            }
+        }
+    }
+}
