@@ -15,6 +15,8 @@ enum { STRESS_FULL_PERIOD = 16, POISON = 0xdb };
 CollectionRecord collection_records[COLLECT_FULL + 1];
 SpaceUsage collection_peaks[SPACE_COUNT];
 
+uint64_t collection_freed_bytes;
+CollectionListener *_Atomic collection_listener;
 uint64_t heap_epoch;
 
 static CollectionSummary last_collection;
@@ -27,7 +29,7 @@ typedef struct Pause {
     bool collected[COLLECT_FULL + 1];
 } Pause;
 
-static void measure(SpaceUsage usage[SPACE_COUNT]) {
+void collection_measure(SpaceUsage usage[SPACE_COUNT]) {
     for (Space space = 0; space < SPACE_COUNT; space++) {
         usage[space] = heap_usage(space);
         if (usage[space].used > collection_peaks[space].used) {
@@ -49,13 +51,13 @@ CollectionSummary heap_last_collection(void) {
 }
 
 /* In the form of HotSpot's log, which tools read. */
-static void log_collection(Collection kind, const char *cause) {
+static void log_collection(Collection kind) {
     const CollectionRecord *record = &collection_records[kind];
     printf("[%.3fs][info][gc] GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms\n",
            (double)(record->end_time - heap.start_time) / 1e9, heap_epoch - 1,
-           kind == COLLECT_FULL ? "Full" : "Young", cause, last_collection.used_before / MIB,
-           last_collection.used_after / MIB, heap_total_bytes() / MIB,
-           (double)(record->end_time - record->start_time) / 1e6);
+           kind == COLLECT_FULL ? "Full" : "Young", record->cause,
+           last_collection.used_before / MIB, last_collection.used_after / MIB,
+           heap_total_bytes() / MIB, (double)(record->end_time - record->start_time) / 1e6);
     fflush(stdout);
 }
 
@@ -63,7 +65,7 @@ static void begin(Pause *pause, Collection kind) {
     CollectionRecord *record = &collection_records[kind];
     pause->collected[kind] = true;
     record->start_time = monotonic_nanoseconds();
-    measure(record->before);
+    collection_measure(record->before);
     EACH_THREAD (thread) {
         heap_retire_buffer(thread);
     }
@@ -80,16 +82,22 @@ static void end(const Pause *pause, Collection kind) {
     if (options.verify_heap) {
         heap_verify(kind == COLLECT_FULL ? "after a full collection" : "after a minor collection");
     }
-    measure(record->after);
+    collection_measure(record->after);
     last_collection = (CollectionSummary){used_in(record->before), used_in(record->after)};
     record->end_time = monotonic_nanoseconds();
     uint64_t duration = record->end_time - record->start_time;
     record->count++;
+    record->cause = pause->cause;
     heap_epoch++;
     record->total_nanoseconds += duration;
     record->longest_nanoseconds = LARGER(record->longest_nanoseconds, duration);
+    collection_freed_bytes += last_collection.used_before - last_collection.used_after;
+    CollectionListener *listener = collection_listener;
+    if (listener) {
+        listener(kind, record);
+    }
     if (options.verbose_gc) {
-        log_collection(kind, pause->cause);
+        log_collection(kind);
     }
 }
 

@@ -9,15 +9,24 @@ typedef struct CollectionRecord {
     uint64_t total_nanoseconds;
     uint64_t longest_nanoseconds;
     /* Of the latest one. Times are on the monotonic clock. */
+    const char *cause;
     uint64_t start_time;
     uint64_t end_time;
     SpaceUsage before[SPACE_COUNT];
     SpaceUsage after[SPACE_COUNT];
 } CollectionRecord;
 
-/* By Collection. They change only at a safepoint, as do the peaks that collections have seen. */
+/* By Collection. They change only at a safepoint. */
 extern CollectionRecord collection_records[COLLECT_FULL + 1];
 extern SpaceUsage collection_peaks[SPACE_COUNT];
+extern uint64_t collection_freed_bytes;
+
+/* Hears of each collection, at its safepoint. */
+typedef void CollectionListener(Collection kind, const CollectionRecord *record);
+extern CollectionListener *_Atomic collection_listener;
+
+/* Measures every space, and raises the peaks. */
+void collection_measure(SpaceUsage usage[SPACE_COUNT]);
 
 /* Collects as hard as it must to make room. False when nothing can. Throws nothing. */
 bool collect_for(Thread *thread, Demand demand);

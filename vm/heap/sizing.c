@@ -38,17 +38,22 @@ static void set_maximum(size_t maximum) {
     sizing.largest_young = young_share(sizing.maximum);
 }
 
+static size_t percentage(size_t size, double percent) {
+    return (size_t)((double)size * percent / 100);
+}
+
 static bool refuse(const char *reason) {
     fprintf(stderr, "Error: %s\n", reason);
     return false;
 }
 
 bool sizing_initialize(void) {
-    size_t available = memory_available();
+    size_t available = options.maximum_memory ? options.maximum_memory : memory_available();
     size_t maximum = options.maximum_heap;
     if (!maximum) {
-        /* As HotSpot: a quarter of the memory, or up to half on a very small machine. */
-        maximum = LARGER(available / 4, SMALLER(available / 2, 126 * MIB));
+        /* As HotSpot: a share of the memory, or up to half on a very small machine. */
+        maximum = LARGER(percentage(available, options.maximum_heap_percentage),
+                         SMALLER(available / 2, 126 * MIB));
         maximum = LARGER(SMALLER(maximum, LARGEST_HEAP), options.initial_heap);
     }
     if (options.initial_heap > maximum) {
@@ -60,11 +65,12 @@ bool sizing_initialize(void) {
     if (maximum > LARGEST_HEAP) {
         return refuse("the heap size is too large: with 32-bit references the most is 26g");
     }
+    size_t usual_start = percentage(available, options.initial_heap_percentage);
     size_t initial =
-        options.initial_heap ? options.initial_heap : SMALLER(available / 64, LARGEST_START);
+        options.initial_heap ? options.initial_heap : SMALLER(usual_start, LARGEST_START);
     size_t around_young = options.young_size * (options.initial_heap ? 1 : options.new_ratio + 1);
     sizing.initial = align_up(LARGER(initial, around_young), HUGE_PAGE_SIZE);
-    sizing.comfortable = round_down(LARGER(available / 64, sizing.initial));
+    sizing.comfortable = round_down(LARGER(usual_start, sizing.initial));
     set_maximum(maximum);
     return true;
 }
@@ -105,9 +111,9 @@ void sizing_apply(Capacities capacities) {
 }
 
 void sizing_start(void) {
-    Capacities capacities = divide_total(sizing.initial);
-    capacities.old = LARGER(capacities.old, SMALLEST_HEAP / 8);
-    sizing_apply(capacities);
+    sizing.first = divide_total(sizing.initial);
+    sizing.first.old = LARGER(sizing.first.old, SMALLEST_HEAP / 8);
+    sizing_apply(sizing.first);
 }
 
 Region *demand_region(Demand demand) {

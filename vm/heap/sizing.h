@@ -4,11 +4,18 @@
 
 #include "vm/heap/spaces.h"
 
+typedef struct Capacities {
+    size_t eden;
+    size_t survivor;
+    size_t old;
+} Capacities;
+
 typedef struct Sizing {
     size_t initial;
     size_t maximum;
     size_t comfortable; /* up to here the heap grows rather than collect in full */
     size_t largest_young;
+    Capacities first;
 } Sizing;
 
 extern Sizing sizing;
@@ -21,12 +28,6 @@ typedef struct Demand {
     size_t size;
     bool old; /* it may not go to eden */
 } Demand;
-
-typedef struct Capacities {
-    size_t eden;
-    size_t survivor;
-    size_t old;
-} Capacities;
 
 /* Reads the options. On failure it has printed the reason. */
 bool sizing_initialize(void);

@@ -3,10 +3,13 @@
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
+#include "vm/runtime/options.h"
 
 JNIEXPORT void JVM_GC(void) {
     ENTER_VM(current_thread);
-    heap_collect(thread, COLLECT_FULL, "System.gc()");
+    if (!options.explicit_gc_disabled) {
+        heap_collect(thread, COLLECT_FULL, "System.gc()");
+    }
 }
 
 /* Milliseconds since the whole heap was last traced. */

@@ -6,10 +6,9 @@
 
 #include "vm/classfile/attributes.h"
 #include "vm/jdk/known.h"
-#include "vm/link/link.h"
 #include "vm/link/module.h"
 #include "vm/link/names.h"
-#include "vm/runtime/monitor.h"
+#include "vm/runtime/deadlock.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/strings.h"
@@ -117,39 +116,23 @@ static void append_thread(Buffer *out, Thread *thread) {
     buffer_append_byte(out, '\n');
 }
 
-/* The monitor or java.util.concurrent lock that the thread wants, and who has it. */
-static Thread *find_lock_owner(const Thread *thread, const Object **lock) {
-    if (thread->blocked_on && status_of(thread)->status == STATUS_BLOCKED) {
-        AUTO_RELEASE Arena arena = {0};
-        return monitor_state(*lock = thread->blocked_on, &arena).owner;
-    }
-    *lock = object_get(thread->object, offsets.Thread_parkBlocker);
-    const Field *field = *lock
-                             ? class_find_field(object_class(*lock), SYMBOL("exclusiveOwnerThread"),
-                                                SYMBOL("Ljava/lang/Thread;"))
-                             : NULL;
-    const Object *owner = field ? object_get(*lock, field->offset) : NULL;
-    return owner ? thread_of(owner) : NULL;
-}
-
 static void append_deadlock(Buffer *out, Thread *first) {
     AUTO_RELEASE Arena arena = {0};
     AUTO_BUFFER Buffer stacks = {0};
     buffer_append_text(out, "\nFound one Java-level deadlock:\n=============================\n");
     Thread *thread = first;
     do {
-        const Object *lock;
-        Thread *owner = find_lock_owner(thread, &lock);
+        Wait wait = thread_wait(thread);
         append_name(out, thread);
         buffer_format(out, ":\n  waiting %s " ADDRESS " (a %s),\n  which is held by ",
                       thread->blocked_on ? "to lock monitor" : "for ownable synchronizer",
-                      (uintptr_t)lock, class_name(&arena, object_class(lock)));
-        append_name(out, owner);
+                      (uintptr_t)wait.lock, class_name(&arena, object_class(wait.lock)));
+        append_name(out, wait.owner);
         buffer_append_text(out, "\n\n");
         append_name(&stacks, thread);
         buffer_append_text(&stacks, ":\n");
         append_stack(&stacks, thread);
-        thread = owner;
+        thread = wait.owner;
     } while (thread != first);
     buffer_format(out,
                   "Java stack information for the threads listed above:\n"
@@ -157,26 +140,16 @@ static void append_deadlock(Buffer *out, Thread *first) {
                   buffer_text(&stacks));
 }
 
-/* Each thread waits for at most one other, so a walk that meets its own trail has found a cycle. */
 static void append_deadlocks(Buffer *out) {
-    Table reached_from = {0};
-    unsigned count = 0;
-    EACH_THREAD (start) {
-        Thread *thread = start;
-        const Object *lock;
-        while (thread && thread->object && !table_get(&reached_from, (uintptr_t)thread)) {
-            table_put(&reached_from, (uintptr_t)thread, start);
-            thread = find_lock_owner(thread, &lock);
-        }
-        if (thread && table_get(&reached_from, (uintptr_t)thread) == start) {
-            append_deadlock(out, thread);
-            count++;
-        }
+    AUTO_RELEASE Arena arena = {0};
+    ThreadList cycles = deadlocks_find(&arena, true);
+    VECTOR_EACH (first, &cycles) {
+        append_deadlock(out, *first);
     }
-    if (count) {
-        buffer_format(out, "\nFound %u deadlock%s.\n\n", count, count > 1 ? "s" : "");
+    if (cycles.count) {
+        buffer_format(out, "\nFound %zu deadlock%s.\n\n", cycles.count,
+                      cycles.count > 1 ? "s" : "");
     }
-    table_free(&reached_from);
 }
 
 void thread_dump_print(Thread *thread) {

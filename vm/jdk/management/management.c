@@ -1,0 +1,273 @@
+/* The table itself, and the VM's general figures, switches and flags. */
+#include "vm/jdk/management/management.h"
+
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "vm/debug/heap_queries.h"
+#include "vm/heap/memory.h"
+#include "vm/heap/sizing.h"
+#include "vm/link/unload.h"
+#include "vm/runtime/counters.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/strings.h"
+
+enum { INTERFACE_VERSION = 0x20030000, SLOT_COUNT = 40, MILLISECOND = 1000000 };
+
+JNIEXPORT const void *JVM_GetManagement(jint version) {
+    static const void *const TABLE[SLOT_COUNT] = {
+#define X(slot, result, name, ...) [slot] = management_##name,
+        MANAGEMENT_FUNCTIONS(X)
+#undef X
+    };
+    return version == INTERFACE_VERSION ? TABLE : NULL;
+}
+
+jint management_version(UNUSED JNIEnv *env) {
+    return INTERFACE_VERSION;
+}
+
+jint management_support(UNUSED JNIEnv *env, uint32_t *bits) {
+    enum {
+        THRESHOLDS = 1 << 0,
+        COMPILATION_TIME = 1 << 1,
+        OWN_CPU_TIME = 1 << 3,
+        OTHERS_CPU_TIME = 1 << 4,
+        MONITORS = 1 << 5,
+        SYNCHRONIZERS = 1 << 6,
+        THREAD_ALLOCATION = 1 << 7,
+    };
+    *bits = THRESHOLDS | COMPILATION_TIME | OWN_CPU_TIME | OTHERS_CPU_TIME | MONITORS |
+            SYNCHRONIZERS | THREAD_ALLOCATION;
+    return 0;
+}
+
+/* ---- Flags, by HotSpot's names: libraries ask for these to work out the sizes of objects ---- */
+
+enum { FLAG_BOOLEAN = 1, FLAG_LONG = 3, ORIGIN_DEFAULT = 1, ORIGIN_COMMAND_LINE = 2 };
+
+struct VmFlag {
+    jstring name;
+    jvalue value;
+    int type;
+    int origin;
+    unsigned writable : 1;
+    unsigned external : 1;
+    void *reserved[2];
+};
+
+/* X(name, type, value, whether the user chose it) */
+#define FLAGS(X)                                                     \
+    X(UseCompressedOops, BOOLEAN, true, false)                       \
+    X(UseCompressedClassPointers, BOOLEAN, true, false)              \
+    X(CompactStrings, BOOLEAN, true, false)                          \
+    X(UseSerialGC, BOOLEAN, true, false)                             \
+    X(UseParallelGC, BOOLEAN, false, false)                          \
+    X(UseG1GC, BOOLEAN, false, false)                                \
+    X(ObjectAlignmentInBytes, LONG, OBJECT_ALIGNMENT, false)         \
+    X(InitialHeapSize, LONG, sizing.initial, options.initial_heap)   \
+    X(MaxHeapSize, LONG, sizing.maximum, options.maximum_heap)       \
+    X(MaxNewSize, LONG, sizing.largest_young, options.young_size)    \
+    X(NewRatio, LONG, options.new_ratio, false)                      \
+    X(SurvivorRatio, LONG, options.survivor_ratio, false)            \
+    X(MaxTenuringThreshold, LONG, options.tenuring_threshold, false) \
+    X(ThreadStackSize, LONG, options.stack_size / KIB, false)
+
+#define X(name, ...) #name,
+static const char *const FLAG_NAMES[] = {FLAGS(X)};
+#undef X
+
+static VmFlag flag_at(Thread *thread, size_t index) {
+#define X(name, kind, number, chosen) \
+    {.type = FLAG_##kind,             \
+     .value.j = (jlong)(number),      \
+     .origin = (chosen) ? ORIGIN_COMMAND_LINE : ORIGIN_DEFAULT},
+    VmFlag flag = (VmFlag[]){FLAGS(X)}[index];
+#undef X
+    flag.name = jni_local(thread, string_new(thread, FLAG_NAMES[index]));
+    return flag;
+}
+
+static size_t flag_index(const Object *name) {
+    AUTO_FREE char *text = string_text(name);
+    size_t index = 0;
+    while (index < COUNT_OF(FLAG_NAMES) && !(text && !strcmp(text, FLAG_NAMES[index]))) {
+        index++;
+    }
+    return index;
+}
+
+jobjectArray management_flag_names(JNIEnv *env) {
+    ENTER_VM(env);
+    Handle names = new_array(thread, known.String, COUNT_OF(FLAG_NAMES));
+    for (size_t index = 0; !thread->exception && index < COUNT_OF(FLAG_NAMES); index++) {
+        put_element(thread, names, index, string_new(thread, FLAG_NAMES[index]));
+    }
+    return (jobjectArray)names;
+}
+
+/* Without names, all of them. Returns how many it found. */
+jint management_flags(JNIEnv *env, jobjectArray names, VmFlag *out, jint count) {
+    ENTER_VM(env);
+    jint found = 0;
+    for (jint place = 0; place < count && !thread->exception; place++) {
+        size_t index = names ? flag_index(array_get(jni_object(names), place)) : (size_t)place;
+        out[place] = index < COUNT_OF(FLAG_NAMES) ? flag_at(thread, index) : (VmFlag){0};
+        found += out[place].name != NULL;
+    }
+    return found;
+}
+
+void management_set_flag(JNIEnv *env, UNUSED jstring name, UNUSED jvalue value) {
+    ENTER_VM(env);
+    throw_new(thread, ILLEGAL_ARGUMENT, "This flag is not writeable.");
+}
+
+/* ---- Numbers and switches ---- */
+
+enum Attribute {
+    CLASSES_LOADED = 1,
+    CLASSES_UNLOADED,
+    THREADS_STARTED,
+    THREADS_LIVE,
+    THREADS_PEAK,
+    THREADS_DAEMON,
+    START_TIME,
+    COMPILATION_TIME,
+    COLLECTION_TIME,
+    COLLECTION_COUNT,
+    UPTIME,
+    VERBOSE_GC = 21,
+    VERBOSE_CLASS,
+    MEASURES_CPU_TIME = 24,
+    MEASURES_ALLOCATION,
+    FLAG_COUNT = 104,
+    INTERNAL_THREADS = 109,
+    PROCESS_ID = 201,
+    PHYSICAL_MEMORY,
+    EXTRA_GC_ATTRIBUTES = 401,
+    RESET_PEAK_THREADS = 801,
+    RESET_CONTENTION = 802,
+    RESET_PEAK_USAGE = 805,
+};
+
+static jlong count_loaded_classes(void) {
+    AUTO_RELEASE Arena arena = {0};
+    ClassList classes = loaders_list_classes(&arena);
+    jlong count = (jlong)unloaded_class_count;
+    VECTOR_EACH (class, &classes) {
+        count += !class_is_array(*class) && !class_is_primitive(*class);
+    }
+    return count;
+}
+
+static jlong uptime(void) {
+    return (jlong)((monotonic_nanoseconds() - heap.start_time) / MILLISECOND);
+}
+
+static jlong start_time(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / MILLISECOND - uptime();
+}
+
+/* -1 for what is not measured. */
+jlong management_number(JNIEnv *env, jobject bean, jint attribute) {
+    ENTER_VM(env);
+    switch (attribute) {
+    case CLASSES_LOADED:
+        return count_loaded_classes();
+    case CLASSES_UNLOADED:
+        return (jlong)unloaded_class_count;
+    case THREADS_STARTED:
+        return (jlong)counters.threads_started;
+    case THREADS_LIVE:
+    case THREADS_DAEMON:
+        return threads_count_live(attribute == THREADS_DAEMON);
+    case THREADS_PEAK:
+        return (jlong)counters.threads_peak;
+    case START_TIME:
+        return start_time();
+    case COMPILATION_TIME:
+        return (jlong)(counters.compile_nanoseconds / MILLISECOND);
+    case COLLECTION_TIME:
+        return collector_milliseconds(bean);
+    case COLLECTION_COUNT:
+        return collector_count(bean);
+    case UPTIME:
+        return uptime();
+    case FLAG_COUNT:
+        return COUNT_OF(FLAG_NAMES);
+    case PROCESS_ID:
+        return getpid();
+    case PHYSICAL_MEMORY:
+        return (jlong)memory_available();
+    case INTERNAL_THREADS:
+    case EXTRA_GC_ATTRIBUTES:
+        return 0;
+    default:
+        return -1;
+    }
+}
+
+/* Times and allocation cost nothing to measure; the library itself obeys these two switches. */
+static bool *find_switch(jint attribute) {
+    static bool measures_cpu_time = true;
+    static bool measures_allocation = true;
+    return attribute == VERBOSE_GC            ? &options.verbose_gc
+           : attribute == VERBOSE_CLASS       ? &options.verbose_class
+           : attribute == MEASURES_CPU_TIME   ? &measures_cpu_time
+           : attribute == MEASURES_ALLOCATION ? &measures_allocation
+                                              : NULL;
+}
+
+jboolean management_switch(UNUSED JNIEnv *env, jint attribute) {
+    const bool *state = find_switch(attribute);
+    return state && *state;
+}
+
+jboolean management_set_switch(JNIEnv *env, jint attribute, jboolean value) {
+    bool before = management_switch(env, attribute);
+    bool *state = find_switch(attribute);
+    if (state) {
+        *state = value;
+    }
+    return before;
+}
+
+jboolean management_reset(JNIEnv *env, jvalue subject, jint statistic) {
+    ENTER_VM(env);
+    switch (statistic) {
+    case RESET_PEAK_THREADS:
+        counters.threads_peak = (size_t)threads_count_live(false);
+        return true;
+    case RESET_CONTENTION:
+        threads_reset_contention(subject.j);
+        return true;
+    case RESET_PEAK_USAGE:
+        pool_reset_peak(subject.l);
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* HotSpotDiagnosticMXBean.dumpHeap. Unreachable objects are always left out. */
+jint management_dump_heap(JNIEnv *env, jstring path, jboolean live) {
+    ENTER_VM(env);
+    if (live) {
+        heap_collect(thread, COLLECT_FULL, "Heap Dump Initiated GC");
+    }
+    AUTO_RELEASE Arena arena = {0};
+    AUTO_BUFFER Buffer name = {0};
+    string_append(&name, jni_object(path), UTF8_STANDARD);
+    TargetCall call = {.arena = &arena};
+    bool written = live_heap_export(&call, buffer_text(&name), &(TargetTally){0}) == JDWP_OK;
+    if (!written) {
+        throw_new(thread, "java/io/IOException", "%s", buffer_text(&call.detail));
+    }
+    buffer_free(&call.detail);
+    return written ? 0 : -1;
+}

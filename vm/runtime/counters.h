@@ -1,0 +1,13 @@
+/* Running totals that only java.lang.management reads. */
+#pragma once
+
+#include "vm/runtime/types.h"
+
+extern struct Counters {
+    _Atomic uint64_t threads_started;
+    _Atomic uint64_t threads_peak;
+    _Atomic uint64_t compile_nanoseconds;
+} counters;
+
+/* For each Java thread: +1 as it starts or attaches, and -1 as it ends. */
+void counters_change_threads(int change);

@@ -1,0 +1,18 @@
+/* Who waits for whom. The world must be stopped, and the threads have their java.lang.Thread. */
+#pragma once
+
+#include "vm/runtime/thread.h"
+
+typedef struct Wait {
+    Object *lock;  /* the monitor that it enters or waits on, or else its park blocker; or NULL */
+    Thread *owner; /* of that monitor or java.util.concurrent lock; or NULL */
+} Wait;
+
+Wait thread_wait(const Thread *thread);
+/* The java.lang.Thread that owns a java.util.concurrent lock; NULL for any other object. */
+Object *synchronizer_owner(const Object *object);
+
+typedef VECTOR(Thread *) ThreadList;
+
+/* One thread of each cycle of waits; following owners from it gives the rest. */
+ThreadList deadlocks_find(Arena *arena, bool with_synchronizers);
