@@ -70,7 +70,7 @@ static bool check_package_name(Thread *thread, const Loader *loader, const Symbo
     AUTO_RELEASE Arena arena = {0};
     throw_new(thread, ILLEGAL_ARGUMENT,
               "Class loader (instance of): %s tried to define prohibited package name: %s",
-              class_name(&arena, object_class(*loader->object)), dotted_name(&arena, name->text));
+              loader_name(&arena, loader), dotted_name(&arena, name->text));
     return false;
 }
 
