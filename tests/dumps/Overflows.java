@@ -1,0 +1,102 @@
+import java.lang.reflect.*;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.function.*;
+
+/** Each argument names a way to overflow. With "caught:" before it, the error is caught. */
+public class Overflows {
+    static class Node {
+        final String name;
+        Node next;
+        Node(String name) { this.name = name; }
+        public String toString() { return name.concat(next.toString()); }
+    }
+
+    static final Object LOCK = new Object();
+    static IntUnaryOperator step;
+    static Object kept;
+
+    static int direct(int n, long total, String label) { return 1 + direct(n + 1, total + n, label); }
+
+    static void load(String name, double ratio) {
+        Map<String, List<Integer>> settings = new HashMap<>(Map.of("sizes", List.of(1, 2, 3)));
+        float nan = Float.NaN;
+        String odd = "nul\0 lone\ud800";
+        long[] extremes = {Long.MIN_VALUE, Long.MAX_VALUE};
+        synchronized (LOCK) { ping(ring(3)); }
+    }
+
+    static void ping(Node node) { pong(node.next); }
+    static void pong(Node node) { ping(node); }
+
+    static Node ring(int size) {
+        Node first = new Node("n0"), last = first;
+        for (int i = 1; i < size; i++) { last = last.next = new Node("n".concat(Integer.toString(i))); }
+        return last.next = first;
+    }
+
+    public static void reflective(Method self) throws Exception { self.invoke(null, self); }
+
+    static void irregular(Random random) { if (random.nextBoolean()) { irregular(random); } else { detour(random); } }
+    static void detour(Random random) { irregular(random); }
+
+    static void holding(Object first, Object second) { direct(0, 0, "holding"); }
+
+    static void fillHeap() {
+        Object[] chain = null;
+        try {
+            for (;;) { chain = new Object[] {chain, new long[100]}; kept = chain; }
+        } catch (OutOfMemoryError large) {
+            try {
+                for (;;) { kept = new Object[] {kept}; }
+            } catch (OutOfMemoryError small) {
+                // Now nothing fits.
+            }
+        }
+    }
+
+    static void together() throws Exception {
+        CyclicBarrier start = new CyclicBarrier(4);
+        List<Thread> threads = new ArrayList<>();
+        for (int i = 0; i < start.getParties(); i++) {
+            threads.add(new Thread(() -> {
+                try { start.await(); } catch (Exception e) { return; }
+                direct(0, 0, Thread.currentThread().getName());
+            }, "worker-" + i));
+        }
+        threads.forEach(Thread::start);
+        for (Thread thread : threads) { thread.join(); }
+    }
+
+    static void run(String kind) throws Exception {
+        switch (kind) {
+            case "direct" -> direct(0, 0, "go");
+            case "mutual" -> load("config", 0.1);
+            case "reflective" -> reflective(Overflows.class.getMethod("reflective", Method.class));
+            case "lambda" -> (step = n -> step.applyAsInt(n + 1)).applyAsInt(0);
+            case "toString" -> ring(2).toString();
+            case "irregular" -> irregular(new Random(1));
+            case "threads" -> together();
+            case "rethrown" -> { try { direct(0, 0, "again"); } catch (StackOverflowError e) { throw new Error(e); } }
+            case "full" -> { fillHeap(); try { direct(0, 0, "full"); } finally { kept = null; } }
+            case "large" -> holding(new long[9 << 20], ring(2));
+            case "leak" -> { kept = new ArrayList<>(List.of(ring(1))); new Node("garbage"); direct(0, 0, "leak"); }
+            case "memory" -> { for (List<int[]> all = new LinkedList<>();;) { all.add(new int[10000]); } }
+            default -> { int local = 42; throw new IllegalArgumentException(kind); }
+        }
+    }
+
+    public static void main(String[] kinds) throws Exception {
+        for (String kind : kinds) {
+            if (!kind.startsWith("caught:")) {
+                run(kind);
+                continue;
+            }
+            try {
+                run(kind.substring(7));
+            } catch (Throwable e) {
+                System.out.println("caught");
+            }
+        }
+    }
+}

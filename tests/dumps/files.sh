@@ -1,0 +1,38 @@
+#!/bin/bash
+# A dump is private, replaces nothing, and its failure costs one message.
+# shellcheck source=tests/dumps/common.sh
+source "$(dirname "$0")/common.sh"
+
+(umask 0 && overflow -Xss200k -- caught:direct)
+[[ $(stat -c %a "$folder" "$folder"/*) == $'700\n600' ]] || fail "modes: $(ls -laR "$folder")"
+zcat "$folder"/* | holds '.[0].format == "vitro-dump" and .[0].version == 1 and .[-1].record == "end"'
+
+echo mine > "$scratch/taken"
+ln -s "$scratch/target" "$scratch/taken.1"
+overflow -Xss200k -XX:DumpPath="$scratch/taken" -- caught:direct caught:mutual
+[[ ${dumps[*]} == "$scratch/taken.2 $scratch/taken.3" && $(< "$scratch/taken") == mine && ! -e $scratch/target ]] ||
+    fail_briefly "taken names"
+
+overflow -Xss200k -XX:DumpPath="$scratch/new földer/%p/" -- caught:direct
+[[ ${dumps[0]} =~ /new\ földer/[0-9]+/vitro- && -f ${dumps[0]} ]] || fail_briefly "a new folder"
+
+expect_one_complaint() {
+    expect 0 0 "$1"
+    [[ $out == $'caught\ncaught' && $(wc -l <<< "$err") == 1 ]] || fail_briefly "one message, and it goes on"
+}
+overflow -Xss200k -XX:DumpPath="$scratch/taken/below" -- caught:direct caught:mutual
+expect_one_complaint 'Not a directory'
+
+# A limit on the size of files stands in for a full disk.
+(
+    ulimit -f 8
+    overflow -Xss200k -- caught:direct caught:mutual
+    expect_one_complaint 'File too large'
+    [[ -z $(ls -A "$folder") ]] || fail "a partial file is left"
+)
+
+# Old dumps make room, but nothing else in the folder does.
+mkdir -p "$folder"
+truncate -s 2G "$folder"/{vitro-1-1.vdump,keep.vdump}
+capture "$VITRO" -Xss200k -cp "$CLASSES/dumps" Overflows caught:direct
+[[ ! -e $folder/vitro-1-1.vdump && -e $folder/keep.vdump ]] || fail "pruning: $(ls "$folder")"

@@ -1,0 +1,42 @@
+#!/bin/bash
+# Each kind of recursion gets its dump and its report.
+# shellcheck source=tests/dumps/common.sh
+source "$(dirname "$0")/common.sh"
+
+overflow -- direct
+expect 1 1 'Exception in thread "main" java.lang.StackOverflowError' 'Cycle of 1 frame' \
+    'direct(n = 0, total = 0, label = "go")' 'do not repeat'
+core "${dumps[0]}" 'backtrace -2' 'print n + 3 == $depth' 'print $exception' | holds '
+    .[0].result.depth > 10000 and [.[0].result.frames[].method] == ["run", "main"] and
+    .[1].result.value and .[2].result.type == "java.lang.StackOverflowError"'
+report=$(sed -n '/^Thread "main"/,/The arguments/p' <<< "$err")
+[[ $(core last 'info overflow' | jq -r .result.text) == "$report" ]] || fail "the reports differ"
+
+overflow -Xss200k -- mutual
+expect 1 1 'Overflows.load (Overflows.java:' 'Cycle of 2 frames' 'repeat every 3 turns'
+
+overflow -Xss200k -- reflective
+expect 1 1 'Overflows.reflective' 'java.lang.reflect.Method.invoke' 'repeat every turn'
+
+overflow -Xss200k -- lambda
+expect 1 1 'Cycle of 2 frames' 'lambda$run$' 'do not repeat'
+
+overflow -Xss200k -- toString
+expect 1 1 'Overflows$Node.toString' 'repeat every 2 turns'
+
+overflow -Xss200k -- irregular
+expect 1 1 'no fixed order' 'Overflows.irregular' 'Overflows.detour'
+(($(sed -n '/^Thread "main"/,$p' <<< "$err" | wc -l) <= 24)) || fail_briefly "over one screen"
+
+overflow -Xss200k -- threads
+expect 0 4
+for dump in "${dumps[@]}"; do
+    core "$dump" 'print label' | jq -r .result.value
+done | sort | xargs | grep -qx 'worker-0 worker-1 worker-2 worker-3' || fail "each thread has its dump"
+
+overflow -Xss200k -Xmx8m -- caught:full
+expect 0 1
+core "${dumps[0]}" 'print label' 'print kept' | holds '.[0].result.value == "full" and .[1].result.id'
+
+overflow -Xss200k -Xcomp -- mutual
+expect 1 1 'repeat every 3 turns'

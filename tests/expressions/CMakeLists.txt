@@ -1,0 +1,6 @@
+add_java(expressions SOURCES Subject.java Operators.java Conditions.java OPTIONS -g)
+foreach(vm hotspot vitro)
+  add_check(expressions/cases-${vm} ${CMAKE_CURRENT_SOURCE_DIR}/run-cases ${vm})
+  add_check(expressions/conditions-${vm} ${CMAKE_CURRENT_SOURCE_DIR}/run-conditions ${vm})
+endforeach()
+add_check(expressions/operators ${CMAKE_CURRENT_SOURCE_DIR}/run-operators)
