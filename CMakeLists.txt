@@ -14,12 +14,17 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/vitro)
 
 option(VITRO_TESTS "Build the tests, which need cmocka" OFF)
 option(VITRO_WERROR "Treat warnings as errors" OFF)
+set(VITRO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 add_compile_definitions(_GNU_SOURCE VITRO_VERSION="${PROJECT_VERSION}"
                         VITRO_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 # Java arithmetic wraps and is never fused, and raw heap memory is read at several types.
 add_compile_options(-Wall -Wextra -fwrapv -ffp-contract=off -fno-strict-aliasing
                     $<$<BOOL:${VITRO_WERROR}>:-Werror>)
+if(VITRO_SANITIZE)
+  add_compile_options(-fsanitize=${VITRO_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${VITRO_SANITIZE})
+endif()
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 find_package(PkgConfig REQUIRED)
@@ -33,3 +38,20 @@ if(VITRO_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+install(DIRECTORY docs/ DESTINATION share/doc/vitro PATTERN man EXCLUDE)
+install(FILES README.md DESTINATION share/doc/vitro)
+
+# `cpack --config build/CPackConfig.cmake` makes the Debian package.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_PACKAGE_CONTACT "The Vitro project")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION java)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS openjdk-17-jdk-headless)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS openjdk-17-source)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "vitro runs Java 17 programs and serves JDWP. vdb, its debugger, shows frames,
+slots, operand stacks and the heap by generation, live or in a dump.")
+include(CPack)

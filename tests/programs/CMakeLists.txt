@@ -12,7 +12,8 @@ endforeach()
 list(REMOVE_DUPLICATES areas)
 foreach(area ${areas})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${area}/*.java)
-  add_java(programs-${area} OPTIONS @${CMAKE_CURRENT_SOURCE_DIR}/javac-options SOURCES ${sources})
+  add_java(programs-${area} OPTIONS @${CMAKE_CURRENT_SOURCE_DIR}/javac-options
+           SOURCES ${sources} ../support/java/support/Show.java)
 endforeach()
 
 file(GLOB libraries CONFIGURE_DEPENDS */*.c)

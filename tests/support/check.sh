@@ -7,6 +7,7 @@ ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 : "${BUILD:=$ROOT/build}"
 : "${VITRO:=$BUILD/bin/vitro}" "${VDB:=$BUILD/bin/vdb}" "${CLASSES:=$BUILD/tests/classes}"
 : "${JAVA:=$(dirname "$(realpath "$BUILD/lib/vitro/jdk/bin/javac")")/java}" "${JAVAC:=${JAVA}c}"
+export JAR=${JAVA%java}jar
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

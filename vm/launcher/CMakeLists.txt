@@ -2,6 +2,8 @@ add_executable(vitro main.c help.c)
 target_link_libraries(vitro PRIVATE protocol ${CMAKE_DL_LIBS})
 target_link_options(vitro PRIVATE LINKER:--as-needed)
 install(TARGETS vitro RUNTIME DESTINATION bin)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/man/vitro.1 DESTINATION share/man/man1)
+install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME vitro)
 
 # A JDK home whose bin/java is Vitro: links to everything else in the real one.
 set(home ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/jdk)

@@ -247,125 +247,36 @@ const Option option_table[] = {
 };
 
 /* Patterns for fnmatch. */
-static const char *const harmless_options[] = {
-    "-server",         "-client",
-    "-Xshare:*",       "-Xdebug",
-    "-Xnoagent",       "-Xbatch",
-    "-Xcheck:jni",     "-Xnoclassgc",
-    "-Xlog",           "-Xlog:*",
-    "-Xloggc:*",       "-Xfuture",
-    "-Xmaxf*",         "-Xminf*",
-    "-Xoss*",          "-verbose:jni",
-    "-verbose:module", "--illegal-access=*",
-    "vfprintf",        "exit",
-    "abort",
-};
+static const char harmless_options[] =
+    "@(-server|-client|-Xshare:*|-Xdebug|-Xnoagent|-Xbatch|-Xcheck:jni|-Xnoclassgc|-Xlog|-Xlog:*|"
+    "-Xloggc:*|-Xfuture|-Xmaxf*|-Xminf*|-Xoss*|-verbose:jni|-verbose:module|--illegal-access=*|"
+    "vfprintf|exit|abort)";
 
-/* Patterns for the name in -XX:+Name, -XX:-Name and -XX:Name=value. */
-static const char *const harmless_flags[] = {
+/* For the name in -XX:+Name, -XX:-Name and -XX:Name=value. */
+static const char harmless_flags[] =
     /* Collectors and their tuning. */
-    "Use*GC",
-    "*GCThreads",
-    "G1*",
-    "Shenandoah*",
-    "Z[A-Z]*",
-    "GC[A-Z]*",
-    "UseGC*",
-    "*GCPause*",
-    "ExplicitGC*",
-    "ParallelRefProc*",
-    "*TLAB*",
-    "*HeapFreeRatio",
-    "*SurvivorRatio",
-    "NewSize",
-    "OldSize",
-    "MinHeapSize",
-    "SoftMaxHeapSize",
-    "MinRAMPercentage",
-    "*RAMFraction",
-    "AlwaysPreTouch",
-    "InitiatingHeapOccupancyPercent",
-    "InitialTenuringThreshold",
-    "PretenureSizeThreshold",
-    "SoftRefLRUPolicyMSPerMB",
-    "UseAdaptive*",
-    "Adaptive*",
-    "ScavengeBeforeFullGC",
-    "*MetaspaceSize",
-    "*MetaspaceFreeRatio",
-    "CompressedClassSpaceSize",
-    "*ClassUnloading*",
-    "*StringDeduplication*",
-    "StringTableSize",
-    "UseCompressed*",
-    "UseNUMA",
-    "Use*Pages",
-    "UseCondCardMark",
+    "@(Use*GC|*GCThreads|G1*|Shenandoah*|Z[A-Z]*|GC[A-Z]*|UseGC*|*GCPause*|ExplicitGC*|*TLAB*|"
+    "ParallelRefProc*|*HeapFreeRatio|*SurvivorRatio|NewSize|OldSize|MinHeapSize|SoftMaxHeapSize|"
+    "MinRAMPercentage|*RAMFraction|AlwaysPreTouch|InitiatingHeapOccupancyPercent|*Adaptive*|"
+    "InitialTenuringThreshold|PretenureSizeThreshold|SoftRefLRUPolicyMSPerMB|ScavengeBeforeFullGC|"
+    "*MetaspaceSize|*MetaspaceFreeRatio|CompressedClassSpaceSize|*ClassUnloading*|StringTableSize|"
+    "*StringDeduplication*|UseCompressed*|UseNUMA|Use*Pages|UseCondCardMark|"
     /* Compilers. */
-    "Tier*",
-    "CICompilerCount*",
-    "Compil*",
-    "BackgroundCompilation",
-    "*CodeCache*",
-    "*Inline*",
-    "DoEscapeAnalysis",
-    "Eliminate*",
-    "Optimize*",
-    "Use*Intrinsic*",
-    "DisableIntrinsic",
-    "UseAVX",
-    "UseSSE",
-    "UseSuperWord",
-    "UseCountedLoopSafepoints",
-    "*BiasedLocking*",
-    "DebugNonSafepoints",
-    "UseOnStackReplacement",
-    "DontCompileHugeMethods",
-    "PreserveFramePointer",
-    "*JVMCI*",
-    "OmitStackTraceInFastThrow",
-    "TypeProfile*",
-    "*Contended*",
+    "Tier*|CICompilerCount*|Compil*|BackgroundCompilation|*CodeCache*|*Inline*|DoEscapeAnalysis|"
+    "Eliminate*|Optimize*|Use*Intrinsic*|DisableIntrinsic|UseAVX|UseSSE|UseSuperWord|*JVMCI*|"
+    "UseCountedLoopSafepoints|*BiasedLocking*|DebugNonSafepoints|UseOnStackReplacement|*Contended*|"
+    "DontCompileHugeMethods|PreserveFramePointer|OmitStackTraceInFastThrow|TypeProfile*|"
     /* Diagnostics and sharing. */
-    "Unlock*VMOptions",
-    "IgnoreUnrecognizedVMOptions",
-    "Print*",
-    "Log*",
-    "Trace*",
-    "Display*",
-    "Verify*GC",
-    "HeapDump*",
-    "ErrorFile*",
-    "CreateCoredumpOnCrash",
-    "SuppressFatalErrorMessage",
-    "NativeMemoryTracking",
-    "UsePerfData",
-    "PerfDisableSharedMem",
-    "*Shared*",
-    "ArchiveClassesAtExit",
-    "FlightRecorder",
-    "*DynamicAgentLoading",
-    "StartAttachListener",
-    "BytecodeVerificationLocal",
-    "CheckJNICalls",
-    "*ThreadPriorit*",
-    "MaxFDLimit",
-};
-
-static bool matches_any(const char *text, const char *const *patterns, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (fnmatch(patterns[i], text, 0) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
+    "Unlock*VMOptions|IgnoreUnrecognizedVMOptions|Print*|Log*|Trace*|Display*|Verify*GC|HeapDump*|"
+    "ErrorFile*|CreateCoredumpOnCrash|SuppressFatalErrorMessage|NativeMemoryTracking|UsePerfData|"
+    "*Shared*|ArchiveClassesAtExit|FlightRecorder|*DynamicAgentLoading|StartAttachListener|"
+    "BytecodeVerificationLocal|CheckJNICalls|*ThreadPriorit*|MaxFDLimit)";
 
 bool option_is_harmless(const char *text) {
     if (strncmp(text, "-XX:", 4) != 0) {
-        return matches_any(text, harmless_options, COUNT_OF(harmless_options));
+        return fnmatch(harmless_options, text, FNM_EXTMATCH) == 0;
     }
     const char *flag = text + 4 + strspn(text + 4, "+-");
     AUTO_FREE char *name = strndup(flag, strcspn(flag, "="));
-    return matches_any(name, harmless_flags, COUNT_OF(harmless_flags));
+    return fnmatch(harmless_flags, name, FNM_EXTMATCH) == 0;
 }

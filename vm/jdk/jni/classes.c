@@ -111,7 +111,10 @@ static jmethodID find_method(JNIEnv *env, jclass reference, const char *name,
     if (method && method_is_static(method) == is_static) {
         return (jmethodID)method;
     }
-    throw_new(thread, "java/lang/NoSuchMethodError", "%s", name);
+    AUTO_BUFFER Buffer owner = {0};
+    class_append_descriptor(&owner, class);
+    throw_new(thread, "java/lang/NoSuchMethodError", "%s%s.%s%s", is_static ? "static " : "",
+              buffer_text(&owner), name, descriptor);
     return NULL;
 }
 

@@ -1,14 +1,11 @@
 /* JNI's local, global and weak references. */
 #include "vm/heap/heap.h"
+#include "vm/heap/roots.h"
 #include "vm/jdk/jni/table.h"
 #include "vm/runtime/exception.h"
 
 /* Handles that stay free for the VM's own use, however many references native code keeps. */
 enum { HANDLE_RESERVE = 1024 };
-
-/* The jobjectRefType of each global and weak reference. */
-static Table global_types;
-static pthread_mutex_t globals_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool has_room(const Thread *thread, jint count) {
     return count >= 0 && thread->handle_limit - thread->handle_top - HANDLE_RESERVE >= count;
@@ -86,47 +83,30 @@ static jobject pop_frame(JNIEnv *env, jobject result) {
     return LOCAL(object);
 }
 
-static jobject new_root(JNIEnv *env, jobject reference, jobjectRefType type) {
+static jobject new_global(JNIEnv *env, jobject reference) {
     ENTER_VM(env);
     Object *object = jni_object(reference);
-    if (!object) {
-        return NULL;
-    }
-    Handle root = type == JNIGlobalRefType ? heap_new_global(object) : heap_new_weak(object);
-    pthread_mutex_lock(&globals_lock);
-    table_put(&global_types, (uintptr_t)root, (void *)type);
-    pthread_mutex_unlock(&globals_lock);
-    return (jobject)root;
-}
-
-static jobject new_global(JNIEnv *env, jobject reference) {
-    return new_root(env, reference, JNIGlobalRefType);
+    return object ? (jobject)heap_new_jni_global(object) : NULL;
 }
 
 static jweak new_weak(JNIEnv *env, jobject reference) {
-    return new_root(env, reference, JNIWeakGlobalRefType);
+    ENTER_VM(env);
+    Object *object = jni_object(reference);
+    return object ? (jweak)heap_new_weak(object) : NULL;
 }
 
 static void delete_root(JNIEnv *env, jobject reference) {
     ENTER_VM(env);
-    pthread_mutex_lock(&globals_lock);
-    bool existed = reference && table_remove(&global_types, (uintptr_t)reference);
-    pthread_mutex_unlock(&globals_lock);
-    if (existed) {
+    if (roots_kind_of(reference) & (ROOT_JNI_GLOBAL | ROOT_WEAK)) {
         heap_delete_root((Handle)reference);
     }
 }
 
 static jobjectRefType reference_type(JNIEnv *env, jobject reference) {
     ENTER_VM(env);
-    if (!reference) {
-        return JNIInvalidRefType;
-    }
-    pthread_mutex_lock(&globals_lock);
-    void *type = table_get(&global_types, (uintptr_t)reference);
-    pthread_mutex_unlock(&globals_lock);
-    if (type) {
-        return (jobjectRefType)(uintptr_t)type;
+    unsigned kind = roots_kind_of(reference);
+    if (kind) {
+        return kind == ROOT_WEAK ? JNIWeakGlobalRefType : JNIGlobalRefType;
     }
     bool is_argument = (char *)reference >= thread->java_base && (Frame *)reference < thread->frame;
     return is_argument || is_on_handle_stack(thread, (Handle)reference) ? JNILocalRefType

@@ -1,0 +1,16 @@
+# Each NAME.sh is a test of how Vitro is started and ended.
+file(GLOB programs CONFIGURE_DEPENDS java/*.java)
+add_java(launch SOURCES ${programs} OPTIONS -g)
+add_java(launch-module SOURCES module/module-info.java module/demo/Main.java)
+file(GLOB agent CONFIGURE_DEPENDS agent/*.java)
+add_java(launch-agent SOURCES ${agent} OPTIONS -g)
+
+add_executable(embedder embedder.c)
+target_include_directories(embedder SYSTEM PRIVATE ${VITRO_JDK}/include ${VITRO_JDK}/include/linux)
+target_link_libraries(embedder PRIVATE jvm)
+
+file(GLOB scripts CONFIGURE_DEPENDS *.sh)
+foreach(script ${scripts})
+  cmake_path(GET script STEM name)
+  add_check(launch/${name} ${script})
+endforeach()

@@ -1,0 +1,8 @@
+class Subject {
+    static int calls;
+
+    static String text() {
+        calls++;
+        return "red one";
+    }
+}

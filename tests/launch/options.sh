@@ -1,0 +1,28 @@
+#!/bin/bash
+# Options, from the command line and from the environment.
+
+# shellcheck source=tests/support/check.sh
+source "$(dirname "$0")/../support/check.sh"
+cd "$scratch"
+
+export CLASSPATH=$CLASSES/launch
+
+for assertions in '' -ea -esa '-ea -da:Report' '-da -ea:...' '-ea:java.lang... -ea:Other'; do
+    # shellcheck disable=SC2086
+    expect_as_hotspot $assertions Report assertions
+done
+expect_as_hotspot -XX:ActiveProcessorCount=5 Report processors
+expect_as_hotspot Report processors
+expect_as_hotspot -XX:+IgnoreUnrecognizedVMOptions -XX:+Nonsense Report x
+expect_output '[-Xss2m, -Dx=1, -ea]' "$VITRO" -Xss2m -Dx=1 -ea Report options
+expect_output 'no x' "$VITRO" -XX:+UseG1GC -Xshare:auto -XX:TieredStopAtLevel=1 -Xdebug \
+    -XX:+UnlockDiagnosticVMOptions -XX:ReservedCodeCacheSize=64m -XX:MaxGCPauseMillis=9 Report x
+
+JAVA_TOOL_OPTIONS='-Da="tool options" -Db=tool -Dc=tool' _JAVA_OPTIONS=-Dc=last \
+    JDK_JAVA_OPTIONS=-Dd=launcher expect_as_hotspot -Db=line -Dc=line Report a b c d
+VITRO_OPTIONS="-Da='a b' -Db=environment" expect_output $'a b\nline' "$VITRO" -Db=line Report a b
+[[ -z $err ]] || fail_command "VITRO_OPTIONS is silent"
+
+small=$("$VITRO" -XX:DumpOn=none -Xint -Xss1m Report depth)
+large=$("$VITRO" -XX:DumpOn=none -Xint -Xss16m Report depth)
+((small >= 10000 && large > 10 * small)) || fail "-Xss1m gives $small frames, and -Xss16m $large"

@@ -1,0 +1,34 @@
+#!/bin/bash
+# SIGQUIT prints the threads, their locks and their deadlock, and the program goes on.
+
+# shellcheck source=tests/support/check.sh
+source "$(dirname "$0")/../support/check.sh"
+cd "$scratch"
+
+coproc program { exec "$VITRO" -cp "$CLASSES/launch" Deadlock; }
+process=$!
+exec {output}<&"${program[0]}" {input}>&"${program[1]}"
+trap 'kill -KILL $process 2> /dev/null || true; rm -rf "$scratch"' EXIT
+
+read -r -t 60 -u "$output" _
+kill -QUIT $process
+while IFS= read -r -t 60 -u "$output" line && [[ $line != 'Found 1 deadlock.' ]]; do
+    echo "$line"
+done > dump
+echo >&"$input"
+wait $process
+
+while IFS= read -r pattern; do
+    grep -qE -- "$pattern" dump || fail "no line matches $pattern in: $(< dump)"
+done << 'END'
+^"main" #1 prio=5 .* runnable
+^   java.lang.Thread.State: BLOCKED \(on object monitor\)$
+at java.util.concurrent.locks.LockSupport.park\(java.base@17[.0-9]*/LockSupport.java:[0-9]+\)$
+at Deadlock.lambda\$main\$0\(Deadlock.java:9\)$
+- locked <0x[0-9a-f]{16}> \(a java.lang.Class for Deadlock\)$
+- waiting to lock <0x[0-9a-f]{16}> \(a java.lang.Class for Deadlock\)$
+- parking to wait for  <0x[0-9a-f]{16}> \(a java.util.concurrent.locks.ReentrantLock
+^Found one Java-level deadlock:$
+^  which is held by "first"$
+^  which is held by "second"$
+END

@@ -1,0 +1,61 @@
+import static support.Show.*;
+
+import java.util.Arrays;
+
+public class ArrayRules {
+    static void copy(Object from, int start, Object to, int at, int count) {
+        show("copy", () -> {
+            System.arraycopy(from, start, to, at, count);
+            return to;
+        });
+    }
+
+    public static void main(String[] arguments) {
+        show("defaults", () -> new Object[] {new boolean[1], new byte[1], new short[1], new long[1], new float[1], new String[1]});
+        show("nested", () -> new int[2][1][3]);
+        show("partial", () -> new long[2][1][]);
+        show("empty outer", () -> new int[0][5]);
+        int minus = -1;
+        show("negative", () -> new int[minus]);
+        show("negative inner", () -> new int[0][minus]);
+        show("past the end", () -> (new double[2])[2]);
+        show("before the start", () -> (new char[2])[minus]);
+        attempt("store", () -> ((Object[]) new String[1])[0] = 1);
+        attempt("store of an array", () -> ((Object[]) new Number[1][])[0] = new String[0]);
+        attempt("index before type", () -> ((Object[]) new String[1])[1] = 1);
+        show("narrowing", () -> {
+            byte[] bytes = {127};
+            char[] chars = {0};
+            short[] shorts = {-32768};
+            return new int[] {++bytes[0], --chars[0], --shorts[0], bytes[0] >>>= 1};
+        });
+        show("clone", () -> {
+            long[][] original = {{1}, {2}};
+            long[][] clone = original.clone();
+            clone[0][0] = 9;
+            clone[1] = null;
+            return new Object[] {original, clone, clone.getClass().getName()};
+        });
+        for (Object array : new Object[] {new int[0], new int[0][], new String[0], new Runnable[0][]}) {
+            System.out.println(Arrays.asList(array instanceof Object[], array instanceof Cloneable,
+                    array instanceof Cloneable[], array instanceof Comparable[], array instanceof Object[][],
+                    array instanceof java.io.Serializable));
+            show("cast", () -> (CharSequence[]) array);
+        }
+        int[] overlapping = {1, 2, 3, 4, 5};
+        copy(overlapping, 0, overlapping, 1, 4);
+        copy(overlapping, 2, overlapping, 0, 3);
+        copy(overlapping, 5, overlapping, 5, 0);
+        copy(overlapping, 3, overlapping, 0, 3);
+        copy(overlapping, 0, overlapping, -1, 1);
+        copy(overlapping, 0, overlapping, 0, -1);
+        copy(overlapping, 0, new long[5], 0, 1);
+        copy(overlapping, 0, new Object[5], 0, 1);
+        copy("text", 0, overlapping, 0, 1);
+        copy(null, 0, overlapping, 0, 1);
+        String[] strings = new String[3];
+        copy(new Object[] {"a", 2, "c"}, 0, strings, 0, 3);
+        copy(new Integer[] {1}, 0, strings, 0, 1);
+        show("after a failed copy", () -> strings);
+    }
+}

@@ -1,0 +1,11 @@
+package elsewhere;
+
+public class Distant {
+    String local() {
+        return "Distant";
+    }
+
+    public String callLocal() {
+        return local();
+    }
+}
