@@ -7,3 +7,8 @@ add_library(debugger STATIC ${sources})
 # The warning takes every local near a TRY for lost; support/failure.h states the real rule.
 target_compile_options(debugger PUBLIC $<$<C_COMPILER_ID:GNU>:-Wno-clobbered>)
 target_link_libraries(debugger PUBLIC protocol PkgConfig::EDIT PkgConfig::ZIP)
+
+add_executable(vdb main.c)
+target_link_libraries(vdb PRIVATE debugger)
+
+install(TARGETS vdb RUNTIME DESTINATION bin)

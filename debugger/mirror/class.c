@@ -180,6 +180,15 @@ MethodList class_methods(ClassMirror *class) {
     return class->details->methods;
 }
 
+WordList class_method_names(ClassMirror *class) {
+    WordList names = {0};
+    MethodList methods = class_methods(class);
+    VECTOR_EACH (method, &methods) {
+        SCRATCH_PUSH(&names, (*method)->name);
+    }
+    return names;
+}
+
 void class_forget_code(ClassMirror *class) {
     class->details->known &= ~(KNOWN_METHODS | KNOWN_POOL | KNOWN_SOURCE_FILE);
     class->details->methods = (MethodList){0};

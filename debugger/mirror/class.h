@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debugger/mirror/mirror.h"
+#include "debugger/support/words.h"
 
 typedef VECTOR(ClassMirror *) ClassList;
 typedef VECTOR(FieldMirror *) FieldList;
@@ -27,6 +28,7 @@ struct FieldMirror {
     uint32_t modifiers;
 };
 
+/* Here and in class_introduce, `kind` is zero if the VM has not told it. */
 ClassMirror *class_by_id(Debuggee *debuggee, ClassKind kind, uint64_t id);
 /* One for each loader that has defined a class of this descriptor. Loads nothing. */
 ClassList classes_by_descriptor(Debuggee *debuggee, const char *descriptor);
@@ -36,6 +38,7 @@ ClassList classes_all(Debuggee *debuggee);
 /* The loaded classes that a user may mean by "Entry", "Map.Entry" or "java.util.Map$Entry". */
 ClassList classes_named(Debuggee *debuggee, const char *typed);
 bool class_name_matches(const char *binary_name, const char *typed);
+void classes_sort(ClassList *classes);
 /* What follows the package. */
 const char *class_simple_name(const ClassMirror *class);
 
@@ -57,6 +60,7 @@ ClassMirror *class_reflected_by(Debuggee *debuggee, ObjectHandle class_instance)
 /* Declared members only, in the order of the class file. */
 FieldList class_fields(ClassMirror *class);
 MethodList class_methods(ClassMirror *class);
+WordList class_method_names(ClassMirror *class);
 /* Declared or inherited, static or not; NULL when there is none. */
 FieldMirror *class_find_field(ClassMirror *class, const char *name);
 MethodMirror *class_find_method(ClassMirror *class, const char *name, const char *descriptor);

@@ -5,11 +5,7 @@
 #include "debugger/support/words.h"
 
 ClassMirror *class_new(Arena *arena, ClassKind kind, const char *descriptor) {
-    char *name = arena_format(arena, "%s", type_name(checked_field_descriptor(descriptor)));
-    /* A hidden class is La/B.0x1; as a descriptor, and a.B/0x1 by name. */
-    if (strchr(descriptor, '.')) {
-        *strrchr(name, '.') = '/';
-    }
+    const char *name = arena_format(arena, "%s", type_name(checked_field_descriptor(descriptor)));
     ClassMirror *class = ARENA_NEW(arena, ClassMirror);
     class->kind = kind;
     class->name = name;
@@ -28,6 +24,10 @@ static ClassMirror *known_class(const Debuggee *debuggee, uint64_t id) {
 ClassMirror *class_introduce(Debuggee *debuggee, ClassKind kind, uint64_t id,
                              const char *descriptor) {
     ClassMirror *class = known_class(debuggee, id);
+    if (!class && !kind && *descriptor != '[') {
+        JdwpReader reply = request_about(debuggee, JDWP_ReferenceType_Modifiers, id);
+        kind = jdwp_read_int(&reply) & MODIFIER_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
+    }
     if (!class) {
         class =
             class_new(&debuggee->arena, *descriptor == '[' ? CLASS_KIND_ARRAY : kind, descriptor);
@@ -139,6 +139,19 @@ ClassList classes_named(Debuggee *debuggee, const char *typed) {
         }
     }
     return named;
+}
+
+static int compare_classes(const void *a, const void *b) {
+    const ClassMirror *first = *(ClassMirror *const *)a;
+    const ClassMirror *second = *(ClassMirror *const *)b;
+    int order = strcmp(first->name, second->name);
+    return order ? order : (first->id > second->id) - (first->id < second->id);
+}
+
+void classes_sort(ClassList *classes) {
+    if (classes->count > 0) {
+        qsort(classes->items, classes->count, sizeof *classes->items, compare_classes);
+    }
 }
 
 const char *class_simple_name(const ClassMirror *class) {

@@ -19,6 +19,7 @@ enum ClassParts {
 typedef struct ClassDetails {
     unsigned known;
     ClassMirror *super;
+    uint32_t super_index; /* in the pool of a class file */
     ClassList interfaces;
     ObjectHandle loader;
     uint32_t modifiers;

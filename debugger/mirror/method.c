@@ -4,6 +4,8 @@
 #include "debugger/mirror/details.h"
 #include "debugger/mirror/names.h"
 
+static const char obsolete_name[] = "<obsolete>";
+
 MethodMirror *method_new(Arena *arena, ClassMirror *owner, const char *name,
                          const char *descriptor) {
     MethodMirror *method = ARENA_NEW(arena, MethodMirror);
@@ -21,11 +23,15 @@ MethodMirror *method_by_id(ClassMirror *owner, uint64_t id) {
         }
     }
     /* A frame may still run code that a hot swap has replaced, of which JDWP tells nothing. */
-    MethodMirror *obsolete = method_new(&owner->debuggee->arena, owner, "<obsolete>", "()V");
+    MethodMirror *obsolete = method_new(&owner->debuggee->arena, owner, obsolete_name, "()V");
     obsolete->id = id;
     obsolete->modifiers = MODIFIER_STATIC;
     obsolete->details->known = ~0U;
     return obsolete;
+}
+
+bool method_is_obsolete(const MethodMirror *method) {
+    return same_text(method->name, obsolete_name);
 }
 
 const char *method_title(const MethodMirror *method) {
@@ -99,17 +105,39 @@ void lines_sort(LineList *lines) {
     }
 }
 
-LineList method_lines(MethodMirror *method) {
-    JdwpReader reply;
-    if (fetch(method, KNOWN_LINES, JDWP_Method_LineTable, &reply)) {
-        jdwp_read_long(&reply); /* the first and last offsets */
-        jdwp_read_long(&reply);
-        for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
-            LineEntry entry = {.bci = jdwp_read_long(&reply)};
-            entry.line = jdwp_read_int(&reply);
-            VECTOR_PUSH_IN(arena_of(method), &method->details->lines, entry);
+static void read_lines(MethodMirror *method, JdwpReader reply) {
+    jdwp_read_long(&reply); /* the first and last offsets */
+    jdwp_read_long(&reply);
+    for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+        LineEntry entry = {.bci = jdwp_read_long(&reply)};
+        entry.line = jdwp_read_int(&reply);
+        VECTOR_PUSH_IN(arena_of(method), &method->details->lines, entry);
+    }
+    lines_sort(&method->details->lines);
+}
+
+void methods_fetch_lines(MethodList methods) {
+    uint32_t *tickets = SCRATCH_ARRAY(uint32_t, methods.count);
+    for (size_t i = 0; i < methods.count; i++) {
+        MethodMirror *method = methods.items[i];
+        if (!(method->details->known & KNOWN_LINES) && method_has_code(method)) {
+            request_begin_method(method, JDWP_Method_LineTable);
+            tickets[i] = request_post(method->owner->debuggee);
         }
-        lines_sort(&method->details->lines);
+    }
+    for (size_t i = 0; i < methods.count; i++) {
+        MethodMirror *method = methods.items[i];
+        if (tickets[i]) {
+            JdwpPacket reply = request_await(method->owner->debuggee, tickets[i]);
+            read_lines(method, reply.error ? (JdwpReader){0} : reply.body);
+        }
+        method->details->known |= KNOWN_LINES;
+    }
+}
+
+LineList method_lines(MethodMirror *method) {
+    if (!(method->details->known & KNOWN_LINES)) {
+        methods_fetch_lines((MethodList){.items = &method, .count = 1});
     }
     return method->details->lines;
 }

@@ -72,11 +72,15 @@ static inline bool variable_is_live(const LocalVariable *variable, int64_t bci) 
     return bci >= variable->start && bci - variable->start < variable->length;
 }
 
+/* Whether a hot swap has replaced it. */
+bool method_is_obsolete(const MethodMirror *method);
 MethodCode method_code(MethodMirror *method);
 /* NULL if the method has no code, or was loaded by a VM other than Vitro. */
 const MethodLayout *method_layout(MethodMirror *method);
 /* In order of offset; empty without a LineNumberTable. */
 LineList method_lines(MethodMirror *method);
+/* Fetches what method_lines needs for all of them in one round trip. */
+void methods_fetch_lines(MethodList methods);
 /* -1 when it is not known. */
 int32_t location_line(CodeLocation location);
 /* The LocalVariableTable; empty without one. */

@@ -4,34 +4,15 @@
 
 const char *const library_patterns[] = {"java.*", "javax.*", "jdk.*", "sun.*", NULL};
 
-/* The end of the field descriptor that starts here, or NULL if none does. */
-static const char *end_of_field_descriptor(const char *text) {
-    text += strspn(text, "[");
-    if (*text == 'L') {
-        const char *end = strchr(text, ';');
-        return end && end > text + 1 ? end + 1 : NULL;
-    }
-    return *text && strchr("ZCFDBSIJ", *text) ? text + 1 : NULL;
-}
-
-static bool is_field_descriptor(const char *text) {
-    const char *end = end_of_field_descriptor(text);
-    return end && !*end;
-}
-
 const char *checked_field_descriptor(const char *descriptor) {
-    if (!is_field_descriptor(descriptor)) {
+    if (!descriptor_is_field(descriptor)) {
         fail("Malformed type descriptor \"%s\".", descriptor);
     }
     return descriptor;
 }
 
 const char *checked_method_descriptor(const char *descriptor) {
-    const char *next = *descriptor == '(' ? descriptor + 1 : NULL;
-    while (next && *next != ')') {
-        next = end_of_field_descriptor(next);
-    }
-    if (!next || !(same_text(next + 1, "V") || is_field_descriptor(next + 1))) {
+    if (!descriptor_is_method(descriptor)) {
         fail("Malformed method descriptor \"%s\".", descriptor);
     }
     return descriptor;
@@ -39,7 +20,11 @@ const char *checked_method_descriptor(const char *descriptor) {
 
 const char *type_name(const char *descriptor) {
     AUTO_BUFFER Buffer name = {0};
-    descriptor_append_name(&name, descriptor);
+    const char *end = descriptor_append_name(&name, descriptor);
+    /* A hidden class is La/B.0x1; as a descriptor, and a.B/0x1 by name. */
+    if (memchr(descriptor, '.', end - descriptor)) {
+        *strrchr(name.bytes, '.') = '/';
+    }
     return scratch_copy(name.bytes, name.length);
 }
 

@@ -15,6 +15,12 @@ ClassMirror *object_class(Debuggee *debuggee, ObjectHandle object) {
     return class;
 }
 
+void object_note_class(Debuggee *debuggee, ObjectHandle object, ClassMirror *class) {
+    if (object) {
+        table_put(&debuggee->object_classes, object, class);
+    }
+}
+
 Datum *object_read_all(Debuggee *debuggee, ObjectHandle object, FieldList fields) {
     Buffer *body = request_begin(debuggee, JDWP_ObjectReference_GetValues);
     jdwp_put_id(body, object);

@@ -19,6 +19,8 @@ typedef struct ObjectPlace {
 
 /* Cached, since an object never changes its class. */
 ClassMirror *object_class(Debuggee *debuggee, ObjectHandle object);
+/* Saves object_class a round trip. */
+void object_note_class(Debuggee *debuggee, ObjectHandle object, ClassMirror *class);
 Datum object_read(Debuggee *debuggee, ObjectHandle object, const FieldMirror *field);
 /* All the values in one round trip. */
 Datum *object_read_all(Debuggee *debuggee, ObjectHandle object, FieldList fields);

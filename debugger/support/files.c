@@ -44,6 +44,14 @@ Buffer *file_read(const char *path) {
     return count == 0 ? content : NULL;
 }
 
+void file_write(const char *path, const void *bytes, size_t length) {
+    FILE *file = fopen(path, "we");
+    bool written = file && fwrite(bytes, 1, length, file) == length;
+    if (!file || fclose(file) != 0 || !written) {
+        fail("Cannot write %s: %s.", path, strerror(errno));
+    }
+}
+
 static void close_directory(void *directory) {
     closedir(directory);
 }
@@ -98,11 +106,10 @@ void directory_remove(const char *path) {
 }
 
 WordList text_lines(Arena *arena, char *text, size_t length) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     WordList lines = {0};
     char *end = text + length;
-    if (starts_with(text, byte_order_mark)) {
-        text += strlen(byte_order_mark);
+    if (starts_with(text, BYTE_ORDER_MARK)) {
+        text += strlen(BYTE_ORDER_MARK);
     }
     while (text < end) {
         VECTOR_PUSH_IN(arena, &lines, text);

@@ -3,6 +3,8 @@
 
 #include "debugger/support/words.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 enum { LARGEST_FILE_READ = 256 << 20 };
 
 bool is_directory(const char *path);
@@ -10,6 +12,7 @@ bool is_file(const char *path);
 const char *path_parent(const char *path);
 /* NULL, with errno set, if the file cannot be read or is larger than LARGEST_FILE_READ. */
 Buffer *file_read(const char *path);
+void file_write(const char *path, const void *bytes, size_t length);
 /* The names in a folder, sorted, without those that start with a dot. */
 WordList directory_names(const char *path);
 /* The files under `root`, at any depth, whose names end in `suffix`, relative to `root`. */

@@ -15,11 +15,11 @@ static cJSON *put(cJSON *object, const char *key, cJSON *item) {
     return item;
 }
 
-void put_text(cJSON *object, const char *key, const char *text) {
+void put_string(cJSON *object, const char *key, const char *text) {
     put(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
 }
 
-void put_number(cJSON *object, const char *key, int64_t number) {
+void put_integer(cJSON *object, const char *key, int64_t number) {
     put(object, key, cJSON_CreateNumber((double)number));
 }
 

@@ -7,8 +7,8 @@
 cJSON *result_new(void);
 
 /* NULL gives JSON's null. */
-void put_text(cJSON *object, const char *key, const char *text);
-void put_number(cJSON *object, const char *key, int64_t number);
+void put_string(cJSON *object, const char *key, const char *text);
+void put_integer(cJSON *object, const char *key, int64_t number);
 /* A negative number gives JSON's null. */
 void put_optional(cJSON *object, const char *key, int64_t number);
 void put_flag(cJSON *object, const char *key, bool flag);

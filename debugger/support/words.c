@@ -111,7 +111,7 @@ static const char *take_home(const char *text, Buffer *out) {
     return text + 1;
 }
 
-static const char *take_argument(const char **cursor) {
+const char *take_argument(const char **cursor) {
     Buffer *word = scratch_buffer();
     const char *opening = NULL;
     const char *next = take_home(*cursor, word);

@@ -138,7 +138,7 @@ ClassMirror *class_file_read(Arena *arena, const void *bytes, size_t length) {
     ClassMirror *class = class_new(arena, kind, pool_class_descriptor(&pool, take_16(&input)));
     ClassDetails *details = class->details;
     *details = (ClassDetails){.known = ~0U, .modifiers = modifiers, .pool = pool};
-    take_16(&input);
+    details->super_index = take_16(&input);
     take(&input, 2 * take_16(&input));
     for (uint32_t count = take_16(&input); count > 0; count--) {
         VECTOR_PUSH_IN(arena, &details->fields, read_field(&input, class));
@@ -151,4 +151,9 @@ ClassMirror *class_file_read(Arena *arena, const void *bytes, size_t length) {
         details->source_file = take_text(&source);
     }
     return class;
+}
+
+bool class_file_extends_more_than_object(ClassMirror *class) {
+    uint32_t index = class->details->super_index;
+    return index && !same_text(pool_describe(class_pool(class), index), "java.lang.Object");
 }

@@ -1,6 +1,7 @@
 #include "debugger/symbols/class_path.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "debugger/symbols/class_file.h"
 
@@ -84,6 +85,7 @@ void class_path_free(ClassPath *path) {
     }
     VECTOR_FREE(&path->archives);
     VECTOR_FREE(&path->entries);
+    table_free(&path->by_name);
     arena_release(&path->arena);
     path->listed = 0;
 }
@@ -97,28 +99,62 @@ void class_path_refresh(ClassPath *path) {
     *path = fresh;
 }
 
+static uint64_t key_of(const char *binary_name) {
+    return hash_bytes(binary_name, strlen(binary_name)) | 1;
+}
+
+static void add_entry(ClassPath *path, const char *file) {
+    const char *name = arena_string(&path->arena, with_replaced(file, '/', '.'),
+                                    strlen(file) - strlen(class_suffix));
+    if (!table_get(&path->by_name, key_of(name))) {
+        ClassFileEntry *entry = ARENA_NEW(&path->arena, ClassFileEntry);
+        *entry = (ClassFileEntry){name, path->listed, NULL};
+        table_put(&path->by_name, key_of(name), entry);
+        VECTOR_PUSH(&path->entries, entry);
+    }
+}
+
 static void list_entries(ClassPath *path) {
     for (; path->listed < path->archives.count; path->listed++) {
         WordList files = archive_names(&path->archives.items[path->listed], class_suffix);
         VECTOR_EACH (file, &files) {
             if (!strchr(*file, '-')) { /* module-info, META-INF and the like */
-                const char *name = arena_string(&path->arena, with_replaced(*file, '/', '.'),
-                                                strlen(*file) - strlen(class_suffix));
-                VECTOR_PUSH(&path->entries, (ClassFileEntry){name, path->listed, NULL});
+                add_entry(path, *file);
             }
         }
     }
 }
 
-static Buffer *read_class_bytes(const Archive *archive, const char *binary_name) {
-    const char *stem = with_replaced(binary_name, '.', '/');
-    return archive_read(archive, scratch_format("%s%s", stem, class_suffix));
+static ClassFileEntry *entry_named(ClassPath *path, const char *binary_name) {
+    list_entries(path);
+    return table_get(&path->by_name, key_of(binary_name));
+}
+
+static const char *file_of(const char *binary_name) {
+    return scratch_format("%s%s", with_replaced(binary_name, '.', '/'), class_suffix);
+}
+
+Buffer *class_path_bytes(ClassPath *path, const char *binary_name) {
+    const ClassFileEntry *entry = entry_named(path, binary_name);
+    return entry ? archive_read(&path->archives.items[entry->archive], file_of(binary_name)) : NULL;
+}
+
+bool class_path_changed_since(ClassPath *path, const char *binary_name, time_t time) {
+    const ClassFileEntry *entry = entry_named(path, binary_name);
+    if (!entry) {
+        return false;
+    }
+    const Archive *archive = &path->archives.items[entry->archive];
+    const char *file =
+        archive->zip ? archive->path : archive_location(archive, file_of(binary_name));
+    struct stat status;
+    return stat(file, &status) == 0 && status.st_ctime >= time;
 }
 
 /* NULL if the file is damaged, or is not where its package says. The VM reports either. */
 static ClassMirror *class_of_entry(ClassPath *path, ClassFileEntry *entry) {
     if (!entry->class) {
-        Buffer *file = read_class_bytes(&path->archives.items[entry->archive], entry->name);
+        Buffer *file = class_path_bytes(path, entry->name);
         if (!file ||
             !TRY(entry->class = class_file_read(&path->arena, file->bytes, file->length))) {
             return NULL;
@@ -131,73 +167,52 @@ WordList class_path_names(ClassPath *path) {
     list_entries(path);
     WordList names = {0};
     VECTOR_EACH (entry, &path->entries) {
-        SCRATCH_PUSH(&names, entry->name);
+        SCRATCH_PUSH(&names, (*entry)->name);
     }
     return names;
 }
 
-Buffer *class_path_bytes(const ClassPath *path, const char *binary_name) {
-    VECTOR_EACH (archive, &path->archives) {
-        Buffer *file = read_class_bytes(archive, binary_name);
-        if (file) {
-            return file;
-        }
-    }
-    return NULL;
-}
-
 ClassMirror *class_path_class(ClassPath *path, const char *binary_name) {
-    list_entries(path);
-    VECTOR_EACH (entry, &path->entries) {
-        if (same_text(entry->name, binary_name)) {
-            return class_of_entry(path, entry);
-        }
-    }
-    return NULL;
-}
-
-/* The first archive that has a class hides the others. */
-static void add_unless_hidden(ClassList *classes, ClassMirror *class) {
-    VECTOR_EACH (earlier, classes) {
-        if (same_text((*earlier)->name, class->name)) {
-            return;
-        }
-    }
-    SCRATCH_PUSH(classes, class);
+    ClassFileEntry *entry = entry_named(path, binary_name);
+    return entry ? class_of_entry(path, entry) : NULL;
 }
 
 ClassList class_path_named(ClassPath *path, const char *typed) {
     list_entries(path);
     ClassList classes = {0};
     VECTOR_EACH (entry, &path->entries) {
-        if (class_name_matches(entry->name, typed) && class_of_entry(path, entry)) {
-            add_unless_hidden(&classes, entry->class);
+        if (class_name_matches((*entry)->name, typed) && class_of_entry(path, *entry)) {
+            SCRATCH_PUSH(&classes, (*entry)->class);
         }
     }
     return classes;
 }
 
-static const char *package_of(const char *binary_name) {
-    return scratch_copy(binary_name, after_last(binary_name, '.') - binary_name);
+static bool share_package(const char *a, const char *b) {
+    size_t length = after_last(a, '.') - a;
+    return strncmp(a, b, length) == 0 && !strchr(b + length, '.');
 }
 
 /* A file's classes share a package, and one of them nearly always bears its name. */
 ClassList class_path_from_source(ClassPath *path, const char *file) {
     list_entries(path);
-    WordList packages = {0};
+    WordList namesakes = {0};
     const char *stem = scratch_copy(file, strcspn(file, "."));
+    SCRATCH_PUSH(&namesakes, stem);
     VECTOR_EACH (entry, &path->entries) {
-        if (same_text(after_last(entry->name, '.'), stem)) {
-            SCRATCH_PUSH(&packages, package_of(entry->name));
+        if (same_text(after_last((*entry)->name, '.'), stem)) {
+            SCRATCH_PUSH(&namesakes, (*entry)->name);
         }
     }
-    SCRATCH_PUSH(&packages, "");
     ClassList classes = {0};
     VECTOR_EACH (entry, &path->entries) {
-        ClassMirror *class =
-            words_contain(packages, package_of(entry->name)) ? class_of_entry(path, entry) : NULL;
+        bool is_near = false;
+        VECTOR_EACH (namesake, &namesakes) {
+            is_near |= share_package(*namesake, (*entry)->name);
+        }
+        ClassMirror *class = is_near ? class_of_entry(path, *entry) : NULL;
         if (class && class_source_file(class) && same_text(class_source_file(class), file)) {
-            add_unless_hidden(&classes, class);
+            SCRATCH_PUSH(&classes, class);
         }
     }
     return classes;

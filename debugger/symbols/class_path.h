@@ -2,8 +2,11 @@
    a name or disassemble a method before the VM has loaded the class, or before there is a VM. */
 #pragma once
 
+#include <time.h>
+
 #include "debugger/mirror/class.h"
 #include "debugger/symbols/archive.h"
+#include "protocol/support/table.h"
 
 typedef struct ClassFileEntry {
     const char *name; /* the binary name */
@@ -14,7 +17,8 @@ typedef struct ClassFileEntry {
 typedef struct ClassPath {
     Arena arena;
     VECTOR(Archive) archives;
-    VECTOR(ClassFileEntry) entries;
+    VECTOR(ClassFileEntry *) entries; /* without those that an earlier archive hides */
+    Table by_name;
     size_t listed; /* how many of the archives `entries` covers */
 } ClassPath;
 
@@ -27,7 +31,9 @@ void class_path_refresh(ClassPath *path);
 WordList class_path_names(ClassPath *path);
 /* These give NULL for a file that is missing, and the first also for one that is damaged. */
 ClassMirror *class_path_class(ClassPath *path, const char *binary_name);
-Buffer *class_path_bytes(const ClassPath *path, const char *binary_name);
+Buffer *class_path_bytes(ClassPath *path, const char *binary_name);
+/* Whether the class has a file, and that or its jar was written at that time or later. */
+bool class_path_changed_since(ClassPath *path, const char *binary_name, time_t time);
 ClassList class_path_named(ClassPath *path, const char *typed);
 /* The classes that were compiled from a source file of this bare name. */
 ClassList class_path_from_source(ClassPath *path, const char *file);

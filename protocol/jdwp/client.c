@@ -109,7 +109,8 @@ static void receive(JdwpClient *client) {
 }
 
 /* Reads while it writes: a peer that is blocked on its replies takes no more commands. */
-static void flush(JdwpClient *client) {
+bool jdwp_client_flush(JdwpClient *client) {
+    bool received = false;
     Buffer *outbox = &client->outbox;
     for (size_t done = 0; done < outbox->length && !client->inbox.closed;) {
         ssize_t sent = send(client->socket, outbox->bytes + done, outbox->length - done,
@@ -119,17 +120,17 @@ static void flush(JdwpClient *client) {
         } else if (errno == EAGAIN || errno == EINTR) {
             poll(&(struct pollfd){client->socket, POLLIN | POLLOUT, 0}, 1, -1);
             receive(client);
+            received = true;
         } else {
             break; /* the next read reports the loss, after whatever came before it */
         }
     }
     buffer_truncate(outbox, 0);
+    return received;
 }
 
 bool jdwp_client_pump(JdwpClient *client, int timeout_milliseconds) {
-    size_t event_bytes = client->events.bytes.length;
-    flush(client);
-    int patience = client->events.bytes.length == event_bytes ? timeout_milliseconds : 0;
+    int patience = jdwp_client_flush(client) ? 0 : timeout_milliseconds;
     if (!client->inbox.closed &&
         poll(&(struct pollfd){client->socket, POLLIN, 0}, 1, patience) > 0) {
         receive(client);
@@ -157,7 +158,7 @@ bool jdwp_client_take_reply(JdwpClient *client, uint32_t ticket, Arena *arena, J
 
 JdwpPacket jdwp_client_await(JdwpClient *client, uint32_t ticket, Arena *arena) {
     JdwpPacket reply;
-    flush(client);
+    jdwp_client_flush(client);
     while (!jdwp_client_take_reply(client, ticket, arena, &reply)) {
         jdwp_client_pump(client, -1);
     }

@@ -31,6 +31,8 @@ Buffer *jdwp_client_begin(JdwpClient *client, JdwpCommand command);
 uint32_t jdwp_client_post(JdwpClient *client);
 void jdwp_client_abandon(JdwpClient *client, uint32_t ticket);
 
+/* Sends all that is queued. True if input came meanwhile, so that a poll might wait in vain. */
+bool jdwp_client_flush(JdwpClient *client);
 /* Sends all that is queued, then waits for input: not at all with 0, without limit with -1, and
    never past a signal. False once the connection is lost; what came before can still be taken. */
 bool jdwp_client_pump(JdwpClient *client, int timeout_milliseconds);

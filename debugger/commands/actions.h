@@ -1,0 +1,34 @@
+/* What the commands do. The table's rows, in table/, say what each takes and gives. */
+#pragma once
+
+#include "debugger/commands/shell.h"
+
+CommandAction do_break, do_tbreak, do_dprintf, do_watch, do_rwatch, do_awatch, do_catch_throw,
+    do_catch_uncaught, do_catch_load, do_catch_gc, do_catch_promote;
+CommandAction do_condition, do_ignore, do_commands, do_enable, do_disable, do_delete, do_clear,
+    do_info_breakpoints;
+CommandAction do_run, do_start, do_continue, do_step, do_next, do_stepi, do_nexti, do_finish,
+    do_until, do_advance, do_return, do_restart_frame, do_reload, do_attach, do_core, do_detach,
+    do_kill;
+CommandAction do_backtrace, do_frame, do_up, do_down, do_info_frame, do_info_args, do_info_locals,
+    do_info_slots, do_info_operands, do_info_overflow, do_context;
+CommandAction do_info_threads, do_thread, do_thread_apply, do_info_locks;
+CommandAction do_list, do_directory, do_disassemble, do_info_scope, do_info_classes, do_info_class,
+    do_info_constants;
+CommandAction do_print, do_call, do_printf, do_set_variable, do_whatis, do_assert, do_display,
+    do_undisplay, do_info_display;
+CommandAction do_heap, do_heap_histogram, do_heap_objects, do_heap_ages, do_heap_mark, do_heap_diff,
+    do_heap_export, do_info_memory, do_gc_minor, do_gc_full, do_dump;
+CommandAction do_heap_referrers, do_heap_path, do_info_object;
+CommandAction do_help, do_source, do_echo, do_quit, do_show, do_set_context, do_set_pagination,
+    do_set_fold, do_set_library, do_set_elements, do_set_args;
+
+/* Shared by actions in several files. */
+void describe_breakpoint(cJSON *into, Session *session, Breakpoint *breakpoint);
+/* The classes that a name means, loaded or on the class path; fails if there are none. */
+ClassList take_classes(Session *session, const char **cursor);
+/* Evaluates the rest of the line, which must give an object. */
+ObjectHandle take_object(Session *session, const char *source);
+/* Fails unless the VM is Vitro. */
+Debuggee *heap_debuggee(Shell *shell);
+WordList heap_space_names(void);

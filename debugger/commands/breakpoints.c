@@ -1,0 +1,239 @@
+/* Commands that list and change the breakpoints that exist. */
+#include "debugger/commands/actions.h"
+#include "debugger/commands/describe.h"
+#include "debugger/support/interrupt.h"
+
+typedef struct Choice {
+    Breakpoint *breakpoint;
+    Site *site; /* NULL for the whole breakpoint */
+} Choice;
+
+typedef VECTOR(Choice) ChoiceList;
+
+/* Until its classes are loaded, the class files tell where a breakpoint will be. */
+static void list_locations(cJSON *list, Session *session, const Breakpoint *breakpoint) {
+    VECTOR_EACH (site, &breakpoint->sites) {
+        cJSON *entry = append_object(list);
+        describe_location(entry, (*site)->location);
+        put_flag(entry, "enabled", (*site)->enabled);
+        if ((*site)->problem) {
+            put_string(entry, "problem", (*site)->problem);
+        }
+    }
+    if (breakpoint->sites.count > 0) {
+        return;
+    }
+    LocationList expected =
+        spec_locations(&breakpoint->spec, spec_known_classes(session, &breakpoint->spec));
+    VECTOR_EACH (location, &expected) {
+        cJSON *entry = append_object(list);
+        describe_location(entry, *location);
+        put_flag(entry, "enabled", true);
+    }
+}
+
+void describe_breakpoint(cJSON *into, Session *session, Breakpoint *breakpoint) {
+    breakpoint_count_skipped(session, breakpoint);
+    put_integer(into, "number", breakpoint->number);
+    put_string(into, "type", breakpoint_title(breakpoint));
+    put_string(into, "what", breakpoint->text);
+    put_flag(into, "enabled", breakpoint->enabled);
+    put_flag(into, "temporary", breakpoint->temporary);
+    put_flag(into, "pending",
+             breakpoint->sites.count == 0 && (breakpoint->spec.class || breakpoint->spec.file));
+    put_integer(into, "hits", breakpoint->hits);
+    put_integer(into, "ignore", breakpoint->ignore_count);
+    put_string(into, "condition", breakpoint->condition);
+    put_string(into, "format", breakpoint->format);
+    put_optional(into, "thread", breakpoint->thread ? (int64_t)breakpoint->thread : -1);
+    cJSON *commands = put_list(into, "commands");
+    VECTOR_EACH (command, &breakpoint->commands) {
+        append_text(commands, *command);
+    }
+    if (breakpoint_is_in_code(breakpoint)) {
+        list_locations(put_list(into, "locations"), session, breakpoint);
+    }
+}
+
+static Breakpoint *take_breakpoint(const Session *session, const char **cursor) {
+    const char *place = *cursor;
+    int64_t number = take_number(cursor, "a breakpoint's number", 1, INT32_MAX);
+    Breakpoint *breakpoint = breakpoint_numbered(session, number);
+    if (!breakpoint) {
+        fail_at(place, "There is no breakpoint %lld.", (long long)number);
+    }
+    return breakpoint;
+}
+
+static Site *take_site(const Breakpoint *breakpoint, const char **cursor) {
+    if (breakpoint->sites.count == 0) {
+        fail_at(*cursor,
+                "Breakpoint %d is pending. Its places can be chosen once its class is loaded.",
+                breakpoint->number);
+    }
+    return breakpoint->sites
+        .items[take_number(cursor, "a place's number", 1, (int64_t)breakpoint->sites.count) - 1];
+}
+
+/* Takes numbers, N.M and N-M. None at all means every breakpoint. */
+static ChoiceList take_choices(const Session *session, const char *cursor) {
+    ChoiceList choices = {0};
+    int64_t first = 1;
+    int64_t last = INT32_MAX;
+    do {
+        if (*cursor) {
+            Breakpoint *breakpoint = take_breakpoint(session, &cursor);
+            if (*cursor != '-') {
+                SCRATCH_PUSH(&choices,
+                             (Choice){breakpoint, *cursor == '.'
+                                                      ? (cursor++, take_site(breakpoint, &cursor))
+                                                      : NULL});
+                continue;
+            }
+            cursor++;
+            first = breakpoint->number;
+            last = take_number(&cursor, "the range's last number", first, INT32_MAX);
+        }
+        VECTOR_EACH (breakpoint, &session->breakpoints.list) {
+            if ((*breakpoint)->number >= first && (*breakpoint)->number <= last) {
+                SCRATCH_PUSH(&choices, (Choice){*breakpoint, NULL});
+            }
+        }
+    } while (*cursor);
+    return choices;
+}
+
+static cJSON *list_numbers(cJSON *result, ChoiceList choices) {
+    cJSON *numbers = put_list(result, "breakpoints");
+    VECTOR_EACH (choice, &choices) {
+        cJSON_AddItemToArray(numbers, cJSON_CreateNumber(choice->breakpoint->number));
+    }
+    return numbers;
+}
+
+static void set_enabled(Session *session, const char *arguments, bool enabled, cJSON *result) {
+    ChoiceList choices = take_choices(session, arguments);
+    list_numbers(result, choices);
+    VECTOR_EACH (choice, &choices) {
+        bool *flag = choice->site ? &choice->site->enabled : &choice->breakpoint->enabled;
+        if (*flag != enabled) {
+            *flag = enabled;
+            breakpoint_rearm(session, choice->breakpoint);
+        }
+    }
+}
+
+void do_enable(Shell *shell, const char *arguments, cJSON *result) {
+    set_enabled(&shell->session, arguments, true, result);
+}
+
+void do_disable(Shell *shell, const char *arguments, cJSON *result) {
+    set_enabled(&shell->session, arguments, false, result);
+}
+
+static void delete_all(Session *session, ChoiceList choices, cJSON *result) {
+    const cJSON *numbers = list_numbers(result, choices);
+    JSON_EACH (number, numbers) {
+        Breakpoint *breakpoint = breakpoint_numbered(session, number->valueint);
+        if (breakpoint) {
+            breakpoint_delete(session, breakpoint);
+        }
+    }
+}
+
+void do_delete(Shell *shell, const char *arguments, cJSON *result) {
+    ChoiceList choices = take_choices(&shell->session, arguments);
+    VECTOR_EACH (choice, &choices) {
+        if (choice->site) {
+            fail("One place of a breakpoint can be disabled, but not deleted.");
+        }
+    }
+    delete_all(&shell->session, choices, result);
+}
+
+static bool is_at(const Breakpoint *breakpoint, LocationList locations) {
+    VECTOR_EACH (site, &breakpoint->sites) {
+        VECTOR_EACH (location, &locations) {
+            if ((*site)->location.method == location->method &&
+                (*site)->location.bci == location->bci) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void do_clear(Shell *shell, const char *arguments, cJSON *result) {
+    Session *session = &shell->session;
+    Spec spec = spec_take(session, &arguments);
+    expect_end(arguments);
+    LocationList locations = spec_locations(&spec, spec_loaded_classes(session, &spec));
+    ChoiceList choices = {0};
+    VECTOR_EACH (breakpoint, &session->breakpoints.list) {
+        if (same_text((*breakpoint)->text, spec_text(&spec)) || is_at(*breakpoint, locations)) {
+            SCRATCH_PUSH(&choices, (Choice){*breakpoint, NULL});
+        }
+    }
+    if (choices.count == 0) {
+        fail("There is no breakpoint at %s.", spec_text(&spec));
+    }
+    delete_all(session, choices, result);
+}
+
+void do_condition(Shell *shell, const char *arguments, cJSON *result) {
+    Breakpoint *breakpoint = take_breakpoint(&shell->session, &arguments);
+    breakpoint_set_condition(&shell->session, breakpoint, *arguments ? arguments : NULL);
+    describe_breakpoint(result, &shell->session, breakpoint);
+}
+
+void do_ignore(Shell *shell, const char *arguments, cJSON *result) {
+    Breakpoint *breakpoint = take_breakpoint(&shell->session, &arguments);
+    int64_t count = take_number(&arguments, "how many hits to ignore", 0, INT32_MAX);
+    expect_end(arguments);
+    breakpoint_set_ignore_count(&shell->session, breakpoint, count);
+    describe_breakpoint(result, &shell->session, breakpoint);
+}
+
+void do_commands(Shell *shell, const char *arguments, cJSON *result) {
+    Session *session = &shell->session;
+    const char *numbers =
+        *arguments ? arguments : scratch_format("%d", session->breakpoints.last_number);
+    if (session->breakpoints.list.count == 0) {
+        fail("There is no breakpoint to give commands to.");
+    }
+    ChoiceList choices = take_choices(session, numbers);
+    if (shell->input && shell->input->is_terminal) {
+        session_notify(session, "Type one command on each line, and then \"end\".");
+    }
+    WordList commands = {0};
+    const char *line;
+    while ((line = shell_read_line(shell, ">")) && !same_text(line, "end")) {
+        interrupt_check();
+        if (*line && *line != '#') {
+            SCRATCH_PUSH(&commands, line);
+        }
+    }
+    if (!line) {
+        fail("The list of commands has no \"end\".");
+    }
+    VECTOR_EACH (command, &commands) {
+        if (!same_text(*command, "silent") &&
+            command_take(&(const char *){*command})->run == do_commands) {
+            fail("A list of commands cannot hold another.");
+        }
+    }
+    VECTOR_EACH (choice, &choices) {
+        breakpoint_set_commands(choice->breakpoint, commands);
+    }
+    list_numbers(result, choices);
+}
+
+void do_info_breakpoints(Shell *shell, const char *arguments, cJSON *result) {
+    ChoiceList choices = take_choices(&shell->session, arguments);
+    cJSON *list = put_list(result, "breakpoints");
+    VECTOR_EACH (choice, &choices) {
+        ScratchScope scope = scratch_open();
+        describe_breakpoint(append_object(list), &shell->session, choice->breakpoint);
+        scratch_close(scope);
+    }
+}

@@ -1,0 +1,292 @@
+/* Commands that show source and bytecode. */
+#include "debugger/commands/actions.h"
+#include "debugger/commands/describe.h"
+#include "debugger/mirror/flow.h"
+#include "debugger/mirror/names.h"
+#include "debugger/mirror/pool.h"
+
+enum { LISTING_LINES = 10 };
+
+static ClassList known_classes(Session *session, const Spec *spec, const char *place) {
+    ClassList classes = spec_known_classes(session, spec);
+    if (classes.count == 0) {
+        fail_at(place, "No class %s \"%s\" is loaded, or on the class path.%s",
+                spec->file ? "from" : "named", spec->file ? spec->file : spec->class,
+                spec_class_suggestion(session, spec));
+    }
+    return classes;
+}
+
+ClassList take_classes(Session *session, const char **cursor) {
+    const char *place = *cursor;
+    if (!**cursor) {
+        ClassList current = {0};
+        SCRATCH_PUSH(&current, session_current_class(session));
+        if (!current.items[0]) {
+            fail_at(place, "Expected a class's name.");
+        }
+        return current;
+    }
+    Spec spec = spec_of_class(session, take_word(cursor));
+    return known_classes(session, &spec, place);
+}
+
+/* A name may be a class's, and then means all its methods; or else it is a place. */
+static bool names_class(Session *session, const char *text) {
+    Spec spec = spec_of_class(session, text);
+    return !strpbrk(text, " :(@,") && spec_known_classes(session, &spec).count > 0;
+}
+
+static MethodList take_methods(Session *session, const char *arguments) {
+    MethodList methods = {0};
+    if (!*arguments) {
+        SCRATCH_PUSH(&methods, session_frame(session).location.method);
+        return methods;
+    }
+    if (names_class(session, arguments)) {
+        return class_methods(take_classes(session, &arguments).items[0]);
+    }
+    const char *place = arguments;
+    Spec spec = spec_take(session, &arguments);
+    expect_end(arguments);
+    ClassList classes = known_classes(session, &spec, place);
+    for (size_t i = 0; i < classes.count && spec.method && methods.count == 0; i++) {
+        methods = spec_methods(&spec, classes.items[i]);
+    }
+    LocationList locations = spec.line ? spec_locations(&spec, classes) : (LocationList){0};
+    VECTOR_EACH (location, &locations) {
+        if (methods.count == 0 || VECTOR_LAST(&methods) != location->method) {
+            SCRATCH_PUSH(&methods, location->method);
+        }
+    }
+    if (methods.count == 0) {
+        spec_check(session, &spec, classes);
+        fail_at(place, "No code is known for %s.", spec_text(&spec));
+    }
+    return methods;
+}
+
+/* -1 unless the selected frame runs this method. */
+static int64_t current_offset(Session *session, const MethodMirror *method) {
+    const StackFrame *frame = session_frame_if_any(session);
+    return frame && frame->location.method == method ? frame->location.bci : -1;
+}
+
+static void list_lines(Shell *shell, ClassMirror *class, int32_t first, int32_t last,
+                       cJSON *result) {
+    Session *session = &shell->session;
+    const SourceFile *file = session_source(session, class);
+    if (!file) {
+        fail("%s was not found. \"directory DIR\" adds a place to look; \"disassemble\" needs no "
+             "source.",
+             source_key(class));
+    }
+    if ((size_t)first > file->lines.count) {
+        fail("%s has only %zu lines.", source_name(class), file->lines.count);
+    }
+    const StackFrame *frame = session_frame_if_any(session);
+    bool is_current = frame && same_text(source_key(frame->location.method->owner), file->key);
+    put_string(result, "file", file->location);
+    list_source_lines(put_list(result, "lines"), file, first, last,
+                      is_current ? location_line(frame->location) : 0);
+    char *name = format_string("%s", class->name);
+    shell_forget_listing(shell);
+    shell->listing = (__typeof__(shell->listing)){name, first, last};
+}
+
+static void list_around(Shell *shell, ClassMirror *class, int32_t line, cJSON *result) {
+    int32_t first = LARGER(line - LISTING_LINES / 2, 1);
+    list_lines(shell, class, first, first + LISTING_LINES - 1, result);
+}
+
+static int32_t first_line(MethodMirror *method) {
+    return location_line((CodeLocation){method, 0});
+}
+
+static void list_default(Shell *shell, cJSON *result) {
+    Session *session = &shell->session;
+    const StackFrame *frame = session_frame_if_any(session);
+    if (frame && location_line(frame->location) < 0) {
+        fail("%s has no line numbers.", method_title(frame->location.method));
+    }
+    if (frame) {
+        list_around(shell, frame->location.method->owner, location_line(frame->location), result);
+        return;
+    }
+    MethodMirror *method = take_methods(session, "main").items[0];
+    list_around(shell, method->owner, first_line(method), result);
+}
+
+static ClassMirror *listed_class(Shell *shell) {
+    return take_classes(&shell->session,
+                        &(const char *){shell->listing.class ? shell->listing.class : ""})
+        .items[0];
+}
+
+static void list_place(Shell *shell, const char *arguments, cJSON *result) {
+    Session *session = &shell->session;
+    const char *place = arguments;
+    bool is_bare_line = *arguments >= '0' && *arguments <= '9';
+    Spec spec = is_bare_line
+                    ? (Spec){.line = (int32_t)take_number(&arguments, "a line", 1, INT32_MAX / 2)}
+                    : spec_take(session, &arguments);
+    if (spec.method) {
+        MethodMirror *method = take_methods(session, place).items[0];
+        list_around(shell, method->owner, first_line(method) + LISTING_LINES / 4, result);
+        return;
+    }
+    ClassMirror *class =
+        is_bare_line ? listed_class(shell) : known_classes(session, &spec, place).items[0];
+    if (*arguments != ',') {
+        expect_end(arguments);
+        list_around(shell, class, spec.line, result);
+        return;
+    }
+    arguments = skip_blanks(arguments + 1);
+    int64_t last = *arguments ? take_number(&arguments, "the last line", spec.line, INT32_MAX / 2)
+                              : spec.line + LISTING_LINES - 1;
+    expect_end(arguments);
+    list_lines(shell, class, spec.line, (int32_t)last, result);
+}
+
+void do_list(Shell *shell, const char *arguments, cJSON *result) {
+    bool backwards = same_text(arguments, "-");
+    shell_set_repeat(shell, backwards ? "list -" : "list");
+    if (same_text(arguments, ".") || ((backwards || !*arguments) && !shell->listing.class)) {
+        list_default(shell, result);
+    } else if (backwards && shell->listing.first == 1) {
+        fail("That was the start of the file.");
+    } else if (backwards) {
+        list_lines(shell, listed_class(shell), LARGER(shell->listing.first - LISTING_LINES, 1),
+                   shell->listing.first - 1, result);
+    } else if (!*arguments) {
+        list_lines(shell, listed_class(shell), shell->listing.last + 1,
+                   shell->listing.last + LISTING_LINES, result);
+    } else if (names_class(&shell->session, arguments)) {
+        list_around(shell, take_classes(&shell->session, &arguments).items[0], 1, result);
+    } else {
+        list_place(shell,
+                   ends_with(arguments, ".java") ? scratch_format("%s:1", arguments) : arguments,
+                   result);
+    }
+}
+
+void do_directory(Shell *shell, const char *arguments, UNUSED cJSON *result) {
+    const char *list = take_path(&arguments);
+    WordList paths = split_at(list, ':');
+    VECTOR_EACH (path, &paths) {
+        if (!is_directory(*path) && !is_file(*path)) {
+            fail("There is no folder or archive %s.", *path);
+        }
+    }
+    sources_add(&shell->session.sources, list);
+}
+
+static bool has_breakpoint(const Session *session, CodeLocation location) {
+    TABLE_EACH (entry, &session->breakpoints.sites) {
+        const Site *site = entry->value;
+        if (site->location.method == location.method && site->location.bci == location.bci) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void list_instructions(cJSON *list, Session *session, MethodMirror *method,
+                              bool with_source) {
+    int64_t current = current_offset(session, method);
+    int32_t line = 0;
+    for (CodeLocation here = {method, 0}; here.bci < method_code(method).length;) {
+        cJSON *entry = append_object(list);
+        uint32_t length = describe_instruction(entry, here);
+        put_flag(entry, "current", here.bci == current);
+        put_flag(entry, "breakpoint", has_breakpoint(session, here));
+        if (with_source && location_line(here) != line) {
+            put_source_line(entry, session, here);
+        }
+        line = location_line(here);
+        here.bci += length;
+    }
+}
+
+static void describe_layout(cJSON *into, MethodMirror *method, const MethodLayout *layout) {
+    put_integer(into, "max_stack", layout->max_stack);
+    put_integer(into, "max_locals", layout->max_locals);
+    cJSON *list = put_list(into, "handlers");
+    VECTOR_EACH (handler, &layout->handlers) {
+        cJSON *entry = append_object(list);
+        put_integer(entry, "start", handler->start);
+        put_integer(entry, "end", handler->end);
+        put_integer(entry, "target", handler->target);
+        put_string(entry, "class",
+                   handler->class_index
+                       ? pool_describe(class_pool(method->owner), handler->class_index)
+                       : NULL);
+    }
+}
+
+static void list_machine_code(cJSON *list, const MethodMirror *method) {
+    if (!method->owner->debuggee) {
+        return;
+    }
+    debuggee_require_vitro(method->owner->debuggee, "Machine code");
+    JdwpReader reply = request_about_method(method, JDWP_VitroCode_MachineCode);
+    for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+        cJSON *entry = append_object(list);
+        put_string(entry, "address", scratch_format("0x%llx", (long long)jdwp_read_long(&reply)));
+        put_optional(entry, "bci", jdwp_read_int(&reply));
+        put_string(entry, "text", read_text(&reply));
+    }
+}
+
+static cJSON *append_method(cJSON *list, const MethodMirror *method) {
+    cJSON *entry = append_object(list);
+    put_string(entry, "class", method->owner->name);
+    put_string(entry, "method", method->name);
+    put_string(entry, "descriptor", method->descriptor);
+    put_string(entry, "signature", method_declaration(method, true));
+    return entry;
+}
+
+void do_disassemble(Shell *shell, const char *arguments, cJSON *result) {
+    bool with_source = take_keyword(&arguments, "/s") || take_keyword(&arguments, "/m");
+    bool machine_code = !with_source && take_keyword(&arguments, "/n");
+    if (*arguments == '/') {
+        fail_at(arguments, "Expected /s, for source lines, or /n, for machine code.");
+    }
+    MethodList methods = take_methods(&shell->session, arguments);
+    cJSON *list = put_list(result, "methods");
+    VECTOR_EACH (method, &methods) {
+        cJSON *entry = append_method(list, *method);
+        if (machine_code) {
+            list_machine_code(put_list(entry, "machine_code"), *method);
+            continue;
+        }
+        put_integer(entry, "length", method_code(*method).length);
+        if (method_layout(*method)) {
+            describe_layout(entry, *method, method_layout(*method));
+        }
+        list_instructions(put_list(entry, "instructions"), &shell->session, *method, with_source);
+    }
+}
+
+void do_info_scope(Shell *shell, const char *arguments, cJSON *result) {
+    MethodList methods = take_methods(&shell->session, arguments);
+    cJSON *list = put_list(result, "methods");
+    VECTOR_EACH (method, &methods) {
+        cJSON *entry = append_method(list, *method);
+        int64_t bci = current_offset(&shell->session, *method);
+        put_optional(entry, "bci", bci);
+        cJSON *rows = put_list(entry, "variables");
+        VariableList table = method_variables(*method);
+        VECTOR_EACH (variable, &table) {
+            cJSON *row = append_object(rows);
+            put_integer(row, "start", variable->start);
+            put_integer(row, "length", variable->length);
+            put_integer(row, "slot", variable->slot);
+            put_string(row, "name", variable->name);
+            put_string(row, "signature", variable->descriptor);
+            put_flag(row, "live", variable_is_live(variable, bci));
+        }
+    }
+}

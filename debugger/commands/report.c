@@ -1,0 +1,204 @@
+#include "debugger/commands/report.h"
+
+#include "debugger/commands/describe.h"
+#include "debugger/postmortem/overflow.h"
+
+enum { LONGEST_MESSAGE = 2000 };
+
+static CellList kept_cells(Arena *arena, CellList cells) {
+    CellList kept = {0};
+    VECTOR_EACH (cell, &cells) {
+        VECTOR_PUSH_IN(arena, &kept, *cell);
+    }
+    return kept;
+}
+
+static void take_snapshot(Snapshot *snapshot, const Session *session) {
+    Debuggee *debuggee = session->debuggee;
+    snapshot->depth = thread_depth(debuggee, session->thread);
+    StackFrame frame = thread_frame(debuggee, session->thread, 0);
+    snapshot->location = frame.location;
+    snapshot->slots = kept_cells(&snapshot->arena, frame_slots(&frame));
+    if (debuggee->is_vitro) {
+        snapshot->operands = kept_cells(&snapshot->arena, frame_operands(&frame));
+    }
+    snapshot->thread = session->thread;
+}
+
+void report_prepare(Shell *shell) {
+    arena_release(&shell->before.arena);
+    shell->before = (Snapshot){0};
+    shell->resumptions++;
+    if (shell->session.thread) {
+        TRY(take_snapshot(&shell->before, &shell->session));
+    }
+}
+
+static void describe_exception(cJSON *result, Debuggee *debuggee, ObjectHandle exception) {
+    describe_object(put_object(result, "exception"), debuggee, exception);
+    ObjectHandle message;
+    JavaText text;
+    if (TRY(message = object_read_named(debuggee, exception, "detailMessage").object) && message &&
+        TRY(text = string_read(debuggee, message, LONGEST_MESSAGE, NULL))) {
+        cJSON_AddItemToObjectCS(result, "message", json_units(text.units, text.count));
+    }
+}
+
+static void describe_throw(cJSON *result, Debuggee *debuggee, const JdwpEvent *event) {
+    describe_exception(result, debuggee, event->object.bits);
+    CodeLocation handler = location_from_wire(debuggee, event->catch_location);
+    if (handler.method) {
+        describe_location(put_object(result, "caught_at"), handler);
+    } else {
+        put_string(result, "caught_at", NULL);
+    }
+}
+
+static void describe_access(cJSON *result, Shell *shell, const Stop *stop) {
+    Debuggee *debuggee = shell->session.debuggee;
+    const JdwpEvent *event = &stop->event;
+    put_string(result, "expression", stop->text);
+    if (event->flag == JDWP_ACCESS_SCOPE_ENDED) {
+        return;
+    }
+    put_string(result, "access", event->flag == JDWP_ACCESS_READ ? "read" : "write");
+    value_describe(put_object(result, "old"), debuggee, datum_from_wire(event->old_value), NULL,
+                   full_style(shell));
+    value_describe(put_object(result, "new"), debuggee, datum_from_wire(event->value), NULL,
+                   full_style(shell));
+    if (stop->on_any_object && event->object.bits) {
+        describe_object(put_object(result, "object"), debuggee, event->object.bits);
+    }
+}
+
+static void describe_hit(cJSON *result, Shell *shell, const Stop *stop) {
+    Debuggee *debuggee = shell->session.debuggee;
+    const JdwpEvent *event = &stop->event;
+    put_integer(result, "breakpoint", stop->number);
+    put_string(result, "type", breakpoint_title(&(Breakpoint){.kind = stop->kind}));
+    put_flag(result, "temporary", stop->temporary);
+    if (stop->problem) {
+        put_string(result, "problem", stop->problem);
+    }
+    if (event->kind == JDWP_EVENT_EXCEPTION) {
+        describe_throw(result, debuggee, event);
+    } else if (event->kind == JDWP_EVENT_CLASS_PREPARE) {
+        put_string(result, "loaded",
+                   class_by_id(debuggee, (ClassKind)event->type_tag, event->class_id)->name);
+    } else if (event->kind == JDWP_EVENT_COLLECTION) {
+        put_string(result, "collection", event->flag ? "full" : "minor");
+        put_integer(result, "used_before", event->amount);
+        put_integer(result, "used_after", event->second_amount);
+    } else if (event->kind == JDWP_EVENT_PROMOTION) {
+        describe_object(put_object(result, "object"), debuggee, event->object.bits);
+        put_integer(result, "age", event->number);
+    } else if (breakpoint_is_watch(&(Breakpoint){.kind = stop->kind})) {
+        describe_access(result, shell, stop);
+    }
+}
+
+static void describe_position(cJSON *result, Shell *shell, const StackFrame *frame,
+                              bool by_instruction) {
+    describe_frame_with_arguments(put_object(result, "frame"), frame);
+    put_source_line(result, &shell->session, frame->location);
+    if (method_code(frame->location.method).length > 0 &&
+        (by_instruction || location_line(frame->location) < 0)) {
+        describe_instruction(put_object(result, "instruction"), frame->location);
+        if (frame->debuggee->is_vitro) {
+            list_operands(put_list(result, "operands"), frame->debuggee, frame_operands(frame));
+        }
+    }
+    if (shell->shows_context) {
+        describe_context(put_object(result, "context"), shell);
+    }
+    if (shell->displays.count > 0) {
+        list_displays(put_list(result, "displays"), shell, NULL, false);
+    }
+}
+
+static void describe_returned(cJSON *into, Shell *shell, const Stop *stop) {
+    Result returned = {.value = stop->returned, .declared = stop->returned_type};
+    put_integer(into, "history", (int64_t)history_add(shell->session.variables, &returned));
+    result_describe(into, shell->session.debuggee, &returned, full_style(shell));
+}
+
+static void plan_commands(Shell *shell, WordList commands, cJSON *result) {
+    if (commands.count > 0 && same_text(commands.items[0], "silent")) {
+        put_flag(result, "silent", true);
+    }
+    WordList planned = {0};
+    VECTOR_EACH (command, &commands) {
+        if (!same_text(*command, "silent")) {
+            SCRATCH_PUSH(&planned, *command);
+        }
+    }
+    shell_set_upcoming(shell, planned);
+}
+
+static void describe_stopped_thread(cJSON *result, Shell *shell, const Stop *stop,
+                                    StopDetail detail) {
+    Session *session = &shell->session;
+    const Snapshot *before = &shell->before;
+    describe_thread(put_object(result, "thread"), session, stop->thread);
+    ObjectHandle previous = before->thread ? before->thread : session->threads.items[0];
+    if (stop->thread != previous && (stop->number || stop->reached_goal)) {
+        put_flag(result, "switched_thread", true);
+    }
+    const StackFrame *frame = session_frame_if_any(session);
+    if (!frame) {
+        return;
+    }
+    if (stop->reached_goal && !stop->number && !detail.left_frame &&
+        before->thread == stop->thread && before->location.method == frame->location.method &&
+        before->depth == thread_depth(session->debuggee, stop->thread)) {
+        put_flag(result, "same_frame", true);
+    }
+    describe_position(result, shell, frame, detail.by_instruction || stop->at_offset);
+}
+
+void report_stop(Shell *shell, const Stop *stop, StopDetail detail, cJSON *result) {
+    shell_forget_listing(shell);
+    put_string(result, "reason", stop->reason);
+    if (stop->has_ended) {
+        shell->before.thread = 0;
+        put_optional(result, "exit_code", stop->exit_code);
+        if (stop->signal) {
+            const char *name = sigabbrev_np(stop->signal);
+            put_string(result, "signal",
+                       name ? scratch_format("SIG%s", name)
+                            : scratch_format("signal %d", stop->signal));
+        }
+        return;
+    }
+    if (stop->number) {
+        describe_hit(result, shell, stop);
+    }
+    if (stop->returned.type && stop->returned.type != TYPE_VOID) {
+        describe_returned(put_object(result, "returned"), shell, stop);
+    }
+    if (stop->thread) {
+        describe_stopped_thread(result, shell, stop, detail);
+    }
+    plan_commands(shell, stop->commands, result);
+}
+
+void report_arrival(Shell *shell, cJSON *result) {
+    Session *session = &shell->session;
+    Debuggee *debuggee = session->debuggee;
+    shell->before.thread = 0;
+    report_stop(
+        shell,
+        &(Stop){.reason = debuggee->is_dump ? "dump" : "attached", .thread = session->thread},
+        (StopDetail){0}, result);
+    if (*debuggee->note) {
+        put_string(result, "note", debuggee->note);
+    }
+    if (!session->exception) {
+        return;
+    }
+    describe_exception(result, debuggee, session->exception);
+    if (class_is_subtype(object_class(debuggee, session->exception),
+                         "Ljava/lang/StackOverflowError;")) {
+        overflow_describe(put_object(result, "overflow"), debuggee, session->thread);
+    }
+}

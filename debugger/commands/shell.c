@@ -1,0 +1,222 @@
+#include "debugger/commands/shell.h"
+
+#include <errno.h>
+
+#include "debugger/commands/report.h"
+#include "debugger/control/connection.h"
+#include "debugger/control/events.h"
+#include "debugger/support/interrupt.h"
+
+void shell_init(Shell *shell, bool json, bool interactive) {
+    *shell = (Shell){.quit_status = -1, .folds_recursion = true};
+    view_init(&shell->view, json, interactive);
+    session_init(&shell->session, view_event, &shell->view);
+    shell->session.captures_output = json;
+}
+
+void shell_set_upcoming(Shell *shell, WordList commands) {
+    while (shell->upcoming.count > 0) {
+        free(VECTOR_POP(&shell->upcoming));
+    }
+    VECTOR_EACH (command, &commands) {
+        VECTOR_PUSH(&shell->upcoming, format_string("%s", *command));
+    }
+}
+
+void shell_set_repeat(Shell *shell, const char *line) {
+    free(shell->repeat);
+    shell->repeat = line ? format_string("%s", line) : NULL;
+}
+
+void shell_forget_listing(Shell *shell) {
+    free(shell->listing.class);
+    shell->listing.class = NULL;
+}
+
+void shell_free(Shell *shell) {
+    session_free(&shell->session);
+    shell_set_upcoming(shell, (WordList){0});
+    VECTOR_FREE(&shell->upcoming);
+    VECTOR_EACH (display, &shell->displays) {
+        free(display->expression);
+    }
+    VECTOR_FREE(&shell->displays);
+    arena_release(&shell->before.arena);
+    free(shell->listing.class);
+    free(shell->repeat);
+}
+
+static const char *trimmed(const char *line) {
+    line = skip_blanks(line);
+    size_t length = strlen(line);
+    while (length > 0 && strchr(" \t\r\n", line[length - 1])) {
+        length--;
+    }
+    return scratch_copy(line, length);
+}
+
+const char *shell_read_line(Shell *shell, const char *prompt) {
+    Input *input = shell->input;
+    const char *line = !input                             ? NULL
+                       : input->read                      ? input->read(input->context, prompt)
+                       : input->next < input->lines.count ? input->lines.items[input->next++]
+                                                          : NULL;
+    if (!line) {
+        return NULL;
+    }
+    line = trimmed(line);
+    if (*line && *line != '#' && !input->is_terminal) {
+        view_command(&shell->view, prompt, line);
+    }
+    return line;
+}
+
+bool shell_confirm(Shell *shell, const char *question) {
+    if (!shell->input || !shell->input->is_terminal) {
+        return true;
+    }
+    const char *answer = shell_read_line(shell, scratch_format("%s (y or n) ", question));
+    return answer && (*answer == 'y' || *answer == 'Y');
+}
+
+/* True if the VM turns out to have died while it was stopped. */
+static bool notice_loss(Shell *shell, cJSON *report) {
+    Stop stop;
+    if (!connection_was_lost(&shell->session, &stop)) {
+        return false;
+    }
+    report_stop(shell, &stop, (StopDetail){0}, report);
+    return true;
+}
+
+static void announce_loss(Shell *shell) {
+    cJSON *event = result_new();
+    put_string(event, "event", "exited");
+    if (notice_loss(shell, event)) {
+        view_event(&shell->view, event);
+    }
+}
+
+static void dispatch(Shell *shell, const char *line) {
+    if (strlen(line) > LONGEST_COMMAND) {
+        fail("A command can be no longer than %d bytes.", LONGEST_COMMAND);
+    }
+    const char *arguments = line;
+    const Command *command = command_take(&arguments);
+    if (!*command->usage) {
+        expect_end(arguments);
+    }
+    shell_set_repeat(shell, command->flags & REPEATS ? line : NULL);
+    cJSON *result = result_new();
+    /* To a command that resumes the program, its death is a result like any other. */
+    if (!(command->flags & REPEATS && command->flags & RESUMES && notice_loss(shell, result))) {
+        announce_loss(shell);
+        command->run(shell, arguments, result);
+    }
+    view_result(&shell->view, line, command->show, result);
+}
+
+static bool execute_one(Shell *shell, const char *line, const char *origin) {
+    ScratchScope scope = scratch_open();
+    bool succeeded = TRY(dispatch(shell, line));
+    if (!succeeded) {
+        Failure failure = *last_failure();
+        shell_set_repeat(shell, NULL);
+        process_flush(&shell->session.process);
+        TRY(announce_loss(shell));
+        view_failure(&shell->view, line, origin, &failure);
+    }
+    scratch_close(scope);
+    return succeeded;
+}
+
+/* As in gdb, a command that resumes the program ends its list. */
+static bool execute_upcoming(Shell *shell) {
+    ScratchScope scope = scratch_open();
+    WordList commands = {0};
+    VECTOR_EACH (command, &shell->upcoming) {
+        SCRATCH_PUSH(&commands, scratch_format("%s", *command));
+    }
+    shell_set_upcoming(shell, (WordList){0});
+    unsigned long resumptions = shell->resumptions;
+    bool succeeded = true;
+    for (size_t i = 0;
+         i < commands.count && succeeded && !shell->quits && shell->resumptions == resumptions;
+         i++) {
+        succeeded = execute_one(shell, commands.items[i], NULL);
+    }
+    scratch_close(scope);
+    return succeeded;
+}
+
+bool shell_execute(Shell *shell, const char *line, const char *origin) {
+    bool succeeded = execute_one(shell, line, origin);
+    AUTO_FREE char *repeat = shell->repeat;
+    shell->repeat = NULL;
+    while (succeeded && shell->upcoming.count > 0 && !interrupt_pending()) {
+        succeeded = execute_upcoming(shell);
+    }
+    shell_set_upcoming(shell, (WordList){0});
+    shell_set_repeat(shell, repeat);
+    return succeeded;
+}
+
+/* False at the end of the input. */
+static bool execute_next(Shell *shell, bool *succeeded) {
+    const Input *input = shell->input;
+    const char *line = shell_read_line(shell, PROMPT);
+    if (line && !*line && input->is_terminal && shell->repeat) {
+        line = scratch_format("%s", shell->repeat);
+    }
+    if (line && *line && *line != '#') {
+        const char *origin =
+            input->file ? scratch_format("%s:%zu", input->file, input->next) : NULL;
+        *succeeded &= shell_execute(shell, line, origin);
+    }
+    if (input->is_terminal && interrupt_pending() == INTERRUPT_KEYBOARD) {
+        interrupt_clear();
+    }
+    return line != NULL;
+}
+
+bool shell_execute_input(Shell *shell, Input *input, bool stops_at_failure) {
+    Input *outer = shell->input;
+    input->nesting = outer ? outer->nesting + 1 : 0;
+    shell->input = input;
+    bool succeeded = true;
+    for (bool more = true;
+         more && !shell->quits && !interrupt_pending() && (succeeded || !stops_at_failure);) {
+        ScratchScope scope = scratch_open();
+        more = execute_next(shell, &succeeded);
+        scratch_close(scope);
+    }
+    shell->input = outer;
+    return succeeded;
+}
+
+bool shell_execute_file(Shell *shell, const char *path) {
+    if (shell->input && shell->input->nesting >= DEEPEST_SCRIPT) {
+        fail("Scripts can be nested no more than %d deep.", DEEPEST_SCRIPT);
+    }
+    Buffer *script = file_read(path);
+    if (!script) {
+        fail("Cannot read %s: %s.", path, strerror(errno));
+    }
+    Input input = {.file = path, .lines = text_lines(scratch(), script->bytes, script->length)};
+    return shell_execute_input(shell, &input, true);
+}
+
+void shell_report_timeout(Shell *shell) {
+    interrupt_clear();
+    cJSON *event = result_new();
+    put_string(event, "event", "timeout");
+    if (shell->session.debuggee) {
+        events_suspend(&shell->session);
+        const char *line = "thread apply all backtrace";
+        const Command *command = command_take(&line);
+        command->run(shell, line, event);
+    } else {
+        put_string(event, "text", "The time limit has passed.");
+    }
+    view_event(&shell->view, event);
+}

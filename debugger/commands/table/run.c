@@ -1,0 +1,76 @@
+/* The commands that start, move and end the program. */
+#include "debugger/commands/actions.h"
+
+static const Command commands[] = {
+    {"run", do_run, show_stop, "[ARGUMENT...] [< FILE]",
+     .summary = "Start the program, or start it again.",
+     .details = "Arguments replace those given before. A source file that has changed is compiled "
+                "again. In a VM that vdb attached to, this is `continue`.",
+     .examples = "run --verbose \"two words\" < input.txt", .result = "a STOP.", .aliases = "r",
+     .completion = COMPLETE_FILE, .flags = RESUMES},
+    {"start", do_start, show_stop, "[ARGUMENT...] [< FILE]",
+     .summary = "Start the program, and stop in its main method.", .result = "a STOP.",
+     .completion = COMPLETE_FILE, .flags = RESUMES},
+    {"continue", do_continue, show_stop, "[N]", .summary = "Let the program run.",
+     .details = "With N, the present breakpoint stops it only at the Nth hit from now.",
+     .examples = "continue 10", .result = "a STOP.", .aliases = "c cont",
+     .flags = REPEATS | RESUMES},
+    {"step", do_step, show_stop, "[N]", .summary = "Run to the next line, entering calls.",
+     .details = "From the program's own code it passes through the JDK, but stops in the lambdas "
+                "and methods that the JDK calls back. See `set step-library`.",
+     .examples = "step 3", .result = "a STOP.", .aliases = "s", .flags = REPEATS | RESUMES},
+    {"next", do_next, show_stop, "[N]", .summary = "Run to the next line, over calls.",
+     .examples = "next 3", .result = "a STOP.", .aliases = "n", .flags = REPEATS | RESUMES},
+    {"stepi", do_stepi, show_stop, "[N]",
+     .summary = "Run one bytecode instruction, entering calls.", .examples = "stepi 2",
+     .result = "a STOP.", .aliases = "si", .flags = REPEATS | RESUMES},
+    {"nexti", do_nexti, show_stop, "[N]", .summary = "Run one bytecode instruction, over calls.",
+     .examples = "nexti 2", .result = "a STOP.", .aliases = "ni", .flags = REPEATS | RESUMES},
+    {"finish", do_finish, show_stop, "", .summary = "Run until the selected frame returns.",
+     .result = "a STOP, with `returned`: a VALUE, unless the method is void or has thrown.",
+     .aliases = "fin", .flags = REPEATS | RESUMES},
+    {"until", do_until, show_stop, "[LOC]",
+     .summary = "Run to a place, or until the selected frame returns.",
+     .details = "Recursive calls of the frame's method do not count. Without a place it runs to a "
+                "later line, and so out of a loop.",
+     .examples = "until 57", .result = "a STOP.", .aliases = "u", .completion = COMPLETE_LOCATION,
+     .flags = REPEATS | RESUMES},
+    {"advance", do_advance, show_stop, "LOC",
+     .summary = "Like `until`, but recursive calls count too.", .examples = "advance Parser.term",
+     .result = "a STOP.", .completion = COMPLETE_LOCATION, .flags = RESUMES},
+    {"return", do_return, show_stop, "[EXPR]", .summary = "Make the selected frame return now.",
+     .details = "Its `finally` blocks do not run.", .examples = "return -1", .result = "a STOP.",
+     .completion = COMPLETE_EXPRESSION, .flags = RESUMES},
+    {"restart-frame", do_restart_frame, show_stop, "",
+     .summary = "Run the selected frame's method again from its start.",
+     .details = "What it has done to fields and files is not undone.", .result = "a STOP.",
+     .flags = RESUMES},
+    {"reload", do_reload, show_reload, "",
+     .summary = "Hot-swap the classes that have been recompiled.",
+     .details = "A source file that vdb launched is compiled first. Breakpoints move to the new "
+                "code. A frame that is running keeps the old code until `restart-frame`.",
+     .result = "`classes`: their names; `old_frames`: how many frames of the selected thread still "
+               "run old code."},
+    {"target remote", do_attach, show_stop, "HOST:PORT",
+     .summary = "Attach to a VM that listens for a debugger.",
+     .examples = "target remote localhost:5005", .result = "a STOP."},
+    {"attach", do_attach, show_stop, "PID",
+     .summary = "Attach to a Vitro VM of yours, however it was started.", .examples = "attach 4711",
+     .result = "a STOP."},
+    {"core-file", do_core, show_stop, "FILE|last", .summary = "Open a dump.",
+     .examples = "core-file last",
+     .result = "a STOP; after a stack overflow, with `overflow` as from `info overflow`.",
+     .aliases = "core", .completion = COMPLETE_FILE},
+    {"detach", do_detach, show_detach, "",
+     .summary = "Let the program run on without vdb, or close the dump.",
+     .result = "`dump`: whether it was one.", .flags = ENDS_PROGRAM},
+    {"kill", do_kill, show_kill, "", .summary = "End the program.", .result = "nothing.",
+     .aliases = "k", .flags = ENDS_PROGRAM},
+    {0},
+};
+
+const CommandGroup run_commands = {
+    "Running",
+    "A command that resumes the program returns when it next stops or exits. All threads run "
+    "together and stop together. Ctrl-C stops them.",
+    commands};

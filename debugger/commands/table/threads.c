@@ -1,0 +1,27 @@
+/* The commands about threads. */
+#include "debugger/commands/actions.h"
+
+static const Command commands[] = {
+    {"info threads", do_info_threads, show_threads, "", .summary = "List the threads.",
+     .result = "`threads`: THREADs with `id`, `state`, `selected` and the innermost `frame`."},
+    {"thread", do_thread, show_thread, "[N|NAME]",
+     .summary = "Select a thread, or show the selected one.",
+     .examples = "thread 2\n"
+                 "thread worker-1",
+     .result = "`thread`: a THREAD, and the keys of `frame`.", .aliases = "t"},
+    {"thread apply", do_thread_apply, show_thread_apply, "all|N... COMMAND",
+     .summary = "Run a command in several threads.", .examples = "thread apply all backtrace 3",
+     .result = "`command`; `threads`: THREADs with `ok`, and `result` or `error`.",
+     .completion = COMPLETE_COMMAND},
+    {"info locks", do_info_locks, show_locks, "",
+     .summary = "Show who holds and wants which lock, and name deadlocks.",
+     .details =
+         "It covers monitors, and the locks of java.util.concurrent that a thread is waiting for.",
+     .result = "`threads`: THREADs with `holds`: VALUEs, and `waiting`: `{lock, for_notification, "
+               "owner}`; `deadlocks`: lists of such threads."},
+    {0},
+};
+
+const CommandGroup thread_commands = {
+    "Threads", "Threads are numbered in the order in which vdb first sees them; `main` is 1.",
+    commands};

@@ -1,0 +1,191 @@
+/* The list of breakpoints. */
+#include "debugger/control/breakpoint.h"
+
+#include "debugger/control/session.h"
+
+static const struct {
+    const char *title;
+    const char *reason;
+} kind_info[] = {
+#define X(name, title, reason) [BREAK_##name] = {title, reason},
+    BREAKPOINT_KINDS(X)
+#undef X
+};
+
+const char *breakpoint_title(const Breakpoint *breakpoint) {
+    return kind_info[breakpoint->kind].title;
+}
+
+const char *breakpoint_reason(const Breakpoint *breakpoint) {
+    return kind_info[breakpoint->kind].reason;
+}
+
+bool breakpoint_is_in_code(const Breakpoint *breakpoint) {
+    return breakpoint->kind == BREAK_CODE || breakpoint->kind == BREAK_DPRINTF;
+}
+
+bool breakpoint_is_watch(const Breakpoint *breakpoint) {
+    return breakpoint->kind >= BREAK_WRITE && breakpoint->kind <= BREAK_ACCESS;
+}
+
+static const char *kept(Breakpoint *breakpoint, const char *text) {
+    return text ? arena_format(&breakpoint->arena, "%s", text) : NULL;
+}
+
+static void discard(Session *session, Breakpoint *breakpoint) {
+    breakpoint_uninstall(session, breakpoint);
+    arena_release(&breakpoint->arena);
+    free(breakpoint);
+}
+
+/* An expression has to make sense at one site at least. It is compiled once more from the typed
+   text, so that the failure points there. */
+static void expect_usable(Session *session, const Breakpoint *breakpoint, const char *condition,
+                          const char *format) {
+    VECTOR_EACH (site, &breakpoint->sites) {
+        if (!(*site)->problem) {
+            return;
+        }
+    }
+    if (breakpoint->sites.count > 0 && condition) {
+        compile_condition(session->variables, breakpoint->sites.items[0]->location, condition);
+    }
+    if (breakpoint->sites.count > 0 && format) {
+        compile_format(session->variables, breakpoint->sites.items[0]->location, format);
+    }
+}
+
+Breakpoint *breakpoint_add(Session *session, const Breakpoint *wish) {
+    if (session->debuggee) {
+        session_live_debuggee(session);
+    }
+    Breakpoint *breakpoint = allocate_zeroed(sizeof *breakpoint);
+    *breakpoint = *wish;
+    breakpoint->enabled = true;
+    breakpoint->number = session->breakpoints.last_number + 1;
+    breakpoint->spec = spec_copy(&breakpoint->arena, &wish->spec);
+    breakpoint->text = kept(breakpoint, wish->text ? wish->text : "");
+    breakpoint->field_name = kept(breakpoint, wish->field_name);
+    breakpoint->condition = kept(breakpoint, wish->condition);
+    breakpoint->format = kept(breakpoint, wish->format);
+    if (!TRY(breakpoint_install(session, breakpoint);
+             expect_usable(session, breakpoint, wish->condition, wish->format))) {
+        Failure failure = *last_failure();
+        discard(session, breakpoint);
+        fail_again(&failure);
+    }
+    session->breakpoints.last_number++;
+    VECTOR_PUSH(&session->breakpoints.list, breakpoint);
+    return breakpoint;
+}
+
+Breakpoint *breakpoint_add_hidden(Session *session, const Spec *place) {
+    Breakpoint wish = {.kind = BREAK_CODE, .spec = *place};
+    wish.thread = session_thread_number(session, session->thread);
+    Breakpoints *all = &session->breakpoints;
+    breakpoint_add(session, &wish);
+    all->last_number--;
+    all->hidden = VECTOR_POP(&all->list);
+    all->hidden->number = 0;
+    return all->hidden;
+}
+
+void breakpoint_delete_hidden(Session *session) {
+    if (session->breakpoints.hidden) {
+        discard(session, session->breakpoints.hidden);
+    }
+    session->breakpoints.hidden = NULL;
+}
+
+static int compare_with_number(const void *number, const void *entry) {
+    int64_t difference = *(const int64_t *)number - (*(Breakpoint *const *)entry)->number;
+    return (difference > 0) - (difference < 0);
+}
+
+static Breakpoint **entry_numbered(const Session *session, int64_t number) {
+    const Breakpoints *all = &session->breakpoints;
+    return all->list.count == 0 ? NULL
+                                : bsearch(&number, all->list.items, all->list.count,
+                                          sizeof *all->list.items, compare_with_number);
+}
+
+Breakpoint *breakpoint_numbered(const Session *session, int64_t number) {
+    Breakpoint **entry = entry_numbered(session, number);
+    return entry ? *entry : NULL;
+}
+
+void breakpoint_delete(Session *session, Breakpoint *breakpoint) {
+    Breakpoint **entry = entry_numbered(session, breakpoint->number);
+    Breakpoint **last = &VECTOR_POP(&session->breakpoints.list);
+    memmove(entry, entry + 1, (last - entry) * sizeof *entry);
+    discard(session, breakpoint);
+}
+
+void breakpoint_set_condition(Session *session, Breakpoint *breakpoint, const char *condition) {
+    if (condition) {
+        expression_check(condition);
+    }
+    const char *before = breakpoint->condition;
+    breakpoint->condition = kept(breakpoint, condition);
+    breakpoint_rearm(session, breakpoint);
+    if (!TRY(expect_usable(session, breakpoint, condition, NULL))) {
+        Failure failure = *last_failure();
+        breakpoint->condition = before;
+        breakpoint_rearm(session, breakpoint);
+        fail_again(&failure);
+    }
+}
+
+void breakpoint_set_ignore_count(Session *session, Breakpoint *breakpoint, int64_t count) {
+    breakpoint_disarm(session, breakpoint);
+    breakpoint->ignore_count = count;
+    breakpoint_arm(session, breakpoint);
+}
+
+void breakpoint_set_commands(Breakpoint *breakpoint, WordList commands) {
+    breakpoint->commands = (WordList){0};
+    VECTOR_EACH (command, &commands) {
+        VECTOR_PUSH_IN(&breakpoint->arena, &breakpoint->commands, kept(breakpoint, *command));
+    }
+}
+
+void breakpoints_install(Session *session) {
+    VECTOR_EACH (entry, &session->breakpoints.list) {
+        ScratchScope scope = scratch_open();
+        breakpoint_uninstall(session, *entry);
+        if (!TRY(breakpoint_install(session, *entry))) {
+            session_notify(session, "Cannot set %s %d: %s", breakpoint_title(*entry),
+                           (*entry)->number, last_failure()->message);
+        }
+        scratch_close(scope);
+    }
+}
+
+static bool is_on_one_value(const Breakpoint *breakpoint) {
+    return breakpoint->kind == BREAK_PROMOTION ||
+           (breakpoint_is_watch(breakpoint) && !breakpoint->field_name);
+}
+
+void breakpoints_forget_program(Session *session) {
+    Breakpoints *all = &session->breakpoints;
+    all->last_moment.id = 0;
+    breakpoint_delete_hidden(session);
+    for (size_t i = all->list.count; i > 0; i--) {
+        Breakpoint *breakpoint = all->list.items[i - 1];
+        breakpoint_uninstall(session, breakpoint);
+        breakpoint->frame = (StackFrame){0};
+        if (is_on_one_value(breakpoint)) {
+            breakpoint_delete(session, breakpoint);
+        }
+    }
+}
+
+void breakpoints_free(Session *session) {
+    Breakpoints *all = &session->breakpoints;
+    while (all->list.count > 0) {
+        discard(session, VECTOR_POP(&all->list));
+    }
+    VECTOR_FREE(&all->list);
+    table_free(&all->sites);
+    table_free(&all->awaiting);
+}

@@ -1,0 +1,112 @@
+/* Breakpoints, watchpoints and catchpoints. A Breakpoint is what the user asked for, and outlasts
+   any one run. Its Sites are the requests by which the present VM carries that out. */
+#pragma once
+
+#include "debugger/control/request.h"
+#include "debugger/control/spec.h"
+#include "debugger/expression/evaluate.h"
+
+/* X(name, what the user calls it, the reason that a stop gives) */
+#define BREAKPOINT_KINDS(X)                      \
+    X(CODE, "breakpoint", "breakpoint")          \
+    X(DPRINTF, "dprintf", "breakpoint")          \
+    X(WRITE, "watchpoint", "watchpoint")         \
+    X(READ, "read watchpoint", "watchpoint")     \
+    X(ACCESS, "access watchpoint", "watchpoint") \
+    X(THROW, "catch throw", "exception")         \
+    X(UNCAUGHT, "catch uncaught", "exception")   \
+    X(LOAD, "catch load", "load")                \
+    X(COLLECTION, "catch gc", "gc")              \
+    X(PROMOTION, "catch promote", "promote")
+
+typedef enum BreakpointKind {
+#define X(name, title, reason) BREAK_##name,
+    BREAKPOINT_KINDS(X)
+#undef X
+} BreakpointKind;
+
+typedef struct Breakpoint Breakpoint;
+
+typedef struct Site {
+    Breakpoint *owner;
+    JdwpEventKind kind;
+    CodeLocation location; /* of a breakpoint or dprintf */
+    ClassMirror *class;    /* of an exception, or NULL for all */
+    FieldMirror *field;
+    bool enabled;
+    EventRequest request;
+    CompiledExpression condition;
+    CompiledExpression format;
+    const char *problem; /* why the condition or the format does not compile here */
+    bool vm_evaluates;
+    int64_t vm_skips;      /* how much of the ignore count the VM was given */
+    int64_t skips_counted; /* how much of that has been moved to the hit count */
+} Site;
+
+struct Breakpoint {
+    Arena arena;
+    int number;
+    BreakpointKind kind;
+    const char *text;       /* what it is on, or "" */
+    Spec spec;              /* with no class and no file, it waits for no class */
+    const char *field_name; /* of a watchpoint on every instance, or on a static field */
+    Lvalue watched;         /* of any other watchpoint; `object` also of a promotion */
+    StackFrame frame;       /* where a watchpoint was set, with `index` counted from the bottom */
+    const char *condition;  /* or NULL */
+    const char *format;
+    WordList commands;
+    size_t thread; /* a number, or 0 for any */
+    bool enabled;
+    bool temporary;
+    bool ever_resolved;
+    const char *complaint; /* the last reason given for not resolving */
+    const char *failure;   /* the VM's word that the condition failed, until the stop reports it */
+    int64_t hits;
+    int64_t ignore_count;
+    VECTOR(Site *) sites;
+    VECTOR(EventRequest) class_requests;
+};
+
+typedef struct Breakpoints {
+    VECTOR(Breakpoint *) list; /* in order of number */
+    int last_number;
+    Breakpoint *hidden;       /* where `until` is going, or NULL */
+    Table sites;              /* by request id */
+    Table awaiting;           /* breakpoints, by the id of a request for classes */
+    EventRequest last_moment; /* holds a dying VM while the hits that it skipped are counted */
+} Breakpoints;
+
+const char *breakpoint_title(const Breakpoint *breakpoint);
+const char *breakpoint_reason(const Breakpoint *breakpoint);
+bool breakpoint_is_in_code(const Breakpoint *breakpoint);
+bool breakpoint_is_watch(const Breakpoint *breakpoint);
+
+/* Copies the wish, gives it a number and puts it into effect; or fails, and changes nothing. */
+Breakpoint *breakpoint_add(Session *session, const Breakpoint *wish);
+void breakpoint_delete(Session *session, Breakpoint *breakpoint);
+/* Its number is 0. In its `frame`'s method, it counts only up to the depth in `frame.index`. */
+Breakpoint *breakpoint_add_hidden(Session *session, const Spec *place);
+void breakpoint_delete_hidden(Session *session);
+/* NULL when there is none. */
+Breakpoint *breakpoint_numbered(const Session *session, int64_t number);
+/* NULL removes the condition. A faulty one fails, and the old one stays. */
+void breakpoint_set_condition(Session *session, Breakpoint *breakpoint, const char *condition);
+void breakpoint_set_ignore_count(Session *session, Breakpoint *breakpoint, int64_t count);
+void breakpoint_set_commands(Breakpoint *breakpoint, WordList commands);
+void breakpoints_free(Session *session);
+
+/* Sets the requests that are missing. The others stay, so no hit is lost while the program runs. */
+void breakpoint_arm(Session *session, Breakpoint *breakpoint);
+/* Sets them all afresh, after a change to the breakpoint. */
+void breakpoint_rearm(Session *session, Breakpoint *breakpoint);
+void breakpoint_disarm(Session *session, Breakpoint *breakpoint);
+/* Moves the hits that the VM has skipped by itself from the ignore count to the hit count. */
+void breakpoint_count_skipped(Session *session, Breakpoint *breakpoint);
+
+/* Finds its sites in the loaded classes, and asks to hear of further classes. */
+void breakpoint_install(Session *session, Breakpoint *breakpoint);
+void breakpoint_uninstall(Session *session, Breakpoint *breakpoint);
+void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror *class);
+/* For a VM that has just connected or had classes redefined, and for one that is gone. */
+void breakpoints_install(Session *session);
+void breakpoints_forget_program(Session *session);

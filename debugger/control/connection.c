@@ -1,0 +1,286 @@
+#include "debugger/control/connection.h"
+
+#include <sys/random.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "debugger/control/core.h"
+#include "debugger/control/events.h"
+#include "debugger/support/interrupt.h"
+
+enum { HANDSHAKE_MILLISECONDS = 10000, SIGNAL_EXIT_BASE = 128 };
+
+static _Noreturn void fail_to_connect(Session *session, const char *what, const Buffer *cause) {
+    session->had_connection_error = true;
+    fail("Cannot %s: %s.", what, buffer_text(cause));
+}
+
+static void learn_class_path(Session *session) {
+    request_begin(session->debuggee, JDWP_VirtualMachine_ClassPaths);
+    JdwpPacket reply = request_await(session->debuggee, request_post(session->debuggee));
+    JdwpReader paths = reply.error ? (JdwpReader){0} : reply.body;
+    const char *working_directory = read_text(&paths);
+    size_t known = session->class_path.archives.count;
+    for (size_t count = jdwp_read_count(&paths); count > 0; count--) {
+        class_path_add(&session->class_path, read_text(&paths), working_directory);
+    }
+    if (session->class_path.archives.count > known) {
+        sources_refresh(&session->sources);
+    }
+}
+
+static void await_main_class(Session *session) {
+    ModifierList modifiers = {0};
+    ADD_MODIFIER(&modifiers, CLASS_MATCH, .text = text_bytes(session->program.main_class));
+    session->main_class_request = event_request_set(session->debuggee, JDWP_EVENT_CLASS_PREPARE,
+                                                    JDWP_SUSPEND_NONE, modifiers);
+}
+
+static void adopt(Session *session, int socket) {
+    session->debuggee = debuggee_open(socket, events_attend, session);
+    session->has_connected = true;
+    session->saw_death = false;
+    if (!TRY(debuggee_greet(session->debuggee))) {
+        session->had_connection_error = true;
+        connection_drop(session);
+        fail_again(last_failure());
+    }
+    learn_class_path(session);
+    if (session->debuggee->is_vitro) {
+        event_request_set(session->debuggee, JDWP_EVENT_PROGRESS, JDWP_SUSPEND_NONE,
+                          (ModifierList){0});
+    }
+    if (session->process.pid && session->program.main_class) {
+        await_main_class(session);
+    }
+    breakpoints_install(session);
+}
+
+void connection_prepare_program(Session *session) {
+    Program *program = &session->program;
+    program_compile(program);
+    class_path_free(&session->class_path);
+    if (program->classes) {
+        class_path_add(&session->class_path, program->classes, ".");
+    }
+    class_path_add(&session->class_path, program->class_path, ".");
+    sources_refresh(&session->sources);
+}
+
+/* Only our own user is admitted. Other VMs than Vitro know no Unix sockets. */
+static const char *listen_privately(Session *session) {
+    uint64_t nonce = monotonic_nanoseconds();
+    getentropy(&nonce, sizeof nonce);
+    const char *address = session->program.java
+                              ? "127.0.0.1:0"
+                              : scratch_format("unix:@vdb-%016llx", (unsigned long long)nonce);
+    Buffer *error = scratch_buffer();
+    session->listener = jdwp_listen(address, error);
+    if (session->listener < 0) {
+        fail_to_connect(session, "listen for the VM", error);
+    }
+    int port = jdwp_listening_port(session->listener);
+    return port ? scratch_format("127.0.0.1:%d", port) : address;
+}
+
+void connection_launch(Session *session) {
+    if (session->program.kind == PROGRAM_NONE) {
+        fail("There is no program to run. Name one on vdb's command line.");
+    }
+    if (session->has_connected) {
+        connection_prepare_program(session);
+    }
+    connection_end(session);
+    ProcessPlan plan = program_plan(&session->program, listen_privately(session));
+    plan.input = plan.input || !session->reads_commands_from_input ? plan.input : "/dev/null";
+    plan.sink = session->captures_output ? session_report_output : NULL;
+    plan.context = session;
+    plan.steady_order = session->is_batch;
+    session->has_connected = false;
+    session->launched_at = time(NULL);
+    VECTOR_EACH (breakpoint, &session->breakpoints.list) {
+        (*breakpoint)->hits = 0;
+    }
+    if (!TRY(process_start(&session->process, &plan))) {
+        session->had_connection_error = true;
+        fail_again(last_failure());
+    }
+}
+
+static int accept_vm(int listener, int timeout_milliseconds, Buffer *error) {
+    return jdwp_accept(listener, JDWP_DEBUGGER, &(JdwpAdmission){0}, timeout_milliseconds, -1,
+                       error);
+}
+
+void connection_accept(Session *session) {
+    int socket = accept_vm(session->listener, HANDSHAKE_MILLISECONDS, scratch_buffer());
+    if (socket >= 0 && session->debuggee) {
+        close(socket);
+        session_notify(session, "Another JVM has started. It runs without the debugger.");
+    } else if (socket >= 0) {
+        adopt(session, socket);
+    }
+}
+
+static void expect_no_program(const Session *session) {
+    if (session->debuggee) {
+        fail("A program is being debugged already. Use \"detach\" or \"kill\" first.");
+    }
+}
+
+static void adopt_stopped(Session *session, int socket) {
+    session->launched_at = 0;
+    adopt(session, socket);
+    events_suspend(session);
+    session_select_busy_thread(session);
+}
+
+void connection_attach(Session *session, const char *where) {
+    expect_no_program(session);
+    Buffer *error = scratch_buffer();
+    bool is_process = *where && where[strspn(where, "0123456789")] == '\0';
+    int socket =
+        is_process
+            ? jdwp_connect_process((pid_t)SMALLER(strtoll(where, NULL, 10), INT32_MAX), error)
+            : jdwp_connect(where + (*where == ':'), HANDSHAKE_MILLISECONDS, error);
+    if (socket >= 0 && !jdwp_handshake(socket, JDWP_DEBUGGER, HANDSHAKE_MILLISECONDS, error)) {
+        close(socket);
+        socket = -1;
+    }
+    if (socket < 0) {
+        fail_to_connect(session, scratch_format("attach to %s", where), error);
+    }
+    adopt_stopped(session, socket);
+}
+
+void connection_listen(Session *session, const char *address) {
+    Buffer *error = scratch_buffer();
+    int listener = jdwp_listen(address, error);
+    if (listener < 0) {
+        fail_to_connect(session, scratch_format("listen at %s", address), error);
+    }
+    int port = jdwp_listening_port(listener);
+    session_notify(session, "Waiting for a VM at %s",
+                   port ? scratch_format("port %d", port) : address);
+    int socket = accept_vm(listener, 0, error);
+    close(listener);
+    if (socket < 0) {
+        interrupt_check();
+        fail_to_connect(session, "accept a VM", error);
+    }
+    adopt_stopped(session, socket);
+}
+
+void connection_open_dump(Session *session, const char *path) {
+    expect_no_program(session);
+    int socket;
+    session->core = core_start(path, &socket);
+    adopt_stopped(session, socket);
+    if (session->debuggee->throwing_thread) {
+        session_select(session, session->debuggee->throwing_thread, 0);
+    }
+    session->exception = session->debuggee->thrown;
+}
+
+void connection_drop(Session *session) {
+    Debuggee *debuggee = session->debuggee;
+    if (!debuggee) {
+        return;
+    }
+    session->debuggee = NULL;
+    breakpoints_forget_program(session);
+    events_discard(session);
+    variables_forget_objects(session->variables);
+    session->suspended = false;
+    session->threads.count = 0;
+    session->exception = 0;
+    session->goal.step.id = session->goal.exit.id = 0;
+    session->goal.places.count = 0;
+    session_select(session, 0, 0);
+    debuggee_close(debuggee);
+    if (session->core) {
+        core_stop(session->core);
+        session->core = NULL;
+    }
+}
+
+static void stop_listening(Session *session) {
+    if (session->listener >= 0) {
+        close(session->listener);
+    }
+    session->listener = -1;
+}
+
+static void note_exit_status(Session *session, int status, Stop *stop) {
+    stop->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    stop->exit_code = stop->signal ? SIGNAL_EXIT_BASE + stop->signal : WEXITSTATUS(status);
+    variable_set(session->variables, variable_index(session->variables, "_exitcode"),
+                 &(Result){.value = datum_integer(TYPE_INT, stop->exit_code)});
+    session->exit_code = stop->exit_code;
+}
+
+void connection_report_end(Session *session, Stop *stop) {
+    *stop = (Stop){.reason = "exited", .has_ended = true, .exit_code = -1};
+    if (!session->process.pid) {
+        stop->reason = session->saw_death ? "exited" : "disconnected";
+        return;
+    }
+    process_reclaim_input(&session->process, &session->typed_ahead);
+    process_finish(&session->process);
+    stop_listening(session);
+    note_exit_status(session, session->process.status, stop);
+    bool lacked_main_class = session->main_class_request.id && stop->exit_code == EXIT_FAILURE;
+    session->main_class_request.id = 0;
+    if (!session->has_connected) {
+        session->had_connection_error = true;
+        fail(session->program.kind == PROGRAM_TOOL
+                 ? "The command ended with status %d, and started no JVM to debug."
+                 : "The VM did not start; its exit status was %d.",
+             stop->exit_code);
+    }
+    if (lacked_main_class) {
+        fail("The program ended without loading its main class, %s.", session->program.main_class);
+    }
+}
+
+bool connection_was_lost(Session *session, Stop *stop) {
+    if (!session->debuggee || jdwp_client_pump(session->debuggee->client, 0)) {
+        return false;
+    }
+    connection_drop(session);
+    *stop = events_run(session);
+    return true;
+}
+
+void connection_detach(Session *session) {
+    if (!session_debuggee(session)->is_dump) {
+        TRY(request_plain(session->debuggee, JDWP_VirtualMachine_Dispose));
+    }
+    connection_drop(session);
+    if (session->process.pid) {
+        process_disown(&session->process);
+        session->program.outlives_vdb = true;
+    }
+    stop_listening(session);
+}
+
+void connection_kill(Session *session) {
+    if (!session->process.pid) {
+        jdwp_put_int(request_begin(session_live_debuggee(session), JDWP_VirtualMachine_Exit),
+                     EXIT_FAILURE);
+        TRY(request_send(session->debuggee));
+    }
+    process_finish(&session->process);
+    connection_drop(session);
+    stop_listening(session);
+    session->main_class_request.id = 0;
+}
+
+void connection_end(Session *session) {
+    if (session->process.pid) {
+        connection_kill(session);
+    } else if (session->debuggee) {
+        connection_detach(session);
+    }
+    stop_listening(session);
+}

@@ -1,0 +1,58 @@
+/* A program that vdb has started. It has a session of its own, so Ctrl-C never reaches it, and a
+   watchdog that kills it and all its children should vdb die.
+
+   At a terminal the program reads from a pseudo-terminal that vdb feeds while it runs. A thread
+   that is blocked in a read therefore cannot take what is typed at the prompt. */
+#pragma once
+
+#include <poll.h>
+#include <sys/types.h>
+
+#include "debugger/support/words.h"
+
+enum { PROCESS_STREAMS = 2, PROCESS_POLLED = PROCESS_STREAMS + 1 };
+
+typedef void OutputSink(void *context, const char *stream, const char *text, size_t length);
+
+typedef struct ProcessPlan {
+    WordList command;
+    WordList environment; /* NAME=VALUE, on top of vdb's own */
+    const char *input;    /* a file to read in place of vdb's standard input, or NULL */
+    OutputSink *sink;     /* takes the output line by line; without one, it is vdb's own output */
+    void *context;
+    bool steady_order; /* holds standard error back until the next stop, so that runs compare equal
+                        */
+} ProcessPlan;
+
+typedef struct Process {
+    pid_t pid; /* zero when there is none */
+    bool ended;
+    int status;
+    int lifeline;
+    int keyboard; /* both ends of the pseudo-terminal, or -1 */
+    int keyboard_reader;
+    struct {
+        int pipe; /* or -1 */
+        Buffer pending;
+    } streams[PROCESS_STREAMS];
+    OutputSink *sink;
+    void *context;
+    bool steady_order;
+} Process;
+
+void process_start(Process *process, const ProcessPlan *plan);
+/* Fills PROCESS_POLLED entries, to be passed to process_serve after the poll. */
+void process_list_descriptors(const Process *process, struct pollfd *entries);
+void process_serve(Process *process, const struct pollfd *entries);
+/* Passes on all that the program has written so far. */
+void process_flush(Process *process);
+/* Takes back what was typed but not read by the program: it was meant for the next prompt. */
+void process_reclaim_input(const Process *process, Buffer *typed);
+bool process_has_ended(Process *process);
+/* Kills it if need be. `status` stays readable. */
+void process_finish(Process *process);
+/* Lets it live on without vdb. */
+void process_disown(Process *process);
+
+/* Runs a tool to its end, with its output going to standard error. True if it succeeded. */
+bool process_run_tool(WordList command);

@@ -1,0 +1,36 @@
+/* What `run` starts: Java arguments, a source file, or a build tool that starts a JVM itself. */
+#pragma once
+
+#include "debugger/control/process.h"
+#include "debugger/symbols/class_path.h"
+
+typedef enum ProgramKind { PROGRAM_NONE, PROGRAM_JAVA, PROGRAM_SOURCE, PROGRAM_TOOL } ProgramKind;
+
+typedef struct Program {
+    Arena arena;
+    ProgramKind kind;
+    const char *java;       /* another VM's launcher, or NULL for the Vitro beside vdb */
+    WordList leading;       /* up to the main class, jar or module; without a source file */
+    WordList arguments;     /* the program's own */
+    const char *input;      /* the file that is its standard input, or NULL */
+    const char *main_class; /* NULL if the arguments do not tell */
+    const char *class_path;
+    const char *source;  /* of PROGRAM_SOURCE */
+    const char *classes; /* the private folder that it is compiled into */
+    struct timespec compiled_at;
+    bool outlives_vdb;
+} Program;
+
+/* How many of these arguments, 1 or 2, make up one of java's options; 0 if the first is none, or
+   names what to run. */
+size_t java_option_length(const char *argument);
+
+/* The words must last as long as the program. */
+void program_from_java_arguments(Program *program, WordList words);
+void program_from_tool(Program *program, WordList words);
+void program_set_arguments(Program *program, WordList words);
+/* Compiles a source file that is new or has changed, and tells whether it did. */
+bool program_compile(Program *program);
+/* The command and environment that start the program and make its VM connect to `address`. */
+ProcessPlan program_plan(const Program *program, const char *address);
+void program_free(Program *program);

@@ -1,0 +1,30 @@
+#include "debugger/control/request.h"
+
+#include <string.h>
+
+JdwpBytes text_bytes(const char *text) {
+    return (JdwpBytes){text, strlen(text)};
+}
+
+EventRequest event_request_set(Debuggee *debuggee, JdwpEventKind kind, JdwpSuspendPolicy policy,
+                               ModifierList modifiers) {
+    Buffer *body = request_begin(debuggee, JDWP_EventRequest_Set);
+    jdwp_put_byte(body, kind);
+    jdwp_put_byte(body, policy);
+    jdwp_put_int(body, (int32_t)modifiers.count);
+    VECTOR_EACH (modifier, &modifiers) {
+        jdwp_put_modifier(body, modifier);
+    }
+    JdwpReader reply = request_send(debuggee);
+    return (EventRequest){kind, jdwp_read_int(&reply)};
+}
+
+void event_request_clear(Debuggee *debuggee, EventRequest *request) {
+    if (request->id && debuggee) {
+        Buffer *body = request_begin(debuggee, JDWP_EventRequest_Clear);
+        jdwp_put_byte(body, request->kind);
+        jdwp_put_int(body, request->id);
+        request_tell(debuggee);
+    }
+    request->id = 0;
+}

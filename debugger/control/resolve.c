@@ -1,0 +1,163 @@
+/* Finds a breakpoint's sites, in the classes that are loaded and in those that come later. */
+#include "debugger/control/session.h"
+
+static void add_site(Breakpoint *breakpoint, Site site) {
+    VECTOR_EACH (other, &breakpoint->sites) {
+        if ((*other)->kind == site.kind && (*other)->class == site.class &&
+            (*other)->field == site.field && (*other)->location.method == site.location.method &&
+            (*other)->location.bci == site.location.bci) {
+            return;
+        }
+    }
+    site.owner = breakpoint;
+    site.enabled = true;
+    VECTOR_PUSH_IN(&breakpoint->arena, &breakpoint->sites,
+                   arena_copy(&breakpoint->arena, &site, sizeof site));
+    breakpoint->ever_resolved = true;
+}
+
+static void add_watch_sites(Session *session, Breakpoint *breakpoint, FieldMirror *field) {
+    if (!field) {
+        debuggee_require_vitro(session->debuggee, "Watching a local or an array's element");
+    }
+    if (session->debuggee->is_vitro) {
+        add_site(breakpoint, (Site){.kind = JDWP_EVENT_WATCH, .field = field});
+        return;
+    }
+    if (breakpoint->kind != BREAK_READ) {
+        add_site(breakpoint, (Site){.kind = JDWP_EVENT_FIELD_MODIFICATION, .field = field});
+    }
+    if (breakpoint->kind != BREAK_WRITE) {
+        add_site(breakpoint, (Site){.kind = JDWP_EVENT_FIELD_ACCESS, .field = field});
+    }
+}
+
+static void add_sites_in(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
+    if (breakpoint_is_in_code(breakpoint)) {
+        LocationList locations =
+            spec_locations(&breakpoint->spec, (ClassList){.items = &class, .count = 1});
+        VECTOR_EACH (location, &locations) {
+            add_site(breakpoint, (Site){.kind = JDWP_EVENT_BREAKPOINT, .location = *location});
+        }
+    } else if (breakpoint_is_watch(breakpoint)) {
+        FieldMirror *field = class_find_field(class, breakpoint->field_name);
+        if (field) {
+            add_watch_sites(session, breakpoint, field);
+        }
+    } else if (class_is_subtype(class, "Ljava/lang/Throwable;")) {
+        add_site(breakpoint, (Site){.kind = JDWP_EVENT_EXCEPTION, .class = class});
+    }
+}
+
+static void add_classless_sites(Session *session, Breakpoint *breakpoint) {
+    switch (breakpoint->kind) {
+    case BREAK_THROW:
+    case BREAK_UNCAUGHT:
+        add_site(breakpoint, (Site){.kind = JDWP_EVENT_EXCEPTION});
+        break;
+    case BREAK_LOAD:
+        add_site(breakpoint, (Site){.kind = JDWP_EVENT_CLASS_PREPARE});
+        break;
+    case BREAK_COLLECTION:
+    case BREAK_PROMOTION:
+        debuggee_require_vitro(session->debuggee, "Catching the collector");
+        add_site(breakpoint,
+                 (Site){.kind = breakpoint->kind == BREAK_PROMOTION ? JDWP_EVENT_PROMOTION
+                                                                    : JDWP_EVENT_COLLECTION});
+        break;
+    default:
+        add_watch_sites(session, breakpoint, breakpoint->watched.field);
+    }
+}
+
+static void await_classes(Session *session, Breakpoint *breakpoint, JdwpModifierKind kind,
+                          const char *pattern) {
+    ModifierList modifiers = {0};
+    SCRATCH_PUSH(&modifiers, (JdwpModifier){.kind = kind, .text = text_bytes(pattern)});
+    EventRequest request = event_request_set(session->debuggee, JDWP_EVENT_CLASS_PREPARE,
+                                             JDWP_SUSPEND_THREAD, modifiers);
+    VECTOR_PUSH_IN(&breakpoint->arena, &breakpoint->class_requests, request);
+    table_put(&session->breakpoints.awaiting, (uint32_t)request.id, breakpoint);
+}
+
+/* A pattern has only one star. The nested classes of Class:LINE are therefore found by their source
+   file. */
+static void await_spec(Session *session, Breakpoint *breakpoint) {
+    const Spec *spec = &breakpoint->spec;
+    if (spec->file) {
+        await_classes(session, breakpoint, JDWP_MODIFIER_SOURCE_NAME_MATCH,
+                      after_last(spec->file, '/'));
+        return;
+    }
+    const char *simple_name = after_last(spec->class, '.');
+    await_classes(session, breakpoint, JDWP_MODIFIER_CLASS_MATCH,
+                  scratch_format("*%s", simple_name));
+    if (spec->line) {
+        ClassList known = spec_known_classes(session, spec);
+        await_classes(session, breakpoint, JDWP_MODIFIER_SOURCE_NAME_MATCH,
+                      known.count > 0 ? source_name(known.items[0])
+                                      : scratch_format("%.*s.java", (int)strcspn(simple_name, "$"),
+                                                       simple_name));
+    }
+}
+
+void breakpoint_install(Session *session, Breakpoint *breakpoint) {
+    if (!session->debuggee || session->debuggee->is_dump) {
+        return;
+    }
+    if (breakpoint->spec.class || breakpoint->spec.file) {
+        await_spec(session, breakpoint);
+        ClassList classes = spec_loaded_classes(session, &breakpoint->spec);
+        VECTOR_EACH (class, &classes) {
+            add_sites_in(session, breakpoint, *class);
+        }
+    } else {
+        add_classless_sites(session, breakpoint);
+    }
+    breakpoint_arm(session, breakpoint);
+}
+
+void breakpoint_uninstall(Session *session, Breakpoint *breakpoint) {
+    breakpoint_disarm(session, breakpoint);
+    VECTOR_EACH (request, &breakpoint->class_requests) {
+        table_remove(&session->breakpoints.awaiting, (uint32_t)request->id);
+        event_request_clear(session->debuggee, request);
+    }
+    breakpoint->class_requests.count = 0;
+    breakpoint->sites.count = 0;
+}
+
+static void explain_absence(Session *session, const Breakpoint *breakpoint, ClassMirror *class) {
+    const Spec *spec = &breakpoint->spec;
+    if (breakpoint_is_in_code(breakpoint)) {
+        spec_check(session, spec, spec_known_classes(session, spec));
+    } else if (breakpoint_is_watch(breakpoint)) {
+        fail("%s has no field \"%s\".", class->name, breakpoint->field_name);
+    } else {
+        fail("%s is no exception class.", class->name);
+    }
+}
+
+static void settle_in(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
+    size_t before = breakpoint->sites.count;
+    add_sites_in(session, breakpoint, class);
+    if (breakpoint->sites.count > before) {
+        /* An ignore count that the VM keeps for one site is now shared. */
+        (breakpoint->sites.items[0]->vm_skips ? breakpoint_rearm : breakpoint_arm)(session,
+                                                                                   breakpoint);
+    } else if (before == 0) {
+        explain_absence(session, breakpoint, class);
+    }
+}
+
+void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
+    if (!spec_covers(&breakpoint->spec, class) || TRY(settle_in(session, breakpoint, class))) {
+        return;
+    }
+    const char *complaint = last_failure()->message;
+    if (!breakpoint->complaint || !same_text(breakpoint->complaint, complaint)) {
+        breakpoint->complaint = arena_format(&breakpoint->arena, "%s", complaint);
+        session_notify(session, "Cannot set %s %d: %s", breakpoint_title(breakpoint),
+                       breakpoint->number, breakpoint->complaint);
+    }
+}

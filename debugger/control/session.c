@@ -1,0 +1,190 @@
+#include "debugger/control/session.h"
+
+#include <ctype.h>
+
+#include "debugger/control/connection.h"
+#include "debugger/mirror/names.h"
+#include "debugger/support/result.h"
+
+enum { FRAMES_SEARCHED_FOR_PROGRAM = 64 };
+
+void session_init(Session *session, EventSink *report, void *context) {
+    *session =
+        (Session){.listener = -1, .exit_code = -1, .report = report, .report_context = context};
+    session->variables = variables_new();
+}
+
+void session_free(Session *session) {
+    connection_end(session);
+    breakpoints_free(session);
+    program_free(&session->program);
+    class_path_free(&session->class_path);
+    sources_free(&session->sources);
+    variables_free(session->variables);
+    VECTOR_FREE(&session->queue);
+    VECTOR_FREE(&session->threads);
+    VECTOR_FREE(&session->goal.places);
+    buffer_free(&session->typed_ahead);
+}
+
+void session_notify(Session *session, const char *format, ...) {
+    Buffer *text = scratch_buffer();
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(text, format, arguments);
+    va_end(arguments);
+    cJSON *event = result_new();
+    put_string(event, "event", "notice");
+    put_string(event, "text", buffer_text(text));
+    session->report(session->report_context, event);
+}
+
+void session_report_output(void *session, const char *stream, const char *text, size_t length) {
+    AUTO_JSON cJSON *event = cJSON_CreateObject();
+    put_string(event, "event", "output");
+    put_string(event, "stream", stream);
+    cJSON_AddItemToObjectCS(event, "text", json_utf8(text, length));
+    ((Session *)session)->report(((Session *)session)->report_context, event);
+}
+
+Debuggee *session_debuggee(Session *session) {
+    if (!session->debuggee) {
+        fail("The program is not running.%s", session->program.kind == PROGRAM_NONE
+                                                  ? ""
+                                                  : " Use \"start\", or \"break\" and \"run\".");
+    }
+    return session->debuggee;
+}
+
+Debuggee *session_live_debuggee(Session *session) {
+    if (session_debuggee(session)->is_dump) {
+        fail("This is a dump: it can be read, but not run or changed.");
+    }
+    return session->debuggee;
+}
+
+const StackFrame *session_frame_if_any(Session *session) {
+    if (!session->debuggee || !session->thread ||
+        thread_depth(session->debuggee, session->thread) <= session->frame_index) {
+        return NULL;
+    }
+    return thread_frames(session->debuggee, session->thread, session->frame_index, 1);
+}
+
+StackFrame session_frame(Session *session) {
+    session_debuggee(session);
+    const StackFrame *frame = session_frame_if_any(session);
+    if (!frame) {
+        fail("No stack: the selected thread is not running Java code.");
+    }
+    return *frame;
+}
+
+Scope session_scope_in(Session *session, const StackFrame *frame) {
+    return (Scope){session->variables, session->debuggee, frame, session->exception};
+}
+
+Scope session_scope(Session *session) {
+    return session_scope_in(session, session_frame_if_any(session));
+}
+
+ClassMirror *session_current_class(Session *session) {
+    const StackFrame *frame = session_frame_if_any(session);
+    if (frame) {
+        return frame->location.method->owner;
+    }
+    const char *main_class = session->program.main_class;
+    return main_class ? class_path_class(&session->class_path, main_class) : NULL;
+}
+
+const SourceFile *session_source(Session *session, ClassMirror *class) {
+    return sources_find(&session->sources, &session->class_path, class);
+}
+
+size_t session_thread_number(Session *session, ObjectHandle thread) {
+    for (size_t i = 0; i < session->threads.count; i++) {
+        if (session->threads.items[i] == thread) {
+            return i + 1;
+        }
+    }
+    VECTOR_PUSH(&session->threads, thread);
+    return session->threads.count;
+}
+
+/* VMs list their threads in any order, but the main thread should always be number 1. */
+static void number_main_thread(Session *session, ThreadList threads) {
+    for (size_t i = 0; i < threads.count && session->threads.count == 0; i++) {
+        const char *name = "";
+        if (TRY(name = thread_name(session->debuggee, threads.items[i])) &&
+            same_text(name, "main")) {
+            session_thread_number(session, threads.items[i]);
+        }
+    }
+}
+
+ThreadList session_threads(Session *session) {
+    JdwpReader reply = request_plain(session_debuggee(session), JDWP_VirtualMachine_AllThreads);
+    ThreadList listed = {0};
+    for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+        SCRATCH_PUSH(&listed, jdwp_read_id(&reply));
+    }
+    number_main_thread(session, listed);
+    bool *alive = SCRATCH_ARRAY(bool, session->threads.count + listed.count + 1);
+    VECTOR_EACH (thread, &listed) {
+        alive[session_thread_number(session, *thread) - 1] = true;
+    }
+    ThreadList ordered = {0};
+    for (size_t i = 0; i < session->threads.count; i++) {
+        if (alive[i]) {
+            SCRATCH_PUSH(&ordered, session->threads.items[i]);
+        }
+    }
+    return ordered;
+}
+
+ObjectHandle session_take_thread(Session *session, const char **cursor) {
+    const char *place = *cursor;
+    ThreadList threads = session_threads(session);
+    const char *typed = take_argument(cursor);
+    WordList names = {0};
+    VECTOR_EACH (thread, &threads) {
+        const char *number = scratch_format("%zu", session_thread_number(session, *thread));
+        if (!isdigit((unsigned char)*place)) {
+            SCRATCH_PUSH(&names, thread_name(session->debuggee, *thread));
+        }
+        if (same_text(typed, names.count > 0 ? VECTOR_LAST(&names) : number)) {
+            return *thread;
+        }
+    }
+    fail_at(place, "There is no thread \"%s\"; \"info threads\" lists them.%s", typed,
+            suggestion(typed, names));
+}
+
+void session_select(Session *session, ObjectHandle thread, uint32_t frame_index) {
+    session->thread = thread;
+    session->frame_index = frame_index;
+}
+
+static bool runs_program_code(Debuggee *debuggee, ObjectHandle thread) {
+    uint32_t count = SMALLER(thread_depth(debuggee, thread), FRAMES_SEARCHED_FOR_PROGRAM);
+    const StackFrame *frames = thread_frames(debuggee, thread, 0, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_library_class(frames[i].location.method->owner->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void session_select_busy_thread(Session *session) {
+    ThreadList threads = session_threads(session);
+    ObjectHandle chosen = 0;
+    VECTOR_EACH (thread, &threads) {
+        bool busy = false;
+        if ((!chosen || *thread == session->thread) &&
+            TRY(busy = runs_program_code(session->debuggee, *thread)) && busy) {
+            chosen = *thread;
+        }
+    }
+    session_select(session, chosen || threads.count == 0 ? chosen : threads.items[0], 0);
+}

@@ -1,0 +1,94 @@
+/* Everything that one run of vdb knows. Between commands the whole program is stopped. */
+#pragma once
+
+#include "debugger/control/breakpoint.h"
+#include "debugger/control/program.h"
+#include "debugger/symbols/sources.h"
+
+/* Takes what happens apart from a command's result: an object with an "event" key. */
+typedef void EventSink(void *context, const cJSON *event);
+
+typedef struct QueuedEvents {
+    Arena arena;
+    JdwpEventSet set;
+} QueuedEvents;
+
+/* Where a stepping command means to stop. */
+typedef struct Goal {
+    ObjectHandle thread;
+    EventRequest step;
+    VECTOR(EventRequest) places; /* these count in frames no deeper than `depth` */
+    uint32_t depth;
+    EventRequest exit; /* notes what methods return */
+    Datum returned;
+} Goal;
+
+typedef struct Session {
+    Program program;
+    Process process;
+    int listener;       /* for the VMs that the process starts, or -1 */
+    Debuggee *debuggee; /* NULL when there is none */
+    struct CoreServer *core;
+    EventRequest main_class_request; /* set until the main class has been loaded */
+    time_t launched_at;              /* zero if vdb did not launch it */
+    bool has_connected;
+    bool saw_death;
+    int exit_code; /* of the last run that ended, or -1 */
+
+    /* Whether vdb holds one suspension of every thread. Events that were under way when it took
+       that wait in the queue, and are reported before anything runs again. */
+    bool suspended;
+    VECTOR(QueuedEvents *) queue;
+    Goal goal;
+    Breakpoints breakpoints;
+
+    VECTOR(ObjectHandle) threads; /* a thread's number is its index plus one */
+    ObjectHandle thread;          /* the selected one, or zero */
+    uint32_t frame_index;
+    int stopped_by;         /* the number of the breakpoint that was hit last, or 0 */
+    ObjectHandle exception; /* that the last stop reported */
+
+    ClassPath class_path;
+    Sources sources;
+    Variables *variables;
+
+    EventSink *report;
+    void *report_context;
+    bool captures_output; /* the program's output becomes events */
+    bool is_batch;
+    bool reads_commands_from_input;
+    bool steps_into_library;
+    bool had_connection_error;
+    Buffer typed_ahead;
+} Session;
+
+void session_init(Session *session, EventSink *report, void *context);
+/* Kills a program that vdb started, and lets go of one that it attached to. */
+void session_free(Session *session);
+
+void session_notify(Session *session, const char *format, ...) PRINTF_LIKE(2);
+void session_report_output(void *session, const char *stream, const char *text, size_t length);
+
+/* These fail with an explanation when there is no such thing. */
+Debuggee *session_debuggee(Session *session);
+Debuggee *session_live_debuggee(Session *session);
+StackFrame session_frame(Session *session);
+
+/* NULL when no frame is selected. */
+const StackFrame *session_frame_if_any(Session *session);
+Scope session_scope(Session *session);
+Scope session_scope_in(Session *session, const StackFrame *frame);
+/* The class of the selected frame, or else the main class; NULL if there is neither. */
+ClassMirror *session_current_class(Session *session);
+const SourceFile *session_source(Session *session, ClassMirror *class);
+
+typedef VECTOR(ObjectHandle) ThreadList;
+
+/* The living threads, in the order of their numbers. */
+ThreadList session_threads(Session *session);
+size_t session_thread_number(Session *session, ObjectHandle thread);
+/* Takes a thread's number or name. */
+ObjectHandle session_take_thread(Session *session, const char **cursor);
+void session_select(Session *session, ObjectHandle thread, uint32_t frame_index);
+/* For a stop that no thread caused: selects one that runs the program's own code. */
+void session_select_busy_thread(Session *session);

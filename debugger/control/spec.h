@@ -1,0 +1,37 @@
+/* A place in the code as the user types it, and the places that it comes to mean. */
+#pragma once
+
+#include "debugger/mirror/method.h"
+
+typedef struct Session Session;
+typedef VECTOR(CodeLocation) LocationList;
+
+/* Either `line`, with `file` or `class`; or `class` and `method`; or `class` alone. */
+typedef struct Spec {
+    const char *file; /* perhaps with folders before it */
+    const char *class;
+    const char *method;
+    const char *parameters; /* as typed between the parentheses; NULL for every overload */
+    int32_t line;
+    int32_t offset;    /* -1 for the method's start */
+    int32_t lambda;    /* which of the line's lambdas, from 1; 0 for them all and the line itself */
+    bool program_only; /* the class path has a class of this name, so the JDK's are not meant */
+} Spec;
+
+/* A bare line, offset or method is completed from the selected frame or the main class. */
+Spec spec_take(Session *session, const char **cursor);
+Spec spec_of_class(Session *session, const char *typed);
+Spec spec_copy(Arena *arena, const Spec *spec);
+const char *spec_text(const Spec *spec);
+
+bool spec_covers(const Spec *spec, ClassMirror *class);
+ClassList spec_loaded_classes(Session *session, const Spec *spec);
+/* The loaded classes, and the class files of those that are not loaded. */
+ClassList spec_known_classes(Session *session, const Spec *spec);
+MethodList spec_methods(const Spec *spec, ClassMirror *class);
+LocationList spec_locations(const Spec *spec, ClassList classes);
+/* Fails with the reason if the spec means no place in these classes, and no class still to come can
+   change that. */
+void spec_check(Session *session, const Spec *spec, ClassList classes);
+/* " Did you mean ...?" for a class that is not known, or "". */
+const char *spec_class_suggestion(Session *session, const Spec *spec);

@@ -1,0 +1,123 @@
+#include "debugger/repl/options.h"
+
+#include "debugger/control/program.h"
+
+enum { LONGEST_TIMEOUT = 1000000000 };
+
+static const struct {
+    const char *spelling;
+    const char *argument;
+    const char *explanation;
+} option_info[] = {
+#define X(name, spelling, argument, explanation) {spelling, argument, explanation},
+    OPTIONS(X)
+#undef X
+};
+
+static const char *without_dashes(const char *word) {
+    return word + SMALLER(strspn(word, "-"), 2);
+}
+
+/* As in gdb, one dash will do for two, and two for one. */
+static OptionName option_named(const char *word) {
+    const char *name = scratch_copy(word, strcspn(word, "="));
+    name = same_text(name, "-h") ? "--help" : same_text(name, "--quiet") ? "-q" : name;
+    for (OptionName option = 0; option < OPTION_COUNT && *name == '-'; option++) {
+        if (same_text(without_dashes(name), without_dashes(option_info[option].spelling))) {
+            return option;
+        }
+    }
+    return OPTION_COUNT;
+}
+
+static void note(Options *options, OptionName option, const char *argument) {
+    options->given[option] = argument;
+    if (option == OPTION_COMMAND || option == OPTION_SCRIPT) {
+        SCRATCH_PUSH(&options->scripts, (Script){option == OPTION_SCRIPT, argument});
+    } else if (option == OPTION_SOURCE_PATH) {
+        SCRATCH_PUSH(&options->source_paths, argument);
+    } else if (option == OPTION_TIMEOUT) {
+        char *end;
+        options->timeout = strtod(argument, &end);
+        if (*end || !(options->timeout > 0 && options->timeout < LONGEST_TIMEOUT)) {
+            fail("--timeout needs a number of seconds, not \"%s\".", argument);
+        }
+    }
+}
+
+/* Returns how many words it has taken. */
+static int take_option(Options *options, OptionName option, char **words) {
+    const char *attached = strchr(words[0], '=');
+    if (!*option_info[option].argument) {
+        if (attached) {
+            fail("%s takes no value.", option_info[option].spelling);
+        }
+        note(options, option, "");
+        return 1;
+    }
+    if (!attached && !words[1]) {
+        fail("%s needs %s.", option_info[option].spelling, option_info[option].argument);
+    }
+    note(options, option, attached ? attached + 1 : words[1]);
+    return attached ? 1 : 2;
+}
+
+static void check(const Options *options) {
+    const char *const *given = options->given;
+    int targets = !!given[OPTION_ATTACH] + !!given[OPTION_LISTEN] + !!given[OPTION_CORE];
+    if (targets > 0 && options->program.count > 0) {
+        fail("Unexpected \"%s\": with --attach, --listen or --core there is no program to launch.",
+             options->program.items[0]);
+    }
+    if (targets > 1) {
+        fail("Choose one of --attach, --listen and --core.");
+    }
+    if (given[OPTION_SERVE] && !given[OPTION_CORE]) {
+        fail("--serve needs --core.");
+    }
+}
+
+Options options_parse(int count, char **arguments) {
+    Options options = {0};
+    int next = 1;
+    while (next < count && !options.given[OPTION_EXEC]) {
+        OptionName option = option_named(arguments[next]);
+        if (same_text(arguments[next], "--") || same_text(arguments[next], "--args")) {
+            next++;
+            break;
+        }
+        if (option != OPTION_COUNT) {
+            next += take_option(&options, option, arguments + next);
+            continue;
+        }
+        size_t length = java_option_length(arguments[next]);
+        if (length == 0) {
+            break;
+        }
+        for (; length > 0 && next < count; length--) {
+            SCRATCH_PUSH(&options.program, arguments[next++]);
+        }
+    }
+    if (options.given[OPTION_EXEC] && !same_text(options.given[OPTION_EXEC], "--")) {
+        SCRATCH_PUSH(&options.program, options.given[OPTION_EXEC]);
+    }
+    while (next < count) {
+        SCRATCH_PUSH(&options.program, arguments[next++]);
+    }
+    check(&options);
+    return options;
+}
+
+void options_print_usage(FILE *out) {
+    fputs("Usage: vdb [OPTION...] [--] JAVA_ARGUMENTS\n"
+          "       vdb [OPTION...] --attach, --listen, --exec or --core ...\n\n"
+          "Debugs a Java program. JAVA_ARGUMENTS are those of java: options, and then a class,\n"
+          "-jar FILE, -m MODULE or File.java, which is compiled with -g first.\n\n",
+          out);
+    for (OptionName option = 0; option < OPTION_COUNT; option++) {
+        fprintf(out, "  %-24s %s\n",
+                scratch_format("%s %s", option_info[option].spelling, option_info[option].argument),
+                option_info[option].explanation);
+    }
+    fputs("\nAt the prompt, \"help\" lists the commands.\n", out);
+}

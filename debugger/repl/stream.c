@@ -1,0 +1,56 @@
+#include "debugger/repl/stream.h"
+
+#include <unistd.h>
+
+#include "debugger/support/interrupt.h"
+
+enum { READ_SIZE = 4096 };
+
+typedef struct Stream {
+    Buffer pending;
+    bool ended;
+} Stream;
+
+static void fill(Stream *stream) {
+    struct pollfd entries[] = {{STDIN_FILENO, POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}};
+    if (poll(entries, COUNT_OF(entries), -1) <= 0 || !entries[0].revents) {
+        interrupt_drain();
+        return;
+    }
+    size_t before = stream->pending.length;
+    ssize_t count = read(STDIN_FILENO, buffer_extend(&stream->pending, READ_SIZE), READ_SIZE);
+    buffer_truncate(&stream->pending, before + LARGER(count, 0));
+    stream->ended = count <= 0;
+}
+
+/* Input without line ends is not read beyond the length that is refused anyway. */
+static const char *read_line(void *context, UNUSED const char *prompt) {
+    Stream *stream = context;
+    Buffer *pending = &stream->pending;
+    const char *end;
+    while (!(end = memchr(buffer_text(pending), '\n', pending->length)) && !stream->ended) {
+        if (interrupt_pending()) {
+            return NULL;
+        }
+        stream->ended = pending->length > LONGEST_COMMAND;
+        if (!stream->ended) {
+            fill(stream);
+        }
+    }
+    if (pending->length == 0) {
+        return NULL;
+    }
+    size_t length = end ? (size_t)(end + 1 - pending->bytes) : pending->length;
+    const char *line = scratch_copy(pending->bytes, length);
+    memmove(pending->bytes, pending->bytes + length, pending->length - length);
+    buffer_truncate(pending, pending->length - length);
+    return line + (starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+}
+
+bool stream_run(Shell *shell, bool stops_at_failure) {
+    Stream stream = {0};
+    bool succeeded = shell_execute_input(shell, &(Input){.read = read_line, .context = &stream},
+                                         stops_at_failure);
+    buffer_free(&stream.pending);
+    return succeeded;
+}

@@ -1,0 +1,120 @@
+#include "debugger/views/view.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "debugger/support/result.h"
+#include "debugger/views/pager.h"
+#include "debugger/views/show.h"
+
+enum { WIDEST_QUOTED_COMMAND = 200 };
+
+void view_init(View *view, bool json, bool interactive) {
+    const char *terminal = getenv("TERM");
+    const char *no_colour = getenv("NO_COLOR");
+    bool is_capable = !json && isatty(STDOUT_FILENO) && !(terminal && same_text(terminal, "dumb"));
+    *view = (View){.json = json,
+                   .colour = is_capable && !(no_colour && *no_colour),
+                   .can_page = is_capable && interactive,
+                   .pages = is_capable && interactive};
+}
+
+static void print_record(const cJSON *record) {
+    AUTO_BUFFER Buffer line = {0};
+    json_append_tree(&line, record);
+    buffer_append_byte(&line, '\n');
+    fwrite(line.bytes, 1, line.length, stdout);
+}
+
+static void clear_progress(View *view) {
+    if (view->shows_progress) {
+        fputs("\r\033[K", stderr);
+    }
+    view->shows_progress = false;
+}
+
+static void print_rendered(View *view, Renderer *render, const cJSON *tree, bool paged) {
+    Text text = {scratch_buffer(), view->colour};
+    render(&text, tree);
+    clear_progress(view);
+    if (paged) {
+        pager_print(buffer_text(text.buffer));
+    } else {
+        fputs(buffer_text(text.buffer), stdout);
+    }
+}
+
+void view_command(View *view, const char *prompt, const char *command) {
+    if (view->echoes && !view->json) {
+        printf("%s%s\n", prompt, command);
+    }
+}
+
+static cJSON *record_for(const char *command, bool ok) {
+    cJSON *record = result_new();
+    put_string(record, "command", command);
+    put_flag(record, "ok", ok);
+    return record;
+}
+
+void view_result(View *view, const char *command, Renderer *render, cJSON *result) {
+    if (view->json) {
+        cJSON *record = record_for(command, true);
+        cJSON_AddItemReferenceToObject(record, "result", result);
+        print_record(record);
+    } else {
+        print_rendered(view, render, result, view->pages);
+    }
+    fflush(stdout);
+}
+
+/* -1 if the failure does not point into the command. */
+static long column_of(const char *command, const Failure *failure) {
+    uintptr_t offset = (uintptr_t)failure->place - (uintptr_t)command;
+    return command && offset <= strlen(command) ? (long)offset : -1;
+}
+
+static void print_failure(View *view, const char *command, const char *origin,
+                          const Failure *failure) {
+    Text text = {scratch_buffer(), view->colour && isatty(STDERR_FILENO)};
+    long column = column_of(command, failure);
+    if (column >= 0 && strlen(command) <= WIDEST_QUOTED_COMMAND) {
+        say(&text, "  %s\n  %s%s\n", escaped(command, ""),
+            repeated(' ', width_of(escaped(scratch_copy(command, column), ""))),
+            paint(&text, STYLE_MARK, "^"));
+    }
+    say(&text, "%s%s%s\n", origin ? escaped(origin, "") : "", origin ? ": " : "",
+        paint(&text, STYLE_ERROR, escaped(failure->message, "")));
+    fflush(stdout);
+    clear_progress(view);
+    fputs(buffer_text(text.buffer), stderr);
+}
+
+void view_failure(View *view, const char *command, const char *origin, const Failure *failure) {
+    if (!view->json || !command) {
+        print_failure(view, command, origin, failure);
+        return;
+    }
+    cJSON *record = record_for(command, false);
+    put_string(record, "error", failure->message);
+    if (column_of(command, failure) >= 0) {
+        put_integer(record, "column", column_of(command, failure) + 1);
+    }
+    print_record(record);
+    fflush(stdout);
+}
+
+void view_event(void *context, const cJSON *event) {
+    View *view = context;
+    bool is_progress = same_text(item_at(event, "event")->valuestring, "progress");
+    if (is_progress && view->pages) {
+        fprintf(stderr, "\rWorking: %lld%%. Ctrl-C stops.\033[K",
+                number_of(event, "done") * 100 / LARGER(number_of(event, "total"), 1));
+        view->shows_progress = true;
+    } else if (!is_progress && view->json) {
+        print_record(event);
+    } else if (!is_progress) {
+        print_rendered(view, show_event, event, false);
+        fflush(stdout);
+    }
+}

@@ -1,0 +1,21 @@
+/* Shows results, failures and events: as text for people, or as JSON Lines. */
+#pragma once
+
+#include "debugger/views/text.h"
+
+typedef struct View {
+    bool json;
+    bool colour;
+    bool can_page;
+    bool pages;
+    bool echoes;         /* each command before its result, as a terminal would */
+    bool shows_progress; /* on the last line, until something else is shown */
+} View;
+
+void view_init(View *view, bool json, bool interactive);
+void view_command(View *view, const char *prompt, const char *command);
+void view_result(View *view, const char *command, Renderer *render, cJSON *result);
+/* `command` is NULL for a failure of vdb as a whole; `origin` may name a script's line. */
+void view_failure(View *view, const char *command, const char *origin, const Failure *failure);
+/* An EventSink, whose context is the view. */
+void view_event(void *view, const cJSON *event);
