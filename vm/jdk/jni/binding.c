@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <regex.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -169,22 +170,33 @@ static Method *find_wrapped(const Method *wrapper) {
     return NULL;
 }
 
+#define FIELD_PATTERN "\\[*([BCDFIJSZ]|L[^;]+;)"
+
+static bool is_method_descriptor(const char *text) {
+    regex_t pattern;
+    regcomp(&pattern, "^\\((" FIELD_PATTERN ")*\\)(V|" FIELD_PATTERN ")$",
+            REG_EXTENDED | REG_NOSUB);
+    bool matches = regexec(&pattern, text, 0, NULL, 0) == 0;
+    regfree(&pattern);
+    return matches;
+}
+
 static bool register_native(Thread *thread, Class *class, const JNINativeMethod *entry) {
-    Method *named = class_find_method(class, symbol_of(entry->name), symbol_of(entry->signature));
+    Symbol *name = symbol_of(entry->name);
+    Symbol *descriptor = symbol_of(entry->signature);
+    Method *named = class_find_method(class, name, descriptor);
     Method *method = !named || named->access & ACC_NATIVE ? named : find_wrapped(named);
     if (method) {
         binding_of(method)->function = entry->fnPtr;
         return true;
     }
     AUTO_RELEASE Arena arena = {0};
-    if (named) {
-        throw_new(thread, "java/lang/NoSuchMethodError", "Method '%s' is not declared as native",
-                  method_name(&arena, named));
-    } else {
-        throw_new(thread, "java/lang/NoSuchMethodError",
-                  "Method %s.%s%s name or signature does not match", class_name(&arena, class),
-                  entry->name, entry->signature);
-    }
+    const char *text = is_method_descriptor(entry->signature)
+                           ? signature_name(&arena, named ? named->holder : class, name, descriptor)
+                           : arena_format(&arena, "%s.%s%s", class_name(&arena, class), name->text,
+                                          descriptor->text);
+    throw_new(thread, "java/lang/NoSuchMethodError", "Method '%s' %s", text,
+              named ? "is not declared as native" : "name or signature does not match");
     return false;
 }
 
