@@ -143,11 +143,6 @@ static void reach_targets(Flow *flow, FlowState *state, unsigned bci, const Byte
     }
 }
 
-static bool may_write_slots(Opcode opcode) {
-    return (opcode >= OP_ISTORE && opcode <= OP_ASTORE) || opcode == OP_INVOKESPECIAL ||
-           opcode == OP_NEW;
-}
-
 static void follow_block(Flow *flow, FlowState *state, unsigned bci) {
     const Body *body = flow->body;
     bool slots_changed = true;
@@ -158,7 +153,7 @@ static void follow_block(Flow *flow, FlowState *state, unsigned bci) {
             reach_handlers(flow, state, bci);
         }
         flow->rules->step(flow, state, bci, &instruction);
-        slots_changed = may_write_slots(instruction.opcode);
+        slots_changed = flow_may_write_slots(instruction.opcode);
         reach_targets(flow, state, bci, &instruction);
         if (opcode_info[instruction.opcode].flags & ENDS_FLOW) {
             return;

@@ -74,3 +74,8 @@ Kind kind_of_letter(char letter);
 static inline bool kind_is_wide(Kind kind) {
     return kind == KIND_LONG || kind == KIND_DOUBLE;
 }
+
+/* A constructor call initialises every copy of its receiver. */
+static inline bool flow_may_write_slots(Opcode opcode) {
+    return (opcode >= OP_ISTORE && opcode <= OP_ASTORE) || opcode == OP_INVOKESPECIAL;
+}

@@ -5,3 +5,5 @@
 
 /* Throws VerifyError or whatever loading a class throws. Several threads may verify one class. */
 bool verify_class(Thread *thread, Class *class);
+/* The same for `version`, which is only parsed, as the new code of `class`. */
+bool verify_version(Thread *thread, Class *class, const Class *version);

@@ -60,9 +60,9 @@ static void check_enclosing_method(Parser *parser, const Attribute *attribute) {
     unsigned method = take_16(parser);
     REQUIRE(parser, class, "Invalid class index in EnclosingMethod attribute");
     REQUIRE(parser, has_tag(parser, class, CONSTANT_CLASS),
-            "Invalid or out-of-range class index in EnclosingMethod attribute");
+            "Invalid or out-of-bounds class index in EnclosingMethod attribute");
     REQUIRE(parser, !method || has_tag(parser, method, CONSTANT_NAME_AND_TYPE),
-            "Invalid or out-of-range method index in EnclosingMethod attribute");
+            "Invalid or out-of-bounds method index in EnclosingMethod attribute");
 }
 
 static void check_class_index(Parser *parser, const char *role) {
@@ -89,8 +89,7 @@ static void check_inner_class(Parser *parser) {
             "inner_class_info_index %u has bad constant type", inner);
     REQUIRE(parser, !outer || has_tag(parser, outer, CONSTANT_CLASS),
             "outer_class_info_index %u has bad constant type", outer);
-    REQUIRE(parser, !outer || !names_array(parser, outer),
-            "Outer class is an array class in InnerClasses attribute");
+    REQUIRE(parser, !outer || !names_array(parser, outer), "Outer class is an array class");
     REQUIRE(parser, !name || has_tag(parser, name, CONSTANT_UTF8),
             "inner_name_index %u has bad constant type", name);
     REQUIRE(parser, inner != outer, "Class is both outer and inner class");

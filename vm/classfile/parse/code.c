@@ -53,7 +53,7 @@ static Variable parse_variable(Parser *parser, const Body *body, const char *tab
     unsigned name = take_16(parser);
     unsigned descriptor = take_16(parser);
     unsigned slot = take_16(parser);
-    REQUIRE(parser, start < body->code_length, "Invalid pc %u in %s", start, table);
+    REQUIRE(parser, start < body->code_length, "Invalid start_pc %u in %s", start, table);
     REQUIRE(parser, start + length <= body->code_length, "Invalid length %u in %s", length, table);
     REQUIRE(parser, has_tag(parser, name, CONSTANT_UTF8),
             "Name index %u in %s has bad constant type", name, table);
@@ -94,7 +94,7 @@ static void check_variables_match(Parser *parser, Variables *variables) {
         bool repeated = variable > variables->items && variable[-1].key == variable->key;
         uint16_t name = (uint16_t)variable->key;
         REQUIRE(parser, !repeated || variable[-1].generic != variable->generic,
-                "Duplicated LocalVariable%sTable attribute entry '%s'",
+                "Duplicated LocalVariable%sTable attribute entry for '%s'",
                 variable->generic ? "Type" : "", pool_symbol(parser->pool, name)->text);
         REQUIRE(parser, repeated || !variable->generic,
                 "LVTT entry for '%s' does not match any LVT entry",

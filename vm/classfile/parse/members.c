@@ -110,8 +110,7 @@ void parse_fields(Parser *parser) {
 }
 
 static void check_exceptions(Parser *parser, const AttributeList *list) {
-    REQUIRE(parser, !attributes_seen(list, ATTRIBUTE_Exceptions),
-            "Multiple 'Exceptions' attributes");
+    REQUIRE(parser, !attributes_seen(list, ATTRIBUTE_Exceptions), "Multiple Exceptions attributes");
     unsigned count = take_16(parser);
     expect(parser, 2 * count);
     while (count--) {
@@ -138,7 +137,7 @@ static void parse_method_attributes(Parser *parser, Method *method) {
         AttributeKind kind = list.current.kind;
         if (kind == ATTRIBUTE_Code) {
             REQUIRE(parser, has_code, "Code attribute in native or abstract methods");
-            REQUIRE(parser, !method->body, "Multiple 'Code' attributes");
+            REQUIRE(parser, !method->body, "Multiple Code attributes");
             method->body = parse_code(parser, method, &list.current);
         } else if (kind == ATTRIBUTE_RuntimeVisibleAnnotations) {
             method->traits = traits_of(parser, &list.current) & ~TRAIT_STABLE;
