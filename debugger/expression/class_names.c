@@ -65,13 +65,14 @@ static void add_mentions(ClassMirror *class, const char *name, WordList *found) 
     }
 }
 
-static bool exists(const ClassScope *scope, const char *descriptor) {
+/* Whether it is loaded, or `witness` mentions it. */
+static bool exists(const ClassScope *scope, ClassMirror *witness, const char *descriptor) {
     if (scope_find_class(scope, descriptor)) {
         return true;
     }
     WordList mentions = {0};
     const char *name = after_last(descriptor + 1, '/');
-    add_mentions(scope->class, scratch_copy(name, strlen(name) - 1), &mentions);
+    add_mentions(witness, scratch_copy(name, strlen(name) - 1), &mentions);
     return words_contain(mentions, descriptor);
 }
 
@@ -86,7 +87,7 @@ static const char *find_member_class(const ClassScope *scope, ClassMirror *class
         return NULL;
     }
     const char *descriptor = nested_descriptor(class->descriptor, name);
-    if (exists(scope, descriptor)) {
+    if (exists(scope, class, descriptor)) {
         return descriptor;
     }
     descriptor = find_member_class(scope, class_super(class), name);
@@ -100,16 +101,16 @@ static const char *find_member_class(const ClassScope *scope, ClassMirror *class
 const char *resolve_nested_class(const ClassScope *scope, const char *outer, const char *name) {
     const char *member = find_member_class(scope, scope_find_class(scope, outer), name);
     const char *descriptor = nested_descriptor(outer, name);
-    return member                                                  ? member
-           : exists(scope, descriptor) || loads(scope, descriptor) ? descriptor
-                                                                   : NULL;
+    return member                                                                ? member
+           : exists(scope, scope->class, descriptor) || loads(scope, descriptor) ? descriptor
+                                                                                 : NULL;
 }
 
 const char *resolve_package_member(const ClassScope *scope, const char *package, const char *name) {
     const char *descriptor = scratch_format("L%s/%s;", with_replaced(package, '.', '/'), name);
     /* Where nothing may be loaded yet, the evaluator will load it when the time comes. */
     bool is_presumed = !scope->thread && scope->debuggee && strchr(package, '.');
-    return exists(scope, descriptor) ||
+    return exists(scope, scope->class, descriptor) ||
                    (isupper((unsigned char)*name) && (is_presumed || loads(scope, descriptor)))
                ? descriptor
                : NULL;

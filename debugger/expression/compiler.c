@@ -17,12 +17,6 @@ Compiler compiler_at(const char *source, Variables *variables, Debuggee *debugge
                       .lookups = evaluation_begin(&reader_host, reader, class)};
 }
 
-const char *binary_name(const char *descriptor) {
-    Buffer *name = scratch_buffer();
-    descriptor_append_name(name, descriptor);
-    return buffer_text(name);
-}
-
 Expression *new_node(const Compiler *compiler, const Syntax *syntax, Operation operation,
                      const char *declared, const char *name) {
     Expression *node = SCRATCH_NEW(Expression);
@@ -108,7 +102,7 @@ static Expression *folded(const Compiler *compiler, const Syntax *syntax, Expres
 static void require(const Compiler *compiler, const Expression *node, Type type) {
     if (!is_open(node) && !arithmetic_widens(unboxed_type(node->declared), type)) {
         fail_at(compiler->source + node->position - 1, "Expected %s, but this is of type %s.",
-                type == TYPE_INT ? "an int" : "a boolean", binary_name(node->declared));
+                type == TYPE_INT ? "an int" : "a boolean", type_name(node->declared));
     }
 }
 
@@ -119,7 +113,7 @@ static const char *unary_type(const Syntax *syntax, const Expression *operand) {
     Type type = arithmetic_unary_type(syntax->operation, unboxed_type(operand->declared));
     if (!type) {
         fail_at(syntax->at, "The operator %s does not apply to %s.", syntax->name,
-                binary_name(operand->declared));
+                type_name(operand->declared));
     }
     return primitive_descriptor(type);
 }
@@ -138,7 +132,7 @@ static const char *binary_type(const Syntax *syntax, Operation operation, const 
                                        unboxed_type(right->declared));
     if (!type) {
         fail_at(syntax->at, "The operator %s does not apply to %s and %s.", syntax->name,
-                binary_name(left->declared), binary_name(right->declared));
+                type_name(left->declared), type_name(right->declared));
     }
     return primitive_descriptor(type);
 }
@@ -151,8 +145,8 @@ static Expression *cast_to(const Compiler *compiler, const Syntax *syntax, Expre
     if (is_primitive(to) && !is_open(operand) &&
         !(from == TYPE_REFERENCE ? arithmetic_widens(content, to)
                                  : is_numeric(from) == is_numeric(to))) {
-        fail_at(syntax->at, "%s cannot be cast to %s.", binary_name(operand->declared),
-                binary_name(descriptor));
+        fail_at(syntax->at, "%s cannot be cast to %s.", type_name(operand->declared),
+                type_name(descriptor));
     }
     Expression *cast = new_node(compiler, syntax, EXPR_CAST, descriptor, "");
     cast->class = descriptor;
@@ -214,7 +208,7 @@ static void type_assignment(const Syntax *syntax, Expression *node) {
     } else if (is_primitive(wanted) && !is_open(value) && !is_int_constant_within(value, wanted) &&
                !arithmetic_widens(unboxed_type(value->declared), wanted)) {
         fail_at(syntax->at, "A value of type %s cannot be converted to %s.",
-                binary_name(value->declared), binary_name(target->declared));
+                type_name(value->declared), type_name(target->declared));
     }
 }
 
@@ -223,7 +217,7 @@ static const char *index_type(const Compiler *compiler, const Syntax *syntax,
     const Expression *container = node->children[0];
     if (is_primitive(type_of(container))) {
         fail_at(syntax->at, "A value of type %s cannot be indexed.",
-                binary_name(container->declared));
+                type_name(container->declared));
     }
     if (*container->declared != '[' && !is_string(container)) {
         return "";
@@ -235,7 +229,7 @@ static const char *index_type(const Compiler *compiler, const Syntax *syntax,
 static Expression *compile_elements(Compiler *compiler, const Syntax *syntax,
                                     const char *descriptor) {
     if (*descriptor != '[') {
-        fail_at(syntax->at, "A list in braces is not a value of type %s.", binary_name(descriptor));
+        fail_at(syntax->at, "A list in braces is not a value of type %s.", type_name(descriptor));
     }
     Expression *array = new_node(compiler, syntax, EXPR_ARRAY_OF, descriptor, "");
     array->class = descriptor;

@@ -5,6 +5,7 @@
 #include "debugger/expression/class_names.h"
 #include "debugger/expression/variables.h"
 #include "debugger/mirror/method.h"
+#include "debugger/mirror/names.h"
 #include "debugger/support/words.h"
 
 typedef struct Compiler {
@@ -32,7 +33,6 @@ Expression *with_child(Expression *parent, Expression *child);
 Expression *with_children(Compiler *compiler, Expression *parent, const Syntax *syntax,
                           size_t first);
 Expression *new_value(const Compiler *compiler, const Syntax *syntax, HostValue value);
-const char *binary_name(const char *descriptor);
 
 /* One of the three is set. */
 typedef struct Meaning {

@@ -44,12 +44,12 @@ TypeAnswer evaluate_type(const Scope *scope, const char *source) {
     Compiler compiler = compiler_in(scope, source, WITHOUT_EFFECTS);
     TypeName type;
     if (parse_type_name(source, &type) && (type.dimensions || primitive_named(type.name))) {
-        return (TypeAnswer){binary_name(compile_type(&compiler, &type)), NULL};
+        return (TypeAnswer){type_name(compile_type(&compiler, &type)), NULL};
     }
     const Syntax *syntax = parse_expression(source);
     Meaning meaning = compile_meaning(&compiler, syntax);
     if (meaning.class) {
-        return (TypeAnswer){binary_name(meaning.class), NULL};
+        return (TypeAnswer){type_name(meaning.class), NULL};
     }
     const Expression *expression = meaning.value ? meaning.value : compile(&compiler, syntax);
     const char *runtime = peek_type(scope, expression, source).descriptor;
@@ -59,8 +59,8 @@ TypeAnswer evaluate_type(const Scope *scope, const char *source) {
             fail("Only running that would tell its type.");
         }
     }
-    return (TypeAnswer){*expression->declared ? binary_name(expression->declared) : NULL,
-                        runtime ? binary_name(runtime) : NULL};
+    return (TypeAnswer){*expression->declared ? type_name(expression->declared) : NULL,
+                        runtime ? type_name(runtime) : NULL};
 }
 
 /* Class.field, where the field is not static. */
@@ -139,7 +139,7 @@ static CompiledExpression compile_for_later(Variables *variables, CodeLocation l
     if (syntax->operation != EXPR_FORMAT && *type && unboxed_type(type) != TYPE_BOOLEAN &&
         !same_text(type, OBJECT_DESCRIPTOR)) {
         fail_at(syntax->at, "A condition must be a boolean, but this is of type %s.%s",
-                binary_name(type), syntax->operation == EXPR_ASSIGN ? " Did you mean ==?" : "");
+                type_name(type), syntax->operation == EXPR_ASSIGN ? " Did you mean ==?" : "");
     }
     Buffer *encoded = scratch_buffer();
     expression_encode(encoded, expression);

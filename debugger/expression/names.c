@@ -258,7 +258,7 @@ static _Noreturn void no_such_member(const Syntax *syntax, const char *descripto
                                      ClassMirror *class, unsigned kinds) {
     WordList names = {0};
     add_member_names(&names, class, kinds);
-    fail_at(syntax->at, "%s has no %s %s.%s", binary_name(descriptor),
+    fail_at(syntax->at, "%s has no %s %s.%s", type_name(descriptor),
             kinds & MEMBERS_METHODS ? "method" : "field", syntax->name,
             suggestion(syntax->name, names));
 }
@@ -350,9 +350,13 @@ static _Noreturn void unknown_name(const Compiler *compiler, const Syntax *synta
     while (syntax->children.count) {
         syntax = syntax->children.items[0];
     }
-    bool names_class = isupper((unsigned char)*after_last(dotted, '.')) && strchr(dotted, '.');
-    if (names_class && islower((unsigned char)*dotted)) {
-        fail_at(syntax->at, "No class %s is known here.", dotted);
+    const char *class = strchr(dotted, '.');
+    while (class && !isupper((unsigned char)class[1])) {
+        class = strchr(class + 1, '.');
+    }
+    if (class && islower((unsigned char)*dotted) && class != strchr(dotted, '.')) {
+        int length = (int)(class + 1 + strcspn(class + 1, ".") - dotted);
+        fail_at(syntax->at, "No class %.*s is known here.", length, dotted);
     }
     fail_at(syntax->at, "No variable, field or class here is named %s.%s", syntax->name,
             scope_hint(compiler, syntax->name));
@@ -364,7 +368,7 @@ Expression *compile_name(Compiler *compiler, const Syntax *syntax) {
         unknown_name(compiler, syntax, meaning.package);
     }
     if (meaning.class) {
-        fail_at(syntax->at, "%s is a class, not a value.", binary_name(meaning.class));
+        fail_at(syntax->at, "%s is a class, not a value.", type_name(meaning.class));
     }
     return meaning.value;
 }
@@ -459,7 +463,7 @@ static Expression *compile_new(Compiler *compiler, const Syntax *syntax) {
     ClassMirror *class = scope_find_class(&compiler->classes, descriptor);
     if (*descriptor != 'L' ||
         (class && class_modifiers(class) & (MODIFIER_ABSTRACT | MODIFIER_ENUM))) {
-        fail_at(syntax->type.at, "%s cannot be instantiated.", binary_name(descriptor));
+        fail_at(syntax->type.at, "%s cannot be instantiated.", type_name(descriptor));
     }
     Expression *node = new_node(compiler, syntax, EXPR_NEW, descriptor, "");
     node->class = descriptor;

@@ -1,6 +1,7 @@
 /* A value as JSON. Its `value` is exact and whole, however much of it `text` shows. */
 #include <string.h>
 
+#include "debugger/mirror/names.h"
 #include "debugger/values/reader.h"
 #include "protocol/expression/lookup.h"
 
@@ -13,15 +14,13 @@ static void describe_object(cJSON *into, Debuggee *debuggee, ObjectHandle object
     }
 }
 
-static const char *type_name(const Result *result) {
+static const char *static_type_name(const Result *result) {
     if (result->value.type != TYPE_REFERENCE) {
         return type_info[result->value.type].name;
     }
-    Buffer *name = scratch_buffer();
-    descriptor_append_name(name, result->is_text    ? STRING_DESCRIPTOR
-                                 : result->declared ? result->declared
-                                                    : NULL_DESCRIPTOR);
-    return buffer_text(name);
+    return type_name(result->is_text    ? STRING_DESCRIPTOR
+                     : result->declared ? result->declared
+                                        : NULL_DESCRIPTOR);
 }
 
 static void describe_content(cJSON *into, Debuggee *debuggee, const Result *result) {
@@ -44,7 +43,7 @@ static void describe_content(cJSON *into, Debuggee *debuggee, const Result *resu
 
 void result_describe(cJSON *into, Debuggee *debuggee, const Result *result, ValueStyle style) {
     ScratchScope scope = scratch_open();
-    cJSON_AddStringToObject(into, "type", type_name(result));
+    cJSON_AddStringToObject(into, "type", static_type_name(result));
     describe_content(into, debuggee, result);
     cJSON_AddStringToObject(into, "text", result_text(debuggee, result, style));
     scratch_close(scope);

@@ -2,10 +2,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "debugger/mirror/names.h"
 #include "debugger/values/reader.h"
 #include "debugger/values/scalar.h"
 #include "protocol/expression/access.h"
 #include "protocol/expression/collection.h"
+#include "protocol/expression/text.h"
 #include "protocol/support/escape.h"
 
 enum {
@@ -52,7 +54,7 @@ static size_t element_limit(const Printer *printer) {
 static void append_string(Printer *printer, ObjectHandle string) {
     size_t length;
     JavaText text = string_read(printer->reader.debuggee, string, printer->style.limit, &length);
-    scalar_append_string(printer->out, text, length);
+    text_show_string(printer->out, text.units, text.count, length);
 }
 
 /* Two bytes make a unit if `paired`. */
@@ -68,7 +70,7 @@ static void append_array_as_string(Printer *printer, ObjectHandle array, size_t 
         units[i] |= paired ? (uint8_t)elements[2 * i + 1].integer << 8 : 0;
     }
     buffer_append_byte(printer->out, ' ');
-    scalar_append_string(printer->out, (JavaText){units, count}, length);
+    text_show_string(printer->out, units, count, length);
 }
 
 /* Starts an item of a list, or ends the list with an ellipsis. */
@@ -122,11 +124,6 @@ static bool append_entry(void *context, HostValue key, HostValue value) {
     return true;
 }
 
-static bool is_library_class(const ClassMirror *class) {
-    return strncmp(class->name, "java.", 5) == 0 || strncmp(class->name, "jdk.", 4) == 0 ||
-           strncmp(class->name, "sun.", 4) == 0;
-}
-
 /* Within another value, and under a caption, the library's own fields are only noise. */
 static FieldList fields_to_show(const Printer *printer, ClassMirror *class, bool has_caption) {
     FieldList all = class_instance_fields(class);
@@ -136,7 +133,7 @@ static FieldList fields_to_show(const Printer *printer, ClassMirror *class, bool
     }
     FieldList own = {0};
     VECTOR_EACH (field, &all) {
-        if (!is_library_class((*field)->owner)) {
+        if (!is_library_class((*field)->owner->name)) {
             SCRATCH_PUSH(&own, *field);
         }
     }
@@ -269,8 +266,7 @@ static void append_object(Printer *printer, ObjectHandle object, volatile size_t
     size_t start = out->length;
     ClassMirror *class = object_class(printer->reader.debuggee, object);
     Evaluation *evaluation = evaluation_begin(&reader_host, &printer->reader, NULL);
-    append_name(printer, class_simple_name(class));
-    buffer_format(out, "#%" PRIu64, object);
+    text_show_object(out, class->name, object);
     *kept = out->length;
     if (class->kind == CLASS_KIND_ARRAY) {
         append_array_content(printer, class, object);
@@ -323,8 +319,8 @@ const char *result_text(Debuggee *debuggee, const Result *result, ValueStyle sty
     Printer printer = {scratch_buffer(), {.debuggee = debuggee}, style, .budget = budget};
     ScratchScope scope = scratch_open();
     if (result->is_text) {
-        JavaText start = {result->text.units, SMALLER(result->text.count, style.limit)};
-        scalar_append_string(printer.out, start, result->text.count);
+        JavaText text = result->text;
+        text_show_string(printer.out, text.units, SMALLER(text.count, style.limit), text.count);
     } else {
         append_value(&printer, result->value);
     }

@@ -5,35 +5,15 @@
 
 #include "debugger/values/reader.h"
 #include "protocol/expression/arithmetic.h"
+#include "protocol/expression/text.h"
 #include "protocol/json/decimal.h"
-#include "protocol/support/escape.h"
 
 enum { LONGEST_MAGNITUDE = 256, LARGEST_PLAIN_SCALE = 100 };
-
-static void append_character(Buffer *out, uint16_t unit) {
-    buffer_append_byte(out, '\'');
-    escape_literal(out, &unit, 1, '\'');
-    buffer_append_byte(out, '\'');
-}
 
 static void append_binary(Buffer *out, uint64_t bits) {
     buffer_append_text(out, "0b");
     for (int bit = 63 - __builtin_clzll(bits | 1); bit >= 0; bit--) {
         buffer_append_byte(out, bits >> bit & 1 ? '1' : '0');
-    }
-}
-
-static void append_natural(Buffer *out, Datum value) {
-    if (value.type == TYPE_BOOLEAN) {
-        buffer_append_text(out, value.integer ? "true" : "false");
-    } else if (value.type == TYPE_CHAR) {
-        append_character(out, (uint16_t)value.integer);
-    } else if (value.type == TYPE_FLOAT) {
-        decimal_append_float(out, value.single);
-    } else if (value.type == TYPE_DOUBLE) {
-        decimal_append_double(out, value.real);
-    } else {
-        decimal_append_integer(out, value.integer);
     }
 }
 
@@ -60,19 +40,11 @@ void scalar_append_primitive(Buffer *out, Datum value, char format) {
         break;
     case 'c':
         buffer_format(out, "%" PRId64 " ", integer);
-        append_character(out, (uint16_t)(value.type == TYPE_BYTE ? bits : (uint64_t)integer));
+        text_show_primitive(
+            out, host_value(TYPE_CHAR, value.type == TYPE_BYTE ? bits : (uint64_t)integer));
         break;
     default:
-        append_natural(out, value);
-    }
-}
-
-void scalar_append_string(Buffer *out, JavaText text, size_t length) {
-    buffer_append_byte(out, '"');
-    escape_literal(out, text.units, text.count, '"');
-    buffer_append_byte(out, '"');
-    if (length > text.count) {
-        buffer_format(out, "... (length %zu)", length);
+        text_show_primitive(out, value_from_datum(value));
     }
 }
 

@@ -50,6 +50,9 @@ uint64_t as_value(Loading *loading, const cJSON *item, Type type) {
     if (type == TYPE_REFERENCE) {
         return as_count(loading, item);
     }
+    if (type == TYPE_CHAR) {
+        return as_short(loading, item);
+    }
     uint64_t bits = 0;
     expect(loading, json_read_primitive(item, type, &bits));
     return bits;

@@ -96,7 +96,7 @@ void put_number(Buffer *line, const char *key, int64_t number) {
 }
 
 void put_value(Buffer *line, const char *key, Type type, uint64_t bits) {
-    if (type == TYPE_REFERENCE) {
+    if (type == TYPE_REFERENCE || type == TYPE_CHAR) {
         put_number(line, key, (int64_t)bits);
     } else if (type != TYPE_VOID) {
         put_key(line, key);

@@ -25,7 +25,8 @@ void put_record(Buffer *line, const char *kind);
 void put_open(Buffer *line, const char *key, char bracket);
 void put_close(Buffer *line, char bracket);
 void put_number(Buffer *line, const char *key, int64_t number);
-/* A Java value of that type; a reference is its id. */
+/* A Java value of that type. A reference is its id. A char is a number, because jq refuses a lone
+ surrogate. */
 void put_value(Buffer *line, const char *key, Type type, uint64_t bits);
 /* NULL text is null in an array, and leaves out a key. */
 void put_text(Buffer *line, const char *key, const char *text);

@@ -1,10 +1,13 @@
 #include "protocol/expression/text.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "protocol/expression/access.h"
 #include "protocol/expression/call.h"
 #include "protocol/json/decimal.h"
+#include "protocol/support/escape.h"
 
 /* Repeated concatenation in a small expression must not exhaust the VM's memory. */
 enum { LONGEST_TEXT = 1 << 24 };
@@ -25,21 +28,48 @@ void text_append_ascii(Evaluation *evaluation, TextBuilder *out, const char *asc
     text_append(evaluation, out, &(HostText){ascii, (uint32_t)strlen(ascii), false});
 }
 
+void text_show_primitive(Buffer *out, HostValue value) {
+    if (value.type == TYPE_BOOLEAN) {
+        buffer_append_text(out, value.integer ? "true" : "false");
+    } else if (value.type == TYPE_CHAR) {
+        buffer_append_byte(out, '\'');
+        escape_literal(out, &(uint16_t){(uint16_t)value.integer}, 1, '\'');
+        buffer_append_byte(out, '\'');
+    } else if (value.type == TYPE_FLOAT) {
+        decimal_append_float(out, value.as_float);
+    } else if (value.type == TYPE_DOUBLE) {
+        decimal_append_double(out, value.as_double);
+    } else {
+        decimal_append_integer(out, value.integer);
+    }
+}
+
+void text_show_string(Buffer *out, const uint16_t *units, size_t count, size_t length) {
+    buffer_append_byte(out, '"');
+    escape_literal(out, units, count, '"');
+    buffer_append_byte(out, '"');
+    if (length > count) {
+        buffer_format(out, "... (length %zu)", length);
+    }
+}
+
+/* An anonymous class or a lambda's has no name of its own, so it keeps its outer class's. */
+void text_show_object(Buffer *out, const char *class_name, uint64_t id) {
+    const char *dot = strrchr(class_name, '.');
+    const char *name = dot ? dot + 1 : class_name;
+    const char *dollar = strrchr(name, '$');
+    name = dollar && isalpha((unsigned char)dollar[1]) ? dollar + 1 : name;
+    escape_text(out, name, strcspn(name, "/"), "");
+    buffer_format(out, "#%" PRIu64, id);
+}
+
 static void append_primitive(Evaluation *evaluation, TextBuilder *out, HostValue value) {
     if (value.type == TYPE_CHAR) {
         VECTOR_PUSH_IN(&evaluation->arena, out, (uint16_t)value.integer);
         return;
     }
     AUTO_BUFFER Buffer digits = {0};
-    if (value.type == TYPE_BOOLEAN) {
-        buffer_append_text(&digits, value.integer ? "true" : "false");
-    } else if (value.type == TYPE_FLOAT) {
-        decimal_append_float(&digits, value.as_float);
-    } else if (value.type == TYPE_DOUBLE) {
-        decimal_append_double(&digits, value.as_double);
-    } else {
-        decimal_append_integer(&digits, value.integer);
-    }
+    text_show_primitive(&digits, value);
     text_append_ascii(evaluation, out, buffer_text(&digits));
 }
 

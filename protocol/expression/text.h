@@ -22,3 +22,10 @@ int32_t text_hash(const HostText *text);
 /* printf, with the conversions d i u x X o c s b f e E g G n and %. */
 bool text_format(Evaluation *evaluation, const HostText *format, const HostValue *arguments,
                  size_t count, HostValue *result);
+
+/* How values are shown to a person, by the debugger and in the VM's overflow report. */
+void text_show_primitive(Buffer *out, HostValue value);
+/* Quoted. `length` is that of the whole string, of which the units may be only the start. */
+void text_show_string(Buffer *out, const uint16_t *units, size_t count, size_t length);
+/* Such as Entry#12, from a binary name. */
+void text_show_object(Buffer *out, const char *class_name, uint64_t id);

@@ -1,13 +1,11 @@
 #include "vm/dump/report.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "protocol/dump/format.h"
 #include "protocol/dump/overflow.h"
 #include "protocol/expression/lookup.h"
-#include "protocol/json/decimal.h"
-#include "protocol/support/escape.h"
+#include "protocol/expression/text.h"
 #include "protocol/support/table.h"
 #include "protocol/support/unicode.h"
 
@@ -47,23 +45,6 @@ static OverflowFrame frame_at(void *context, uint32_t index) {
                            class.source_file, dump_line_at(&method, bci)};
 }
 
-static void append_primitive(Buffer *out, Type type, uint64_t bits) {
-    HostValue value = host_value(type, bits);
-    if (type == TYPE_BOOLEAN) {
-        buffer_append_text(out, bits ? "true" : "false");
-    } else if (type == TYPE_CHAR) {
-        buffer_append_byte(out, '\'');
-        escape_literal(out, &(uint16_t){(uint16_t)bits}, 1, '\'');
-        buffer_append_byte(out, '\'');
-    } else if (type == TYPE_FLOAT) {
-        decimal_append_float(out, value.as_float);
-    } else if (type == TYPE_DOUBLE) {
-        decimal_append_double(out, value.as_double);
-    } else {
-        decimal_append_integer(out, value.integer);
-    }
-}
-
 static uint64_t append_string(Reporter *reporter, Buffer *out, JdwpId string) {
     AUTO_RELEASE Arena arena = {0};
     TargetCall call = {reporter->call.target, .arena = &arena};
@@ -71,9 +52,7 @@ static uint64_t append_string(Reporter *reporter, Buffer *out, JdwpId string) {
     reporter->operations->read_string(&call, string, &text);
     uint16_t *units = ARENA_ARRAY(&arena, uint16_t, text.length);
     size_t count = utf8_decode(text.bytes, text.length, units);
-    buffer_append_byte(out, '"');
-    escape_literal(out, units, SMALLER(count, LONGEST_STRING), '"');
-    buffer_format(out, count > LONGEST_STRING ? "\"... (length %zu)" : "\"", count);
+    text_show_string(out, units, SMALLER(count, LONGEST_STRING), count);
     return hash_bytes(text.bytes, text.length);
 }
 
@@ -95,15 +74,12 @@ static uint64_t append_object(Reporter *reporter, Buffer *out, JdwpId id) {
     if (boxed && ASK(fields, object.class_id, &fields)) {
         VECTOR_EACH (field, &fields) {
             if (strcmp(field->name, "value") == 0 && ASK(read_field, id, field->id, &content)) {
-                append_primitive(out, boxed, content.bits);
+                text_show_primitive(out, host_value(boxed, content.bits));
                 return content.bits;
             }
         }
     }
-    const char *name = name_of(reporter, class.signature);
-    name = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
-    escape_text(out, name, strlen(name), "");
-    buffer_format(out, "#%" PRIu64, id);
+    text_show_object(out, name_of(reporter, class.signature), id);
     if (object.tag == JDWP_TAG_ARRAY) {
         buffer_format(out, " (length %d)", object.length);
     }
@@ -119,8 +95,8 @@ static OverflowArgument argument_of(Reporter *reporter, const char *name, Type t
     } else if (value.tag == JDWP_TAG_UNSET || type == TYPE_REFERENCE) {
         buffer_append_text(&text, "?");
     } else {
-        append_primitive(&text, value.tag == JDWP_TAG_INT ? type : type_of_letter((char)value.tag),
-                         value.bits);
+        type = value.tag == JDWP_TAG_INT ? type : dump_stored_type(value.tag);
+        text_show_primitive(&text, host_value(type, value.bits));
     }
     return (OverflowArgument){name, arena_format(reporter->call.arena, "%s", buffer_text(&text)),
                               identity};

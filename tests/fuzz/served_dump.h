@@ -1,0 +1,44 @@
+/* For the fuzzers of expressions and dumps: a dump behind the JDWP server, as `vdb --core` has it,
+   and seeded choices. */
+#pragma once
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+
+#include "debugger/mirror/debuggee.h"
+#include "protocol/dump/reader.h"
+#include "protocol/server/server.h"
+
+#define ANY_OF(array) ((array)[below(COUNT_OF(array))])
+
+static inline size_t below(size_t limit) {
+    return (size_t)lrand48() % limit;
+}
+
+typedef struct ServedDump {
+    Target *target;
+    int sockets[2];
+    pthread_t server;
+    Debuggee *debuggee;
+} ServedDump;
+
+static inline void *run_server(void *context) {
+    ServedDump *served = context;
+    server_serve(served->target, served->sockets[0], NULL);
+    return NULL;
+}
+
+static inline void served_dump_open(ServedDump *served, Target *target) {
+    served->target = target;
+    INVARIANT(socketpair(AF_UNIX, SOCK_STREAM, 0, served->sockets) == 0);
+    INVARIANT(pthread_create(&served->server, NULL, run_server, served) == 0);
+    served->debuggee = debuggee_open(served->sockets[1], NULL, NULL);
+    debuggee_greet(served->debuggee);
+}
+
+static inline void served_dump_close(ServedDump *served) {
+    debuggee_close(served->debuggee);
+    pthread_join(served->server, NULL);
+    dump_close(served->target);
+}
