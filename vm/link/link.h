@@ -18,6 +18,7 @@ static inline bool class_initialize(Thread *thread, Class *class) {
 
 /* Initialises the class and allocates; refuses abstract ones with `error_class`. */
 Object *class_instantiate(Thread *thread, Class *class, const char *error_class);
+bool class_check_instantiable(Thread *thread, const Class *class, const char *error_class);
 
 bool class_search_supertypes(Class *class, Class *super);
 
@@ -63,3 +64,8 @@ static inline Method *method_try_select(const Class *receiver, Method *method) {
 Method *method_select_quietly(Class *receiver, Method *method);
 /* The same, throwing that error. It collects only in order to throw. */
 Method *method_select(Thread *thread, Class *receiver, Method *method);
+
+void throw_not_implemented(Thread *thread, const Class *receiver, const Class *interface);
+void throw_abstract_method(Thread *thread, const Class *receiver, const Method *method);
+/* Throws when `class` inherits several default methods like this one. */
+bool method_check_unambiguous(Thread *thread, const Class *class, const Method *method);

@@ -35,5 +35,5 @@ typedef struct LinkedCall {
 bool method_is_polymorphic(const Method *method);
 /* Whether a call of this resolved method needs a LinkedCall. */
 bool method_needs_linking(const Method *method);
-/* Each call links anew; the instruction keeps the first answer. */
+/* Each call links anew; the instruction keeps the first answer. A new failure is left pending. */
 LinkedCall *resolve_linked_call(Thread *thread, ConstantPool *pool, unsigned index);

@@ -61,6 +61,7 @@ struct Thread {
     Object **handle_limit;
     VECTOR(HeldMonitor) monitors; /* innermost last */
     char *java_base;
+    char *native_end; /* the low end */
     char *native_base; /* the high end */
     size_t stack_size; /* its -Xss */
     unsigned reserve_depth;
@@ -84,6 +85,7 @@ struct Thread {
     Thread *previous;
     int suspensions;
     int holds;
+    int pins; /* threads about to hold it, which keep it from being freed */
     bool suspended_by_program; /* Thread.suspend */
     bool daemon;
     bool service; /* the compiler's or the debug server's: it never runs Java */

@@ -1,0 +1,141 @@
+/* Entering methods of every kind. */
+#include "vm/debug/hooks.h"
+#include "vm/interp/frames.h"
+#include "vm/interp/interpreter.h"
+#include "vm/jdk/builtin.h"
+#include "vm/jdk/known.h"
+#include "vm/jdk/native.h"
+#include "vm/jit/jit.h"
+#include "vm/link/link.h"
+#include "vm/runtime/exception.h"
+
+static MethodEntry choose_entry(Method *method) {
+    if (method->access & ACC_ABSTRACT) {
+        return ENTRY_ABSTRACT;
+    }
+    /* A probe must see the Java code that a builtin would stand in for. */
+    if (!method->body || (method->traits & TRAIT_INTRINSIC && !method->body->probes)) {
+        method->builtin = builtin_find(method);
+        if (method->builtin || !method->body) {
+            return method->builtin ? ENTRY_BUILTIN : ENTRY_NATIVE;
+        }
+    }
+    code_of(method->body);
+    return ENTRY_INTERPRETED;
+}
+
+void method_prepare(Method *method) {
+    MethodEntry unprepared = ENTRY_UNPREPARED;
+    if (method->entry == unprepared) {
+        atomic_compare_exchange_strong(&method->entry, &unprepared, choose_entry(method));
+    }
+}
+
+static Method *follow_link(Thread *thread, const Method *link, const Value *slots) {
+    Method *target = member_name_target(slots[link->argument_slots - 1].object);
+    if (method_is_static(target)) {
+        return target;
+    }
+    if (!slots[0].object) {
+        throw_null_pointer(thread);
+        return NULL;
+    }
+    return link->entry == ENTRY_LINK_DIRECT ? target : method_select(thread, object_class(slots[0].object), target);
+}
+
+Method *callee_settle(Thread *thread, Method *method, Value *slots) {
+    while (method) {
+        switch (method->entry) {
+        case ENTRY_UNPREPARED:
+            method_prepare(method);
+            break;
+        case ENTRY_INVOKE_BASIC:
+            method = method_handle_entry(slots[0].object);
+            break;
+        case ENTRY_LINK_DIRECT:
+        case ENTRY_LINK_VIRTUAL:
+            method = follow_link(thread, method, slots);
+            break;
+        case ENTRY_ABSTRACT:
+            throw_abstract_method(thread, object_class(slots[0].object), method);
+            return NULL;
+        default:
+            return method;
+        }
+    }
+    return NULL;
+}
+
+bool callee_is_interpreted(const Thread *thread, const Method *method) {
+    Body *body = method->body;
+    MethodEntry entry = method->entry;
+    if (!body || (entry == ENTRY_COMPILED && !thread->observed) || (entry == ENTRY_BUILTIN && !thread->observed && !body->probes)) {
+        return false;
+    }
+    return code_of(body);
+}
+
+static Value call_reporting(Thread *thread, Method *method, Value *slots) {
+    debug_on_native_entry(thread);
+    Value result = method->builtin ? method->builtin(thread, slots) : native_call(thread, method, slots);
+    bool is_reference = method->result == TYPE_REFERENCE;
+    Value held = is_reference ? (Value){.handle = thread->exception ? NULL : handle_new(thread, result.object)} : result;
+    debug_on_native_exit(thread, held);
+    return is_reference ? (Value){.object = handle_get(held.handle)} : result;
+}
+
+static Value call_native(Thread *thread, Method *method, Value *slots) {
+    HANDLE_SCOPE(thread);
+    Frame *frame = (Frame *)(slots + method->argument_slots);
+    frame->caller = thread->frame;
+    frame->method = method;
+    frame->slots = slots;
+    frame->flags = 0;
+    frame->kind = FRAME_NATIVE;
+    thread->frame = frame;
+    if (UNLIKELY(method->access & ACC_SYNCHRONIZED)) {
+        frame_lock(thread, frame, method);
+    }
+    Value result = UNLIKELY(thread->observed || method->probed) ? call_reporting(thread, method, slots)
+                   : method->builtin                            ? method->builtin(thread, slots)
+                                                                : native_call(thread, method, slots);
+    if (LIKELY(!frame->flags && !thread->exception && !(thread->requests & REQUEST_THROW))) {
+        thread->frame = frame->caller;
+        return result;
+    }
+    if (thread->requests & REQUEST_THROW) {
+        thread_poll_in_java(thread);
+    }
+    return frame_finish(thread, frame, thread->exception ? (Value){0} : result);
+}
+
+Value callee_run(Thread *thread, Method *method, Value *slots) {
+    if (method->builtin || !method->body) {
+        return call_native(thread, method, slots);
+    }
+    if (UNLIKELY((char *)__builtin_frame_address(0) < thread->native_limit) && !stack_extend_or_throw(thread)) {
+        return (Value){0};
+    }
+    return jit_call(thread, method, slots);
+}
+
+Value interpreter_call(Thread *thread, Method *method) {
+    Value *slots = java_stack_top(thread);
+    method = method->entry == ENTRY_INTERPRETED ? method : callee_settle(thread, method, slots);
+    if (!method) {
+        return (Value){0};
+    }
+    bool interpreted = callee_is_interpreted(thread, method);
+    bool fits = (char *)__builtin_frame_address(0) > thread->native_limit &&
+                (interpreted ? frame_fits(thread, method->body, slots) : (char *)slots < thread->java_limit);
+    if (!fits && !stack_extend_or_throw(thread)) {
+        return (Value){0};
+    }
+    if (!interpreted) {
+        return callee_run(thread, method, slots);
+    }
+    Frame *frame = frame_push(thread, thread->frame, method->body, slots);
+    frame->pc = frame->body->instructions;
+    frame->top = frame_operands(frame);
+    return interpreter_resume(thread, frame, RESUME_EXECUTE, (Value){0});
+}

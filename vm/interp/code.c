@@ -1,0 +1,216 @@
+/* Decodes bytecode, and keeps each instruction's handler in step with resolution and probes. */
+#include "vm/interp/code.h"
+
+#include <pthread.h>
+
+#include "vm/heap/metaspace.h"
+#include "vm/interp/probe.h"
+#include "vm/jdk/known.h"
+
+/* Guards every change to decoded code, counters apart. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* By the general form of the opcode. Those left out name a pool entry, and start as RESOLVE. */
+static const Handler first_handlers[OPCODE_COUNT] = {
+#define X(name) [OP_##name] = HANDLER_##name,
+    DIRECT_HANDLERS(X)
+#undef X
+    [OP_ILOAD] = HANDLER_LOAD, [OP_FLOAD] = HANDLER_LOAD, [OP_ALOAD] = HANDLER_LOAD,
+    [OP_LLOAD] = HANDLER_LOAD2, [OP_DLOAD] = HANDLER_LOAD2,
+    [OP_ISTORE] = HANDLER_STORE, [OP_FSTORE] = HANDLER_STORE, [OP_ASTORE] = HANDLER_STORE,
+    [OP_LSTORE] = HANDLER_STORE2, [OP_DSTORE] = HANDLER_STORE2,
+    [OP_FALOAD] = HANDLER_IALOAD, [OP_DALOAD] = HANDLER_LALOAD,
+    [OP_FASTORE] = HANDLER_IASTORE, [OP_DASTORE] = HANDLER_LASTORE, [OP_CASTORE] = HANDLER_SASTORE,
+    [OP_IRETURN] = HANDLER_RETURN1, [OP_FRETURN] = HANDLER_RETURN1, [OP_ARETURN] = HANDLER_RETURN1,
+    [OP_LRETURN] = HANDLER_RETURN2, [OP_DRETURN] = HANDLER_RETURN2,
+};
+
+/* No handler after IINC starts a fusion. */
+static const Handler fusions[HANDLER_IINC + 1][HANDLER_COUNT] = {
+#define X(first, second) [HANDLER_##first][HANDLER_##second] = HANDLER_##first##_##second,
+    FUSIONS(X)
+#undef X
+};
+
+static Instruction *enter_of(Instruction *first) {
+    return first + (first->plain == HANDLER_LOCK);
+}
+
+static Handler choose_handler(const Body *body, const Instruction *instruction, const Instruction *enter) {
+    Handler plain = instruction->plain;
+    if (probe_at(body, instruction == enter ? PROBE_ENTRY : instruction->bci)) {
+        return HANDLER_PROBE;
+    }
+    const Instruction *next = instruction + 1;
+    if (plain >= COUNT_OF(fusions) || next > enter + enter->index || next->handler == HANDLER_PROBE) {
+        return plain;
+    }
+    Handler longer = fusions[plain][next->handler];
+    Handler shorter = fusions[plain][next->plain];
+    return longer ? longer : shorter ? shorter : plain;
+}
+
+/* Goes backwards, as a fusion depends on the instructions after it. */
+static void refresh(const Body *body, Instruction *last, size_t count, const Instruction *enter) {
+    for (Instruction *instruction = last; count-- && instruction >= enter; instruction--) {
+        atomic_store_explicit(&instruction->handler, choose_handler(body, instruction, enter), memory_order_release);
+    }
+}
+
+typedef struct Decoder {
+    Body *body;
+    uint16_t *positions; /* offset -> number of the instruction there */
+    uint32_t bci;
+    Bytecode bytecode;
+} Decoder;
+
+static int32_t jump_to(const Decoder *decoder, int32_t target) {
+    return (decoder->positions[target] - decoder->positions[decoder->bci]) * (int32_t)sizeof(Instruction);
+}
+
+static Switch *decode_switch(const Decoder *decoder) {
+    uint32_t count = decoder->bytecode.case_count;
+    Switch *table = metaspace_allocate(decoder->body->method->holder, sizeof(Switch) + (count + 1) * sizeof(Case));
+    table->count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        SwitchCase entry = bytecode_case(&decoder->bytecode, decoder->bci, i);
+        table->cases[i] = (Case){.key = entry.key, .jump = jump_to(decoder, entry.target)};
+    }
+    table->cases[count].jump = jump_to(decoder, decoder->bytecode.target);
+    return table;
+}
+
+/* The type of the number or null that the instruction pushes, or 0 if it pushes no such thing. */
+static Type decode_constant(const Decoder *decoder, Value *value) {
+    const Bytecode *bytecode = &decoder->bytecode;
+    Opcode opcode = bytecode->opcode;
+    ConstantPool *pool = body_pool(decoder->body);
+    if (opcode == OP_LDC || opcode == OP_LDC2_W) {
+        ConstantTag tag = pool_tag(pool, bytecode->index);
+        if (tag < CONSTANT_INTEGER || tag > CONSTANT_DOUBLE) {
+            return 0;
+        }
+        *value = pool_number(pool, bytecode->index);
+        return pool_constant_type(pool, bytecode->index);
+    }
+    if (opcode == OP_SIPUSH || opcode == OP_ACONST_NULL) {
+        value->i = bytecode->value;
+        return TYPE_INT;
+    }
+    if (opcode == OP_LCONST_0 || opcode == OP_LCONST_1) {
+        value->j = opcode - OP_LCONST_0;
+        return TYPE_LONG;
+    }
+    if (opcode >= OP_FCONST_0 && opcode <= OP_FCONST_2) {
+        value->f = (float)(opcode - OP_FCONST_0);
+        return TYPE_FLOAT;
+    }
+    if (opcode == OP_DCONST_0 || opcode == OP_DCONST_1) {
+        value->d = opcode - OP_DCONST_0;
+        return TYPE_DOUBLE;
+    }
+    return 0;
+}
+
+static Handler return_handler(const Method *method, Handler usual) {
+    if (method->holder == known.Object && method->name == SYMBOL("<init>")) {
+        return HANDLER_RETURN_CONSTRUCTED;
+    }
+    return usual == HANDLER_RETURN1 && type_info[method->result].size < sizeof(int32_t) ? HANDLER_RETURN_NARROWED : usual;
+}
+
+static void decode_instruction(const Decoder *decoder, Instruction *out) {
+    const Bytecode *bytecode = &decoder->bytecode;
+    Handler handler = first_handlers[bytecode->opcode];
+    out->bci = decoder->bci;
+    out->index = bytecode->index;
+    Type constant = decode_constant(decoder, &out->constant);
+    if (constant) {
+        handler = type_info[constant].slots == 2 ? HANDLER_CONSTANT2 : HANDLER_CONSTANT;
+    } else if (bytecode->cases) {
+        out->cases = decode_switch(decoder);
+    } else if (bytecode->target >= 0) {
+        out->jump = jump_to(decoder, bytecode->target);
+        out->constant.i = handler == HANDLER_JSR ? (int32_t)(decoder->bci + bytecode->length) : 0;
+    } else if (handler == HANDLER_IINC || handler == HANDLER_NEWARRAY) {
+        out->constant.i = bytecode->value;
+    } else if (opcode_is_return(bytecode->opcode)) {
+        handler = return_handler(decoder->body->method, handler);
+        out->type = decoder->body->method->result;
+    }
+    atomic_init(&out->plain, handler);
+}
+
+static bool decode_next(Decoder *decoder) {
+    decoder->bci += decoder->bytecode.length;
+    return bytecode_decode(decoder->body->code, decoder->body->code_length, decoder->bci, &decoder->bytecode);
+}
+
+static Instruction *decode(Body *body) {
+    AUTO_FREE uint16_t *positions = reallocate(NULL, body->code_length * sizeof(uint16_t));
+    uint32_t count = 0;
+    for (Decoder decoder = {.body = body}; decode_next(&decoder);) {
+        positions[decoder.bci] = count++;
+    }
+    bool locks = body->method->access & ACC_SYNCHRONIZED && body->method->name != SYMBOL("<clinit>");
+    Instruction *first = METASPACE_ARRAY(body->method->holder, Instruction, locks + 1 + count);
+    Instruction *enter = first + locks;
+    *first = (Instruction){.handler = HANDLER_LOCK, .plain = HANDLER_LOCK};
+    *enter = (Instruction){.plain = HANDLER_ENTER, .index = count};
+    Instruction *last = enter;
+    for (Decoder decoder = {.body = body, .positions = positions}; decode_next(&decoder);) {
+        decode_instruction(&decoder, ++last);
+    }
+    refresh(body, last, count + 1, enter);
+    return first;
+}
+
+Instruction *code_of(Body *body) {
+    if (!body->instructions) {
+        pthread_mutex_lock(&lock);
+        if (!body->instructions) {
+            body->instructions = decode(body);
+        }
+        pthread_mutex_unlock(&lock);
+    }
+    return body->instructions;
+}
+
+Instruction *code_at(Body *body, int32_t bci) {
+    Instruction *enter = enter_of(code_of(body));
+    Instruction *low = enter + (bci != PROBE_ENTRY);
+    for (Instruction *high = enter + enter->index; low < high;) {
+        Instruction *middle = low + (high - low) / 2;
+        if (middle->bci < bci) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+void code_rewrite(Body *body, Instruction *instruction, const Instruction *resolved, bool for_good) {
+    pthread_mutex_lock(&lock);
+    if (instruction->plain == HANDLER_RESOLVE) {
+        instruction->jump = resolved->jump;
+        instruction->constant = resolved->constant;
+        if (for_good) {
+            atomic_store_explicit(&instruction->plain, resolved->plain, memory_order_release);
+            refresh(body, instruction, LONGEST_FUSION, enter_of(body->instructions));
+        }
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void probe_set(Body *body, int32_t bci, Probe *probe) {
+    pthread_mutex_lock(&lock);
+    if (!body->probes) {
+        body->probes = METASPACE_ARRAY(body->method->holder, Probe *_Atomic, body->code_length - PROBE_ENTRY);
+    }
+    body->probes[bci - PROBE_ENTRY] = probe;
+    if (body->instructions) {
+        refresh(body, code_at(body, bci), LONGEST_FUSION, enter_of(body->instructions));
+    }
+    pthread_mutex_unlock(&lock);
+}

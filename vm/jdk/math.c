@@ -1,0 +1,40 @@
+/* Math's functions that libm computes within Java's error bounds, and the bits of numbers. */
+#include <math.h>
+
+#include "vm/jdk/builtin.h"
+
+#define FUNCTION_OF_ONE(name) \
+    BUILTIN(math_##name, "java/lang/Math", #name, "(D)D") { \
+        return (Value){.d = name(slots[0].d)}; \
+    }
+
+FUNCTION_OF_ONE(sqrt)
+FUNCTION_OF_ONE(sin)
+FUNCTION_OF_ONE(cos)
+FUNCTION_OF_ONE(tan)
+FUNCTION_OF_ONE(exp)
+FUNCTION_OF_ONE(log)
+FUNCTION_OF_ONE(log10)
+BUILTIN_ALIAS(strict_sqrt, math_sqrt, "java/lang/StrictMath", "sqrt", NULL);
+
+/* C makes 1 of a base of magnitude one with a NaN or infinite exponent; Java makes NaN. */
+BUILTIN(math_pow, "java/lang/Math", "pow", NULL) {
+    double base = slots[0].d;
+    double exponent = slots[2].d;
+    return (Value){.d = fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent)};
+}
+
+BUILTIN(fused_double, "java/lang/Math", "fma", "(DDD)D") {
+    return (Value){.d = fma(slots[0].d, slots[2].d, slots[4].d)};
+}
+
+BUILTIN(fused_float, "java/lang/Math", "fma", "(FFF)F") {
+    return (Value){.f = fmaf(slots[0].f, slots[1].f, slots[2].f)};
+}
+
+BUILTIN(same_bits, "java/lang/Float", "floatToRawIntBits", NULL) {
+    return slots[0];
+}
+BUILTIN_ALIAS(to_float, same_bits, "java/lang/Float", "intBitsToFloat", NULL);
+BUILTIN_ALIAS(from_double, same_bits, "java/lang/Double", "doubleToRawLongBits", NULL);
+BUILTIN_ALIAS(to_double, same_bits, "java/lang/Double", "longBitsToDouble", NULL);

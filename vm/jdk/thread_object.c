@@ -1,0 +1,125 @@
+#include "vm/jdk/thread_object.h"
+
+#include <stdio.h>
+#include <sys/prctl.h>
+
+#include "vm/heap/heap.h"
+#include "vm/jdk/boot.h"
+#include "vm/jdk/known.h"
+#include "vm/link/link.h"
+#include "vm/link/names.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/park.h"
+#include "vm/runtime/strings.h"
+
+enum { NORMAL_PRIORITY = 5, SYSTEM_PRIORITY = 9 };
+
+#define NAMED_CONSTRUCTOR "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
+#define UNNAMED_CONSTRUCTOR "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"
+
+Thread *thread_of(const Object *object) {
+    return FIELD(Thread *_Atomic, object, offsets.Thread_eetop);
+}
+
+void thread_set_status(Thread *thread, ThreadStatus status) {
+    if (thread->object) {
+        __atomic_store_n(&FIELD(int32_t, thread->object, offsets.Thread_threadStatus), status, __ATOMIC_RELEASE);
+    }
+}
+
+void thread_object_bind(Thread *thread, Object *object) {
+    thread->object = object;
+    FIELD(Thread *_Atomic, object, offsets.Thread_eetop) = thread;
+    thread_set_status(thread, STATUS_RUNNABLE);
+}
+
+void thread_object_unbind(Thread *thread) {
+    thread_set_status(thread, STATUS_TERMINATED);
+    FIELD(Thread *_Atomic, thread->object, offsets.Thread_eetop) = NULL;
+}
+
+void thread_object_interrupt(Thread *target) {
+    FIELD(_Atomic uint8_t, target->object, offsets.Thread_interrupted) = true;
+    thread_unpark(target);
+}
+
+static void join_group(Thread *thread, Handle group, Handle object) {
+    call_virtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
+}
+
+/* Thread's constructor reads the current thread, which here is the one under construction. */
+static bool construct_own(Thread *thread, const char *name, Handle group, bool daemon) {
+    HANDLE_SCOPE(thread);
+    Object *object = KNOWN(thread, Thread) ? heap_new_instance(thread, known.Thread) : NULL;
+    if (!object) {
+        return false;
+    }
+    FIELD(int32_t, object, offsets.Thread_priority) = NORMAL_PRIORITY;
+    FIELD(uint8_t, object, offsets.Thread_daemon) = daemon;
+    thread_object_bind(thread, object);
+    thread->daemon = daemon;
+    Method *constructor = class_declared_method(known.Thread, SYMBOL("<init>"), symbol_of(name ? NAMED_CONSTRUCTOR : UNNAMED_CONSTRUCTOR));
+    Value arguments[] = {{.handle = group}, {.handle = handle_new(thread, string_new(thread, name))}};
+    if (!thread->exception) {
+        call_method(thread, constructor, &thread->object, arguments);
+    }
+    return !thread->exception;
+}
+
+bool thread_object_create_main(Thread *thread) {
+    return construct_own(thread, "main", main_thread_group, false);
+}
+
+bool thread_create_object(Thread *thread, const char *name, Handle group, bool daemon) {
+    group = group ? group : main_thread_group;
+    if (construct_own(thread, name, group, daemon)) {
+        join_group(thread, group, &thread->object);
+    }
+    return !thread->exception;
+}
+
+Object *thread_object_new_system(Thread *thread, const char *name) {
+    HANDLE_SCOPE(thread);
+    Handle text = handle_new(thread, string_new(thread, name));
+    Handle object = handle_new(thread, call_new(thread, known.Thread, NAMED_CONSTRUCTOR, system_thread_group, text));
+    if (!object) {
+        return NULL;
+    }
+    FIELD(int32_t, *object, offsets.Thread_priority) = SYSTEM_PRIORITY;
+    FIELD(uint8_t, *object, offsets.Thread_daemon) = true;
+    join_group(thread, system_thread_group, object);
+    return thread->exception ? NULL : *object;
+}
+
+void thread_object_name_native(Thread *thread) {
+    AUTO_FREE char *name = string_text(object_get(thread->object, offsets.Thread_name));
+    prctl(PR_SET_NAME, name);
+}
+
+void thread_object_run(Thread *thread) {
+    thread_object_name_native(thread);
+    if (!FIELD(uint8_t, thread->object, offsets.Thread_stillborn)) {
+        call_virtual(thread, &thread->object, "run", "()V");
+    }
+}
+
+/* These methods are private, so a subclass's namesake must not be found. */
+static void call_own(Thread *thread, Symbol *name, Symbol *descriptor, Handle argument) {
+    call_method(thread, class_declared_method(known.Thread, name, descriptor), &thread->object, &(Value){.handle = argument});
+}
+
+void thread_object_dispatch_uncaught(Thread *thread, Handle exception) {
+    call_own(thread, SYMBOL("dispatchUncaughtException"), SYMBOL("(Ljava/lang/Throwable;)V"), exception);
+    if (thread->exception) {
+        AUTO_RELEASE Arena arena = {0};
+        AUTO_FREE char *name = string_text(object_get(thread->object, offsets.Thread_name));
+        fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+                class_name(&arena, object_class(exception_take(thread))), name);
+    }
+}
+
+void thread_object_exit(Thread *thread) {
+    call_own(thread, SYMBOL("exit"), SYMBOL("()V"), NULL);
+    exception_take(thread);
+}

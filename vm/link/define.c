@@ -1,0 +1,222 @@
+/* Deriving a class from its class file (JVMS 5.3.5). */
+#include "vm/link/define.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "vm/classfile/parser.h"
+#include "vm/heap/heap.h"
+#include "vm/heap/metaspace.h"
+#include "vm/jdk/known.h"
+#include "vm/jdk/native.h"
+#include "vm/link/access.h"
+#include "vm/link/layout.h"
+#include "vm/link/link.h"
+#include "vm/link/module.h"
+#include "vm/link/names.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
+
+/* The classes whose supertypes this thread is loading, innermost first. */
+typedef struct Deriving {
+    const Class *class;
+    const struct Deriving *outer;
+} Deriving;
+
+static _Thread_local const Deriving *deriving;
+
+static bool is_accessor_loader(Loader *loader) {
+    return loader_effective(loader) != loader;
+}
+
+static bool parse(Thread *thread, Class *class, const Definition *definition, Bytes file) {
+    bool accessor = is_accessor_loader(class->loader);
+    ParseOptions parse_options = {
+        .name = definition->name ? definition->name->text : NULL,
+        .trusted = class->loader == &boot_loader,
+        .privileged = definition->privileged || loader_is_privileged(class->loader),
+        .lax_names = accessor || definition->hidden,
+        .preview = options.enable_preview,
+    };
+    class->trusted = parse_options.trusted || accessor || !options.verify_classes;
+    ParseFailure failure = {0};
+    if (!class_parse(class, file, &parse_options, &failure)) {
+        throw_new(thread, failure.error_class, "%s", failure.message);
+        free(failure.message);
+        return false;
+    }
+    return true;
+}
+
+static bool check_name(Thread *thread, const Class *class, const Definition *definition) {
+    const char *name = class->name->text;
+    if (definition->name && definition->name != class->name && !definition->hidden) {
+        throw_new(thread, "java/lang/NoClassDefFoundError", "%s (wrong name: %s)", name, definition->name->text);
+        return false;
+    }
+    if (!strncmp(name, "java/", strlen("java/")) && !loader_is_privileged(class->loader)) {
+        AUTO_RELEASE Arena arena = {0};
+        throw_new(thread, "java/lang/SecurityException", "Prohibited package name: %s",
+                  dotted_name(&arena, arena_string(&arena, name, (size_t)(strrchr(name, '/') - name))));
+        return false;
+    }
+    return true;
+}
+
+static void hide(Class *class, const Definition *definition) {
+    const Symbol *base = definition->name ? definition->name : class->name;
+    AUTO_FREE char *name = format_string("%s.0x%016" PRIxPTR, base->text, (uintptr_t) class);
+    class->name = symbol_of(name);
+    class->hidden = true;
+    class->weakly_held = !definition->strong;
+    class->nest_host = definition->nest_host;
+    for (unsigned i = 0; i < class->method_count; i++) {
+        class->methods[i]->traits |= TRAIT_HIDDEN;
+    }
+}
+
+static Class *load_supertype(Thread *thread, Class *class, unsigned index) {
+    Symbol *name = pool_name(class->pool, index);
+    for (const Deriving *entry = deriving; entry; entry = entry->outer) {
+        if (entry->class->name == name && entry->class->loader == class->loader) {
+            throw_new(thread, "java/lang/ClassCircularityError", "%s", name->text);
+            return NULL;
+        }
+    }
+    return thread_check_native_stack(thread) ? loader_load(thread, class->loader, name) : NULL;
+}
+
+static bool load_supertypes(Thread *thread, Class *class) {
+    Deriving entry = {class, deriving};
+    deriving = &entry;
+    class->interfaces = ARENA_ARRAY(&class->arena, Class *, class->interface_count);
+    for (unsigned i = 0; i < class->interface_count && !thread->exception; i++) {
+        class->interfaces[i] = load_supertype(thread, class, class->interface_indexes[i]);
+    }
+    if (class->super_index && !thread->exception) {
+        class->super = load_supertype(thread, class, class->super_index);
+    }
+    deriving = entry.outer;
+    return !thread->exception;
+}
+
+bool class_create_mirror(Thread *thread, Class *class) {
+    layout_statics(class);
+    Object *mirror = heap_new_mirror(thread, class);
+    if (!mirror) {
+        return false;
+    }
+    object_set(mirror, offsets.Class_classLoader, handle_get(class->loader->object));
+    object_set(mirror, offsets.Class_module, handle_get(class_module(class)->object));
+    object_set(mirror, offsets.Class_componentType, class->component ? class_mirror(class->component) : NULL);
+    class->mirror = heap_new_class_root(class, mirror);
+    return true;
+}
+
+static bool derive(Thread *thread, Class *class, const Definition *definition, Bytes file) {
+    class->loader = definition->loader;
+    class->type = TYPE_REFERENCE;
+    if (!parse(thread, class, definition, file) || !check_name(thread, class, definition)) {
+        return false;
+    }
+    class->package = package_for_class(class->loader, definition->name ? definition->name : class->name);
+    class->pool->resolved[class->pool->this_class] = class;
+    if (definition->hidden) {
+        hide(class, definition);
+    }
+    if (!load_supertypes(thread, class)) {
+        return false;
+    }
+    class->magic = class->super && (class->super->magic || class->super == known.MagicAccessorImpl);
+    class->magic &= class->loader == &boot_loader || is_accessor_loader(class->loader);
+    if (class->loader != &boot_loader && !access_check_supertypes(thread, class)) {
+        return false;
+    }
+    layout_supertypes(class);
+    layout_instances(class);
+    class->state = CLASS_LOADED;
+    /* The first few classes wait for java.lang.Class itself. */
+    if (known.Class) {
+        if (!class_create_mirror(thread, class)) {
+            return false;
+        }
+        object_set(class_mirror(class), offsets.Class_protection_domain, handle_get(definition->protection_domain));
+        object_set(class_mirror(class), offsets.Class_classData, handle_get(definition->class_data));
+    }
+    metaspace_charge(class);
+    return true;
+}
+
+static void throw_duplicate(Thread *thread, const Class *class, const Class *earlier) {
+    AUTO_RELEASE Arena arena = {0};
+    const Object *object = handle_get(class->loader->object);
+    const char *parent = object ? loader_name(&arena, loader_of(object_get(object, offsets.ClassLoader_parent))) : NULL;
+    bool built_in = !object || !strncmp(object_class(object)->name->text, "jdk/internal/loader/", strlen("jdk/internal/loader/"));
+    throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s%s%s)",
+              loader_name(&arena, class->loader),
+              class_is_interface(class) ? "interface" : class->access & ACC_ABSTRACT ? "abstract class" : "class",
+              class_name(&arena, class), class_place(&arena, earlier), built_in ? "" : ", parent loader ", built_in ? "" : parent);
+}
+
+/* Threads may race to load one boot class; all get the first one's. */
+static Class *publish(Thread *thread, Class *class, const Definition *definition) {
+    if (class->hidden) {
+        pthread_mutex_lock(&loaders_lock);
+        loader_register(class);
+        pthread_mutex_unlock(&loaders_lock);
+        return class;
+    }
+    Class *recorded = loader_record(thread, class->loader, class, true);
+    if (recorded && recorded != class && !definition->permanent) {
+        throw_duplicate(thread, class, recorded);
+        return NULL;
+    }
+    return recorded;
+}
+
+static void announce(Thread *thread, Class *class, const Definition *definition) {
+    if (options.verbose_class) {
+        AUTO_RELEASE Arena arena = {0};
+        printf("[class,load] %s source: %s\n", class_name(&arena, class), definition->source ? definition->source : "__JVM_DefineClass__");
+        fflush(stdout);
+    }
+    if (class->overridden_by_agent) {
+        agents_on_defined(thread, class, definition->file);
+    }
+    if (class->loader->object && !class->hidden) {
+        Method *add = class_declared_method(known.ClassLoader, SYMBOL("addClass"), SYMBOL("(Ljava/lang/Class;)V"));
+        call_method(thread, add, class->loader->object, &(Value){.handle = class->mirror});
+    }
+}
+
+static Class *define_file(Thread *thread, const Definition *definition, Bytes file) {
+    HANDLE_SCOPE(thread);
+    Class *class = metaspace_new_class(thread, file.length);
+    if (!class) {
+        return NULL;
+    }
+    class->overridden_by_agent = file.data != definition->file.data;
+    if (!definition->permanent || class->overridden_by_agent) {
+        file.data = arena_copy(&class->arena, file.data, file.length);
+    }
+    Class *published = derive(thread, class, definition, file) ? publish(thread, class, definition) : NULL;
+    if (published != class) {
+        metaspace_free_class(class);
+        return published;
+    }
+    /* Nothing else holds a hidden class yet. */
+    handle_new(thread, handle_get(class->mirror));
+    announce(thread, class, definition);
+    return thread->exception ? NULL : class;
+}
+
+Class *loader_define(Thread *thread, const Definition *definition) {
+    Handle locked = definition->hidden ? NULL : loader_lock(thread, definition->loader);
+    Bytes transformed = definition->hidden ? (Bytes){0} : agents_transform(thread, definition->loader, definition->name, NULL, definition->protection_domain, definition->file);
+    Class *class = define_file(thread, definition, transformed.data ? transformed : definition->file);
+    free((void *)transformed.data);
+    loader_unlock(thread, locked);
+    return class;
+}

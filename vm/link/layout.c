@@ -1,0 +1,239 @@
+#include "vm/link/layout.h"
+
+#include <string.h>
+
+#include "protocol/support/vector.h"
+#include "vm/heap/metaspace.h"
+#include "vm/jdk/known.h"
+#include "vm/link/access.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+
+/* ---- Fields ---- */
+
+/* The fields still to be placed, by the logarithm of their size. */
+typedef struct Placement {
+    VECTOR(InjectedField) by_size[4];
+    Arena arena;
+} Placement;
+
+static void want_place(Placement *placement, InjectedField field) {
+    VECTOR_PUSH_IN(&placement->arena, &placement->by_size[__builtin_ctz(type_info[field.type].size)], field);
+}
+
+/* Always takes the largest field that is aligned where the last one ended, which fills the gaps. */
+static uint32_t place_fields(Placement *placement, uint32_t offset) {
+    size_t placed[COUNT_OF(placement->by_size)] = {0};
+    for (bool any_left = true; any_left;) {
+        any_left = false;
+        unsigned step = 1;
+        for (size_t shift = COUNT_OF(placed); shift--;) {
+            bool left = placed[shift] < placement->by_size[shift].count;
+            any_left |= left;
+            if (left && offset % (1U << shift) == 0) {
+                *placement->by_size[shift].items[placed[shift]++].offset = offset;
+                step = 1U << shift;
+                break;
+            }
+        }
+        offset += any_left ? step : 0;
+    }
+    return offset;
+}
+
+static bool is_traced(const Class *class, const Field *field) {
+    return !(class->shape == SHAPE_REFERENCE && class->super->shape != SHAPE_REFERENCE && field->name == SYMBOL("referent"));
+}
+
+static void list_references(Class *class, const InjectedField *injected, unsigned injected_count) {
+    uint32_t inherited = class->super ? class->super->reference_count : 0;
+    uint32_t *list = ARENA_ARRAY(&class->arena, uint32_t, inherited + class->field_count + injected_count);
+    uint32_t count = 0;
+    for (; count < inherited; count++) {
+        list[count] = class->super->reference_offsets[count];
+    }
+    for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (field->type == TYPE_REFERENCE && !field_is_static(field) && is_traced(class, field)) {
+            list[count++] = field->offset;
+        }
+    }
+    for (unsigned i = 0; i < injected_count; i++) {
+        if (injected[i].type == TYPE_REFERENCE) {
+            list[count++] = *injected[i].offset;
+        }
+    }
+    class->reference_offsets = list;
+    class->reference_count = count;
+}
+
+static void choose_shape(Class *class, Class **entry) {
+    if (class->super) {
+        class->shape = class->super->shape;
+        class->strength = class->super->strength;
+    }
+    class->shape = entry == &known.Class         ? SHAPE_MIRROR
+                   : entry == &known.ClassLoader ? SHAPE_LOADER
+                   : entry == &known.Reference   ? SHAPE_REFERENCE
+                                                 : class->shape;
+    class->strength = entry == &known.SoftReference      ? STRENGTH_SOFT
+                      : entry == &known.WeakReference    ? STRENGTH_WEAK
+                      : entry == &known.FinalReference   ? STRENGTH_FINAL
+                      : entry == &known.PhantomReference ? STRENGTH_PHANTOM
+                                                         : class->strength;
+}
+
+/* A finalize that only returns, as Object's does, needs no finalization. */
+static bool needs_finalization(const Class *class) {
+    const Method *own = class_declared_method(class, SYMBOL("finalize"), SYMBOL("()V"));
+    if (own && !method_is_static(own)) {
+        return !own->body || own->body->code_length > 1;
+    }
+    return class->super && class->super->finalizable;
+}
+
+void layout_instances(Class *class) {
+    Class **entry = class->loader == &boot_loader ? known_entry(class->name) : NULL;
+    InjectedField injected[MOST_INJECTED_FIELDS];
+    unsigned injected_count = entry ? known_injected_fields(entry, injected) : 0;
+    Placement placement = {0};
+    for (Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (!field_is_static(field)) {
+            want_place(&placement, (InjectedField){field->type, &field->offset});
+        }
+    }
+    for (unsigned i = 0; i < injected_count; i++) {
+        want_place(&placement, injected[i]);
+    }
+    class->fields_end = place_fields(&placement, class->super ? class->super->fields_end : sizeof(Object));
+    class->instance_size = align_up(class->fields_end, OBJECT_ALIGNMENT);
+    arena_release(&placement.arena);
+    choose_shape(class, entry);
+    list_references(class, injected, injected_count);
+    class->finalizable = needs_finalization(class);
+}
+
+void layout_statics(Class *class) {
+    Placement placement = {0};
+    uint32_t offset = known.Class->instance_size;
+    for (Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (field_is_static(field) && field->type == TYPE_REFERENCE) {
+            field->offset = offset;
+            offset += sizeof(Reference);
+            class->static_reference_count++;
+        } else if (field_is_static(field)) {
+            want_place(&placement, (InjectedField){field->type, &field->offset});
+        }
+    }
+    class->mirror_size = align_up(place_fields(&placement, offset), OBJECT_ALIGNMENT);
+    arena_release(&placement.arena);
+}
+
+/* ---- Supertypes ---- */
+
+static bool can_be_overridden(const Method *method) {
+    return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && method->name->text[0] != '<';
+}
+
+static size_t count_interfaces(const Class *class) {
+    size_t count = 0;
+    while (class && class->itables[count].interface) {
+        count++;
+    }
+    return count;
+}
+
+static void add_interface(Class *class, Class *interface) {
+    InterfaceTable *table = class->itables;
+    while (table->interface && table->interface != interface) {
+        table++;
+    }
+    if (!table->interface) {
+        table->interface = interface;
+        bool has_instances = !(class->access & (ACC_ABSTRACT | ACC_INTERFACE));
+        table->methods = has_instances ? ARENA_ARRAY(&class->arena, Method *_Atomic, interface->method_count) : NULL;
+    }
+}
+
+static void add_interfaces_of(Class *class, const Class *super) {
+    for (size_t i = 0; super && super->itables[i].interface; i++) {
+        add_interface(class, super->itables[i].interface);
+    }
+}
+
+static void list_interfaces(Class *class) {
+    size_t most = count_interfaces(class->super);
+    for (unsigned i = 0; i < class->interface_count; i++) {
+        most += 1 + count_interfaces(class->interfaces[i]);
+    }
+    class->itables = ARENA_ARRAY(&class->arena, InterfaceTable, most + 1);
+    for (unsigned i = 0; i < class->interface_count; i++) {
+        add_interface(class, class->interfaces[i]);
+        add_interfaces_of(class, class->interfaces[i]);
+    }
+    add_interfaces_of(class, class->super);
+}
+
+void layout_supertypes(Class *class) {
+    const Class *super = class->super;
+    if (super) {
+        memcpy(class->display, super->display, sizeof class->display);
+    }
+    class->display_index = class_is_interface(class) ? DISPLAY_SIZE : super ? SMALLER(super->display_index + 1, DISPLAY_SIZE) : 0;
+    if (class->display_index < DISPLAY_SIZE) {
+        class->display[class->display_index] = class;
+    }
+    list_interfaces(class);
+    for (int32_t i = 0; i < class->method_count; i++) {
+        class->methods[i]->table_index = class_is_interface(class) && can_be_overridden(class->methods[i]) ? i : NOT_IN_TABLE;
+    }
+}
+
+/* ---- Virtual methods ---- */
+
+/* A slot holds the latest override, which makes overriding transitive across packages. */
+static bool overrides(const Method *method, const Method *inherited) {
+    return method->name == inherited->name && method->descriptor == inherited->descriptor &&
+           (inherited->access & (ACC_PUBLIC | ACC_PROTECTED) || inherited->holder->package == method->holder->package);
+}
+
+static bool enter_in_vtable(Thread *thread, Class *class, Method *method, uint32_t inherited_length) {
+    int32_t index = NOT_IN_TABLE;
+    for (uint32_t slot = 0; slot < inherited_length; slot++) {
+        Method *inherited = class->super->vtable[slot];
+        if (overrides(method, inherited)) {
+            if (inherited->holder->loader != class->loader && !constraints_check_override(thread, class, method, inherited)) {
+                return false;
+            }
+            class->vtable[slot] = method;
+            index = (int32_t)slot;
+        }
+    }
+    if ((method->access | class->access) & ACC_FINAL) {
+        return true;
+    }
+    if (index == NOT_IN_TABLE) {
+        index = (int32_t) class->vtable_length++;
+        class->vtable[index] = method;
+    }
+    method->table_index = index;
+    return true;
+}
+
+bool layout_vtable(Thread *thread, Class *class) {
+    uint32_t inherited_length = class->super ? class->super->vtable_length : 0;
+    class->vtable_length = inherited_length;
+    if (class_is_interface(class)) {
+        class->vtable = class->super->vtable;
+        return true;
+    }
+    class->vtable = METASPACE_ARRAY(class, Method *, inherited_length + (class->access & ACC_FINAL ? 0 : class->method_count));
+    for (uint32_t slot = 0; slot < inherited_length; slot++) {
+        class->vtable[slot] = class->super->vtable[slot];
+    }
+    for (unsigned i = 0; i < class->method_count; i++) {
+        if (can_be_overridden(class->methods[i]) && !enter_in_vtable(thread, class, class->methods[i], inherited_length)) {
+            return false;
+        }
+    }
+    return true;
+}

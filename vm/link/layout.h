@@ -1,0 +1,13 @@
+/* Where a class's fields, supertypes and methods are found at run time. */
+#pragma once
+
+#include "vm/classfile/class.h"
+
+/* These take from the class's own arena, before any other thread can know the class. */
+void layout_instances(Class *class);
+void layout_supertypes(Class *class);
+/* Needs the layout of java.lang.Class. */
+void layout_statics(Class *class);
+
+/* The superclass is linked. False when an override breaks a loader constraint. */
+bool layout_vtable(Thread *thread, Class *class);

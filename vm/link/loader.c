@@ -1,0 +1,201 @@
+/* Finding classes, by delegation. */
+#include "vm/link/loader.h"
+
+#include <string.h>
+
+#include "vm/heap/heap.h"
+#include "vm/jdk/known.h"
+#include "vm/link/access.h"
+#include "vm/link/boot_path.h"
+#include "vm/link/define.h"
+#include "vm/link/module.h"
+#include "vm/link/names.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/strings.h"
+
+Loader boot_loader;
+pthread_mutex_t loaders_lock = PTHREAD_MUTEX_INITIALIZER;
+
+Loader *loader_of(Object *object) {
+    if (!object) {
+        return &boot_loader;
+    }
+    Loader *_Atomic *field = &FIELD(Loader *_Atomic, object, offsets.ClassLoader_loader);
+    if (!*field) {
+        pthread_mutex_lock(&loaders_lock);
+        if (!*field) {
+            Loader *loader = allocate_zeroed(sizeof *loader);
+            *loader = (Loader){.object = heap_new_weak(object), .next = boot_loader.next};
+            boot_loader.next = *field = loader;
+        }
+        pthread_mutex_unlock(&loaders_lock);
+    }
+    return *field;
+}
+
+bool loader_is_privileged(const Loader *loader) {
+    if (loader == &boot_loader) {
+        return true;
+    }
+    const Class *class = *loader->object ? object_class(*loader->object) : NULL;
+    return class && class->loader == &boot_loader && class->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+}
+
+void loader_register(Class *class) {
+    VECTOR_PUSH(&class->loader->defined, class);
+}
+
+ClassList loaders_list_classes(Arena *arena) {
+    ClassList classes = {0};
+    pthread_mutex_lock(&loaders_lock);
+    for (const Loader *loader = &boot_loader; loader; loader = loader->next) {
+        VECTOR_EACH (class, &loader->defined) {
+            if (!class_is_primitive(*class)) {
+                VECTOR_PUSH_IN(arena, &classes, *class);
+            }
+        }
+    }
+    pthread_mutex_unlock(&loaders_lock);
+    return classes;
+}
+
+Class *loader_record(Thread *thread, Loader *loader, Class *class, bool defining) {
+    pthread_mutex_lock(&loaders_lock);
+    Class *earlier = table_get(&loader->classes, (uintptr_t) class->name);
+    AUTO_FREE char *violation = earlier ? NULL : constraints_admit(loader, class);
+    if (!earlier && !violation) {
+        Class **entry = loader == &boot_loader ? known_entry(class->name) : NULL;
+        if (entry) {
+            known_record(entry, class);
+        }
+        table_put(&loader->classes, (uintptr_t) class->name, class);
+        if (defining) {
+            loader_register(class);
+        }
+    }
+    pthread_mutex_unlock(&loaders_lock);
+    if (violation) {
+        throw_new(thread, "java/lang/LinkageError", "%s", violation);
+        return NULL;
+    }
+    return earlier ? earlier : class;
+}
+
+/* The name of an array descriptor's element class; NULL for a primitive or malformed one. */
+static Symbol *element_class_name(const char *element) {
+    size_t length = strlen(element);
+    return *element == 'L' && length > 2 && element[1] != '[' && element[length - 1] == ';' ? symbol_intern(element + 1, length - 2) : NULL;
+}
+
+static Class *primitive_element(const char *element) {
+    Type type = type_of_letter(*element);
+    return type && type < TYPE_REFERENCE && !element[1] ? primitive_classes[type] : NULL;
+}
+
+Class *loader_find(Loader *loader, const Symbol *name) {
+    size_t dimensions = strspn(name->text, "[");
+    if (!dimensions) {
+        pthread_mutex_lock(&loaders_lock);
+        Class *class = table_get(&loader->classes, (uintptr_t)name);
+        pthread_mutex_unlock(&loaders_lock);
+        return class;
+    }
+    const Symbol *element = element_class_name(name->text + dimensions);
+    Class *class = element ? loader_find(loader, element) : primitive_element(name->text + dimensions);
+    while (class && dimensions--) {
+        class = class->array_class;
+    }
+    return class;
+}
+
+static Class *load_array(Thread *thread, Loader *loader, const Symbol *name) {
+    size_t dimensions = strspn(name->text, "[");
+    if (dimensions > UINT8_MAX) {
+        return NULL;
+    }
+    Symbol *element = element_class_name(name->text + dimensions);
+    Class *class = element ? loader_try_load(thread, loader, element) : primitive_element(name->text + dimensions);
+    while (class && dimensions--) {
+        class = class_array_of(thread, class);
+    }
+    return class;
+}
+
+static Class *load_from_boot_path(Thread *thread, Symbol *name) {
+    BootFile file = boot_path_read(boot_module_of(name), name);
+    if (!file.bytes.data) {
+        return NULL;
+    }
+    return loader_define(thread, &(Definition){.loader = &boot_loader, .name = name, .file = file.bytes, .permanent = true, .source = file.source});
+}
+
+Handle loader_lock(Thread *thread, const Loader *loader) {
+    if (!loader->object || object_get(*loader->object, offsets.ClassLoader_parallelLockMap)) {
+        return NULL;
+    }
+    monitor_enter(thread, loader->object);
+    return loader->object;
+}
+
+void loader_unlock(Thread *thread, Handle locked) {
+    if (locked) {
+        monitor_exit(thread, *locked);
+    }
+}
+
+static Class *ask_loader(Thread *thread, Loader *loader, Symbol *name) {
+    HANDLE_SCOPE(thread);
+    AUTO_RELEASE Arena arena = {0};
+    Handle text = handle_new(thread, string_new(thread, dotted_name(&arena, name->text)));
+    Object *mirror = call_virtual(thread, loader->object, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", text).object;
+    Class *class = mirror ? mirror_class(mirror) : NULL;
+    return class && class->name == name && !class_is_primitive(class) ? loader_record(thread, loader, class, false) : NULL;
+}
+
+Loader *loader_effective(Loader *loader) {
+    const Class *class = loader->object ? object_class(*loader->object) : NULL;
+    if (class && class->loader == &boot_loader && class->name == SYMBOL("jdk/internal/reflect/DelegatingClassLoader")) {
+        return loader_of(object_get(*loader->object, offsets.ClassLoader_parent));
+    }
+    return loader;
+}
+
+Class *loader_try_load(Thread *thread, Loader *loader, Symbol *name) {
+    if (name->text[0] == '[') {
+        return load_array(thread, loader, name);
+    }
+    Class *class = loader_find(loader, name);
+    if (class) {
+        return class;
+    }
+    if (loader_effective(loader) != loader) {
+        return loader_try_load(thread, loader_effective(loader), name);
+    }
+    if (loader == &boot_loader) {
+        return load_from_boot_path(thread, name);
+    }
+    Handle locked = loader_lock(thread, loader);
+    class = loader_find(loader, name);
+    class = class ? class : ask_loader(thread, loader, name);
+    loader_unlock(thread, locked);
+    return class;
+}
+
+Class *loader_load(Thread *thread, Loader *loader, Symbol *name) {
+    Class *class = loader_try_load(thread, loader, name);
+    if (!class && (!thread->exception || exception_is(thread, "java/lang/ClassNotFoundException"))) {
+        throw_wrapped(thread, "java/lang/NoClassDefFoundError", "%s", name->text);
+    }
+    return class;
+}
+
+Class *loader_load_descriptor(Thread *thread, Loader *loader, const char *descriptor) {
+    Type type = type_of_letter(*descriptor);
+    if (type != TYPE_REFERENCE) {
+        return primitive_classes[type];
+    }
+    size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
+    return loader_load(thread, loader, *descriptor == 'L' ? symbol_intern(descriptor + 1, length - 2) : symbol_intern(descriptor, length));
+}

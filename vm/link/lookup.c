@@ -1,0 +1,189 @@
+/* Subtyping, the search for members, and the selection of overrides (JVMS 5.4.3 and 5.4.6). */
+#include "protocol/support/vector.h"
+#include "vm/link/link.h"
+#include "vm/link/names.h"
+#include "vm/runtime/exception.h"
+
+static InterfaceTable *find_itable(const Class *class, const Class *interface) {
+    for (InterfaceTable *table = class->itables; table->interface; table++) {
+        if (table->interface == interface) {
+            return table;
+        }
+    }
+    return NULL;
+}
+
+static bool has_supertype(const Class *class, Class *super) {
+    if (class_is_interface(super)) {
+        return find_itable(class, super);
+    }
+    if (class_is_array(super)) {
+        return class_is_array(class) && class_is_subtype(class->component, super->component);
+    }
+    while (class && class != super) {
+        class = class->super;
+    }
+    return class;
+}
+
+bool class_search_supertypes(Class *class, Class *super) {
+    bool found = has_supertype(class, super);
+    if (found) {
+        atomic_store_explicit(&class->last_supertype, super, memory_order_relaxed);
+    }
+    return found;
+}
+
+Method *class_declared_method(const Class *class, const Symbol *name, const Symbol *descriptor) {
+    for (unsigned i = 0; i < class->method_count; i++) {
+        if (class->methods[i]->name == name && class->methods[i]->descriptor == descriptor) {
+            return class->methods[i];
+        }
+    }
+    return NULL;
+}
+
+Field *class_declared_field(const Class *class, const Symbol *name, const Symbol *descriptor) {
+    for (Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (field->name == name && field->descriptor == descriptor) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
+Field *class_find_field(Class *class, const Symbol *name, const Symbol *descriptor) {
+    Field *field = NULL;
+    for (; class && !field; class = class->super) {
+        field = class_declared_field(class, name, descriptor);
+        for (unsigned i = 0; !field && i < class->interface_count; i++) {
+            field = class_find_field(class->interfaces[i], name, descriptor);
+        }
+    }
+    return field;
+}
+
+static Method *inheritable_method(const Class *class, const Symbol *name, const Symbol *descriptor) {
+    Method *method = class_declared_method(class, name, descriptor);
+    return method && !(method->access & (ACC_STATIC | ACC_PRIVATE)) ? method : NULL;
+}
+
+/* What the maximally specific superinterface methods come to. */
+typedef struct Inherited {
+    Method *any;
+    Method *concrete;
+    Method *conflicting; /* a second concrete one */
+} Inherited;
+
+static bool is_redeclared_below(const Class *class, const Method *method) {
+    for (const InterfaceTable *table = class->itables; table->interface; table++) {
+        if (find_itable(table->interface, method->holder) && inheritable_method(table->interface, method->name, method->descriptor)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Inherited search_interfaces(const Class *class, const Symbol *name, const Symbol *descriptor) {
+    Inherited found = {0};
+    for (const InterfaceTable *table = class->itables; table->interface; table++) {
+        Method *method = inheritable_method(table->interface, name, descriptor);
+        if (!method || is_redeclared_below(class, method)) {
+            continue;
+        }
+        found.any = found.any ? found.any : method;
+        if (!(method->access & ACC_ABSTRACT)) {
+            *(found.concrete ? &found.conflicting : &found.concrete) = method;
+        }
+    }
+    return found;
+}
+
+Method *class_find_method(Class *class, const Symbol *name, const Symbol *descriptor) {
+    for (const Class *holder = class; holder; holder = holder->super) {
+        Method *method = class_declared_method(holder, name, descriptor);
+        /* An interface inherits only Object's public instance methods. */
+        if (method && (holder == class || !class_is_interface(class) || (method->access & (ACC_PUBLIC | ACC_STATIC)) == ACC_PUBLIC)) {
+            return method;
+        }
+    }
+    Inherited found = search_interfaces(class, name, descriptor);
+    return found.concrete ? found.concrete : found.any;
+}
+
+static Method *search_superclasses(const Class *class, const Method *method) {
+    Method *found = NULL;
+    for (; class && !found; class = class->super) {
+        found = inheritable_method(class, method->name, method->descriptor);
+    }
+    return found;
+}
+
+static Method *select_for_interface(const Class *receiver, const Method *method) {
+    Method *selected = search_superclasses(receiver, method);
+    if (selected) {
+        return (selected->access & (ACC_PUBLIC | ACC_ABSTRACT)) == ACC_PUBLIC ? selected : NULL;
+    }
+    Inherited found = search_interfaces(receiver, method->name, method->descriptor);
+    return found.conflicting ? NULL : found.concrete;
+}
+
+Method *method_select_quietly(Class *receiver, Method *method) {
+    if (method->table_index == NOT_IN_TABLE || !class_is_interface(method->holder)) {
+        return method_try_select(receiver, method);
+    }
+    InterfaceTable *table = find_itable(receiver, method->holder);
+    Method *selected = table && table->methods ? table->methods[method->table_index] : NULL;
+    if (table && !selected) {
+        selected = select_for_interface(receiver, method);
+        if (table->methods) {
+            table->methods[method->table_index] = selected;
+        }
+    }
+    return selected;
+}
+
+void throw_not_implemented(Thread *thread, const Class *receiver, const Class *interface) {
+    AUTO_RELEASE Arena arena = {0};
+    throw_new(thread, "java/lang/IncompatibleClassChangeError", "Class %s does not implement the requested interface %s",
+              class_name(&arena, receiver), class_name(&arena, interface));
+}
+
+void throw_abstract_method(Thread *thread, const Class *receiver, const Method *method) {
+    AUTO_RELEASE Arena arena = {0};
+    const Class *holder = method->holder;
+    throw_new(thread, "java/lang/AbstractMethodError",
+              "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
+              class_name(&arena, receiver), method->access & ACC_ABSTRACT ? "abstract " : "",
+              signature_name(&arena, NULL, method->name, method->descriptor),
+              class_is_interface(holder) ? "interface" : holder->access & ACC_ABSTRACT ? "abstract class" : "class", class_name(&arena, holder));
+}
+
+bool method_check_unambiguous(Thread *thread, const Class *class, const Method *method) {
+    Inherited found = search_interfaces(class, method->name, method->descriptor);
+    if (found.conflicting) {
+        throw_new(thread, "java/lang/IncompatibleClassChangeError", "Conflicting default methods: %s.%s %s.%s",
+                  found.concrete->holder->name->text, method->name->text, found.conflicting->holder->name->text, method->name->text);
+    }
+    return !found.conflicting;
+}
+
+static void throw_selection_error(Thread *thread, Class *receiver, const Method *method) {
+    const Method *selected = search_superclasses(receiver, method);
+    if (!find_itable(receiver, method->holder)) {
+        throw_not_implemented(thread, receiver, method->holder);
+    } else if (selected && !(selected->access & ACC_PUBLIC)) {
+        AUTO_RELEASE Arena arena = {0};
+        throw_new(thread, "java/lang/IllegalAccessError", "'%s'", signature_name(&arena, receiver, method->name, method->descriptor));
+    } else if (selected || method_check_unambiguous(thread, receiver, method)) {
+        throw_abstract_method(thread, receiver, method);
+    }
+}
+
+Method *method_select(Thread *thread, Class *receiver, Method *method) {
+    Method *selected = method_select_quietly(receiver, method);
+    if (!selected) {
+        throw_selection_error(thread, receiver, method);
+    }
+    return selected;
+}

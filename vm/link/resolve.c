@@ -1,0 +1,222 @@
+/* Resolution of classes, fields and methods. */
+#include "vm/link/resolve.h"
+
+#include <string.h>
+
+#include "vm/heap/metaspace.h"
+#include "vm/jdk/known.h"
+#include "vm/link/access.h"
+#include "vm/link/failures.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+#include "vm/link/names.h"
+#include "vm/runtime/exception.h"
+
+#define CHANGE_ERROR "java/lang/IncompatibleClassChangeError"
+
+static void *keep(ConstantPool *pool, unsigned index, void *result) {
+    if (result) {
+        atomic_store_explicit(&pool->resolved[index], result, memory_order_release);
+    }
+    return result;
+}
+
+Class *resolve_class(Thread *thread, ConstantPool *pool, unsigned index) {
+    Class *class = pool_resolved(pool, index);
+    if (class || failure_rethrow(thread, pool, index)) {
+        return class;
+    }
+    class = loader_load(thread, pool->holder->loader, pool_name(pool, index));
+    if (!class || !access_check_class(thread, pool->holder, class)) {
+        failure_remember(thread, pool, index);
+        return NULL;
+    }
+    return keep(pool, index, class);
+}
+
+/* ---- Fields ---- */
+
+Field *resolve_field_in(Thread *thread, Class *from, Class *owner, Symbol *name, Symbol *descriptor) {
+    Field *field = class_find_field(owner, name, descriptor);
+    if (!field) {
+        throw_new(thread, "java/lang/NoSuchFieldError", "%s", name->text);
+        return NULL;
+    }
+    return !from || (access_check_field(thread, from, owner, field) && constraints_check_field(thread, from, field)) ? field : NULL;
+}
+
+static bool check_final_write(Thread *thread, const Method *writer, const Field *field) {
+    enum { FIRST_STRICT_VERSION = 53 };
+    const char *kind = field_is_static(field) ? "static" : "non-static";
+    const Symbol *initializer = field_is_static(field) ? SYMBOL("<clinit>") : SYMBOL("<init>");
+    AUTO_RELEASE Arena arena = {0};
+    if (writer->holder != field->holder) {
+        throw_new(thread, "java/lang/IllegalAccessError", "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
+                  kind, class_name(&arena, field->holder), field->name->text, class_name(&arena, writer->holder));
+    } else if (writer->name != initializer && writer->holder->major_version >= FIRST_STRICT_VERSION) {
+        throw_new(thread, "java/lang/IllegalAccessError", "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
+                  kind, class_name(&arena, field->holder), field->name->text, writer->name->text, initializer->text);
+    }
+    return !thread->exception;
+}
+
+Field *resolve_field(Thread *thread, Body *body, unsigned index, Opcode opcode) {
+    ConstantPool *pool = body_pool(body);
+    Field *field = pool_resolved(pool, index);
+    if (!field) {
+        MemberReference member = pool_member(pool, index);
+        Class *owner = resolve_class(thread, pool, member.owner);
+        if (!owner || !(field = keep(pool, index, resolve_field_in(thread, pool->holder, owner, member.name, member.descriptor)))) {
+            return NULL;
+        }
+    }
+    bool wants_static = opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC;
+    if (field_is_static(field) != wants_static) {
+        AUTO_RELEASE Arena arena = {0};
+        throw_new(thread, CHANGE_ERROR, "Expected %s field %s.%s", wants_static ? "static" : "non-static",
+                  class_name(&arena, pool_resolved(pool, pool_member(pool, index).owner)), field->name->text);
+        return NULL;
+    }
+    bool writes_final = field->access & ACC_FINAL && (opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC);
+    return !writes_final || check_final_write(thread, body->method, field) ? field : NULL;
+}
+
+/* ---- Signature-polymorphic methods ---- */
+
+bool method_is_polymorphic(const Method *method) {
+    return (method->holder == known.MethodHandle || method->holder == known.VarHandle) &&
+           (method->access & (ACC_NATIVE | ACC_VARARGS)) == (ACC_NATIVE | ACC_VARARGS);
+}
+
+static MethodEntry plumbing_entry(const Symbol *name) {
+    if (name == SYMBOL("invokeBasic")) {
+        return ENTRY_INVOKE_BASIC;
+    }
+    if (name == SYMBOL("linkToStatic") || name == SYMBOL("linkToSpecial")) {
+        return ENTRY_LINK_DIRECT;
+    }
+    return name == SYMBOL("linkToVirtual") || name == SYMBOL("linkToInterface") ? ENTRY_LINK_VIRTUAL : ENTRY_UNPREPARED;
+}
+
+bool method_needs_linking(const Method *method) {
+    return method_is_polymorphic(method) && !method_is_static(method) && plumbing_entry(method->name) == ENTRY_UNPREPARED;
+}
+
+static Method *specialize(const Method *declared, Symbol *descriptor) {
+    static Table by_declaration; /* -> Table of descriptor -> Method */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    Table *by_descriptor = table_get(&by_declaration, (uintptr_t)declared);
+    if (!by_descriptor) {
+        table_put(&by_declaration, (uintptr_t)declared, by_descriptor = allocate_zeroed(sizeof(Table)));
+    }
+    Method *method = table_get(by_descriptor, (uintptr_t)descriptor);
+    if (!method) {
+        method = memcpy(METASPACE_ARRAY(declared->holder, Method, 1), declared, sizeof *method);
+        method->entry = plumbing_entry(declared->name);
+        method->descriptor = descriptor;
+        method->result = type_of_letter(*descriptor_result(descriptor->text));
+        method->argument_slots = descriptor_argument_slots(descriptor->text) + !method_is_static(declared);
+        table_put(by_descriptor, (uintptr_t)descriptor, method);
+    }
+    pthread_mutex_unlock(&lock);
+    return method;
+}
+
+static Method *find_polymorphic(const Class *owner, const Symbol *name) {
+    for (unsigned i = 0; (owner == known.MethodHandle || owner == known.VarHandle) && i < owner->method_count; i++) {
+        if (owner->methods[i]->name == name && method_is_polymorphic(owner->methods[i])) {
+            return owner->methods[i];
+        }
+    }
+    return NULL;
+}
+
+/* ---- Methods ---- */
+
+static Method *find_method(Thread *thread, Class *owner, Symbol *name, Symbol *descriptor) {
+    Method *method = NULL;
+    for (const Class *class = owner; class && !method; class = class->super) {
+        method = find_polymorphic(class, name);
+    }
+    method = method ? method : class_find_method(owner, name, descriptor);
+    if (!method || (name == SYMBOL("<init>") && method->holder != owner)) {
+        AUTO_RELEASE Arena arena = {0};
+        throw_new(thread, "java/lang/NoSuchMethodError", "'%s'", signature_name(&arena, owner, name, descriptor));
+        return NULL;
+    }
+    return method;
+}
+
+Method *resolve_method_in(Thread *thread, Class *from, Class *owner, Symbol *name, Symbol *descriptor, bool interface) {
+    if (class_is_interface(owner) != interface) {
+        AUTO_RELEASE Arena arena = {0};
+        throw_new(thread, CHANGE_ERROR, interface ? "Found class %s, but interface was expected" : "Found interface %s, but class was expected", class_name(&arena, owner));
+        return NULL;
+    }
+    Method *method = find_method(thread, owner, name, descriptor);
+    /* A method's place in the vtable is known once its class is linked. */
+    if (!method || (from && !access_check_method(thread, from, owner, method)) || !class_link(thread, method->holder)) {
+        return NULL;
+    }
+    if (method_is_polymorphic(method)) {
+        return plumbing_entry(name) == ENTRY_UNPREPARED ? method : specialize(method, descriptor);
+    }
+    return !from || constraints_check_method(thread, from, method) ? method : NULL;
+}
+
+Method *resolve_special(Thread *thread, Class *from, Class *owner, Method *resolved) {
+    Method *method = resolved;
+    if (from && resolved->name != SYMBOL("<init>") && !class_is_interface(owner) && owner != from && class_is_subtype(from, owner)) {
+        owner = from->super;
+        method = class_find_method(owner, resolved->name, resolved->descriptor);
+    }
+    if (method->holder != owner && class_is_interface(method->holder) && !method_check_unambiguous(thread, owner, method)) {
+        return NULL;
+    }
+    if (method->access & (ACC_ABSTRACT | ACC_STATIC)) {
+        AUTO_RELEASE Arena arena = {0};
+        throw_new(thread, method_is_static(method) ? CHANGE_ERROR : "java/lang/AbstractMethodError",
+                  method_is_static(method) ? "Expecting non-static method '%s'" : "'%s'", method_name(&arena, method));
+        return NULL;
+    }
+    return method;
+}
+
+static bool check_form(Thread *thread, const Class *owner, const MemberReference *member, bool interface) {
+    if (class_is_interface(owner) == interface) {
+        return true;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    throw_new(thread, CHANGE_ERROR, "Method '%s' must be %s constant", signature_name(&arena, owner, member->name, member->descriptor),
+              interface ? "Methodref" : "InterfaceMethodref");
+    return false;
+}
+
+static bool check_static(Thread *thread, const Class *owner, const Method *method, Opcode opcode) {
+    if (method_is_static(method) == (opcode == OP_INVOKESTATIC)) {
+        return true;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    const char *complaint = opcode == OP_INVOKESTATIC    ? "Expected static method"
+                            : opcode == OP_INVOKEVIRTUAL ? "Expecting non-static method"
+                                                         : "Expected instance not static method";
+    throw_new(thread, CHANGE_ERROR, "%s '%s'", complaint, signature_name(&arena, owner, method->name, method->descriptor));
+    return false;
+}
+
+Method *resolve_method(Thread *thread, ConstantPool *pool, unsigned index, Opcode opcode) {
+    MemberReference member = pool_member(pool, index);
+    Class *owner = resolve_class(thread, pool, member.owner);
+    Method *method = pool_resolved(pool, index);
+    if (owner && !method) {
+        bool interface = pool_tag(pool, index) == CONSTANT_INTERFACE_METHOD;
+        if (opcode == OP_INVOKEVIRTUAL || opcode == OP_INVOKEINTERFACE || check_form(thread, owner, &member, interface)) {
+            method = keep(pool, index, resolve_method_in(thread, pool->holder, owner, member.name, member.descriptor, interface));
+        }
+    }
+    if (!method || !check_static(thread, owner, method, opcode)) {
+        return NULL;
+    }
+    return opcode == OP_INVOKESPECIAL ? resolve_special(thread, pool->holder, owner, method) : method;
+}

@@ -1,0 +1,121 @@
+#include "vm/runtime/exception.h"
+
+#include <string.h>
+
+#include "vm/debug/hooks.h"
+#include "vm/dump/dump.h"
+#include "vm/jdk/known.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+#include "vm/link/names.h"
+#include "vm/link/resolve.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/strings.h"
+
+_Atomic unsigned exception_observers;
+
+static void construct_and_throw(Thread *thread, const char *class_name, const char *message, Handle cause) {
+    HANDLE_SCOPE(thread);
+    if (!known.OutOfMemoryError || thread->service) {
+        fatal("%s before Java code can run: %s", class_name, message ? message : "");
+    }
+    Class *class = boot_class(thread, class_name);
+    Handle text = class ? handle_new(thread, string_new(thread, message)) : NULL;
+    bool with_cause = class && cause && class_declared_method(class, SYMBOL("<init>"), SYMBOL("(Ljava/lang/Throwable;)V")) && !text;
+    Handle exception = handle_new(thread, with_cause ? call_new(thread, class, "(Ljava/lang/Throwable;)V", cause)
+                                        : text       ? call_new(thread, class, "(Ljava/lang/String;)V", text)
+                                                     : call_new(thread, class, "()V"));
+    if (exception) {
+        if (cause && !with_cause) {
+            object_set(*exception, offsets.Throwable_cause, *cause);
+        }
+        thread->exception = *exception;
+    }
+}
+
+static void throw_formatted(Thread *thread, const char *class_name, bool wrap, const char *format, va_list arguments) {
+    HANDLE_SCOPE(thread);
+    AUTO_BUFFER Buffer message = {0};
+    if (format) {
+        buffer_format_list(&message, format, arguments);
+    }
+    Handle cause = handle_new(thread, exception_take(thread));
+    construct_and_throw(thread, class_name, format ? buffer_text(&message) : NULL, wrap ? cause : NULL);
+}
+
+void throw_new(Thread *thread, const char *class_name, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    throw_formatted(thread, class_name, false, format, arguments);
+    va_end(arguments);
+}
+
+void throw_wrapped(Thread *thread, const char *class_name, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    throw_formatted(thread, class_name, true, format, arguments);
+    va_end(arguments);
+}
+
+void throw_null_pointer(Thread *thread) {
+    throw_new(thread, "java/lang/NullPointerException", NULL);
+}
+
+void throw_array_index(Thread *thread, int32_t index, int32_t length) {
+    throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException", "Index %d out of bounds for length %d", index, length);
+}
+
+void throw_array_store(Thread *thread, const Class *value_class) {
+    AUTO_RELEASE Arena arena = {0};
+    throw_new(thread, "java/lang/ArrayStoreException", "%s", class_name(&arena, value_class));
+}
+
+void throw_class_cast(Thread *thread, const Class *from, const Class *to) {
+    AUTO_RELEASE Arena arena = {0};
+    throw_new(thread, "java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)",
+              class_name(&arena, from), class_name(&arena, to), class_places(&arena, from, to));
+}
+
+bool exception_is(const Thread *thread, const char *class_name) {
+    for (const Class *class = thread->exception ? object_class(thread->exception) : NULL; class; class = class->super) {
+        if (class->loader == &boot_loader && !strcmp(class->name->text, class_name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void exception_notice(Thread *thread) {
+    if (thread->exception == thread->noticed_exception) {
+        return;
+    }
+    dump_on_throw(thread);
+    if (debug_wants(DEBUG_EXCEPTIONS)) {
+        debug_on_exception(thread);
+    }
+    thread->noticed_exception = thread->exception;
+}
+
+static bool catches(Thread *thread, ConstantPool *pool, unsigned class_index) {
+    Class *class = pool_resolved(pool, class_index);
+    if (!class) {
+        HANDLE_SCOPE(thread);
+        bool noticed = thread->noticed_exception == thread->exception;
+        Handle exception = handle_new(thread, exception_take(thread));
+        if (!(class = resolve_class(thread, pool, class_index))) {
+            return false;
+        }
+        thread->exception = *exception;
+        thread->noticed_exception = noticed ? *exception : NULL;
+    }
+    return object_is_instance(thread->exception, class);
+}
+
+int32_t exception_find_handler(Thread *thread, Body *body, unsigned bci) {
+    for (const ExceptionHandler *handler = body->handlers; handler < body->handlers + body->handler_count; handler++) {
+        if (bci >= handler->start && bci < handler->end && (!handler->class_index || catches(thread, body_pool(body), handler->class_index))) {
+            return handler->target;
+        }
+    }
+    return -1;
+}

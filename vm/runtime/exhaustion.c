@@ -1,0 +1,106 @@
+/* The two errors that must be thrown without the resource that ran out. Neither constructor is run. */
+#include <string.h>
+
+#include "vm/dump/dump.h"
+#include "vm/heap/heap.h"
+#include "vm/jdk/backtrace.h"
+#include "vm/jdk/known.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/strings.h"
+#include "vm/runtime/walker.h"
+
+/* Shared errors without a trace, for a heap with no room even for a new error. */
+static struct {
+    const char *message;
+    Handle error;
+} spare_errors[] = {{"Java heap space", NULL}, {"Metaspace", NULL}};
+
+static _Thread_local bool making_error;
+
+static Object *new_error(Thread *thread, Class *class, const char *message) {
+    HANDLE_SCOPE(thread);
+    Handle text = handle_new(thread, string_new(thread, message));
+    Object *error = thread->exception ? NULL : heap_new_instance(thread, class);
+    if (error) {
+        object_set(error, offsets.Throwable_detailMessage, handle_get(text));
+    }
+    return error;
+}
+
+/* With no room, an OutOfMemoryError is pending instead. */
+static void throw_with_trace(Thread *thread, Class *class, const char *message) {
+    HANDLE_SCOPE(thread);
+    exception_take(thread);
+    Handle error = handle_new(thread, new_error(thread, class, message));
+    if (error) {
+        backtrace_fill(thread, error);
+        thread->exception = *error;
+    }
+}
+
+bool exceptions_preallocate(Thread *thread) {
+    if (!KNOWN(thread, StackOverflowError) || !KNOWN(thread, OutOfMemoryError)) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(spare_errors); i++) {
+        spare_errors[i].error = heap_new_global(new_error(thread, known.OutOfMemoryError, spare_errors[i].message));
+    }
+    return !thread->exception;
+}
+
+static Object *spare_error(const char *message) {
+    Handle error = spare_errors[0].error;
+    if (!error) {
+        fatal("out of memory while starting (%s): the limit is too small", message);
+    }
+    for (size_t i = 0; i < COUNT_OF(spare_errors); i++) {
+        error = strcmp(spare_errors[i].message, message) ? error : spare_errors[i].error;
+    }
+    return *error;
+}
+
+void throw_out_of_memory(Thread *thread, const char *message) {
+    if (making_error || thread->service || !spare_errors[0].error) {
+        thread->exception = spare_error(message);
+        return;
+    }
+    making_error = true;
+    throw_with_trace(thread, known.OutOfMemoryError, message);
+    making_error = false;
+    if (thread->exception == *spare_errors[0].error) {
+        thread->exception = spare_error(message);
+    }
+    thread_open_reserve(thread);
+    dump_on_out_of_memory(thread);
+    thread_close_reserve(thread);
+}
+
+void throw_stack_overflow(Thread *thread) {
+    thread_open_reserve(thread);
+    throw_with_trace(thread, known.StackOverflowError, NULL);
+    if (object_class(thread->exception) == known.StackOverflowError) {
+        dump_on_overflow(thread);
+    }
+    thread_close_reserve(thread);
+}
+
+bool stack_overflow_try_reserve(Thread *thread) {
+    FrameCursor outermost = {0};
+    if (thread->reserve_depth) {
+        return false;
+    }
+    EACH_FRAME (cursor, thread) {
+        outermost = cursor.body && cursor.method->traits & TRAIT_RESERVED_STACK ? cursor : outermost;
+    }
+    if (outermost.method) {
+        frame_mark(&outermost, FRAME_USES_RESERVE);
+        thread_open_reserve(thread);
+    }
+    return outermost.method;
+}
+
+void stack_overflow_throw_delayed(Thread *thread) {
+    throw_with_trace(thread, known.StackOverflowError, "Delayed StackOverflowError due to ReservedStackAccess annotated method");
+    dump_on_overflow(thread);
+    thread_close_reserve(thread);
+}

@@ -1,0 +1,163 @@
+#include "vm/runtime/strings.h"
+
+#include <string.h>
+
+#include "vm/heap/heap.h"
+#include "vm/jdk/known.h"
+#include "vm/runtime/arrays.h"
+
+/* Values of String.coder, which are also the shift from characters to bytes. */
+enum { LATIN1, UTF16 };
+
+static Object *string_bytes(const Object *string) {
+    return object_get(string, offsets.String_value);
+}
+
+static int string_coder(const Object *string) {
+    return FIELD(int8_t, string, offsets.String_coder);
+}
+
+/* The characters are left for the caller to fill. */
+static Object *allocate_string(Thread *thread, size_t length, int coder) {
+    HANDLE_SCOPE(thread);
+    Handle bytes = handle_new(thread, array_new_primitive(thread, TYPE_BYTE, (int32_t)SMALLER(length << coder, INT32_MAX)));
+    Object *string = bytes ? heap_new_instance(thread, known.String) : NULL;
+    if (string) {
+        object_set(string, offsets.String_value, *bytes);
+        FIELD(int8_t, string, offsets.String_coder) = (int8_t)coder;
+    }
+    return string;
+}
+
+Object *string_from_units(Thread *thread, const uint16_t *units, size_t count) {
+    unsigned all_bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        all_bits |= units[i];
+    }
+    Object *string = allocate_string(thread, count, all_bits > UINT8_MAX ? UTF16 : LATIN1);
+    if (string && all_bits > UINT8_MAX) {
+        memcpy(ELEMENTS(uint16_t, string_bytes(string)), units, count * sizeof *units);
+    } else if (string) {
+        uint8_t *characters = ELEMENTS(uint8_t, string_bytes(string));
+        for (size_t i = 0; i < count; i++) {
+            characters[i] = (uint8_t)units[i];
+        }
+    }
+    return string;
+}
+
+Object *string_from_utf8(Thread *thread, const char *bytes, size_t length) {
+    AUTO_FREE uint16_t *units = reallocate(NULL, length * sizeof *units);
+    return string_from_units(thread, units, utf8_decode(bytes, length, units));
+}
+
+Object *string_new(Thread *thread, const char *text) {
+    return text ? string_from_utf8(thread, text, strlen(text)) : NULL;
+}
+
+Object *string_from_symbol(Thread *thread, const Symbol *symbol) {
+    Object *string = string_from_utf8(thread, symbol->text, symbol->length);
+    return string ? string_intern(string) : NULL;
+}
+
+int32_t string_length(const Object *string) {
+    return array_length(string_bytes(string)) >> string_coder(string);
+}
+
+void string_copy_units(const Object *string, int32_t start, int32_t count, uint16_t *units) {
+    const Object *bytes = string_bytes(string);
+    bool wide = string_coder(string) == UTF16;
+    for (int32_t i = 0; i < count; i++) {
+        units[i] = wide ? ELEMENTS(uint16_t, bytes)[start + i] : ELEMENTS(uint8_t, bytes)[start + i];
+    }
+}
+
+void string_append(Buffer *out, const Object *string, Utf8Form form) {
+    int32_t length = string_length(string);
+    AUTO_FREE uint16_t *units = reallocate(NULL, (size_t)length * sizeof *units);
+    string_copy_units(string, 0, length, units);
+    utf8_encode(out, units, (size_t)length, form);
+}
+
+char *string_text(const Object *string) {
+    if (!string) {
+        return NULL;
+    }
+    Buffer text = {0};
+    string_append(&text, string, UTF8_MODIFIED);
+    return buffer_take(&text);
+}
+
+Symbol *string_symbol(const Object *string) {
+    AUTO_FREE char *text = string_text(string);
+    return symbol_of(text);
+}
+
+/* ---- Interning ---- */
+
+typedef struct Interned {
+    Handle string; /* a weak root; an entry whose string has died stays until the next rebuild */
+    uint64_t hash;
+} Interned;
+
+static struct {
+    Interned *entries;
+    size_t count;
+    size_t capacity;
+    pthread_mutex_t lock;
+} table = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* The library stores equal strings with equal coders. */
+static bool strings_equal(const Object *first, const Object *second) {
+    const Object *left = string_bytes(first);
+    const Object *right = string_bytes(second);
+    return string_coder(first) == string_coder(second) && array_length(left) == array_length(right) &&
+           !memcmp(ELEMENTS(char, left), ELEMENTS(char, right), (size_t)array_length(left));
+}
+
+/* The entry of an equal string, or the free one where it belongs. */
+static Interned *locate(const Object *string, uint64_t hash) {
+    for (size_t index = hash;; index++) {
+        Interned *entry = &table.entries[index & (table.capacity - 1)];
+        if (!entry->string || (entry->hash == hash && *entry->string && strings_equal(*entry->string, string))) {
+            return entry;
+        }
+    }
+}
+
+static void rebuild_table(void) {
+    AUTO_FREE Interned *old = table.entries;
+    Interned *end = old + table.capacity;
+    table.count = 0;
+    for (Interned *entry = old; entry < end; entry++) {
+        table.count += handle_get(entry->string) != NULL;
+    }
+    for (table.capacity = 4096; table.capacity < table.count * 4;) {
+        table.capacity *= 2;
+    }
+    table.entries = allocate_zeroed(table.capacity * sizeof(Interned));
+    for (Interned *entry = old; entry < end; entry++) {
+        if (handle_get(entry->string)) {
+            *locate(*entry->string, entry->hash) = *entry;
+        } else {
+            heap_delete_root(entry->string);
+        }
+    }
+}
+
+Object *string_intern(Object *string) {
+    const Object *bytes = string_bytes(string);
+    uint64_t hash = hash_bytes(ELEMENTS(char, bytes), (size_t)array_length(bytes));
+    pthread_mutex_lock(&table.lock);
+    if (table.count * 2 >= table.capacity) {
+        rebuild_table();
+    }
+    Interned *entry = locate(string, hash);
+    if (!entry->string) {
+        *entry = (Interned){heap_new_weak(string), hash};
+        table.count++;
+    }
+    Object *interned = *entry->string;
+    pthread_mutex_unlock(&table.lock);
+    return interned;
+}

@@ -1,0 +1,182 @@
+/* A thread's life, from its start or attachment to its end. */
+#include "vm/runtime/thread.h"
+
+#include <unistd.h>
+
+#include "vm/debug/hooks.h"
+#include "vm/dump/dump.h"
+#include "vm/heap/heap.h"
+#include "vm/jdk/known.h"
+#include "vm/jdk/native.h"
+#include "vm/jdk/thread_object.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/stacks.h"
+#include "vm/runtime/thread_list.h"
+
+/* Less could not run the library's own start-up code, and more is surely a mistake. */
+#define SMALLEST_STACK (64 * KIB)
+#define LARGEST_STACK GIB
+
+_Thread_local Thread *current_thread;
+
+static Thread *new_thread(size_t stack_size, bool daemon) {
+    static _Atomic uint32_t seed;
+    Thread *thread = allocate_zeroed(sizeof *thread);
+    thread->jni_functions = &jni_functions;
+    thread->stack_size = align_up(LARGER(SMALLER(stack_size, LARGEST_STACK), SMALLEST_STACK), 4 * KIB);
+    thread->daemon = daemon;
+    thread->hash_seed = (seed += 0x9e3779b9) | 1;
+    if (!stacks_map(thread)) {
+        free(thread);
+        return NULL;
+    }
+    return thread;
+}
+
+static void bind_to_caller(Thread *thread) {
+    current_thread = thread;
+    thread->native_thread = pthread_self();
+    thread->kernel_id = gettid();
+    stacks_measure_native(thread);
+}
+
+static Thread *attach(bool service) {
+    /* It keeps the VM alive only once it has a java.lang.Thread that says so. */
+    Thread *thread = new_thread(options.stack_size, true);
+    if (thread) {
+        thread->service = service;
+        bind_to_caller(thread);
+        thread_list_add(NULL, thread);
+    }
+    return thread;
+}
+
+Thread *thread_attach(void) {
+    return attach(false);
+}
+
+Thread *thread_attach_service(void) {
+    return attach(true);
+}
+
+static void discard(Thread *self, Thread *thread) {
+    Object **stacks = thread->handle_base;
+    size_t stack_size = thread->stack_size;
+    VECTOR_FREE(&thread->monitors);
+    heap_retire_buffer(thread);
+    thread_list_remove(self, thread);
+    stacks_unmap(stacks, stack_size);
+}
+
+static void end_in_java(Thread *thread) {
+    HANDLE_SCOPE(thread);
+    if (thread->exception) {
+        Handle exception = handle_new(thread, exception_take(thread));
+        thread_object_dispatch_uncaught(thread, exception);
+        dump_on_uncaught(thread, exception);
+    }
+    thread_object_exit(thread);
+    if (debug_wants(DEBUG_THREADS) || thread->debug) {
+        debug_on_thread_end(thread);
+    }
+    native_release_thread(thread);
+    /* Those who join wait on the Thread's own monitor. */
+    monitor_enter(thread, &thread->object);
+    thread_object_unbind(thread);
+    monitor_notify(thread, thread->object, true);
+    monitor_exit(thread, thread->object);
+}
+
+void thread_detach(Thread *thread) {
+    if (thread->object) {
+        end_in_java(thread);
+    }
+    current_thread = NULL;
+    discard(thread, thread);
+}
+
+typedef struct Start {
+    Thread *thread;
+    void (*body)(Thread *thread);
+} Start;
+
+static void *run_started(void *argument) {
+    Start start = *(Start *)argument;
+    free(argument);
+    bind_to_caller(start.thread);
+    thread_enter(start.thread);
+    if (debug_wants(DEBUG_THREADS)) {
+        debug_on_thread_start(start.thread);
+    }
+    start.body(start.thread);
+    thread_detach(start.thread);
+    return NULL;
+}
+
+static bool spawn(Thread *thread, void (*body)(Thread *thread)) {
+    Start *start = allocate_zeroed(sizeof *start);
+    *start = (Start){thread, body};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, thread->stack_size + NATIVE_STACK_SPARE);
+    bool spawned = !pthread_create(&thread->native_thread, &attributes, run_started, start);
+    pthread_attr_destroy(&attributes);
+    if (!spawned) {
+        free(start);
+    }
+    return spawned;
+}
+
+static bool start_with(Thread *self, Handle object, void (*body)(Thread *thread)) {
+    int64_t requested = FIELD(int64_t, *object, offsets.Thread_stackSize);
+    Thread *thread = new_thread(requested > 0 ? (size_t)requested : options.stack_size,
+                                FIELD(uint8_t, *object, offsets.Thread_daemon));
+    if (thread) {
+        thread->place = THREAD_BLOCKED;
+        thread_list_add(self, thread);
+        thread_object_bind(thread, *object);
+        if (spawn(thread, body)) {
+            return true;
+        }
+        thread_object_unbind(thread);
+        thread_set_status(thread, STATUS_NEW);
+        discard(self, thread);
+    }
+    throw_new(self, "java/lang/OutOfMemoryError",
+              "unable to create native thread: possibly out of memory or process/resource limits reached");
+    return false;
+}
+
+bool thread_start(Thread *thread, Handle object) {
+    return start_with(thread, object, thread_object_run);
+}
+
+bool thread_start_system(Thread *thread, const char *name, void (*body)(Thread *thread)) {
+    HANDLE_SCOPE(thread);
+    Handle object = handle_new(thread, thread_object_new_system(thread, name));
+    return object && start_with(thread, object, body);
+}
+
+static void visit(RootVisitor *visitor, Object **root) {
+    if (*root) {
+        visitor->visit(visitor, root);
+    }
+}
+
+void thread_visit_roots(Thread *thread, RootVisitor *visitor) {
+    frames_visit_references(thread, visitor);
+    for (Handle handle = thread->handle_base; handle < thread->handle_top; handle++) {
+        visit(visitor, handle);
+    }
+    VECTOR_EACH (held, &thread->monitors) {
+        visit(visitor, &held->object);
+    }
+    Object **own[] = {&thread->object, &thread->exception, &thread->noticed_exception,
+                      &thread->stop_exception, &thread->forced_object, &thread->blocked_on};
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        visit(visitor, own[i]);
+    }
+}
