@@ -31,7 +31,8 @@ fail_briefly() {
 
 # core FILE COMMAND...: vdb's replies, as JSON Lines.
 core() {
-    printf '%s\n' "${@:2}" | timeout 60 "$VDB" -nx --json --core "$1" | jq -c 'select(.command)'
+    printf '%s\n' "${@:2}" | { timeout 60 "$VDB" -nx --json --core "$1" || (($? == 1)); } |
+        jq -c 'select(.command)'
 }
 
 # holds FILTER: jq's filter is true of the array of the replies on standard input.

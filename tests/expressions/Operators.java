@@ -25,7 +25,7 @@ public class Operators {
     static String whole(int depth) {
         return switch (depth == 0 ? random.nextInt(2) : random.nextInt(9)) {
             case 0 -> any(WHOLE).replace("-", " -");
-            case 1 -> random.nextInt(6) == 0 ? "boxed" : any(INTEGRAL) + random.nextInt(3);
+            case 1 -> random.nextInt(6) == 0 ? "(+boxed)" : any(INTEGRAL) + random.nextInt(3);
             case 2 -> any("- ", "+ ", "~") + "(" + whole(depth - 1) + ")";
             case 3 -> "(" + any(INTEGRAL) + ") (" + number(depth - 1) + ")";
             case 4 -> chain(whole(depth - 1), any("/", "%"), "(" + whole(depth - 1) + " | 1)");
