@@ -27,7 +27,7 @@ static Syntax *parse_assignment(Parser *parser);
 static Syntax *parse_unary(Parser *parser);
 
 Type primitive_named(const char *name) {
-    for (Type type = TYPE_BOOLEAN; type <= TYPE_LONG; type++) {
+    for (Type type = TYPE_LONG; type >= TYPE_BOOLEAN; type--) {
         if (strcmp(name, type_info[type].name) == 0) {
             return type;
         }

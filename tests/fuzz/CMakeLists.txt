@@ -1,0 +1,11 @@
+# Short seeded runs. For a long one, give a fuzzer another seed and count in a sanitized build.
+
+# add_fuzzer(NAME LIBRARY arguments...) builds NAME.c as fuzz-NAME.
+function(add_fuzzer name library)
+  add_executable(fuzz-${name} ${name}.c)
+  target_link_libraries(fuzz-${name} PRIVATE ${library})
+  add_check(fuzz/${name} fuzz-${name} ${ARGN})
+endfunction()
+
+add_fuzzer(expressions debugger 1 5000 ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump)
+add_fuzzer(dumps debugger 1 60 ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump)
