@@ -19,7 +19,7 @@ static bool call_static(Evaluation *evaluation, const char *descriptor, const ch
                         const Argument *arguments, size_t count, HostValue *result) {
     HostClass *class = call_load_class(evaluation, descriptor);
     CallSite site = {CALL_STATIC, .class = class, name, arguments, count};
-    return class && call_method(evaluation, &site, result);
+    return class && call_overload(evaluation, &site, result);
 }
 
 static bool mismatch(Evaluation *evaluation, HostValue value, const char *descriptor) {
@@ -176,7 +176,7 @@ static bool pass_arguments(Evaluation *evaluation, const CallSite *site, const O
                            site->count - fixed, &values[fixed]);
 }
 
-bool call_method(Evaluation *evaluation, const CallSite *site, HostValue *result) {
+bool call_overload(Evaluation *evaluation, const CallSite *site, HostValue *result) {
     Overload chosen;
     if ((*site->name == '<') != (site->kind == CALL_CONSTRUCT)) {
         return evaluation_fail(evaluation, "%s cannot be called.", site->name);
@@ -204,5 +204,5 @@ bool call_method(Evaluation *evaluation, const CallSite *site, HostValue *result
 bool call_by_name(Evaluation *evaluation, HostValue receiver, const char *name,
                   const Argument *arguments, size_t count, HostValue *result) {
     CallSite site = {CALL_VIRTUAL, {receiver, ""}, NULL, name, arguments, count};
-    return call_method(evaluation, &site, result);
+    return call_overload(evaluation, &site, result);
 }

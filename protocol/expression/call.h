@@ -19,7 +19,7 @@ typedef struct CallSite {
 } CallSite;
 
 /* Chooses the overload by the declared types, or failing that by the values' own. */
-bool call_method(Evaluation *evaluation, const CallSite *site, HostValue *result);
+bool call_overload(Evaluation *evaluation, const CallSite *site, HostValue *result);
 bool call_by_name(Evaluation *evaluation, HostValue receiver, const char *name,
                   const Argument *arguments, size_t count, HostValue *result);
 

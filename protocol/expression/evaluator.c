@@ -368,7 +368,7 @@ static bool evaluate_call(Evaluation *evaluation, const Expression *node, HostVa
         CallSite site = {constructs ? CALL_CONSTRUCT : CALL_STATIC,
                          .class = call_load_class(evaluation, node->class),
                          constructs ? "<init>" : node->name, arguments, count};
-        return site.class && call_method(evaluation, &site, result);
+        return site.class && call_overload(evaluation, &site, result);
     }
     CallKind kind = node->operation == EXPR_CALL ? CALL_VIRTUAL : CALL_SPECIAL;
     CallSite site = {kind, arguments[0], NULL, node->name, arguments + 1, count - 1};
@@ -381,7 +381,7 @@ static bool evaluate_call(Evaluation *evaluation, const Expression *node, HostVa
     }
     return kind == CALL_VIRTUAL && accessor_answer(evaluation, &site, result)
                ? !evaluation->error
-               : call_method(evaluation, &site, result);
+               : call_overload(evaluation, &site, result);
 }
 
 static bool new_arrays(Evaluation *evaluation, const char *descriptor, const HostValue *lengths,
