@@ -1,7 +1,7 @@
 /* The natives of Object and System. */
 #include "vm/jdk/object.h"
 
-#include <string.h>
+#include <dlfcn.h>
 #include <time.h>
 
 #include "vm/heap/heap.h"
@@ -77,7 +77,8 @@ BUILTIN(copy_array, SYSTEM, "arraycopy", NULL) {
     return NO_VALUE;
 }
 
-JNIEXPORT void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass system, jobject source, jint source_start, jobject target, jint target_start, jint count) {
+JNIEXPORT void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass system, jobject source, jint source_start,
+                             jobject target, jint target_start, jint count) {
     ENTER_VM(env);
     array_copy(thread, jni_object(source), source_start, jni_object(target), target_start, count);
 }
@@ -106,24 +107,31 @@ BUILTIN(nano_time, SYSTEM, "nanoTime", NULL) {
 }
 
 /* Nanoseconds since `epoch_seconds`, or -1 when that is 2^32 seconds away or more. */
-JNIEXPORT jlong JVM_GetNanoTimeAdjustment(UNUSED JNIEnv *env, UNUSED jclass vm, jlong epoch_seconds) {
+JNIEXPORT jlong JVM_GetNanoTimeAdjustment(UNUSED JNIEnv *env, UNUSED jclass vm,
+                                          jlong epoch_seconds) {
     struct timespec now = time_of_day();
     int64_t seconds = now.tv_sec - epoch_seconds;
-    return seconds > UINT32_MAX || seconds < -(int64_t)UINT32_MAX ? -1 : seconds * 1000000000 + now.tv_nsec;
+    return seconds > UINT32_MAX || seconds < -(int64_t)UINT32_MAX
+               ? -1
+               : seconds * 1000000000 + now.tv_nsec;
 }
 
 /* The command line is in the locale's encoding, which only libjava knows. */
 static jstring platform_string(JNIEnv *env, const char *text) {
-    jstring (*convert)(JNIEnv *, const char *) = native_library_function("JNU_NewStringPlatform");
+    jstring (*convert)(JNIEnv *, const char *) =
+        dlsym(dlopen("libjava.so", RTLD_LAZY | RTLD_NOLOAD), "JNU_NewStringPlatform");
     return convert(env, text);
 }
 
 JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env) {
     jsize count = (jsize)options.properties.count;
-    jobjectArray pairs = (*env)->NewObjectArray(env, 2 * count + 2, (jclass)known.String->mirror, NULL);
+    jobjectArray pairs =
+        (*env)->NewObjectArray(env, 2 * count + 2, (jclass)known.String->mirror, NULL);
     for (jsize i = 0; pairs && i < count; i++) {
-        (*env)->SetObjectArrayElement(env, pairs, 2 * i, platform_string(env, options.properties.items[i].key));
-        (*env)->SetObjectArrayElement(env, pairs, 2 * i + 1, platform_string(env, options.properties.items[i].value));
+        (*env)->SetObjectArrayElement(env, pairs, 2 * i,
+                                      platform_string(env, options.properties.items[i].key));
+        (*env)->SetObjectArrayElement(env, pairs, 2 * i + 1,
+                                      platform_string(env, options.properties.items[i].value));
     }
     return pairs;
 }
