@@ -14,9 +14,13 @@ Symbol *symbol_intern(const char *text, size_t length);
 Symbol *symbol_of(const char *text);
 
 /* The symbol of a string literal, interned once for each place that asks. */
-#define SYMBOL(literal)                                                          \
-    ({                                                                           \
-        static Symbol *_Atomic cached_;                                          \
-        Symbol *symbol_ = atomic_load_explicit(&cached_, memory_order_acquire);  \
-        LIKELY(symbol_) ? symbol_ : (Symbol *)(cached_ = symbol_of("" literal)); \
+#define SYMBOL(literal)                                                         \
+    ({                                                                          \
+        static Symbol *_Atomic cached_;                                         \
+        Symbol *symbol_ = atomic_load_explicit(&cached_, memory_order_acquire); \
+        if (UNLIKELY(!symbol_)) {                                               \
+            symbol_ = symbol_of("" literal);                                    \
+            cached_ = symbol_;                                                  \
+        }                                                                       \
+        symbol_;                                                                \
     })
