@@ -36,13 +36,17 @@ Class *resolve_class(Thread *thread, ConstantPool *pool, unsigned index) {
 
 /* ---- Fields ---- */
 
-Field *resolve_field_in(Thread *thread, Class *from, Class *owner, Symbol *name, Symbol *descriptor) {
+Field *resolve_field_in(Thread *thread, Class *from, Class *owner, Symbol *name,
+                        Symbol *descriptor) {
     Field *field = class_find_field(owner, name, descriptor);
     if (!field) {
         throw_new(thread, "java/lang/NoSuchFieldError", "%s", name->text);
         return NULL;
     }
-    return !from || (access_check_field(thread, from, owner, field) && constraints_check_field(thread, from, field)) ? field : NULL;
+    return !from || (access_check_field(thread, from, owner, field) &&
+                     constraints_check_field(thread, from, field))
+               ? field
+               : NULL;
 }
 
 static bool check_final_write(Thread *thread, const Method *writer, const Field *field) {
@@ -51,11 +55,18 @@ static bool check_final_write(Thread *thread, const Method *writer, const Field 
     const Symbol *initializer = field_is_static(field) ? SYMBOL("<clinit>") : SYMBOL("<init>");
     AUTO_RELEASE Arena arena = {0};
     if (writer->holder != field->holder) {
-        throw_new(thread, "java/lang/IllegalAccessError", "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
-                  kind, class_name(&arena, field->holder), field->name->text, class_name(&arena, writer->holder));
-    } else if (writer->name != initializer && writer->holder->major_version >= FIRST_STRICT_VERSION) {
-        throw_new(thread, "java/lang/IllegalAccessError", "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
-                  kind, class_name(&arena, field->holder), field->name->text, writer->name->text, initializer->text);
+        throw_new(thread, "java/lang/IllegalAccessError",
+                  "Update to %s final field %s.%s attempted from a different class (%s) than the "
+                  "field's declaring class",
+                  kind, class_name(&arena, field->holder), field->name->text,
+                  class_name(&arena, writer->holder));
+    } else if (writer->name != initializer &&
+               writer->holder->major_version >= FIRST_STRICT_VERSION) {
+        throw_new(thread, "java/lang/IllegalAccessError",
+                  "Update to %s final field %s.%s attempted from a different method (%s) than the "
+                  "initializer method %s ",
+                  kind, class_name(&arena, field->holder), field->name->text, writer->name->text,
+                  initializer->text);
     }
     return !thread->exception;
 }
@@ -66,18 +77,23 @@ Field *resolve_field(Thread *thread, Body *body, unsigned index, Opcode opcode) 
     if (!field) {
         MemberReference member = pool_member(pool, index);
         Class *owner = resolve_class(thread, pool, member.owner);
-        if (!owner || !(field = keep(pool, index, resolve_field_in(thread, pool->holder, owner, member.name, member.descriptor)))) {
+        if (!owner || !(field = keep(pool, index,
+                                     resolve_field_in(thread, pool->holder, owner, member.name,
+                                                      member.descriptor)))) {
             return NULL;
         }
     }
     bool wants_static = opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC;
     if (field_is_static(field) != wants_static) {
         AUTO_RELEASE Arena arena = {0};
-        throw_new(thread, CHANGE_ERROR, "Expected %s field %s.%s", wants_static ? "static" : "non-static",
-                  class_name(&arena, pool_resolved(pool, pool_member(pool, index).owner)), field->name->text);
+        throw_new(thread, CHANGE_ERROR, "Expected %s field %s.%s",
+                  wants_static ? "static" : "non-static",
+                  class_name(&arena, pool_resolved(pool, pool_member(pool, index).owner)),
+                  field->name->text);
         return NULL;
     }
-    bool writes_final = field->access & ACC_FINAL && (opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC);
+    bool writes_final =
+        field->access & ACC_FINAL && (opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC);
     return !writes_final || check_final_write(thread, body->method, field) ? field : NULL;
 }
 
@@ -95,11 +111,13 @@ static MethodEntry plumbing_entry(const Symbol *name) {
     if (name == SYMBOL("linkToStatic") || name == SYMBOL("linkToSpecial")) {
         return ENTRY_LINK_DIRECT;
     }
-    return name == SYMBOL("linkToVirtual") || name == SYMBOL("linkToInterface") ? ENTRY_LINK_VIRTUAL : ENTRY_UNPREPARED;
+    return name == SYMBOL("linkToVirtual") || name == SYMBOL("linkToInterface") ? ENTRY_LINK_VIRTUAL
+                                                                                : ENTRY_UNPREPARED;
 }
 
 bool method_needs_linking(const Method *method) {
-    return method_is_polymorphic(method) && !method_is_static(method) && plumbing_entry(method->name) == ENTRY_UNPREPARED;
+    return method_is_polymorphic(method) && !method_is_static(method) &&
+           plumbing_entry(method->name) == ENTRY_UNPREPARED;
 }
 
 static Method *specialize(const Method *declared, Symbol *descriptor) {
@@ -108,7 +126,8 @@ static Method *specialize(const Method *declared, Symbol *descriptor) {
     pthread_mutex_lock(&lock);
     Table *by_descriptor = table_get(&by_declaration, (uintptr_t)declared);
     if (!by_descriptor) {
-        table_put(&by_declaration, (uintptr_t)declared, by_descriptor = allocate_zeroed(sizeof(Table)));
+        table_put(&by_declaration, (uintptr_t)declared,
+                  by_descriptor = allocate_zeroed(sizeof(Table)));
     }
     Method *method = table_get(by_descriptor, (uintptr_t)descriptor);
     if (!method) {
@@ -116,7 +135,8 @@ static Method *specialize(const Method *declared, Symbol *descriptor) {
         method->entry = plumbing_entry(declared->name);
         method->descriptor = descriptor;
         method->result = type_of_letter(*descriptor_result(descriptor->text));
-        method->argument_slots = descriptor_argument_slots(descriptor->text) + !method_is_static(declared);
+        method->argument_slots =
+            descriptor_argument_slots(descriptor->text) + !method_is_static(declared);
         table_put(by_descriptor, (uintptr_t)descriptor, method);
     }
     pthread_mutex_unlock(&lock);
@@ -124,7 +144,9 @@ static Method *specialize(const Method *declared, Symbol *descriptor) {
 }
 
 static Method *find_polymorphic(const Class *owner, const Symbol *name) {
-    for (unsigned i = 0; (owner == known.MethodHandle || owner == known.VarHandle) && i < owner->method_count; i++) {
+    for (unsigned i = 0;
+         (owner == known.MethodHandle || owner == known.VarHandle) && i < owner->method_count;
+         i++) {
         if (owner->methods[i]->name == name && method_is_polymorphic(owner->methods[i])) {
             return owner->methods[i];
         }
@@ -135,28 +157,33 @@ static Method *find_polymorphic(const Class *owner, const Symbol *name) {
 /* ---- Methods ---- */
 
 static Method *find_method(Thread *thread, Class *owner, Symbol *name, Symbol *descriptor) {
-    Method *method = NULL;
+    Method *method = class_find_method(owner, name, descriptor);
     for (const Class *class = owner; class && !method; class = class->super) {
         method = find_polymorphic(class, name);
     }
-    method = method ? method : class_find_method(owner, name, descriptor);
     if (!method || (name == SYMBOL("<init>") && method->holder != owner)) {
         AUTO_RELEASE Arena arena = {0};
-        throw_new(thread, "java/lang/NoSuchMethodError", "'%s'", signature_name(&arena, owner, name, descriptor));
+        throw_new(thread, "java/lang/NoSuchMethodError", "'%s'",
+                  signature_name(&arena, owner, name, descriptor));
         return NULL;
     }
     return method;
 }
 
-Method *resolve_method_in(Thread *thread, Class *from, Class *owner, Symbol *name, Symbol *descriptor, bool interface) {
+Method *resolve_method_in(Thread *thread, Class *from, Class *owner, Symbol *name,
+                          Symbol *descriptor, bool interface) {
     if (class_is_interface(owner) != interface) {
         AUTO_RELEASE Arena arena = {0};
-        throw_new(thread, CHANGE_ERROR, interface ? "Found class %s, but interface was expected" : "Found interface %s, but class was expected", class_name(&arena, owner));
+        throw_new(thread, CHANGE_ERROR,
+                  interface ? "Found class %s, but interface was expected"
+                            : "Found interface %s, but class was expected",
+                  class_name(&arena, owner));
         return NULL;
     }
     Method *method = find_method(thread, owner, name, descriptor);
     /* A method's place in the vtable is known once its class is linked. */
-    if (!method || (from && !access_check_method(thread, from, owner, method)) || !class_link(thread, method->holder)) {
+    if (!method || (from && !access_check_method(thread, from, owner, method)) ||
+        !class_link(thread, method->holder)) {
         return NULL;
     }
     if (method_is_polymorphic(method)) {
@@ -167,28 +194,33 @@ Method *resolve_method_in(Thread *thread, Class *from, Class *owner, Symbol *nam
 
 Method *resolve_special(Thread *thread, Class *from, Class *owner, Method *resolved) {
     Method *method = resolved;
-    if (from && resolved->name != SYMBOL("<init>") && !class_is_interface(owner) && owner != from && class_is_subtype(from, owner)) {
+    if (from && resolved->name != SYMBOL("<init>") && !class_is_interface(owner) && owner != from &&
+        class_is_subtype(from, owner)) {
         owner = from->super;
         method = class_find_method(owner, resolved->name, resolved->descriptor);
     }
-    if (method->holder != owner && class_is_interface(method->holder) && !method_check_unambiguous(thread, owner, method)) {
+    if (method->holder != owner && class_is_interface(method->holder) &&
+        !method_check_unambiguous(thread, owner, method)) {
         return NULL;
     }
     if (method->access & (ACC_ABSTRACT | ACC_STATIC)) {
         AUTO_RELEASE Arena arena = {0};
         throw_new(thread, method_is_static(method) ? CHANGE_ERROR : "java/lang/AbstractMethodError",
-                  method_is_static(method) ? "Expecting non-static method '%s'" : "'%s'", method_name(&arena, method));
+                  method_is_static(method) ? "Expecting non-static method '%s'" : "'%s'",
+                  method_name(&arena, method));
         return NULL;
     }
     return method;
 }
 
-static bool check_form(Thread *thread, const Class *owner, const MemberReference *member, bool interface) {
+static bool check_form(Thread *thread, const Class *owner, const MemberReference *member,
+                       bool interface) {
     if (class_is_interface(owner) == interface) {
         return true;
     }
     AUTO_RELEASE Arena arena = {0};
-    throw_new(thread, CHANGE_ERROR, "Method '%s' must be %s constant", signature_name(&arena, owner, member->name, member->descriptor),
+    throw_new(thread, CHANGE_ERROR, "Method '%s' must be %s constant",
+              signature_name(&arena, owner, member->name, member->descriptor),
               interface ? "Methodref" : "InterfaceMethodref");
     return false;
 }
@@ -201,7 +233,8 @@ static bool check_static(Thread *thread, const Class *owner, const Method *metho
     const char *complaint = opcode == OP_INVOKESTATIC    ? "Expected static method"
                             : opcode == OP_INVOKEVIRTUAL ? "Expecting non-static method"
                                                          : "Expected instance not static method";
-    throw_new(thread, CHANGE_ERROR, "%s '%s'", complaint, signature_name(&arena, owner, method->name, method->descriptor));
+    throw_new(thread, CHANGE_ERROR, "%s '%s'", complaint,
+              signature_name(&arena, owner, method->name, method->descriptor));
     return false;
 }
 
@@ -211,12 +244,16 @@ Method *resolve_method(Thread *thread, ConstantPool *pool, unsigned index, Opcod
     Method *method = pool_resolved(pool, index);
     if (owner && !method) {
         bool interface = pool_tag(pool, index) == CONSTANT_INTERFACE_METHOD;
-        if (opcode == OP_INVOKEVIRTUAL || opcode == OP_INVOKEINTERFACE || check_form(thread, owner, &member, interface)) {
-            method = keep(pool, index, resolve_method_in(thread, pool->holder, owner, member.name, member.descriptor, interface));
+        if (opcode == OP_INVOKEVIRTUAL || opcode == OP_INVOKEINTERFACE ||
+            check_form(thread, owner, &member, interface)) {
+            method = keep(pool, index,
+                          resolve_method_in(thread, pool->holder, owner, member.name,
+                                            member.descriptor, interface));
         }
     }
     if (!method || !check_static(thread, owner, method, opcode)) {
         return NULL;
     }
-    return opcode == OP_INVOKESPECIAL ? resolve_special(thread, pool->holder, owner, method) : method;
+    return opcode == OP_INVOKESPECIAL ? resolve_special(thread, pool->holder, owner, method)
+                                      : method;
 }
