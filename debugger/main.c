@@ -59,6 +59,9 @@ static void find_program(Shell *shell, const Options *options) {
     } else if (options->program.count > 0) {
         (given[OPTION_EXEC] ? program_from_tool : program_from_java_arguments)(&session->program,
                                                                                options->program);
+        if (session->program.source) {
+            sources_add(&session->sources, path_parent(session->program.source));
+        }
         connection_prepare_program(session);
     }
     if (session->debuggee) {
@@ -101,8 +104,8 @@ static bool all_breakpoints_resolved(Shell *shell) {
         const Breakpoint *breakpoint = *entry;
         if (!breakpoint->ever_resolved &&
             (breakpoint_is_in_code(breakpoint) || breakpoint_is_watch(breakpoint))) {
-            session_notify(&shell->session, "The %s %d, at %s, was never resolved.",
-                           breakpoint_title(breakpoint), breakpoint->number, breakpoint->text);
+            session_notify(&shell->session, "Breakpoint %d, at %s, was never resolved.",
+                           breakpoint->number, breakpoint->text);
             resolved = false;
         }
     }

@@ -21,16 +21,18 @@ static void take_qualifiers(Session *session, const char *cursor, Breakpoint *wi
 }
 
 static void take_place(Session *session, const char **cursor, Breakpoint *wish) {
+    const char *place = *cursor;
     wish->spec = spec_take(session, cursor);
     wish->text = spec_text(&wish->spec);
+    ClassList classes = spec_known_classes(session, &wish->spec);
+    if (!TRY(spec_check(session, &wish->spec, classes))) {
+        fail_at(place, "%s", last_failure()->message);
+    }
 }
 
 static void add(Session *session, const Breakpoint *wish, cJSON *result) {
-    bool is_in_code = breakpoint_is_in_code(wish);
-    ClassList classes = is_in_code ? spec_known_classes(session, &wish->spec) : (ClassList){0};
-    spec_check(session, &wish->spec, classes);
     describe_breakpoint(result, session, breakpoint_add(session, wish));
-    if (is_in_code && classes.count == 0) {
+    if (breakpoint_is_in_code(wish) && !has_items(result, "locations")) {
         put_string(result, "hint", spec_class_suggestion(session, &wish->spec));
     }
 }

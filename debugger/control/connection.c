@@ -148,7 +148,7 @@ void connection_attach(Session *session, const char *where) {
         socket = -1;
     }
     if (socket < 0) {
-        fail_to_connect(session, scratch_format("attach to %s", where), error);
+        fail_to_connect(session, "attach", error);
     }
     adopt_stopped(session, socket);
 }
@@ -157,7 +157,7 @@ void connection_listen(Session *session, const char *address) {
     Buffer *error = scratch_buffer();
     int listener = jdwp_listen(address, error);
     if (listener < 0) {
-        fail_to_connect(session, scratch_format("listen at %s", address), error);
+        fail_to_connect(session, "wait for a VM", error);
     }
     int port = jdwp_listening_port(listener);
     session_notify(session, "Waiting for a VM at %s",

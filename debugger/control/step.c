@@ -76,6 +76,13 @@ static Stop leave_frames(Session *session, uint32_t depth, LocationList places, 
     }
 }
 
+static Stop leave_glue(Session *session, Stop stop) {
+    while (went_as_planned(&stop) && is_glue(innermost_location(session).method)) {
+        stop = run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, false);
+    }
+    return stop;
+}
+
 static uint32_t selected_depth(Session *session) {
     session_live_debuggee(session);
     uint32_t index = session_frame(session).index;
@@ -94,7 +101,7 @@ Stop step_until(Session *session, const Spec *place, bool in_recursion) {
     if (!finished) {
         fail_again(last_failure());
     }
-    return stop;
+    return leave_glue(session, stop);
 }
 
 Stop step_forward(Session *session) {
@@ -108,7 +115,7 @@ Stop step_forward(Session *session) {
         }
     }
     uint32_t depth = selected_depth(session);
-    return leave_frames(session, depth - 1, later, depth);
+    return leave_glue(session, leave_frames(session, depth - 1, later, depth));
 }
 
 static void note_returns(Session *session, const MethodMirror *method) {
@@ -175,9 +182,7 @@ Stop step_out(Session *session) {
         returned =
             from_operand ? top_operand(session, type_of_letter(*result)) : session->goal.returned;
     }
-    while (went_as_planned(&stop) && is_glue(innermost_location(session).method)) {
-        stop = run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, false);
-    }
+    stop = leave_glue(session, stop);
     stop.returned = returned;
     stop.returned_type = result;
     return stop;

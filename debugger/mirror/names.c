@@ -20,11 +20,7 @@ const char *checked_method_descriptor(const char *descriptor) {
 
 const char *type_name(const char *descriptor) {
     AUTO_BUFFER Buffer name = {0};
-    const char *end = descriptor_append_name(&name, descriptor);
-    /* A hidden class is La/B.0x1; as a descriptor, and a.B/0x1 by name. */
-    if (memchr(descriptor, '.', end - descriptor)) {
-        *strrchr(name.bytes, '.') = '/';
-    }
+    descriptor_append_name(&name, descriptor);
     return scratch_copy(name.bytes, name.length);
 }
 

@@ -183,7 +183,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 
 const char *suggestion(const char *typed, WordList candidates) {
     size_t length = strlen(typed);
-    size_t least = SMALLER(length / 3, 2) + 1 + (length == 5);
+    size_t least = SMALLER((length + 3) / 4, 3) + (length > 1); /* one more than is tolerated */
     const char *closest = NULL;
     VECTOR_EACH (candidate, &candidates) {
         size_t other = strlen(*candidate);

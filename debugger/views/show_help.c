@@ -31,14 +31,16 @@ static void say_summaries(Text *out, const cJSON *commands) {
     grid_say(out, &grid, "  ");
 }
 
+/* Underscores hold the words of a name together while the lines are broken. */
 static void say_overview(Text *out, const cJSON *groups) {
     JSON_EACH (group, groups) {
         Text names = {scratch_buffer(), false};
         JSON_EACH (name, item_at(group, "commands")) {
-            say(&names, "%s%s", text_of_item(name), name->next ? ", " : "");
+            say(&names, "%s%s", with_replaced(text_of_item(name), ' ', '_'),
+                name->next ? ", " : "");
         }
         say(out, "%s\n", paint(out, STYLE_METHOD, text_of(group, "name")));
-        say_wrapped(out, buffer_text(names.buffer), "  ");
+        say(out, "%s", with_replaced(wrapped(buffer_text(names.buffer), "  ", WIDTH), '_', ' '));
     }
     say(out,
         "\n\"help COMMAND\" or \"help GROUP\" tells more. Tab completes, and prefixes will do.\n");

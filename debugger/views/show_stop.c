@@ -144,7 +144,7 @@ void show_stop(Text *out, const cJSON *result) {
         say_ending(out, result);
         return;
     }
-    if (flag_of(result, "silent")) {
+    if (flag_of(result, "silent") || same_text(text_of(result, "reason"), "timeout")) {
         return;
     }
     if (flag_of(result, "switched_thread")) {

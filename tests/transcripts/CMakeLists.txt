@@ -13,3 +13,5 @@ foreach(transcript ${transcripts})
     add_check(transcripts/${name}-hotspot ${CMAKE_CURRENT_SOURCE_DIR}/run ${transcript} hotspot)
   endif()
 endforeach()
+
+add_check(transcripts/terminal ${CMAKE_CURRENT_SOURCE_DIR}/terminal)
