@@ -163,7 +163,7 @@ JNIEXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass component, jintArray dim
     }
     int32_t count = array_length(jni_object(dimensions));
     if (count < 1 || count > MAXIMUM_DIMENSIONS) {
-        throw_new(thread, ILLEGAL_ARGUMENT, "Wrong number of dimensions");
+        throw_new(thread, ILLEGAL_ARGUMENT, NULL);
         return NULL;
     }
     int32_t lengths[MAXIMUM_DIMENSIONS];

@@ -157,19 +157,6 @@ static void resolve_field_name(Thread *thread, Handle name, const Query *query) 
     }
 }
 
-static bool check_staticness(Thread *thread, const Method *method, ReferenceKind kind) {
-    if (method_is_static(method) == (kind == REF_INVOKE_STATIC)) {
-        return true;
-    }
-    AUTO_RELEASE Arena arena = {0};
-    const char *expected = kind == REF_INVOKE_STATIC    ? "Expected static"
-                           : kind == REF_INVOKE_VIRTUAL ? "Expecting non-static"
-                                                        : "Expected instance not static";
-    throw_new(thread, "java/lang/IncompatibleClassChangeError", "%s method '%s'", expected,
-              method_name(&arena, method));
-    return false;
-}
-
 static Method *find_method(Thread *thread, const Query *query) {
     bool interface = query->kind == REF_INVOKE_INTERFACE ||
                      (query->kind != REF_INVOKE_VIRTUAL && class_is_interface(query->owner));
@@ -179,7 +166,10 @@ static Method *find_method(Thread *thread, const Query *query) {
     if (unchecked && !access_check_method(thread, query->caller, query->owner, method)) {
         return NULL;
     }
-    return method && check_staticness(thread, method, query->kind) ? method : NULL;
+    Opcode opcode = query->kind == REF_INVOKE_STATIC    ? OP_INVOKESTATIC
+                    : query->kind == REF_INVOKE_VIRTUAL ? OP_INVOKEVIRTUAL
+                                                        : OP_INVOKESPECIAL;
+    return method && resolve_check_static(thread, query->owner, method, opcode) ? method : NULL;
 }
 
 static void resolve_method_name(Thread *thread, Handle name, const Query *query) {
@@ -188,8 +178,7 @@ static void resolve_method_name(Thread *thread, Handle name, const Query *query)
         return;
     }
     if (query->kind == REF_INVOKE_SPECIAL || query->kind == REF_NEW_INVOKE_SPECIAL) {
-        Class *from = query->caller ? query->caller : query->owner;
-        method = resolve_special(thread, from, query->owner, method);
+        method = resolve_special(thread, query->caller, query->owner, method);
         if (method) {
             set_method(*name, method, query->owner, REF_INVOKE_SPECIAL);
         }

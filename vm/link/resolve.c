@@ -163,8 +163,13 @@ static Method *find_method(Thread *thread, Class *owner, Symbol *name, Symbol *d
     }
     if (!method || (name == SYMBOL("<init>") && method->holder != owner)) {
         AUTO_RELEASE Arena arena = {0};
-        throw_new(thread, "java/lang/NoSuchMethodError", "'%s'",
-                  signature_name(&arena, owner, name, descriptor));
+        if (method) {
+            throw_new(thread, "java/lang/NoSuchMethodError", "%s: method '%s' not found",
+                      class_name(&arena, owner), signature_name(&arena, NULL, name, descriptor));
+        } else {
+            throw_new(thread, "java/lang/NoSuchMethodError", "'%s'",
+                      signature_name(&arena, owner, name, descriptor));
+        }
         return NULL;
     }
     return method;
@@ -225,7 +230,7 @@ static bool check_form(Thread *thread, const Class *owner, const MemberReference
     return false;
 }
 
-static bool check_static(Thread *thread, const Class *owner, const Method *method, Opcode opcode) {
+bool resolve_check_static(Thread *thread, const Class *owner, const Method *method, Opcode opcode) {
     if (method_is_static(method) == (opcode == OP_INVOKESTATIC)) {
         return true;
     }
@@ -251,7 +256,7 @@ Method *resolve_method(Thread *thread, ConstantPool *pool, unsigned index, Opcod
                                             member.descriptor, interface));
         }
     }
-    if (!method || !check_static(thread, owner, method, opcode)) {
+    if (!method || !resolve_check_static(thread, owner, method, opcode)) {
         return NULL;
     }
     return opcode == OP_INVOKESPECIAL ? resolve_special(thread, pool->holder, owner, method)

@@ -57,11 +57,13 @@ public class MethodHandleLookups {
                 call(name, () -> LOOKUP.findVirtual(owner, name, TEXT), derived);
                 call("on null", () -> LOOKUP.findVirtual(owner, name, TEXT).bindTo(null));
                 call("static", () -> LOOKUP.findStatic(owner, name, TEXT));
-                call("special", () -> Derived.lookup().findSpecial(Base.class, name, TEXT, Derived.class),
-                        derived);
                 Show.value("revealed", () -> LOOKUP.revealDirect(LOOKUP.findVirtual(owner, name, TEXT)));
                 call("unreflected", () -> LOOKUP.unreflect(owner.getDeclaredMethod(name)), derived);
             }
+        }
+        for (String name : new String[] {"offered", "name", "last", "shared"}) {
+            call("special", () -> Derived.lookup().findSpecial(Base.class, name, TEXT, Derived.class),
+                    derived);
         }
         call("Object's through an interface", () -> LOOKUP.findVirtual(Face.class, "equals",
                 methodType(boolean.class, Object.class)), derived, derived);
