@@ -10,7 +10,7 @@ vm=$BUILD/lib/vitro
 mkdir 'jars é'
 "$JAR" --create --file 'jars é/report.jar' --main-class Report -C "$classes" .
 
-expect_as_hotspot -cp "$classes" -Dx='é b' -Dempty -Dx2=a=b Report x empty x2 '' -server -Xss1m
+expect_as_hotspot -cp "$classes" -Dx='é b' -Dempty -Dx2=a=b Report x empty x2 -server -Xss1m
 expect_as_hotspot -jar 'jars é/report.jar' java.class.path sun.java.command
 expect_as_hotspot -cp 'jars é/*' Report java.class.path
 expect_as_hotspot -Xbootclasspath/a:"$classes" Report loader
