@@ -58,6 +58,17 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
+void arena_adopt(Arena *arena, Arena *other) {
+    while (other->chunks) {
+        ArenaChunk *chunk = other->chunks;
+        other->chunks = chunk->previous;
+        chunk->previous = arena->chunks;
+        arena->chunks = chunk;
+    }
+    arena->reserved += other->reserved;
+    *other = (Arena){0};
+}
+
 void arena_release(Arena *arena) {
     while (arena->chunks) {
         ArenaChunk *previous = arena->chunks->previous;

@@ -26,5 +26,7 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size);
 /* Adds the terminating NUL. */
 char *arena_string(Arena *arena, const char *text, size_t length);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+/* All that `other` holds then lives as long as `arena`, and `other` is empty. */
+void arena_adopt(Arena *arena, Arena *other);
 /* Leaves the arena empty and usable. */
 void arena_release(Arena *arena);

@@ -80,6 +80,13 @@ void *metaspace_allocate(Class *class, size_t size) {
     return memory;
 }
 
+void metaspace_adopt(Class *class, Arena *arena) {
+    pthread_mutex_lock(&lock);
+    arena_adopt(&class->arena, arena);
+    metaspace_charge(class);
+    pthread_mutex_unlock(&lock);
+}
+
 void metaspace_free_class(Class *class) {
     ClassSlot *slot = (ClassSlot *)class;
     roots_free_class(class);

@@ -13,6 +13,8 @@ Class *metaspace_new_class(Thread *thread, size_t expected_bytes);
 void metaspace_charge(Class *class);
 /* Zeroed memory that dies with the class. Safe on any thread; never collects or fails. */
 void *metaspace_allocate(Class *class, size_t size);
+/* Likewise, hands all of an arena over to the class. */
+void metaspace_adopt(Class *class, Arena *arena);
 /* Frees a class that was never listed, or that has been unloaded, with its roots. */
 void metaspace_free_class(Class *class);
 

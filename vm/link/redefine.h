@@ -1,5 +1,7 @@
 /* Hot swap, for the debugger and for agents. Methods keep their identity and get new bodies; frames
-   go on in the old ones. Private and static methods may be added. */
+   go on in the old ones. Private and static methods may be added. The compiler names a
+   lambda's method anew after each edit, so those may also vanish from the file; they stay in the
+   class. */
 #pragma once
 
 #include "vm/classfile/class.h"
