@@ -35,13 +35,6 @@ Symbol *internal_name_of(const Object *string) {
     return symbol_of(text);
 }
 
-Class *class_element(Class *class) {
-    while (class_is_array(class)) {
-        class = class->component;
-    }
-    return class;
-}
-
 Bytes class_attribute_since(const Class *class, const char *name, unsigned major_version) {
     return class->major_version >= major_version ? attribute_find(class->attributes, name)
                                                  : (Bytes){0};

@@ -46,8 +46,6 @@ Object *optional_string(Thread *thread, const Symbol *symbol);
 Object *class_name_string(Thread *thread, const Class *class);
 /* A binary name with its dots turned into slashes. */
 Symbol *internal_name_of(const Object *string);
-/* The class of an array's innermost elements; any other class itself. */
-Class *class_element(Class *class);
 
 /* Throws IllegalArgumentException unless the entry's tag is one of the bits of `tags`. */
 bool pool_check_index(Thread *thread, const ConstantPool *pool, unsigned index, uint32_t tags);

@@ -169,7 +169,7 @@ static Method *find_method(Thread *thread, const Query *query) {
     Opcode opcode = query->kind == REF_INVOKE_STATIC    ? OP_INVOKESTATIC
                     : query->kind == REF_INVOKE_VIRTUAL ? OP_INVOKEVIRTUAL
                                                         : OP_INVOKESPECIAL;
-    return method && resolve_check_static(thread, query->owner, method, opcode) ? method : NULL;
+    return method && resolve_check_static(thread, method, opcode) ? method : NULL;
 }
 
 static void resolve_method_name(Thread *thread, Handle name, const Query *query) {

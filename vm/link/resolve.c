@@ -230,7 +230,7 @@ static bool check_form(Thread *thread, const Class *owner, const MemberReference
     return false;
 }
 
-bool resolve_check_static(Thread *thread, const Class *owner, const Method *method, Opcode opcode) {
+bool resolve_check_static(Thread *thread, const Method *method, Opcode opcode) {
     if (method_is_static(method) == (opcode == OP_INVOKESTATIC)) {
         return true;
     }
@@ -238,8 +238,7 @@ bool resolve_check_static(Thread *thread, const Class *owner, const Method *meth
     const char *complaint = opcode == OP_INVOKESTATIC    ? "Expected static method"
                             : opcode == OP_INVOKEVIRTUAL ? "Expecting non-static method"
                                                          : "Expected instance not static method";
-    throw_new(thread, CHANGE_ERROR, "%s '%s'", complaint,
-              signature_name(&arena, owner, method->name, method->descriptor));
+    throw_new(thread, CHANGE_ERROR, "%s '%s'", complaint, method_name(&arena, method));
     return false;
 }
 
@@ -256,7 +255,7 @@ Method *resolve_method(Thread *thread, ConstantPool *pool, unsigned index, Opcod
                                             member.descriptor, interface));
         }
     }
-    if (!method || !resolve_check_static(thread, owner, method, opcode)) {
+    if (!method || !resolve_check_static(thread, method, opcode)) {
         return NULL;
     }
     return opcode == OP_INVOKESPECIAL ? resolve_special(thread, pool->holder, owner, method)

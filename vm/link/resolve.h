@@ -14,7 +14,7 @@ Field *resolve_field_in(Thread *thread, Class *from, Class *owner, Symbol *name,
 Method *resolve_method_in(Thread *thread, Class *from, Class *owner, Symbol *name,
                           Symbol *descriptor, bool interface);
 /* Throws unless the method is static exactly when the instruction wants it to be. */
-bool resolve_check_static(Thread *thread, const Class *owner, const Method *method, Opcode opcode);
+bool resolve_check_static(Thread *thread, const Method *method, Opcode opcode);
 /* The method that invokespecial from `from` runs, given what `owner` resolved to. */
 Method *resolve_special(Thread *thread, Class *from, Class *owner, Method *resolved);
 

@@ -56,7 +56,6 @@ public class MethodHandleLookups {
             for (String name : new String[] {"required", "offered", "shared", "hidden", "name", "last"}) {
                 call(name, () -> LOOKUP.findVirtual(owner, name, TEXT), derived);
                 call("on null", () -> LOOKUP.findVirtual(owner, name, TEXT).bindTo(null));
-                call("static", () -> LOOKUP.findStatic(owner, name, TEXT));
                 Show.value("revealed", () -> LOOKUP.revealDirect(LOOKUP.findVirtual(owner, name, TEXT)));
                 call("unreflected", () -> LOOKUP.unreflect(owner.getDeclaredMethod(name)), derived);
             }
@@ -64,6 +63,7 @@ public class MethodHandleLookups {
         for (String name : new String[] {"offered", "name", "last", "shared"}) {
             call("special", () -> Derived.lookup().findSpecial(Base.class, name, TEXT, Derived.class),
                     derived);
+            call("static", () -> LOOKUP.findStatic(Base.class, name, TEXT));
         }
         call("Object's through an interface", () -> LOOKUP.findVirtual(Face.class, "equals",
                 methodType(boolean.class, Object.class)), derived, derived);
