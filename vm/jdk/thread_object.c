@@ -9,6 +9,7 @@
 #include "vm/link/link.h"
 #include "vm/link/names.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/counters.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/park.h"
 #include "vm/runtime/strings.h"
@@ -19,24 +20,27 @@ enum { NORMAL_PRIORITY = 5, SYSTEM_PRIORITY = 9 };
 #define UNNAMED_CONSTRUCTOR "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"
 
 Thread *thread_of(const Object *object) {
-    return FIELD(Thread *_Atomic, object, offsets.Thread_eetop);
+    return FIELD(Thread * _Atomic, object, offsets.Thread_eetop);
 }
 
 void thread_set_status(Thread *thread, ThreadStatus status) {
     if (thread->object) {
-        __atomic_store_n(&FIELD(int32_t, thread->object, offsets.Thread_threadStatus), status, __ATOMIC_RELEASE);
+        __atomic_store_n(&FIELD(int32_t, thread->object, offsets.Thread_threadStatus), status,
+                         __ATOMIC_RELEASE);
     }
 }
 
 void thread_object_bind(Thread *thread, Object *object) {
+    counters_change_threads(1);
     thread->object = object;
-    FIELD(Thread *_Atomic, object, offsets.Thread_eetop) = thread;
+    FIELD(Thread * _Atomic, object, offsets.Thread_eetop) = thread;
     thread_set_status(thread, STATUS_RUNNABLE);
 }
 
 void thread_object_unbind(Thread *thread) {
+    counters_change_threads(-1);
     thread_set_status(thread, STATUS_TERMINATED);
-    FIELD(Thread *_Atomic, thread->object, offsets.Thread_eetop) = NULL;
+    FIELD(Thread * _Atomic, thread->object, offsets.Thread_eetop) = NULL;
 }
 
 void thread_object_interrupt(Thread *target) {
@@ -59,8 +63,10 @@ static bool construct_own(Thread *thread, const char *name, Handle group, bool d
     FIELD(uint8_t, object, offsets.Thread_daemon) = daemon;
     thread_object_bind(thread, object);
     thread->daemon = daemon;
-    Method *constructor = class_declared_method(known.Thread, SYMBOL("<init>"), symbol_of(name ? NAMED_CONSTRUCTOR : UNNAMED_CONSTRUCTOR));
-    Value arguments[] = {{.handle = group}, {.handle = handle_new(thread, string_new(thread, name))}};
+    Method *constructor = class_declared_method(
+        known.Thread, SYMBOL("<init>"), symbol_of(name ? NAMED_CONSTRUCTOR : UNNAMED_CONSTRUCTOR));
+    Value arguments[] = {{.handle = group},
+                         {.handle = handle_new(thread, string_new(thread, name))}};
     if (!thread->exception) {
         call_method(thread, constructor, &thread->object, arguments);
     }
@@ -82,7 +88,8 @@ bool thread_create_object(Thread *thread, const char *name, Handle group, bool d
 Object *thread_object_new_system(Thread *thread, const char *name) {
     HANDLE_SCOPE(thread);
     Handle text = handle_new(thread, string_new(thread, name));
-    Handle object = handle_new(thread, call_new(thread, known.Thread, NAMED_CONSTRUCTOR, system_thread_group, text));
+    Handle object = handle_new(
+        thread, call_new(thread, known.Thread, NAMED_CONSTRUCTOR, system_thread_group, text));
     if (!object) {
         return NULL;
     }
@@ -106,15 +113,18 @@ void thread_object_run(Thread *thread) {
 
 /* These methods are private, so a subclass's namesake must not be found. */
 static void call_own(Thread *thread, Symbol *name, Symbol *descriptor, Handle argument) {
-    call_method(thread, class_declared_method(known.Thread, name, descriptor), &thread->object, &(Value){.handle = argument});
+    call_method(thread, class_declared_method(known.Thread, name, descriptor), &thread->object,
+                &(Value){.handle = argument});
 }
 
 void thread_object_dispatch_uncaught(Thread *thread, Handle exception) {
-    call_own(thread, SYMBOL("dispatchUncaughtException"), SYMBOL("(Ljava/lang/Throwable;)V"), exception);
+    call_own(thread, SYMBOL("dispatchUncaughtException"), SYMBOL("(Ljava/lang/Throwable;)V"),
+             exception);
     if (thread->exception) {
         AUTO_RELEASE Arena arena = {0};
         AUTO_FREE char *name = string_text(object_get(thread->object, offsets.Thread_name));
-        fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+        fprintf(stderr,
+                "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
                 class_name(&arena, object_class(exception_take(thread))), name);
     }
 }

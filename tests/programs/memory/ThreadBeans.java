@@ -47,7 +47,7 @@ public class ThreadBeans {
                     info.getLockInfo().getClassName(), info.getLockOwnerName(),
                     info.getStackTrace()[0].getMethodName(), info.getLockedSynchronizers().length));
             for (MonitorInfo monitor : info.getLockedMonitors()) {
-                line.add(monitor.getClassName() + " in " + monitor.getLockedStackFrame());
+                line.add(monitor.getClassName() + " at " + monitor.getLockedStackDepth());
             }
             lines.add(line.toString());
         }

@@ -205,8 +205,9 @@ jlong management_number(JNIEnv *env, jobject bean, jint attribute) {
     case PHYSICAL_MEMORY:
         return (jlong)memory_available();
     case INTERNAL_THREADS:
-    case EXTRA_GC_ATTRIBUTES:
         return 0;
+    case EXTRA_GC_ATTRIBUTES:
+        return 1;
     default:
         return -1;
     }

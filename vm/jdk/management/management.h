@@ -15,6 +15,12 @@ typedef struct GcStatistics {
     jint attribute_count;
 } GcStatistics;
 
+typedef struct GcAttribute {
+    const char *name;
+    char type;
+    const char *description;
+} GcAttribute;
+
 typedef struct VmFlag VmFlag;
 
 /* X(slot, result, name, parameters after the JNIEnv). The other slots are never called: they are
@@ -41,6 +47,7 @@ typedef struct VmFlag VmFlag;
     X(22, void, set_sensor, jobject pool, jint threshold_kind, jobject sensor)                   \
     X(23, jlong, set_threshold, jobject pool, jint threshold_kind, jlong threshold)              \
     X(24, jobject, pool_after_collection, jobject pool)                                          \
+    X(25, jint, collector_attributes, jobject collector, GcAttribute *out, jint room)            \
     X(26, void, last_collection, jobject collector, GcStatistics *out)                           \
     X(27, jlong, thread_time, jlong id, jboolean with_system)                                    \
     X(28, void, thread_times, jlongArray ids, jlongArray times, jboolean with_system)            \

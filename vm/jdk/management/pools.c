@@ -47,7 +47,8 @@ const char *collector_name(Collection kind) {
 }
 
 static bool manages(unsigned manager, Pool pool) {
-    return (manager == MANAGER_METASPACE) == (pool == POOL_METASPACE);
+    return manager == MANAGER_METASPACE ? pool == POOL_METASPACE
+                                        : pool_is_collected_by(pool, manager);
 }
 
 bool pool_is_collected_by(Pool pool, Collection kind) {
@@ -220,6 +221,13 @@ static void fill_usages(Thread *thread, jobjectArray usages, const SpaceUsage sp
     }
 }
 
+/* The library insists on at least one. */
+jint management_collector_attributes(UNUSED JNIEnv *env, UNUSED jobject collector, GcAttribute *out,
+                                     UNUSED jint room) {
+    *out = (GcAttribute){"GcThreadCount", 'I', "Number of GC threads"};
+    return 1;
+}
+
 void management_last_collection(JNIEnv *env, jobject collector, GcStatistics *out) {
     ENTER_VM(env);
     CollectionRecord record = collection_records[collector_of(collector)];
@@ -227,7 +235,8 @@ void management_last_collection(JNIEnv *env, jobject collector, GcStatistics *ou
         record = *collection_being_announced;
     }
     out->index = (jlong)record.count;
-    out->attribute_count = 0;
+    out->attribute_count = 1;
+    out->attributes[0].i = 1;
     if (record.count) {
         out->start_time = milliseconds(record.start_time - heap.start_time);
         out->end_time = milliseconds(record.end_time - heap.start_time);
