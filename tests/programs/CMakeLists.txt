@@ -9,11 +9,12 @@ foreach(program ${programs})
   list(APPEND areas ${area})
 endforeach()
 
+file(GLOB support CONFIGURE_DEPENDS ../support/java/support/*.java)
 list(REMOVE_DUPLICATES areas)
 foreach(area ${areas})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${area}/*.java)
   add_java(programs-${area} OPTIONS @${CMAKE_CURRENT_SOURCE_DIR}/javac-options
-           SOURCES ${sources} ../support/java/support/Show.java)
+           SOURCES ${sources} ${support})
 endforeach()
 
 file(GLOB libraries CONFIGURE_DEPENDS */*.c)

@@ -60,7 +60,6 @@ static bool construct_own(Thread *thread, const char *name, Handle group, bool d
         return false;
     }
     FIELD(int32_t, object, offsets.Thread_priority) = NORMAL_PRIORITY;
-    FIELD(uint8_t, object, offsets.Thread_daemon) = daemon;
     thread_object_bind(thread, object);
     thread->daemon = daemon;
     Method *constructor = class_declared_method(
@@ -70,6 +69,7 @@ static bool construct_own(Thread *thread, const char *name, Handle group, bool d
     if (!thread->exception) {
         call_method(thread, constructor, &thread->object, arguments);
     }
+    FIELD(uint8_t, thread->object, offsets.Thread_daemon) = daemon;
     return !thread->exception;
 }
 

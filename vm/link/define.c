@@ -53,13 +53,15 @@ static bool parse(Thread *thread, Class *class, const Definition *definition, By
 static bool check_name(Thread *thread, const Class *class, const Definition *definition) {
     const char *name = class->name->text;
     if (definition->name && definition->name != class->name && !definition->hidden) {
-        throw_new(thread, "java/lang/NoClassDefFoundError", "%s (wrong name: %s)", name, definition->name->text);
+        throw_new(thread, "java/lang/NoClassDefFoundError", "%s (wrong name: %s)",
+                  definition->name->text, name);
         return false;
     }
     if (!strncmp(name, "java/", strlen("java/")) && !loader_is_privileged(class->loader)) {
         AUTO_RELEASE Arena arena = {0};
-        throw_new(thread, "java/lang/SecurityException", "Prohibited package name: %s",
-                  dotted_name(&arena, arena_string(&arena, name, (size_t)(strrchr(name, '/') - name))));
+        throw_new(
+            thread, "java/lang/SecurityException", "Prohibited package name: %s",
+            dotted_name(&arena, arena_string(&arena, name, (size_t)(strrchr(name, '/') - name))));
         return false;
     }
     return true;
@@ -110,7 +112,8 @@ bool class_create_mirror(Thread *thread, Class *class) {
     }
     object_set(mirror, offsets.Class_classLoader, handle_get(class->loader->object));
     object_set(mirror, offsets.Class_module, handle_get(class_module(class)->object));
-    object_set(mirror, offsets.Class_componentType, class->component ? class_mirror(class->component) : NULL);
+    object_set(mirror, offsets.Class_componentType,
+               class->component ? class_mirror(class->component) : NULL);
     class->mirror = heap_new_class_root(class, mirror);
     return true;
 }
@@ -121,7 +124,8 @@ static bool derive(Thread *thread, Class *class, const Definition *definition, B
     if (!parse(thread, class, definition, file) || !check_name(thread, class, definition)) {
         return false;
     }
-    class->package = package_for_class(class->loader, definition->name ? definition->name : class->name);
+    class->package =
+        package_for_class(class->loader, definition->name ? definition->name : class->name);
     class->pool->resolved[class->pool->this_class] = class;
     if (definition->hidden) {
         hide(class, definition);
@@ -142,8 +146,10 @@ static bool derive(Thread *thread, Class *class, const Definition *definition, B
         if (!class_create_mirror(thread, class)) {
             return false;
         }
-        object_set(class_mirror(class), offsets.Class_protection_domain, handle_get(definition->protection_domain));
-        object_set(class_mirror(class), offsets.Class_classData, handle_get(definition->class_data));
+        object_set(class_mirror(class), offsets.Class_protection_domain,
+                   handle_get(definition->protection_domain));
+        object_set(class_mirror(class), offsets.Class_classData,
+                   handle_get(definition->class_data));
     }
     metaspace_charge(class);
     return true;
@@ -152,12 +158,19 @@ static bool derive(Thread *thread, Class *class, const Definition *definition, B
 static void throw_duplicate(Thread *thread, const Class *class, const Class *earlier) {
     AUTO_RELEASE Arena arena = {0};
     const Object *object = handle_get(class->loader->object);
-    const char *parent = object ? loader_name(&arena, loader_of(object_get(object, offsets.ClassLoader_parent))) : NULL;
-    bool built_in = !object || !strncmp(object_class(object)->name->text, "jdk/internal/loader/", strlen("jdk/internal/loader/"));
-    throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s%s%s)",
+    const char *parent =
+        object ? loader_name(&arena, loader_of(object_get(object, offsets.ClassLoader_parent)))
+               : NULL;
+    bool built_in = !object || !strncmp(object_class(object)->name->text, "jdk/internal/loader/",
+                                        strlen("jdk/internal/loader/"));
+    throw_new(thread, "java/lang/LinkageError",
+              "loader %s attempted duplicate %s definition for %s. (%s%s%s)",
               loader_name(&arena, class->loader),
-              class_is_interface(class) ? "interface" : class->access & ACC_ABSTRACT ? "abstract class" : "class",
-              class_name(&arena, class), class_place(&arena, earlier), built_in ? "" : ", parent loader ", built_in ? "" : parent);
+              class_is_interface(class)      ? "interface"
+              : class->access & ACC_ABSTRACT ? "abstract class"
+                                             : "class",
+              class_name(&arena, class), class_place(&arena, earlier),
+              built_in ? "" : ", parent loader ", built_in ? "" : parent);
 }
 
 /* Threads may race to load one boot class; all get the first one's. */
@@ -179,14 +192,16 @@ static Class *publish(Thread *thread, Class *class, const Definition *definition
 static void announce(Thread *thread, Class *class, const Definition *definition) {
     if (options.verbose_class) {
         AUTO_RELEASE Arena arena = {0};
-        printf("[class,load] %s source: %s\n", class_name(&arena, class), definition->source ? definition->source : "__JVM_DefineClass__");
+        printf("[class,load] %s source: %s\n", class_name(&arena, class),
+               definition->source ? definition->source : "__JVM_DefineClass__");
         fflush(stdout);
     }
     if (class->overridden_by_agent) {
         agents_on_defined(thread, class, definition->file);
     }
     if (class->loader->object && !class->hidden) {
-        Method *add = class_declared_method(known.ClassLoader, SYMBOL("addClass"), SYMBOL("(Ljava/lang/Class;)V"));
+        Method *add = class_declared_method(known.ClassLoader, SYMBOL("addClass"),
+                                            SYMBOL("(Ljava/lang/Class;)V"));
         call_method(thread, add, class->loader->object, &(Value){.handle = class->mirror});
     }
 }
@@ -201,7 +216,8 @@ static Class *define_file(Thread *thread, const Definition *definition, Bytes fi
     if (!definition->permanent || class->overridden_by_agent) {
         file.data = arena_copy(&class->arena, file.data, file.length);
     }
-    Class *published = derive(thread, class, definition, file) ? publish(thread, class, definition) : NULL;
+    Class *published =
+        derive(thread, class, definition, file) ? publish(thread, class, definition) : NULL;
     if (published != class) {
         metaspace_free_class(class);
         return published;
@@ -214,8 +230,12 @@ static Class *define_file(Thread *thread, const Definition *definition, Bytes fi
 
 Class *loader_define(Thread *thread, const Definition *definition) {
     Handle locked = definition->hidden ? NULL : loader_lock(thread, definition->loader);
-    Bytes transformed = definition->hidden ? (Bytes){0} : agents_transform(thread, definition->loader, definition->name, NULL, definition->protection_domain, definition->file);
-    Class *class = define_file(thread, definition, transformed.data ? transformed : definition->file);
+    Bytes transformed = definition->hidden
+                            ? (Bytes){0}
+                            : agents_transform(thread, definition->loader, definition->name, NULL,
+                                               definition->protection_domain, definition->file);
+    Class *class =
+        define_file(thread, definition, transformed.data ? transformed : definition->file);
     free((void *)transformed.data);
     loader_unlock(thread, locked);
     return class;

@@ -52,36 +52,36 @@ public class Natives {
         System.gc();
         System.out.println(thread.getName() + " " + thread.isDaemon() + " " + thread.getThreadGroup().getName()
                 + " " + Thread.holdsLock(lock) + " " + thread.getStackTrace().length);
-        show("  overflow", () -> recurse(0));
+        value("  overflow", () -> recurse(0));
     }
 
     public static void main(String[] arguments) throws Exception {
-        attempt("absent library", () -> System.load("/absent/libAbsent.so"));
+        effect("absent library", () -> System.load("/absent/libAbsent.so"));
         System.loadLibrary("Natives");
-        show("mixed", () -> mixed(true, (byte) -1, '\uffff', (short) -2, -3, 1L << 40, 0.5f, 0.25, "text", 8, 9, -10, 11, null));
-        show("words", () -> words((byte) -1, (short) -2, '\uffff', -4, 1L << 40, true, 7, 8, (byte) -9));
-        show("results", () -> narrow(200) + " " + truth(2) + " " + truth(0));
-        show("names", () -> overloaded(1.5f) + " " + overloaded(new int[3], "ab") + " " + é_$(1) + " " + registered(2));
-        attempt("unbound", () -> unbound(1));
-        show("synchronized", () -> new Natives().holdsOwnLock());
+        value("mixed", () -> mixed(true, (byte) -1, '\uffff', (short) -2, -3, 1L << 40, 0.5f, 0.25, "text", 8, 9, -10, 11, null));
+        value("words", () -> words((byte) -1, (short) -2, '\uffff', -4, 1L << 40, true, 7, 8, (byte) -9));
+        value("results", () -> narrow(200) + " " + truth(2) + " " + truth(0));
+        value("names", () -> overloaded(1.5f) + " " + overloaded(new int[3], "ab") + " " + é_$(1) + " " + registered(2));
+        effect("unbound", () -> unbound(1));
+        value("synchronized", () -> new Natives().holdsOwnLock());
         Sample sample = new Sample();
         bumpFields(sample);
-        show("fields", sample::describe);
-        show("calls", () -> call(sample));
-        show("strings", () -> java.util.Arrays.stream(strings("a\0é€😀z")).map(text -> text.chars().boxed().toList()).toList());
+        value("fields", sample::describe);
+        value("calls", () -> call(sample));
+        value("strings", () -> java.util.Arrays.stream(strings("a\0é€😀z")).map(text -> text.chars().boxed().toList()).toList());
         int[] ints = {1, 2, 3};
         double[] doubles = {0.5, 1.5, 2.5};
         byte[] to = new byte[3];
         arrays(ints, doubles, new byte[] {7, 8, 9}, to);
-        show("arrays", () -> new Object[] {ints, doubles, to});
+        value("arrays", () -> new Object[] {ints, doubles, to});
         for (int how = 0; how <= 13; how++) {
             int chosen = how;
-            attempt("failure " + how, () -> fail(chosen));
+            effect("failure " + how, () -> fail(chosen));
         }
-        show("references", () -> references(sample));
-        show("reflection", () -> reflect(Base.class.getDeclaredMethod("describe"), Sample.class.getDeclaredField("j")));
-        show("buffers", () -> buffers(ByteBuffer.allocateDirect(8).put(3, (byte) 42), ByteBuffer.allocate(8)).get(1));
-        show("overflow", () -> recurse(0));
+        value("references", () -> references(sample));
+        value("reflection", () -> reflect(Base.class.getDeclaredMethod("describe"), Sample.class.getDeclaredField("j")));
+        value("buffers", () -> buffers(ByteBuffer.allocateDirect(8).put(3, (byte) 42), ByteBuffer.allocate(8)).get(1));
+        value("overflow", () -> recurse(0));
         Object lock = new Object();
         fromThreads(3, lock);
         synchronized (lock) {

@@ -4,32 +4,32 @@ import java.util.Arrays;
 
 public class ArrayRules {
     static void copy(Object from, int start, Object to, int at, int count) {
-        show("copy", () -> {
+        value("copy", () -> {
             System.arraycopy(from, start, to, at, count);
             return to;
         });
     }
 
     public static void main(String[] arguments) {
-        show("defaults", () -> new Object[] {new boolean[1], new byte[1], new short[1], new long[1], new float[1], new String[1]});
-        show("nested", () -> new int[2][1][3]);
-        show("partial", () -> new long[2][1][]);
-        show("empty outer", () -> new int[0][5]);
+        value("defaults", () -> new Object[] {new boolean[1], new byte[1], new short[1], new long[1], new float[1], new String[1]});
+        value("nested", () -> new int[2][1][3]);
+        value("partial", () -> new long[2][1][]);
+        value("empty outer", () -> new int[0][5]);
         int minus = -1;
-        show("negative", () -> new int[minus]);
-        show("negative inner", () -> new int[0][minus]);
-        show("past the end", () -> (new double[2])[2]);
-        show("before the start", () -> (new char[2])[minus]);
-        attempt("store", () -> ((Object[]) new String[1])[0] = 1);
-        attempt("store of an array", () -> ((Object[]) new Number[1][])[0] = new String[0]);
-        attempt("index before type", () -> ((Object[]) new String[1])[1] = 1);
-        show("narrowing", () -> {
+        value("negative", () -> new int[minus]);
+        value("negative inner", () -> new int[0][minus]);
+        value("past the end", () -> (new double[2])[2]);
+        value("before the start", () -> (new char[2])[minus]);
+        effect("store", () -> ((Object[]) new String[1])[0] = 1);
+        effect("store of an array", () -> ((Object[]) new Number[1][])[0] = new String[0]);
+        effect("index before type", () -> ((Object[]) new String[1])[1] = 1);
+        value("narrowing", () -> {
             byte[] bytes = {127};
             char[] chars = {0};
             short[] shorts = {-32768};
             return new int[] {++bytes[0], --chars[0], --shorts[0], bytes[0] >>>= 1};
         });
-        show("clone", () -> {
+        value("clone", () -> {
             long[][] original = {{1}, {2}};
             long[][] clone = original.clone();
             clone[0][0] = 9;
@@ -40,7 +40,7 @@ public class ArrayRules {
             System.out.println(Arrays.asList(array instanceof Object[], array instanceof Cloneable,
                     array instanceof Cloneable[], array instanceof Comparable[], array instanceof Object[][],
                     array instanceof java.io.Serializable));
-            show("cast", () -> (CharSequence[]) array);
+            value("cast", () -> (CharSequence[]) array);
         }
         int[] overlapping = {1, 2, 3, 4, 5};
         copy(overlapping, 0, overlapping, 1, 4);
@@ -56,6 +56,6 @@ public class ArrayRules {
         String[] strings = new String[3];
         copy(new Object[] {"a", 2, "c"}, 0, strings, 0, 3);
         copy(new Integer[] {1}, 0, strings, 0, 1);
-        show("after a failed copy", () -> strings);
+        value("after a failed copy", () -> strings);
     }
 }

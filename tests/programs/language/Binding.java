@@ -44,12 +44,12 @@ public class Binding {
         for (Top top : List.of(new Right() {}, new Diamond(), new Explicit(), new ClassWins(), new Concrete(), (Again) () -> "lambda")) {
             System.out.println(top.name());
         }
-        show("abstract class", () -> ((Miranda) new Concrete()).twice() + Top.fixed());
+        value("abstract class", () -> ((Miranda) new Concrete()).twice() + Top.fixed());
         Parent parent = new D8();
-        show("hiding", () -> List.of(parent.field, ((Child) parent).field, parent.statically(), parent.own(), parent.covariant()));
-        show("bridge", () -> ((Comparable) parent).compareTo("text"));
-        show("another package", () -> new Near().callLocal() + " " + new Near().local());
-        show("Object's methods through an interface", () -> ((Top) new Diamond()).getClass().getName());
+        value("hiding", () -> List.of(parent.field, ((Child) parent).field, parent.statically(), parent.own(), parent.covariant()));
+        value("bridge", () -> ((Comparable) parent).compareTo("text"));
+        value("another package", () -> new Near().callLocal() + " " + new Near().local());
+        value("Object's methods through an interface", () -> ((Top) new Diamond()).getClass().getName());
         for (Object deep : List.of(new D5(), new D6(), new D7(), new D8())) {
             System.out.println(List.of(deep instanceof D6, deep instanceof D7, deep instanceof D8, deep instanceof Comparable, deep instanceof Top));
         }

@@ -34,27 +34,27 @@ public class Features {
 
     public static void main(String[] arguments) {
         Box box = new Box(1, 1L << 40, "é€😀", 'x', List.of(new Circle(0.5)));
-        show("record", () -> box + " " + box.hashCode() + " " + box.equals(new Box(1, 1L << 40, "é€😀", 'x', box.inside())));
-        show("pattern", () -> box.inside().get(0) instanceof Circle circle ? circle.radius() : -1);
-        show("concatenation", () -> "" + (byte) 1 + 'c' + box.height() + null + 1.5f + true + box.label() + (short) box.width());
+        value("record", () -> box + " " + box.hashCode() + " " + box.equals(new Box(1, 1L << 40, "é€😀", 'x', box.inside())));
+        value("pattern", () -> box.inside().get(0) instanceof Circle circle ? circle.radius() : -1);
+        value("concatenation", () -> "" + (byte) 1 + 'c' + box.height() + null + 1.5f + true + box.label() + (short) box.width());
         for (int key : new int[] {Integer.MIN_VALUE, -2, -1, 1, 2, 3, 4, 1_000_000, Integer.MAX_VALUE}) {
             System.out.println(dense(key) + " " + sparse(key));
         }
-        show("equal hashes", () -> named("Aa") + " " + named("BB") + " " + named("C#"));
-        show("enums", () -> EnumSet.allOf(Operation.class).stream().map(each -> each + "=" + each.applyAsInt(3, 4)).toList());
+        value("equal hashes", () -> named("Aa") + " " + named("BB") + " " + named("C#"));
+        value("enums", () -> EnumSet.allOf(Operation.class).stream().map(each -> each + "=" + each.applyAsInt(3, 4)).toList());
         long wide = 1L << 33;
         double real = 0.25;
         BiFunction<Integer, Long, Supplier<Double>> curried = (a, b) -> () -> a + b + wide + real;
-        show("captures", () -> curried.apply(1, 2L).get());
+        value("captures", () -> curried.apply(1, 2L).get());
         Function<String, StringBuilder> constructor = StringBuilder::new;
         IntFunction<int[]> maker = int[]::new;
         ToLongFunction<String> widening = String::length;
-        show("references", () -> new Object[] {constructor.andThen(StringBuilder::reverse).apply("abc"), maker.apply(2), widening.applyAsLong("four")});
+        value("references", () -> new Object[] {constructor.andThen(StringBuilder::reverse).apply("abc"), maker.apply(2), widening.applyAsLong("four")});
         Features outer = new Features();
-        show("nestmates", () -> outer.new Inner().next() + outer.secret);
-        show("interning", () -> new boolean[] {"ab" == new String("ab"), "ab" == ("a" + box.label().substring(0, 0) + "b").intern()});
-        show("boxing", () -> new boolean[] {(Integer) 127 == (Integer) 127, (Integer) 1000 == (Integer) 1000});
-        show("stack shuffles", () -> {
+        value("nestmates", () -> outer.new Inner().next() + outer.secret);
+        value("interning", () -> new boolean[] {"ab" == new String("ab"), "ab" == ("a" + box.label().substring(0, 0) + "b").intern()});
+        value("boxing", () -> new boolean[] {(Integer) 127 == (Integer) 127, (Integer) 1000 == (Integer) 1000});
+        value("stack shuffles", () -> {
             long[] longs = {5};
             int[] ints = {5};
             long a = longs[0]++ + (longs[0] <<= 2);
@@ -62,7 +62,7 @@ public class Features {
             b += 70_000;
             return new long[] {a, b, longs[0], ints[0]};
         });
-        attempt("assertion", () -> {
+        effect("assertion", () -> {
             assert box.width() > 1 : box.width();
         });
     }

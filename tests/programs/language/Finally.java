@@ -62,17 +62,17 @@ public class Finally {
     }
 
     public static void main(String[] arguments) {
-        show("overriding", Finally::overriding);
-        show("value", Finally::keepsItsValue);
-        show("loops", Finally::loops);
+        value("overriding", Finally::overriding);
+        value("value", Finally::keepsItsValue);
+        value("loops", Finally::loops);
         Object lock = new Object();
-        attempt("monitors", () -> throwWhileLocked(lock));
-        show("released", () -> Thread.holdsLock(lock) || Thread.holdsLock(Finally.class));
-        attempt("null", () -> {
+        effect("monitors", () -> throwWhileLocked(lock));
+        value("released", () -> Thread.holdsLock(lock) || Thread.holdsLock(Finally.class));
+        effect("null", () -> {
             throw null;
         });
-        show("cast", () -> (String) lock);
-        show("cast of ours", () -> (Finally) (Object) new Resource(""));
+        value("cast", () -> (String) lock);
+        value("cast of ours", () -> (Finally) (Object) new Resource(""));
         try {
             recurse(2);
         } catch (RuntimeException error) {

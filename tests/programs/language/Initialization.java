@@ -1,4 +1,5 @@
 import static support.Show.*;
+import static support.Threads.*;
 
 import java.util.concurrent.CountDownLatch;
 
@@ -51,18 +52,18 @@ public class Initialization {
     }
 
     public static void main(String[] arguments) throws Exception {
-        show("constant", () -> Derived.CONSTANT);
-        show("array and literal", () -> new Derived[1].length + Derived.class.getName());
-        show("not asked to", () -> Class.forName("Initialization$Derived", false, Initialization.class.getClassLoader()));
-        show("inherited field", () -> Derived.inherited);
-        show("instance", () -> new Derived() != null);
-        show("interface field", () -> Derived.PLAIN);
-        show("cycle", () -> Ping.value + " " + Pong.value);
-        show("failure", () -> Failing.value);
-        show("again", () -> Failing.value);
-        show("subclass", BelowFailing::new);
-        show("error", Erring::new);
-        attempt("virtual call in a constructor", () -> new Late().describe());
+        value("constant", () -> Derived.CONSTANT);
+        value("array and literal", () -> new Derived[1].length + Derived.class.getName());
+        value("not asked to", () -> Class.forName("Initialization$Derived", false, Initialization.class.getClassLoader()));
+        value("inherited field", () -> Derived.inherited);
+        value("instance", () -> new Derived() != null);
+        value("interface field", () -> Derived.PLAIN);
+        value("cycle", () -> Ping.value + " " + Pong.value);
+        value("failure", () -> Failing.value);
+        value("again", () -> Failing.value);
+        value("subclass", BelowFailing::new);
+        value("error", Erring::new);
+        effect("virtual call in a constructor", () -> new Late().describe());
 
         Thread first = start("first", () -> Integer.valueOf(Slow.value));
         entered.await();

@@ -18,7 +18,7 @@ public class RareInstructions {
         body.accept(code);
         code.visitInsn(LRETURN);
         code.visitMaxs(0, 0);
-        show(label, () -> MethodHandles.lookup().defineClass(writer.toByteArray()).getMethod("run").invoke(null));
+        value(label, () -> MethodHandles.lookup().defineClass(writer.toByteArray()).getMethod("run").invoke(null));
     }
 
     /** Shuffles the digits 1 to 4, and reads the stack as a number. */

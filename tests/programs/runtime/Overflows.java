@@ -82,7 +82,7 @@ public class Overflows {
         }
         all();
         overflow("initialiser", RecursiveInitializer::new);
-        Thread small = new Thread(null, () -> attempt("small stack", Overflows::all), "small", 200_000);
+        Thread small = new Thread(null, () -> effect("small stack", Overflows::all), "small", 200_000);
         small.start();
         small.join();
     }

@@ -1,5 +1,6 @@
 // status: 7
 import static support.Show.*;
+import static support.Threads.*;
 
 public class Shutdown {
     public static void main(String[] arguments) throws Exception {
@@ -7,7 +8,7 @@ public class Shutdown {
         Thread removed = new Thread(() -> System.out.println("a removed hook ran"));
         runtime.addShutdownHook(removed);
         runtime.removeShutdownHook(removed);
-        runtime.addShutdownHook(new Thread(() -> attempt("late hook", () -> runtime.addShutdownHook(new Thread()))));
+        runtime.addShutdownHook(new Thread(() -> effect("late hook", () -> runtime.addShutdownHook(new Thread()))));
         start("spinning", () -> {
             for (long[] garbage = null; ; garbage = new long[8]) Thread.yield();
         });

@@ -13,9 +13,9 @@ public class Signals {
             Signal.raise(signal);
             System.out.println(received.take());
         }
-        show("unknown", () -> new Signal("NOPE"));
+        value("unknown", () -> new Signal("NOPE"));
         for (String name : new String[] {"QUIT", "SEGV", "KILL"}) {
-            show("reserved", () -> Signal.handle(new Signal(name), arrived -> { }));
+            value("reserved", () -> Signal.handle(new Signal(name), arrived -> { }));
         }
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
         for (String name : new String[] {"PIPE", "TERM"}) {

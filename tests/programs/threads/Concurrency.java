@@ -26,14 +26,14 @@ public class Concurrency {
             }
             return Class.forName("java.util.concurrent.ConcurrentSkipListMap");
         };
-        show("loaded once", () -> pool.invokeAll(Collections.nCopies(12, task)).stream().map(Concurrency::result).distinct().toList());
-        show("counts", () -> new TreeMap<>(counts) + " " + shared);
-        show("futures", () -> CompletableFuture.supplyAsync(() -> 6, pool).thenCombine(CompletableFuture.supplyAsync(() -> 7), (a, b) -> a * b).get());
-        show("failure", () -> pool.submit(() -> Integer.parseInt("x")).get());
-        show("time-out", () -> new SynchronousQueue<>().poll(1, TimeUnit.MILLISECONDS));
-        show("parallel stream", () -> IntStream.range(0, 5000).parallel().mapToObj(Integer::toString).collect(Collectors.joining()).hashCode());
+        value("loaded once", () -> pool.invokeAll(Collections.nCopies(12, task)).stream().map(Concurrency::result).distinct().toList());
+        value("counts", () -> new TreeMap<>(counts) + " " + shared);
+        value("futures", () -> CompletableFuture.supplyAsync(() -> 6, pool).thenCombine(CompletableFuture.supplyAsync(() -> 7), (a, b) -> a * b).get());
+        value("failure", () -> pool.submit(() -> Integer.parseInt("x")).get());
+        value("time-out", () -> new SynchronousQueue<>().poll(1, TimeUnit.MILLISECONDS));
+        value("parallel stream", () -> IntStream.range(0, 5000).parallel().mapToObj(Integer::toString).collect(Collectors.joining()).hashCode());
         pool.shutdown();
-        show("terminated", () -> pool.awaitTermination(1, TimeUnit.DAYS));
+        value("terminated", () -> pool.awaitTermination(1, TimeUnit.DAYS));
     }
 
     static Object result(Future<Object> future) {

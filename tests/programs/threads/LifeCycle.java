@@ -1,4 +1,5 @@
 import static support.Show.*;
+import static support.Threads.*;
 
 import java.util.concurrent.locks.LockSupport;
 
@@ -8,7 +9,7 @@ public class LifeCycle {
 
     static void interruptIn(String name, Thread.State state, Effect blocking) throws InterruptedException {
         Thread thread = start(name, () -> {
-            attempt(name, blocking);
+            effect(name, blocking);
             System.out.println("  flag " + Thread.interrupted());
         });
         awaitState(thread, state);
@@ -38,7 +39,7 @@ public class LifeCycle {
         }
         thread.join();
         System.out.println(thread.getState() + " " + thread.isAlive() + " " + thread.getThreadGroup());
-        attempt("second start", thread::start);
+        effect("second start", thread::start);
 
         interruptIn("sleep", Thread.State.TIMED_WAITING, () -> Thread.sleep(Long.MAX_VALUE));
         interruptIn("wait", Thread.State.WAITING, () -> await(0));
@@ -48,11 +49,11 @@ public class LifeCycle {
             while (!Thread.currentThread().isInterrupted()) LockSupport.park();
         });
         main.interrupt();
-        attempt("sleep when already interrupted", () -> Thread.sleep(0));
-        attempt("negative sleep", () -> Thread.sleep(-1));
+        effect("sleep when already interrupted", () -> Thread.sleep(0));
+        effect("negative sleep", () -> Thread.sleep(-1));
         LockSupport.unpark(main);
-        attempt("park with a permit", LockSupport::park);
-        attempt("park until the past", () -> LockSupport.parkUntil(1));
+        effect("park with a permit", LockSupport::park);
+        effect("park until the past", () -> LockSupport.parkUntil(1));
 
         Thread daemon = new Thread(() -> {
             while (true) Thread.yield();

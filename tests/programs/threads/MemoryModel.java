@@ -1,4 +1,5 @@
 import static support.Show.*;
+import static support.Threads.*;
 
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
@@ -85,8 +86,8 @@ public class MemoryModel {
     }
 
     public static void main(String[] arguments) {
-        show("reorderings", MemoryModel::reorderings);
-        show("broken reads", MemoryModel::brokenReads);
-        show("lost updates", MemoryModel::lostUpdates);
+        value("reorderings", MemoryModel::reorderings);
+        value("broken reads", MemoryModel::brokenReads);
+        value("lost updates", MemoryModel::lostUpdates);
     }
 }

@@ -1,4 +1,5 @@
 import static support.Show.*;
+import static support.Threads.*;
 
 import java.util.*;
 
@@ -78,16 +79,16 @@ public class Monitors {
 
     public static void main(String[] arguments) throws Exception {
         int hash = lock.hashCode();
-        show("deep re-entry keeps the hash", () -> reenter(300) == hash && !Thread.holdsLock(lock));
+        value("deep re-entry keeps the hash", () -> reenter(300) == hash && !Thread.holdsLock(lock));
         contend();
-        show("counter", () -> counter);
-        show("hand-over", Monitors::handOver);
-        show("notifyAll", Monitors::wakeAll);
-        attempt("wait without the lock", () -> lock.wait());
-        attempt("notify without the lock", () -> lock.notify());
+        value("counter", () -> counter);
+        value("hand-over", Monitors::handOver);
+        value("notifyAll", Monitors::wakeAll);
+        effect("wait without the lock", () -> lock.wait());
+        effect("notify without the lock", () -> lock.notify());
         synchronized (lock) {
-            attempt("negative wait", () -> lock.wait(-1));
+            effect("negative wait", () -> lock.wait(-1));
         }
-        show("null", () -> Thread.holdsLock(null));
+        value("null", () -> Thread.holdsLock(null));
     }
 }

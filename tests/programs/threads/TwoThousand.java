@@ -1,5 +1,6 @@
 // collect-every: 20000
 import static support.Show.*;
+import static support.Threads.*;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;

@@ -2,48 +2,44 @@ package support;
 
 import java.util.Arrays;
 
-/** Prints what an action gives or throws, so that two VMs can be compared. */
-public class Show {
-    public interface Result {
-        Object get() throws Throwable;
+/** Prints what an action gives or throws, one line each. */
+public final class Show {
+    public interface Action {
+        Object run() throws Throwable;
     }
 
     public interface Effect {
         void run() throws Throwable;
     }
 
-    public static void show(String label, Result action) {
-        String text;
+    public static void value(String label, Action action) {
+        String outcome;
         try {
-            text = Arrays.deepToString(new Object[] {action.get()});
+            String list = Arrays.deepToString(new Object[] {action.run()});
+            outcome = list.substring(1, list.length() - 1);
         } catch (Throwable thrown) {
-            text = "threw " + thrown + (thrown.getCause() == null ? "" : " from " + thrown.getCause());
+            outcome = thrown.getCause() == null ? thrown.toString()
+                    : thrown.toString().concat(" <- ").concat(thrown.getCause().toString());
         }
-        System.out.println(label + ": " + text);
+        print(label, outcome);
     }
 
-    public static void attempt(String label, Effect action) {
-        show(label, () -> {
-            action.run();
+    public static void effect(String label, Effect effect) {
+        value(label, () -> {
+            effect.run();
             return "done";
         });
     }
 
-    public static void awaitState(Thread thread, Thread.State state) {
-        while (thread.getState() != state) {
-            Thread.yield();
-        }
+    /** For members, whose order is unspecified. */
+    public static void sorted(String label, Object[] items) {
+        value(label, () -> Arrays.stream(items).map(String::valueOf).sorted().toArray());
     }
 
-    public static Thread start(String name, Effect body) {
-        Thread thread = new Thread(() -> {
-            try {
-                body.run();
-            } catch (Throwable thrown) {
-                System.out.println(name + " threw " + thrown);
-            }
-        }, name);
-        thread.start();
-        return thread;
+    /** Addresses, identity hashes and the numbers of generated classes differ between runs. */
+    private static void print(String label, String outcome) {
+        String stable = outcome.replaceAll("0x\\p{XDigit}+", "0x").replaceAll("@\\p{XDigit}{4,}\\b", "@")
+                .replaceAll("(Lambda\\$|Proxy|proxy|Accessor)\\d+", "$1");
+        System.out.println(String.join(": ", label, stable));
     }
 }
