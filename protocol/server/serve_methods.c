@@ -8,8 +8,10 @@ JdwpError serve_Method_LineTable(Command *command) {
     if (method.member.modifiers & MODIFIER_NATIVE) {
         return JDWP_ERROR_NATIVE_METHOD;
     }
-    jdwp_put_long(command->out, method.code.length ? 0 : -1);
-    jdwp_put_long(command->out, (int64_t)method.code.length - 1);
+    /* A method whose code a dump left out still has a start, where an IDE may set a breakpoint. */
+    bool is_abstract = method.member.modifiers & MODIFIER_ABSTRACT;
+    jdwp_put_long(command->out, is_abstract ? -1 : 0);
+    jdwp_put_long(command->out, is_abstract ? -1 : (int64_t)LARGER(method.code.length, 1) - 1);
     jdwp_put_int(command->out, (int32_t)method.lines.count);
     VECTOR_EACH (row, &method.lines) {
         jdwp_put_long(command->out, row->offset);

@@ -29,10 +29,15 @@ fail_briefly() {
     fail_command "$@"
 }
 
+# Keeps the replies among vdb's lines. jq refuses a lone surrogate, so that is spelt another way.
+replies() {
+    sed -E 's/([^\\])\\ud800/\1<d800>/g' | jq -c 'select(.command)'
+}
+
 # core FILE COMMAND...: vdb's replies, as JSON Lines.
 core() {
     printf '%s\n' "${@:2}" | { timeout 60 "$VDB" -nx --json --core "$1" || (($? == 1)); } |
-        jq -c 'select(.command)'
+        replies
 }
 
 # holds FILTER: jq's filter is true of the array of the replies on standard input.

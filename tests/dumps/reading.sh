@@ -9,7 +9,7 @@ commands=('backtrace full 3' 'backtrace -5' 'info overflow' 'info frame' 'info t
     'info constants Overflows' 'print Overflows.LOCK')
 printf '%s\n' 'catch throw java.lang.StackOverflowError' run "dump $scratch/asked" "${commands[@]}" |
     timeout 60 "$VDB" -nx --json -- -Xss200k -cp "$CLASSES/dumps" Overflows mutual |
-    jq -c 'select(.command)' | tail -n +4 > "$scratch/live"
+    replies | tail -n +4 > "$scratch/live"
 holds "length == ${#commands[@]} and all(.ok)" < "$scratch/live"
 for dump in "$scratch/asked" last; do
     core "$dump" "${commands[@]}" | diff "$scratch/live" - || fail "$dump differs from the live stop"

@@ -29,7 +29,10 @@
 /* Dumps that may prove needless get this long, and then a tenth of the program's time. */
 #define SPECULATION_NANOSECONDS UINT64_C(1000000000)
 
-enum { SPECULATION_SHARE = 10, LONGEST_CAUSE_CHAIN = 64, NO_FILE = -1 };
+enum { SPECULATION_SHARE = 10, NO_FILE = -1 };
+
+/* Reflection wraps an error once for each turn of a recursion, and causes can also form a ring. */
+enum { LONGEST_CAUSE_CHAIN = 1 << 20 };
 
 /* A throw that was dumped. */
 typedef struct Taken {
