@@ -35,7 +35,7 @@ public class LifeCycle {
         synchronized (lock) {
             thread.start();
             awaitState(thread, Thread.State.BLOCKED);
-            System.out.println(thread.getStackTrace()[0] + " " + thread.isAlive());
+            System.out.println(thread.getStackTrace()[0].getClassName() + " " + thread.isAlive());
         }
         thread.join();
         System.out.println(thread.getState() + " " + thread.isAlive() + " " + thread.getThreadGroup());
