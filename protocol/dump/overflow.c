@@ -119,19 +119,13 @@ static void describe_turn(Report *report, cJSON *into, const char *key, const ch
     buffer_append_text(&report->text, ")\n");
 }
 
-/* Of all the frames from one turn up to the next, since any of them may carry the progress. */
 static uint64_t identity_of_turn(const Report *report, size_t turn) {
     const OverflowStack *stack = report->stack;
-    const uint32_t *turns = report->recursion.turns.items;
+    OverflowArguments arguments =
+        stack->arguments(stack->context, report->recursion.turns.items[turn], false);
     uint64_t identity = 0;
-    for (uint32_t index = turns[turn]; index > turns[turn + 1]; index--) {
-        OverflowArguments arguments = stack->arguments(stack->context, index, false);
-        VECTOR_EACH (argument, &arguments) {
-            identity = hash_bytes((uint64_t[]){identity, argument->identity}, 2 * sizeof identity);
-        }
-        if (turns[turn] - index >= CYCLE_LINES) {
-            break;
-        }
+    VECTOR_EACH (argument, &arguments) {
+        identity = hash_bytes((uint64_t[]){identity, argument->identity}, 2 * sizeof identity);
     }
     return identity;
 }

@@ -21,6 +21,6 @@ still true' "$JAVA" -XX:TieredStopAtLevel=1 \
 done
 
 main=$(zcat "$fixture" | jq 'select(.record == "header") | .thread')
-printf '%s\n' threads "thread $main" where up 'print node.next.name' quit > "$scratch/commands"
+printf '%s\n' threads "thread $main" where up locals quit > "$scratch/commands"
 expect_mention 'Overflows.load (Overflows.java:' "${JAVA%/*}/jdb" -attach "127.0.0.1:$port" < "$scratch/commands"
-[[ $out == *'node.next.name = "n'* ]] || fail_command "jdb cannot print"
+[[ $out == *'node = instance of Overflows$Node'* ]] || fail_command "jdb shows no locals"

@@ -22,6 +22,7 @@
 #include "vm/dump/throw.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/known.h"
+#include "vm/link/link.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
@@ -37,6 +38,7 @@ enum { LONGEST_CAUSE_CHAIN = 1 << 20 };
 /* A throw that was dumped. */
 typedef struct Taken {
     Handle exception;     /* weak */
+    Handle successor;     /* weak: the latest overflow that dealing with this one caused */
     const Thread *thread; /* only compared: it may have ended */
     int in_memory;        /* the dump, while it is not written out; else NO_FILE */
     char *path;           /* where it was written, if it was */
@@ -163,6 +165,7 @@ static char *write_from_memory(int in_memory, const Class *thrown) {
 
 static void release(const Taken *taken) {
     heap_delete_root(taken->exception);
+    heap_delete_root(taken->successor);
     if (taken->in_memory != NO_FILE) {
         close(taken->in_memory);
     }
@@ -174,7 +177,8 @@ static void release(const Taken *taken) {
 static void remember(Taken new) {
     for (size_t i = dumps.taken.count; i-- > 0;) {
         const Taken *old = &dumps.taken.items[i];
-        if (!*old->exception || (old->in_memory != NO_FILE && old->thread == new.thread)) {
+        if ((!*old->exception && !*old->successor) ||
+            (old->in_memory != NO_FILE && old->thread == new.thread)) {
             release(old);
             VECTOR_SWAP_REMOVE(&dumps.taken, i);
         }
@@ -183,7 +187,12 @@ static void remember(Taken new) {
 }
 
 static const Object *cause_of(const Object *exception) {
-    const Object *cause = object_get(exception, offsets.Throwable_cause);
+    const Class *class = object_class(exception);
+    const Field *target =
+        class->name == SYMBOL("java/lang/reflect/InvocationTargetException")
+            ? class_declared_field(class, SYMBOL("target"), SYMBOL("Ljava/lang/Throwable;"))
+            : NULL;
+    const Object *cause = object_get(exception, target ? target->offset : offsets.Throwable_cause);
     return cause == exception ? NULL : cause;
 }
 
@@ -191,7 +200,7 @@ static const Object *cause_of(const Object *exception) {
 static Taken *find_taken(const Object *exception) {
     for (int i = 0; exception && i < LONGEST_CAUSE_CHAIN; i++, exception = cause_of(exception)) {
         VECTOR_EACH (taken, &dumps.taken) {
-            if (*taken->exception == exception) {
+            if (*taken->exception == exception || *taken->successor == exception) {
                 return taken;
             }
         }
@@ -238,7 +247,8 @@ static void consider(Thread *thread, uint64_t (*signature)(Thread *)) {
     if (!is_claimed && !may_speculate(fate)) {
         return;
     }
-    Taken taken = {heap_new_weak(thread->exception), thread, .in_memory = NO_FILE};
+    Taken taken = {heap_new_weak(thread->exception), heap_new_weak(NULL), thread,
+                   .in_memory = NO_FILE};
     if (is_claimed) {
         taken.path = write_now(thread, taken.exception, &taken.report);
     } else {
@@ -256,8 +266,25 @@ static void consider(Thread *thread, uint64_t (*signature)(Thread *)) {
     pthread_mutex_unlock(&dumps.lock);
 }
 
+/* A handler at the end of a full stack overflows again. That is still the same error. */
+static bool succeeds_earlier_overflow(Thread *thread) {
+    AUTO_RELEASE Arena arena = {0};
+    Throwables handled = throw_handled_nearby(thread, &arena);
+    Taken *earlier = NULL;
+    pthread_mutex_lock(&dumps.lock);
+    for (size_t i = 0; i < handled.count && !(earlier && earlier->report); i++) {
+        earlier = handled.items[i] == thread->exception ? NULL : find_taken(handled.items[i]);
+    }
+    bool succeeds = earlier && earlier->report;
+    if (succeeds) {
+        heap_set_root(earlier->successor, thread->exception);
+    }
+    pthread_mutex_unlock(&dumps.lock);
+    return succeeds;
+}
+
 void dump_on_overflow(Thread *thread) {
-    if (dumps.on_overflow) {
+    if (dumps.on_overflow && !succeeds_earlier_overflow(thread)) {
         consider(thread, throw_recursion_signature);
     }
 }
@@ -314,7 +341,8 @@ void dump_on_uncaught(Thread *thread, Handle exception) {
     pthread_mutex_unlock(&dumps.lock);
 
     if (taken.in_memory != NO_FILE) {
-        taken.path = write_from_memory(taken.in_memory, object_class(*taken.exception));
+        taken.path = write_from_memory(
+            taken.in_memory, object_class(*taken.exception ? *taken.exception : *taken.successor));
     } else if (!found && thread->object && is_wanted_if_uncaught(object_class(*exception))) {
         say("the %s was caught and thrown again, so its dump lacks the frames of the first throw",
             simple_name(object_class(*exception)));

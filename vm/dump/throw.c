@@ -5,6 +5,8 @@
 #include "protocol/bytecode/bytecode.h"
 #include "protocol/support/table.h"
 #include "vm/heap/object.h"
+#include "vm/jdk/known.h"
+#include "vm/link/link.h"
 #include "vm/runtime/walker.h"
 
 #define REFLECTION "jdk/internal/reflect/"
@@ -14,6 +16,8 @@ enum {
     SIGNATURE_FRAMES = 1024,
     /* Calls made near the top, outside the recursion, stay below this share of its frames. */
     MINOR_SHARE = 8,
+    /* As deep as a handler is likely to call, and still far from where a recursion began. */
+    NEARBY = 128,
 };
 
 /* Whether an athrow can be reached from the handler. A switch or a subroutine counts as one. */
@@ -110,4 +114,28 @@ uint64_t throw_site_signature(Thread *thread) {
                         has_frame ? (uintptr_t)frame.method : 0,
                         has_frame ? (uintptr_t)frame.bci : 0};
     return hash_bytes(site, sizeof site);
+}
+
+static void add_if_throwable(Throwables *found, Arena *arena, const Object *object) {
+    if (object && object_is_instance(object, known.Throwable)) {
+        VECTOR_PUSH_IN(arena, found, object);
+    }
+}
+
+Throwables throw_handled_nearby(Thread *thread, Arena *arena) {
+    Throwables found = {0};
+    for (ptrdiff_t i = 1; i <= SMALLER(thread->handle_top - thread->handle_base, NEARBY); i++) {
+        add_if_throwable(&found, arena, thread->handle_top[-i]);
+    }
+    FrameCursor frame;
+    bool more = frame_first(&frame, thread);
+    for (int i = 0; more && i < NEARBY; i++, more = frame_next(&frame)) {
+        FrameValues values = frame_values(&frame, arena);
+        for (uint32_t k = 0; k < values.slot_count + values.operand_count; k++) {
+            TypedValue held =
+                k < values.slot_count ? values.slots[k] : values.operands[k - values.slot_count];
+            add_if_throwable(&found, arena, held.kind == KIND_REFERENCE ? held.value.object : NULL);
+        }
+    }
+    return found;
 }

@@ -1,6 +1,7 @@
 /* What a thread's frames say about the exception that it is throwing. Nothing here collects. */
 #pragma once
 
+#include "protocol/support/vector.h"
 #include "vm/runtime/types.h"
 
 typedef enum Fate {
@@ -14,3 +15,8 @@ Fate throw_fate(Thread *thread);
 uint64_t throw_recursion_signature(Thread *thread);
 /* Equal for two throws of one class from one place. */
 uint64_t throw_site_signature(Thread *thread);
+
+typedef VECTOR(const Object *) Throwables;
+
+/* Those that the innermost frames, or the VM's code among them, are still dealing with. */
+Throwables throw_handled_nearby(Thread *thread, Arena *arena);
