@@ -74,6 +74,9 @@ static void set_method(Object *member_name, Method *method, const Class *owner,
     int32_t flags = (method->access & METHOD_MODIFIERS) |
                     (method_is_constructor(method) ? IS_CONSTRUCTOR : IS_METHOD) |
                     (method->traits & TRAIT_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0);
+    if (method_is_polymorphic(method)) {
+        flags = (flags & ~ACC_VARARGS) | ACC_SYNTHETIC; /* it has been given its parameters */
+    }
     bool adopted = kind == REF_INVOKE_VIRTUAL && class_is_interface(method->holder);
     set_target(member_name, method, adopted ? owner : method->holder, flags, kind);
 }

@@ -260,17 +260,19 @@ static const char harmless_flags[] =
     "MinRAMPercentage|*RAMFraction|AlwaysPreTouch|InitiatingHeapOccupancyPercent|*Adaptive*|"
     "InitialTenuringThreshold|PretenureSizeThreshold|SoftRefLRUPolicyMSPerMB|ScavengeBeforeFullGC|"
     "*MetaspaceSize|*MetaspaceFreeRatio|CompressedClassSpaceSize|*ClassUnloading*|StringTableSize|"
-    "*StringDeduplication*|UseCompressed*|UseNUMA|Use*Pages|UseCondCardMark|"
+    "*StringDeduplication*|UseCompressed*|UseNUMA|Use*Pages|UseCondCardMark|CompactStrings|"
     /* Compilers. */
     "Tier*|CICompilerCount*|Compil*|BackgroundCompilation|*CodeCache*|*Inline*|DoEscapeAnalysis|"
     "Eliminate*|Optimize*|Use*Intrinsic*|DisableIntrinsic|UseAVX|UseSSE|UseSuperWord|*JVMCI*|"
     "UseCountedLoopSafepoints|*BiasedLocking*|DebugNonSafepoints|UseOnStackReplacement|*Contended*|"
     "DontCompileHugeMethods|PreserveFramePointer|OmitStackTraceInFastThrow|TypeProfile*|"
+    "UseFMA|ScavengeRootsInCode|UseBootstrapCallInfo|VerifyDependencies|VerifyMethodHandles|"
     /* Diagnostics and sharing. */
     "Unlock*VMOptions|IgnoreUnrecognizedVMOptions|Print*|Log*|Trace*|Display*|Verify*GC|HeapDump*|"
     "ErrorFile*|CreateCoredumpOnCrash|SuppressFatalErrorMessage|NativeMemoryTracking|UsePerfData|"
     "*Shared*|ArchiveClassesAtExit|FlightRecorder|*DynamicAgentLoading|StartAttachListener|"
-    "BytecodeVerificationLocal|CheckJNICalls|*ThreadPriorit*|MaxFDLimit)";
+    "BytecodeVerificationLocal|CheckJNICalls|*ThreadPriorit*|MaxFDLimit|"
+    "AllowRedefinitionToAddDeleteMethods)";
 
 bool option_is_harmless(const char *text) {
     if (strncmp(text, "-XX:", 4) != 0) {
