@@ -12,3 +12,5 @@ add_executable(vdb main.c)
 target_link_libraries(vdb PRIVATE debugger)
 
 install(TARGETS vdb RUNTIME DESTINATION bin)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/man/vdb.1 DESTINATION share/man/man1)
+install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME vdb)

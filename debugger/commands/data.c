@@ -36,6 +36,7 @@ ObjectHandle take_object(Session *session, const char *source) {
         fail_at(source, "That is %s, which is no object in the heap.",
                 result_text(session->debuggee, &value, BRIEF));
     }
+    debuggee_release_objects(session->debuggee); /* or vdb itself would be keeping it alive */
     return value.value.object;
 }
 

@@ -240,6 +240,32 @@ void do_heap_mark(Shell *shell, UNUSED const char *arguments, UNUSED cJSON *resu
     request_plain(heap_debuggee(shell), JDWP_VitroHeap_Mark);
 }
 
+typedef struct Growth {
+    const char *class;
+    Amount young;
+    Amount old;
+    Amount both;
+} Growth;
+
+static int compare_growths(const void *a, const void *b) {
+    const Growth *first = a;
+    const Growth *second = b;
+    int64_t difference = second->both.bytes - first->both.bytes;
+    return difference ? (difference > 0) - (difference < 0) : strcmp(first->class, second->class);
+}
+
+static const Growth *read_growths(JdwpReader *reply, size_t count) {
+    Growth *growths = SCRATCH_ARRAY(Growth, count + 1);
+    for (Growth *growth = growths; growth < growths + count; growth++) {
+        growth->class = read_class_name(reply);
+        growth->young = read_amount(reply);
+        growth->old = read_amount(reply);
+        growth->both = sum(growth->young, growth->old);
+    }
+    qsort(growths, count, sizeof *growths, compare_growths);
+    return growths;
+}
+
 void do_heap_diff(Shell *shell, const char *arguments, cJSON *result) {
     Debuggee *debuggee = heap_debuggee(shell);
     Query query = take_query(shell, arguments, false);
@@ -249,20 +275,19 @@ void do_heap_diff(Shell *shell, const char *arguments, cJSON *result) {
         fail("There is nothing to compare with. Use \"heap mark\" first.");
     }
     JdwpReader reply = reply_body(packet);
+    size_t rows = jdwp_read_count(&reply);
+    const Growth *growths = read_growths(&reply, rows);
     cJSON *list = put_list(result, "classes");
     Amount total = {0};
-    size_t rows = jdwp_read_count(&reply);
     for (size_t row = 0; row < rows; row++) {
-        const char *name = read_class_name(&reply);
-        Amount young = read_amount(&reply);
-        Amount old = read_amount(&reply);
-        total = sum(total, sum(young, old));
+        const Growth *growth = &growths[row];
+        total = sum(total, growth->both);
         if (is_on_page(&query, row)) {
             cJSON *entry = append_object(list);
-            put_string(entry, "class", name);
-            put_amount(entry, sum(young, old));
-            put_amount(put_object(entry, "young"), young);
-            put_amount(put_object(entry, "old"), old);
+            put_string(entry, "class", growth->class);
+            put_amount(entry, growth->both);
+            put_amount(put_object(entry, "young"), growth->young);
+            put_amount(put_object(entry, "old"), growth->old);
         }
     }
     put_amount(result, total);
@@ -301,12 +326,20 @@ void do_dump(Shell *shell, const char *arguments, cJSON *result) {
 
 void do_info_memory(Shell *shell, UNUSED const char *arguments, cJSON *result) {
     JdwpReader reply = request_plain(heap_debuggee(shell), JDWP_Vitro_Memory);
-    session_threads(&shell->session); /* numbers them */
+    ThreadList threads = session_threads(&shell->session);
     list_areas(put_list(result, "areas"), &reply);
     cJSON *list = put_list(result, "stacks");
-    for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
-        cJSON *entry = append_object(list);
-        describe_thread(entry, &shell->session, jdwp_read_id(&reply));
+    cJSON **by_number = SCRATCH_ARRAY(cJSON *, shell->session.threads.count + 1);
+    VECTOR_EACH (thread, &threads) {
+        cJSON *entry = by_number[session_thread_number(&shell->session, *thread)] =
+            append_object(list);
+        describe_thread(entry, &shell->session, *thread);
+    }
+    for (size_t count = jdwp_read_count(&reply), known = shell->session.threads.count; count > 0;
+         count--) {
+        size_t number = session_thread_number(&shell->session, jdwp_read_id(&reply));
+        cJSON *entry = number <= known ? by_number[number] : NULL;
+        entry = entry ? entry : result_new();
         put_integer(entry, "used", jdwp_read_long(&reply));
         put_integer(entry, "capacity", jdwp_read_long(&reply));
         put_integer(entry, "frames", jdwp_read_int(&reply));

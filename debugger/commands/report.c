@@ -2,6 +2,7 @@
 
 #include "debugger/commands/describe.h"
 #include "debugger/postmortem/overflow.h"
+#include "protocol/bytecode/bytecode.h"
 
 enum { LONGEST_MESSAGE = 2000 };
 
@@ -54,6 +55,16 @@ static void describe_throw(cJSON *result, Debuggee *debuggee, const JdwpEvent *e
     }
 }
 
+/* Vitro stops after the instruction, which may be on the next line, or deep in the JDK. */
+static StackFrame accessing_frame(Debuggee *debuggee, const JdwpEvent *event) {
+    StackFrame frame = thread_program_frame(debuggee, event->thread);
+    if (frame.index == 0 && event->kind == JDWP_EVENT_WATCH && frame.location.bci > 0) {
+        MethodCode code = method_code(frame.location.method);
+        frame.location.bci = bytecode_start_of(code.bytes, code.length, frame.location.bci - 1);
+    }
+    return frame;
+}
+
 static void describe_access(cJSON *result, Shell *shell, const Stop *stop) {
     Debuggee *debuggee = shell->session.debuggee;
     const JdwpEvent *event = &stop->event;
@@ -66,6 +77,10 @@ static void describe_access(cJSON *result, Shell *shell, const Stop *stop) {
                    full_style(shell));
     value_describe(put_object(result, "new"), debuggee, datum_from_wire(event->value), NULL,
                    full_style(shell));
+    StackFrame frame = accessing_frame(debuggee, event);
+    cJSON *place = put_object(result, "access_at");
+    describe_frame(place, &frame);
+    put_source_line(place, &shell->session, frame.location);
     if (stop->on_any_object && event->object.bits) {
         describe_object(put_object(result, "object"), debuggee, event->object.bits);
     }

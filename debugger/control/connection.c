@@ -193,6 +193,7 @@ void connection_drop(Session *session) {
     variables_forget_objects(session->variables);
     session->suspended = false;
     session->threads.count = 0;
+    table_free(&session->thread_numbers);
     session->exception = 0;
     session->goal.step.id = session->goal.exit.id = 0;
     session->goal.places.count = 0;

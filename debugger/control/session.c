@@ -6,8 +6,6 @@
 #include "debugger/mirror/names.h"
 #include "debugger/support/result.h"
 
-enum { FRAMES_SEARCHED_FOR_PROGRAM = 64 };
-
 void session_init(Session *session, EventSink *report, void *context) {
     *session =
         (Session){.listener = -1, .exit_code = -1, .report = report, .report_context = context};
@@ -23,6 +21,7 @@ void session_free(Session *session) {
     variables_free(session->variables);
     VECTOR_FREE(&session->queue);
     VECTOR_FREE(&session->threads);
+    table_free(&session->thread_numbers);
     VECTOR_FREE(&session->goal.places);
     buffer_free(&session->typed_ahead);
 }
@@ -101,24 +100,44 @@ const SourceFile *session_source(Session *session, ClassMirror *class) {
     return sources_find(&session->sources, &session->class_path, class);
 }
 
-size_t session_thread_number(Session *session, ObjectHandle thread) {
-    for (size_t i = 0; i < session->threads.count; i++) {
-        if (session->threads.items[i] == thread) {
-            return i + 1;
-        }
-    }
-    VECTOR_PUSH(&session->threads, thread);
-    return session->threads.count;
+/* Zero if it has none yet. */
+static size_t number_of_thread(const Session *session, ObjectHandle thread) {
+    return thread ? (uintptr_t)table_get(&session->thread_numbers, thread) : 0;
 }
 
-/* VMs list their threads in any order, but the main thread should always be number 1. */
-static void number_main_thread(Session *session, ThreadList threads) {
-    for (size_t i = 0; i < threads.count && session->threads.count == 0; i++) {
-        const char *name = "";
-        if (TRY(name = thread_name(session->debuggee, threads.items[i])) &&
-            same_text(name, "main")) {
-            session_thread_number(session, threads.items[i]);
+size_t session_thread_number(Session *session, ObjectHandle thread) {
+    if (thread && !number_of_thread(session, thread)) {
+        VECTOR_PUSH(&session->threads, thread);
+        table_put(&session->thread_numbers, thread, (void *)(uintptr_t)session->threads.count);
+    }
+    return number_of_thread(session, thread);
+}
+
+typedef struct Newcomer {
+    int64_t serial;
+    ObjectHandle thread;
+} Newcomer;
+
+static int compare_newcomers(const void *a, const void *b) {
+    int64_t first = ((const Newcomer *)a)->serial;
+    int64_t second = ((const Newcomer *)b)->serial;
+    return (first > second) - (first < second);
+}
+
+/* VMs list their threads in any order. They are numbered in the order of their creation. */
+static void number_newcomers(Session *session, ThreadList threads) {
+    Newcomer *newcomers = SCRATCH_ARRAY(Newcomer, threads.count + 1);
+    size_t count = 0;
+    VECTOR_EACH (thread, &threads) {
+        if (!number_of_thread(session, *thread)) {
+            Newcomer *next = &newcomers[count++];
+            *next = (Newcomer){INT64_MAX, *thread};
+            TRY(next->serial = object_read_named(session->debuggee, *thread, "tid").integer);
         }
+    }
+    qsort(newcomers, count, sizeof *newcomers, compare_newcomers);
+    for (size_t i = 0; i < count; i++) {
+        session_thread_number(session, newcomers[i].thread);
     }
 }
 
@@ -128,14 +147,14 @@ ThreadList session_threads(Session *session) {
     for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
         SCRATCH_PUSH(&listed, jdwp_read_id(&reply));
     }
-    number_main_thread(session, listed);
-    bool *alive = SCRATCH_ARRAY(bool, session->threads.count + listed.count + 1);
+    number_newcomers(session, listed);
+    bool *alive = SCRATCH_ARRAY(bool, session->threads.count + 1);
     VECTOR_EACH (thread, &listed) {
-        alive[session_thread_number(session, *thread) - 1] = true;
+        alive[number_of_thread(session, *thread)] = true;
     }
     ThreadList ordered = {0};
     for (size_t i = 0; i < session->threads.count; i++) {
-        if (alive[i]) {
+        if (alive[i + 1]) {
             SCRATCH_PUSH(&ordered, session->threads.items[i]);
         }
     }
@@ -166,14 +185,7 @@ void session_select(Session *session, ObjectHandle thread, uint32_t frame_index)
 }
 
 static bool runs_program_code(Debuggee *debuggee, ObjectHandle thread) {
-    uint32_t count = SMALLER(thread_depth(debuggee, thread), FRAMES_SEARCHED_FOR_PROGRAM);
-    const StackFrame *frames = thread_frames(debuggee, thread, 0, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!is_library_class(frames[i].location.method->owner->name)) {
-            return true;
-        }
-    }
-    return false;
+    return !is_library_class(thread_program_frame(debuggee, thread).location.method->owner->name);
 }
 
 void session_select_busy_thread(Session *session) {

@@ -43,7 +43,8 @@ typedef struct Session {
     Breakpoints breakpoints;
 
     VECTOR(ObjectHandle) threads; /* a thread's number is its index plus one */
-    ObjectHandle thread;          /* the selected one, or zero */
+    Table thread_numbers;
+    ObjectHandle thread; /* the selected one, or zero */
     uint32_t frame_index;
     int stopped_by;         /* the number of the breakpoint that was hit last, or 0 */
     ObjectHandle exception; /* that the last stop reported */

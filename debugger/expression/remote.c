@@ -113,7 +113,8 @@ static bool write_place(Evaluation *evaluation, const Place *place, HostValue va
         array_write(debuggee, place->object, (uint32_t)place->index, &datum, 1);
         return true;
     default:
-        return evaluation_fail(evaluation, "An operand cannot be assigned.");
+        frame_write_operand(frame_of(evaluation), (uint32_t)place->index, datum);
+        return true;
     }
 }
 

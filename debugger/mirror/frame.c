@@ -2,6 +2,9 @@
 
 #include "debugger/mirror/debuggee.h"
 #include "debugger/mirror/flow.h"
+#include "debugger/mirror/names.h"
+
+enum { FRAMES_SEARCHED_FOR_PROGRAM = 64 };
 
 static void turn_to(Debuggee *debuggee, ObjectHandle thread) {
     if (debuggee->stack.thread != thread) {
@@ -55,6 +58,17 @@ StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t firs
 
 StackFrame thread_frame(Debuggee *debuggee, ObjectHandle thread, uint32_t index) {
     return *thread_frames(debuggee, thread, index, 1);
+}
+
+StackFrame thread_program_frame(Debuggee *debuggee, ObjectHandle thread) {
+    uint32_t count = SMALLER(thread_depth(debuggee, thread), FRAMES_SEARCHED_FOR_PROGRAM);
+    const StackFrame *frames = thread_frames(debuggee, thread, 0, LARGER(count, 1));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_library_class(frames[i].location.method->owner->name)) {
+            return frames[i];
+        }
+    }
+    return frames[0];
 }
 
 static Buffer *begin_frame_request(const StackFrame *frame, JdwpCommand command) {

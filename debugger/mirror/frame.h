@@ -32,6 +32,9 @@ StackFrame thread_frame(Debuggee *debuggee, ObjectHandle thread, uint32_t index)
 /* `count` frames from `first`, in one round trip. */
 StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first, uint32_t count);
 
+/* The innermost frame that is not the JDK's; or frame 0, if there is none nearby. */
+StackFrame thread_program_frame(Debuggee *debuggee, ObjectHandle thread);
+
 /* Zero in a static method. */
 ObjectHandle frame_this(const StackFrame *frame);
 Datum frame_read(const StackFrame *frame, uint32_t slot, Type type);

@@ -75,8 +75,9 @@ Outcome invoke(const Invocation *call) {
     debuggee_forget_frames(debuggee);
     if (packet.error == JDWP_ERROR_INVALID_THREAD ||
         packet.error == JDWP_ERROR_THREAD_NOT_SUSPENDED) {
-        fail("A call needs a thread that stopped at a breakpoint or after a step. "
-             "Try \"stepi\" first.");
+        fail_with_code(JDWP_ERROR_INVALID_THREAD,
+                       "A call needs a thread that stopped at a breakpoint or after a step. "
+                       "Try \"stepi\" first.");
     }
     JdwpReader reply = reply_body(packet);
     Outcome outcome = {.value = read_datum(&reply)};
@@ -109,6 +110,12 @@ ClassMirror *class_load(Debuggee *debuggee, ObjectHandle thread, const char *des
     Datum arguments[] = {datum_object(name_for_loading(debuggee, descriptor)),
                          datum_integer(TYPE_BOOLEAN, true),
                          datum_object(context ? class_loader(context) : 0)};
-    Outcome outcome = invoke(&(Invocation){thread, for_name, .arguments = arguments});
+    Outcome outcome;
+    if (!TRY(outcome = invoke(&(Invocation){thread, for_name, .arguments = arguments}))) {
+        if (last_failure()->code != JDWP_ERROR_INVALID_THREAD) {
+            fail_again(last_failure());
+        }
+        return NULL;
+    }
     return outcome.exception ? NULL : class_reflected_by(debuggee, outcome.value.object);
 }

@@ -211,7 +211,7 @@ ClassList class_path_from_source(ClassPath *path, const char *file) {
             is_near |= share_package(*namesake, (*entry)->name);
         }
         ClassMirror *class = is_near ? class_of_entry(path, *entry) : NULL;
-        if (class && class_source_file(class) && same_text(class_source_file(class), file)) {
+        if (class && same_text(source_name(class), file)) {
             SCRATCH_PUSH(&classes, class);
         }
     }

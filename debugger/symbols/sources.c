@@ -158,18 +158,6 @@ static bool search(Sources *sources, SourceFile *file) {
     return strchr(file->key, '/') && search_jdk(sources, file);
 }
 
-const char *source_name(ClassMirror *class) {
-    const char *recorded = class_source_file(class);
-    const char *name = class_simple_name(class);
-    return recorded ? after_last(recorded, '/')
-                    : scratch_format("%.*s.java", (int)strcspn(name + 1, "$") + 1, name);
-}
-
-const char *source_key(ClassMirror *class) {
-    const char *package = scratch_copy(class->name, class_simple_name(class) - class->name);
-    return scratch_format("%s%s", with_replaced(package, '.', '/'), source_name(class));
-}
-
 const SourceFile *sources_find(Sources *sources, const ClassPath *class_path, ClassMirror *class) {
     const char *key = source_key(class);
     VECTOR_EACH (file, &sources->files) {

@@ -2,6 +2,7 @@
    source jars and in the JDK's src.zip. */
 #pragma once
 
+#include "debugger/symbols/class_file.h"
 #include "debugger/symbols/class_path.h"
 
 typedef struct SourceFile {
@@ -26,7 +27,3 @@ void sources_refresh(Sources *sources);
 void sources_free(Sources *sources);
 /* NULL when there is none. */
 const SourceFile *sources_find(Sources *sources, const ClassPath *class_path, ClassMirror *class);
-/* The name of the class's source file: from the class file, or else guessed from its own. */
-const char *source_name(ClassMirror *class);
-/* The same, within the folders of its package. */
-const char *source_key(ClassMirror *class);

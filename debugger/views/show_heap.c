@@ -168,7 +168,8 @@ void show_diff(Text *out, const cJSON *result) {
         say(out, "(%s; Enter, or \"skip N\", shows them)\n",
             counted(number_of(result, "more"), "more class"));
     }
-    say(out, "Reachable objects since the mark: %+lld, %s%s.\n", number_of(result, "count"),
+    say(out, "Reachable objects since the mark: %s%s, %s%s.\n",
+        number_of(result, "count") >= 0 ? "+" : "", grouped(number_of(result, "count")),
         number_of(result, "bytes") >= 0 ? "+" : "", size_text(number_of(result, "bytes")));
 }
 

@@ -61,6 +61,13 @@ static void say_watch(Text *out, const cJSON *result) {
         say(out, "Old value = %s\nNew value = %s\n", text_of(item_at(result, "old"), "text"),
             text_of(item_at(result, "new"), "text"));
     }
+    const cJSON *access = item_at(result, "access_at");
+    if (number_of(access, "index") > 0 ||
+        number_of(access, "line") != number_of(item_at(result, "frame"), "line")) {
+        say(out, "The %s was in %s\n", text_of(result, "access"), place_text(out, access));
+        say_source_line(out, item_at(access, "source"));
+        say(out, "Now in ");
+    }
 }
 
 static void say_exception(Text *out, const cJSON *result) {
@@ -193,6 +200,13 @@ void show_reload(Text *out, const cJSON *result) {
     }
 }
 
+/* The places of one line may differ only in their offsets. */
+static const char *location_text(const Text *out, const cJSON *location) {
+    return scratch_format("%s%s%s", place_text(out, location),
+                          flag_of(location, "mid_line") ? "" : ", offset ",
+                          flag_of(location, "mid_line") ? "" : text_of(location, "bci"));
+}
+
 void show_breakpoint(Text *out, const cJSON *result) {
     const char *name = breakpoint_name(result, "number");
     const cJSON *locations = item_at(result, "locations");
@@ -204,7 +218,7 @@ void show_breakpoint(Text *out, const cJSON *result) {
         int index = 0;
         JSON_EACH (location, locations) {
             say(out, "  %s.%d  %s\n", text_of(result, "number"), ++index,
-                place_text(out, location));
+                location_text(out, location));
         }
     } else if (starts_with(text_of(result, "type"), "catch")) {
         say(out, "%s (%s%s%s)\n", name, text_of(result, "type") + strlen("catch "),
@@ -255,7 +269,7 @@ static void add_breakpoint(const Text *out, Grid *grid, const cJSON *breakpoint)
         grid_row(
             grid, scratch_format("%s.%d", text_of(breakpoint, "number"), ++index), "",
             flag_of(location, "enabled") ? "y" : "n", "",
-            scratch_format("%s%s", place_text(out, location),
+            scratch_format("%s%s", location_text(out, location),
                            has(location, "problem") ? " (the expression does not apply)" : ""));
     }
 }
@@ -274,6 +288,6 @@ void show_breakpoints(Text *out, const cJSON *result) {
 }
 
 void show_ignore(Text *out, const cJSON *result) {
-    say(out, "%s ignores its next %s.\n", breakpoint_name(result, "number"),
+    say(out, "%s will ignore %s.\n", breakpoint_name(result, "number"),
         counted(number_of(result, "ignore"), "hit"));
 }

@@ -15,3 +15,6 @@ foreach(transcript ${transcripts})
 endforeach()
 
 add_check(transcripts/terminal ${CMAKE_CURRENT_SOURCE_DIR}/terminal)
+foreach(page tutorial memory)
+  add_check(transcripts/${page} ${CMAKE_CURRENT_SOURCE_DIR}/run ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+endforeach()

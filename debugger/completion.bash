@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# Completion for vdb: the options that it lists itself, files, and the classes in the current folder.
+_vdb() {
+    local words=
+    case $3 in
+        --attach) words=$(pgrep -u "$UID" -x 'vitro|java') ;;
+        --core) words=$(compgen -f -- "$2")$'\n'last ;;
+        -x | -ex | -cp | -jar | --java | --sourcepath) ;;
+        *)
+            if [[ $2 == -* ]]; then
+                words=$("$1" --help | sed -n 's/^  \(-[a-z-]*\).*/\1/p')$'\n-cp\n-jar'
+            else
+                words=$(compgen -f -- "$2" | sed -n '/\$/d; s/\.class$//p; /\.java$/p')
+            fi
+            ;;
+    esac
+    local IFS=$'\n'
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+}
+complete -o default -F _vdb vdb
