@@ -1,5 +1,5 @@
 #!/bin/bash
-# SIGQUIT prints the threads, their locks and their deadlock, and the program goes on.
+# SIGQUIT and jstack give the threads, their locks and their deadlock, and the program goes on.
 
 # shellcheck source=tests/support/check.sh
 source "$(dirname "$0")/../support/check.sh"
@@ -15,8 +15,11 @@ kill -QUIT $process
 while IFS= read -r -t 60 -u "$output" line && [[ $line != 'Found 1 deadlock.' ]]; do
     echo "$line"
 done > dump
+expect_mention 'Found 1 deadlock.' "${JAVA%java}jstack" $process
+expect_mention Vitro "${JAVA%java}jcmd" $process VM.version
 echo >&"$input"
 wait $process
+[[ ! -e /tmp/.java_pid$process ]] || fail "the attach socket outlives its process"
 
 while IFS= read -r pattern; do
     grep -qE -- "$pattern" dump || fail "no line matches $pattern in: $(< dump)"

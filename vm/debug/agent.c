@@ -85,6 +85,11 @@ static const char *address_text(void) {
     return port ? arena_format(&agent.arena, "%d", port) : agent.options.address;
 }
 
+char *agent_listener_address(void) {
+    int port = agent.listener < 0 ? 0 : jdwp_listening_port(agent.listener);
+    return port ? format_string("dt_socket:%d", port) : NULL;
+}
+
 static bool listen_and_announce(Buffer *error) {
     const char *address = agent.options.address;
     if (agent.listener < 0) {

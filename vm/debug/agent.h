@@ -5,3 +5,7 @@
 
 /* Starts a server that the onthrow or onuncaught option has kept waiting for this exception. */
 void agent_on_exception(Occurrence *occurrence);
+
+/* Such as "dt_socket:5005", for the caller to free; NULL unless the server is listening on a port.
+ */
+char *agent_listener_address(void);

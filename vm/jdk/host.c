@@ -163,10 +163,10 @@ JNIEXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
     return LOCAL(handle_get(array));
 }
 
-static void put_property(Thread *thread, jobject properties, const char *key, const char *value) {
+void host_put_property(Thread *thread, Handle properties, const char *key, const char *value) {
     Handle key_string = handle_new(thread, string_new(thread, key));
     Handle value_string = handle_new(thread, string_new(thread, value ? value : ""));
-    call_virtual(thread, (Handle)properties, "put",
+    call_virtual(thread, properties, "put",
                  "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", key_string,
                  value_string);
 }
@@ -177,8 +177,9 @@ JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties) {
     VECTOR_EACH (argument, &options.arguments) {
         buffer_format(&arguments, "%s%s", arguments.length ? " " : "", *argument);
     }
-    put_property(thread, properties, "sun.java.command", options_property("sun.java.command"));
-    put_property(thread, properties, "sun.jvm.flags", "");
-    put_property(thread, properties, "sun.jvm.args", buffer_text(&arguments));
+    host_put_property(thread, (Handle)properties, "sun.java.command",
+                      options_property("sun.java.command"));
+    host_put_property(thread, (Handle)properties, "sun.jvm.flags", "");
+    host_put_property(thread, (Handle)properties, "sun.jvm.args", buffer_text(&arguments));
     return properties;
 }

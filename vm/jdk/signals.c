@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "vm/jdk/attach.h"
 #include "vm/jdk/boot.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
@@ -58,6 +59,7 @@ void signals_prepare_process(void) {
         install(SIGQUIT, count_signal);
     }
     crash_handler_install();
+    attach_prepare_process();
     raise_open_file_limit();
 }
 
@@ -77,20 +79,24 @@ static int await_signal(Thread *thread) {
 static void dispatch_signals(Thread *thread) {
     for (;;) {
         int number = await_signal(thread);
-        if (number == SIGQUIT) {
-            thread_dump_print(thread);
-            continue;
-        }
         HANDLE_SCOPE(thread);
-        Class *class = boot_class(thread, "jdk/internal/misc/Signal");
-        call_static(thread, class, "dispatch", "(I)V", number);
+        if (number != SIGQUIT) {
+            Class *class = boot_class(thread, "jdk/internal/misc/Signal");
+            call_static(thread, class, "dispatch", "(I)V", number);
+        } else if (attach_is_requested()) {
+            attach_start(thread);
+        } else {
+            thread_dump_print(thread);
+        }
         exception_take(thread);
     }
 }
 
+/* Under -Xrs no signal can ask for the attach listener, so it starts at once. */
 bool signals_start(Thread *thread) {
-    return options.reduced_signals ||
-           thread_start_system(thread, "Signal Dispatcher", dispatch_signals);
+    return options.reduced_signals
+               ? attach_start(thread)
+               : thread_start_system(thread, "Signal Dispatcher", dispatch_signals);
 }
 
 static bool asks_to_end(int number) {

@@ -152,23 +152,26 @@ static void append_deadlocks(Buffer *out) {
     }
 }
 
-void thread_dump_print(Thread *thread) {
+void thread_dump_append(Thread *thread, Buffer *out) {
     char date[32];
     time_t now = time(NULL);
     strftime(date, sizeof date, "%F %T", localtime_r(&now, &(struct tm){0}));
-    AUTO_BUFFER Buffer out = {0};
-    buffer_format(&out, "%s\nFull thread dump %s (%s %s):\n\n", date,
+    buffer_format(out, "%s\nFull thread dump %s (%s %s):\n\n", date,
                   options_property("java.vm.name"), options_property("java.vm.version"),
                   options_property("java.vm.info"));
     safepoint_begin(thread);
     EACH_THREAD (each) {
         if (each->object) {
-            append_thread(&out, each);
+            append_thread(out, each);
         }
     }
-    append_deadlocks(&out);
+    append_deadlocks(out);
     safepoint_end(thread);
+}
 
+void thread_dump_print(Thread *thread) {
+    AUTO_BUFFER Buffer out = {0};
+    thread_dump_append(thread, &out);
     thread_leave(thread, THREAD_BLOCKED);
     fwrite(out.bytes, 1, out.length, stdout);
     fflush(stdout);

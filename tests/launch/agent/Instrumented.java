@@ -27,11 +27,11 @@ public class Instrumented {
         repeatable.to = "six";
         instrumentation.retransformClasses(Subject.class);
         System.out.println(subject());
-        byte[] file = Instrumented.class.getResourceAsStream("Subject.class").readAllBytes();
-        instrumentation.redefineClasses(new ClassDefinition(Subject.class, Agent.replace(file, "red one", "one red")));
-        System.out.println(subject());
         instrumentation.removeTransformer(repeatable);
         instrumentation.retransformClasses(Subject.class);
+        System.out.println(subject());
+        byte[] file = Instrumented.class.getResourceAsStream("Subject.class").readAllBytes();
+        instrumentation.redefineClasses(new ClassDefinition(Subject.class, Agent.replace(file, "red one", "one red")));
         System.out.println(subject());
 
         refuse(Subject.class, Agent.replace(file, "calls", "count"));

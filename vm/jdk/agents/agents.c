@@ -6,23 +6,29 @@
 
 #include "vm/jdk/agents/environment.h"
 #include "vm/jdk/jni/binding.h"
+#include "vm/runtime/call.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/strings.h"
 
-bool agents_load(void) {
-    if (!options.java_agents.count) {
-        return true;
-    }
+typedef jint AgentEntry(JavaVM *vm, char *text, void *reserved);
+
+static AgentEntry *find_entry(const char *name) {
     AUTO_FREE char *path = format_string("%s/lib/libinstrument.so", options.java_home);
     void *library = dlopen(path, RTLD_LAZY);
-    jint (*on_load)(JavaVM *, char *, void *) = library ? dlsym(library, "Agent_OnLoad") : NULL;
-    if (!on_load) {
+    AgentEntry *entry = library ? dlsym(library, name) : NULL;
+    if (entry) {
+        binding_add_agent_library(library);
+    } else {
         fprintf(stderr, "Vitro cannot load the JDK's library for Java agents: %s\n", dlerror());
-        return false;
     }
-    binding_add_agent_library(library);
+    return entry;
+}
+
+bool agents_load(void) {
     VECTOR_EACH (agent, &options.java_agents) {
         AUTO_FREE char *text = strdup(*agent);
-        if (on_load(&java_vm, text, NULL) != JNI_OK) {
+        AgentEntry *on_load = find_entry("Agent_OnLoad");
+        if (!on_load || on_load(&java_vm, text, NULL) != JNI_OK) {
             puts("Error occurred during initialization of VM\n"
                  "agent library failed to init: instrument");
             return false;
@@ -42,4 +48,21 @@ void agents_start(Thread *thread) {
             (*env)->PopLocalFrame(env, NULL);
         }
     }
+}
+
+jint agents_attach(Thread *thread, char *text) {
+    HANDLE_SCOPE(thread);
+    Handle name = handle_new(thread, string_new(thread, "java.instrument"));
+    call_static(thread, boot_class(thread, "jdk/internal/module/Modules"), "loadModule",
+                "(Ljava/lang/String;)Ljava/lang/Module;", name);
+    if (thread->exception) {
+        return JNI_ERR;
+    }
+    LocalFrame outer = local_frame_open(thread);
+    gate_close(&thread);
+    AgentEntry *on_attach = find_entry("Agent_OnAttach");
+    jint result = on_attach ? on_attach(&java_vm, text, NULL) : JNI_ERR;
+    gate_open(thread);
+    local_frame_close(thread, outer);
+    return result;
 }

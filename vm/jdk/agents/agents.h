@@ -10,6 +10,9 @@ bool agents_load(void);
 /* Runs each agent's premain; the thread is outside. */
 void agents_start(Thread *thread);
 
+/* Loads "JAR" or "JAR=OPTIONS" into the running VM and calls its agentmain. 0 is success. */
+jint agents_attach(Thread *thread, char *text);
+
 /* For GetEnv. */
 bool agents_serve_version(jint version);
 jint agents_new_environment(void **result);

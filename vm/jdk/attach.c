@@ -1,0 +1,212 @@
+#include "vm/jdk/attach.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "protocol/jdwp/transport.h"
+#include "vm/debug/agent.h"
+#include "vm/heap/heap.h"
+#include "vm/jdk/agents/agents.h"
+#include "vm/jdk/host.h"
+#include "vm/jdk/known.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/thread_dump.h"
+
+#define SUPPORT_CLASS "jdk/internal/vm/VMSupport"
+
+/* A request is five NUL-terminated words: "1", a command and three arguments. The reply is a
+   status line and then text. */
+enum { REQUEST_WORDS = 5, LONGEST_REQUEST = 4 * KIB, PATIENCE_SECONDS = 10 };
+
+typedef struct AttachCommand {
+    const char *name;
+    bool (*run)(Thread *thread, char **arguments, Buffer *reply);
+} AttachCommand;
+
+static char *socket_path;
+static _Atomic bool listening;
+
+static bool append_properties(Thread *thread, const char *serializer, Buffer *reply) {
+    Object *bytes =
+        call_static(thread, boot_class(thread, SUPPORT_CLASS), serializer, "()[B").object;
+    if (bytes) {
+        buffer_append(reply, ELEMENTS(char, bytes), array_length(bytes));
+    }
+    return bytes;
+}
+
+static bool system_properties(Thread *thread, UNUSED char **arguments, Buffer *reply) {
+    return append_properties(thread, "serializePropertiesToByteArray", reply);
+}
+
+/* A debugger that attaches by process id finds the JDWP server here. */
+static bool agent_properties(Thread *thread, UNUSED char **arguments, Buffer *reply) {
+    if (options.jdwp) {
+        Value properties = call_static(thread, boot_class(thread, SUPPORT_CLASS),
+                                       "getAgentProperties", "()Ljava/util/Properties;");
+        AUTO_FREE char *address = agent_listener_address();
+        host_put_property(thread, handle_new(thread, properties.object), "sun.jdwp.listenerAddress",
+                          address);
+    }
+    return append_properties(thread, "serializeAgentPropertiesToByteArray", reply);
+}
+
+static bool dump_threads(Thread *thread, UNUSED char **arguments, Buffer *reply) {
+    thread_dump_append(thread, reply);
+    return true;
+}
+
+static bool load_agent(Thread *thread, char **arguments, Buffer *reply) {
+    if (strcmp(arguments[0], "instrument") != 0) {
+        buffer_append_text(reply, "Vitro runs no native agents\n");
+        return false;
+    }
+    buffer_format(reply, "return code: %d\n", agents_attach(thread, arguments[2]));
+    return true;
+}
+
+static bool collect(Thread *thread, UNUSED char **arguments, UNUSED Buffer *reply) {
+    heap_collect(thread, COLLECT_FULL, "Diagnostic Command");
+    return true;
+}
+
+static bool describe_version(UNUSED Thread *thread, UNUSED char **arguments, Buffer *reply) {
+    buffer_format(reply, "%s version %s\n", options_property("java.vm.name"),
+                  options_property("java.vm.version"));
+    return true;
+}
+
+static const AttachCommand commands[] = {
+    {"properties", system_properties},
+    {"agentProperties", agent_properties},
+    {"threaddump", dump_threads},
+    {"load", load_agent},
+    /* jcmd's */
+    {"Thread.print", dump_threads},
+    {"GC.run", collect},
+    {"VM.system_properties", system_properties},
+    {"VM.version", describe_version},
+};
+
+static bool run_command(Thread *thread, char **words, Buffer *reply) {
+    const char *name = strcmp(words[1], "jcmd") == 0 ? strsep(&words[2], " ") : words[1];
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(commands[i].name, name) == 0) {
+            HANDLE_SCOPE(thread);
+            bool done = commands[i].run(thread, words + 2, reply);
+            return !exception_take(thread) && done;
+        }
+    }
+    buffer_format(reply, "Vitro has no command %s. It has:", name);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strchr(commands[i].name, '.')) {
+            buffer_format(reply, " %s", commands[i].name);
+        }
+    }
+    buffer_append_byte(reply, '\n');
+    return false;
+}
+
+static bool read_request(int socket, char *bytes, char **words) {
+    struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
+    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    char *end = bytes;
+    char *next = bytes;
+    for (int count = 0; count < REQUEST_WORDS;) {
+        if (memchr(next, '\0', end - next)) {
+            words[count++] = next;
+            next += strlen(next) + 1;
+            continue;
+        }
+        ssize_t length = read(socket, end, bytes + LONGEST_REQUEST - end);
+        if (length <= 0) {
+            return false;
+        }
+        end += length;
+    }
+    return true;
+}
+
+static void serve(Thread *thread, int socket) {
+    AUTO_BUFFER Buffer reply = {0};
+    char bytes[LONGEST_REQUEST];
+    char *words[REQUEST_WORDS];
+    if (!jdwp_admits(&(JdwpAdmission){0}, socket, &reply) || !read_request(socket, bytes, words)) {
+        return;
+    }
+    thread_enter(thread);
+    const char *status = run_command(thread, words, &reply) ? "0\n" : "-1\n";
+    thread_leave(thread, THREAD_NATIVE);
+    jdwp_send_all(socket, status, strlen(status));
+    jdwp_send_all(socket, reply.bytes, reply.length);
+}
+
+static void remove_socket(void) {
+    unlink(socket_path);
+}
+
+/* Tools connect as soon as the name exists, and refuse a socket that others may use. */
+static int open_listener(void) {
+    AUTO_BUFFER Buffer error = {0};
+    AUTO_FREE char *address = format_string("unix:%s.tmp", socket_path);
+    const char *temporary = address + strlen("unix:");
+    unlink(temporary);
+    int listener = jdwp_listen(address, &error);
+    if (listener >= 0 && (chmod(temporary, S_IRUSR | S_IWUSR) || rename(temporary, socket_path))) {
+        unlink(temporary);
+        close(listener);
+        return -1;
+    }
+    return listener;
+}
+
+static void listen_for_tools(Thread *thread) {
+    thread_leave(thread, THREAD_NATIVE);
+    int listener = open_listener();
+    if (listener >= 0) {
+        atexit(remove_socket);
+        fcntl(listener, F_SETFL, 0); /* blocking */
+        for (int socket; (socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC)) >= 0 ||
+                         errno == EINTR || errno == ECONNABORTED;) {
+            if (socket >= 0) {
+                serve(thread, socket);
+                close(socket);
+            }
+        }
+        close(listener);
+    }
+    listening = false;
+    thread_enter(thread);
+}
+
+void attach_prepare_process(void) {
+    socket_path = format_string(P_tmpdir "/.java_pid%d", getpid());
+    remove_socket();
+}
+
+static bool has_trigger(const char *folder) {
+    AUTO_FREE char *path = format_string("%s/.attach_pid%d", folder, getpid());
+    struct stat file;
+    return stat(path, &file) == 0 && (file.st_uid == geteuid() || file.st_uid == 0);
+}
+
+bool attach_is_requested(void) {
+    return !options.attach_disabled && (has_trigger(".") || has_trigger(P_tmpdir));
+}
+
+bool attach_start(Thread *thread) {
+    if (options.attach_disabled || atomic_exchange(&listening, true)) {
+        return true;
+    }
+    if (!thread_start_system(thread, "Attach Listener", listen_for_tools)) {
+        listening = false;
+    }
+    return !thread->exception;
+}
