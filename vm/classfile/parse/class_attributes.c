@@ -43,8 +43,7 @@ static void parse_bootstraps(Parser *parser, const Attribute *attribute) {
 
 static void require_length(Parser *parser, const Attribute *attribute, const char *name,
                            uint32_t length) {
-    REQUIRE(parser, attribute->length == length, "Wrong %s attribute length %u", name,
-            attribute->length);
+    REQUIRE(parser, attribute->length == length, "Wrong %s attribute length", name);
 }
 
 static void check_source_file(Parser *parser, const Attribute *attribute) {
@@ -55,7 +54,8 @@ static void check_source_file(Parser *parser, const Attribute *attribute) {
 }
 
 static void check_enclosing_method(Parser *parser, const Attribute *attribute) {
-    require_length(parser, attribute, "EnclosingMethod", 4);
+    REQUIRE(parser, attribute->length == 4, "Wrong EnclosingMethod attribute length %u",
+            attribute->length);
     unsigned class = take_16(parser);
     unsigned method = take_16(parser);
     REQUIRE(parser, class, "Invalid class index in EnclosingMethod attribute");

@@ -96,9 +96,10 @@ static void check_variables_match(Parser *parser, Variables *variables) {
         REQUIRE(parser, !repeated || variable[-1].generic != variable->generic,
                 "Duplicated LocalVariable%sTable attribute entry for '%s'",
                 variable->generic ? "Type" : "", pool_symbol(parser->pool, name)->text);
-        REQUIRE(parser, repeated || !variable->generic,
-                "LVTT entry for '%s' does not match any LVT entry",
-                pool_symbol(parser->pool, name)->text);
+        if (variable->generic && !repeated) {
+            parse_fail(parser, "LVTT entry for '%s' in class file %s does not match any LVT entry",
+                       pool_symbol(parser->pool, name)->text, parser->name);
+        }
     }
 }
 

@@ -125,8 +125,10 @@ static void check_exceptions(Parser *parser, const AttributeList *list) {
 static void check_parameters(Parser *parser, const AttributeList *list) {
     REQUIRE(parser, !attributes_seen(list, ATTRIBUTE_MethodParameters),
             "Multiple MethodParameters attributes");
-    REQUIRE(parser, list->current.length == *take(parser, 1) * 4U + 1,
-            "Invalid MethodParameters method attribute length %u", list->current.length);
+    if (list->current.length != *take(parser, 1) * 4U + 1) {
+        parse_fail(parser, "Invalid MethodParameters method attribute length %u in class file",
+                   list->current.length);
+    }
 }
 
 static void parse_method_attributes(Parser *parser, Method *method) {

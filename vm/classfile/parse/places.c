@@ -68,8 +68,10 @@ static void check_attribute(Parser *parser, const AttributeList *list, unsigned 
         REQUIRE(parser, attribute->length == 2, "%s %u%s", place->bad_signature[0],
                 attribute->length, place->bad_signature[1]);
         unsigned index = take_16(parser);
-        REQUIRE(parser, has_tag(parser, index, CONSTANT_UTF8),
-                "Invalid constant pool index %u in Signature attribute", index);
+        bool valid = has_tag(parser, index, CONSTANT_UTF8);
+        REQUIRE(parser, valid || list->place == IN_CLASS,
+                "Invalid Signature attribute at constant pool index %u", index);
+        REQUIRE(parser, valid, "Invalid constant pool index %u in Signature attribute", index);
     }
 }
 

@@ -29,13 +29,19 @@ static const char *misfit(Verifier *verifier, const Declared *frame) {
 static void check_arrival(Verifier *verifier, int32_t target, const char *before) {
     const Declared *frame =
         starts_instruction(verifier, target) ? verifier->declared[target] : NULL;
+    int32_t distance = target - (int32_t)verifier->bci;
+    if (distance < -UINT16_MAX || distance > UINT16_MAX) {
+        REFUSE(verifier, TEXT(verifier, "Illegal target of jump or branch (bci %u + offset %d)",
+                              verifier->bci, distance));
+    }
     if (!frame) {
         REFUSE(verifier, TEXT(verifier, "Expecting a stackmap frame at branch target %d", target),
                .reason = "Expected stackmap frame at this location.");
     }
     const char *reason = misfit(verifier, frame);
     if (reason) {
-        verifier->bci = (unsigned)target;
+        bool same_depth = verifier->state->depth == frame->state->depth;
+        verifier->bci = same_depth ? (unsigned)target : verifier->bci;
         REFUSE(verifier, TEXT(verifier, "%s %d", before, target), NULL, reason, true,
                .declared = frame);
     }

@@ -53,8 +53,8 @@ static void check_handler_offset(Verifier *verifier, unsigned bci, const char *r
         return;
     }
     if (verifier->inferring) {
-        REFUSE(verifier,
-               *role == 'h' ? "Illegal exception table handler" : "Illegal exception table range");
+        refuse_format(verifier, *role == 'h' ? "Illegal exception table handler"
+                                             : "Illegal exception table range");
     }
     refuse_format(verifier, TEXT(verifier, "Illegal exception table %s_pc %u", role, bci));
 }

@@ -2,7 +2,6 @@
  */
 #include "vm/link/names.h"
 #include "vm/link/verify/verifier.h"
-#include "vm/runtime/exception.h"
 
 const char *type_text(Verifier *verifier, Cell type) {
     static const char *const names[] = {
@@ -75,11 +74,14 @@ static void append_code(Buffer *out, const Body *body) {
 static void append_details(Verifier *verifier, Buffer *out, const Fault *fault) {
     const Body *body = verifier->body;
     unsigned opcode = verifier->bci < body->code_length ? body->code[verifier->bci] : OPCODE_COUNT;
-    buffer_format(
-        out, "\nException Details:\n  Location:\n    %s.%s%s @%u: %s\n  Reason:\n    %s\n",
-        verifier->class->name->text, body->method->name->text, body->method->descriptor->text,
-        verifier->bci, opcode < OPCODE_COUNT ? opcode_info[opcode].mnemonic : "<illegal>",
-        fault->reason ? fault->reason : "Error exists in the bytecode");
+    buffer_format(out,
+                  "\nException Details:\n  Location:\n    %s.%s%s @%u: %s\n  Reason:\n    %s\n",
+                  verifier->class->name->text, body->method->name->text,
+                  body->method->descriptor->text, verifier->bci,
+                  opcode < OPCODE_COUNT               ? opcode_info[opcode].mnemonic
+                  : verifier->bci < body->code_length ? "<illegal>"
+                                                      : "<invalid>",
+                  fault->reason ? fault->reason : "Error exists in the bytecode");
     if (fault->shows_frame) {
         Declared current = {verifier->state, verifier->slot_count, verifier->bci};
         append_frame(verifier, out, "Current", &current, verifier->first_depth);
@@ -90,39 +92,43 @@ static void append_details(Verifier *verifier, Buffer *out, const Fault *fault) 
     append_code(out, body);
 }
 
-static void throw_fault(Verifier *verifier, const Fault *fault) {
-    AUTO_BUFFER Buffer text = {0};
-    const Method *method = verifier->body->method;
-    if (verifier->inferring) {
-        buffer_format(&text, "(class: %s, method: %s signature: %s) %s",
-                      verifier->class->name->text, method->name->text, method->descriptor->text,
-                      fault->old_message ? fault->old_message : fault->message);
-    } else {
-        buffer_append_text(&text, fault->message);
-        append_details(verifier, &text, fault);
-    }
-    throw_new(verifier->thread, "java/lang/VerifyError", "%s", buffer_text(&text));
-}
-
 void verifier_abandon(Verifier *verifier) {
     longjmp(verifier->escape, 1);
 }
 
-void refuse(Verifier *verifier, const Fault *fault) {
-    if (!verifier->may_fail_over) {
-        throw_fault(verifier, fault);
+static _Noreturn void refuse_as(Verifier *verifier, const char *error_class, const char *message) {
+    const Method *method = verifier->body->method;
+    if (verifier->inferring) {
+        message =
+            TEXT(verifier, "(class: %s, method: %s signature: %s) %s", verifier->class->name->text,
+                 method->name->text, method->descriptor->text, message);
     }
+    verifier->error_class = error_class;
+    verifier->error_message = verifier->error_message ? verifier->error_message : message;
     verifier_abandon(verifier);
+}
+
+static const char *detailed_text(Verifier *verifier, const Fault *fault) {
+    AUTO_BUFFER Buffer text = {0};
+    buffer_append_text(&text, fault->message);
+    append_details(verifier, &text, fault);
+    return arena_string(&verifier->arena, text.bytes, text.length);
+}
+
+void refuse(Verifier *verifier, const Fault *fault) {
+    const char *brief = fault->old_message ? fault->old_message : fault->message;
+    refuse_as(verifier, "java/lang/VerifyError",
+              verifier->inferring ? brief : detailed_text(verifier, fault));
 }
 
 void refuse_format(Verifier *verifier, const char *message) {
     const Method *method = verifier->body->method;
-    if (!verifier->may_fail_over) {
-        throw_new(
-            verifier->thread, "java/lang/ClassFormatError", "%s in method '%s'", message,
+    if (!verifier->inferring) {
+        message = TEXT(
+            verifier, "%s in method '%s'", message,
             signature_name(&verifier->arena, verifier->class, method->name, method->descriptor));
     }
-    verifier_abandon(verifier);
+    refuse_as(verifier, "java/lang/ClassFormatError", message);
 }
 
 void refuse_operand(Verifier *verifier, const char *wanted, const char *message,

@@ -28,10 +28,13 @@ static const char *in_instruction(Verifier *verifier, const Bytecode *instructio
 
 /* ---- Slots ---- */
 
-static void require_slots(Verifier *verifier, unsigned slot, unsigned count, const char *message) {
+static _Noreturn void refuse_index(Verifier *verifier, unsigned slot, const char *message) {
+    REFUSE(verifier, message, .reason = TEXT(verifier, "Local index %u is invalid", slot));
+}
+
+static void require_slots(Verifier *verifier, unsigned slot, unsigned count) {
     if (UNLIKELY(slot + count > verifier->body->max_slots)) {
-        REFUSE(verifier, message, "Illegal local variable number",
-               TEXT(verifier, "Local index %u is invalid", slot));
+        refuse_index(verifier, slot, "Local variable table overflow");
     }
 }
 
@@ -54,8 +57,10 @@ static _Noreturn void refuse_slot(Verifier *verifier, unsigned slot, unsigned at
 
 static Cell read_slot(Verifier *verifier, unsigned slot, Kind kind) {
     bool wide = kind_is_wide(kind);
-    require_slots(verifier, slot, 1 + wide,
-                  wide ? "get long/double overflows locals" : "Illegal local variable number");
+    if (wide && !verifier->inferring && slot + 1 >= verifier->slot_count) {
+        refuse_index(verifier, slot, "get long/double overflows locals");
+    }
+    require_slots(verifier, slot, 1 + wide);
     const Cell *cells = verifier->state->cells;
     Kind found = cell_kind(cells[slot]);
     if (kind == KIND_REFERENCE ? !kind_is_object(found) : found != kind) {
@@ -69,7 +74,7 @@ static Cell read_slot(Verifier *verifier, unsigned slot, Kind kind) {
 
 static void write_slot(Verifier *verifier, unsigned slot, Cell type) {
     unsigned count = 1 + kind_is_wide(cell_kind(type));
-    require_slots(verifier, slot, count, "Local variable table overflow");
+    require_slots(verifier, slot, count);
     Cell *cells = verifier->state->cells;
     if (cell_kind(cells[slot]) == KIND_UPPER) {
         cells[slot - 1] = KIND_UNSET;

@@ -20,11 +20,10 @@ typedef struct Reader {
     Bytes rest;
 } Reader;
 
+/* Inference gets no turn after these. */
 static _Noreturn void refuse_table(Verifier *verifier, const char *fault) {
-    if (!verifier->may_fail_over) {
-        throw_new(verifier->thread, "java/lang/ClassFormatError", "StackMapTable format error: %s",
-                  fault);
-    }
+    throw_new(verifier->thread, "java/lang/ClassFormatError", "StackMapTable format error: %s",
+              fault);
     verifier_abandon(verifier);
 }
 

@@ -60,7 +60,8 @@ typedef struct Verifier {
     Class *class;
     ConstantPool *pool;
     bool inferring;
-    bool may_fail_over; /* a refusal then throws nothing */
+    const char *error_class;   /* of the last refusal */
+    const char *error_message; /* of the first, which says more if inference was tried next */
     jmp_buf escape;
 
     Arena arena;

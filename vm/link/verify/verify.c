@@ -1,7 +1,7 @@
 #include "vm/link/verify.h"
 
 #include "vm/link/verify/verifier.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/exception.h"
 
 /* For the states of one method. Real ones need thousands of times less. */
 #define MOST_STATE_BYTES (256 * MIB)
@@ -66,14 +66,15 @@ bool verify_version(Thread *thread, Class *class, const Class *version) {
     Verifier verifier = {.thread = thread,
                          .class = class,
                          .pool = version->pool,
-                         .inferring = version->pool->version < VERSION_JAVA_6,
-                         .may_fail_over = version->pool->version == VERSION_JAVA_6};
+                         .inferring = version->pool->version < VERSION_JAVA_6};
     types_initialize(&verifier);
     bool verified = try_methods(&verifier, version);
-    if (!verified && verifier.may_fail_over && !thread->exception) {
-        verifier.may_fail_over = false;
+    if (!verified && version->pool->version == VERSION_JAVA_6 && !thread->exception) {
         verifier.inferring = true;
         verified = try_methods(&verifier, version);
+    }
+    if (!verified && !thread->exception) {
+        throw_new(thread, verifier.error_class, "%s", verifier.error_message);
     }
     table_free(&verifier.type_places);
     arena_release(&verifier.method_arena);
