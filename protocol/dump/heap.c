@@ -5,8 +5,9 @@
 
 JdwpError dump_has_whole_heap(const Dump *dump) {
     return !dump->info.has_full_heap ? JDWP_ERROR_NEEDS_FULL_HEAP
-           : dump->is_complete       ? JDWP_OK
-                                     : JDWP_ERROR_NOT_CAPTURED;
+           : dump->is_complete && dump->captured_count == dump->object_list.count
+               ? JDWP_OK
+               : JDWP_ERROR_NOT_CAPTURED;
 }
 
 static bool passes(const DumpShape *shape, TargetHeapFilter filter) {
@@ -166,8 +167,8 @@ typedef struct PathSearch {
 } PathSearch;
 
 static void arrive(PathSearch *search, JdwpId id, Arrival arrival) {
-    const DumpObject *object = dump_find(&search->dump->objects, id);
-    if (object && object->content && !search->arrivals[object->index].root) {
+    const DumpObject *object = dump_object(search->dump, id);
+    if (object && !search->arrivals[object->index].root) {
         search->arrivals[object->index] = arrival;
         search->queue[search->queued++] = object;
     }
@@ -218,8 +219,8 @@ static bool search_from(TargetCall *call, PathSearch *search, bool of_vm, const 
 JdwpError dump_heap_path(TargetCall *call, JdwpId object, TargetPath *out) {
     const Dump *dump = dump_of(call);
     JDWP_TRY(dump_has_whole_heap(dump));
-    const DumpObject *goal = dump_find(&dump->objects, object);
-    if (!goal || !goal->content) {
+    const DumpObject *goal = dump_object(dump, object);
+    if (!goal) {
         return JDWP_ERROR_INVALID_OBJECT;
     }
     size_t count = dump->object_list.count;

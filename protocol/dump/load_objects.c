@@ -50,14 +50,25 @@ static const cJSON *read_identity(Loading *loading, const cJSON *entry, const Sh
     return cursor;
 }
 
+/* In place of its outline, if there is one. */
+static void add_object(Dump *dump, DumpObject *object) {
+    uint32_t *number = sparse_cell(&dump->object_numbers, object->id);
+    if (!*number) {
+        VECTOR_PUSH(&dump->object_list, object);
+        *number = (uint32_t)dump->object_list.count;
+    }
+    object->index = *number - 1;
+    dump->object_list.items[object->index] = object;
+    dump->captured_count += object->content != NULL;
+}
+
 void load_outlines(Loading *loading, const cJSON *record) {
-    Table *objects = &loading->dump->objects;
     Shapes shapes = read_shapes(loading, record, false);
     EACH_ITEM(entry, loading, member(record, "objects")) {
         DumpObject object = {0};
         read_identity(loading, entry, &shapes, &object);
-        if (!loading->problem && !table_get(objects, object.id)) {
-            table_put(objects, object.id, arena_copy(loading->arena, &object, sizeof object));
+        if (!loading->problem && !dump_object(loading->dump, object.id)) {
+            add_object(loading->dump, arena_copy(loading->arena, &object, sizeof object));
         }
     }
 }
@@ -127,22 +138,20 @@ void load_objects(Loading *loading, const cJSON *record) {
                 arena_allocate(loading->arena, object->value_count * sizeof(uint64_t));
             read_fields(loading, class, &cursor, (uint64_t *)object->content);
         }
-        const DumpObject *outline = table_get(&dump->objects, object->id);
+        const DumpObject *outline = dump_object(dump, object->id);
         if (expect(loading, !cursor && (!outline ||
                                         (!outline->content && outline->shape->outline.tag ==
                                                                   object->shape->outline.tag)))) {
-            object->index = (uint32_t)dump->object_list.count;
-            table_put(&dump->objects, object->id, object);
-            VECTOR_PUSH(&dump->object_list, object);
+            add_object(dump, object);
         }
     }
 }
 
 void load_elements(Loading *loading, const cJSON *record) {
-    DumpObject *array = as_known(loading, member(record, "array"), &loading->dump->objects);
+    DumpObject *array = dump_object(loading->dump, as_count(loading, member(record, "array")));
     uint64_t first = as_count(loading, member(record, "first"));
-    if (array && expect(loading, array->content && array->shape->class->element_type &&
-                                     first == array->value_count)) {
+    if (expect(loading, array && array->content && array->shape->class->element_type &&
+                            first == array->value_count)) {
         append_elements(loading, member(record, "values"), array);
     }
 }

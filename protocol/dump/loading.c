@@ -22,12 +22,6 @@ const cJSON *first_of(Loading *loading, const cJSON *array) {
     return expect(loading, cJSON_IsArray(array)) ? array->child : NULL;
 }
 
-const cJSON *take(const cJSON **cursor) {
-    const cJSON *item = *cursor;
-    *cursor = item ? item->next : NULL;
-    return item;
-}
-
 int64_t as_number(Loading *loading, const cJSON *item, int64_t least, int64_t most) {
     bool in_range = item && item->type == cJSON_Number && item->valuedouble >= (double)least &&
                     item->valuedouble <= (double)most;

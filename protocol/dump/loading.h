@@ -23,7 +23,11 @@ const cJSON *member(const cJSON *object, const char *key);
 /* The first element of an array, or NULL. */
 const cJSON *first_of(Loading *loading, const cJSON *array);
 /* Gives the element at the cursor, which may be NULL, and advances. */
-const cJSON *take(const cJSON **cursor);
+static inline const cJSON *take(const cJSON **cursor) {
+    const cJSON *item = *cursor;
+    *cursor = item ? item->next : NULL;
+    return item;
+}
 
 #define EACH_ITEM(item, loading, array)                                             \
     for (const cJSON *item = first_of(loading, array); item && !(loading)->problem; \

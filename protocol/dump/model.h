@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/dump/format.h"
-#include "protocol/support/table.h"
+#include "protocol/support/sparse.h"
 
 typedef struct DumpClass DumpClass;
 
@@ -91,21 +91,22 @@ typedef struct Dump {
     TargetHeap heap;
     TargetMemory memory;
     VECTOR(DumpClass *) class_list;
-    VECTOR(DumpObject *) object_list; /* those with content */
+    VECTOR(DumpObject *) object_list;
+    size_t captured_count; /* of those with content */
     VECTOR(DumpRoot) roots;
     TargetIds thread_ids;
     TargetIds module_ids;
     TargetGroup top_groups;
     /* By id. */
-    Table classes;  /* DumpClass */
-    Table fields;   /* DumpField */
-    Table methods;  /* TargetMethod */
-    Table loaders;  /* TargetIds */
-    Table modules;  /* DumpModule */
-    Table groups;   /* TargetGroup */
-    Table threads;  /* DumpThread */
-    Table monitors; /* TargetMonitor */
-    Table objects;  /* DumpObject */
+    Table classes;              /* DumpClass */
+    Table fields;               /* DumpField */
+    Table methods;              /* TargetMethod */
+    Table loaders;              /* TargetIds */
+    Table modules;              /* DumpModule */
+    Table groups;               /* TargetGroup */
+    Table threads;              /* DumpThread */
+    Table monitors;             /* TargetMonitor */
+    SparseArray object_numbers; /* the place in `object_list`, counted from 1 */
 } Dump;
 
 static inline Dump *dump_of(const TargetCall *call) {
@@ -114,6 +115,11 @@ static inline Dump *dump_of(const TargetCall *call) {
 
 static inline void *dump_find(const Table *table, JdwpId id) {
     return id ? table_get(table, id) : NULL;
+}
+
+static inline DumpObject *dump_object(const Dump *dump, JdwpId id) {
+    uint32_t number = sparse_get(&dump->object_numbers, id);
+    return number ? dump->object_list.items[number - 1] : NULL;
 }
 
 /* With the tag that the object's record gives it. */

@@ -101,11 +101,10 @@ static void settle(Dump *dump, const char *problem) {
     TABLE_EACH (entry, &dump->threads) {
         frames += ((DumpThread *)entry->value)->frames.count;
     }
-    info->note =
-        arena_format(&dump->arena,
-                     "The dump is incomplete: %s. What is sound holds %zu frames and %zu "
-                     "objects; the rest shows as left out.",
-                     problem ? problem : "it is cut short", frames, dump->object_list.count);
+    info->note = arena_format(&dump->arena,
+                              "The dump is incomplete: %s. What is sound holds %zu frames and %zu "
+                              "objects; the rest shows as left out.",
+                              problem ? problem : "it is cut short", frames, dump->captured_count);
 }
 
 Target *dump_open(const char *path, Buffer *error) {
@@ -139,12 +138,12 @@ void dump_close(Target *target) {
     TABLE_EACH (entry, &dump->threads) {
         VECTOR_FREE(&((DumpThread *)entry->value)->frames);
     }
-    Table *tables[] = {&dump->classes, &dump->fields,   &dump->methods,
-                       &dump->loaders, &dump->modules,  &dump->groups,
-                       &dump->threads, &dump->monitors, &dump->objects};
+    Table *tables[] = {&dump->classes, &dump->fields, &dump->methods, &dump->loaders,
+                       &dump->modules, &dump->groups, &dump->threads, &dump->monitors};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         table_free(tables[i]);
     }
+    sparse_free(&dump->object_numbers);
     VECTOR_FREE(&dump->class_list);
     VECTOR_FREE(&dump->object_list);
     VECTOR_FREE(&dump->roots);

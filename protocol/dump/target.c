@@ -20,11 +20,14 @@ static JdwpError unknown(const TargetCall *call, JdwpError error) {
     FIND(DumpClass, name, classes, id, unknown(call, JDWP_ERROR_INVALID_CLASS))
 #define FIND_THREAD(name, id) \
     FIND(DumpThread, name, threads, id, unknown(call, JDWP_ERROR_INVALID_THREAD))
-#define FIND_OBJECT(name, id) \
-    FIND(DumpObject, name, objects, id, unknown(call, JDWP_ERROR_INVALID_OBJECT))
+#define FIND_OBJECT(name, id)                                \
+    const DumpObject *name = dump_object(dump_of(call), id); \
+    if (!name) {                                             \
+        return unknown(call, JDWP_ERROR_INVALID_OBJECT);     \
+    }
 
 JdwpValue dump_reference(const Dump *dump, JdwpId id) {
-    const DumpObject *object = dump_find(&dump->objects, id);
+    const DumpObject *object = dump_object(dump, id);
     return (JdwpValue){object ? object->shape->outline.tag : JDWP_TAG_OBJECT, id};
 }
 

@@ -7,24 +7,14 @@
 #define THROWER_BUDGET (64 * MIB)
 #define OTHERS_BUDGET (16 * MIB)
 
-enum { MARK_PAGE = 1024, RUN_SIZE = 32 * 1024 };
-
-static uint8_t *marks_of(Writer *writer, JdwpId id) {
-    uint64_t key = id / MARK_PAGE + 1;
-    uint8_t *page = table_get(&writer->marks, key);
-    if (!page) {
-        page = arena_allocate(&writer->lasting, MARK_PAGE);
-        table_put(&writer->marks, key, page);
-    }
-    return page + id % MARK_PAGE;
-}
+enum { RUN_SIZE = 32 * 1024 };
 
 bool writer_is_marked(Writer *writer, JdwpId id, unsigned mark) {
-    return *marks_of(writer, id) & mark;
+    return sparse_get(&writer->marks, id) & mark;
 }
 
 bool writer_mark(Writer *writer, JdwpId id, unsigned mark) {
-    uint8_t *marks = id ? marks_of(writer, id) : NULL;
+    uint32_t *marks = id ? sparse_cell(&writer->marks, id) : NULL;
     if (!marks || *marks & mark) {
         return false;
     }
@@ -273,7 +263,7 @@ int dump_write(const DumpRequest *request, int file) {
     arena_release(&writer.passing);
     arena_release(&writer.lasting);
     table_free(&writer.classes);
-    table_free(&writer.marks);
+    sparse_free(&writer.marks);
     VECTOR_FREE(&writer.queue);
     VECTOR_FREE(&writer.later);
     return line_writer_close(&writer.lines);

@@ -5,7 +5,7 @@
 #include "protocol/dump/format.h"
 #include "protocol/dump/stream.h"
 #include "protocol/dump/writer.h"
-#include "protocol/support/table.h"
+#include "protocol/support/sparse.h"
 
 typedef struct WrittenField {
     JdwpId id;
@@ -42,8 +42,8 @@ typedef struct Writer {
     Arena passing; /* the call's; released between records */
     Arena lasting;
     LineWriter lines;
-    Table classes; /* of WrittenClass */
-    Table marks;   /* pages of IdMarks */
+    Table classes;     /* of WrittenClass */
+    SparseArray marks; /* IdMarks, by id */
     size_t code_bytes;
     TargetIds queue; /* objects, in the order in which they are written */
     TargetIds later; /* roots that wait until the throwing thread's objects are written */

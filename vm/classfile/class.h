@@ -225,6 +225,7 @@ struct Class {
     bool marked;         /* vm/heap's */
     struct Hierarchy *hierarchy; /* vm/jit's */
     void *debug;                 /* vm/debug's */
+    Symbol *_Atomic descriptor;  /* vm/debug's; NULL until a condition has needed it */
 };
 
 static inline bool class_is_interface(const Class *class) {

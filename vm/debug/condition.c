@@ -46,10 +46,14 @@ static Value value_from_host(HostValue value) {
 
 /* ---- Classes ---- */
 
-static const char *descriptor_of(UNUSED Evaluation *evaluation, HostClass *class) {
-    AUTO_BUFFER Buffer text = {0};
-    class_append_descriptor(&text, (Class *)class);
-    return symbol_of(buffer_text(&text))->text;
+static const char *descriptor_of(UNUSED Evaluation *evaluation, HostClass *host_class) {
+    Class *class = (Class *)host_class;
+    if (!class->descriptor) {
+        AUTO_BUFFER Buffer text = {0};
+        class_append_descriptor(&text, class);
+        class->descriptor = symbol_of(buffer_text(&text));
+    }
+    return class->descriptor->text;
 }
 
 static bool supertype(UNUSED Evaluation *evaluation, HostClass *host_class, size_t index,

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "protocol/support/sparse.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/spaces.h"
 #include "vm/jdk/known.h"
 #include "vm/link/link.h"
 
@@ -26,8 +28,8 @@ static struct {
     Table by_address; /* right for the collection `epoch` only */
     uint64_t epoch;
     bool is_transient;
-    VECTOR(Object *) transients; /* by id, counting on from `last_object` */
-    Table transient_ids;
+    VECTOR(Object *) transients;   /* by id, counting on from `last_object` */
+    SparseArray transient_numbers; /* by address: the place in `transients`, counted from 1 */
     JdwpId fresh[FRESH_OBJECTS];
     size_t fresh_count;
     VECTOR(Class *) classes; /* by id; NULL once unloaded. Class.debug is the id. */
@@ -60,13 +62,12 @@ JdwpId ids_of_class(Class *class) {
 }
 
 static JdwpId transient_id(Object *object) {
-    JdwpId id = (uintptr_t)table_get(&ids.transient_ids, (uintptr_t)object);
-    if (!id) {
+    uint32_t *number = sparse_cell(&ids.transient_numbers, (uintptr_t)object / SMALLEST_OBJECT);
+    if (!*number) {
         VECTOR_PUSH(&ids.transients, object);
-        id = ids.last_object + ids.transients.count;
-        table_put(&ids.transient_ids, (uintptr_t)object, (void *)(uintptr_t)id);
+        *number = (uint32_t)ids.transients.count;
     }
-    return id;
+    return ids.last_object + *number;
 }
 
 void ids_begin_transient(void) {
@@ -76,7 +77,7 @@ void ids_begin_transient(void) {
 void ids_end_transient(void) {
     ids.is_transient = false;
     VECTOR_FREE(&ids.transients);
-    table_free(&ids.transient_ids);
+    sparse_free(&ids.transient_numbers);
 }
 
 JdwpId ids_of_object(Object *object) {
