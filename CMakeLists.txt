@@ -19,7 +19,8 @@ set(VITRO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,un
 add_compile_definitions(_GNU_SOURCE VITRO_VERSION="${PROJECT_VERSION}"
                         VITRO_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 # Java arithmetic wraps and is never fused, and raw heap memory is read at several types.
-add_compile_options(-Wall -Wextra -fwrapv -ffp-contract=off -fno-strict-aliasing
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    -fwrapv -ffp-contract=off -fno-strict-aliasing
                     $<$<BOOL:${VITRO_WERROR}>:-Werror>)
 if(VITRO_SANITIZE)
   add_compile_options(-fsanitize=${VITRO_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

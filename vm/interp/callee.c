@@ -40,12 +40,14 @@ static Method *follow_link(Thread *thread, const Method *link, const Value *slot
         throw_null_pointer(thread);
         return NULL;
     }
-    return link->entry == ENTRY_LINK_DIRECT ? target : method_select(thread, object_class(slots[0].object), target);
+    return link->entry == ENTRY_LINK_DIRECT
+               ? target
+               : method_select(thread, object_class(slots[0].object), target);
 }
 
 Method *callee_settle(Thread *thread, Method *method, Value *slots) {
     while (method) {
-        switch (method->entry) {
+        switch (atomic_load(&method->entry)) {
         case ENTRY_UNPREPARED:
             method_prepare(method);
             break;
@@ -69,7 +71,8 @@ Method *callee_settle(Thread *thread, Method *method, Value *slots) {
 bool callee_is_interpreted(const Thread *thread, const Method *method) {
     Body *body = method->body;
     MethodEntry entry = method->entry;
-    if (!body || (entry == ENTRY_COMPILED && !thread->observed) || (entry == ENTRY_BUILTIN && !thread->observed && !body->probes)) {
+    if (!body || (entry == ENTRY_COMPILED && !thread->observed) ||
+        (entry == ENTRY_BUILTIN && !thread->observed && !body->probes)) {
         return false;
     }
     return code_of(body);
@@ -77,9 +80,13 @@ bool callee_is_interpreted(const Thread *thread, const Method *method) {
 
 static Value call_reporting(Thread *thread, Method *method, Value *slots) {
     debug_on_native_entry(thread);
-    Value result = method->builtin ? method->builtin(thread, slots) : native_call(thread, method, slots);
+    Value result =
+        method->builtin ? method->builtin(thread, slots) : native_call(thread, method, slots);
     bool is_reference = method->result == TYPE_REFERENCE;
-    Value held = is_reference ? (Value){.handle = thread->exception ? NULL : handle_new(thread, result.object)} : result;
+    Value held =
+        is_reference
+            ? (Value){.handle = thread->exception ? NULL : handle_new(thread, result.object)}
+            : result;
     debug_on_native_exit(thread, held);
     return is_reference ? (Value){.object = handle_get(held.handle)} : result;
 }
@@ -96,9 +103,10 @@ static Value call_native(Thread *thread, Method *method, Value *slots) {
     if (UNLIKELY(method->access & ACC_SYNCHRONIZED)) {
         frame_lock(thread, frame, method);
     }
-    Value result = UNLIKELY(thread->observed || method->probed) ? call_reporting(thread, method, slots)
-                   : method->builtin                            ? method->builtin(thread, slots)
-                                                                : native_call(thread, method, slots);
+    Value result = UNLIKELY(thread->observed || method->probed)
+                       ? call_reporting(thread, method, slots)
+                   : method->builtin ? method->builtin(thread, slots)
+                                     : native_call(thread, method, slots);
     if (LIKELY(!frame->flags && !thread->exception && !(thread->requests & REQUEST_THROW))) {
         thread->frame = frame->caller;
         return result;
@@ -113,7 +121,8 @@ Value callee_run(Thread *thread, Method *method, Value *slots) {
     if (method->builtin || !method->body) {
         return call_native(thread, method, slots);
     }
-    if (UNLIKELY((char *)__builtin_frame_address(0) < thread->native_limit) && !stack_extend_or_throw(thread)) {
+    if (UNLIKELY((char *)__builtin_frame_address(0) < thread->native_limit) &&
+        !stack_extend_or_throw(thread)) {
         return (Value){0};
     }
     return jit_call(thread, method, slots);
@@ -127,7 +136,8 @@ Value interpreter_call(Thread *thread, Method *method) {
     }
     bool interpreted = callee_is_interpreted(thread, method);
     bool fits = (char *)__builtin_frame_address(0) > thread->native_limit &&
-                (interpreted ? frame_fits(thread, method->body, slots) : (char *)slots < thread->java_limit);
+                (interpreted ? frame_fits(thread, method->body, slots)
+                             : (char *)slots < thread->java_limit);
     if (!fits && !stack_extend_or_throw(thread)) {
         return (Value){0};
     }

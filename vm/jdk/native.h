@@ -31,7 +31,7 @@ static inline Thread *gate_open(Thread *thread) {
 
 /* Opens a JNI or JVM_ function: declares `thread`, inside until the function returns. */
 #define ENTER_VM(env) \
-    Thread *thread __attribute__((cleanup(gate_close))) = gate_open((Thread *)(env))
+    UNUSED Thread *thread __attribute__((cleanup(gate_close))) = gate_open((Thread *)(env))
 
 /* A jobject is a Handle; a jmethodID is a Method and a jfieldID a Field. */
 static inline Object *jni_object(jobject reference) {
