@@ -36,6 +36,9 @@ function(add_check name)
   foreach(variable CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS JDK_ALTERNATE_VM)
     list(APPEND environment ${variable}=unset:)
   endforeach()
+  # The VM frees nothing at exit, and answers a failed allocation with a Java error.
+  list(APPEND environment ASAN_OPTIONS=set:detect_leaks=0:allocator_may_return_null=1
+       UBSAN_OPTIONS=set:print_stacktrace=1)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT_MODIFICATION "${environment}")
 endfunction()
 

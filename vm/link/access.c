@@ -129,7 +129,9 @@ Class *class_nest_host(Thread *thread, Class *class) {
         }
         exception_take(thread);
     }
-    return class->nest_host = host && !membership_fault(class, host) ? host : class;
+    host = host && !membership_fault(class, host) ? host : class;
+    class->nest_host = host;
+    return host;
 }
 
 /* Why a class that claims a host is its own, or NULL. */

@@ -22,13 +22,14 @@ Loader *loader_of(Object *object) {
     if (!object) {
         return &boot_loader;
     }
-    Loader *_Atomic *field = &FIELD(Loader *_Atomic, object, offsets.ClassLoader_loader);
+    Loader *_Atomic *field = &FIELD(Loader * _Atomic, object, offsets.ClassLoader_loader);
     if (!*field) {
         pthread_mutex_lock(&loaders_lock);
         if (!*field) {
             Loader *loader = allocate_zeroed(sizeof *loader);
             *loader = (Loader){.object = heap_new_weak(object), .next = boot_loader.next};
-            boot_loader.next = *field = loader;
+            *field = loader;
+            boot_loader.next = loader;
         }
         pthread_mutex_unlock(&loaders_lock);
     }
@@ -40,7 +41,8 @@ bool loader_is_privileged(const Loader *loader) {
         return true;
     }
     const Class *class = *loader->object ? object_class(*loader->object) : NULL;
-    return class && class->loader == &boot_loader && class->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+    return class && class->loader == &boot_loader &&
+           class->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
 }
 
 void loader_register(Class *class) {
@@ -86,7 +88,9 @@ Class *loader_record(Thread *thread, Loader *loader, Class *class, bool defining
 /* The name of an array descriptor's element class; NULL for a primitive or malformed one. */
 static Symbol *element_class_name(const char *element) {
     size_t length = strlen(element);
-    return *element == 'L' && length > 2 && element[1] != '[' && element[length - 1] == ';' ? symbol_intern(element + 1, length - 2) : NULL;
+    return *element == 'L' && length > 2 && element[1] != '[' && element[length - 1] == ';'
+               ? symbol_intern(element + 1, length - 2)
+               : NULL;
 }
 
 static Class *primitive_element(const char *element) {
@@ -103,7 +107,8 @@ Class *loader_find(Loader *loader, const Symbol *name) {
         return class;
     }
     const Symbol *element = element_class_name(name->text + dimensions);
-    Class *class = element ? loader_find(loader, element) : primitive_element(name->text + dimensions);
+    Class *class =
+        element ? loader_find(loader, element) : primitive_element(name->text + dimensions);
     while (class && dimensions--) {
         class = class->array_class;
     }
@@ -116,7 +121,8 @@ static Class *load_array(Thread *thread, Loader *loader, const Symbol *name) {
         return NULL;
     }
     Symbol *element = element_class_name(name->text + dimensions);
-    Class *class = element ? loader_try_load(thread, loader, element) : primitive_element(name->text + dimensions);
+    Class *class = element ? loader_try_load(thread, loader, element)
+                           : primitive_element(name->text + dimensions);
     while (class && dimensions--) {
         class = class_array_of(thread, class);
     }
@@ -128,7 +134,11 @@ static Class *load_from_boot_path(Thread *thread, Symbol *name) {
     if (!file.bytes.data) {
         return NULL;
     }
-    return loader_define(thread, &(Definition){.loader = &boot_loader, .name = name, .file = file.bytes, .permanent = true, .source = file.source});
+    return loader_define(thread, &(Definition){.loader = &boot_loader,
+                                               .name = name,
+                                               .file = file.bytes,
+                                               .permanent = true,
+                                               .source = file.source});
 }
 
 Handle loader_lock(Thread *thread, const Loader *loader) {
@@ -149,14 +159,19 @@ static Class *ask_loader(Thread *thread, Loader *loader, Symbol *name) {
     HANDLE_SCOPE(thread);
     AUTO_RELEASE Arena arena = {0};
     Handle text = handle_new(thread, string_new(thread, dotted_name(&arena, name->text)));
-    Object *mirror = call_virtual(thread, loader->object, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", text).object;
+    Object *mirror = call_virtual(thread, loader->object, "loadClass",
+                                  "(Ljava/lang/String;)Ljava/lang/Class;", text)
+                         .object;
     Class *class = mirror ? mirror_class(mirror) : NULL;
-    return class && class->name == name && !class_is_primitive(class) ? loader_record(thread, loader, class, false) : NULL;
+    return class && class->name == name && !class_is_primitive(class)
+               ? loader_record(thread, loader, class, false)
+               : NULL;
 }
 
 Loader *loader_effective(Loader *loader) {
     const Class *class = loader->object ? object_class(*loader->object) : NULL;
-    if (class && class->loader == &boot_loader && class->name == SYMBOL("jdk/internal/reflect/DelegatingClassLoader")) {
+    if (class && class->loader == &boot_loader &&
+        class->name == SYMBOL("jdk/internal/reflect/DelegatingClassLoader")) {
         return loader_of(object_get(*loader->object, offsets.ClassLoader_parent));
     }
     return loader;
@@ -185,7 +200,8 @@ Class *loader_try_load(Thread *thread, Loader *loader, Symbol *name) {
 
 Class *loader_load(Thread *thread, Loader *loader, Symbol *name) {
     Class *class = loader_try_load(thread, loader, name);
-    if (!class && (!thread->exception || exception_is(thread, "java/lang/ClassNotFoundException"))) {
+    if (!class &&
+        (!thread->exception || exception_is(thread, "java/lang/ClassNotFoundException"))) {
         throw_wrapped(thread, "java/lang/NoClassDefFoundError", "%s", name->text);
     }
     return class;
@@ -197,5 +213,7 @@ Class *loader_load_descriptor(Thread *thread, Loader *loader, const char *descri
         return primitive_classes[type];
     }
     size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
-    return loader_load(thread, loader, *descriptor == 'L' ? symbol_intern(descriptor + 1, length - 2) : symbol_intern(descriptor, length));
+    return loader_load(thread, loader,
+                       *descriptor == 'L' ? symbol_intern(descriptor + 1, length - 2)
+                                          : symbol_intern(descriptor, length));
 }

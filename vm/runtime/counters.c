@@ -4,7 +4,7 @@ struct Counters counters;
 
 void counters_change_threads(int change) {
     static _Atomic uint64_t live;
-    uint64_t now = live += (uint64_t)change;
+    uint64_t now = atomic_fetch_add(&live, change) + change;
     counters.threads_started += change > 0;
     uint64_t peak = counters.threads_peak;
     while (now > peak && !atomic_compare_exchange_weak(&counters.threads_peak, &peak, now)) {
