@@ -152,7 +152,7 @@ static long escaped_unit(const char *text, size_t length) {
 }
 
 cJSON *json_parse(const char *text, size_t length) {
-    if (!memmem(text, length, "\\u", 2)) {
+    if (!memchr(text, '\\', length)) {
         return cJSON_ParseWithLength(text, length);
     }
     /* cJSON copies a string's bytes unread, so the escapes that it fails on go in as bytes. */
