@@ -93,7 +93,7 @@ Lvalue evaluate_lvalue(const Scope *scope, const char *source) {
                       : place.kind == PLACE_FIELD  ? LVALUE_FIELD
                                                    : LVALUE_ELEMENT;
     return (Lvalue){kind, place.type ? place.type : TYPE_REFERENCE, (uint32_t)place.index,
-                    place.object, place.field.handle};
+                    place.object, place.field ? place.field->handle : NULL};
 }
 
 void expression_check(const char *source) {

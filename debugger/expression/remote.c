@@ -104,10 +104,10 @@ static bool write_place(Evaluation *evaluation, const Place *place, HostValue va
         frame_write(frame_of(evaluation), (uint32_t)place->index, datum);
         return true;
     case PLACE_FIELD:
-        object_write(debuggee, place->object, place->field.handle, datum);
+        object_write(debuggee, place->object, place->field->handle, datum);
         return true;
     case PLACE_STATIC:
-        static_write(place->field.handle, datum);
+        static_write(place->field->handle, datum);
         return true;
     case PLACE_ELEMENT:
         array_write(debuggee, place->object, (uint32_t)place->index, &datum, 1);

@@ -124,9 +124,9 @@ static Datum read_datum(Evaluation *evaluation, const Place *place) {
     Debuggee *debuggee = debuggee_of(evaluation);
     switch (place->kind) {
     case PLACE_FIELD:
-        return object_read(debuggee, place->object, place->field.handle);
+        return object_read(debuggee, place->object, place->field->handle);
     case PLACE_STATIC:
-        return static_read(place->field.handle);
+        return static_read(place->field->handle);
     case PLACE_ELEMENT:
         return read_element(evaluation->context, place->object, (uint32_t)place->index);
     case PLACE_LENGTH:

@@ -36,14 +36,6 @@ HostValue access_read(Evaluation *evaluation, const Place *place) {
     return read ? value : host_reference(0);
 }
 
-Place access_field_place(HostValue object, const HostMember *field) {
-    bool is_static = field->flags & MEMBER_STATIC;
-    return (Place){.kind = is_static ? PLACE_STATIC : PLACE_FIELD,
-                   .type = type_of_letter(*field->descriptor),
-                   .object = is_static ? 0 : object.object,
-                   .field = *field};
-}
-
 HostValue access_field_in(Evaluation *evaluation, HostValue object, HostClass *class,
                           const char *name) {
     HostMember field;

@@ -24,7 +24,16 @@ bool access_is_string(Evaluation *evaluation, HostValue value);
 bool access_same(Evaluation *evaluation, HostObject left, HostObject right);
 
 HostValue access_read(Evaluation *evaluation, const Place *place);
-Place access_field_place(HostValue object, const HostMember *field);
+
+/* The place keeps the pointer. */
+static inline Place access_field_place(HostValue object, const HostMember *field) {
+    bool is_static = field->flags & MEMBER_STATIC;
+    return (Place){.kind = is_static ? PLACE_STATIC : PLACE_FIELD,
+                   .type = type_of_letter(*field->descriptor),
+                   .object = is_static ? 0 : object.object,
+                   .field = field};
+}
+
 /* Each fails unless the value is an object that has such a field or element. */
 HostValue access_field(Evaluation *evaluation, HostValue object, const char *name);
 /* As `class` sees it, which is the object's class or one of its ancestors. */

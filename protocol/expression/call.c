@@ -57,11 +57,11 @@ bool call_convert(Evaluation *evaluation, HostValue *value, const char *descript
 
 bool call_assign(Evaluation *evaluation, const Place *place, const char *descriptor,
                  HostValue *value) {
-    if (place->kind == PLACE_STATIC && place->field.flags & MEMBER_FINAL) {
-        return evaluation_fail(evaluation, "%s is static and final.", place->field.name);
+    if (place->kind == PLACE_STATIC && place->field->flags & MEMBER_FINAL) {
+        return evaluation_fail(evaluation, "%s is static and final.", place->field->name);
     }
     HostClass *user = place->kind == PLACE_ELEMENT ? place->class
-                      : place->field.owner         ? place->field.owner
+                      : place->field               ? place->field->owner
                                                    : evaluation->frame_class;
     return (place->kind == PLACE_VARIABLE || call_convert(evaluation, value, descriptor, user)) &&
            may_run(evaluation) && evaluation->host->write(evaluation, place, *value);

@@ -53,51 +53,60 @@ static bool no_such_field(Evaluation *evaluation, const char *descriptor, const 
                            lookup_type_name(evaluation, descriptor), name);
 }
 
+/* Gives the field a place that lasts: the node's cache, or else the evaluation's arena. */
+static const HostMember *keep_field(Evaluation *evaluation, const Expression *node, HostClass *key,
+                                    const HostMember *field) {
+    cache_remember(node->cache, key, (Lookup){.field = *field});
+    return arena_copy(&evaluation->arena, field, sizeof *field);
+}
+
+static const HostMember *find_field(Evaluation *evaluation, const Expression *node, JavaType type) {
+    HostMember field;
+    HostClass *declared = lookup_ancestor(evaluation, type.class, node->children[0]->declared);
+    if (lookup_field(evaluation, declared, node->name, &field) ||
+        lookup_field(evaluation, type.class, node->name, &field)) {
+        return keep_field(evaluation, node, type.class, &field);
+    }
+    no_such_field(evaluation, type.descriptor, node->name);
+    return NULL;
+}
+
 static bool locate_field(Evaluation *evaluation, const Expression *node, Place *place) {
     HostValue object;
     if (!evaluate_child(evaluation, node, 0, &object) || is_on_null(evaluation, node, object) ||
         (object.is_text && !call_convert(evaluation, &object, STRING_DESCRIPTOR, NULL))) {
         return false;
     }
-    HostClass *class =
-        is_object(object) ? evaluation->host->class_of(evaluation, object.object) : NULL;
-    const Lookup *known = cache_find(node->cache, class);
-    if (known) {
-        *place = access_field_place(object, &known->field);
-        return true;
-    }
-    const char *descriptor = access_type(evaluation, object).descriptor;
-    if (*descriptor == '[' && strcmp(node->name, "length") == 0) {
+    JavaType type = access_type(evaluation, object);
+    if (*type.descriptor == '[' && strcmp(node->name, "length") == 0) {
         *place = (Place){.kind = PLACE_LENGTH, .type = TYPE_INT, .object = object.object};
         return true;
     }
-    Lookup found = {0};
-    HostClass *declared = lookup_ancestor(evaluation, class, node->children[0]->declared);
-    if (!lookup_field(evaluation, declared, node->name, &found.field) &&
-        !lookup_field(evaluation, class, node->name, &found.field)) {
-        return no_such_field(evaluation, descriptor, node->name);
+    const Lookup *known = cache_find(node->cache, type.class);
+    const HostMember *field = known ? &known->field : find_field(evaluation, node, type);
+    if (field) {
+        *place = access_field_place(object, field);
     }
-    cache_remember(node->cache, class, found);
-    *place = access_field_place(object, &found.field);
-    return true;
+    return field;
+}
+
+static const HostMember *find_static(Evaluation *evaluation, const Expression *node) {
+    HostMember field;
+    if (!lookup_field(evaluation, call_load_class(evaluation, node->class), node->name, &field)) {
+        no_such_field(evaluation, node->class, node->name);
+    } else if (!(field.flags & MEMBER_STATIC)) {
+        evaluation_fail(evaluation, "%s is not static, so it needs an object.", node->name);
+    }
+    return evaluation->error ? NULL : keep_field(evaluation, node, evaluation->frame_class, &field);
 }
 
 static bool locate_static(Evaluation *evaluation, const Expression *node, Place *place) {
     const Lookup *known = cache_find(node->cache, evaluation->frame_class);
-    Lookup found = {0};
-    if (!known) {
-        HostClass *class = call_load_class(evaluation, node->class);
-        if (!lookup_field(evaluation, class, node->name, &found.field)) {
-            return no_such_field(evaluation, node->class, node->name);
-        }
-        if (!(found.field.flags & MEMBER_STATIC)) {
-            return evaluation_fail(evaluation, "%s is not static, so it needs an object.",
-                                   node->name);
-        }
-        cache_remember(node->cache, evaluation->frame_class, found);
+    const HostMember *field = known ? &known->field : find_static(evaluation, node);
+    if (field) {
+        *place = access_field_place(host_reference(0), field);
     }
-    *place = access_field_place(host_reference(0), known ? &known->field : &found.field);
-    return true;
+    return field;
 }
 
 static bool evaluate_index_parts(Evaluation *evaluation, const Expression *node,
@@ -314,7 +323,7 @@ static const char *place_descriptor(Evaluation *evaluation, const Expression *no
         return evaluation->host->descriptor(evaluation, place->class) + 1;
     }
     if (place->kind == PLACE_FIELD || place->kind == PLACE_STATIC) {
-        return place->field.descriptor;
+        return place->field->descriptor;
     }
     if (*node->declared || place->kind == PLACE_VARIABLE) {
         return node->declared;
@@ -441,13 +450,9 @@ static bool evaluate_instanceof(Evaluation *evaluation, const Expression *node, 
 static bool evaluate_operation(Evaluation *evaluation, const Expression *node, HostValue *result) {
     Place place;
     switch (node->operation) {
-    case EXPR_CONSTANT:
-        *result = constant_of(node);
-        return true;
     case EXPR_TEXT:
         *result = (HostValue){.type = TYPE_REFERENCE, .is_text = true, .text = &node->text};
         return true;
-    case EXPR_SLOT:
     case EXPR_OPERAND:
     case EXPR_VARIABLE:
     case EXPR_STATIC:
@@ -504,7 +509,16 @@ static bool evaluate_operation(Evaluation *evaluation, const Expression *node, H
     }
 }
 
-static bool evaluate(Evaluation *evaluation, const Expression *node, HostValue *result) {
+/* Half of a condition's nodes are constants and slots, which skip the general case. */
+static inline bool evaluate(Evaluation *evaluation, const Expression *node, HostValue *result) {
+    if (node->operation == EXPR_CONSTANT) {
+        *result = constant_of(node);
+        return true;
+    }
+    if (node->operation == EXPR_SLOT) {
+        Place slot = frame_place(PLACE_SLOT, node);
+        return read_place(evaluation, &slot, result) || blame(evaluation, node);
+    }
     return (evaluate_operation(evaluation, node, result) && !evaluation->error) ||
            blame(evaluation, node);
 }

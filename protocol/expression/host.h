@@ -68,7 +68,7 @@ typedef struct Place {
     uint64_t index;
     HostObject object;
     HostClass *class;
-    HostMember field;
+    const HostMember *field;
 } Place;
 
 typedef enum CallKind {

@@ -145,7 +145,7 @@ static bool read_frame(Evaluation *evaluation, const Place *place, HostValue *ou
 }
 
 static Object *heap_place(const Evaluation *evaluation, const Place *place, size_t *offset) {
-    const Field *field = place->field.handle;
+    const Field *field = place->field ? place->field->handle : NULL;
     Object *object = place->kind == PLACE_STATIC ? class_mirror(field->holder)
                                                  : from_host(evaluation, place->object);
     *offset = place->kind == PLACE_ELEMENT
