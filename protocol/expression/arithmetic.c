@@ -192,7 +192,8 @@ bool arithmetic_binary(Operation operation, HostValue left, HostValue right, Hos
     } else if (second == 0 && (operation == EXPR_DIVIDE || operation == EXPR_REMAINDER)) {
         return false;
     } else {
-        Type type = arithmetic_binary_type(operation, left.type, right.type);
+        bool is_long = left.type == TYPE_LONG || (right.type == TYPE_LONG && !is_shift(operation));
+        Type type = is_long ? TYPE_LONG : left.type == TYPE_BOOLEAN ? TYPE_BOOLEAN : TYPE_INT;
         *result = integer_value(type, integer_binary(operation, type, first, second));
     }
     return true;

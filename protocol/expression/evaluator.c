@@ -21,8 +21,8 @@ static bool blame(Evaluation *evaluation, const Expression *node) {
     return false;
 }
 
-static bool evaluate_child(Evaluation *evaluation, const Expression *node, size_t index,
-                           HostValue *result) {
+static inline bool evaluate_child(Evaluation *evaluation, const Expression *node, size_t index,
+                                  HostValue *result) {
     return evaluate(evaluation, node->children[index], result) &&
            (result->type != TYPE_VOID || evaluation_fail(evaluation, "A value is void."));
 }
@@ -313,9 +313,17 @@ static bool apply(Evaluation *evaluation, const Expression *node, Operation oper
 static bool evaluate_binary(Evaluation *evaluation, const Expression *node, HostValue *result) {
     HostValue left;
     HostValue right;
-    return evaluate_child(evaluation, node, 0, &left) &&
-           evaluate_child(evaluation, node, 1, &right) &&
-           apply(evaluation, node, node->operation, left, right, result);
+    if (!evaluate_child(evaluation, node, 0, &left) ||
+        !evaluate_child(evaluation, node, 1, &right)) {
+        return false;
+    }
+    /* Every operator that comes here applies to two integers, which is the usual case. */
+    if (is_integral(left.type) && is_integral(right.type) &&
+        arithmetic_binary(node->operation, host_value(left.type, left.bits),
+                          host_value(right.type, right.bits), result)) {
+        return true;
+    }
+    return apply(evaluation, node, node->operation, left, right, result);
 }
 
 static const char *place_descriptor(Evaluation *evaluation, const Expression *node, Place *place) {
