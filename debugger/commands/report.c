@@ -169,6 +169,14 @@ static void describe_stopped_thread(cJSON *result, Shell *shell, const Stop *sto
         put_flag(result, "same_frame", true);
     }
     describe_position(result, shell, frame, detail.by_instruction || stop->at_offset);
+    bool is_unplanned = !stop->reached_goal && (!stop->number || stop->kind >= BREAK_THROW);
+    StackFrame caller =
+        is_unplanned ? thread_program_frame(frame->debuggee, frame->thread) : *frame;
+    if (caller.index > 0) {
+        cJSON *entry = put_object(result, "program_frame");
+        describe_frame(entry, &caller);
+        put_source_line(entry, session, caller.location);
+    }
 }
 
 void report_stop(Shell *shell, const Stop *stop, StopDetail detail, cJSON *result) {

@@ -172,6 +172,11 @@ void show_stop(Text *out, const cJSON *result) {
     if (has(result, "frame")) {
         say_position(out, result);
     }
+    const cJSON *caller = item_at(result, "program_frame");
+    if (caller) {
+        say(out, "Called from frame %s, %s\n", text_of(caller, "index"), place_text(out, caller));
+        say_source_line(out, item_at(caller, "source"));
+    }
     if (has(result, "returned")) {
         say(out, "Value returned is ");
         show_value(out, item_at(result, "returned"));

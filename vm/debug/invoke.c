@@ -161,6 +161,7 @@ static void change_depth(DebugThread *record, int change) {
     threads_update_observed(record);
 }
 
+/* Returns with the lock held. */
 static void run(DebugThread *record, Invocation *invocation) {
     Thread *thread = record->thread;
     Method *method = invocation->method;
@@ -180,7 +181,6 @@ static void run(DebugThread *record, Invocation *invocation) {
         answer(record, invocation, result, exception);
     }
     free_invocation(invocation);
-    debug_unlock_and_flush(thread);
 }
 
 void invoke_serve(DebugThread *record) {
@@ -191,5 +191,6 @@ void invoke_serve(DebugThread *record) {
             return;
         }
         run(record, invocation);
+        debug_unlock_and_flush(record->thread); /* it halts here, with none of the call's handles */
     }
 }

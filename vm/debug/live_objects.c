@@ -140,6 +140,10 @@ JdwpError live_new_array(UNUSED TargetCall *call, JdwpId class_id, int32_t lengt
 }
 
 JdwpError live_pin(UNUSED TargetCall *call, JdwpId object, bool pinned) {
+    Object *released;
+    if (!pinned && ids_object(object, &released) == JDWP_OK) {
+        threads_drop_result(released);
+    }
     return ids_pin(object, pinned);
 }
 

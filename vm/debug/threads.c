@@ -106,6 +106,19 @@ DebugThreads threads_list(Arena *arena) {
     return records;
 }
 
+void threads_drop_result(const Object *object) {
+    AUTO_RELEASE Arena arena = {0};
+    DebugThreads records = threads_list(&arena);
+    VECTOR_EACH (record, &records) {
+        for (size_t i = (*record)->results.count; i-- > 0;) {
+            if (handle_get((*record)->results.items[i]) == object) {
+                heap_delete_root((*record)->results.items[i]);
+                VECTOR_SWAP_REMOVE(&(*record)->results, i);
+            }
+        }
+    }
+}
+
 JdwpError threads_find(JdwpId id, DebugThread **out) {
     Object *object;
     JDWP_TRY(ids_object(id, &object));

@@ -78,6 +78,9 @@ JdwpError threads_find_stopped(JdwpId id, DebugThread **out);
 JdwpError threads_find_frame(JdwpId id, uint32_t depth, FrameCursor *out);
 int threads_suspensions(JdwpId id, const DebugThread *record);
 
+/* Stops keeping an object alive merely because an invoke returned it. */
+void threads_drop_result(const Object *object);
+
 /* A NULL record means every thread. When threads_suspend returns they have stopped, but for the
    caller, which halts once it has unlocked. Objects can move. */
 void threads_suspend(DebugThread *record);
