@@ -29,8 +29,8 @@ static inline void end_reading(DebugThread **record) {
 }
 
 /* Declares the thread's record, and keeps requests from being freed until the scope ends. */
-#define READING(record, thread)                                 \
-    __attribute__((cleanup(end_reading))) DebugThread *record = \
+#define READING(record, thread)                                        \
+    UNUSED __attribute__((cleanup(end_reading))) DebugThread *record = \
         begin_reading(threads_record(thread))
 
 static bool reports(const DebugThread *record) {

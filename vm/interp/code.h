@@ -1,5 +1,5 @@
-/* Decoded code: one Instruction for each bytecode instruction, after a prologue of ENTER, which LOCK
-   precedes in a synchronized method. */
+/* Decoded code: one Instruction for each bytecode instruction, after a prologue of ENTER, which
+   LOCK precedes in a synchronized method. */
 #pragma once
 
 #include "vm/interp/handlers.h"
@@ -39,11 +39,11 @@ struct Instruction {
                     uint8_t argument_slots;
                     uint8_t result_slots;
                 };
-                struct { /* fields */
+                struct {            /* fields */
                     Handler access; /* what a static access continues with */
                     Type type;
                 };
-                bool null_seen; /* type checks */
+                uint8_t null_seen; /* type checks */
                 uint8_t dimensions;
             };
         };
