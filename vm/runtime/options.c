@@ -89,9 +89,7 @@ static const char *apply(const Option *option, const char *value) {
 /* Adds the option to those that programs can ask for, and returns it as the user typed it. */
 static const char *record(const char *text) {
     const char *stack_size = after(text, JAVA_STACK_OPTION);
-    if (stack_size && options.arguments.count) {
-        return VECTOR_LAST(&options.arguments) = format_string("-Xss%s", stack_size);
-    }
+    text = stack_size ? format_string("-Xss%s", stack_size) : text;
     if (!after(text, "-Djava.class.path") && !after(text, "-Dsun.java.command") &&
         !after(text, "-Dsun.java.launcher")) {
         VECTOR_PUSH(&options.arguments, text);
@@ -177,7 +175,10 @@ bool options_parse(const char *const *given, size_t count, bool ignore_unknown) 
         ignore_unknown |= strcmp(*word, "-XX:+IgnoreUnrecognizedVMOptions") == 0;
     }
     VECTOR_EACH (word, &words) {
-        if (!parse_option(*word, ignore_unknown)) {
+        /* The launcher's own -Xss sizes the native stack, and may exceed what a user can give. */
+        bool is_native_size = word < &VECTOR_LAST(&words) && after(word[1], JAVA_STACK_OPTION) &&
+                              after(*word, "-Xss");
+        if (!is_native_size && !parse_option(*word, ignore_unknown)) {
             return false;
         }
     }
