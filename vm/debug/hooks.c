@@ -105,7 +105,8 @@ static void before_effects(DebugThread *record, int32_t bci) {
     FrameCursor frame;
     frame_first(&frame, record->thread);
     frame.bci = bci;
-    if (!reports(record) || frame_marks(&frame) & (FRAME_POP | FRAME_FORCE_RETURN)) {
+    if (!reports(record) || record->thread->exception ||
+        frame_marks(&frame) & (FRAME_POP | FRAME_FORCE_RETURN)) {
         return;
     }
     const Site *site = (Site *)probe_at(frame.body, bci);
@@ -146,6 +147,7 @@ void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool steppi
     }
     if (matches.count || has_effects) {
         events_report(&occurrence, &matches);
+        thread_poll_in_java(thread); /* a debugger's Stop takes effect at once */
         before_effects(record, bci);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "vm/debug/connection.h"
 #include "vm/debug/events.h"
+#include "vm/debug/heap_queries.h"
 #include "vm/debug/hooks.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/invoke.h"
@@ -15,15 +16,6 @@
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/options.h"
-
-#define X(name) __attribute__((weak)) __typeof__(*((TargetOperations *)0)->name) live_##name;
-X(object_placement)
-X(heap) X(heap_ages) X(heap_histogram) X(heap_objects) X(heap_referrers) X(heap_path) X(heap_export)
-#undef X
-#define X(name) __attribute__((weak)) __typeof__(*((TargetControl *)0)->name) live_##name;
-    X(collect) X(heap_mark) X(heap_diff)
-#undef X
-        __attribute__((weak)) __typeof__(*((TargetControl *)0)->dump) dump_on_request;
 
 enum { WHILE_CONNECTED = DEBUG_CLASSES | DEBUG_COLLECTIONS };
 

@@ -172,6 +172,18 @@ JdwpError live_describe_field(UNUSED TargetCall *call, JdwpId field, TargetMembe
     return JDWP_OK;
 }
 
+/* javac -g gives a method with no variables no table, which is not the same as having stripped it.
+ */
+static bool has_variable_tables(const Class *class) {
+    for (unsigned i = 0; i < class->method_count; i++) {
+        const Body *body = class->methods[i]->body;
+        if (body && attribute_find(body->attributes, "LocalVariableTable").data) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void describe_body(Arena *arena, const Body *body, TargetMethod *out) {
     out->code = (JdwpBytes){(const char *)body->code, body->code_length};
     out->max_stack = body->max_stack;
@@ -182,7 +194,6 @@ static void describe_body(Arena *arena, const Body *body, TargetMethod *out) {
         VECTOR_PUSH_IN(arena, &out->lines, (TargetLine){lines[i].start, lines[i].line});
     }
     const LocalVariable *variables = body_variables(body, arena, &count);
-    out->has_variables = variables;
     for (size_t i = 0; variables && i < count; i++) {
         LocalVariable row = variables[i];
         VECTOR_PUSH_IN(arena, &out->variables,
@@ -203,6 +214,7 @@ JdwpError live_describe_method(TargetCall *call, JdwpId method, TargetMethod *ou
     out->tier = found->access & ACC_NATIVE       ? JDWP_TIER_NATIVE
                 : found->entry == ENTRY_COMPILED ? JDWP_TIER_COMPILED
                                                  : JDWP_TIER_INTERPRETED;
+    out->has_variables = has_variable_tables(found->holder);
     if (found->body) {
         describe_body(call->arena, found->body, out);
     }

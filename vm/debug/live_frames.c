@@ -162,6 +162,10 @@ static JdwpError check_poppable(const DebugThread *record, uint32_t depth) {
             return JDWP_ERROR_OPAQUE_FRAME;
         }
     }
+    /* Method-handle plumbing has dropped an argument that its invoke would need again. */
+    if (record->frames.items[depth + 1].method->traits & TRAIT_LAMBDA_FORM) {
+        return JDWP_ERROR_OPAQUE_FRAME;
+    }
     /* A thread that waits for a monitor could not get to its next instruction. */
     return record->thread->blocked_on ? JDWP_ERROR_OPAQUE_FRAME : JDWP_OK;
 }

@@ -1,0 +1,19 @@
+# Real JDWP clients against Vitro, most of them compared with HotSpot. The clients run on HotSpot.
+foreach(folder clients programs programs/edited programs/grown)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.java)
+  cmake_path(GET folder FILENAME name)
+  add_java(jdwp-${name} SOURCES ${sources} OPTIONS -g)
+endforeach()
+
+set(eclipse /usr/share/java/eclipse-jdt-debug.jar:/usr/share/java/eclipse-osgi.jar)
+set(client ${JAVA} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp ${CLASSES}/jdwp-clients:${eclipse}
+    -Dsources=${CMAKE_CURRENT_SOURCE_DIR}/programs)
+
+add_check(jdwp/jdi ${client} Comparisons)
+add_check(jdwp/jdi-compiled ${client} -Dmode=-Xcomp Comparisons)
+add_check(jdwp/eclipse ${client} -Declipse=true Comparisons)
+add_check(jdwp/jdb ${client} Jdb)
+add_check(jdwp/extras ${client} Extras)
+add_check(jdwp/bad-input ${client} BadInput)
+add_check(jdwp/other-user ${CMAKE_CURRENT_SOURCE_DIR}/other-user.sh)
+set_tests_properties(jdwp/other-user PROPERTIES SKIP_RETURN_CODE 77)

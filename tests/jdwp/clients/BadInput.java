@@ -1,0 +1,186 @@
+import java.io.IOException;
+import java.net.*;
+import java.nio.ByteBuffer;
+import java.nio.file.*;
+import java.util.*;
+
+/** Malformed packets, wrong ids and ill-typed writes get an error, and the program is unharmed. */
+public final class BadInput {
+    private static final int INVALID_THREAD = 10, INVALID_OBJECT = 20, INVALID_CLASS = 21, INVALID_METHOD = 23,
+            INVALID_LOCATION = 24, INVALID_FIELD = 25, INVALID_FRAME = 30, TYPE_MISMATCH = 34, INVALID_SLOT = 35,
+            INVALID_CLASS_FORMAT = 60, NOT_IMPLEMENTED = 99, INVALID_EVENT = 102, ILLEGAL_ARGUMENT = 103,
+            INVALID_INDEX = 503, INVALID_LENGTH = 504, INVALID_STRING = 506;
+    private static final String VALUES_OUTPUT = "1099511627895 0 -0.0 7 4";
+
+    private final Wire wire;
+    private final long thread, type, method, frame, self;
+
+    /** Stops in Subject.mix, at its first instruction. */
+    private BadInput(Wire wire) throws IOException {
+        this.wire = wire;
+        wire.event(90);
+        wire.ask(15, 1, (byte) 8, (byte) 2, 1, (byte) 5, "Subject");
+        wire.ask(1, 9);
+        ByteBuffer prepared = wire.event(8);
+        thread = prepared.getLong();
+        type = prepared.getLong(prepared.position() + 1);
+        method = wire.member(5, type, "mix");
+        wire.ask(15, 1, (byte) 2, (byte) 2, 1, (byte) 7, (byte) 1, type, method, 0L);
+        wire.ask(1, 9);
+        wire.event(2);
+        ByteBuffer frames = wire.ask(11, 6, thread, 0, 1);
+        frame = frames.getLong(frames.position() + 4);
+        ByteBuffer receiver = wire.ask(16, 3, thread, frame);
+        self = receiver.getLong(receiver.position() + 1);
+    }
+
+    private void refused(int error, int set, int command, Object... fields) throws IOException {
+        Debuggee.checkEqual(set + "." + command + " gives " + error,
+                set + "." + command + " gives " + wire.send(set, command, fields).error());
+    }
+
+    private void wrongIds() throws IOException {
+        refused(NOT_IMPLEMENTED, 1, 99);
+        refused(NOT_IMPLEMENTED, 199, 1);
+        refused(INVALID_OBJECT, 9, 1, 0x1234567L);
+        refused(INVALID_CLASS, 2, 1, self);
+        refused(INVALID_THREAD, 11, 1, self);
+        refused(INVALID_STRING, 10, 1, thread);
+        refused(INVALID_METHOD, 6, 1, type, wire.member(4, type, "count"));
+        refused(INVALID_FIELD, 9, 2, self, 1, method);
+        refused(INVALID_FIELD, 9, 2, thread, 1, wire.member(4, type, "count"));
+        refused(INVALID_FIELD, 2, 6, type, 1, wire.member(4, type, "count"));
+        refused(INVALID_FRAME, 16, 3, thread, frame + (1L << 32));
+        refused(INVALID_LOCATION, 15, 1, (byte) 2, (byte) 2, 1, (byte) 7, (byte) 1, type, method, 1L);
+        refused(INVALID_EVENT, 15, 1, (byte) 200, (byte) 2, 0);
+        refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 2, (byte) 2, 0);
+        refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 4, (byte) 2, 1, (byte) 200, "no expression");
+        refused(INVALID_CLASS_FORMAT, 1, 18, 1, type, "not a class file");
+        wire.ask(15, 2, (byte) 2, 12345);
+    }
+
+    private void wrongTypes() throws IOException {
+        refused(TYPE_MISMATCH, 16, 1, thread, frame, 1, 1, (byte) 'L');
+        refused(TYPE_MISMATCH, 16, 1, thread, frame, 1, 4, (byte) 'J');
+        refused(INVALID_SLOT, 16, 1, thread, frame, 1, 7, (byte) 'I');
+        refused(INVALID_SLOT, 16, 1, thread, frame, 1, -1, (byte) 'I');
+        refused(TYPE_MISMATCH, 16, 2, thread, frame, 1, 6, (byte) 'I', 8);
+        refused(TYPE_MISMATCH, 16, 2, thread, frame, 1, 6, (byte) 'L', thread);
+        refused(TYPE_MISMATCH, 16, 2, thread, frame, 1, 0, (byte) 'L', 0L);
+        refused(TYPE_MISMATCH, 9, 3, self, 1, wire.member(4, type, "label"), thread);
+        refused(TYPE_MISMATCH, 11, 14, thread, (byte) 'L', self);
+        refused(TYPE_MISMATCH, 3, 3, type, thread, wire.member(5, type, "fail"), 1, (byte) 'L', self, 0);
+        refused(ILLEGAL_ARGUMENT, 3, 3, type, thread, wire.member(5, type, "fail"), 0, 0);
+        refused(INVALID_METHOD, 9, 6, thread, thread, type, method, 0, 0);
+        refused(INVALID_OBJECT, 11, 10, thread, self);
+        ByteBuffer values = wire.ask(9, 2, self, 1, wire.member(4, type, "weights"));
+        long array = values.getLong(values.position() + 5);
+        refused(INVALID_INDEX, 13, 2, array, -1, 1);
+        refused(INVALID_LENGTH, 13, 2, array, 1, Integer.MAX_VALUE);
+        refused(ILLEGAL_ARGUMENT, 13, 3, array, 0, 3, 0L);
+    }
+
+    private void everyCut() throws IOException {
+        byte[] whole = Wire.encode(thread, frame, 2, 0, (byte) 'L', 1, (byte) 'B');
+        for (int length = 0; length < whole.length; length++) {
+            refused(ILLEGAL_ARGUMENT, 16, 1, Arrays.copyOf(whole, length));
+        }
+        wire.ask(16, 1, whole);
+    }
+
+    /** Real ids and small numbers in random places, to every command that only reads. */
+    private void randomReads() throws IOException {
+        int[][] commands = {{1, 2, 21}, {2, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 17, 18, 19}, {3, 1},
+            {6, 1, 2, 3, 4, 5}, {9, 1, 2, 5, 9}, {10, 1}, {11, 1, 4, 5, 6, 7, 8, 9, 12, 13}, {12, 1, 2, 3},
+            {13, 1, 2}, {14, 1}, {16, 1, 3}, {17, 1}, {18, 1, 2}, {200, 3, 4, 8}, {201, 1, 2, 3, 4}, {202, 5}};
+        Object[] parts = {thread, type, method, frame, self, 0L, -1L, 0, 1, 2, -1, Integer.MAX_VALUE, (byte) 'L', (byte) 'I'};
+        Random random = new Random(4);
+        for (int i = 0; i < 5000; i++) {
+            int[] set = commands[random.nextInt(commands.length)];
+            Object[] fields = random.ints(random.nextInt(6), 0, parts.length).mapToObj(at -> parts[at]).toArray();
+            wire.send(set[0], set[1 + random.nextInt(set.length - 1)], fields);
+        }
+    }
+
+    private void typedSlotsNeedNoTable() throws IOException {
+        wire.ask(200, 1);
+        ByteBuffer body = wire.ask(200, 3, thread, 0, 1);
+        body.position(body.position() + 4 + 8 + 25);
+        StringBuilder tags = new StringBuilder();
+        for (int left = body.getInt(); left > 0; left--) {
+            char tag = (char) body.get();
+            tags.append(tag);
+            body.position(body.position() + ("LJ".indexOf(tag) >= 0 ? 8 : "IF".indexOf(tag) >= 0 ? 4 : 0));
+        }
+        Debuggee.checkEqual("LIIJ^FL--", tags.toString());
+    }
+
+    static void badCommands() throws Exception {
+        Path trace = Files.createTempFile("jdwp", ".trace");
+        try (Debuggee debuggee = new Debuggee(Debuggee.VITRO, "values", Debuggee.LISTENING + ",trace=" + trace)) {
+            try (Wire wire = new Wire(debuggee.readPort())) {
+                BadInput test = new BadInput(wire);
+                test.wrongIds();
+                test.wrongTypes();
+                test.everyCut();
+                test.randomReads();
+                test.typedSlotsNeedNoTable();
+            }
+            /* The connection was dropped at a breakpoint, with no Dispose. */
+            Debuggee.checkEqual(List.of(VALUES_OUTPUT, "status 0"), debuggee.finish());
+            Debuggee.check(Files.readString(trace).contains("EventRequest.Set 8 2 {CLASS_MATCH \"Subject\"}"), "a readable trace");
+        } finally {
+            Files.delete(trace);
+        }
+    }
+
+    static void badStreams() throws Exception {
+        try (Debuggee debuggee = new Debuggee(Debuggee.VITRO, "echo", Debuggee.LISTENING + ",suspend=n")) {
+            int port = debuggee.readPort();
+            Debuggee.checkEqual("ready", debuggee.readLine());
+            String loopbackOnly = String.format("0100007F:%04X 00000000:0000 0A", port);
+            Debuggee.check(Files.readString(Path.of("/proc/net/tcp")).contains(loopbackOnly), "a loopback listener");
+            for (int length : new int[] {10, -1, (256 << 20) + 1}) {
+                try (Socket silent = new Socket(InetAddress.getLoopbackAddress(), port);
+                        Socket stranger = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                    stranger.getOutputStream().write("GET / HTTP/1.1".getBytes());
+                    Debuggee.checkEqual(-1, stranger.getInputStream().read());
+                    try (Wire wire = new Wire(port)) {
+                        wire.socket.getOutputStream().write(Wire.encode(length));
+                        wire.awaitClose();
+                    }
+                    Debuggee.checkEqual(-1, silent.getInputStream().read());
+                }
+                port = debuggee.readPort();
+            }
+            debuggee.process.getOutputStream().write('x');
+            Debuggee.checkEqual(List.of("9", "status 0"), debuggee.finish());
+        }
+    }
+
+    static void refusedPeers() throws Exception {
+        try (Debuggee debuggee = new Debuggee(Debuggee.VITRO, "echo", Debuggee.LISTENING + ",allow=127.0.0.2/31");
+                Socket socket = new Socket(InetAddress.getLoopbackAddress(), debuggee.readPort())) {
+            Debuggee.checkEqual(-1, socket.getInputStream().read());
+            Debuggee.check(debuggee.readLine().contains("allow"), "a refusal that names the option");
+        }
+    }
+
+    static void badOptions() throws Exception {
+        Map<String, String> causes = Map.of(",sever=y", "sever", ",suspend=maybe", "maybe", ",address=70000", "65535",
+                ",transport=dt_shmem", "dt_socket", ",allow=everyone", "allow", ",timeout=1,quiet=y", "in time");
+        for (Map.Entry<String, String> cause : causes.entrySet()) {
+            try (Debuggee debuggee = new Debuggee(Debuggee.VITRO, "values", Debuggee.LISTENING + cause.getKey())) {
+                List<String> lines = debuggee.finish();
+                Debuggee.check(lines.get(0).contains(cause.getValue()) && !lines.contains("status 0"), cause + " in " + lines);
+            }
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        badCommands();
+        badStreams();
+        refusedPeers();
+        badOptions();
+    }
+}

@@ -1,0 +1,84 @@
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** A VM that runs one method of Subject, and the checks that all the tests share. */
+final class Debuggee implements AutoCloseable {
+    static final String HOTSPOT = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String VITRO = System.getenv("VITRO");
+    static final Path CLASSES = Path.of(System.getenv("CLASSES"));
+    static final Path SOURCES = Path.of(System.getProperty("sources"));
+    static final String LISTENING = "-agentlib:jdwp=transport=dt_socket,server=y,address=0";
+    private static final String ANNOUNCEMENT = "Listening for transport dt_socket at address: ";
+
+    final Process process;
+    private final BufferedReader output;
+
+    Debuggee(String java, String method, String... options) throws IOException {
+        List<String> command = new ArrayList<>(List.of(java));
+        command.addAll(List.of(options));
+        command.addAll(List.of("-cp", CLASSES.resolve("jdwp-programs").toString(), "Subject", method));
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().put("VITRO_OPTIONS", "-XX:DumpOn=none " + System.getProperty("mode", ""));
+        process = builder.start();
+        output = new BufferedReader(new InputStreamReader(process.getInputStream()));
+    }
+
+    String readLine() throws IOException {
+        return output.readLine();
+    }
+
+    int readPort() throws IOException {
+        String line = readLine();
+        check(line != null && line.startsWith(ANNOUNCEMENT), "an announcement, not " + line);
+        return Integer.parseInt(line.substring(ANNOUNCEMENT.length()));
+    }
+
+    /** What the program has yet to print, and then its status. */
+    List<String> finish() throws IOException, InterruptedException {
+        process.getOutputStream().close();
+        List<String> lines = new ArrayList<>();
+        output.lines().filter(line -> !line.startsWith(ANNOUNCEMENT)).forEach(lines::add);
+        lines.add("status " + process.waitFor());
+        return lines;
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly();
+    }
+
+    static int line(String mark) throws IOException {
+        List<String> lines = Files.readAllLines(SOURCES.resolve("Subject.java"));
+        for (int i = 0; i < lines.size(); i++) {
+            if (lines.get(i).endsWith("// @" + mark)) {
+                return i + 1;
+            }
+        }
+        throw new AssertionError("no line is marked " + mark);
+    }
+
+    static void check(boolean holds, String expectation) {
+        if (!holds) {
+            throw new AssertionError("expected " + expectation);
+        }
+    }
+
+    static void checkEqual(Object expected, Object actual) {
+        check(Objects.equals(expected, actual), expected + ", got " + actual);
+    }
+
+    static void checkSameTranscript(List<String> hotspot, List<String> vitro) {
+        for (int i = 0; i < Math.max(hotspot.size(), vitro.size()); i++) {
+            String expected = i < hotspot.size() ? hotspot.get(i) : "(the end)";
+            String actual = i < vitro.size() ? vitro.get(i) : "(the end)";
+            check(expected.equals(actual), "HotSpot's\n  " + expected + "\nbut Vitro gave\n  " + actual
+                    + "\nafter\n  " + String.join("\n  ", hotspot.subList(Math.max(0, i - 5), i)));
+        }
+    }
+}

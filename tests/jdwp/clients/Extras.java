@@ -1,0 +1,144 @@
+import com.sun.jdi.*;
+import com.sun.jdi.connect.*;
+import com.sun.jdi.event.*;
+import com.sun.jdi.request.*;
+import java.util.*;
+
+/** Through JDI: each IDE's launch line, and what Vitro does that HotSpot does not. */
+public final class Extras {
+    private static final String[][] LAUNCH_LINES = {
+        {"-agentlib:jdwp=transport=dt_socket,suspend=y,address=localhost:PORT", "-XX:+ShowCodeDetailsInExceptionMessages"},
+        {"-agentlib:jdwp=transport=dt_socket,server=n,suspend=y,address=localhost:PORT"},
+        {"-Xdebug", "-Xnoagent", "-Djava.compiler=NONE", "-Xrunjdwp:transport=dt_socket,address=localhost:PORT,server=n,suspend=y"},
+        {"-agentlib:jdwp=transport=dt_socket,address=127.0.0.1:PORT,suspend=y,server=n,quiet=y", "-Dfile.encoding=UTF-8"},
+    };
+
+    public static void main(String[] arguments) throws Exception {
+        for (String[] line : LAUNCH_LINES) {
+            connectsOut(line);
+        }
+        swapsInALambda();
+        invokesAtAnOverflow();
+        nestsInvokes();
+        keepsNewObjects();
+        resumesAndListensAgain();
+        startsOnAThrow();
+        losesNoEvent();
+    }
+
+    static void connectsOut(String[] line) throws Exception {
+        ListeningConnector connector = Session.JDI.listeningConnectors().get(0);
+        Map<String, Connector.Argument> arguments = connector.defaultArguments();
+        String port = connector.startListening(arguments).replaceAll(".*:", "");
+        String[] options = Arrays.stream(line).map(option -> option.replace("PORT", port)).toArray(String[]::new);
+        try (Session session = new Session(new Debuggee(Debuggee.VITRO, "frames", options), connector.accept(arguments))) {
+            connector.stopListening(arguments);
+            session.load().runTo("square");
+            Debuggee.checkEqual("Vitro", session.vm.name());
+            checkOutput(session, "10 26 9 false");
+        }
+    }
+
+    static void checkOutput(Session session, String... lines) throws Exception {
+        List<String> transcript = session.finish();
+        Debuggee.checkEqual(List.of(lines), transcript.subList(1, transcript.size() - 1));
+        Debuggee.checkEqual("status 0", transcript.get(transcript.size() - 1));
+    }
+
+    static void swapsInALambda() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "swaps")) {
+            session.runTo("swaps");
+            session.runTo("swaps");
+            session.redefine("grown");
+            checkOutput(session, "first version", "lambda version");
+        }
+    }
+
+    static void invokesAtAnOverflow() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "overflow")) {
+            session.runTo("overflow");
+            session.once(session.requests.createExceptionRequest(null, true, true));
+            Debuggee.check(session.thread.frameCount() > 10_000, "a deep stack");
+            Debuggee.checkEqual("49", session.call("square", session.vm.mirrorOf(7)).toString());
+            checkOutput(session, "caught");
+        }
+    }
+
+    static void nestsInvokes() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "values")) {
+            session.runTo("valuesEnd");
+            BreakpointRequest inside = session.breakpoint("square");
+            inside.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
+            inside.enable();
+            var outer = new java.util.concurrent.FutureTask<>(() -> session.call("outer", session.vm.mirrorOf(2)));
+            new Thread(outer).start();
+            EventSet stop = session.vm.eventQueue().remove();
+            inside.disable();
+            Debuggee.checkEqual("81", session.call("square", session.vm.mirrorOf(9)).toString());
+            stop.resume();
+            Debuggee.checkEqual("10", outer.get().toString());
+        }
+    }
+
+    static void keepsNewObjects() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "collections")) {
+            BreakpointRequest request = session.breakpoint("collections");
+            request.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
+            session.once(request);
+            ClassType system = (ClassType) session.vm.classesByName("java.lang.System").get(0);
+            for (int i = 0; i < 20; i++) {
+                StringReference text = session.vm.mirrorOf("text " + i);
+                system.invokeMethod(session.thread, system.methodsByName("gc").get(0), List.of(), ClassType.INVOKE_SINGLE_THREADED);
+                Debuggee.checkEqual("text " + i, text.value());
+            }
+        }
+    }
+
+    static void resumesAndListensAgain() throws Exception {
+        try (Session first = Session.start(Debuggee.VITRO, "echo")) {
+            first.breakpoint("square").enable();
+            first.vm.dispose();
+            Debuggee debuggee = first.debuggee;
+            List<String> lines = Arrays.asList(debuggee.readLine(), debuggee.readLine());
+            Collections.sort(lines);
+            Debuggee.check(lines.get(0).startsWith("Listening") && lines.get(1).equals("ready"), "both lines in " + lines);
+            debuggee.process.getOutputStream().write('x');
+            Debuggee.checkEqual(List.of("9", "status 0"), debuggee.finish());
+        }
+    }
+
+    static void startsOnAThrow() throws Exception {
+        for (String option : List.of(",onthrow=java.lang.IllegalStateException", ",onuncaught=y")) {
+            try (Session session = Session.attach(new Debuggee(Debuggee.VITRO, "exceptions", Debuggee.LISTENING + option))) {
+                ExceptionEvent event = (ExceptionEvent) session.next().iterator().next();
+                Debuggee.checkEqual(option.contains("onthrow") ? "main" : "doomed", event.thread().name());
+                checkOutput(session, "uncaught");
+            }
+        }
+    }
+
+    /** Three threads count their own hits, while other requests on the same code come and go. */
+    static void losesNoEvent() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "race")) {
+            session.runTo("race");
+            BreakpointRequest counted = session.breakpoint("tick");
+            counted.setSuspendPolicy(EventRequest.SUSPEND_NONE);
+            counted.enable();
+            BreakpointRequest hot = session.breakpoint("hot");
+            hot.addThreadFilter(session.thread);
+            MethodEntryRequest entry = session.requests.createMethodEntryRequest();
+            entry.addClassFilter(session.subject);
+            entry.addThreadFilter(session.thread);
+            int hits = 0;
+            for (EventSet events = session.next(); events.iterator().next() instanceof BreakpointEvent; events = session.next()) {
+                if (++hits < 300) {
+                    EventRequest other = hits % 3 == 0 ? entry : hot;
+                    other.setEnabled(hits > 100 && !other.isEnabled());
+                } else if (hits == 300) {
+                    session.subject.setValue(session.subject.fieldByName("released"), session.vm.mirrorOf(true));
+                }
+            }
+            Debuggee.checkEqual(List.of(String.valueOf(hits), "status 0"), session.debuggee.finish());
+        }
+    }
+}

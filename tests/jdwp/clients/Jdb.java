@@ -1,0 +1,59 @@
+import java.io.*;
+import java.nio.file.Path;
+import java.util.*;
+import java.util.regex.Pattern;
+
+/** Types the same commands at the JDK's jdb for HotSpot and for Vitro, and compares its answers. */
+public final class Jdb {
+    private static final Pattern PROMPT = Pattern.compile("(?s).*main\\[\\d+\\] ");
+
+    private final Process process;
+    private final List<String> transcript = new ArrayList<>();
+
+    private Jdb(int port) throws IOException {
+        String jdb = Path.of(Debuggee.HOTSPOT).resolveSibling("jdb").toString();
+        process = new ProcessBuilder(jdb, "-J-XX:TieredStopAtLevel=1", "-sourcepath", Debuggee.SOURCES.toString(),
+                "-attach", "localhost:" + port).redirectErrorStream(true).start();
+    }
+
+    /** Reads up to the next prompt of a stopped thread. Prompts and events interleave freely. */
+    private String readAnswer() throws IOException {
+        StringBuilder answer = new StringBuilder();
+        while (answer.isEmpty() || answer.charAt(answer.length() - 1) != ' ' || !PROMPT.matcher(answer).matches()) {
+            int letter = process.getInputStream().read();
+            Debuggee.check(letter >= 0, "a prompt after " + answer);
+            answer.append((char) letter);
+        }
+        return answer.toString().replaceAll("\\s|>|id=\\d+", "");
+    }
+
+    private void type(String... commands) throws IOException {
+        for (String command : commands) {
+            process.getOutputStream().write((command + "\n").getBytes());
+            process.getOutputStream().flush();
+            transcript.add(command + ": " + readAnswer());
+        }
+    }
+
+    private static List<String> record(String java) throws Exception {
+        try (Debuggee debuggee = new Debuggee(java, "values", Debuggee.LISTENING)) {
+            Jdb jdb = new Jdb(debuggee.readPort());
+            try {
+                jdb.readAnswer();
+                jdb.type("stop at Subject:" + Debuggee.line("mix"), "cont", "where", "wherei", "locals", "list",
+                        "print names", "print this.weights[0]", "dump this.weights", "print Subject.square(9)",
+                        "set local = 12", "up", "locals", "down", "stepi", "step up", "next", "print result",
+                        "watch access Subject.total", "cont", "threadlocks", "fields Subject");
+                return jdb.transcript;
+            } finally {
+                jdb.process.destroyForcibly();
+            }
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        List<String> hotspot = record(Debuggee.HOTSPOT);
+        Debuggee.check(hotspot.get(1).contains("Breakpointhit"), "a breakpoint in " + hotspot);
+        Debuggee.checkSameTranscript(hotspot, record(Debuggee.VITRO));
+    }
+}

@@ -1,0 +1,213 @@
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntUnaryOperator;
+
+/** The program that the clients debug. Its argument names a method; "// @name" marks a line. */
+public class Subject {
+    static final Object LOCK = new Object();
+    static final AtomicInteger TICKS = new AtomicInteger();
+    static volatile boolean released;
+    static long total = 7;
+    static Subject kept;
+
+    int count;
+    String label = "caf\u00e9 \ud83d\ude00\0";
+    double[] weights = {0.5, -0.0, Double.NaN};
+    Object link;
+
+    interface Shape {
+        static String kind() {
+            return "shape";
+        }
+
+        default int sides() {
+            return 0;
+        }
+    }
+
+    static class Square implements Shape {
+        @Override
+        public int sides() {
+            return 4;
+        }
+    }
+
+    static class Lazy {
+        static int seed = Integer.getInteger("seed", 3);
+
+        static int next(int value) {
+            return value + seed;
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        Subject.class.getDeclaredMethod(arguments[0]).invoke(null);
+    }
+
+    static int square(int value) {
+        int result = value * value; // @square
+        return result;
+    }
+
+    static int fail(String message) {
+        throw new IllegalStateException(message);
+    }
+
+    long mix(byte small, char letter, long wide, float ratio, List<String> names) {
+        short local = -3;
+        boolean flag = true;
+        return small + letter + wide + (long) ratio + local + (flag ? names.size() : 0); // @mix
+    }
+
+    static void values() {
+        kept = new Subject();
+        Shape shape = new Square();
+        long result = kept.mix((byte) -1, 'x', 1L << 40, 2.5f, new ArrayList<>(List.of("a")));
+        System.out.println(result + " " + kept.count + " " + kept.weights[1] + " " + total + " " + shape.sides()); // @valuesEnd
+    }
+
+    static void steps() {
+        int sum = square(2); // @steps
+        sum += Lazy.next(square(3));
+        IntUnaryOperator twice = value -> value * 2;
+        sum += twice.applyAsInt(sum);
+        for (int i = 0; i < 2; i++) {
+            sum += Math.abs(i);
+        }
+        try {
+            fail("stepped");
+        } catch (IllegalStateException expected) {
+            sum++;
+        }
+        System.out.println(sum); // @stepsEnd
+    }
+
+    static void fields() {
+        kept = new Subject();
+        Subject other = new Subject();
+        for (int i = 1; i < 3; i++) { // @fields
+            kept.count += i;
+            other.count -= i;
+            total *= 2;
+        }
+    }
+
+    static void exceptions() throws InterruptedException {
+        try {
+            try {
+                fail("inner"); // @exceptions
+            } finally {
+                total++;
+            }
+        } catch (RuntimeException expected) {
+            total++;
+        }
+        Thread thread = new Thread(() -> fail("uncaught"), "doomed");
+        thread.setUncaughtExceptionHandler((dead, error) -> System.out.println(error.getMessage()));
+        thread.start();
+        thread.join();
+    }
+
+    static void monitors() throws InterruptedException {
+        Thread rival = new Thread(Subject::contend, "rival"); // @monitors
+        synchronized (LOCK) {
+            rival.start();
+            TICKS.set(1);
+            while (!released) {
+                Thread.onSpinWait();
+            }
+            LOCK.wait();
+        }
+        rival.join();
+    }
+
+    static void contend() {
+        while (TICKS.get() == 0) {
+            Thread.onSpinWait();
+        }
+        synchronized (LOCK) {
+            LOCK.notify();
+        }
+    }
+
+    static synchronized int outer(int value) {
+        total++;
+        return square(value + 1) + 1;
+    }
+
+    static void frames() {
+        System.out.println(outer(2) + " " + outer(4) + " " + total + " " + Thread.holdsLock(Subject.class));
+    }
+
+    static void instances() {
+        kept = new Subject();
+        kept.link = new Subject();
+        Object[] holder = {kept.link, kept.link};
+        WeakReference<Object> weak = new WeakReference<>(new StringBuilder());
+        Object doomed = new Subject();
+        doomed = null; // @instances
+        System.gc();
+        System.out.println(holder.length + " " + weak.get()); // @instancesEnd
+    }
+
+    static void swaps() {
+        Editable editable = new Editable();
+        for (int i = 0; i < 2; i++) {
+            System.out.println(editable.run()); // @swaps
+        }
+    }
+
+    static int recurse(int depth) {
+        return recurse(depth + 1) + 1;
+    }
+
+    static void overflow() {
+        try {
+            recurse(0); // @overflow
+        } catch (StackOverflowError expected) {
+            System.out.println("caught");
+        }
+    }
+
+    static void collections() {
+        Thread collector = new Thread(() -> {
+            while (!released) {
+                System.gc();
+                Thread.yield();
+            }
+        });
+        collector.start();
+        released = true; // @collections
+    }
+
+    static int tick(int value) {
+        if (value % 50_000 == 0) {
+            TICKS.incrementAndGet(); // @tick
+        }
+        return value + 1; // @hot
+    }
+
+    static void race() throws InterruptedException {
+        CountDownLatch done = new CountDownLatch(3); // @race
+        for (int i = 0; i < 3; i++) {
+            new Thread(() -> {
+                for (int value = 0; !released; value = tick(value) & 0xfffffff) {
+                    total += value & 1;
+                }
+                done.countDown();
+            }).start();
+        }
+        done.await();
+        System.out.println(TICKS.get());
+    }
+
+    static void echo() throws Exception {
+        System.out.println("ready");
+        while (System.in.read() >= 0) {
+            System.out.println(square(3));
+        }
+    }
+}
