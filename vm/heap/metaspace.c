@@ -5,6 +5,7 @@
 #include "vm/heap/collect.h"
 #include "vm/heap/memory.h"
 #include "vm/heap/roots.h"
+#include "vm/jdk/known.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
 
@@ -89,6 +90,10 @@ void metaspace_adopt(Class *class, Arena *arena) {
 
 void metaspace_free_class(Class *class) {
     ClassSlot *slot = (ClassSlot *)class;
+    if (handle_get(class->mirror)) {
+        /* The mirror of a class that failed to be defined stays in the heap, as garbage. */
+        FIELD(Class *, class_mirror(class), offsets.Class_class) = NULL;
+    }
     roots_free_class(class);
     for (ConstantPool *pool = class->pool; pool; pool = pool->previous) {
         table_free(&pool->failures);
