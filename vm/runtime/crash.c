@@ -72,7 +72,10 @@ static void on_crash(int number, siginfo_t *details, UNUSED void *context) {
 
 void crash_handler_install(void) {
     static char spare_stack[128 * KIB];
-    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    stack_t existing;
+    if (sigaltstack(NULL, &existing) == 0 && existing.ss_flags & SS_DISABLE) {
+        sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    }
     struct sigaction action = {.sa_sigaction = on_crash,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
