@@ -32,6 +32,13 @@ static Debuggee *debuggee_to_change(Evaluation *evaluation) {
     return reader->debuggee;
 }
 
+static size_t variable_at(const Scope *scope, const Place *place) {
+    if (place->index >= variable_count(scope->variables)) {
+        fail("The compiled expression names no variable of the debugger's.");
+    }
+    return place->index;
+}
+
 static Datum read_slot(const StackFrame *frame, uint32_t slot, Type type) {
     if (slot == 0 && type == TYPE_REFERENCE && !method_is_static(frame->location.method)) {
         return datum_object(frame_this(frame));
@@ -61,7 +68,7 @@ static bool read_place(Evaluation *evaluation, const Place *place, HostValue *va
         result.value = read_slot(frame_of(evaluation), (uint32_t)place->index, place->type);
         break;
     case PLACE_VARIABLE:
-        result = variable_get(scope->variables, place->index);
+        result = variable_get(scope->variables, variable_at(scope, place));
         break;
     case PLACE_EXCEPTION:
         result.value = datum_object(scope->exception);
@@ -83,7 +90,8 @@ static bool read_place(Evaluation *evaluation, const Place *place, HostValue *va
 
 static bool write_variable(Evaluation *evaluation, const Place *place, HostValue value) {
     Result result = result_from_value(value, "");
-    variable_set(scope_of(evaluation)->variables, place->index, &result);
+    const Scope *scope = scope_of(evaluation);
+    variable_set(scope->variables, variable_at(scope, place), &result);
     return true;
 }
 
