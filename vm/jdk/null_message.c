@@ -9,11 +9,14 @@
 #include "vm/link/names.h"
 
 /* An operand's detail is one more than its source's offset, or 0 when it has several. A slot's is
-   not 0 once the method has written to it. */
+   not 0 once the method has written to it, which HotSpot takes to mean on the way forward from
+   the start or from a handler. */
 enum { DEEPEST_EXPRESSION = 5, WRITTEN = 1 };
 
 typedef struct Inquiry {
-    Flow flow;
+    Flow flow; /* first, so that the rules find the inquiry from it */
+    unsigned last_step;
+    bool going_back;
     Buffer text;
 } Inquiry;
 
@@ -38,7 +41,22 @@ static bool has_result(const Body *body, const Bytecode *instruction) {
            opcode != OP_JSR && (opcode < OP_POP || opcode > OP_SWAP);
 }
 
+static bool starts_handler(const Body *body, unsigned bci) {
+    for (unsigned i = 0; i < body->handler_count; i++) {
+        if (body->handlers[i].target == bci) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void step(Flow *flow, FlowState *state, unsigned bci, const Bytecode *instruction) {
+    ((Inquiry *)flow)->last_step = bci;
+    if (starts_handler(flow->body, bci)) {
+        for (unsigned slot = 0; slot < flow->body->max_slots; slot++) {
+            set_detail(&state->cells[slot], 0);
+        }
+    }
     if (instruction->opcode == OP_CHECKCAST) {
         return;
     }
@@ -50,9 +68,17 @@ static void step(Flow *flow, FlowState *state, unsigned bci, const Bytecode *ins
     }
 }
 
-static Cell merge(UNUSED Flow *flow, Cell first, Cell second, bool operand) {
-    bool alike = is_traced(first) && cell_kind(first) == cell_kind(second);
-    return alike ? cell_of(cell_kind(first), operand ? 0 : WRITTEN) : KIND_UNSET;
+static void arrive(Flow *flow, UNUSED const FlowState *state, UNUSED const FlowState *other,
+                   unsigned bci) {
+    Inquiry *inquiry = (Inquiry *)flow;
+    inquiry->going_back = bci <= inquiry->last_step;
+}
+
+static Cell merge(Flow *flow, Cell first, Cell second, bool operand) {
+    if (!is_traced(first) || cell_kind(first) != cell_kind(second)) {
+        return KIND_UNSET;
+    }
+    return ((Inquiry *)flow)->going_back ? first : cell_of(cell_kind(first), operand ? 0 : WRITTEN);
 }
 
 static Bytecode instruction_at(const Body *body, unsigned bci) {
@@ -152,7 +178,8 @@ static void append_variable(Inquiry *inquiry, const FlowState *state, unsigned b
 static bool append_operand(Inquiry *inquiry, unsigned user, unsigned beneath, unsigned depth);
 
 static void append_element(Inquiry *inquiry, unsigned bci, unsigned depth) {
-    buffer_append_text(&inquiry->text, append_operand(inquiry, bci, 1, depth - 1) ? "[" : "...[");
+    buffer_append_text(&inquiry->text,
+                       append_operand(inquiry, bci, 1, depth - 1) ? "[" : "<array>[");
     buffer_append_text(&inquiry->text, append_operand(inquiry, bci, 0, depth) ? "]" : "...]");
 }
 
@@ -262,7 +289,7 @@ static void append_cause(Inquiry *inquiry, unsigned bci, unsigned beneath) {
 }
 
 char *null_pointer_message(Body *body, unsigned bci) {
-    static const FlowRules rules = {.step = step, .merge = merge};
+    static const FlowRules rules = {.step = step, .merge = merge, .arrive = arrive};
     if (bci >= body->code_length) {
         return NULL;
     }

@@ -148,11 +148,12 @@ static const char *nest_fault_text(Thread *thread, Arena *arena, Class *class) {
                             message ? message : "");
     }
     const char *fault = membership_fault(class, host);
-    return fault ? arena_format(arena,
-                                "Type %s (loader: %s) is not a nest member of %s (loader: %s): %s",
-                                class_name(arena, class), loader_name(arena, class->loader),
-                                class_name(arena, host), loader_name(arena, host->loader), fault)
-                 : NULL;
+    return fault
+               ? arena_format(
+                     arena, "Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+                     class_name(arena, class), loader_name(arena, class->loader),
+                     class_name(arena, host), loader_name(arena, host->loader), fault)
+               : NULL;
 }
 
 static const char *nest_faults_text(Thread *thread, Arena *arena, Class *from, Class *holder) {

@@ -20,6 +20,8 @@ Class *class_nest_host(Thread *thread, Class *class);
 bool constraints_check_field(Thread *thread, Class *from, Field *field);
 bool constraints_check_method(Thread *thread, Class *from, Method *method);
 bool constraints_check_override(Thread *thread, Class *class, Method *method, Method *overridden);
+/* The same for each method that implements an interface's in this class. */
+bool constraints_check_interfaces(Thread *thread, Class *class);
 /* Called with loaders_lock held before `loader` records `class` under its name. NULL if that breaks
    no constraint, else the LinkageError's message for the caller to free. Does not collect. */
 char *constraints_admit(Loader *loader, Class *class);

@@ -3,6 +3,7 @@
 
 #include "vm/jdk/known.h"
 #include "vm/link/access.h"
+#include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/names.h"
 #include "vm/runtime/exception.h"
@@ -75,23 +76,32 @@ static bool constrain(const Symbol *name, const Loader *first, const Loader *sec
     return true;
 }
 
+/* The next class name in a descriptor on which loaders could disagree, or NULL. Only the JDK's own
+   loaders define classes under java/. */
+static const char *next_open_name(const char *rest) {
+    while ((rest = strchr(rest, 'L')) && strncmp(++rest, "java/", strlen("java/")) == 0) {
+        rest = strchr(rest, ';');
+    }
+    return rest;
+}
+
 /* The first class in the descriptor on which the two classes' loaders disagree, or NULL. */
 static const Symbol *disputed_name(const Symbol *descriptor, const Class *first,
                                    const Class *second) {
     if (first->loader == second->loader) {
         return NULL;
     }
-    const Symbol *disputed = NULL;
-    pthread_mutex_lock(&loaders_lock);
-    for (const char *next = strchr(descriptor->text, 'L'); next && !disputed;
-         next = strchr(next, 'L')) {
-        const char *start = next + 1;
-        next = strchr(start, ';');
-        const Symbol *name = symbol_intern(start, (size_t)(next - start));
-        disputed = constrain(name, first->loader, second->loader) ? NULL : name;
+    for (const char *next = descriptor->text; (next = next_open_name(next));) {
+        const Symbol *name = symbol_intern(next, strcspn(next, ";"));
+        pthread_mutex_lock(&loaders_lock);
+        bool agreed = constrain(name, first->loader, second->loader);
+        pthread_mutex_unlock(&loaders_lock);
+        if (!agreed) {
+            return name;
+        }
+        next += name->length;
     }
-    pthread_mutex_unlock(&loaders_lock);
-    return disputed;
+    return NULL;
 }
 
 static const char *sort_of(const Class *class) {
@@ -124,7 +134,8 @@ bool constraints_check_field(Thread *thread, Class *from, Field *field) {
     const Symbol *disputed = disputed_name(field->descriptor, from, holder);
     if (disputed) {
         AUTO_RELEASE Arena arena = {0};
-        const char *type = dotted_name(&arena, disputed->text);
+        const char *type = dotted_name(
+            &arena, field->descriptor->text[0] == '[' ? field->descriptor->text : disputed->text);
         throw_new(thread, LINKAGE_ERROR,
                   "loader constraint violation: when resolving field \"%s\" of type %s, the class "
                   "loader %s of the current class, %s, and the class loader %s for the field's "
@@ -176,7 +187,7 @@ bool constraints_check_override(Thread *thread, Class *class, Method *method, Me
     } else {
         throw_new(thread, LINKAGE_ERROR,
                   "loader constraint violation for class %s: when selecting overriding method '%s' "
-                  "the class loader %s of the selected method's type %s and the class loader %s "
+                  "the class loader %s of the selected method's type %s, and the class loader %s "
                   "for its super type %s have different Class objects for the type %s used in the "
                   "signature %s",
                   class_name(&arena, class), method_name(&arena, method),
@@ -185,6 +196,40 @@ bool constraints_check_override(Thread *thread, Class *class, Method *method, Me
                   both_places(&arena, holder, super));
     }
     return false;
+}
+
+/* Selection is otherwise lazy, so it is done here only where two loaders may meet. */
+static bool check_interface(Thread *thread, Class *class, const Class *interface) {
+    for (unsigned i = 0; i < interface->method_count; i++) {
+        Method *method = interface->methods[i];
+        if (method->table_index != NOT_IN_TABLE && next_open_name(method->descriptor->text)) {
+            Method *selected = method_select_quietly(class, method);
+            if (selected && !constraints_check_override(thread, class, selected, method)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool inherits_foreign_code(const Class *class) {
+    for (const Class *super = class->super; super && super->super; super = super->super) {
+        if (super->loader != class->loader) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool constraints_check_interfaces(Thread *thread, Class *class) {
+    bool mixed = inherits_foreign_code(class);
+    for (const InterfaceTable *table = class->itables; table->interface; table++) {
+        if ((mixed || table->interface->loader != class->loader) &&
+            !check_interface(thread, class, table->interface)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 char *constraints_admit(Loader *loader, Class *class) {

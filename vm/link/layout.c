@@ -18,7 +18,8 @@ typedef struct Placement {
 } Placement;
 
 static void want_place(Placement *placement, InjectedField field) {
-    VECTOR_PUSH_IN(&placement->arena, &placement->by_size[__builtin_ctz(type_info[field.type].size)], field);
+    VECTOR_PUSH_IN(&placement->arena,
+                   &placement->by_size[__builtin_ctz(type_info[field.type].size)], field);
 }
 
 /* Always takes the largest field that is aligned where the last one ended, which fills the gaps. */
@@ -42,12 +43,14 @@ static uint32_t place_fields(Placement *placement, uint32_t offset) {
 }
 
 static bool is_traced(const Class *class, const Field *field) {
-    return !(class->shape == SHAPE_REFERENCE && class->super->shape != SHAPE_REFERENCE && field->name == SYMBOL("referent"));
+    return !(class->shape == SHAPE_REFERENCE && class->super->shape != SHAPE_REFERENCE &&
+             field->name == SYMBOL("referent"));
 }
 
 static void list_references(Class *class, const InjectedField *injected, unsigned injected_count) {
     uint32_t inherited = class->super ? class->super->reference_count : 0;
-    uint32_t *list = ARENA_ARRAY(&class->arena, uint32_t, inherited + class->field_count + injected_count);
+    uint32_t *list =
+        ARENA_ARRAY(&class->arena, uint32_t, inherited + class->field_count + injected_count);
     uint32_t count = 0;
     for (; count < inherited; count++) {
         list[count] = class->super->reference_offsets[count];
@@ -104,7 +107,8 @@ void layout_instances(Class *class) {
     for (unsigned i = 0; i < injected_count; i++) {
         want_place(&placement, injected[i]);
     }
-    class->fields_end = place_fields(&placement, class->super ? class->super->fields_end : sizeof(Object));
+    class->fields_end =
+        place_fields(&placement, class->super ? class->super->fields_end : sizeof(Object));
     class->instance_size = align_up(class->fields_end, OBJECT_ALIGNMENT);
     arena_release(&placement.arena);
     choose_shape(class, entry);
@@ -150,7 +154,9 @@ static void add_interface(Class *class, Class *interface) {
     if (!table->interface) {
         table->interface = interface;
         bool has_instances = !(class->access & (ACC_ABSTRACT | ACC_INTERFACE));
-        table->methods = has_instances ? ARENA_ARRAY(&class->arena, Method *_Atomic, interface->method_count) : NULL;
+        table->methods = has_instances
+                             ? ARENA_ARRAY(&class->arena, Method * _Atomic, interface->method_count)
+                             : NULL;
     }
 }
 
@@ -178,13 +184,16 @@ void layout_supertypes(Class *class) {
     if (super) {
         memcpy(class->display, super->display, sizeof class->display);
     }
-    class->display_index = class_is_interface(class) ? DISPLAY_SIZE : super ? SMALLER(super->display_index + 1, DISPLAY_SIZE) : 0;
+    class->display_index = class_is_interface(class) ? DISPLAY_SIZE
+                           : super ? SMALLER(super->display_index + 1, DISPLAY_SIZE)
+                                   : 0;
     if (class->display_index < DISPLAY_SIZE) {
         class->display[class->display_index] = class;
     }
     list_interfaces(class);
     for (int32_t i = 0; i < class->method_count; i++) {
-        class->methods[i]->table_index = class_is_interface(class) && can_be_overridden(class->methods[i]) ? i : NOT_IN_TABLE;
+        class->methods[i]->table_index =
+            class_is_interface(class) && can_be_overridden(class->methods[i]) ? i : NOT_IN_TABLE;
     }
 }
 
@@ -193,15 +202,18 @@ void layout_supertypes(Class *class) {
 /* A slot holds the latest override, which makes overriding transitive across packages. */
 static bool overrides(const Method *method, const Method *inherited) {
     return method->name == inherited->name && method->descriptor == inherited->descriptor &&
-           (inherited->access & (ACC_PUBLIC | ACC_PROTECTED) || inherited->holder->package == method->holder->package);
+           (inherited->access & (ACC_PUBLIC | ACC_PROTECTED) ||
+            inherited->holder->package == method->holder->package);
 }
 
-static bool enter_in_vtable(Thread *thread, Class *class, Method *method, uint32_t inherited_length) {
+static bool enter_in_vtable(Thread *thread, Class *class, Method *method,
+                            uint32_t inherited_length) {
     int32_t index = NOT_IN_TABLE;
     for (uint32_t slot = 0; slot < inherited_length; slot++) {
         Method *inherited = class->super->vtable[slot];
         if (overrides(method, inherited)) {
-            if (inherited->holder->loader != class->loader && !constraints_check_override(thread, class, method, inherited)) {
+            if (inherited->holder->loader != class->loader &&
+                !constraints_check_override(thread, class, method, inherited)) {
                 return false;
             }
             class->vtable[slot] = method;
@@ -226,14 +238,16 @@ bool layout_vtable(Thread *thread, Class *class) {
         class->vtable = class->super->vtable;
         return true;
     }
-    class->vtable = METASPACE_ARRAY(class, Method *, inherited_length + (class->access & ACC_FINAL ? 0 : class->method_count));
+    class->vtable = METASPACE_ARRAY(
+        class, Method *, inherited_length + (class->access & ACC_FINAL ? 0 : class->method_count));
     for (uint32_t slot = 0; slot < inherited_length; slot++) {
         class->vtable[slot] = class->super->vtable[slot];
     }
     for (unsigned i = 0; i < class->method_count; i++) {
-        if (can_be_overridden(class->methods[i]) && !enter_in_vtable(thread, class, class->methods[i], inherited_length)) {
+        if (can_be_overridden(class->methods[i]) &&
+            !enter_in_vtable(thread, class, class->methods[i], inherited_length)) {
             return false;
         }
     }
-    return true;
+    return constraints_check_interfaces(thread, class);
 }

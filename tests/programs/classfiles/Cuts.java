@@ -6,7 +6,7 @@ import kit.Loader;
 /** A class file cut at every length, or with a byte too many, is refused as HotSpot refuses it. */
 public class Cuts {
     public static void main(String[] arguments) throws Exception {
-        for (String name : new String[] {"samples.Busy", "samples.Busy$Point"}) {
+        for (String name : new String[] {"samples.Busy", "samples.Busy$Shape"}) {
             byte[] file = Loader.fileOf(name);
             String previous = "";
             for (int length = 0; length <= file.length + 1; length++) {

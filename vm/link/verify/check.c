@@ -140,8 +140,7 @@ void check_method(Verifier *verifier) {
         if (frame) {
             adopt_frame(verifier, frame, falls_in);
         } else if (!falls_in) {
-            REFUSE(verifier, "Expecting a stack map frame",
-                   .reason = "Expected stackmap frame at this location.");
+            REFUSE(verifier, "Expecting a stack map frame");
         }
         decode_leniently(body, verifier->bci, &instruction);
         check_catches(verifier, slots_changed || frame);

@@ -59,12 +59,10 @@ static bool is_receiver_allowed(Verifier *verifier, const Use *use, Cell receive
 
 static void check_protected(Verifier *verifier, const Use *use, Cell receiver) {
     if (!is_receiver_allowed(verifier, use, receiver)) {
-        refuse_operand(verifier, type_text(verifier, verifier->self),
-                       use->opcode == OP_INVOKESPECIAL
-                           ? "Bad access to protected <init> method"
-                           : TEXT(verifier, "Bad access to protected data in %s",
-                                  opcode_info[use->opcode].mnemonic),
-                       "Bad access to protected data");
+        refuse_operand(
+            verifier, type_text(verifier, verifier->self),
+            TEXT(verifier, "Bad access to protected data in %s", opcode_info[use->opcode].mnemonic),
+            "Bad access to protected data");
     }
 }
 
@@ -127,10 +125,16 @@ static void construct(Verifier *verifier, const Use *use) {
         built = is_class ? type_of_class(verifier, index) : KIND_UNSET;
         if (built != use->owner) {
             REFUSE(verifier, "Call to wrong <init> method", wrong,
-                   mismatch_text(verifier, owner_text(verifier, use->owner, use->index),
-                                 owner_text(verifier, built, index)));
+                   mismatch_text(verifier, owner_text(verifier, built, index),
+                                 owner_text(verifier, use->owner, use->index)));
         }
-        check_protected(verifier, use, built);
+        if (!is_receiver_allowed(verifier, use, built)) {
+            REFUSE(verifier, "Bad access to protected <init> method",
+                   "Bad access to protected data",
+                   mismatch_text(verifier, owner_text(verifier, built, index),
+                                 type_text(verifier, verifier->self)),
+                   true);
+        }
     } else {
         refuse_operand(verifier, NULL, "Bad operand type when invoking <init>",
                        "Expecting to find unitialized object on stack");

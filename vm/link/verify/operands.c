@@ -23,9 +23,7 @@ static _Noreturn void refuse_undecodable(Verifier *verifier) {
     unsigned bci = verifier->bci;
     unsigned opcode = verifier->body->code[bci];
     bool is_cut = opcode < OPCODE_COUNT && opcode_info[opcode].format < OPERANDS_TABLE;
-    REFUSE(verifier,
-           opcode == OP_WIDE && bci + 4 <= verifier->body->code_length ? "Bad wide instruction"
-                                                                       : "Bad instruction",
+    REFUSE(verifier, "Bad instruction",
            is_cut ? TEXT(verifier, "Code stops in the middle of instruction  starting at offset %u",
                          bci)
                   : TEXT(verifier, "Illegal instruction found at offset %u", bci));
@@ -49,7 +47,8 @@ Cell handler_type(Verifier *verifier, const ExceptionHandler *handler) {
 }
 
 static void check_handler_offset(Verifier *verifier, unsigned bci, const char *role) {
-    if (starts_instruction(verifier, bci)) {
+    /* HotSpot's inference takes no handler at the very start. */
+    if (starts_instruction(verifier, bci) && (bci || *role != 'h' || !verifier->inferring)) {
         return;
     }
     if (verifier->inferring) {

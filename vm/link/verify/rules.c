@@ -38,13 +38,20 @@ static void require_slots(Verifier *verifier, unsigned slot, unsigned count) {
     }
 }
 
+static bool are_unset_from(const Verifier *verifier, unsigned slot) {
+    while (slot < verifier->body->max_slots && verifier->state->cells[slot] == KIND_UNSET) {
+        slot++;
+    }
+    return slot == verifier->body->max_slots;
+}
+
 static _Noreturn void refuse_slot(Verifier *verifier, unsigned slot, unsigned at, Cell wanted) {
     Cell given = verifier->state->cells[at];
     bool pair = kind_is_wide(cell_kind(wanted)) || cell_kind(wanted) == KIND_UPPER;
     const char *name =
         pair ? TEXT(verifier, " pair %u/%u", slot, slot + 1) : TEXT(verifier, " %u", slot);
     const char *old_message = TEXT(verifier, "Register%s contains wrong type", name);
-    if (given == KIND_UNSET) {
+    if (are_unset_from(verifier, at)) {
         old_message = TEXT(verifier, "Accessing value from uninitialized register%s", name);
     } else if (wanted == KIND_REFERENCE && cell_kind(given) == KIND_RETURN_ADDRESS) {
         old_message = TEXT(verifier, "Cannot load return address from register%s", name);
@@ -216,6 +223,9 @@ static Cell constant_type(Verifier *verifier, unsigned index) {
 static void return_value(Verifier *verifier, Kind kind) {
     const char *old_message = "Wrong return type in function";
     Cell given = kind == KIND_REFERENCE ? pop_object(verifier) : pop(verifier, kind);
+    if (cell_kind(given) == KIND_UNINITIALIZED) {
+        old_message = "Expecting to find object/array on stack";
+    }
     if (verifier->result == KIND_UNSET || !type_accepts(verifier, verifier->result, given)) {
         refuse_operand(
             verifier,

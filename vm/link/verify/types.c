@@ -146,8 +146,9 @@ bool type_accepts_slowly(Verifier *verifier, Cell wanted, Cell given) {
     }
     Class *class = load(verifier, wanted);
     if (type_dimensions(verifier, given)) {
-        return class->name == SYMBOL("java/lang/Cloneable") ||
-               class->name == SYMBOL("java/io/Serializable");
+        return verifier->inferring ? class_is_interface(class)
+                                   : class->name == SYMBOL("java/lang/Cloneable") ||
+                                         class->name == SYMBOL("java/io/Serializable");
     }
     /* Interfaces are checked when they are called. */
     return class_is_interface(class) || class_is_subtype(load(verifier, given), class);
