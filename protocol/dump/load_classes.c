@@ -92,6 +92,9 @@ void load_class(Loading *loading, const cJSON *record) {
         VECTOR_PUSH_IN(loading->arena, &class->methods,
                        take_member(loading, &cursor, class->id, true));
     }
+    class->layout.instance_size = (uint32_t)as_int(loading, member(record, "instance_size"));
+    class->layout.origin = as_optional_text(loading, member(record, "origin"));
+    TargetIds method_table = as_ids(loading, member(record, "method_table"));
     if (loading->problem) {
         return;
     }
@@ -105,6 +108,11 @@ void load_class(Loading *loading, const cJSON *record) {
     }
     VECTOR_EACH (method, &class->methods) {
         add_method(dump, (TargetMethod){.member = *method});
+    }
+    VECTOR_EACH (id, &method_table) {
+        const TargetMethod *method = dump_find(&dump->methods, *id);
+        TargetMember entry = method ? method->member : (TargetMember){0};
+        VECTOR_PUSH_IN(loading->arena, &class->layout.method_table, entry);
     }
 }
 
@@ -167,18 +175,10 @@ void load_pool(Loading *loading, const cJSON *record) {
         constant.text = as_text(loading, text);
         VECTOR_PUSH_IN(loading->arena, &resolved, constant);
     }
-    TargetLayout layout = {(uint32_t)as_int(loading, member(record, "instance_size")),
-                           .origin = as_optional_text(loading, member(record, "origin"))};
-    EACH_ITEM(entry, loading, member(record, "method_table")) {
-        const TargetMethod *method = dump_find(&loading->dump->methods, as_count(loading, entry));
-        VECTOR_PUSH_IN(loading->arena, &layout.method_table,
-                       method ? method->member : (TargetMember){0});
-    }
     if (!loading->problem) {
         class->has_pool = true;
         class->pool = pool;
         class->resolved = resolved;
-        class->layout = layout;
     }
 }
 

@@ -125,7 +125,7 @@ static JdwpError resolved_constants(TargetCall *call, JdwpId class_id, TargetCon
 static JdwpError class_layout(TargetCall *call, JdwpId class_id, TargetLayout *out) {
     FIND_CLASS(class, class_id)
     *out = class->layout;
-    return has_code(class);
+    return JDWP_OK;
 }
 
 static JdwpError modules(TargetCall *call, TargetIds *out) {

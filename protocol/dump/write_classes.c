@@ -50,6 +50,18 @@ static void put_methods(Writer *writer, Buffer *line, JdwpId id) {
     put_close(line, ']');
 }
 
+static void put_layout(Writer *writer, Buffer *line, JdwpId id) {
+    TargetLayout layout = {0};
+    writer->operations->class_layout(&writer->call, id, &layout);
+    put_number(line, "instance_size", layout.instance_size);
+    put_text(line, "origin", layout.origin);
+    put_open(line, "method_table", '[');
+    VECTOR_EACH (method, &layout.method_table) {
+        put_number(line, NULL, (int64_t)method->id);
+    }
+    put_close(line, ']');
+}
+
 static WrittenClass *remember_class(Writer *writer, JdwpId id, const TargetClass *class) {
     WrittenClass *super = write_class(writer, class->super);
     VECTOR_EACH (interface, &class->interfaces) {
@@ -98,6 +110,7 @@ WrittenClass *write_class(Writer *writer, JdwpId id) {
     put_number(line, "module", (int64_t) class.module);
     put_fields(writer, line, id, written);
     put_methods(writer, line, id);
+    put_layout(writer, line, id);
     put_end(&writer->lines);
     return written;
 }
@@ -159,10 +172,10 @@ static void write_method(Writer *writer, JdwpId id) {
 static void write_pool(Writer *writer, JdwpId id) {
     TargetPool pool = {0};
     TargetConstants resolved = {0};
-    TargetLayout layout = {0};
+
     writer->operations->constant_pool(&writer->call, id, &pool);
     writer->operations->resolved_constants(&writer->call, id, &resolved);
-    writer->operations->class_layout(&writer->call, id, &layout);
+
     Buffer *line = writer_begin(writer, "pool");
     put_number(line, "class", (int64_t)id);
     put_number(line, "count", pool.count);
@@ -172,13 +185,6 @@ static void write_pool(Writer *writer, JdwpId id) {
         put_numbers(line, &constant->index, 1);
         put_text(line, NULL, constant->text);
         put_close(line, ']');
-    }
-    put_close(line, ']');
-    put_number(line, "instance_size", layout.instance_size);
-    put_text(line, "origin", layout.origin);
-    put_open(line, "method_table", '[');
-    VECTOR_EACH (method, &layout.method_table) {
-        put_number(line, NULL, (int64_t)method->id);
     }
     put_close(line, ']');
     put_end(&writer->lines);

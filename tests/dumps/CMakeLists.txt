@@ -1,4 +1,5 @@
-add_java(dumps SOURCES Overflows.java Browse.java OPTIONS -g)
+add_java(dumps SOURCES Overflows.java Browse.java ${PROJECT_SOURCE_DIR}/docs/examples/Config.java
+         OPTIONS -g)
 foreach(part recursions triggers files reading damage serving)
   add_check(dumps/${part} ${CMAKE_CURRENT_SOURCE_DIR}/${part}.sh)
 endforeach()

@@ -40,3 +40,8 @@ core "${dumps[0]}" 'print label' 'print kept' | holds '.[0].result.value == "ful
 
 overflow -Xss200k -Xcomp -- mutual
 expect 1 1 'repeat every 3 turns'
+
+# The manual's example.
+capture "$VITRO" -Xss200k -cp "$CLASSES/dumps" Config
+[[ $err == *'key = "logs")'*'repeat every 2 turns'* ]] || fail_briefly "Config's report"
+core last 'up 1000000' down 'print settings["home"]' | holds '.[2].result.value == "$data"'

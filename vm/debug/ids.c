@@ -28,6 +28,7 @@ static struct {
     Table by_address; /* right for the collection `epoch` only */
     uint64_t epoch;
     bool is_transient;
+    JdwpId last_lasting;
     VECTOR(Object *) transients;   /* by id, counting on from `last_object` */
     SparseArray transient_numbers; /* by address: the place in `transients`, counted from 1 */
     JdwpId fresh[FRESH_OBJECTS];
@@ -70,8 +71,9 @@ static JdwpId transient_id(Object *object) {
     return ids.last_object + *number;
 }
 
-void ids_begin_transient(void) {
+void ids_begin_transient(size_t lasting) {
     ids.is_transient = true;
+    ids.last_lasting = ids.last_object + lasting;
 }
 
 void ids_end_transient(void) {
@@ -86,7 +88,7 @@ JdwpId ids_of_object(Object *object) {
     }
     index_by_address();
     Identity *identity = table_get(&ids.by_address, (uintptr_t)object);
-    if (!identity && ids.is_transient) {
+    if (!identity && ids.is_transient && ids.last_object == ids.last_lasting) {
         return transient_id(object);
     }
     if (!identity) {

@@ -36,8 +36,9 @@ JdwpId ids_of_new_object(Object *object);
 void ids_release(JdwpId id, int32_t times);
 /* For the end of a connection. */
 void ids_release_all(void);
-/* Between these, for the owner of a safepoint, new ids are cheap and last only until the end. */
-void ids_begin_transient(void);
+/* Between these, for the owner of a safepoint, new ids are cheap and last only until the end, but
+ for the first `lasting` of them. */
+void ids_begin_transient(size_t lasting);
 void ids_end_transient(void);
 /* At a safepoint, before the class is freed. */
 void ids_forget_class(Class *class);

@@ -95,11 +95,13 @@ static const TargetControl control = {.enter = enter,
 
 Target live_target = {&operations, &control};
 
+/* A debugger then shows the nearest objects under the ids that they have in the dump. Keeping
+   millions would slow every later collection. */
+enum { LASTING_SNAPSHOT_IDS = 100000 };
+
 Target *live_snapshot_begin(UNUSED Thread *self) {
     threads_begin_snapshot();
-    if (!debug_listener) {
-        ids_begin_transient();
-    }
+    ids_begin_transient(debug_listener ? LASTING_SNAPSHOT_IDS : 0);
     return &live_target;
 }
 
