@@ -3,6 +3,7 @@
 
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/package_access.h"
 #include "vm/link/access.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
@@ -27,10 +28,14 @@ JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name) {
 }
 
 JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize,
-                                         jobject loader, UNUSED jclass caller) {
+                                         jobject loader, jclass caller) {
     ENTER_VM(env);
     Symbol *symbol = name_argument(name);
-    Class *class = symbol ? loader_try_load(thread, loader_of(jni_object(loader)), symbol) : NULL;
+    Loader *asked = loader_of(jni_object(loader));
+    Class *class = symbol ? loader_try_load(thread, asked, symbol) : NULL;
+    if (class && caller && !package_access_check(thread, class_argument(caller), asked, class)) {
+        return NULL;
+    }
     if (!class && !thread->exception) {
         throw_new(thread, "java/lang/ClassNotFoundException", "%s", name);
     }

@@ -62,6 +62,7 @@
     X(Class, classData)                          \
     X(Class, classRedefinedCount)                \
     X(Class, name)                               \
+    X(System, security)                          \
     X(String, value)                             \
     X(String, coder)                             \
     X(Thread, eetop)                             \

@@ -5,6 +5,7 @@
 
 #include "vm/heap/metaspace.h"
 #include "vm/jdk/known.h"
+#include "vm/jdk/package_access.h"
 #include "vm/link/access.h"
 #include "vm/link/failures.h"
 #include "vm/link/link.h"
@@ -27,7 +28,8 @@ Class *resolve_class(Thread *thread, ConstantPool *pool, unsigned index) {
         return class;
     }
     class = loader_load(thread, pool->holder->loader, pool_name(pool, index));
-    if (!class || !access_check_class(thread, pool->holder, class)) {
+    if (!class || !package_access_check(thread, pool->holder, pool->holder->loader, class) ||
+        !access_check_class(thread, pool->holder, class)) {
         failure_remember(thread, pool, index);
         return NULL;
     }

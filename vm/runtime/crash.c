@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "vm/classfile/attributes.h"
+#include "vm/runtime/memory_fault.h"
 #include "vm/runtime/walker.h"
 
 enum { MOST_FRAMES = 64, PATIENCE_SECONDS = 20 };
@@ -49,7 +50,10 @@ static void print_java_frames(Thread *thread) {
 
 /* The report reads damaged state and takes libc's locks, so it may itself fault or hang. Either
    way the process still dies by the first signal. */
-static void on_crash(int number, siginfo_t *details, UNUSED void *context) {
+static void on_crash(int number, siginfo_t *details, void *context) {
+    if (memory_fault_absorb(details, context)) {
+        return;
+    }
     int nobody = 0;
     if (!atomic_compare_exchange_strong(&reporter, &nobody, gettid())) {
         while (reporter != gettid()) {

@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <time.h>
 
+#include "vm/runtime/exception.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/park.h"
 #include "vm/runtime/thread_list.h"
@@ -64,6 +65,10 @@ void thread_poll_in_java(Thread *thread) {
         set_request(thread, REQUEST_THROW, false);
         thread->exception = thread->stop_exception;
         thread->stop_exception = NULL;
+        if (!thread->exception) {
+            throw_new(thread, "java/lang/InternalError",
+                      "a fault occurred in an unsafe memory access operation");
+        }
     }
 }
 
@@ -197,7 +202,8 @@ void thread_list_add(Thread *self, Thread *thread) {
     while (safepoint_owner) {
         pthread_cond_wait(&changed, &lock);
     }
-    thread->lock_word = free_lock_words.count ? VECTOR_POP(&free_lock_words) : (last_lock_word += 1 << LOCK_THREAD_SHIFT);
+    thread->lock_word = free_lock_words.count ? VECTOR_POP(&free_lock_words)
+                                              : (last_lock_word += 1 << LOCK_THREAD_SHIFT);
     thread->next = thread_list;
     if (thread_list) {
         thread_list->previous = thread;
@@ -209,7 +215,8 @@ void thread_list_add(Thread *self, Thread *thread) {
 void thread_list_remove(Thread *self, Thread *thread) {
     thread_list_lock();
     /* A suspension does not keep a thread that has already ended in Java's eyes. */
-    while (self->requests & (REQUEST_SAFEPOINT | REQUEST_HOLD) || (self != thread && self->requests & REQUEST_SUSPEND)) {
+    while (self->requests & (REQUEST_SAFEPOINT | REQUEST_HOLD) ||
+           (self != thread && self->requests & REQUEST_SUSPEND)) {
         wait_for_change(self);
     }
     self->place = THREAD_INSIDE;

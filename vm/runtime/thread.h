@@ -16,7 +16,7 @@ enum ThreadRequests {
     REQUEST_SAFEPOINT = 1,
     REQUEST_HOLD = 2,
     REQUEST_SUSPEND = 4,
-    REQUEST_THROW = 8, /* Thread.stop; honoured only by thread_poll_in_java */
+    REQUEST_THROW = 8, /* Thread.stop or a memory fault; honoured by thread_poll_in_java */
 };
 
 /* Values of Thread.threadStatus. */
@@ -61,7 +61,7 @@ struct Thread {
     Object **handle_limit;
     VECTOR(HeldMonitor) monitors; /* innermost last */
     char *java_base;
-    char *native_end; /* the low end */
+    char *native_end;  /* the low end */
     char *native_base; /* the high end */
     size_t stack_size; /* its -Xss */
     unsigned reserve_depth;
@@ -85,7 +85,7 @@ struct Thread {
     Thread *previous;
     int suspensions;
     int holds;
-    int pins; /* threads about to hold it, which keep it from being freed */
+    int pins;                  /* threads about to hold it, which keep it from being freed */
     bool suspended_by_program; /* Thread.suspend */
     bool daemon;
     bool service; /* the compiler's or the debug server's: it never runs Java */

@@ -1,5 +1,6 @@
 // A security manager sees each protection domain on the stack, down to a doPrivileged.
 // options: -Djava.security.manager=allow
+import java.lang.invoke.MethodType;
 import java.security.AccessControlContext;
 import java.security.AccessController;
 import java.security.Permission;
@@ -27,12 +28,16 @@ public class Permissions {
         AccessControlContext restricted = new AccessControlContext(new ProtectionDomain[] {NOTHING});
         Policy.setPolicy(new Policy() {
             public boolean implies(ProtectionDomain domain, Permission permission) {
-                return !permission.getName().equals("user.home");
+                return !permission.getName().equals("user.home")
+                        && !permission.getName().equals("accessClassInPackage.sun.misc");
             }
         });
+        // After this the class loader, which would refuse too, is not asked again.
+        MethodType.fromMethodDescriptorString("()Lsun/misc/Unsafe;", Permissions.class.getClassLoader());
         System.setSecurityManager(new SecurityManager());
         Show.value("granted", READ::run);
         Show.value("denied", () -> System.getProperty("user.home"));
+        Show.value("closed package", () -> sun.misc.Unsafe.class);
         Show.value("restricted", () -> AccessController.doPrivileged(READ, restricted));
         Show.value("regained", () -> AccessController.doPrivileged(
                 (PrivilegedAction<Object>) () -> AccessController.doPrivileged(READ), restricted));

@@ -1,0 +1,7 @@
+/* A security manager's say on which packages a class may name. */
+#pragma once
+
+#include "vm/classfile/class.h"
+
+/* Whether `from`, which may be NULL, may have `class`, which it asked `loader` for. */
+bool package_access_check(Thread *thread, const Class *from, const Loader *loader, Class *class);
