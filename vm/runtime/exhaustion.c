@@ -1,10 +1,12 @@
-/* The two errors that must be thrown without the resource that ran out. Neither constructor is run. */
+/* The two errors that must be thrown without the resource that ran out. Neither constructor is run.
+ */
 #include <string.h>
 
 #include "vm/dump/dump.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/known.h"
+#include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 #include "vm/runtime/walker.h"
@@ -14,6 +16,12 @@ static struct {
     const char *message;
     Handle error;
 } spare_errors[] = {{"Java heap space", NULL}, {"Metaspace", NULL}};
+
+/* Arrays that are given up, one at a time, to make room for the first few errors and their traces.
+ */
+enum { BALLASTS = 4, BALLAST_SIZE = 10 * KIB };
+static Handle ballasts[BALLASTS];
+static _Atomic unsigned ballasts_dropped;
 
 static _Thread_local bool making_error;
 
@@ -43,9 +51,22 @@ bool exceptions_preallocate(Thread *thread) {
         return false;
     }
     for (size_t i = 0; i < COUNT_OF(spare_errors); i++) {
-        spare_errors[i].error = heap_new_global(new_error(thread, known.OutOfMemoryError, spare_errors[i].message));
+        spare_errors[i].error =
+            heap_new_global(new_error(thread, known.OutOfMemoryError, spare_errors[i].message));
+    }
+    for (size_t i = 0; i < BALLASTS; i++) {
+        ballasts[i] = heap_new_global(array_new_primitive(thread, TYPE_BYTE, BALLAST_SIZE));
     }
     return !thread->exception;
+}
+
+static bool drop_ballast(void) {
+    unsigned index = ballasts_dropped++;
+    if (index >= BALLASTS || !ballasts[index]) {
+        return false;
+    }
+    heap_set_root(ballasts[index], NULL);
+    return true;
 }
 
 static Object *spare_error(const char *message) {
@@ -66,6 +87,9 @@ void throw_out_of_memory(Thread *thread, const char *message) {
     }
     making_error = true;
     throw_with_trace(thread, known.OutOfMemoryError, message);
+    if (!object_get(thread->exception, offsets.Throwable_backtrace) && drop_ballast()) {
+        throw_with_trace(thread, known.OutOfMemoryError, message);
+    }
     making_error = false;
     if (thread->exception == *spare_errors[0].error) {
         thread->exception = spare_error(message);
@@ -90,7 +114,8 @@ bool stack_overflow_try_reserve(Thread *thread) {
         return false;
     }
     EACH_FRAME (cursor, thread) {
-        outermost = cursor.body && cursor.method->traits & TRAIT_RESERVED_STACK ? cursor : outermost;
+        outermost =
+            cursor.body && cursor.method->traits & TRAIT_RESERVED_STACK ? cursor : outermost;
     }
     if (outermost.method) {
         frame_mark(&outermost, FRAME_USES_RESERVE);
@@ -100,7 +125,8 @@ bool stack_overflow_try_reserve(Thread *thread) {
 }
 
 void stack_overflow_throw_delayed(Thread *thread) {
-    throw_with_trace(thread, known.StackOverflowError, "Delayed StackOverflowError due to ReservedStackAccess annotated method");
+    throw_with_trace(thread, known.StackOverflowError,
+                     "Delayed StackOverflowError due to ReservedStackAccess annotated method");
     dump_on_overflow(thread);
     thread_close_reserve(thread);
 }
