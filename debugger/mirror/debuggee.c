@@ -21,16 +21,28 @@ Debuggee *debuggee_open(int socket, Attendant *attend, void *context) {
     return debuggee;
 }
 
+/* HotSpot 17 indexes a table by a vendor's command set as a negative number, and can crash. */
+static bool names_vitro(JdwpReader version) {
+    read_text(&version);      /* the description */
+    jdwp_read_long(&version); /* the two numbers of the protocol's version */
+    read_text(&version);      /* the Java version */
+    return strncmp(read_text(&version), "Vitro", strlen("Vitro")) == 0;
+}
+
 void debuggee_greet(Debuggee *debuggee) {
-    request_begin(debuggee, JDWP_Vitro_Hello);
-    uint32_t greeting = request_post(debuggee);
+    request_begin(debuggee, JDWP_VirtualMachine_Version);
+    uint32_t version = request_post(debuggee);
     JdwpReader sizes = request_plain(debuggee, JDWP_VirtualMachine_IDSizes);
     do {
         if (jdwp_read_int(&sizes) != JDWP_ID_SIZE) {
             fail("This VM's ids are not %d bytes long, as vdb needs.", JDWP_ID_SIZE);
         }
     } while (jdwp_remaining(&sizes) > 0);
-    JdwpPacket hello = request_await(debuggee, greeting);
+    if (!names_vitro(reply_body(request_await(debuggee, version)))) {
+        return;
+    }
+    request_begin(debuggee, JDWP_Vitro_Hello);
+    JdwpPacket hello = request_await(debuggee, request_post(debuggee));
     debuggee->is_vitro = !hello.error && jdwp_read_int(&hello.body) == JDWP_VITRO_REVISION;
     if (debuggee->is_vitro) {
         jdwp_read_int(&hello.body); /* the pid */

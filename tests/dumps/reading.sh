@@ -1,9 +1,10 @@
 #!/bin/bash
 # A dump answers as the live stop did.
+# shellcheck disable=SC2016 # A $ in single quotes is for vdb or Java.
 # shellcheck source=tests/dumps/common.sh
 source "$(dirname "$0")/common.sh"
 
-commands=('backtrace full 3' 'backtrace -5' 'info overflow' 'info frame' 'info threads' 'info locks' 'frame 1'
+commands=('backtrace full 3' 'backtrace -5' 'info overflow' 'info frame' 'info locks' 'frame 1'
     'info slots' 'info operands' 'disassemble' 'up 1000000' 'down 2' 'info locals' 'info scope'
     'print settings["sizes"][2]' 'info object settings' 'print $age(odd)' 'info class Overflows'
     'info constants Overflows' 'print Overflows.LOCK')

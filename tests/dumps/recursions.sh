@@ -1,5 +1,6 @@
 #!/bin/bash
 # Each kind of recursion gets its dump and its report.
+# shellcheck disable=SC2016 # A $ in single quotes is for vdb or Java.
 # shellcheck source=tests/dumps/common.sh
 source "$(dirname "$0")/common.sh"
 

@@ -1,5 +1,6 @@
 #!/bin/bash
 # jdb, the JDK's JDI and Eclipse's browse a served dump, one after another.
+# shellcheck disable=SC2016 # A $ in single quotes is for vdb or Java.
 # shellcheck source=tests/dumps/common.sh
 source "$(dirname "$0")/common.sh"
 
