@@ -9,3 +9,7 @@ endfunction()
 
 add_fuzzer(expressions debugger 1 5000 ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump)
 add_fuzzer(dumps debugger 1 60 ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump)
+
+add_fuzzer(classes vm 1 20000 ${CLASSES}/programs-classfiles/samples)
+target_link_options(fuzz-classes PRIVATE
+                    LINKER:--wrap=metaspace_allocate,--wrap=throw_new,--wrap=loader_load)

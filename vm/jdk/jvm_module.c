@@ -159,22 +159,30 @@ JNIEXPORT void JVM_AddModuleExportsToAll(JNIEnv *env, jobject from, jstring name
 }
 
 /* Where the boot loader found a package's classes. */
-JNIEXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name) {
-    ENTER_VM(env);
-    const Package *package = package_find(&boot_loader, string_symbol(jni_object(name)));
+/* NULL until a class of the package has been read from a file; those of proxies never are. */
+static const char *boot_location(const Package *package) {
     if (!package || !package->first_class) {
         return NULL;
     }
     const Symbol *location = package->module->location;
-    const char *text =
-        location ? location->text : boot_path_read(NULL, package->first_class).source;
-    return jni_local(thread, string_new(thread, text));
+    return location ? location->text : boot_path_read(NULL, package->first_class).source;
+}
+
+JNIEXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name) {
+    ENTER_VM(env);
+    const Package *package = package_find(&boot_loader, string_symbol(jni_object(name)));
+    return jni_local(thread, string_new(thread, boot_location(package)));
 }
 
 JNIEXPORT jobjectArray JVM_GetSystemPackages(JNIEnv *env) {
     ENTER_VM(env);
     AUTO_RELEASE Arena arena = {0};
     PackageList packages = packages_in_use(&boot_loader, &arena);
+    for (size_t i = packages.count; i--;) {
+        if (!boot_location(packages.items[i])) {
+            VECTOR_SWAP_REMOVE(&packages, i);
+        }
+    }
     Handle names = new_array(thread, known.String, packages.count);
     for (size_t i = 0; names && i < packages.count; i++) {
         if (!put_element(thread, names, i, string_new(thread, packages.items[i]->name->text))) {

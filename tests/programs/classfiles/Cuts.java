@@ -1,3 +1,4 @@
+// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // collect-every: 20000
 // modes: default interpreted+collecting
 import java.util.Arrays;

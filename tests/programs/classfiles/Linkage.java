@@ -1,3 +1,4 @@
+// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // collect-every: 3000
 import java.lang.invoke.MethodHandles;
 import java.util.function.Supplier;

@@ -1,3 +1,4 @@
+// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 import static support.Show.effect;
 import static support.Show.value;
 

@@ -1,3 +1,4 @@
+// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // collect-every: 7
 // hotspot: -Xint
 import jdk.internal.org.objectweb.asm.Opcodes;
