@@ -153,9 +153,12 @@ static Expression *cast_to(const Compiler *compiler, const Syntax *syntax, Expre
     return folded(compiler, syntax, with_child(cast, operand));
 }
 
+static bool is_constant_within(const Expression *node, Type type) {
+    return is_constant(node) && arithmetic_fits(host_value(type_of(node), node->number), type);
+}
+
 static bool is_int_constant_within(const Expression *node, Type type) {
-    return is_constant(node) && type_of(node) == TYPE_INT && type != TYPE_LONG &&
-           arithmetic_fits(host_value(TYPE_INT, node->number), type);
+    return type_of(node) == TYPE_INT && is_constant_within(node, type);
 }
 
 /* 0 unless both branches are converted to one primitive type. */
@@ -205,7 +208,7 @@ static void type_assignment(const Syntax *syntax, Expression *node) {
     Type wanted = type_of(target);
     if (node->operation != EXPR_ASSIGN) {
         binary_type(syntax, (Operation)node->number, target, value);
-    } else if (is_primitive(wanted) && !is_open(value) && !is_int_constant_within(value, wanted) &&
+    } else if (is_primitive(wanted) && !is_open(value) && !is_constant_within(value, wanted) &&
                !arithmetic_widens(unboxed_type(value->declared), wanted)) {
         fail_at(syntax->at, "A value of type %s cannot be converted to %s.",
                 type_name(value->declared), type_name(target->declared));

@@ -8,6 +8,7 @@
 #include "protocol/expression/access.h"
 #include "protocol/expression/collection.h"
 #include "protocol/expression/text.h"
+#include "protocol/jdwp/jdwp.h"
 #include "protocol/support/escape.h"
 
 enum {
@@ -294,7 +295,9 @@ static void append_reference(Printer *printer, ObjectHandle object) {
     if (kept == start) {
         buffer_format(printer->out, "#%" PRIu64, object);
     }
-    const char *reason = last_failure()->message;
+    const Failure *failure = last_failure();
+    const char *reason =
+        failure->code == JDWP_ERROR_NOT_CAPTURED ? "left out of the dump" : failure->message;
     size_t length = strlen(reason);
     buffer_append_text(printer->out, " <");
     escape_text(printer->out, reason, length - (length && reason[length - 1] == '.'), "");

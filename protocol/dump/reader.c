@@ -90,31 +90,20 @@ static const char *load_line(void *context, const char *line, size_t length) {
     return loading->problem;
 }
 
-static void settle(Dump *dump, const char *problem) {
-    TargetInfo *info = &dump->info;
-    info->exception = dump_reference(dump, info->exception.bits);
-    info->thread = dump_find(&dump->threads, info->thread) ? info->thread : 0;
-    if (!problem && dump->is_complete) {
-        return;
-    }
+static size_t count_frames(const Dump *dump) {
     size_t frames = 0;
     TABLE_EACH (entry, &dump->threads) {
         frames += ((DumpThread *)entry->value)->frames.count;
     }
-    info->note = arena_format(&dump->arena,
-                              "The dump is incomplete: %s. What is sound holds %zu frames and %zu "
-                              "objects; the rest shows as left out.",
-                              problem ? problem : "it is cut short", frames, dump->captured_count);
+    return frames;
 }
 
-Target *dump_open(const char *path, Buffer *error) {
+/* Returns NULL, or why nothing can be used. */
+static const char *load(Dump *dump, const char *path) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
-        buffer_format(error, "Cannot open %s: %s.", path, strerror(errno));
-        return NULL;
+        return strerror(errno);
     }
-    Dump *dump = allocate_zeroed(sizeof *dump);
-    dump->target.operations = &dump_operations;
     Loading loading = {dump, .arena = &dump->arena};
     errno = 0;
     const char *problem = read_lines(file, load_line, &loading);
@@ -122,14 +111,34 @@ Target *dump_open(const char *path, Buffer *error) {
     close(file);
     buffer_free(&loading.bytes);
     if (!dump->has_header) {
-        buffer_format(error, "Cannot open %s: %s.", path,
-                      problem == newer_format || is_folder
-                          ? problem
-                          : "it is not a Vitro dump, or its very start is damaged");
+        return problem == newer_format || is_folder
+                   ? problem
+                   : "it is not a Vitro dump, or its very start is damaged";
+    }
+    TargetInfo *info = &dump->info;
+    info->exception = dump_reference(dump, info->exception.bits);
+    info->thread = dump_find(&dump->threads, info->thread) ? info->thread : 0;
+    if (!problem && dump->is_complete) {
+        return NULL;
+    }
+    problem = problem ? problem : "it is cut short";
+    size_t frames = count_frames(dump);
+    info->note = arena_format(&dump->arena,
+                              "The dump is incomplete: %s. What is sound holds %zu frames and %zu "
+                              "objects; the rest shows as left out.",
+                              problem, frames, dump->captured_count);
+    return frames ? NULL : arena_format(&dump->arena, "%s, before its first frame", problem);
+}
+
+Target *dump_open(const char *path, Buffer *error) {
+    Dump *dump = allocate_zeroed(sizeof *dump);
+    dump->target.operations = &dump_operations;
+    const char *reason = load(dump, path);
+    if (reason) {
+        buffer_format(error, "Cannot open %s: %s.", path, reason);
         dump_close(&dump->target);
         return NULL;
     }
-    settle(dump, problem);
     return &dump->target;
 }
 

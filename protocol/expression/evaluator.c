@@ -143,6 +143,11 @@ static bool locate(Evaluation *evaluation, const Expression *node, Place *place)
         return locate_field(evaluation, node, place);
     case EXPR_INDEX:
         return evaluate_index_parts(evaluation, node, &container, &key) &&
+               (*access_type(evaluation, container).descriptor == '[' ||
+                evaluation_fail(evaluation,
+                                "Only an array's elements are variables; those of %s are changed "
+                                "by its methods.",
+                                access_type_name(evaluation, container))) &&
                locate_element(evaluation, container, key, place);
     default:
         return evaluation_fail(evaluation, "That is not a variable, a field or an array element.");

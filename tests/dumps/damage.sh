@@ -23,6 +23,8 @@ refused() {
     capture "$VDB" -nx --batch --core "$scratch/damaged"
     [[ $status == 2 && $err == *"$1"* ]] || fail_command "expected a refusal with: $1"
 }
+head -c 2000 "$fixture" > "$scratch/damaged"
+refused 'cut short, before its first frame'
 echo hello > "$scratch/damaged"
 refused 'not a Vitro dump'
 zcat "$fixture" | sed '1s/"version":1/"version":99/' | gzip -1 > "$scratch/damaged"

@@ -166,5 +166,5 @@ int main(int count, char **arguments) {
     }
     printf("%ld of %ld damaged dumps opened\n", opened, rounds);
     scratch_close(outer);
-    return opened < rounds / 2;
+    return opened < rounds / 4;
 }
