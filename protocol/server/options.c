@@ -74,6 +74,23 @@ static bool parse_option(const char *option, const char *value, ServerOptions *o
     return false;
 }
 
+/* Cuts the next option off `rest`. Quotes, which are dropped, let a value hold commas. */
+static char *take_option(char **rest) {
+    char *option = *rest;
+    char *out = option;
+    char *in = option;
+    for (char quote = 0; *in && (quote || *in != ','); in++) {
+        if (quote ? *in == quote : *in == '"' || *in == '\'') {
+            quote = quote ? 0 : *in;
+        } else {
+            *out++ = *in;
+        }
+    }
+    *rest = *in ? in + 1 : in;
+    *out = '\0';
+    return option;
+}
+
 static const char *find_conflict(const ServerOptions *options) {
     if (!options->listens && !options->address) {
         return "server=n needs the debugger's address";
@@ -92,8 +109,8 @@ bool server_options_parse(const char *text, Arena *arena, ServerOptions *options
     if (options->wants_help) {
         return true;
     }
-    for (char *rest = arena_string(arena, text, strlen(text)); rest && *rest;) {
-        char *value = strsep(&rest, ",");
+    for (char *rest = arena_string(arena, text, strlen(text)); *rest;) {
+        char *value = take_option(&rest);
         const char *option = strsep(&value, "=");
         if (!parse_option(option, value ? value : "", options, error)) {
             return false;

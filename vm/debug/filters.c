@@ -54,7 +54,8 @@ static JdwpError prepare_thread(JdwpId id, Filter *filter) {
     return prepare_object(id, filter);
 }
 
-static JdwpError prepare_location(JdwpLocation location, Filter *filter) {
+/* Only a breakpoint needs an instruction there; elsewhere a wrong offset just never matches. */
+static JdwpError prepare_location(JdwpLocation location, bool is_breakpoint, Filter *filter) {
     JDWP_TRY(ids_class(location.class_id, &filter->class));
     JDWP_TRY(ids_method(location.method, &filter->method));
     const Body *body = filter->method->body;
@@ -63,7 +64,7 @@ static JdwpError prepare_location(JdwpLocation location, Filter *filter) {
     bool is_start =
         body && location.offset >= 0 && location.offset < body->code_length &&
         bytecode_start_of(body->code, body->code_length, (uint32_t)filter->index) == filter->index;
-    return is_start ? JDWP_OK : JDWP_ERROR_INVALID_LOCATION;
+    return is_start || !is_breakpoint ? JDWP_OK : JDWP_ERROR_INVALID_LOCATION;
 }
 
 static JdwpError prepare_field(const JdwpModifier *modifier, Filter *filter) {
@@ -128,7 +129,7 @@ JdwpError filter_prepare(TargetCall *call, Request *request, const JdwpModifier 
     case JDWP_MODIFIER_CLASS_ONLY:
         return ids_class(modifier->class_id, &filter->class);
     case JDWP_MODIFIER_LOCATION_ONLY:
-        return prepare_location(modifier->location, filter);
+        return prepare_location(modifier->location, request->kind == JDWP_EVENT_BREAKPOINT, filter);
     case JDWP_MODIFIER_FIELD_ONLY:
         return prepare_field(modifier, filter);
     case JDWP_MODIFIER_ELEMENT_ONLY:

@@ -22,6 +22,12 @@ typedef struct Identity {
     bool is_fresh; /* pinned only because the debugger has just made it */
 } Identity;
 
+/* A class keeps its number for good, but a connection may use only those that it was given. */
+typedef struct NumberedClass {
+    Class *class; /* NULL once unloaded */
+    bool is_given;
+} NumberedClass;
+
 static struct {
     JdwpId last_object;
     Table by_id;
@@ -33,7 +39,7 @@ static struct {
     SparseArray transient_numbers; /* by address: the place in `transients`, counted from 1 */
     JdwpId fresh[FRESH_OBJECTS];
     size_t fresh_count;
-    VECTOR(Class *) classes; /* by id; NULL once unloaded. Class.debug is the id. */
+    VECTOR(NumberedClass) classes; /* by id, which Class.debug holds */
     Table class_pins;
     /* A member's id is its address, believed only while it is listed here. */
     Table methods;
@@ -55,11 +61,16 @@ static void index_by_address(void) {
 }
 
 JdwpId ids_of_class(Class *class) {
-    if (class && !class->debug) {
-        class->debug = (void *)(uintptr_t)(FIRST_CLASS_ID + ids.classes.count);
-        VECTOR_PUSH(&ids.classes, class);
+    if (!class) {
+        return 0;
     }
-    return class ? (uintptr_t) class->debug : 0;
+    if (!class->debug) {
+        class->debug = (void *)(uintptr_t)(FIRST_CLASS_ID + ids.classes.count);
+        VECTOR_PUSH(&ids.classes, (NumberedClass){.class = class});
+    }
+    JdwpId id = (uintptr_t) class->debug;
+    ids.classes.items[id - FIRST_CLASS_ID].is_given = true;
+    return id;
 }
 
 static JdwpId transient_id(Object *object) {
@@ -173,8 +184,8 @@ static bool is_class_id(JdwpId id) {
 
 JdwpError ids_object(JdwpId id, Object **out) {
     if (is_class_id(id)) {
-        const Class *class = ids.classes.items[id - FIRST_CLASS_ID];
-        *out = class ? class_mirror(class) : NULL;
+        NumberedClass entry = ids.classes.items[id - FIRST_CLASS_ID];
+        *out = entry.class && entry.is_given ? class_mirror(entry.class) : NULL;
     } else if (id - ids.last_object - 1 < ids.transients.count) {
         *out = ids.transients.items[id - ids.last_object - 1];
     } else {
@@ -275,13 +286,16 @@ void ids_release_all(void) {
     table_free(&ids.by_id);
     table_free(&ids.by_address);
     table_free(&ids.class_pins);
+    VECTOR_EACH (entry, &ids.classes) {
+        entry->is_given = false;
+    }
 }
 
 void ids_forget_class(Class *class) {
     if (!class->debug) {
         return;
     }
-    ids.classes.items[(uintptr_t) class->debug - FIRST_CLASS_ID] = NULL;
+    ids.classes.items[(uintptr_t) class->debug - FIRST_CLASS_ID].class = NULL;
     for (unsigned i = 0; i < class->method_count; i++) {
         table_remove(&ids.methods, (uintptr_t) class->methods[i]);
     }

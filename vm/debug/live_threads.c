@@ -117,7 +117,7 @@ JdwpError live_interrupt(UNUSED TargetCall *call, JdwpId thread) {
     return JDWP_OK;
 }
 
-JdwpError live_stop(UNUSED TargetCall *call, JdwpId thread, JdwpId throwable) {
+JdwpError live_stop(TargetCall *call, JdwpId thread, JdwpId throwable) {
     Thread *target;
     Object *exception;
     JDWP_TRY(find_running(thread, &target));
@@ -126,7 +126,7 @@ JdwpError live_stop(UNUSED TargetCall *call, JdwpId thread, JdwpId throwable) {
         return JDWP_ERROR_INVALID_OBJECT;
     }
     thread_request_throw(target, exception);
-    return JDWP_OK;
+    return live_interrupt(call, thread); /* so that it does not sleep through it */
 }
 
 static TargetStackUse measure_stack(const Thread *thread) {

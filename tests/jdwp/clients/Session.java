@@ -132,10 +132,16 @@ final class Session implements AutoCloseable {
 
     /** Notes every event until the program ends, and then what it printed. */
     List<String> finish() throws Exception {
+        requests.createVMDeathRequest().enable(); // Eclipse's JDI drops events once the VM is gone
         for (boolean isOver = false; !isOver;) {
             EventSet events = next();
             isOver = events.iterator().next() instanceof VMDeathEvent;
             note(events.suspendPolicy(), events);
+        }
+        try {
+            stop.resume();
+        } catch (VMDisconnectedException expected) {
+            // It may end before the reply is read.
         }
         transcript.addAll(debuggee.finish());
         if (Boolean.getBoolean("verbose")) {
