@@ -10,6 +10,9 @@
 /* The program may be stopped in the middle of a change, so every walk has a bound. */
 enum { DEEPEST_WRAPPER = 16, DEEPEST_TREE = 64, LONGEST_UNSIZED = 1 << 24 };
 
+/* Past this, calling get is quicker than looking through every entry for the very same key. */
+enum { LONGEST_GUESS = 1000 };
+
 typedef struct Walk {
     Evaluation *evaluation;
     const Collection *collection;
@@ -443,16 +446,17 @@ KeySearch collection_find(Evaluation *evaluation, const Collection *map, HostVal
     bool has_comparator = is_tree && !is_null(access_field_in(evaluation, map->store,
                                                               map->store_class, "comparator"));
     bool is_simple = search.is_string || is_integral(search.key.type);
+    bool is_decidable =
+        !has_comparator &&
+        (is_simple || by_identity || !is_object(search.key) ||
+         lookup_ancestor(evaluation, access_type(evaluation, key).class, ENUM_DESCRIPTOR));
     if (is_simple && strstr(layout->name, "HashMap;") && layout->next) {
         search_bucket(&search, *map);
     } else if (is_simple && is_tree && !has_comparator) {
         search_tree(&search, access_field_in(evaluation, map->store, map->store_class, "root"));
-    } else {
+    } else if (is_decidable || map->size <= LONGEST_GUESS) {
         collection_walk(evaluation, map, 0, try_entry, &search);
     }
     *value = search.value;
-    bool decidable =
-        is_simple || by_identity || !is_object(search.key) ||
-        lookup_ancestor(evaluation, access_type(evaluation, key).class, ENUM_DESCRIPTOR);
-    return search.found ? KEY_FOUND : decidable && !has_comparator ? KEY_ABSENT : KEY_UNDECIDED;
+    return search.found ? KEY_FOUND : is_decidable ? KEY_ABSENT : KEY_UNDECIDED;
 }

@@ -6,159 +6,18 @@
 #include "protocol/expression/accessor.h"
 #include "protocol/expression/arithmetic.h"
 #include "protocol/expression/cache.h"
+#include "protocol/expression/places.h"
 #include "protocol/expression/text.h"
 #include "protocol/support/unicode.h"
 
 enum { ARGUMENTS_ON_STACK = 3 };
 
-static bool evaluate(Evaluation *evaluation, const Expression *node, HostValue *result);
-
-/* The innermost node that fails gives the position. */
-static bool blame(Evaluation *evaluation, const Expression *node) {
-    if (!evaluation->error_position) {
-        evaluation->error_position = node->position;
-    }
-    return false;
-}
-
-static inline bool evaluate_child(Evaluation *evaluation, const Expression *node, size_t index,
-                                  HostValue *result) {
-    return evaluate(evaluation, node->children[index], result) &&
-           (result->type != TYPE_VOID || evaluation_fail(evaluation, "A value is void."));
-}
-
 static bool evaluate_as(Evaluation *evaluation, const Expression *node, Type type,
                         HostValue *result) {
-    return evaluate(evaluation, node, result) &&
+    return expression_evaluate(evaluation, node, result) &&
            (result->type == type ||
             call_convert(evaluation, result, primitive_descriptor(type), NULL) ||
             blame(evaluation, node));
-}
-
-static bool is_on_null(Evaluation *evaluation, const Expression *node, HostValue receiver) {
-    if (is_null(receiver)) {
-        const char *name = node->children[0]->name;
-        bool is_call = node->children[0]->operation >= EXPR_CALL;
-        evaluation_fail(evaluation, "Cannot %s%s, because %s%s is null.",
-                        node->operation == EXPR_FIELD   ? "read "
-                        : node->operation == EXPR_INDEX ? "take an element"
-                                                        : "call ",
-                        node->name, *name ? name : "the value", is_call ? "()" : "");
-    }
-    return is_null(receiver);
-}
-
-static bool no_such_field(Evaluation *evaluation, const char *descriptor, const char *name) {
-    return evaluation_fail(evaluation, "%s has no field %s.",
-                           lookup_type_name(evaluation, descriptor), name);
-}
-
-/* Gives the field a place that lasts: the node's cache, or else the evaluation's arena. */
-static const HostMember *keep_field(Evaluation *evaluation, const Expression *node, HostClass *key,
-                                    const HostMember *field) {
-    cache_remember(node->cache, key, (Lookup){.field = *field});
-    return arena_copy(&evaluation->arena, field, sizeof *field);
-}
-
-static const HostMember *find_field(Evaluation *evaluation, const Expression *node, JavaType type) {
-    HostMember field;
-    HostClass *declared = lookup_ancestor(evaluation, type.class, node->children[0]->declared);
-    if (lookup_field(evaluation, declared, node->name, &field) ||
-        lookup_field(evaluation, type.class, node->name, &field)) {
-        return keep_field(evaluation, node, type.class, &field);
-    }
-    no_such_field(evaluation, type.descriptor, node->name);
-    return NULL;
-}
-
-static bool locate_field(Evaluation *evaluation, const Expression *node, Place *place) {
-    HostValue object;
-    if (!evaluate_child(evaluation, node, 0, &object) || is_on_null(evaluation, node, object) ||
-        (object.is_text && !call_convert(evaluation, &object, STRING_DESCRIPTOR, NULL))) {
-        return false;
-    }
-    JavaType type = access_type(evaluation, object);
-    if (*type.descriptor == '[' && strcmp(node->name, "length") == 0) {
-        *place = (Place){.kind = PLACE_LENGTH, .type = TYPE_INT, .object = object.object};
-        return true;
-    }
-    const Lookup *known = cache_find(node->cache, type.class);
-    const HostMember *field = known ? &known->field : find_field(evaluation, node, type);
-    if (field) {
-        *place = access_field_place(object, field);
-    }
-    return field;
-}
-
-static const HostMember *find_static(Evaluation *evaluation, const Expression *node) {
-    HostMember field;
-    if (!lookup_field(evaluation, call_load_class(evaluation, node->class), node->name, &field)) {
-        no_such_field(evaluation, node->class, node->name);
-    } else if (!(field.flags & MEMBER_STATIC)) {
-        evaluation_fail(evaluation, "%s is not static, so it needs an object.", node->name);
-    }
-    return evaluation->error ? NULL : keep_field(evaluation, node, evaluation->frame_class, &field);
-}
-
-static bool locate_static(Evaluation *evaluation, const Expression *node, Place *place) {
-    const Lookup *known = cache_find(node->cache, evaluation->frame_class);
-    const HostMember *field = known ? &known->field : find_static(evaluation, node);
-    if (field) {
-        *place = access_field_place(host_reference(0), field);
-    }
-    return field;
-}
-
-static bool evaluate_index_parts(Evaluation *evaluation, const Expression *node,
-                                 HostValue *container, HostValue *key) {
-    return evaluate_child(evaluation, node, 0, container) &&
-           evaluate_child(evaluation, node, 1, key) && !is_on_null(evaluation, node, *container);
-}
-
-static bool locate_element(Evaluation *evaluation, HostValue array, HostValue index, Place *place) {
-    return (index.type == TYPE_INT || call_convert(evaluation, &index, "I", NULL)) &&
-           access_element_place(evaluation, array, index.integer, place);
-}
-
-static Place frame_place(PlaceKind kind, const Expression *node) {
-    return (Place){.kind = kind, .type = type_of_letter(*node->declared), .index = node->number};
-}
-
-static bool locate(Evaluation *evaluation, const Expression *node, Place *place) {
-    HostValue container;
-    HostValue key;
-    switch (node->operation) {
-    case EXPR_SLOT:
-        *place = frame_place(PLACE_SLOT, node);
-        return true;
-    case EXPR_OPERAND:
-        *place = frame_place(PLACE_OPERAND, node);
-        return true;
-    case EXPR_VARIABLE:
-        *place = frame_place(PLACE_VARIABLE, node);
-        return true;
-    case EXPR_STATIC:
-        return locate_static(evaluation, node, place);
-    case EXPR_FIELD:
-        return locate_field(evaluation, node, place);
-    case EXPR_INDEX:
-        return evaluate_index_parts(evaluation, node, &container, &key) &&
-               (*access_type(evaluation, container).descriptor == '[' ||
-                evaluation_fail(evaluation,
-                                "Only an array's elements are variables; those of %s are changed "
-                                "by its methods.",
-                                access_type_name(evaluation, container))) &&
-               locate_element(evaluation, container, key, place);
-    default:
-        return evaluation_fail(evaluation, "That is not a variable, a field or an array element.");
-    }
-}
-
-bool expression_locate(Evaluation *evaluation, const Expression *expression, Place *place) {
-    bool located = locate(evaluation, expression, place) &&
-                   (place->kind != PLACE_LENGTH ||
-                    evaluation_fail(evaluation, "An array's length never changes."));
-    return located || blame(evaluation, expression);
 }
 
 static bool read_place(Evaluation *evaluation, const Place *place, HostValue *result) {
@@ -170,13 +29,13 @@ static bool evaluate_index(Evaluation *evaluation, const Expression *node, HostV
     HostValue container;
     HostValue key;
     Place place;
-    if (!evaluate_index_parts(evaluation, node, &container, &key)) {
+    if (!place_index_parts(evaluation, node, &container, &key)) {
         return false;
     }
     if (*access_type(evaluation, container).descriptor != '[') {
         return accessor_index(evaluation, container, (Argument){key, ""}, result);
     }
-    return locate_element(evaluation, container, key, &place) &&
+    return place_of_element(evaluation, container, key, &place) &&
            read_place(evaluation, &place, result);
 }
 
@@ -394,7 +253,7 @@ static bool evaluate_call(Evaluation *evaluation, const Expression *node, HostVa
     }
     CallKind kind = node->operation == EXPR_CALL ? CALL_VIRTUAL : CALL_SPECIAL;
     CallSite site = {kind, arguments[0], NULL, node->name, arguments + 1, count - 1};
-    if (is_on_null(evaluation, node, site.receiver.value)) {
+    if (place_is_on_null(evaluation, node, site.receiver.value)) {
         return false;
     }
     if (site.receiver.value.type != TYPE_REFERENCE) {
@@ -470,7 +329,7 @@ static bool evaluate_operation(Evaluation *evaluation, const Expression *node, H
     case EXPR_VARIABLE:
     case EXPR_STATIC:
     case EXPR_FIELD:
-        return locate(evaluation, node, &place) && read_place(evaluation, &place, result);
+        return place_locate(evaluation, node, &place) && read_place(evaluation, &place, result);
     case EXPR_OBJECT:
     case EXPR_EXCEPTION:
         place = (Place){node->operation == EXPR_OBJECT ? PLACE_OBJECT : PLACE_EXCEPTION,
@@ -523,21 +382,17 @@ static bool evaluate_operation(Evaluation *evaluation, const Expression *node, H
 }
 
 /* Half of a condition's nodes are constants and slots, which skip the general case. */
-static inline bool evaluate(Evaluation *evaluation, const Expression *node, HostValue *result) {
-    if (node->operation == EXPR_CONSTANT) {
-        *result = constant_of(node);
+bool expression_evaluate(Evaluation *evaluation, const Expression *expression, HostValue *result) {
+    if (expression->operation == EXPR_CONSTANT) {
+        *result = constant_of(expression);
         return true;
     }
-    if (node->operation == EXPR_SLOT) {
-        Place slot = frame_place(PLACE_SLOT, node);
-        return read_place(evaluation, &slot, result) || blame(evaluation, node);
+    if (expression->operation == EXPR_SLOT) {
+        Place slot = frame_place(PLACE_SLOT, expression);
+        return read_place(evaluation, &slot, result) || blame(evaluation, expression);
     }
-    return (evaluate_operation(evaluation, node, result) && !evaluation->error) ||
-           blame(evaluation, node);
-}
-
-bool expression_evaluate(Evaluation *evaluation, const Expression *expression, HostValue *result) {
-    return evaluate(evaluation, expression, result);
+    return (evaluate_operation(evaluation, expression, result) && !evaluation->error) ||
+           blame(evaluation, expression);
 }
 
 bool expression_test(Evaluation *evaluation, const Expression *expression, bool *holds) {
@@ -550,7 +405,7 @@ bool expression_test(Evaluation *evaluation, const Expression *expression, bool 
 bool expression_print(Evaluation *evaluation, const Expression *expression, Buffer *out) {
     HostValue value;
     TextBuilder built = {0};
-    if (!evaluate(evaluation, expression, &value) ||
+    if (!expression_evaluate(evaluation, expression, &value) ||
         !text_append_value(evaluation, &built, value)) {
         return false;
     }

@@ -105,10 +105,6 @@ cJSON *json_primitive(Type type, uint64_t bits) {
     return would_round ? cJSON_CreateRaw(encoded.bytes) : json_parse(encoded.bytes, encoded.length);
 }
 
-cJSON *json_long(int64_t value) {
-    return json_primitive(TYPE_LONG, (uint64_t)value);
-}
-
 cJSON *json_units(const uint16_t *units, size_t count) {
     AUTO_BUFFER Buffer encoded = {0};
     utf8_encode(&encoded, units, count, UTF8_MODIFIED);

@@ -22,7 +22,6 @@ void json_append_utf8(Buffer *out, const char *bytes, size_t length);
 /* For builders of trees. A tree's strings hold either form of UTF-8, so NUL is two bytes there.
    A floating-point number is of the kind cJSON_Raw. */
 cJSON *json_primitive(Type type, uint64_t bits);
-cJSON *json_long(int64_t value);
 cJSON *json_units(const uint16_t *units, size_t count);
 cJSON *json_utf8(const char *bytes, size_t length);
 /* One line, without its end, that is valid whatever bytes the strings hold. */

@@ -24,6 +24,15 @@ static bool uses_handles(const Evaluation *evaluation) {
     return evaluation->host->call;
 }
 
+/* A walk through a huge collection would use up the handles, and calls need their share. */
+static bool has_handles_left(Evaluation *evaluation) {
+    const Thread *thread = occurrence_of(evaluation)->thread;
+    return !uses_handles(evaluation) ||
+           thread->handle_limit - thread->handle_top >
+               (thread->handle_limit - thread->handle_base) / 4 ||
+           evaluation_fail(evaluation, "the expression touches too many objects");
+}
+
 static HostObject to_host(const Evaluation *evaluation, Object *object) {
     return uses_handles(evaluation)
                ? (uintptr_t)handle_new(occurrence_of(evaluation)->thread, object)
@@ -183,7 +192,7 @@ static bool read_place(Evaluation *evaluation, const Place *place, HostValue *ou
         value.object = heap_place(evaluation, place, &offset);
         *out =
             value_to_host(evaluation, place->type, object_read(value.object, offset, place->type));
-        return true;
+        return has_handles_left(evaluation);
     case PLACE_VARIABLE:
         return evaluation_fail(evaluation, "the debugger's variables cannot be used inside the VM");
     case PLACE_OBJECT:
@@ -280,7 +289,7 @@ static bool new_array(Evaluation *evaluation, HostClass *array_class, int32_t le
                       HostObject *out) {
     *out = to_host(evaluation,
                    heap_new_array(occurrence_of(evaluation)->thread, (Class *)array_class, length));
-    return check_exception(evaluation);
+    return check_exception(evaluation) && has_handles_left(evaluation);
 }
 
 #define READING_HOST                                                                               \
