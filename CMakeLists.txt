@@ -23,7 +23,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     -fwrapv -ffp-contract=off -fno-strict-aliasing
                     $<$<BOOL:${VITRO_WERROR}>:-Werror>)
 if(VITRO_SANITIZE)
-  add_compile_options(-fsanitize=${VITRO_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options(-fsanitize=${VITRO_SANITIZE} -fno-sanitize-recover=all)
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
   add_link_options(-fsanitize=${VITRO_SANITIZE})
 endif()
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
