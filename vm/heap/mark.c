@@ -7,7 +7,7 @@
 #include "vm/heap/scan.h"
 
 /* An object waits in a short queue between its prefetch and its scan. */
-enum { QUEUE_SIZE = 8, PROGRESS_PERIOD = 16 * 1024 * 1024 };
+enum { QUEUE_SIZE = 16, PROGRESS_PERIOD = 16 * 1024 * 1024 };
 
 /* An object on the stack has only its first bit. */
 typedef struct MarkStack {
@@ -88,7 +88,7 @@ static void scan_objects(void) {
     for (unsigned head = 0, tail = 0;;) {
         while (tail - head < QUEUE_SIZE && stack.top > bottom && bytes < PROGRESS_PERIOD) {
             Reference next = queue[tail++ % QUEUE_SIZE] = *--stack.top;
-            __builtin_prefetch(reference_decode(next));
+            scan_prefetch(reference_decode(next));
         }
         if (head == tail) {
             break;

@@ -101,9 +101,9 @@ static size_t line_limit(char *line) {
                       : SIZE_MAX;
 }
 
-size_t memory_available(void) {
+size_t memory_available(bool within_container) {
     size_t available = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
-    FILE *groups = fopen("/proc/self/cgroup", "re");
+    FILE *groups = within_container ? fopen("/proc/self/cgroup", "re") : NULL;
     if (!groups) {
         return available;
     }

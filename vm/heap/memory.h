@@ -16,6 +16,6 @@ void memory_release(void *start, size_t size);
 void memory_prefer_huge_pages(void *start, size_t size);
 
 /* The machine's memory, or the container's limit if that is less. */
-size_t memory_available(void);
+size_t memory_available(bool within_container);
 
 #define HUGE_PAGE_SIZE (2 * MIB)

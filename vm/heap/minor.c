@@ -1,8 +1,9 @@
 /* The minor collection: copies what is live in eden and the occupied survivor space into the other
    survivor space, or into old once it is of age or no longer fits.
 
-   Copies wait on a stack rather than in Cheney's queue. Depth first is close to the order in which
-   programs allocate and traverse, so both the collector and the program miss the cache less. */
+   The work list is a stack of fields rather than Cheney's queue of copies. Depth first is close to
+   the order in which programs allocate and traverse. A field then waits in a short queue while its
+   object is prefetched, so that several cache misses are under way at once. */
 #include <string.h>
 
 #include "vm/heap/collect.h"
@@ -10,22 +11,24 @@
 #include "vm/heap/scan.h"
 #include "vm/runtime/options.h"
 
-enum { PREFETCH_ELEMENTS = 8 };
+/* A long array goes on the stack a slice at a time, to keep the stack in the cache. */
+enum { QUEUE_SIZE = 16, SLICE_LENGTH = 256 };
 
 /* The hot loops work on a local copy of this, which the compiler keeps in registers. */
 typedef struct Copier {
     Reference from_start; /* the range being emptied */
     Reference from_length;
-    Reference young_start;
     unsigned threshold;
     char *survivor_top;
     char *survivor_end;
     char *old_top;
-    Reference *stack_top; /* of copies whose fields are still to be scanned */
+    Reference **stack_top; /* of fields that point into that range; none is there twice */
 } Copier;
 
 static Copier shared;
+static VECTOR(ReferenceRun) long_runs;
 
+#define STACK_BOTTOM ((Reference **)heap.work_stack)
 /* No other thread is running, so the header's words need no atomic access. */
 #define STATUS(object) FIELD(uint32_t, object, offsetof(Object, status))
 #define FORWARD(object) FIELD(Reference, object, offsetof(Object, lock))
@@ -34,11 +37,37 @@ ALWAYS_INLINE bool is_condemned(const Copier *copier, Reference reference) {
     return reference - copier->from_start < copier->from_length;
 }
 
-ALWAYS_INLINE Reference evacuate(Copier *copier, Reference reference) {
-    Object *object = reference_decode(reference);
+ALWAYS_INLINE void push_field(void *context, Reference *field) {
+    Copier *copier = context;
+    *copier->stack_top = field;
+    copier->stack_top += is_condemned(copier, *field);
+}
+
+/* Pushes the first slice, and leaves the rest for later. */
+ALWAYS_INLINE void push_run(Copier *copier, ReferenceRun run) {
+    if (UNLIKELY(run.end - run.first > SLICE_LENGTH)) {
+        VECTOR_PUSH(&long_runs, (ReferenceRun){run.first + SLICE_LENGTH, run.end});
+        run.end = run.first + SLICE_LENGTH;
+    }
+    while (run.end > run.first) {
+        push_field(copier, --run.end);
+    }
+}
+
+ALWAYS_INLINE void push_contents(Copier *copier, Object *copy, const Class *class) {
+    scan_instance_fields(copy, class, push_field, copier);
+    if (class->shape == SHAPE_OBJECT_ARRAY) {
+        push_run(copier, scan_run(copy, class));
+    } else if (UNLIKELY(class->shape == SHAPE_REFERENCE) &&
+               is_condemned(copier, *scan_referent(copy)) && !references_set_aside(copy)) {
+        push_field(copier, scan_referent(copy));
+    }
+}
+
+ALWAYS_INLINE Object *evacuate(Copier *copier, Object *object) {
     uint32_t status = STATUS(object);
     if (status & STATUS_FORWARDED) {
-        return FORWARD(object);
+        return reference_decode(FORWARD(object));
     }
     const Class *class = object_class(object);
     size_t size = scan_size(object, class);
@@ -53,58 +82,49 @@ ALWAYS_INLINE Reference evacuate(Copier *copier, Reference reference) {
     }
     scan_move(copy, object, size);
     STATUS(copy) = status;
-    Reference moved = reference_encode((Object *)copy);
     STATUS(object) = STATUS_FORWARDED;
-    FORWARD(object) = moved;
-    *copier->stack_top = moved;
-    copier->stack_top += class->reference_count || class->shape == SHAPE_OBJECT_ARRAY;
-    return moved;
+    FORWARD(object) = reference_encode((Object *)copy);
+    push_contents(copier, (Object *)copy, class);
+    return (Object *)copy;
 }
 
-/* Marking a young object's card is harmless, and cheaper than asking where the field is. */
-ALWAYS_INLINE void update_field(void *context, Reference *field) {
-    Copier *copier = context;
-    if (is_condemned(copier, *field)) {
-        Reference moved = *field = evacuate(copier, *field);
-        if (moved >= copier->young_start) {
-            card_mark(field);
-        }
+ALWAYS_INLINE void update_field(Copier *copier, Reference *field) {
+    Object *copy = evacuate(copier, reference_decode(*field));
+    *field = reference_encode(copy);
+    if (UNLIKELY(!is_young(field) && is_young(copy))) {
+        card_mark(field);
     }
 }
 
-ALWAYS_INLINE void update_run(Copier *copier, Reference *field, const Reference *end) {
-    for (; field < end; field++) {
-        if (field + PREFETCH_ELEMENTS < end && is_condemned(copier, field[PREFETCH_ELEMENTS])) {
-            __builtin_prefetch(reference_decode(field[PREFETCH_ELEMENTS]), 1);
-        }
-        update_field(copier, field);
-    }
-}
-
-static void drain(void) {
+static void drain_stack(void) {
     Copier copier = shared;
-    for (const Reference *bottom = heap.work_stack; copier.stack_top > bottom;) {
-        Object *object = reference_decode(*--copier.stack_top);
-        const Class *class = object_class(object);
-        scan_instance_fields(object, class, update_field, &copier);
-        if (class->shape == SHAPE_OBJECT_ARRAY) {
-            ReferenceRun run = scan_run(object, class);
-            update_run(&copier, run.first, run.end);
-        } else if (UNLIKELY(class->shape == SHAPE_REFERENCE) &&
-                   is_condemned(&copier, *scan_referent(object)) && !references_set_aside(object)) {
-            update_field(&copier, scan_referent(object));
+    Reference **const bottom = STACK_BOTTOM;
+    Reference *queue[QUEUE_SIZE];
+    for (unsigned head = 0, tail = 0;;) {
+        while (tail - head < QUEUE_SIZE && copier.stack_top > bottom) {
+            const Reference *field = queue[tail++ % QUEUE_SIZE] = *--copier.stack_top;
+            scan_prefetch(reference_decode(*field));
         }
+        if (head == tail) {
+            break;
+        }
+        update_field(&copier, queue[head++ % QUEUE_SIZE]);
     }
     shared = copier;
 }
 
-static Object *revive(Object *object) {
-    if (!is_condemned(&shared, reference_encode(object))) {
-        return object;
+static void drain(void) {
+    for (drain_stack(); long_runs.count; drain_stack()) {
+        push_run(&shared, VECTOR_POP(&long_runs));
     }
-    Reference moved = evacuate(&shared, reference_encode(object));
-    drain();
-    return reference_decode(moved);
+}
+
+static Object *revive(Object *object) {
+    if (is_condemned(&shared, reference_encode(object))) {
+        object = evacuate(&shared, object);
+        drain();
+    }
+    return object;
 }
 
 static Object *survivor(Object *object) {
@@ -118,48 +138,65 @@ static void update_root(UNUSED RootVisitor *visitor, Object **root) {
     *root = revive(*root);
 }
 
-/* The fields of one old object that may lie on dirty cards; a run is cut to them. A referent is
-   strong here, since nothing shows that an old reference is itself alive. */
-ALWAYS_INLINE void scan_old_object(Copier *copier, Object *object, char *start, char *end) {
+/* ---- Dirty cards ---- */
+
+typedef struct CardScan {
+    Copier copier;
+    ReferenceRun dirty;
+} CardScan;
+
+ALWAYS_INLINE void push_dirty_field(void *context, Reference *field) {
+    CardScan *scan = context;
+    if (field >= scan->dirty.first && field < scan->dirty.end) {
+        push_field(&scan->copier, field);
+    }
+}
+
+/* A referent is strong here, since nothing shows that an old reference is itself alive. */
+ALWAYS_INLINE void push_dirty_fields(CardScan *scan, Object *object) {
     const Class *class = object_class(object);
-    scan_instance_fields(object, class, update_field, copier);
+    scan_instance_fields(object, class, push_dirty_field, scan);
     if (class->shape == SHAPE_REFERENCE) {
-        update_field(copier, scan_referent(object));
+        push_dirty_field(scan, scan_referent(object));
     } else if (class->shape == SHAPE_OBJECT_ARRAY || class->shape == SHAPE_MIRROR) {
         ReferenceRun run = scan_run(object, class);
-        update_run(copier, LARGER(run.first, (Reference *)start),
-                   SMALLER(run.end, (Reference *)end));
+        push_run(&scan->copier, (ReferenceRun){LARGER(run.first, scan->dirty.first),
+                                               SMALLER(run.end, scan->dirty.end)});
     }
 }
 
 static void scan_old_range(char *start, char *end) {
-    Copier copier = shared;
-    for (char *place = (char *)reference_decode(heap.covers[card_index(start)]); place < end;) {
-        Object *object = (Object *)place;
-        size_t size = gap_size(object);
-        if (LIKELY(!size)) {
-            size = scan_size(object, object_class(object));
-            scan_old_object(&copier, object, start, end);
-        }
-        place += size;
+    CardScan scan = {shared, {(Reference *)start, (Reference *)end}};
+    for (char *place = (char *)reference_decode(heap.covers[card_index(start)]); place < end;
+         place += scan_size((Object *)place, object_class((Object *)place))) {
+        push_dirty_fields(&scan, (Object *)place);
     }
-    shared = copier;
+    shared = scan.copier;
 }
 
-/* Cleans and scans each run of dirty cards. Nothing is drained meanwhile, and roots come later, so
-   a card that is cleaned here has no updated field on it but those of the object just scanned. */
+/* Cleans and scans each run of dirty cards. Updating a field dirties its card again if need be. */
 static void scan_dirty_cards(void) {
+    enum { LONGEST_RUN = 16 * CARD_SIZE };
     char *top = OLD->top;
     uint8_t *end = heap_cards + card_index(top + CARD_SIZE - 1);
     uint8_t *card = heap_cards + card_index(OLD->base);
     while ((card = memchr(card, CARD_DIRTY, (size_t)(end - card)))) {
         char *start = (char *)((uintptr_t)(card - heap_cards) << CARD_SHIFT);
         char *stop = start;
-        for (; card < end && *card == CARD_DIRTY; card++, stop += CARD_SIZE) {
+        for (; card < end && *card == CARD_DIRTY && stop < start + LONGEST_RUN; card++) {
             *card = 0;
+            stop += CARD_SIZE;
         }
         scan_old_range(start, SMALLER(stop, top));
+        if (shared.stack_top - STACK_BOTTOM > SLICE_LENGTH) {
+            drain();
+        }
     }
+    /* The last card also holds the first promoted objects, whose marks may have been cleaned. */
+    if (shared.old_top > top) {
+        card_mark(top);
+    }
+    drain();
 }
 
 static Copier new_copier(const Region *to) {
@@ -167,27 +204,27 @@ static Copier new_copier(const Region *to) {
     return (Copier){
         .from_start = start,
         .from_length = reference_encode((Object *)LARGER(EDEN->top, SURVIVOR->top)) - start,
-        .young_start = reference_encode((Object *)heap.young_base),
         .threshold = SMALLER(options.tenuring_threshold, STATUS_AGE_MASK),
         .survivor_top = to->base,
         .survivor_end = to->end,
         .old_top = OLD->top,
-        .stack_top = heap.work_stack,
+        .stack_top = STACK_BOTTOM,
     };
 }
 
+/* Roots go first, so that when the survivor space overflows it is the objects that old ones hold,
+   which are the likelier to last, that are promoted. */
 void minor_collect(void) {
     Region *to = &heap.regions[other_survivor(heap.survivor)];
     shared = new_copier(to);
     references_begin(SOFT_KEEP_ALL);
 
-    scan_dirty_cards();
-    drain();
     RootVisitor visitor = {update_root};
     EACH_THREAD (thread) {
         thread_visit_roots(thread, &visitor);
     }
     roots_visit_young(ROOTS_GLOBAL | ROOT_OF_CLASS, &visitor);
+    scan_dirty_cards();
     references_settle(&(Tracer){survivor, revive, roots_visit_young});
 
     region_cut(EDEN, EDEN->base);

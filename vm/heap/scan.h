@@ -15,6 +15,12 @@ ALWAYS_INLINE size_t scan_size(const Object *object, const Class *class) {
                                         : array_size(class, array_length(object));
 }
 
+/* The header and first fields, which may straddle two cache lines. */
+ALWAYS_INLINE void scan_prefetch(const Object *object) {
+    __builtin_prefetch(object);
+    __builtin_prefetch((const char *)object + 24);
+}
+
 /* References that lie side by side: an array's elements, or a mirror's static ones. */
 typedef struct ReferenceRun {
     Reference *first;

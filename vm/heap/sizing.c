@@ -14,6 +14,7 @@
 /* Without -Xms the heap starts no larger than this, so that eden stays in the last-level cache for
    as long as little survives. */
 #define LARGEST_START (96 * MIB)
+#define USUAL_START_PERCENTAGE (100.0 / 64)
 
 Sizing sizing;
 
@@ -30,7 +31,7 @@ static size_t young_share(size_t total) {
 }
 
 static void set_maximum(size_t maximum) {
-    sizing.maximum = align_up(maximum, HUGE_PAGE_SIZE);
+    sizing.maximum = align_up(LARGER(maximum, SMALLEST_HEAP), HUGE_PAGE_SIZE);
     sizing.initial = SMALLER(sizing.initial, sizing.maximum);
     sizing.comfortable = SMALLER(sizing.comfortable, sizing.maximum);
     sizing.largest_young =
@@ -48,7 +49,8 @@ static bool refuse(const char *reason) {
 }
 
 bool sizing_initialize(void) {
-    size_t available = options.maximum_memory ? options.maximum_memory : memory_available();
+    size_t available = options.maximum_memory ? options.maximum_memory
+                                              : memory_available(options.container_support);
     size_t maximum = options.maximum_heap;
     if (!maximum) {
         /* As HotSpot: a share of the memory, or up to half on a very small machine. */
@@ -59,17 +61,16 @@ bool sizing_initialize(void) {
     if (options.initial_heap > maximum) {
         return refuse("the initial heap size (-Xms) is larger than the maximum (-Xmx)");
     }
-    if (maximum < SMALLEST_HEAP) {
-        return refuse("the maximum heap size (-Xmx) is too small: the least is 2m");
-    }
     if (maximum > LARGEST_HEAP) {
         return refuse("the heap size is too large: with 32-bit references the most is 26g");
     }
     size_t usual_start = percentage(available, options.initial_heap_percentage);
-    size_t initial =
-        options.initial_heap ? options.initial_heap : SMALLER(usual_start, LARGEST_START);
+    bool start_is_chosen = options.initial_heap_percentage != USUAL_START_PERCENTAGE;
+    size_t initial = options.initial_heap ? options.initial_heap
+                     : start_is_chosen    ? usual_start
+                                          : SMALLER(usual_start, LARGEST_START);
     size_t around_young = options.young_size * (options.initial_heap ? 1 : options.new_ratio + 1);
-    sizing.initial = align_up(LARGER(initial, around_young), HUGE_PAGE_SIZE);
+    sizing.initial = align_up(LARGER(LARGER(initial, 1), around_young), HUGE_PAGE_SIZE);
     sizing.comfortable = round_down(LARGER(usual_start, sizing.initial));
     set_maximum(maximum);
     return true;

@@ -22,9 +22,9 @@ typedef struct Heap {
     char *base;
     char *young_base;
     char *end;
-    /* For each card of old, the object or gap that covers its first byte. */
+    /* For each card of old, the object that covers its first byte. */
     Reference *covers;
-    /* Room for one entry for each object that the heap can hold. */
+    /* Address space for a pointer to each field that the heap can hold. */
     Reference *work_stack;
     size_t work_stack_size;
     uint64_t start_time;
@@ -64,7 +64,7 @@ static inline size_t card_index(const void *address) {
     return (uintptr_t)address >> CARD_SHIFT;
 }
 
-/* Every object or gap placed in old is recorded, so that a dirty card can be parsed. */
+/* Every object placed in old is recorded, so that a dirty card can be parsed. */
 static inline void old_record(const char *start, size_t size) {
     size_t last = card_index(start + size - 1);
     for (size_t card = card_index(start + CARD_SIZE - 1); card <= last; card++) {
@@ -72,8 +72,8 @@ static inline void old_record(const char *start, size_t size) {
     }
 }
 
-/* A gap is unused memory between objects. Its first word looks forwarded, which no object does
-   outside a minor collection, and holds its size. */
+/* A gap is unused memory between the objects of eden. Its first word looks forwarded, which no
+   object does outside a minor collection, and holds its size. */
 static inline void gap_make(char *start, size_t size) {
     atomic_init(&((Object *)start)->status, STATUS_FORWARDED);
     atomic_init(&((Object *)start)->lock, (uint32_t)(size >> REFERENCE_SHIFT));

@@ -203,7 +203,7 @@ jlong management_number(JNIEnv *env, jobject bean, jint attribute) {
     case PROCESS_ID:
         return getpid();
     case PHYSICAL_MEMORY:
-        return (jlong)memory_available();
+        return (jlong)memory_available(options.container_support);
     case INTERNAL_THREADS:
         return 0;
     case EXTRA_GC_ATTRIBUTES:

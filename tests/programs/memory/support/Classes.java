@@ -11,14 +11,14 @@ public final class Classes extends ClassLoader {
         return new Classes().defineClass(null, file, 0, file.length);
     }
 
-    /** A Runnable with a static field `held`. Its static `call(Runnable)` runs the argument. */
+    /** A Runnable with fields `held` (static) and `field0`...; `call(Runnable)` runs its argument. */
     public static byte[] file(String name, int extraFields) {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         writer.visit(V17, ACC_PUBLIC, name, null, "java/lang/Object",
                 new String[] {"java/lang/Runnable"});
         writer.visitField(ACC_PUBLIC | ACC_STATIC, "held", "Ljava/lang/Object;", null, null);
         for (int i = 0; i < extraFields; i++) {
-            writer.visitField(ACC_PUBLIC, "field" + i, "I", null, null);
+            writer.visitField(ACC_PUBLIC, "field" + i, "Ljava/lang/Object;", null, null);
         }
         MethodVisitor code = writer.visitMethod(ACC_PUBLIC, "<init>", "()V", null, null);
         code.visitVarInsn(ALOAD, 0);
