@@ -59,11 +59,11 @@ void describe_context(cJSON *into, Shell *shell) {
     bool comparable = before->thread == frame.thread && before->location.method == here.method &&
                       before->depth == thread_depth(frame.debuggee, frame.thread) - frame.index;
     CellList slots = frame_slots(&frame);
-    list_slots(put_list(into, "slots"), &frame, slots);
+    list_slots(put_list(into, "slots"), &frame, slots, BRIEF);
     mark_changes(item_at(into, "slots"), slots, comparable ? before->slots : slots, SIZE_MAX);
     if (frame.debuggee->is_vitro) {
         CellList operands = frame_operands(&frame);
-        list_operands(put_list(into, "operands"), frame.debuggee, operands);
+        list_operands(put_list(into, "operands"), frame.debuggee, operands, BRIEF);
         mark_changes(item_at(into, "operands"), operands, comparable ? before->operands : operands,
                      comparable && pushed_result(before->location, here) ? operands.count - 1
                                                                          : SIZE_MAX);

@@ -5,7 +5,11 @@
 #include "debugger/mirror/pool.h"
 
 ValueStyle full_style(const Shell *shell) {
-    return (ValueStyle){.limit = shell->element_limit};
+    return (ValueStyle){.limit = shell->element_limit, .skips_long_strings = !shell->view.json};
+}
+
+ValueStyle cell_style(const Shell *shell) {
+    return (ValueStyle){.brief = true, .skips_long_strings = !shell->view.json};
 }
 
 static bool starts_line(CodeLocation location) {
@@ -149,7 +153,7 @@ static const LocalVariable *variable_in_slot(VariableList variables, uint32_t sl
     return NULL;
 }
 
-void list_slots(cJSON *list, const StackFrame *frame, CellList slots) {
+void list_slots(cJSON *list, const StackFrame *frame, CellList slots, ValueStyle style) {
     bool is_named = method_variables(frame->location.method).count > 0;
     VariableList variables = location_variables(frame->location);
     for (uint32_t slot = 0; slot < slots.count; slot++) {
@@ -160,13 +164,13 @@ void list_slots(cJSON *list, const StackFrame *frame, CellList slots) {
             put_string(entry, "name", variable->name);
         }
         describe_cell(entry, frame->debuggee, slots.items[slot],
-                      variable ? variable->descriptor : NULL, BRIEF);
+                      variable ? variable->descriptor : NULL, style);
     }
 }
 
-void list_operands(cJSON *list, Debuggee *debuggee, CellList operands) {
+void list_operands(cJSON *list, Debuggee *debuggee, CellList operands, ValueStyle style) {
     VECTOR_EACH (operand, &operands) {
-        describe_cell(append_object(list), debuggee, *operand, NULL, BRIEF);
+        describe_cell(append_object(list), debuggee, *operand, NULL, style);
     }
 }
 

@@ -3,11 +3,14 @@
 
 #include "debugger/commands/shell.h"
 
-#define BRIEF ((ValueStyle){.brief = true})
+/* For values that a result only mentions. */
+#define BRIEF ((ValueStyle){.brief = true, .skips_long_strings = true})
 
 typedef enum VariableSet { ARGUMENTS, LOCALS } VariableSet;
 
+/* For the values that a command is about: in full, or as cells of a table. */
 ValueStyle full_style(const Shell *shell);
+ValueStyle cell_style(const Shell *shell);
 
 /* A FRAME without its index. */
 void describe_location(cJSON *into, CodeLocation location);
@@ -19,8 +22,8 @@ void describe_object(cJSON *into, Debuggee *debuggee, ObjectHandle object);
 const char *method_declaration(const MethodMirror *method, bool qualified);
 
 void list_variables(cJSON *list, const StackFrame *frame, VariableSet set, ValueStyle style);
-void list_slots(cJSON *list, const StackFrame *frame, CellList slots);
-void list_operands(cJSON *list, Debuggee *debuggee, CellList operands);
+void list_slots(cJSON *list, const StackFrame *frame, CellList slots, ValueStyle style);
+void list_operands(cJSON *list, Debuggee *debuggee, CellList operands, ValueStyle style);
 
 /* Adds the key "source" if the line's text can be found. */
 void put_source_line(cJSON *into, Session *session, CodeLocation location);

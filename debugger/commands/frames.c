@@ -199,12 +199,13 @@ void do_info_locals(Shell *shell, UNUSED const char *arguments, cJSON *result) {
 
 void do_info_slots(Shell *shell, UNUSED const char *arguments, cJSON *result) {
     StackFrame frame = session_frame(&shell->session);
-    list_slots(put_list(result, "slots"), &frame, frame_slots(&frame));
+    list_slots(put_list(result, "slots"), &frame, frame_slots(&frame), cell_style(shell));
 }
 
 void do_info_operands(Shell *shell, UNUSED const char *arguments, cJSON *result) {
     StackFrame frame = session_frame(&shell->session);
-    list_operands(put_list(result, "operands"), frame.debuggee, frame_operands(&frame));
+    list_operands(put_list(result, "operands"), frame.debuggee, frame_operands(&frame),
+                  cell_style(shell));
 }
 
 void do_info_overflow(Shell *shell, UNUSED const char *arguments, cJSON *result) {

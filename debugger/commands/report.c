@@ -120,7 +120,8 @@ static void describe_position(cJSON *result, Shell *shell, const StackFrame *fra
         (by_instruction || location_line(frame->location) < 0)) {
         describe_instruction(put_object(result, "instruction"), frame->location);
         if (frame->debuggee->is_vitro) {
-            list_operands(put_list(result, "operands"), frame->debuggee, frame_operands(frame));
+            list_operands(put_list(result, "operands"), frame->debuggee, frame_operands(frame),
+                          BRIEF);
         }
     }
     if (shell->shows_context) {

@@ -18,8 +18,10 @@ static uint64_t identity_of(Debuggee *debuggee, Datum datum) {
     if (!access_is_string(evaluation, value)) {
         return value.bits;
     }
-    HostText text = access_text(evaluation, value);
-    return hash_bytes(text.units, text.length * sizeof(uint16_t));
+    /* Reading a long string in every frame would take for ever; it counts as an object. */
+    size_t length;
+    JavaText text = string_read(debuggee, datum.object, LONG_STRING, &length);
+    return text.count < length ? value.bits : hash_bytes(text.units, length * sizeof(uint16_t));
 }
 
 static OverflowArgument argument_of(const StackFrame *frame, const LocalVariable *variable,

@@ -5,12 +5,17 @@
 #include "debugger/values/reader.h"
 #include "protocol/expression/lookup.h"
 
-static void describe_object(cJSON *into, Debuggee *debuggee, ObjectHandle object) {
+static void describe_object(cJSON *into, Debuggee *debuggee, ObjectHandle object,
+                            ValueStyle style) {
     const ClassMirror *class = object_class(debuggee, object);
     cJSON_ReplaceItemInObjectCaseSensitive(into, "type", cJSON_CreateString(class->name));
     if (strcmp(class->descriptor, STRING_DESCRIPTOR) == 0) {
-        JavaText text = string_read(debuggee, object, SIZE_MAX, NULL);
-        cJSON_AddItemToObjectCS(into, "value", json_units(text.units, text.count));
+        size_t length;
+        JavaText text = string_read(debuggee, object,
+                                    style.skips_long_strings ? LONG_STRING : SIZE_MAX, &length);
+        if (text.count == length) {
+            cJSON_AddItemToObjectCS(into, "value", json_units(text.units, text.count));
+        }
     }
 }
 
@@ -23,14 +28,15 @@ static const char *static_type_name(const Result *result) {
                                         : NULL_DESCRIPTOR);
 }
 
-static void describe_content(cJSON *into, Debuggee *debuggee, const Result *result) {
+static void describe_content(cJSON *into, Debuggee *debuggee, const Result *result,
+                             ValueStyle style) {
     Datum value = result->value;
     if (result->is_text) {
         cJSON_AddNullToObject(into, "id");
         cJSON_AddItemToObjectCS(into, "value", json_units(result->text.units, result->text.count));
     } else if (value.type == TYPE_REFERENCE && value.object) {
         cJSON_AddNumberToObject(into, "id", (double)value.object);
-        if (!TRY(describe_object(into, debuggee, value.object))) {
+        if (!TRY(describe_object(into, debuggee, value.object, style))) {
             cJSON_AddStringToObject(into, "unreadable", last_failure()->message);
         }
     } else if (value.type == TYPE_REFERENCE) {
@@ -44,7 +50,7 @@ static void describe_content(cJSON *into, Debuggee *debuggee, const Result *resu
 void result_describe(cJSON *into, Debuggee *debuggee, const Result *result, ValueStyle style) {
     ScratchScope scope = scratch_open();
     cJSON_AddStringToObject(into, "type", static_type_name(result));
-    describe_content(into, debuggee, result);
+    describe_content(into, debuggee, result, style);
     cJSON_AddStringToObject(into, "text", result_text(debuggee, result, style));
     scratch_close(scope);
 }

@@ -21,7 +21,11 @@ typedef struct ValueStyle {
     bool brief;
     /* How many elements to show at most; 0 for the default, and SIZE_MAX for all. */
     size_t limit;
+    /* Leaves out the `value` of a String of more than LONG_STRING units, where nobody needs it. */
+    bool skips_long_strings;
 } ValueStyle;
+
+enum { LONG_STRING = 4096 };
 
 #define VALUE_FORMATS "xdutocsr"
 
