@@ -28,7 +28,7 @@ static void release(Session *session, JdwpEventSet *set) {
         tell_about(session->debuggee, JDWP_ThreadReference_Resume, thread_of(set));
     }
     set->policy = JDWP_SUSPEND_NONE;
-    debuggee_forget_frames(session->debuggee);
+    debuggee_forget_stop(session->debuggee);
 }
 
 /* Events that have to wait must not hold up a call: a thread that is suspended twice cannot run
@@ -53,7 +53,7 @@ void events_suspend(Session *session) {
     if (!session->suspended) {
         request_plain(session->debuggee, JDWP_VirtualMachine_Suspend);
         session->suspended = true;
-        debuggee_forget_frames(session->debuggee);
+        debuggee_forget_stop(session->debuggee);
         set_queue_aside(session);
     }
 }
@@ -251,7 +251,7 @@ Stop events_take_promotions(Session *session) {
 
 static void resume(Session *session) {
     debuggee_release_objects(session->debuggee);
-    debuggee_forget_frames(session->debuggee);
+    debuggee_forget_stop(session->debuggee);
     resume_all(session->debuggee);
     session->suspended = false;
 }

@@ -93,7 +93,7 @@ ClassList reload_changed_classes(Session *session) {
     VECTOR_EACH (class, &changed) {
         class_forget_code(*class);
     }
-    debuggee_forget_frames(debuggee);
+    debuggee_forget_stop(debuggee);
     sources_refresh(&session->sources);
     breakpoints_install(session);
     return changed;

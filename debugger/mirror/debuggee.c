@@ -60,7 +60,10 @@ void debuggee_close(Debuggee *debuggee) {
     table_free(&debuggee->found_classes);
     table_free(&debuggee->object_classes);
     VECTOR_FREE(&debuggee->kept);
-    VECTOR_FREE(&debuggee->stack.ids);
+    debuggee_forget_stop(debuggee);
+    VECTOR_FREE(&debuggee->stack.frames);
+    VECTOR_FREE(&debuggee->stack.cells);
+    buffer_free(&debuggee->stack.cell_bytes);
     arena_release(&debuggee->arena);
     free(debuggee);
 }
@@ -79,8 +82,10 @@ void debuggee_require_vitro(const Debuggee *debuggee, const char *what) {
     }
 }
 
-void debuggee_forget_frames(Debuggee *debuggee) {
+void debuggee_forget_stop(Debuggee *debuggee) {
     debuggee->stack.thread = 0;
+    table_free(&debuggee->strings);
+    arena_release(&debuggee->stop_arena);
 }
 
 void debuggee_release_objects(Debuggee *debuggee) {

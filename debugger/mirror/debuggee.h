@@ -10,6 +10,22 @@
    `caller` is the thread that runs a call for the debugger, or zero. */
 typedef void Attendant(void *context, ObjectHandle caller);
 
+typedef struct CachedFrame {
+    JdwpId id;
+    CodeLocation location;
+} CachedFrame;
+
+/* The frames of one thread that were fetched last. They lapse whenever any thread runs. */
+typedef struct StackCache {
+    ObjectHandle thread;
+    int64_t depth; /* -1 until it is known */
+    uint32_t first;
+    VECTOR(CachedFrame) frames;
+    uint32_t first_with_cells;
+    VECTOR(JdwpReader) cells; /* each stands at a frame's slots, in `cell_bytes` */
+    Buffer cell_bytes;
+} StackCache;
+
 struct Debuggee {
     JdwpClient *client;
     Arena arena; /* holds the mirrors */
@@ -27,21 +43,17 @@ struct Debuggee {
     Table object_classes; /* by object */
     VECTOR(ObjectHandle) kept;
 
-    /* Frame ids lapse whenever their thread runs, so only the latest few are remembered. */
-    struct {
-        ObjectHandle thread;
-        int64_t depth; /* -1 until it is known */
-        uint32_t first;
-        VECTOR(JdwpId) ids;
-    } stack;
+    StackCache stack;
+    Table strings; /* what string_read has fetched at this stop, by object */
+    Arena stop_arena;
 };
 
 /* Takes over a socket whose handshake is done. Call debuggee_greet next. */
 Debuggee *debuggee_open(int socket, Attendant *attend, void *context);
 void debuggee_greet(Debuggee *debuggee);
 void debuggee_close(Debuggee *debuggee);
-/* Call this whenever a thread has run, or its frames have changed. */
-void debuggee_forget_frames(Debuggee *debuggee);
+/* Call this whenever a thread has run, or vdb has changed anything. */
+void debuggee_forget_stop(Debuggee *debuggee);
 /* Call this before the program is resumed. */
 void debuggee_release_objects(Debuggee *debuggee);
 

@@ -4,13 +4,14 @@
 #include "debugger/mirror/flow.h"
 #include "debugger/mirror/names.h"
 
-enum { FRAMES_SEARCHED_FOR_PROGRAM = 64 };
+enum { FRAMES_SEARCHED_FOR_PROGRAM = 64, MOST_FRAMES_READ_AHEAD = 512 };
 
 static void turn_to(Debuggee *debuggee, ObjectHandle thread) {
     if (debuggee->stack.thread != thread) {
         debuggee->stack.thread = thread;
         debuggee->stack.depth = -1;
-        debuggee->stack.ids.count = 0;
+        debuggee->stack.frames.count = 0;
+        debuggee->stack.cells.count = 0;
     }
 }
 
@@ -29,29 +30,38 @@ static JdwpReader request_frames(Debuggee *debuggee, JdwpCommand command, Object
     jdwp_put_id(body, thread);
     jdwp_put_int(body, (int32_t)first);
     jdwp_put_int(body, (int32_t)count);
-    JdwpReader reply = request_send(debuggee);
-    if (jdwp_read_count(&reply) != count) {
-        fail("The thread has no frame %u.", first + count - 1);
+    return request_send(debuggee);
+}
+
+static const CachedFrame *cached_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first,
+                                        uint32_t count) {
+    StackCache *cache = &debuggee->stack;
+    turn_to(debuggee, thread);
+    if (first >= cache->first && (size_t)first + count <= cache->first + cache->frames.count) {
+        return &cache->frames.items[first - cache->first];
     }
-    return reply;
+    JdwpReader reply = request_frames(debuggee, JDWP_ThreadReference_Frames, thread, first, count);
+    size_t given = jdwp_read_count(&reply);
+    cache->first = first;
+    for (cache->frames.count = 0; cache->frames.count < count;) {
+        CachedFrame frame = {.id = jdwp_read_id(&reply)};
+        frame.location = location_from_wire(debuggee, jdwp_read_location(&reply));
+        if (given != count || !frame.location.method) {
+            fail("The thread has no frame %zu.", first + cache->frames.count);
+        }
+        VECTOR_PUSH(&cache->frames, frame);
+    }
+    return cache->frames.items;
 }
 
 StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first, uint32_t count) {
     if (count == 0) {
         return NULL;
     }
-    JdwpReader reply = request_frames(debuggee, JDWP_ThreadReference_Frames, thread, first, count);
+    const CachedFrame *cached = cached_frames(debuggee, thread, first, count);
     StackFrame *frames = SCRATCH_ARRAY(StackFrame, count);
-    turn_to(debuggee, thread);
-    debuggee->stack.first = first;
-    debuggee->stack.ids.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        VECTOR_PUSH(&debuggee->stack.ids, jdwp_read_id(&reply));
-        CodeLocation location = location_from_wire(debuggee, jdwp_read_location(&reply));
-        if (!location.method) {
-            fail("The VM gave no place for frame %u.", first + i);
-        }
-        frames[i] = (StackFrame){debuggee, thread, first + i, location};
+        frames[i] = (StackFrame){debuggee, thread, first + i, cached[i].location};
     }
     return frames;
 }
@@ -72,14 +82,10 @@ StackFrame thread_program_frame(Debuggee *debuggee, ObjectHandle thread) {
 }
 
 static Buffer *begin_frame_request(const StackFrame *frame, JdwpCommand command) {
-    Debuggee *debuggee = frame->debuggee;
-    turn_to(debuggee, frame->thread);
-    if (frame->index - debuggee->stack.first >= debuggee->stack.ids.count) {
-        thread_frames(debuggee, frame->thread, frame->index, 1);
-    }
-    Buffer *body = request_begin(debuggee, command);
+    JdwpId id = cached_frames(frame->debuggee, frame->thread, frame->index, 1)->id;
+    Buffer *body = request_begin(frame->debuggee, command);
     jdwp_put_id(body, frame->thread);
-    jdwp_put_id(body, debuggee->stack.ids.items[frame->index - debuggee->stack.first]);
+    jdwp_put_id(body, id);
     return body;
 }
 
@@ -122,6 +128,7 @@ void frame_write(const StackFrame *frame, uint32_t slot, Datum value) {
     jdwp_put_int(body, 1);
     jdwp_put_int(body, (int32_t)slot);
     jdwp_put_value(body, datum_to_wire(value));
+    debuggee_forget_stop(frame->debuggee);
     request_send(frame->debuggee);
 }
 
@@ -133,12 +140,13 @@ void frame_write_operand(const StackFrame *frame, uint32_t index, Datum value) {
     jdwp_put_byte(body, true);
     jdwp_put_int(body, (int32_t)index);
     jdwp_put_value(body, datum_to_wire(value));
+    debuggee_forget_stop(frame->debuggee);
     request_send(frame->debuggee);
 }
 
 void frame_pop(const StackFrame *frame) {
     begin_frame_request(frame, JDWP_StackFrame_PopFrames);
-    debuggee_forget_frames(frame->debuggee);
+    debuggee_forget_stop(frame->debuggee);
     request_send(frame->debuggee);
 }
 
@@ -166,13 +174,43 @@ static CellList read_cells(JdwpReader *reply) {
     return cells;
 }
 
-/* The reply stands at the slots. */
+static void skip_cells(JdwpReader *reply) {
+    for (size_t count = jdwp_read_count(reply); count > 0; count--) {
+        jdwp_read_value(reply);
+    }
+}
+
+/* A backtrace asks for one frame after another, so a request that follows on reads ahead. */
+static void fetch_cells(const StackFrame *frame, StackCache *cache) {
+    bool follows_on = frame->index == cache->first_with_cells + cache->cells.count;
+    uint32_t wanted = follows_on ? SMALLER(2 * cache->cells.count + 1, MOST_FRAMES_READ_AHEAD) : 1;
+    JdwpReader reply = request_frames(frame->debuggee, JDWP_Vitro_FrameValues, frame->thread,
+                                      frame->index, wanted);
+    buffer_truncate(&cache->cell_bytes, 0);
+    buffer_append(&cache->cell_bytes, reply.next, jdwp_remaining(&reply));
+    reply = jdwp_reader(buffer_text(&cache->cell_bytes), cache->cell_bytes.length);
+    cache->first_with_cells = frame->index;
+    cache->cells.count = 0;
+    for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+        jdwp_read_id(&reply);
+        jdwp_read_location(&reply);
+        VECTOR_PUSH(&cache->cells, reply);
+        skip_cells(&reply);
+        skip_cells(&reply);
+    }
+    if (cache->cells.count == 0) {
+        fail("The thread has no frame %u.", frame->index);
+    }
+}
+
+/* The reader stands at the slots, and the operands follow. */
 static JdwpReader request_cells(const StackFrame *frame) {
-    JdwpReader reply =
-        request_frames(frame->debuggee, JDWP_Vitro_FrameValues, frame->thread, frame->index, 1);
-    jdwp_read_id(&reply);
-    jdwp_read_location(&reply);
-    return reply;
+    StackCache *cache = &frame->debuggee->stack;
+    turn_to(frame->debuggee, frame->thread);
+    if (frame->index - cache->first_with_cells >= cache->cells.count) {
+        fetch_cells(frame, cache);
+    }
+    return cache->cells.items[frame->index - cache->first_with_cells];
 }
 
 static uint32_t slots_used(MethodMirror *method) {
@@ -218,7 +256,7 @@ CellList frame_slots(const StackFrame *frame) {
 CellList frame_operands(const StackFrame *frame) {
     debuggee_require_vitro(frame->debuggee, "The operand stack");
     JdwpReader reply = request_cells(frame);
-    read_cells(&reply);
+    skip_cells(&reply);
     return read_cells(&reply);
 }
 

@@ -54,7 +54,7 @@ static void throw_into(Debuggee *debuggee, ObjectHandle thread) {
 /* A thread that is blocked on a monitor or in native code ignores the exception until it wakes. */
 static _Noreturn void abort_call(Debuggee *debuggee, ObjectHandle thread, uint32_t ticket) {
     bool ended = TRY(throw_into(debuggee, thread); request_await(debuggee, ticket));
-    debuggee_forget_frames(debuggee);
+    debuggee_forget_stop(debuggee);
     if (!ended) {
         jdwp_client_abandon(debuggee->client, ticket);
         fail("The call was interrupted, but its thread is blocked. It ends once it wakes.");
@@ -72,7 +72,7 @@ Outcome invoke(const Invocation *call) {
         }
         debuggee->attend(debuggee->attendant_context, call->thread);
     }
-    debuggee_forget_frames(debuggee);
+    debuggee_forget_stop(debuggee);
     if (packet.error == JDWP_ERROR_INVALID_THREAD ||
         packet.error == JDWP_ERROR_THREAD_NOT_SUSPENDED) {
         fail_with_code(JDWP_ERROR_INVALID_THREAD,

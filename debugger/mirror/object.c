@@ -5,6 +5,8 @@
 #include "debugger/mirror/debuggee.h"
 #include "protocol/support/unicode.h"
 
+enum { LONGEST_STRING_KEPT = 4096, MOST_BYTES_KEPT = 16 << 20 };
+
 ClassMirror *object_class(Debuggee *debuggee, ObjectHandle object) {
     ClassMirror *class = object ? table_get(&debuggee->object_classes, object) : NULL;
     if (!class) {
@@ -60,6 +62,7 @@ void object_write(Debuggee *debuggee, ObjectHandle object, const FieldMirror *fi
     jdwp_put_int(body, 1);
     jdwp_put_id(body, field->id);
     jdwp_put_untagged(body, datum_to_wire(value));
+    debuggee_forget_stop(debuggee);
     request_send(debuggee);
 }
 
@@ -139,6 +142,7 @@ void array_write(Debuggee *debuggee, ObjectHandle array, uint32_t first, const D
     for (uint32_t i = 0; i < count; i++) {
         jdwp_put_untagged(body, datum_to_wire(values[i]));
     }
+    debuggee_forget_stop(debuggee);
     request_send(debuggee);
 }
 
@@ -154,7 +158,8 @@ ObjectHandle array_create(ClassMirror *array_class, uint32_t length) {
 }
 
 /* Reads the String's own array, since StringReference.Value can only give all of a huge one. */
-JavaText string_read(Debuggee *debuggee, ObjectHandle string, size_t limit, size_t *length) {
+static JavaText fetch_string(Debuggee *debuggee, ObjectHandle string, size_t limit,
+                             size_t *length) {
     ClassMirror *class = object_class(debuggee, string);
     FieldMirror *fields[] = {field_named(class, "value"), class_find_field(class, "coder")};
     Datum *parts =
@@ -163,9 +168,7 @@ JavaText string_read(Debuggee *debuggee, ObjectHandle string, size_t limit, size
     uint32_t width = fields[1] && parts[1].integer ? 2 : 1; /* elements for each unit */
     size_t whole = array ? array_length(debuggee, array) / width : 0;
     size_t count = SMALLER(whole, limit);
-    if (length) {
-        *length = whole;
-    }
+    *length = whole;
     JdwpTag tag = JDWP_TAG_BYTE;
     JdwpReader region =
         count ? request_region(debuggee, array, 0, count * width, &tag) : (JdwpReader){0};
@@ -176,6 +179,34 @@ JavaText string_read(Debuggee *debuggee, ObjectHandle string, size_t limit, size
         units[i] |= width == 2 ? jdwp_read_byte(&region) << 8 : 0;
     }
     return (JavaText){units, count};
+}
+
+typedef struct CachedString {
+    JavaText start;
+    size_t length;
+} CachedString;
+
+JavaText string_read(Debuggee *debuggee, ObjectHandle string, size_t limit, size_t *length) {
+    CachedString *cached = string ? table_get(&debuggee->strings, string) : NULL;
+    CachedString read;
+    if (cached && cached->start.count >= SMALLER(limit, cached->length)) {
+        read = (CachedString){{.count = SMALLER(limit, cached->length)}, cached->length};
+        read.start.units =
+            arena_copy(scratch(), cached->start.units, read.start.count * sizeof(uint16_t));
+    } else {
+        read.start = fetch_string(debuggee, string, limit, &read.length);
+        if (read.start.count <= LONGEST_STRING_KEPT &&
+            debuggee->stop_arena.reserved < MOST_BYTES_KEPT) {
+            cached = arena_copy(&debuggee->stop_arena, &read, sizeof read);
+            cached->start.units = arena_copy(&debuggee->stop_arena, read.start.units,
+                                             read.start.count * sizeof(uint16_t));
+            table_put(&debuggee->strings, string, cached);
+        }
+    }
+    if (length) {
+        *length = read.length;
+    }
+    return read.start;
 }
 
 ObjectHandle string_create(Debuggee *debuggee, JavaText text) {
