@@ -6,10 +6,11 @@
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
 
-/* An object waits in a short queue between its prefetch and its scan. */
-enum { QUEUE_SIZE = 16, PROGRESS_PERIOD = 16 * 1024 * 1024 };
+/* An object waits in a short queue between its prefetch and its scan. Marking waits on memory: a
+   queue of 64 takes half the time that one of 16 does. */
+enum { QUEUE_SIZE = 64, PROGRESS_PERIOD = 16 * 1024 * 1024 };
 
-/* An object on the stack has only its first bit. */
+/* References are pushed unseen, and tested once their marks have been prefetched too. */
 typedef struct MarkStack {
     Marks marks;
     Reference *top;
@@ -27,10 +28,8 @@ static struct Marker {
 } marker;
 
 ALWAYS_INLINE void push(MarkStack *stack, Reference reference) {
-    if (reference && !marks_test(stack->marks, reference)) {
-        marks_set(stack->marks, reference);
-        *stack->top++ = reference;
-    }
+    *stack->top = reference;
+    stack->top += reference != 0;
 }
 
 ALWAYS_INLINE void push_field(void *stack, Reference *field) {
@@ -57,6 +56,9 @@ static bool follows_referent(Object *reference) {
 }
 
 ALWAYS_INLINE size_t scan(MarkStack *stack, Reference reference) {
+    if (marks_test(stack->marks, reference)) {
+        return 0;
+    }
     Object *object = reference_decode(reference);
     Class *class = object_class(object);
     size_t size = scan_size(object, class);
@@ -89,6 +91,7 @@ static void scan_objects(void) {
         while (tail - head < QUEUE_SIZE && stack.top > bottom && bytes < PROGRESS_PERIOD) {
             Reference next = queue[tail++ % QUEUE_SIZE] = *--stack.top;
             scan_prefetch(reference_decode(next));
+            __builtin_prefetch(&stack.marks[next / MARKS_PER_WORD]);
         }
         if (head == tail) {
             break;

@@ -11,8 +11,9 @@
 #include "vm/heap/scan.h"
 #include "vm/runtime/options.h"
 
-/* A long array goes on the stack a slice at a time, to keep the stack in the cache. */
-enum { QUEUE_SIZE = 16, SLICE_LENGTH = 256 };
+/* A longer queue would hide more latency, but scatter related objects further. A long array goes on
+   the stack a slice at a time, to keep the stack in the cache. */
+enum { QUEUE_SIZE = 32, SLICE_LENGTH = 256 };
 
 /* The hot loops work on a local copy of this, which the compiler keeps in registers. */
 typedef struct Copier {
