@@ -4,47 +4,66 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "protocol/support/table.h"
 
+/* A symbol's address under the top of its hash, so that a probe seldom visits another symbol. */
+typedef uint64_t Entry;
+
 typedef struct SymbolTable {
     size_t mask;
-    Symbol *_Atomic *places;
+    _Atomic Entry *entries;
 } SymbolTable;
 
 /* The library's start-up interns about half as many. */
-enum { FIRST_CAPACITY = 1 << 15 };
+enum { FIRST_CAPACITY = 1 << 15, ADDRESS_BITS = 48, TAG_SHIFT = 32 - (64 - ADDRESS_BITS) };
 
-static Symbol *_Atomic first_places[FIRST_CAPACITY];
-static SymbolTable first_table = {FIRST_CAPACITY - 1, first_places};
-static SymbolTable *_Atomic current_table = &first_table;
+static _Atomic Entry no_entry;
+static SymbolTable empty_table = {0, &no_entry};
+static SymbolTable *_Atomic current_table = &empty_table;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Arena storage; /* also keeps outgrown tables, in which a reader may still be */
-static size_t symbol_count;
+static Arena storage;
+static size_t room; /* for more symbols in the current table */
+
+static Symbol *symbol_in(Entry entry) {
+    return (Symbol *)(uintptr_t)(entry & ((1ULL << ADDRESS_BITS) - 1));
+}
 
 /* The symbol with this text, or NULL and the empty place where it belongs. */
-static Symbol *probe(const SymbolTable *table, uint32_t hash, const char *text, size_t length,
-                     size_t *place) {
-    for (*place = hash & table->mask;; *place = (*place + 1) & table->mask) {
-        Symbol *symbol = atomic_load_explicit(&table->places[*place], memory_order_acquire);
-        if (!symbol || (symbol->hash == hash && symbol->length == length &&
-                        memcmp(symbol->text, text, length) == 0)) {
+static inline Symbol *probe(const SymbolTable *table, uint32_t hash, const char *text,
+                            size_t length, _Atomic Entry **place) {
+    for (size_t index = hash;; index++) {
+        *place = &table->entries[index & table->mask];
+        Entry entry = atomic_load_explicit(*place, memory_order_acquire);
+        Symbol *symbol = symbol_in(entry);
+        if (!entry || (entry >> ADDRESS_BITS == hash >> TAG_SHIFT && symbol->length == length &&
+                       memcmp(symbol->text, text, length) == 0)) {
             return symbol;
         }
     }
 }
 
+/* The old table stays, for a reader may still be in it. Every page of the new one will soon be read
+   and then written, which would be two faults each. */
 static void grow(const SymbolTable *old) {
+    size_t capacity = LARGER(4 * (old->mask + 1), FIRST_CAPACITY);
     SymbolTable *table = ARENA_NEW(&storage, SymbolTable);
-    table->mask = old->mask * 4 + 3;
-    table->places = ARENA_ARRAY(&storage, Symbol * _Atomic, table->mask + 1);
+    table->mask = capacity - 1;
+    table->entries = mmap(NULL, capacity * sizeof(Entry), PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (table->entries == MAP_FAILED) {
+        fatal("out of memory for the names of classes and members");
+    }
+    room = capacity / 4 * 3;
     for (size_t i = 0; i <= old->mask; i++) {
-        Symbol *symbol = old->places[i];
+        const Symbol *symbol = symbol_in(old->entries[i]);
         if (symbol) {
-            size_t place;
+            _Atomic Entry *place;
             probe(table, symbol->hash, symbol->text, symbol->length, &place);
-            atomic_store_explicit(&table->places[place], symbol, memory_order_relaxed);
+            atomic_store_explicit(place, old->entries[i], memory_order_relaxed);
+            room--;
         }
     }
     current_table = table;
@@ -52,18 +71,19 @@ static void grow(const SymbolTable *old) {
 
 static Symbol *insert(uint32_t hash, const char *text, size_t length) {
     pthread_mutex_lock(&lock);
-    SymbolTable *table = current_table;
-    size_t place;
-    Symbol *symbol = probe(table, hash, text, length, &place);
+    if (!room) {
+        grow(current_table);
+    }
+    _Atomic Entry *place;
+    Symbol *symbol = probe(current_table, hash, text, length, &place);
     if (!symbol) {
         symbol = arena_allocate(&storage, sizeof(Symbol) + length + 1);
         symbol->hash = hash;
         symbol->length = (uint32_t)length;
         memcpy(symbol->text, text, length);
-        atomic_store_explicit(&table->places[place], symbol, memory_order_release);
-        if (++symbol_count > table->mask / 8 * 5) {
-            grow(table);
-        }
+        Entry entry = (Entry)(hash >> TAG_SHIFT) << ADDRESS_BITS | (uintptr_t)symbol;
+        atomic_store_explicit(place, entry, memory_order_release);
+        room--;
     }
     pthread_mutex_unlock(&lock);
     return symbol;
@@ -71,7 +91,7 @@ static Symbol *insert(uint32_t hash, const char *text, size_t length) {
 
 Symbol *symbol_intern(const char *text, size_t length) {
     uint32_t hash = (uint32_t)hash_bytes(text, length);
-    size_t place;
+    _Atomic Entry *place;
     Symbol *symbol = probe(current_table, hash, text, length, &place);
     return symbol ? symbol : insert(hash, text, length);
 }
