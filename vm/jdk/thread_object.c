@@ -25,8 +25,9 @@ Thread *thread_of(const Object *object) {
 
 void thread_set_status(Thread *thread, ThreadStatus status) {
     if (thread->object) {
-        __atomic_store_n(&FIELD(int32_t, thread->object, offsets.Thread_threadStatus), status,
-                         __ATOMIC_RELEASE);
+        int32_t *field = &FIELD(int32_t, thread->object, offsets.Thread_threadStatus);
+        thread->times = counters_status_times(thread, *field);
+        __atomic_store_n(field, status, __ATOMIC_RELEASE);
     }
 }
 

@@ -1,13 +1,17 @@
 /* Running totals that only java.lang.management reads. */
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/runtime/thread.h"
 
 extern struct Counters {
     _Atomic uint64_t threads_started;
     _Atomic uint64_t threads_peak;
     _Atomic uint64_t compile_nanoseconds;
+    bool times_contention;
 } counters;
 
 /* For each Java thread: +1 as it starts or attaches, and -1 as it ends. */
 void counters_change_threads(int change);
+
+/* The thread's times, counting what it has so far spent in its present status. */
+struct StatusTimes counters_status_times(const Thread *thread, ThreadStatus status);

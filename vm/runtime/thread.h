@@ -79,6 +79,11 @@ struct Thread {
     Object *blocked_on; /* the monitor that it is entering or waiting on */
     uint64_t blocked_count;
     uint64_t waited_count;
+    struct StatusTimes {
+        uint64_t blocked;
+        uint64_t waited;
+        uint64_t since; /* when its status last changed; 0 if that was not timed */
+    } times;            /* in nanoseconds; see runtime/counters.h */
 
     /* Guarded by the thread list's lock. */
     Thread *next;

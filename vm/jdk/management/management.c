@@ -14,7 +14,7 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 
-enum { INTERFACE_VERSION = 0x20030000, SLOT_COUNT = 40, MILLISECOND = 1000000 };
+enum { INTERFACE_VERSION = 0x20030000, SLOT_COUNT = 40 };
 
 JNIEXPORT const void *JVM_GetManagement(jint version) {
     static const void *const TABLE[SLOT_COUNT] = {
@@ -33,13 +33,14 @@ jint management_support(UNUSED JNIEnv *env, uint32_t *bits) {
     enum {
         THRESHOLDS = 1 << 0,
         COMPILATION_TIME = 1 << 1,
+        CONTENTION = 1 << 2,
         OWN_CPU_TIME = 1 << 3,
         OTHERS_CPU_TIME = 1 << 4,
         MONITORS = 1 << 5,
         SYNCHRONIZERS = 1 << 6,
         THREAD_ALLOCATION = 1 << 7,
     };
-    *bits = THRESHOLDS | COMPILATION_TIME | OWN_CPU_TIME | OTHERS_CPU_TIME | MONITORS |
+    *bits = THRESHOLDS | COMPILATION_TIME | CONTENTION | OWN_CPU_TIME | OTHERS_CPU_TIME | MONITORS |
             SYNCHRONIZERS | THREAD_ALLOCATION;
     return 0;
 }
@@ -141,7 +142,8 @@ enum Attribute {
     UPTIME,
     VERBOSE_GC = 21,
     VERBOSE_CLASS,
-    MEASURES_CPU_TIME = 24,
+    MEASURES_CONTENTION,
+    MEASURES_CPU_TIME,
     MEASURES_ALLOCATION,
     FLAG_COUNT = 104,
     INTERNAL_THREADS = 109,
@@ -219,6 +221,7 @@ static bool *find_switch(jint attribute) {
     static bool measures_allocation = true;
     return attribute == VERBOSE_GC            ? &options.verbose_gc
            : attribute == VERBOSE_CLASS       ? &options.verbose_class
+           : attribute == MEASURES_CONTENTION ? &counters.times_contention
            : attribute == MEASURES_CPU_TIME   ? &measures_cpu_time
            : attribute == MEASURES_ALLOCATION ? &measures_allocation
                                               : NULL;

@@ -23,6 +23,8 @@ typedef struct GcAttribute {
 
 typedef struct VmFlag VmFlag;
 
+enum { MILLISECOND = 1000000 };
+
 /* X(slot, result, name, parameters after the JNIEnv). The other slots are never called: they are
    reserved, obsolete, or for diagnostic commands, which are declared unsupported. */
 #define MANAGEMENT_FUNCTIONS(X)                                                                  \

@@ -7,6 +7,7 @@
 #include "vm/jdk/management/management.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/counters.h"
 #include "vm/runtime/deadlock.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/walker.h"
@@ -44,6 +45,7 @@ void threads_reset_contention(jlong id) {
     EACH_THREAD (thread) {
         if (!id || thread == only) {
             thread->blocked_count = thread->waited_count = 0;
+            thread->times = (struct StatusTimes){0};
         }
     }
     thread_list_unlock();
@@ -133,6 +135,7 @@ typedef struct Snapshot {
     int32_t state;
     int64_t blocked_count;
     int64_t waited_count;
+    struct StatusTimes times;
     VECTOR(TraceFrame) frames;
     Roots monitors;
     VECTOR(int32_t) monitor_depths;
@@ -182,8 +185,9 @@ static void record_thread(Album *album, Snapshot *snapshot, Thread *thread) {
     snapshot->thread = keep(album, thread->object);
     snapshot->lock = keep(album, wait.lock);
     snapshot->lock_owner = keep(album, wait.owner ? wait.owner->object : NULL);
-    snapshot->state = FIELD(int32_t, thread->object, offsets.Thread_threadStatus) |
-                      (thread->place == THREAD_NATIVE ? STATE_IN_NATIVE : 0) |
+    ThreadStatus status = FIELD(int32_t, thread->object, offsets.Thread_threadStatus);
+    snapshot->times = counters_status_times(thread, status);
+    snapshot->state = (int32_t)status | (thread->place == THREAD_NATIVE ? STATE_IN_NATIVE : 0) |
                       (thread->suspended_by_program ? STATE_SUSPENDED : 0);
     snapshot->blocked_count = (int64_t)thread->blocked_count;
     snapshot->waited_count = (int64_t)thread->waited_count;
@@ -257,6 +261,10 @@ static Handle array_of_roots(Thread *thread, Class *component, Roots roots) {
     return array;
 }
 
+static int64_t milliseconds_of(uint64_t nanoseconds) {
+    return counters.times_contention ? (int64_t)(nanoseconds / MILLISECOND) : NOT_MEASURED;
+}
+
 static Object *thread_info_new(Thread *thread, Class *info_class, const Snapshot *snapshot) {
     HANDLE_SCOPE(thread);
     Handle trace = handle_new(
@@ -273,8 +281,9 @@ static Object *thread_info_new(Thread *thread, Class *info_class, const Snapshot
                     "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
                     "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
                     snapshot->thread, snapshot->state, snapshot->lock, snapshot->lock_owner,
-                    snapshot->blocked_count, (int64_t)NOT_MEASURED, snapshot->waited_count,
-                    (int64_t)NOT_MEASURED, trace, monitors, depths, synchronizers);
+                    snapshot->blocked_count, milliseconds_of(snapshot->times.blocked),
+                    snapshot->waited_count, milliseconds_of(snapshot->times.waited), trace,
+                    monitors, depths, synchronizers);
 }
 
 /* Fills `infos`, or else a new array. */
