@@ -1,0 +1,10 @@
+package shop;
+
+import static org.junit.Assert.assertEquals;
+
+public class CartTest {
+    @org.junit.Test
+    public void prices() {
+        assertEquals(6, Cart.price(2));
+    }
+}
