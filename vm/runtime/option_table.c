@@ -132,6 +132,12 @@ static const char *refuse_native_agent(UNUSED const char *value) {
     return "Vitro runs no native agents; it supports -javaagent and -agentlib:jdwp";
 }
 
+static const char *refuse_extensions(const char *value) {
+    bool empty = !*value || !strcmp(value, "\"\"");
+    return empty ? NULL
+                 : "Java 17 has no such folders; use the class path or --upgrade-module-path";
+}
+
 #define ACTION(name, function) \
     { name, OPTION_ACTION, .action = function }
 #define ON(name, member) \
@@ -154,6 +160,8 @@ static const char *refuse_native_agent(UNUSED const char *value) {
     { name, OPTION_NUMBERED, .target = key }
 
 const Option option_table[] = {
+    ACTION("-Djava.ext.dirs=", refuse_extensions),
+    ACTION("-Djava.endorsed.dirs=", refuse_extensions),
     ACTION("-D", define_property),
 
     /* Modules and classes. */
