@@ -205,6 +205,11 @@ Method *resolve_special(Thread *thread, Class *from, Class *owner, Method *resol
         class_is_subtype(from, owner)) {
         owner = from->super;
         method = class_find_method(owner, resolved->name, resolved->descriptor);
+        /* A static namesake in between hides nothing; `resolved` lies above it. */
+        while (method_is_static(method) && method != resolved) {
+            method = class_find_method(method->holder->super, resolved->name, resolved->descriptor);
+            method = method ? method : resolved;
+        }
     }
     if (method->holder != owner && class_is_interface(method->holder) &&
         !method_check_unambiguous(thread, owner, method)) {
