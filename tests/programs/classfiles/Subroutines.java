@@ -52,6 +52,9 @@ public class Subroutines implements Opcodes {
         run("wide slots", String.join(",",
                 "limits 4 400, iconst_1, istore 300, iinc 300 1000, jsr sub", object("kept"), "astore 300, jsr sub, aload 300, areturn",
                 "sub:, astore 399", COLLECT, "ret 399"));
+        run("goto_w over a subroutine, and jsr_w back to it", String.join(",",
+                "byte 200, byte 0, byte 0, byte 0, byte 11, astore 1", COLLECT, "ret 1",
+                object("kept"), "byte 201, byte 255, byte 255, byte 255, byte 245, areturn"));
         run("an object not yet constructed", String.join(",",
                 "new java/lang/StringBuilder, dup, astore 0", COLLECT, object("kept"),
                 "checkcast java/lang/CharSequence, invokespecial java/lang/StringBuilder.<init>(Ljava/lang/CharSequence;)V",

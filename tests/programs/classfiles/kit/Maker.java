@@ -2,6 +2,9 @@ package kit;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jdk.internal.org.objectweb.asm.ClassWriter;
 import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
@@ -10,7 +13,8 @@ import jdk.internal.org.objectweb.asm.Opcodes;
 /**
  * Writes a class exactly as told, however wrong. Code is text: instructions by their mnemonics with
  * their operands, separated by commas; "name:" for a label; "limits STACK SLOTS"; "catch FROM TO
- * HANDLER CLASS"; "frame SLOT... | OPERAND..."; and "byte N" for one raw byte.
+ * HANDLER CLASS"; "frame SLOT... | OPERAND..."; "ldc TEXT" or "ldc TYPE NUMBER"; and "byte N"
+ * for one raw byte.
  */
 public class Maker extends ClassWriter implements Opcodes {
     public final String name;
@@ -33,7 +37,7 @@ public class Maker extends ClassWriter implements Opcodes {
         return new Maker(V11, ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT, name, "java/lang/Object", interfaces);
     }
 
-    public Maker with(java.util.function.Consumer<Maker> addition) {
+    public Maker with(Consumer<Maker> addition) {
         addition.accept(this);
         return this;
     }
@@ -67,6 +71,8 @@ public class Maker extends ClassWriter implements Opcodes {
         return this;
     }
 
+    private static final Map<String, Integer> OPCODES = new HashMap<>();
+
     private static int constant(String name) {
         try {
             return Opcodes.class.getField(name.toUpperCase()).getInt(null);
@@ -83,6 +89,25 @@ public class Maker extends ClassWriter implements Opcodes {
         return Integer.decode(word);
     }
 
+    private static Object number(String type, String text) {
+        return switch (type) {
+            case "I" -> Integer.valueOf(text);
+            case "J" -> Long.valueOf(text);
+            case "F" -> Float.valueOf(text);
+            default -> Double.valueOf(text);
+        };
+    }
+
+    /** After the default target come those for -1, 0, 1 and so on; a lookup's keys are three times that. */
+    private static void select(MethodVisitor method, Map<String, Label> labels, String[] words) {
+        Label[] targets = Stream.of(words).skip(2).map(name -> label(labels, name)).toArray(Label[]::new);
+        if (words[0].equals("tableswitch")) {
+            method.visitTableSwitchInsn(-1, targets.length - 2, label(labels, words[1]), targets);
+        } else {
+            method.visitLookupSwitchInsn(label(labels, words[1]), IntStream.range(-1, targets.length - 1).map(key -> 3 * key).toArray(), targets);
+        }
+    }
+
     private static void assemble(MethodVisitor method, Map<String, Label> labels, String[] words) {
         switch (words[0]) {
             case "limits" -> method.visitMaxs(number(words[1]), number(words[2]));
@@ -90,14 +115,15 @@ public class Maker extends ClassWriter implements Opcodes {
             case "frame" -> frame(method, labels, words);
             case "catch" -> method.visitTryCatchBlock(label(labels, words[1]), label(labels, words[2]),
                     label(labels, words[3]), words.length > 4 ? words[4] : null);
-            case "ldc" -> method.visitLdcInsn(words[1]);
+            case "ldc" -> method.visitLdcInsn(words.length == 2 ? words[1] : number(words[1], words[2]));
+            case "tableswitch", "lookupswitch" -> select(method, labels, words);
             case "iinc" -> method.visitIincInsn(number(words[1]), number(words[2]));
             case "multianewarray" -> method.visitMultiANewArrayInsn(words[1], number(words[2]));
             default -> {
                 if (words[0].endsWith(":")) {
                     method.visitLabel(label(labels, words[0].replace(":", "")));
                 } else {
-                    instruction(method, labels, constant(words[0]), words);
+                    instruction(method, labels, OPCODES.computeIfAbsent(words[0], Maker::constant), words);
                 }
             }
         }
