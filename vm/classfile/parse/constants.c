@@ -117,7 +117,7 @@ static void check_references(Parser *parser, unsigned index) {
     }
 }
 
-static bool starts_with(const Parser *parser, unsigned index, char letter) {
+static bool starts_with(const Parser *parser, unsigned index, uint8_t letter) {
     Bytes text = pool_text(parser->pool, index);
     return text.length && text.data[0] == letter;
 }
