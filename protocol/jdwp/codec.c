@@ -3,8 +3,6 @@
 #include <endian.h>
 #include <string.h>
 
-enum { REPLY_FLAG = 0x80 };
-
 static void fail(JdwpReader *reader) {
     reader->failed = true;
     reader->next = reader->end;
@@ -239,7 +237,7 @@ size_t jdwp_begin_command(Buffer *out, uint32_t id, unsigned command) {
 }
 
 size_t jdwp_begin_reply(Buffer *out, uint32_t id, JdwpError error) {
-    return begin_packet(out, id, REPLY_FLAG, error);
+    return begin_packet(out, id, JDWP_REPLY_FLAG, error);
 }
 
 void jdwp_end_packet(Buffer *out, size_t position) {
@@ -250,7 +248,7 @@ JdwpPacket jdwp_parse_packet(const void *bytes, size_t length) {
     JdwpPacket packet = {.body = jdwp_reader(bytes, length)};
     jdwp_read_int(&packet.body);
     packet.id = (uint32_t)jdwp_read_int(&packet.body);
-    packet.is_reply = jdwp_read_byte(&packet.body) & REPLY_FLAG;
+    packet.is_reply = jdwp_read_byte(&packet.body) & JDWP_REPLY_FLAG;
     unsigned code = (unsigned)read_unsigned(&packet.body, 2);
     packet.command = packet.is_reply ? 0 : code;
     packet.error = packet.is_reply ? code : JDWP_OK;

@@ -6,6 +6,7 @@
 
 enum {
     JDWP_HEADER_SIZE = 11,
+    JDWP_REPLY_FLAG = 0x80,
     JDWP_ID_SIZE = 8,
     JDWP_EVENT_COMPOSITE = 64 << 8 | 100,
     JDWP_VITRO_REVISION = 1,

@@ -204,6 +204,11 @@ bool jdwp_inbox_take(JdwpInbox *inbox, size_t limit, JdwpBytes *packet) {
     if (length > available) {
         return false;
     }
+    jdwp_read_int(&header);
+    if (jdwp_read_byte(&header) & ~JDWP_REPLY_FLAG) {
+        inbox->closed = true;
+        return false;
+    }
     *packet = (JdwpBytes){start, length};
     inbox->taken += length;
     return true;

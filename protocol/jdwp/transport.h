@@ -47,7 +47,7 @@ bool jdwp_send_all(int socket, const void *bytes, size_t length);
 typedef struct JdwpInbox {
     Buffer bytes;
     size_t taken;
-    bool closed; /* the stream ended, or held a length that cannot be */
+    bool closed; /* the stream ended, or held a header that cannot be */
 } JdwpInbox;
 
 /* One read, which may move what earlier packets point into. Memory grows only with the bytes

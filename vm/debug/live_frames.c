@@ -9,6 +9,7 @@
 #include "vm/debug/operations.h"
 #include "vm/debug/step.h"
 #include "vm/debug/values.h"
+#include "vm/jdk/jni/table.h"
 #include "vm/jdk/known.h"
 #include "vm/runtime/monitor.h"
 
@@ -88,6 +89,11 @@ JdwpError live_thread_monitors(TargetCall *call, JdwpId thread, TargetThreadMoni
                                (TargetHeldMonitor){ids_value(values.monitors[i]), (int32_t)depth});
             }
         }
+    }
+    const JniThread *native = record->thread->jni;
+    for (size_t i = native ? native->monitors.count : 0; i-- > 0;) {
+        VECTOR_PUSH_IN(call->arena, &out->held,
+                       (TargetHeldMonitor){ids_value(*native->monitors.items[i]), -1});
     }
     out->contended = ids_value(blocked_on);
     return JDWP_OK;

@@ -129,12 +129,15 @@ JdwpError live_stop(TargetCall *call, JdwpId thread, JdwpId throwable) {
     return live_interrupt(call, thread); /* so that it does not sleep through it */
 }
 
+/* Interpreted and compiled frames lie on two stacks, each with the whole limit. The fuller counts.
+ */
 static TargetStackUse measure_stack(const Thread *thread) {
     TargetStackUse use = {.thread = ids_of_object(thread->object), .limit = thread->stack_size};
     EACH_FRAME (cursor, (Thread *)thread) {
-        use.used += frame_size(&cursor);
+        use.used += cursor.tier == TIER_COMPILED ? frame_size(&cursor) : 0;
         use.depth++;
     }
+    use.used = LARGER(use.used, (size_t)((char *)java_stack_top(thread) - thread->java_base));
     return use;
 }
 

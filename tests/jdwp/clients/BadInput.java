@@ -140,13 +140,14 @@ public final class BadInput {
             Debuggee.checkEqual("ready", debuggee.readLine());
             String loopbackOnly = String.format("0100007F:%04X 00000000:0000 0A", port);
             Debuggee.check(Files.readString(Path.of("/proc/net/tcp")).contains(loopbackOnly), "a loopback listener");
-            for (int length : new int[] {10, -1, (256 << 20) + 1}) {
+            byte[] unknownFlags = Wire.encode(11, 1, (byte) 0x21, (byte) 1, (byte) 1);
+            for (Object header : List.of(10, -1, (256 << 20) + 1, unknownFlags)) {
                 try (Socket silent = new Socket(InetAddress.getLoopbackAddress(), port);
                         Socket stranger = new Socket(InetAddress.getLoopbackAddress(), port)) {
                     stranger.getOutputStream().write("GET / HTTP/1.1".getBytes());
                     Debuggee.checkEqual(-1, stranger.getInputStream().read());
                     try (Wire wire = new Wire(port)) {
-                        wire.socket.getOutputStream().write(Wire.encode(length));
+                        wire.socket.getOutputStream().write(Wire.encode(header));
                         wire.awaitClose();
                     }
                     Debuggee.checkEqual(-1, silent.getInputStream().read());
