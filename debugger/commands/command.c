@@ -6,6 +6,19 @@ const CommandGroup *const command_groups[] = {
     &heap_commands,   &shell_commands, NULL,
 };
 
+/* What people type out of jdb's and gdb's habits. */
+static const char *const translations[][2] = {
+    {"stop", "break"},
+    {"pop", "restart-frame"},
+    {"redefine", "reload"},
+    {"eval", "print"},
+    {"x", "print"},
+    {"threadlocks", "info locks"},
+    {"bytecodes", "disassemble"},
+    {"monitor", "display"},
+    {"registers", "context"},
+};
+
 CommandList commands_all(void) {
     CommandList all = {0};
     for (const CommandGroup *const *group = command_groups; *group; group++) {
@@ -67,6 +80,22 @@ static const char *joined(WordList words) {
     return buffer_text(text);
 }
 
+/* The command that `typed` is another debugger's name for, or the second word of; or NULL. */
+static const char *command_meant_by(const char *typed) {
+    for (size_t i = 0; i < COUNT_OF(translations); i++) {
+        if (same_text(typed, translations[i][0])) {
+            return translations[i][1];
+        }
+    }
+    CommandList all = commands_all();
+    VECTOR_EACH (command, &all) {
+        if (same_text(typed, word_of(*command, true))) {
+            return (*command)->name;
+        }
+    }
+    return NULL;
+}
+
 /* `group` is the first word, if the second is meant. */
 static const char *take_meaning(const char **cursor, CommandList commands, const char *group) {
     const char *typed = word_at(*cursor);
@@ -81,7 +110,9 @@ static const char *take_meaning(const char **cursor, CommandList commands, const
     VECTOR_EACH (command, &commands) {
         SCRATCH_PUSH(&words, word_of(*command, group != NULL));
     }
-    const char *hint = suggestion(typed, words);
+    const char *meant = command_meant_by(typed);
+    const char *hint =
+        meant ? scratch_format(" Did you mean \"%s\"?", meant) : suggestion(typed, words);
     if (group && !*hint) {
         fail_at(*cursor, "\"%s\" takes one of: %s.", group, joined(words));
     }
@@ -90,6 +121,10 @@ static const char *take_meaning(const char **cursor, CommandList commands, const
 }
 
 const char *command_take_word(const char **cursor) {
+    /* "info" is no command by itself, so no row holds its alias. */
+    if (take_keyword(cursor, "i")) {
+        return "info";
+    }
     return take_meaning(cursor, commands_all(), NULL);
 }
 

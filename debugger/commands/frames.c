@@ -111,12 +111,19 @@ void do_frame(Shell *shell, const char *arguments, cJSON *result) {
 
 static void move_by(Shell *shell, const char *arguments, int direction, cJSON *result) {
     int64_t outermost = outermost_index(&shell->session);
+    bool is_single_step = !*arguments;
     int64_t steps =
         *arguments ? take_number(&arguments, "a number of frames", -INT32_MAX, INT32_MAX) : 1;
     expect_end(arguments);
     int64_t index = LARGER(0, SMALLER(shell->session.frame_index + direction * steps, outermost));
     if (steps && index == shell->session.frame_index) {
         fail("This is the %s frame.", direction * steps > 0 ? "outermost" : "innermost");
+    }
+    const Session *session = &shell->session;
+    while (
+        is_single_step && index > 0 && index < outermost &&
+        method_is_glue(thread_frame(session->debuggee, session->thread, index).location.method)) {
+        index += direction;
     }
     select_frame(shell, index, result);
 }

@@ -25,12 +25,6 @@ static CodeLocation innermost_location(const Session *session) {
     return thread_frame(session->debuggee, session->thread, 0).location;
 }
 
-/* Code that nobody wrote: a lambda's proxy, a bridge or an accessor. */
-static bool is_glue(const MethodMirror *method) {
-    return strchr(method->owner->name, '/') || (method->modifiers & MODIFIER_BRIDGE) ||
-           ((method->modifiers & MODIFIER_SYNTHETIC) && starts_with(method->name, "access$"));
-}
-
 static bool went_as_planned(const Stop *stop) {
     return stop->reached_goal && !stop->number;
 }
@@ -46,7 +40,8 @@ Stop step(Session *session, StepKind kind) {
     Stop stop;
     do {
         stop = run_step(session, by_line ? JDWP_STEP_LINE : JDWP_STEP_MIN, depth, skips_library);
-    } while (by_line && went_as_planned(&stop) && is_glue(innermost_location(session).method));
+    } while (by_line && went_as_planned(&stop) &&
+             method_is_glue(innermost_location(session).method));
     return stop;
 }
 
@@ -77,7 +72,7 @@ static Stop leave_frames(Session *session, uint32_t depth, LocationList places, 
 }
 
 static Stop leave_glue(Session *session, Stop stop) {
-    while (went_as_planned(&stop) && is_glue(innermost_location(session).method)) {
+    while (went_as_planned(&stop) && method_is_glue(innermost_location(session).method)) {
         stop = run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, false);
     }
     return stop;

@@ -34,6 +34,11 @@ bool method_is_obsolete(const MethodMirror *method) {
     return same_text(method->name, obsolete_name);
 }
 
+bool method_is_glue(const MethodMirror *method) {
+    return strchr(method->owner->name, '/') || (method->modifiers & MODIFIER_BRIDGE) ||
+           ((method->modifiers & MODIFIER_SYNTHETIC) && starts_with(method->name, "access$"));
+}
+
 const char *method_title(const MethodMirror *method) {
     return scratch_format("%s.%s%s", method->owner->name, method->name,
                           parameters_text(method->descriptor));

@@ -72,6 +72,8 @@ static inline bool variable_is_live(const LocalVariable *variable, int64_t bci) 
     return bci >= variable->start && bci - variable->start < variable->length;
 }
 
+/* Code that nobody wrote: a lambda's proxy, a bridge or an accessor. */
+bool method_is_glue(const MethodMirror *method);
 /* Whether a hot swap has replaced it. */
 bool method_is_obsolete(const MethodMirror *method);
 MethodCode method_code(MethodMirror *method);

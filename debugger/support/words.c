@@ -186,6 +186,10 @@ const char *suggestion(const char *typed, WordList candidates) {
     size_t least = SMALLER((length + 3) / 4, 3) + (length > 1); /* one more than is tolerated */
     const char *closest = NULL;
     VECTOR_EACH (candidate, &candidates) {
+        if (length > 2 && starts_with(*candidate, typed) && least > 0) {
+            least = 0;
+            closest = *candidate;
+        }
         size_t other = strlen(*candidate);
         if (LARGER(length, other) > LONGEST_SUGGESTED ||
             LARGER(length, other) - SMALLER(length, other) >= least) {

@@ -64,7 +64,9 @@ static void say_watch(Text *out, const cJSON *result) {
     const cJSON *access = item_at(result, "access_at");
     if (number_of(access, "index") > 0 ||
         number_of(access, "line") != number_of(item_at(result, "frame"), "line")) {
-        say(out, "The %s was in %s\n", text_of(result, "access"), place_text(out, access));
+        long long index = number_of(access, "index");
+        say(out, "The %s was in %s%s\n", text_of(result, "access"),
+            index ? scratch_format("frame %lld, ", index) : "", place_text(out, access));
         say_source_line(out, item_at(access, "source"));
         say(out, "Now in ");
     }

@@ -30,7 +30,7 @@ static const Command commands[] = {
      .result = "as for `set`.", .aliases = "variable", .completion = COMPLETE_EXPRESSION},
     {"whatis", do_whatis, show_type, "EXPR",
      .summary = "Show an expression's type, without running it.", .examples = "whatis shape",
-     .result = "`type`: the declared one; `runtime_type`, or null.",
+     .result = "`type`: the declared one; `runtime_type`, or null.", .aliases = "ptype",
      .completion = COMPLETE_EXPRESSION},
     {"assert", do_assert, show_nothing, "EXPR", .summary = "Fail unless a condition holds.",
      .examples = "assert total == 42 && items.size() > 0", .result = "`holds`: true.",

@@ -16,14 +16,16 @@ static const Command commands[] = {
      .examples = "frame 2",
      .result = "`frame`: a FRAME with `arguments`; `source`: a LINE, if it was found.",
      .aliases = "f"},
-    {"up", do_up, show_frame, "[N]", .summary = "Select the caller.", .examples = "up 3",
+    {"up", do_up, show_frame, "[N]", .summary = "Select the caller.",
+     .details = "A single step passes over the proxies and bridges that nobody wrote.",
+     .examples = "up 3",
      .result = "`frame`: a FRAME with `arguments`; `source`: a LINE, if it was found.",
      .flags = REPEATS},
     {"down", do_down, show_frame, "[N]", .summary = "Select the callee.", .examples = "down 3",
      .result = "`frame`: a FRAME with `arguments`; `source`: a LINE, if it was found.",
      .flags = REPEATS},
     {"info frame", do_info_frame, show_frame_info, "",
-     .summary = "Show the frame's program counter, size, links and monitors.",
+     .summary = "Show the frame's program counter, size, links and monitors.", .aliases = "f",
      .result = "`frame`, `thread`, `depth`, `signature`, `instruction`, `size` in bytes, `tier`, "
                "`max_locals`, `max_stack`, `constant_pool`: `{class, count}`, `returns_to`: a "
                "FRAME, `monitors`: VALUEs."},
