@@ -135,8 +135,10 @@ void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool steppi
     Matches matches = {0};
     if (stepping) {
         matches = take_entry_matches(record);
+        record->step.is_new = false;
         watch_after_instruction(record, occurrence.frame.body, bci);
-        if (!step_on_instruction(record, &occurrence, &matches)) {
+        /* A step that began at a watchpoint's stop here has yet to move. */
+        if (!record->step.is_new && !step_on_instruction(record, &occurrence, &matches)) {
             frame_unmark(&occurrence.frame, FRAME_STEPPING);
         }
         site = (Site *)probe_at(occurrence.frame.body, bci);

@@ -42,7 +42,7 @@ void step_restart(DebugThread *record) {
     if (!step->request) {
         return;
     }
-    *step = (Step){.request = step->request, .invoke_depth = record->invoke_depth};
+    *step = (Step){.request = step->request, .invoke_depth = record->invoke_depth, .is_new = true};
     FrameCursor frame;
     if (!frame_first(&frame, record->thread)) {
         step->ends_anywhere =

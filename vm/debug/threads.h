@@ -31,6 +31,7 @@ typedef struct Step {
     bool ends_anywhere;  /* the thread's next instruction completes it, in whatever frame */
     uint32_t hidden_height; /* of a call by the VM that is not stepped into; 0 if there is none */
     unsigned invoke_depth;
+    bool is_new; /* cleared to tell whether it begins during a stop */
 } Step;
 
 /* The debugger changes the members that the thread reads unlocked only while it holds the thread.
