@@ -15,6 +15,7 @@ expect_as_hotspot -XX:ActiveProcessorCount=5 Report processors
 expect_as_hotspot Report processors
 expect_as_hotspot -XX:+IgnoreUnrecognizedVMOptions -XX:+Nonsense Report x
 expect_output '[-Xss2m, -Dx=1, -ea]' "$VITRO" -Xss2m -Dx=1 -ea Report options
+LD_LIBRARY_PATH=$BUILD/lib/vitro/jdk/lib/server expect_output '[-Xss2m]' "$VITRO" -Xss2m Report options
 expect_output 'no x' "$VITRO" -XX:+UseG1GC -Xshare:auto -XX:TieredStopAtLevel=1 -Xdebug \
     -XX:+UnlockDiagnosticVMOptions -XX:ReservedCodeCacheSize=64m -XX:MaxGCPauseMillis=9 Report x
 

@@ -59,9 +59,12 @@ static bool selects_another_vm(const char *option) {
            strcmp(option, "-zero") == 0;
 }
 
-static void add_vm_option(Arguments *out, char *option) {
+/* libjli may restart the launcher, whose arguments have then been through here already. */
+static void add_vm_option(Arguments *out, char *option, const char *next) {
     size_t size;
-    if (strncmp(option, "-Xss", 4) == 0 && size_parse(option + 4, &size) && size <= GIB) {
+    bool is_enlarged = strncmp(next, JAVA_STACK_OPTION, strlen(JAVA_STACK_OPTION)) == 0;
+    if (!is_enlarged && strncmp(option, "-Xss", 4) == 0 && size_parse(option + 4, &size) &&
+        size <= GIB) {
         VECTOR_PUSH(out, format_string("-Xss%zu", main_native_stack_size(size)));
         VECTOR_PUSH(out, format_string(JAVA_STACK_OPTION "%s", option + 4));
     } else if (!selects_another_vm(option)) {
@@ -77,7 +80,7 @@ static Arguments direct_to_vitro(const Arguments *all, const char *prefix) {
     VECTOR_PUSH(&out, format_string("-XXaltjvm=%s/lib/vitro", prefix));
     for (size_t i = 1; i < all->count; i++) {
         if (i < options_end) {
-            add_vm_option(&out, all->items[i]);
+            add_vm_option(&out, all->items[i], i + 1 < all->count ? all->items[i + 1] : "");
         } else {
             VECTOR_PUSH(&out, all->items[i]);
         }

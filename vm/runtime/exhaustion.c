@@ -1,6 +1,8 @@
 /* The two errors that must be thrown without the resource that ran out. Neither constructor is run.
  */
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "vm/dump/dump.h"
 #include "vm/heap/heap.h"
@@ -8,6 +10,7 @@
 #include "vm/jdk/known.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 #include "vm/runtime/walker.h"
 
@@ -97,6 +100,10 @@ void throw_out_of_memory(Thread *thread, const char *message) {
     thread_open_reserve(thread);
     dump_on_out_of_memory(thread);
     thread_close_reserve(thread);
+    if (options.exit_on_out_of_memory) {
+        dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        _exit(3);
+    }
 }
 
 void throw_stack_overflow(Thread *thread) {

@@ -56,6 +56,7 @@ typedef struct Options {
     bool reduced_signals; /* -Xrs */
 
     VECTOR(const char *) java_agents; /* "JAR" or "JAR=OPTIONS" */
+    bool management_agent;            /* a com.sun.management property asks for remote JMX */
     const char *jdwp;                 /* the agent's option string, or NULL */
     bool attach_disabled;
 

@@ -50,6 +50,21 @@ void agents_start(Thread *thread) {
     }
 }
 
+bool agents_start_management(Thread *thread) {
+    if (!options.management_agent) {
+        return true;
+    }
+    JNIEnv *env = (JNIEnv *)thread;
+    jclass class = (*env)->FindClass(env, "jdk/internal/agent/Agent");
+    jmethodID start = class ? (*env)->GetStaticMethodID(env, class, "startAgent", "()V") : NULL;
+    if (start) {
+        (*env)->CallStaticVoidMethod(env, class, start);
+    }
+    bool failed = (*env)->ExceptionCheck(env);
+    (*env)->ExceptionDescribe(env);
+    return !failed;
+}
+
 jint agents_attach(Thread *thread, char *text) {
     HANDLE_SCOPE(thread);
     Handle name = handle_new(thread, string_new(thread, "java.instrument"));

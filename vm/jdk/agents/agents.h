@@ -10,6 +10,9 @@ bool agents_load(void);
 /* Runs each agent's premain; the thread is outside. */
 void agents_start(Thread *thread);
 
+/* Starts the JDK's JMX agent if the options ask for it; the thread is outside. False with the
+   reason printed. */
+bool agents_start_management(Thread *thread);
 /* Loads "JAR" or "JAR=OPTIONS" into the running VM and calls its agentmain. 0 is success. */
 jint agents_attach(Thread *thread, char *text);
 

@@ -150,6 +150,9 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
     state = VM_RUNNING;
     gate_close(&thread);
     agents_start(thread);
+    if (!agents_start_management(thread)) {
+        exit(1);
+    }
     *pvm = &java_vm;
     *penv = thread;
     return JNI_OK;
