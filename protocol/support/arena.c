@@ -14,10 +14,13 @@ struct ArenaChunk {
 enum { SMALLEST_CHUNK = 1024, LARGEST_CHUNK = 64 * 1024 };
 
 static char *add_chunk(Arena *arena, size_t size) {
+    arena->reserved += size;
+    if (arena->source) {
+        return arena->source(size);
+    }
     ArenaChunk *chunk = allocate_zeroed(sizeof(ArenaChunk) + size);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
-    arena->reserved += size;
     return chunk->bytes;
 }
 
@@ -25,7 +28,7 @@ void *arena_allocate(Arena *arena, size_t size) {
     size = align_up(LARGER(size, 1), 8);
     if (size > (size_t)(arena->end - arena->next)) {
         size_t chunk_size = SMALLER(LARGER(arena->reserved / 2, SMALLEST_CHUNK), LARGEST_CHUNK);
-        if (size > chunk_size / 2) {
+        if (size > chunk_size / 2 || arena->source) {
             return add_chunk(arena, size);
         }
         arena->next = add_chunk(arena, chunk_size);

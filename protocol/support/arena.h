@@ -11,6 +11,8 @@ typedef struct Arena {
     char *end;
     ArenaChunk *chunks;
     size_t reserved; /* bytes taken from the system */
+    /* When set, the arena takes its zeroed memory from here, and never gives it back. */
+    void *(*source)(size_t size);
 } Arena;
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))

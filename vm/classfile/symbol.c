@@ -4,9 +4,9 @@
 
 #include <pthread.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "protocol/support/table.h"
+#include "vm/heap/memory.h"
 
 /* A symbol's address under the top of its hash, so that a probe seldom visits another symbol. */
 typedef uint64_t Entry;
@@ -24,7 +24,7 @@ static SymbolTable empty_table = {0, &no_entry};
 static SymbolTable *_Atomic current_table = &empty_table;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Arena storage;
+static Arena storage = {.source = memory_take_permanent};
 static size_t room; /* for more symbols in the current table */
 
 static Symbol *symbol_in(Entry entry) {
@@ -45,17 +45,12 @@ static inline Symbol *probe(const SymbolTable *table, uint32_t hash, const char 
     }
 }
 
-/* The old table stays, for a reader may still be in it. Every page of the new one will soon be read
-   and then written, which would be two faults each. */
+/* The old table stays, for a reader may still be in it. */
 static void grow(const SymbolTable *old) {
     size_t capacity = LARGER(4 * (old->mask + 1), FIRST_CAPACITY);
     SymbolTable *table = ARENA_NEW(&storage, SymbolTable);
     table->mask = capacity - 1;
-    table->entries = mmap(NULL, capacity * sizeof(Entry), PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    if (table->entries == MAP_FAILED) {
-        fatal("out of memory for the names of classes and members");
-    }
+    table->entries = ARENA_ARRAY(&storage, _Atomic Entry, capacity);
     room = capacity / 4 * 3;
     for (size_t i = 0; i <= old->mask; i++) {
         const Symbol *symbol = symbol_in(old->entries[i]);

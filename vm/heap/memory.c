@@ -1,6 +1,8 @@
 #include "vm/heap/memory.h"
 
 #include <limits.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +12,7 @@
 /* Leaves room below for a host program that is not position-independent, and for its break. */
 #define LOW_START (256 * MIB)
 #define LOW_END (2 * GIB)
+#define PERMANENT_STEP (64 * MIB)
 #define SEARCH_STEP (64 * MIB)
 
 static void *map(uintptr_t address, size_t size) {
@@ -69,6 +72,25 @@ void memory_release(void *start, size_t size) {
 
 void memory_prefer_huge_pages(void *start, size_t size) {
     madvise(start, size, MADV_HUGEPAGE);
+}
+
+void *memory_take_permanent(size_t size) {
+    static char *next;
+    static char *end;
+    static atomic_flag busy = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set_explicit(&busy, memory_order_acquire)) {
+        sched_yield();
+    }
+    if (size > (size_t)(end - next)) {
+        size_t length = LARGER(size, PERMANENT_STEP);
+        next = (char *)align_up((uintptr_t)memory_reserve(length + HUGE_PAGE_SIZE), HUGE_PAGE_SIZE);
+        end = next + length;
+        memory_prefer_huge_pages(next, length);
+    }
+    void *memory = next;
+    next += size;
+    atomic_flag_clear_explicit(&busy, memory_order_release);
+    return memory;
 }
 
 /* The tightest limit on a control group and its ancestors; cuts `group` up as it goes. */

@@ -11,6 +11,10 @@ void *memory_reserve_low(size_t size);
 void *memory_reserve_below(size_t size, uintptr_t limit);
 void memory_unreserve(void *start, size_t size);
 
+/* Zeroed memory for what lives as long as the VM, packed into huge pages: page faults are the
+   largest cost of starting. The size is a multiple of 8. Safe on any thread. */
+void *memory_take_permanent(size_t size);
+
 /* Zeroes the range, giving its whole pages back to the kernel. */
 void memory_release(void *start, size_t size);
 void memory_prefer_huge_pages(void *start, size_t size);

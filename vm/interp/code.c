@@ -2,6 +2,7 @@
 #include "vm/interp/code.h"
 
 #include <pthread.h>
+#include <string.h>
 
 #include "vm/heap/metaspace.h"
 #include "vm/interp/probe.h"
@@ -15,14 +16,26 @@ static const Handler first_handlers[OPCODE_COUNT] = {
 #define X(name) [OP_##name] = HANDLER_##name,
     DIRECT_HANDLERS(X)
 #undef X
-    [OP_ILOAD] = HANDLER_LOAD, [OP_FLOAD] = HANDLER_LOAD, [OP_ALOAD] = HANDLER_LOAD,
-    [OP_LLOAD] = HANDLER_LOAD2, [OP_DLOAD] = HANDLER_LOAD2,
-    [OP_ISTORE] = HANDLER_STORE, [OP_FSTORE] = HANDLER_STORE, [OP_ASTORE] = HANDLER_STORE,
-    [OP_LSTORE] = HANDLER_STORE2, [OP_DSTORE] = HANDLER_STORE2,
-    [OP_FALOAD] = HANDLER_IALOAD, [OP_DALOAD] = HANDLER_LALOAD,
-    [OP_FASTORE] = HANDLER_IASTORE, [OP_DASTORE] = HANDLER_LASTORE, [OP_CASTORE] = HANDLER_SASTORE,
-    [OP_IRETURN] = HANDLER_RETURN1, [OP_FRETURN] = HANDLER_RETURN1, [OP_ARETURN] = HANDLER_RETURN1,
-    [OP_LRETURN] = HANDLER_RETURN2, [OP_DRETURN] = HANDLER_RETURN2,
+        [OP_ILOAD] = HANDLER_LOAD,
+    [OP_FLOAD] = HANDLER_LOAD,
+    [OP_ALOAD] = HANDLER_LOAD,
+    [OP_LLOAD] = HANDLER_LOAD2,
+    [OP_DLOAD] = HANDLER_LOAD2,
+    [OP_ISTORE] = HANDLER_STORE,
+    [OP_FSTORE] = HANDLER_STORE,
+    [OP_ASTORE] = HANDLER_STORE,
+    [OP_LSTORE] = HANDLER_STORE2,
+    [OP_DSTORE] = HANDLER_STORE2,
+    [OP_FALOAD] = HANDLER_IALOAD,
+    [OP_DALOAD] = HANDLER_LALOAD,
+    [OP_FASTORE] = HANDLER_IASTORE,
+    [OP_DASTORE] = HANDLER_LASTORE,
+    [OP_CASTORE] = HANDLER_SASTORE,
+    [OP_IRETURN] = HANDLER_RETURN1,
+    [OP_FRETURN] = HANDLER_RETURN1,
+    [OP_ARETURN] = HANDLER_RETURN1,
+    [OP_LRETURN] = HANDLER_RETURN2,
+    [OP_DRETURN] = HANDLER_RETURN2,
 };
 
 /* No handler after IINC starts a fusion. */
@@ -36,13 +49,15 @@ static Instruction *enter_of(Instruction *first) {
     return first + (first->plain == HANDLER_LOCK);
 }
 
-static Handler choose_handler(const Body *body, const Instruction *instruction, const Instruction *enter) {
+static Handler choose_handler(const Body *body, const Instruction *instruction,
+                              const Instruction *enter) {
     Handler plain = instruction->plain;
     if (probe_at(body, instruction == enter ? PROBE_ENTRY : instruction->bci)) {
         return HANDLER_PROBE;
     }
     const Instruction *next = instruction + 1;
-    if (plain >= COUNT_OF(fusions) || next > enter + enter->index || next->handler == HANDLER_PROBE) {
+    if (plain >= COUNT_OF(fusions) || next > enter + enter->index ||
+        next->handler == HANDLER_PROBE) {
         return plain;
     }
     Handler longer = fusions[plain][next->handler];
@@ -53,30 +68,27 @@ static Handler choose_handler(const Body *body, const Instruction *instruction, 
 /* Goes backwards, as a fusion depends on the instructions after it. */
 static void refresh(const Body *body, Instruction *last, size_t count, const Instruction *enter) {
     for (Instruction *instruction = last; count-- && instruction >= enter; instruction--) {
-        atomic_store_explicit(&instruction->handler, choose_handler(body, instruction, enter), memory_order_release);
+        atomic_store_explicit(&instruction->handler, choose_handler(body, instruction, enter),
+                              memory_order_release);
     }
 }
 
 typedef struct Decoder {
     Body *body;
-    uint16_t *positions; /* offset -> number of the instruction there */
     uint32_t bci;
     Bytecode bytecode;
 } Decoder;
 
-static int32_t jump_to(const Decoder *decoder, int32_t target) {
-    return (decoder->positions[target] - decoder->positions[decoder->bci]) * (int32_t)sizeof(Instruction);
-}
-
 static Switch *decode_switch(const Decoder *decoder) {
     uint32_t count = decoder->bytecode.case_count;
-    Switch *table = metaspace_allocate(decoder->body->method->holder, sizeof(Switch) + (count + 1) * sizeof(Case));
+    Switch *table = metaspace_allocate(decoder->body->method->holder,
+                                       sizeof(Switch) + (count + 1) * sizeof(Case));
     table->count = count;
     for (uint32_t i = 0; i < count; i++) {
         SwitchCase entry = bytecode_case(&decoder->bytecode, decoder->bci, i);
-        table->cases[i] = (Case){.key = entry.key, .jump = jump_to(decoder, entry.target)};
+        table->cases[i] = (Case){.key = entry.key, .jump = entry.target};
     }
-    table->cases[count].jump = jump_to(decoder, decoder->bytecode.target);
+    table->cases[count].jump = decoder->bytecode.target;
     return table;
 }
 
@@ -116,21 +128,23 @@ static Handler return_handler(const Method *method, Handler usual) {
     if (method->holder == known.Object && method->name == SYMBOL("<init>")) {
         return HANDLER_RETURN_CONSTRUCTED;
     }
-    return usual == HANDLER_RETURN1 && type_info[method->result].size < sizeof(int32_t) ? HANDLER_RETURN_NARROWED : usual;
+    return usual == HANDLER_RETURN1 && type_info[method->result].size < sizeof(int32_t)
+               ? HANDLER_RETURN_NARROWED
+               : usual;
 }
 
+/* Jumps are left as the offsets of their targets. */
 static void decode_instruction(const Decoder *decoder, Instruction *out) {
     const Bytecode *bytecode = &decoder->bytecode;
     Handler handler = first_handlers[bytecode->opcode];
-    out->bci = decoder->bci;
-    out->index = bytecode->index;
+    *out = (Instruction){.bci = decoder->bci, .index = bytecode->index};
     Type constant = decode_constant(decoder, &out->constant);
     if (constant) {
         handler = type_info[constant].slots == 2 ? HANDLER_CONSTANT2 : HANDLER_CONSTANT;
     } else if (bytecode->cases) {
         out->cases = decode_switch(decoder);
     } else if (bytecode->target >= 0) {
-        out->jump = jump_to(decoder, bytecode->target);
+        out->jump = bytecode->target;
         out->constant.i = handler == HANDLER_JSR ? (int32_t)(decoder->bci + bytecode->length) : 0;
     } else if (handler == HANDLER_IINC || handler == HANDLER_NEWARRAY) {
         out->constant.i = bytecode->value;
@@ -143,25 +157,45 @@ static void decode_instruction(const Decoder *decoder, Instruction *out) {
 
 static bool decode_next(Decoder *decoder) {
     decoder->bci += decoder->bytecode.length;
-    return bytecode_decode(decoder->body->code, decoder->body->code_length, decoder->bci, &decoder->bytecode);
+    return bytecode_decode(decoder->body->code, decoder->body->code_length, decoder->bci,
+                           &decoder->bytecode);
+}
+
+static void aim(int32_t *jump, uint32_t from, const uint16_t *positions) {
+    *jump = (positions[*jump] - (int32_t)from) * (int32_t)sizeof(Instruction);
+}
+
+static void aim_jumps(Instruction *instruction, uint32_t position, const uint16_t *positions) {
+    Handler handler = instruction->plain;
+    if (handler >= HANDLER_IFEQ && handler <= HANDLER_JSR) {
+        aim(&instruction->jump, position, positions);
+    } else if (handler == HANDLER_TABLESWITCH || handler == HANDLER_LOOKUPSWITCH) {
+        for (uint32_t i = 0; i <= instruction->cases->count; i++) {
+            aim(&instruction->cases->cases[i].jump, position, positions);
+        }
+    }
 }
 
 static Instruction *decode(Body *body) {
-    AUTO_FREE uint16_t *positions = reallocate(NULL, body->code_length * sizeof(uint16_t));
+    /* Under the lock, and as large as a method can be. */
+    static Instruction decoded[UINT16_MAX];
+    static uint16_t positions[UINT16_MAX]; /* offset -> number of the instruction there */
     uint32_t count = 0;
-    for (Decoder decoder = {.body = body}; decode_next(&decoder);) {
-        positions[decoder.bci] = count++;
+    for (Decoder decoder = {.body = body}; decode_next(&decoder); count++) {
+        positions[decoder.bci] = count;
+        decode_instruction(&decoder, &decoded[count]);
     }
-    bool locks = body->method->access & ACC_SYNCHRONIZED && body->method->name != SYMBOL("<clinit>");
+    bool locks =
+        body->method->access & ACC_SYNCHRONIZED && body->method->name != SYMBOL("<clinit>");
     Instruction *first = METASPACE_ARRAY(body->method->holder, Instruction, locks + 1 + count);
     Instruction *enter = first + locks;
     *first = (Instruction){.handler = HANDLER_LOCK, .plain = HANDLER_LOCK};
     *enter = (Instruction){.plain = HANDLER_ENTER, .index = count};
-    Instruction *last = enter;
-    for (Decoder decoder = {.body = body, .positions = positions}; decode_next(&decoder);) {
-        decode_instruction(&decoder, ++last);
+    for (uint32_t position = 0; position < count; position++) {
+        aim_jumps(&decoded[position], position, positions);
     }
-    refresh(body, last, count + 1, enter);
+    memcpy(enter + 1, decoded, count * sizeof *decoded);
+    refresh(body, enter + count, count + 1, enter);
     return first;
 }
 
@@ -190,7 +224,8 @@ Instruction *code_at(Body *body, int32_t bci) {
     return low;
 }
 
-void code_rewrite(Body *body, Instruction *instruction, const Instruction *resolved, bool for_good) {
+void code_rewrite(Body *body, Instruction *instruction, const Instruction *resolved,
+                  bool for_good) {
     pthread_mutex_lock(&lock);
     if (instruction->plain == HANDLER_RESOLVE) {
         instruction->jump = resolved->jump;
@@ -206,7 +241,8 @@ void code_rewrite(Body *body, Instruction *instruction, const Instruction *resol
 void probe_set(Body *body, int32_t bci, Probe *probe) {
     pthread_mutex_lock(&lock);
     if (!body->probes) {
-        body->probes = METASPACE_ARRAY(body->method->holder, Probe *_Atomic, body->code_length - PROBE_ENTRY);
+        body->probes =
+            METASPACE_ARRAY(body->method->holder, Probe * _Atomic, body->code_length - PROBE_ENTRY);
     }
     body->probes[bci - PROBE_ENTRY] = probe;
     if (body->instructions) {

@@ -4,7 +4,8 @@
 #pragma once
 
 // clang-format off
-/* Handlers that do just what the bytecode of the same name does. */
+/* Handlers that do just what the bytecode of the same name does. Those that jump by a distance are
+   adjacent, from IFEQ to GOTO and then JSR. */
 #define DIRECT_HANDLERS(X) \
     X(NOP) X(IALOAD) X(LALOAD) X(AALOAD) X(BALOAD) X(CALOAD) X(SALOAD) \
     X(IASTORE) X(LASTORE) X(AASTORE) X(BASTORE) X(SASTORE) \

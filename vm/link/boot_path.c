@@ -7,16 +7,10 @@
 #include <sys/stat.h>
 
 #include "vm/classfile/symbol.h"
+#include "vm/jdk/image.h"
 #include "vm/runtime/options.h"
 
-/* The JDK's readers of its module image and of jars, which install no headers. */
-static struct {
-    void *(*open)(const char *path, int32_t *error);
-    int64_t (*find)(void *image, const char *module, const char *version, const char *name, int64_t *size);
-    int64_t (*read)(void *image, int64_t location, void *buffer, int64_t size);
-    void *file;
-} image;
-
+/* The JDK's reader of jars, which installs no header. */
 static struct {
     void *(*open)(const char *path, char **error);
     void *(*find)(void *jar, const char *name, int32_t *size, int32_t *name_length);
@@ -32,17 +26,13 @@ typedef struct PathEntry {
 static VECTOR(PathEntry) entries;
 static pthread_mutex_t entries_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void *jdk_function(const char *library, const char *name) {
-    AUTO_FREE char *path = format_string("%s/lib/%s", options.java_home, library);
-    void *handle = dlopen(path, RTLD_LAZY);
-    return handle ? dlsym(handle, name) : NULL;
-}
-
 static void *open_jar(const char *path) {
     if (!zip.open) {
-        zip.open = jdk_function("libzip.so", "ZIP_Open");
-        zip.find = jdk_function("libzip.so", "ZIP_FindEntry");
-        zip.read = jdk_function("libzip.so", "ZIP_ReadEntry");
+        AUTO_FREE char *library_path = format_string("%s/lib/libzip.so", options.java_home);
+        void *library = dlopen(library_path, RTLD_LAZY);
+        zip.open = dlsym(library, "ZIP_Open");
+        zip.find = dlsym(library, "ZIP_FindEntry");
+        zip.read = dlsym(library, "ZIP_ReadEntry");
     }
     char *error = NULL;
     return zip.open ? zip.open(path, &error) : NULL;
@@ -76,15 +66,6 @@ static void add_entries(const char *module, const char *paths) {
 }
 
 bool boot_path_open(void) {
-    AUTO_FREE char *path = format_string("%s/lib/modules", options.java_home);
-    image.open = jdk_function("libjimage.so", "JIMAGE_Open");
-    image.find = jdk_function("libjimage.so", "JIMAGE_FindResource");
-    image.read = jdk_function("libjimage.so", "JIMAGE_GetResource");
-    int32_t error = 0;
-    if (!image.open || !(image.file = image.open(path, &error))) {
-        fprintf(stderr, "Error: cannot read the JDK's class library %s\n", path);
-        return false;
-    }
     VECTOR_EACH (patch, &options.patches) {
         const char *equals = strchr(*patch, '=');
         if (equals) {
@@ -94,7 +75,7 @@ bool boot_path_open(void) {
     if (options.boot_class_path) {
         add_entries(NULL, options.boot_class_path);
     }
-    return true;
+    return image_open();
 }
 
 static Bytes read_from_folder(const char *folder, const char *name) {
@@ -127,28 +108,23 @@ static BootFile read_from_entries(const char *module, const char *name) {
     BootFile file = {0};
     pthread_mutex_lock(&entries_lock);
     VECTOR_EACH (entry, &entries) {
-        if (!file.bytes.data && (module && entry->module ? !strcmp(module, entry->module) : module == entry->module)) {
-            file = (BootFile){entry->jar ? read_from_jar(entry->jar, name) : read_from_folder(entry->path, name), entry->path};
+        if (!file.bytes.data &&
+            (module && entry->module ? !strcmp(module, entry->module) : module == entry->module)) {
+            file = (BootFile){entry->jar ? read_from_jar(entry->jar, name)
+                                         : read_from_folder(entry->path, name),
+                              entry->path};
         }
     }
     pthread_mutex_unlock(&entries_lock);
     return file;
 }
 
-static BootFile read_from_image(const char *module, const char *name) {
-    int64_t size = 0;
-    int64_t location = image.find(image.file, module, "9.0", name, &size);
-    if (!location) {
-        return (BootFile){0};
-    }
-    uint8_t *data = reallocate(NULL, (size_t)size);
-    image.read(image.file, location, data, size);
-    AUTO_FREE char *source = format_string("jrt:/%s", module);
-    return (BootFile){{data, (uint32_t)size}, symbol_of(source)->text};
-}
-
 BootFile boot_path_read(const char *module_name, const Symbol *class_name) {
-    AUTO_FREE char *name = format_string("%s.class", class_name->text);
-    BootFile file = read_from_entries(module_name, name);
-    return file.bytes.data || !module_name ? file : read_from_image(module_name, name);
+    AUTO_FREE char *resource =
+        format_string("/%s/%s.class", module_name ? module_name : "", class_name->text);
+    BootFile file = read_from_entries(module_name, strchr(resource + 1, '/') + 1);
+    if (file.bytes.data || !module_name) {
+        return file;
+    }
+    return (BootFile){image_find(resource), NULL};
 }

@@ -4,8 +4,8 @@
 #include "vm/runtime/types.h"
 
 typedef struct BootFile {
-    Bytes bytes; /* never freed; absent when there is no such class */
-    const char *source;
+    Bytes bytes;        /* never freed; absent when there is no such class */
+    const char *source; /* NULL for the module image */
 } BootFile;
 
 /* On failure it has printed the reason. */

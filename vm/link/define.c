@@ -7,6 +7,7 @@
 
 #include "vm/classfile/parser.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/memory.h"
 #include "vm/heap/metaspace.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
@@ -189,12 +190,19 @@ static Class *publish(Thread *thread, Class *class, const Definition *definition
     return recorded;
 }
 
+static void print_loaded(const Class *class, const Definition *definition) {
+    AUTO_RELEASE Arena arena = {0};
+    const char *source = definition->source ? definition->source
+                         : definition->permanent
+                             ? arena_format(&arena, "jrt:/%s", class_module(class)->name->text)
+                             : "__JVM_DefineClass__";
+    printf("[class,load] %s source: %s\n", class_name(&arena, class), source);
+    fflush(stdout);
+}
+
 static void announce(Thread *thread, Class *class, const Definition *definition) {
     if (options.verbose_class) {
-        AUTO_RELEASE Arena arena = {0};
-        printf("[class,load] %s source: %s\n", class_name(&arena, class),
-               definition->source ? definition->source : "__JVM_DefineClass__");
-        fflush(stdout);
+        print_loaded(class, definition);
     }
     if (class->overridden_by_agent) {
         agents_on_defined(thread, class, definition->file);
@@ -212,6 +220,7 @@ static Class *define_file(Thread *thread, const Definition *definition, Bytes fi
     if (!class) {
         return NULL;
     }
+    class->arena.source = definition->permanent ? memory_take_permanent : NULL;
     class->overridden_by_agent = file.data != definition->file.data;
     if (!definition->permanent || class->overridden_by_agent) {
         file.data = arena_copy(&class->arena, file.data, file.length);

@@ -1,0 +1,10 @@
+/* The JDK's module image, lib/modules, mapped and read in place. The JDK's libjimage would copy
+   each class, and loading it with its C++ runtime takes a tenth of the VM's start-up. */
+#pragma once
+
+#include "vm/runtime/types.h"
+
+/* On failure it has printed the reason. */
+bool image_open(void);
+/* `name` is "/module/path/File.class". Absent bytes when there is no such resource. */
+Bytes image_find(const char *name);
