@@ -33,7 +33,9 @@ static void *map_between(uintptr_t start, uintptr_t end, size_t size) {
 
 static void *insist(void *memory, size_t size) {
     if (!memory) {
-        fatal("cannot reserve %zu KiB of address space", size / KIB);
+        fprintf(stderr, "Error: cannot reserve %zu KiB of address space; is ulimit -v too low?\n",
+                size / KIB);
+        _exit(EXIT_FAILURE);
     }
     return memory;
 }
