@@ -26,6 +26,11 @@ Options options = {
 static const char *define_property(const char *value) {
     size_t length = strcspn(value, "=");
     property_set(strndup(value, length), value + length + (value[length] == '='));
+    if (strncmp(value, "com.sun.management", strlen("com.sun.management")) == 0 &&
+        !options.management_agent) {
+        options.management_agent = true;
+        property_add_numbered("jdk.module.addmods", "jdk.management.agent");
+    }
     return NULL;
 }
 
@@ -202,6 +207,7 @@ const Option option_table[] = {
     NUMBER("-XX:MaxTenuringThreshold=", tenuring_threshold, 0, 15),
     SWITCH("DisableExplicitGC", explicit_gc_disabled),
     SWITCH("ExitOnOutOfMemoryError", exit_on_out_of_memory),
+    SWITCH("CrashOnOutOfMemoryError", exit_on_out_of_memory),
     SWITCH("UseContainerSupport", container_support),
 
     /* Execution. */
@@ -269,18 +275,24 @@ static const char harmless_flags[] =
     "InitialTenuringThreshold|PretenureSizeThreshold|SoftRefLRUPolicyMSPerMB|ScavengeBeforeFullGC|"
     "*MetaspaceSize|*MetaspaceFreeRatio|CompressedClassSpaceSize|*ClassUnloading*|StringTableSize|"
     "*StringDeduplication*|UseCompressed*|UseNUMA|Use*Pages|UseCondCardMark|CompactStrings|"
+    "*ServerClassMachine|AggressiveHeap|LargePage*|UseNUMA*|NUMA*|UseHugeTLBFS|MarkSweep*|*PLAB*|"
+    "*MetaspaceExpansion|MaxGCMinorPauseMillis|ShrinkHeapInSteps|TrimNativeHeapInterval|MarkStack*|"
+    "*Prefetch*|ObjectAlignmentInBytes|HeapBaseMinAddress|*ThreadStackSize|Stack*Pages|"
     /* Compilers. */
     "Tier*|CICompilerCount*|Compil*|BackgroundCompilation|*CodeCache*|*Inline*|DoEscapeAnalysis|"
     "Eliminate*|Optimize*|Use*Intrinsic*|DisableIntrinsic|UseAVX|UseSSE|UseSuperWord|*JVMCI*|"
     "UseCountedLoopSafepoints|*BiasedLocking*|DebugNonSafepoints|UseOnStackReplacement|*Contended*|"
     "DontCompileHugeMethods|PreserveFramePointer|OmitStackTraceInFastThrow|TypeProfile*|"
+    "*CodeHeapSize|*Loop*|*Inlining*|C1*|Opto*|*Vector*|*NodeLimit*|Per*Cutoff|Per*TrapLimit|"
+    "Use*Instruction*|UseAES|UseSHA|UseTypeSpeculation|UseDynamicNumberOf*|MaxTrivialSize|CITime|"
     "UseFMA|ScavengeRootsInCode|UseBootstrapCallInfo|VerifyDependencies|VerifyMethodHandles|"
     /* Diagnostics and sharing. */
     "Unlock*VMOptions|IgnoreUnrecognizedVMOptions|Print*|Log*|Trace*|Display*|Verify*GC|HeapDump*|"
     "ErrorFile*|CreateCoredumpOnCrash|SuppressFatalErrorMessage|NativeMemoryTracking|UsePerfData|"
     "*Shared*|ArchiveClassesAtExit|FlightRecorder|*DynamicAgentLoading|StartAttachListener|"
     "BytecodeVerificationLocal|CheckJNICalls|*ThreadPriorit*|MaxFDLimit|"
-    "AllowRedefinitionToAddDeleteMethods)";
+    "FlightRecorderOptions|DumpLoadedClassList|ExtensiveErrorReports|OnError|OnOutOfMemoryError|"
+    "Perf*|*Safepoint*|DTrace*|UseContainerCpuShares|AllowRedefinitionToAddDeleteMethods)";
 
 bool option_is_harmless(const char *text) {
     if (strncmp(text, "-XX:", 4) != 0) {
