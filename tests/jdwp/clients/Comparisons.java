@@ -21,6 +21,7 @@ public final class Comparisons {
         compare("frames", Comparisons::popsAndForcedReturns);
         compare("fields", Comparisons::watchpoints);
         compare("exceptions", Comparisons::exceptions);
+        compare("frames", Comparisons::threadsAtTheEnd);
         compare("monitors", Comparisons::monitors);
         compare("instances", Comparisons::instances);
         compare("swaps", Comparisons::hotSwap);
@@ -201,6 +202,16 @@ public final class Comparisons {
         session.note(session.next(), session.call("square", session.vm.mirrorOf(4)));
         ReferenceType throwable = session.vm.classesByName("java.lang.Throwable").get(0);
         session.requests.createExceptionRequest(throwable, false, true).enable();
+    }
+
+    /** The launcher attaches a thread of its own to end the VM. */
+    static void threadsAtTheEnd(Session session) throws Exception {
+        session.runTo("square");
+        ThreadDeathRequest death = session.requests.createThreadDeathRequest();
+        death.addThreadFilter(session.thread);
+        ThreadStartRequest start = session.requests.createThreadStartRequest();
+        session.note(((ThreadDeathEvent) session.once(death)).thread());
+        session.note(((ThreadStartEvent) session.once(start)).thread());
     }
 
     static void monitors(Session session) throws Exception {

@@ -1,4 +1,5 @@
 /* JNI's invocation interface: creating the VM, attaching threads to it, and ending it. */
+#include "vm/debug/hooks.h"
 #include "vm/jdk/agents/agents.h"
 #include "vm/jdk/boot.h"
 #include "vm/jdk/jni/table.h"
@@ -66,6 +67,9 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
             exception_take(thread);
             thread_detach(thread);
             return JNI_ERR;
+        }
+        if (debug_wants(DEBUG_THREADS)) {
+            debug_on_thread_start(thread);
         }
         gate_close(&thread);
     }
