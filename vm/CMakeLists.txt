@@ -5,6 +5,12 @@ add_subdirectory(launcher)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.S)
 list(FILTER sources EXCLUDE REGEX "/vm/launcher/")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  list(FILTER sources EXCLUDE REGEX "/vm/jit/absent\\.c$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/vm/jit/")
+  list(APPEND sources jit/absent.c)
+endif()
 
 # The objects are a library of their own so that unit tests can link them.
 add_library(vm OBJECT ${sources})

@@ -124,6 +124,9 @@ struct Method {
        nothing can override the method. */
     int32_t table_index;
     _Atomic bool probed; /* vm/debug wants this native method's entry and exit */
+    /* vm/jit's: a linked class overrides it; some code has relied on none doing so. */
+    bool overridden;
+    bool assumed_final;
     Builtin builtin;
     struct NativeBinding *native; /* vm/jdk's */
     void *compiled_entry;         /* vm/jit's: where compiled callers go */

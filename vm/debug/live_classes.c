@@ -211,9 +211,9 @@ JdwpError live_describe_method(TargetCall *call, JdwpId method, TargetMethod *ou
     Method *found;
     JDWP_TRY(ids_method(method, &found));
     out->member = describe_method(found);
-    out->tier = found->access & ACC_NATIVE       ? JDWP_TIER_NATIVE
-                : found->entry == ENTRY_COMPILED ? JDWP_TIER_COMPILED
-                                                 : JDWP_TIER_INTERPRETED;
+    out->tier = found->access & ACC_NATIVE  ? JDWP_TIER_NATIVE
+                : jit_has_code(found->body) ? JDWP_TIER_COMPILED
+                                            : JDWP_TIER_INTERPRETED;
     out->has_variables = has_variable_tables(found->holder);
     if (found->body) {
         describe_body(call->arena, found->body, out);
@@ -291,8 +291,11 @@ JdwpError live_class_layout(TargetCall *call, JdwpId class_id, TargetLayout *out
     return JDWP_OK;
 }
 
-JdwpError live_machine_code(UNUSED TargetCall *call, JdwpId method, UNUSED TargetListing *out) {
-    return ids_method(method, &(Method *){0});
+JdwpError live_machine_code(TargetCall *call, JdwpId method, TargetListing *out) {
+    Method *found;
+    JDWP_TRY(ids_method(method, &found));
+    jit_list_code(found->body, call->arena, out);
+    return JDWP_OK;
 }
 
 static void add_module(TargetCall *call, const Module *module, Table *seen, TargetIds *out) {

@@ -112,6 +112,10 @@ static void set_interest(DebugInterest interest, bool wanted) {
     if (interest == DEBUG_EXCEPTIONS && wanted != !!(before & interest)) {
         exception_observers += wanted ? 1 : -1;
     }
+    if (interest == DEBUG_RAW_WRITES && wanted != !!(before & interest)) {
+        jit_invalidate_intrinsics();
+        jit_commit_invalidations(current_thread);
+    }
 }
 
 static void update_interests(void) {

@@ -156,6 +156,9 @@ static bool pool_may_name_field(ConstantPool *pool, const Field *field) {
 
 static void set_native_probed(Method *method, bool probed) {
     method->probed = probed;
+    if (probed && method->traits & TRAIT_INTRINSIC) {
+        jit_invalidate_intrinsics();
+    }
     has_uncommitted_changes = true;
 }
 

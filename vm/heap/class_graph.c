@@ -1,6 +1,7 @@
 #include "vm/heap/class_graph.h"
 
 #include "vm/heap/metaspace.h"
+#include "vm/jit/jit.h"
 #include "vm/runtime/walker.h"
 
 static void visit(ClassVisitor *visitor, Class *class) {
@@ -38,6 +39,11 @@ void class_graph_visit_permanent(ClassVisitor *visitor) {
 void class_graph_visit_running(Thread *thread, ClassVisitor *visitor) {
     EACH_FRAME (cursor, thread) {
         visit(visitor, cursor.method->holder);
+        unsigned next = 0;
+        for (Class *owner; cursor.frame->kind == FRAME_COMPILED &&
+                           (owner = jit_frame_constant_owner(&cursor, &next));) {
+            visit(visitor, owner);
+        }
     }
 }
 

@@ -14,8 +14,9 @@ unsigned interpreter_bci(const Frame *frame) {
     return frame->pc->bci;
 }
 
-Frame *interpreter_push_frame(Thread *thread, Body *body, int32_t bci, unsigned depth) {
-    Frame *frame = frame_push(thread, thread->frame, body, java_stack_top(thread));
+Frame *interpreter_push_frame(Thread *thread, Value *slots, Body *body, int32_t bci,
+                              unsigned depth) {
+    Frame *frame = frame_push(thread, thread->frame, body, slots);
     frame->pc = bci == PROBE_ENTRY ? code_of(body) : code_at(body, bci);
     frame->top = frame_operands(frame) + depth;
     return frame;
@@ -38,7 +39,9 @@ void frame_enter_monitor(Thread *thread, Frame *frame, Handle object) {
 
 void frame_lock(Thread *thread, Frame *frame, const Method *method) {
     HANDLE_SCOPE(thread);
-    frame_enter_monitor(thread, frame, handle_new(thread, method_is_static(method) ? class_mirror(method->holder) : frame->slots[0].object));
+    frame_enter_monitor(thread, frame,
+                        handle_new(thread, method_is_static(method) ? class_mirror(method->holder)
+                                                                    : frame->slots[0].object));
 }
 
 static void throw_unbalanced(Thread *thread) {
@@ -76,14 +79,17 @@ Value frame_finish(Thread *thread, Frame *frame, Value result) {
     if (frame->flags & FRAME_REPORT_EXIT) {
         debug_on_frame_exit(thread, held);
     }
-    if (frame->flags & FRAME_HOLDS_MONITORS && !release_monitors(thread, frame) && !(frame->flags & FRAME_FORCE_RETURN)) {
+    if (frame->flags & FRAME_HOLDS_MONITORS && !release_monitors(thread, frame) &&
+        !(frame->flags & FRAME_FORCE_RETURN)) {
         throw_unbalanced(thread);
     }
     if (frame->flags & FRAME_USES_RESERVE) {
         stack_overflow_throw_delayed(thread);
     }
     thread->frame = frame->caller;
-    return thread->exception ? (Value){0} : is_reference ? (Value){.object = handle_get(held.handle)} : result;
+    return thread->exception ? (Value){0}
+           : is_reference    ? (Value){.object = handle_get(held.handle)}
+                             : result;
 }
 
 void frame_abandon(Thread *thread, Frame *frame) {
@@ -92,7 +98,8 @@ void frame_abandon(Thread *thread, Frame *frame) {
         thread_close_reserve(thread);
     }
     thread->popped_arguments = allocate_zeroed(MAXIMUM_ARGUMENTS * sizeof(Value));
-    memcpy(thread->popped_arguments, frame->slots, frame->body->method->argument_slots * sizeof(Value));
+    memcpy(thread->popped_arguments, frame->slots,
+           frame->body->method->argument_slots * sizeof(Value));
     thread->frame = frame->caller;
 }
 
@@ -113,7 +120,8 @@ static bool catch_in(Thread *thread, Frame *frame) {
     if (exception_observers) {
         exception_notice(thread);
     }
-    int32_t target = is_redirected(frame) ? -1 : exception_find_handler(thread, frame->body, frame->pc->bci);
+    int32_t target =
+        is_redirected(frame) ? -1 : exception_find_handler(thread, frame->body, frame->pc->bci);
     if (target >= 0) {
         frame->pc = code_at(frame->body, target);
         frame->top = frame_operands(frame);

@@ -88,7 +88,8 @@ static Case *lookup_case(Switch *table, int32_t key) {
 }
 
 static inline Object *try_new_array(Thread *thread, Class *class, int32_t length) {
-    Object *array = length >= 0 ? heap_try_allocate(thread, class, array_size(class, length)) : NULL;
+    Object *array =
+        length >= 0 ? heap_try_allocate(thread, class, array_size(class, length)) : NULL;
     if (array) {
         ((Array *)array)->length = length;
     }
@@ -100,7 +101,8 @@ static Object *new_arrays(Thread *thread, const Instruction *instruction, const 
     for (unsigned i = 0; i < instruction->dimensions; i++) {
         lengths[i] = sizes[i].i;
     }
-    return heap_new_arrays(thread, instruction_class(instruction), lengths, instruction->dimensions);
+    return heap_new_arrays(thread, instruction_class(instruction), lengths,
+                           instruction->dimensions);
 }
 
 static void report_instruction(Thread *thread, const Frame *frame) {
@@ -113,7 +115,9 @@ static void report_instruction(Thread *thread, const Frame *frame) {
 }
 
 static Value take_forced_result(Thread *thread, const Frame *frame) {
-    Value result = frame->body->method->result == TYPE_REFERENCE ? from_object(thread->forced_object) : thread->forced_result;
+    Value result = frame->body->method->result == TYPE_REFERENCE
+                       ? from_object(thread->forced_object)
+                       : thread->forced_result;
     thread->forced_object = NULL;
     return result;
 }
@@ -406,16 +410,15 @@ loop: /* a backward branch has been taken */
     SLOWLY(thread_poll_in_java(thread))
     if (!index && table == handlers && !(frame->flags & (FRAME_MARKS | FRAME_USES_RESERVE))) {
         Value outcome;
+        Resumption way;
         bool returns_to_c = frame->flags & FRAME_RETURNS_TO_C;
-        if (jit_on_hot_loop(thread, frame, &outcome)) {
-            result = outcome;
-            if (returns_to_c) {
-                return result;
-            }
-            how = RESUME_RETURNED;
-            goto resume;
+        bool finished = jit_on_hot_loop(thread, frame, &way, &outcome);
+        result = outcome;
+        if (finished && returns_to_c) {
+            return result;
         }
-        CHOOSE_TABLE();
+        how = finished ? RESUME_RETURNED : way;
+        goto resume;
     }
     DISPATCH();
 

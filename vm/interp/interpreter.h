@@ -11,11 +11,12 @@ Value interpreter_call(Thread *thread, Method *method);
 /* Chooses the entry of an ENTRY_UNPREPARED method. Safe on any thread; does not collect. */
 void method_prepare(Method *method);
 
-/* For deoptimisation. Pushes an interpreted frame at java_stack_top, without checking the limit,
+/* For deoptimisation. Pushes an interpreted frame at `slots`, without checking the limit,
    stopped at `bci` (or PROBE_ENTRY, before a synchronized method has locked) with `depth` operands,
    which the caller fills in, as it does the slots and monitors. A frame that is calling has only
    the operands beneath the call. Does not collect. */
-Frame *interpreter_push_frame(Thread *thread, Body *body, int32_t bci, unsigned depth);
+Frame *interpreter_push_frame(Thread *thread, Value *slots, Body *body, int32_t bci,
+                              unsigned depth);
 
 typedef enum Resumption {
     RESUME_EXECUTE,    /* the top frame executes its instruction */

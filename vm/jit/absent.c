@@ -1,5 +1,8 @@
 /* The compiler's doors on a processor that has no compiler: everything stays interpreted. */
 #include "vm/jit/jit.h"
+#include "vm/jit/settings.h"
+
+JitSettings jit_settings;
 
 void jit_initialize(UNUSED Thread *thread) {
 }
@@ -7,7 +10,9 @@ void jit_initialize(UNUSED Thread *thread) {
 void jit_on_hot_method(UNUSED Thread *thread, UNUSED Body *body) {
 }
 
-bool jit_on_hot_loop(UNUSED Thread *thread, UNUSED Frame *frame, UNUSED Value *result) {
+bool jit_on_hot_loop(UNUSED Thread *thread, UNUSED Frame *frame, Resumption *how,
+                     UNUSED Value *result) {
+    *how = RESUME_EXECUTE;
     return false;
 }
 
@@ -80,4 +85,18 @@ unsigned jit_frame_marks(UNUSED const FrameCursor *cursor) {
 
 void jit_visit_references(UNUSED Thread *thread, UNUSED Frame *run, UNUSED RootVisitor *visitor) {
     fatal("no compiled code on this processor");
+}
+
+Class *jit_frame_constant_owner(UNUSED const FrameCursor *cursor, UNUSED unsigned *next) {
+    fatal("no compiled code on this processor");
+}
+
+void jit_invalidate_intrinsics(void) {
+}
+
+bool jit_has_code(UNUSED const Body *body) {
+    return false;
+}
+
+void jit_list_code(UNUSED const Body *body, UNUSED Arena *arena, UNUSED TargetListing *listing) {
 }

@@ -1,6 +1,8 @@
 /* What the rest of the VM asks of the compiler. */
 #pragma once
 
+#include "target.h"
+#include "vm/interp/interpreter.h"
 #include "vm/runtime/walker.h"
 
 void jit_initialize(Thread *thread);
@@ -13,8 +15,9 @@ enum { JIT_CALL_PERIOD = 128, JIT_LOOP_PERIOD = 1024 };
 void jit_on_hot_method(Thread *thread, Body *body);
 /* `frame` is on top, at the loop's header, and has no debugger's marks. When this returns true,
    compiled code has taken over the frame with its monitors, popped it, and finished the method
-   with `result` or an exception. */
-bool jit_on_hot_loop(Thread *thread, Frame *frame, Value *result);
+   with `result` or an exception. Otherwise the interpreter goes on in the top frame as `how` says:
+   compiled code may have run, and have left this frame further on, with others above it. */
+bool jit_on_hot_loop(Thread *thread, Frame *frame, Resumption *how, Value *result);
 
 /* Calls an ENTRY_COMPILED method; its code may have gone meanwhile. The arguments are the last
    values on the Java stack and belong to no frame, so nothing may collect before they are taken.
@@ -30,12 +33,18 @@ void jit_on_class_unloaded(Class *class);
 
 /* Dooms all code that contains the body, inlined or as an intrinsic. Does not collect. */
 void jit_invalidate_body(Body *body);
+/* Dooms the code that may hide a raw write or a native method from a debugger. Does not collect. */
+void jit_invalidate_intrinsics(void);
 /* When this returns, no doomed code will be entered, and its activations deoptimise before they
    run another instruction. */
 void jit_commit_invalidations(Thread *thread);
 /* Deoptimises a stopped thread's compiled frames as control reaches them; for cached field values
    after a debugger's write, and for an observed thread. */
 void jit_deoptimize_thread(Thread *target);
+
+/* Both accept NULL. The listing stays empty for a body without code. */
+bool jit_has_code(const Body *body);
+void jit_list_code(const Body *body, Arena *arena, TargetListing *listing);
 
 /* The walker's half for a FRAME_COMPILED record, each as its namesake in walker.h. The first two
    fill the cursor's method, body, bci and tier, and return false at the end of the run. */
@@ -45,6 +54,8 @@ TypedValue jit_frame_slot(const FrameCursor *cursor, unsigned slot);
 TypedValue jit_frame_operand(const FrameCursor *cursor, unsigned index);
 unsigned jit_frame_operand_count(const FrameCursor *cursor);
 Object *jit_frame_monitor(const FrameCursor *cursor, unsigned index); /* NULL past the last */
+/* Each class whose roots hold one of the frame's values, then NULL; `next` starts at 0. */
+Class *jit_frame_constant_owner(const FrameCursor *cursor, unsigned *next);
 size_t jit_frame_size(const FrameCursor *cursor);
 bool jit_frame_is_outermost(const FrameCursor *cursor);
 void jit_frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value);

@@ -1,0 +1,176 @@
+#include "vm/jit/front/flow.h"
+
+typedef VECTOR(uint32_t) Offsets;
+
+static void note_enclosing_loop(Flow *flow, Span loop) {
+    VECTOR_EACH (known, &flow->nest) {
+        if (known->start == loop.start) {
+            known->end = loop.end;
+            return;
+        }
+    }
+    VECTOR_PUSH_IN(&flow->graph->arena, &flow->nest, loop);
+    for (Span *at = &VECTOR_LAST(&flow->nest); at > flow->nest.items && at[-1].start > loop.start;
+         at--) {
+        at[0] = at[-1];
+        at[-1] = loop;
+    }
+}
+
+static void find_block_starts(Flow *flow, uint32_t entry) {
+    const Body *body = flow->body;
+    for (uint32_t bci = 0; bci < body->code_length;) {
+        Bytecode instruction = body_instruction(body, bci);
+        if (instruction.opcode == OP_JSR || instruction.opcode == OP_RET) {
+            graph_bail_out(flow->graph, BAIL_SUBROUTINE);
+        }
+        for (uint32_t i = 0; i < instruction.case_count; i++) {
+            flow->starts_block[bytecode_case(&instruction, bci, i).target] = true;
+        }
+        bci += instruction.length;
+        if (instruction.target >= 0) {
+            flow->starts_block[instruction.target] = true;
+            if ((uint32_t)instruction.target < entry && entry < bci) {
+                note_enclosing_loop(flow, (Span){instruction.target, bci});
+            }
+        }
+        flow->starts_block[bci] |=
+            instruction.target >= 0 || (opcode_info[instruction.opcode].flags & ENDS_FLOW);
+    }
+    for (unsigned i = 0; i < body->handler_count; i++) {
+        flow->starts_block[body->handlers[i].target] = true;
+    }
+    flow->starts_block[entry] = flow->starts_block[body->code_length] = true;
+}
+
+static FlowBlock **place_of(const Flow *flow, uint32_t from_copy, uint32_t bci) {
+    uint32_t copy = 0;
+    while (copy < from_copy && flow->nest.items[copy].start < bci &&
+           bci < flow->nest.items[copy].end) {
+        copy++;
+    }
+    return &flow->blocks_at[copy * flow->body->code_length + bci];
+}
+
+FlowBlock *flow_target(const Flow *flow, const FlowBlock *from, uint32_t bci) {
+    return *place_of(flow, from->copy, bci);
+}
+
+/* Keeps the offsets distinct and in falling order, so that blocks come out in bytecode order. */
+static void add_target(Flow *flow, Offsets *targets, uint32_t bci) {
+    VECTOR_EACH (known, targets) {
+        if (*known == bci) {
+            return;
+        }
+    }
+    VECTOR_PUSH_IN(&flow->graph->arena, targets, bci);
+    for (uint32_t *at = &VECTOR_LAST(targets); at > targets->items && at[-1] < bci; at--) {
+        at[0] = at[-1];
+        at[-1] = bci;
+    }
+}
+
+static void add_handlers(Flow *flow, Offsets *targets, uint32_t bci, Opcode opcode) {
+    if (!(opcode_info[opcode].flags & MAY_THROW) || opcode == OP_MONITOREXIT ||
+        opcode_is_return(opcode)) {
+        return;
+    }
+    for (unsigned i = 0; i < flow->body->handler_count; i++) {
+        const ExceptionHandler *handler = &flow->body->handlers[i];
+        if (handler->start <= bci && bci < handler->end) {
+            add_target(flow, targets, handler->target);
+        }
+    }
+}
+
+/* Finds the block's end too. */
+static Offsets targets_of(Flow *flow, FlowBlock *block) {
+    Offsets targets = {0};
+    Bytecode last;
+    block->end = block->start;
+    do {
+        last = body_instruction(flow->body, block->end);
+        if (flow->catches) {
+            add_handlers(flow, &targets, block->end, last.opcode);
+        }
+        block->last = block->end;
+        block->end += last.length;
+    } while (!flow->starts_block[block->end]);
+    for (uint32_t i = last.case_count; i-- > 0;) {
+        add_target(flow, &targets, bytecode_case(&last, block->last, i).target);
+    }
+    if (last.target >= 0) {
+        add_target(flow, &targets, last.target);
+    }
+    if (!(opcode_info[last.opcode].flags & ENDS_FLOW)) {
+        add_target(flow, &targets, block->end);
+    }
+    return targets;
+}
+
+static void visit(Flow *flow, FlowBlock **place) {
+    Arena *arena = &flow->graph->arena;
+    FlowBlock *block = *place = ARENA_NEW(arena, FlowBlock);
+    block->copy = (place - flow->blocks_at) / flow->body->code_length;
+    block->start = (place - flow->blocks_at) % flow->body->code_length;
+    block->on_path = true;
+    Offsets targets = targets_of(flow, block);
+    VECTOR_EACH (bci, &targets) {
+        FlowBlock **target = place_of(flow, block->copy, *bci);
+        if (!*target) {
+            visit(flow, target);
+        } else if ((*target)->on_path) {
+            (*target)->is_header = true;
+            VECTOR_PUSH_IN(arena, &(*target)->latches, block);
+        }
+        (*target)->predecessor_count++;
+    }
+    block->on_path = false;
+    VECTOR_PUSH_IN(arena, &flow->order, block);
+}
+
+static void note_stores(const Flow *flow, const FlowBlock *block, bool *assigned) {
+    for (uint32_t bci = block->start; bci < block->end;) {
+        Bytecode instruction = body_instruction(flow->body, bci);
+        if ((instruction.opcode >= OP_ISTORE && instruction.opcode <= OP_ASTORE) ||
+            instruction.opcode == OP_IINC) {
+            assigned[instruction.index] = true;
+        }
+        bci += instruction.length;
+    }
+}
+
+/* The loops that come later have been measured. The extent may include blocks outside the loop. */
+static void measure_loop(Flow *flow, FlowBlock *header) {
+    VECTOR_EACH (latch, &header->latches) {
+        header->last_index = LARGER(header->last_index, (*latch)->index);
+    }
+    header->assigned = ARENA_ARRAY(&flow->graph->arena, bool, flow->body->max_slots);
+    for (uint32_t i = header->index; i <= header->last_index; i++) {
+        header->last_index = LARGER(header->last_index, flow->order.items[i]->last_index);
+        note_stores(flow, flow->order.items[i], header->assigned);
+    }
+}
+
+void flow_analyze(Flow *flow, Graph *graph, Body *body, uint32_t entry, bool catches) {
+    *flow = (Flow){.graph = graph, .body = body, .catches = catches};
+    flow->starts_block = ARENA_ARRAY(&graph->arena, bool, body->code_length + 1);
+    find_block_starts(flow, entry);
+    flow->blocks_at =
+        ARENA_ARRAY(&graph->arena, FlowBlock *, (flow->nest.count + 1) * body->code_length);
+    visit(flow, place_of(flow, flow->nest.count, entry));
+
+    FlowBlock **order = flow->order.items;
+    for (size_t low = 0, high = flow->order.count; low < high--; low++) {
+        FlowBlock *first = order[high];
+        order[high] = order[low];
+        order[low] = first;
+        order[low]->index = low;
+        order[high]->index = high;
+    }
+    for (size_t i = flow->order.count; i-- > 0;) {
+        if (order[i]->is_header) {
+            measure_loop(flow, order[i]);
+        }
+    }
+}

@@ -1,0 +1,334 @@
+/* Fields, arrays and allocation. A load is merged with an earlier load or store of the same
+   address, unless something that may write its alias class has come between them. */
+#include "vm/heap/object.h"
+#include "vm/interp/profile.h"
+#include "vm/jdk/known.h"
+#include "vm/jit/front/builder.h"
+#include "vm/jit/ir/numbering.h"
+#include "vm/jit/runtime/convention.h"
+#include "vm/jit/runtime/services.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+
+void forget_memory(Builder *builder, unsigned alias) {
+    uint16_t epoch = ++builder->last_epoch;
+    if (alias == ALIAS_RAW) {
+        for (unsigned i = ALIAS_RAW; i < ALIAS_COUNT; i++) {
+            builder->memory.epochs[i] = epoch;
+        }
+        builder->block->written = ~((uint64_t)1 << ALIAS_IMMUTABLE);
+    } else if (alias != ALIAS_IMMUTABLE) {
+        builder->memory.epochs[alias] = epoch;
+        builder->block->written |= (uint64_t)1 << alias;
+    }
+}
+
+/* Fills in a node's address, whose first two inputs it has room for. */
+static void set_address(Builder *builder, Node *node, Address address) {
+    int64_t offset = address.offset;
+    bool indexed = address.index != NULL;
+    if (indexed && node_is_constant(address.index) && address.index->bits >= 0 &&
+        address.index->bits < INT32_MAX >> 4) {
+        offset += address.index->bits << address.scale;
+        indexed = false;
+    }
+    node->inputs[0] = address.base;
+    node->inputs[1] = indexed ? address.index : int_constant(builder, 0);
+    node->bits = offset;
+    node->scale = indexed ? address.scale : 0;
+    node->type = address.type;
+    node->alias = address.alias;
+    node->epoch = builder->memory.epochs[address.alias];
+}
+
+static Node *load_as(Builder *builder, Address address, Kind kind) {
+    if (address.alias == ALIAS_RAW) {
+        Node *load = build_node(builder, IR_LOAD, kind, 2, NULL);
+        set_address(builder, load, address);
+        return load;
+    }
+    Node *inputs[2];
+    Node pattern = {.operation = IR_LOAD, .kind = kind, .input_count = 2, .inputs = inputs};
+    set_address(builder, &pattern, address);
+    return build_pure(builder, pattern);
+}
+
+Node *build_load(Builder *builder, Address address) {
+    return load_as(builder, address, kind_of_type(address.type));
+}
+
+Node *build_word(Builder *builder, Node *base, size_t offset, Kind kind, uint8_t alias) {
+    static const Type types[] = {[KIND_INT] = TYPE_INT,
+                                 [KIND_FLOAT] = TYPE_FLOAT,
+                                 [KIND_LONG] = TYPE_LONG,
+                                 [KIND_DOUBLE] = TYPE_DOUBLE,
+                                 [KIND_REFERENCE] = TYPE_LONG};
+    Address address = {
+        .base = base, .offset = (int32_t)offset, .type = types[kind], .alias = alias};
+    return load_as(builder, address, kind);
+}
+
+/* Makes a later load of the address give this value. */
+static void remember(Builder *builder, Address address, Node *value) {
+    Node *load = node_new(builder->graph, IR_LOAD, value->kind, 2, NULL);
+    set_address(builder, load, address);
+    load->block = builder->block;
+    load->replacement = value;
+    numbering_add(builder->graph, load);
+}
+
+Node *build_write(Builder *builder, Operation operation, Address address, Node *value,
+                  Node *expected) {
+    Kind kind = operation == IR_STORE ? KIND_UNSET : value->kind;
+    Node *inputs[] = {NULL, NULL, value, expected};
+    Node *write = build_node(builder, operation, kind, expected ? 4 : 3, inputs);
+    set_address(builder, write, address);
+    write->unmarked = node_is_null(value) || address.base == builder->fresh;
+    return write;
+}
+
+void build_store(Builder *builder, Address address, Node *value) {
+    build_write(builder, IR_STORE, address, value, NULL);
+    forget_memory(builder, address.alias);
+    bool is_whole = type_info[address.type].size >= sizeof(int32_t) ||
+                    (address.alias >= ALIAS_FIRST_FIELD || address.alias == ALIAS_IMMUTABLE);
+    if (address.alias != ALIAS_RAW && is_whole) {
+        remember(builder, address, value);
+    }
+}
+
+Node *build_class_of(Builder *builder, Node *object) {
+    ObjectFacts facts = facts_of_object(object, builder->block);
+    return facts.exact
+               ? build_class(builder, facts.class)
+               : build_word(builder, object, offsetof(Object, class), KIND_INT, ALIAS_IMMUTABLE);
+}
+
+/* ---- Fields ---- */
+
+bool build_initialization(Builder *builder, Class *class) {
+    if (class_is_initialized(class)) {
+        return true;
+    }
+    if (class->state != CLASS_INITIALIZING) {
+        build_trap(builder, REASON_UNREACHED);
+        return false;
+    }
+    /* A thread gets into a class's code only once it may use the class. */
+    const Scope *scope = builder->scope;
+    if (scope->body->method->holder != class || !method_is_static(scope->body->method)) {
+        Node *constant = build_class(builder, class);
+        build_stop(builder, IR_INITIALIZE, KIND_UNSET, INPUTS(constant));
+        forget_memory(builder, ALIAS_RAW);
+    }
+    return true;
+}
+
+static Address field_address(Node *object, const Field *field) {
+    unsigned hash = (uintptr_t)field / sizeof(Field) % (ALIAS_COUNT - ALIAS_FIRST_FIELD);
+    /* The collector writes a Reference's fields. */
+    unsigned alias = field->access & ACC_VOLATILE || field->holder == known.Reference ? ALIAS_RAW
+                     : field_is_immutable(field) ? ALIAS_IMMUTABLE
+                                                 : ALIAS_FIRST_FIELD + hash;
+    return (Address){
+        .base = object, .offset = (int32_t)field->offset, .type = field->type, .alias = alias};
+}
+
+/* An instruction that has not run may still use what another has resolved. */
+static Field *resolved_field(const Scope *scope, const Bytecode *instruction) {
+    Field *field = profile_field(scope->body, scope->bci);
+    if (field) {
+        return field;
+    }
+    Opcode opcode = instruction->opcode;
+    field = pool_resolved(body_pool(scope->body), instruction->index);
+    bool writes = opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC;
+    bool usable = field && field_is_static(field) == (opcode <= OP_PUTSTATIC) &&
+                  !(writes && (field->access & ACC_FINAL));
+    return usable ? field : NULL;
+}
+
+static Node *load_field(Builder *builder, Node *object, Field *field) {
+    Node *value = fold_field(builder, object, field);
+    if (!value) {
+        value = build_load(builder, field_address(object, field));
+    }
+    if (field->access & ACC_VOLATILE) {
+        forget_memory(builder, ALIAS_RAW);
+    }
+    if (field->holder == known.String && field->offset == offsets.String_value &&
+        !field_is_static(field) && value->operation == IR_LOAD) {
+        value->non_null = true;
+        value->class = primitive_classes[TYPE_BYTE]->array_class;
+    }
+    return value;
+}
+
+void translate_field(Builder *builder, const Bytecode *instruction) {
+    Field *field = resolved_field(builder->scope, instruction);
+    if (!field) {
+        build_trap(builder, REASON_UNREACHED);
+        return;
+    }
+    if (field_is_static(field) && !build_initialization(builder, field->holder)) {
+        return;
+    }
+    bool writes = instruction->opcode == OP_PUTFIELD || instruction->opcode == OP_PUTSTATIC;
+    Node *value = writes ? pop(builder) : NULL;
+    Node *object = field_is_static(field) ? build_mirror(builder, field->holder) : pop(builder);
+    build_null_check(builder, object);
+    if (!writes) {
+        push(builder, load_field(builder, object, field));
+        return;
+    }
+    build_store(builder, field_address(object, field), build_narrow(builder, value, field->type));
+    if (field->access & ACC_VOLATILE) {
+        build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL);
+    }
+}
+
+/* ---- Arrays ---- */
+
+Node *build_length(Builder *builder, Node *array) {
+    if (array->operation == IR_NEW_ARRAY) {
+        return array->inputs[1];
+    }
+    if (node_is_constant(array) && array->class && class_is_array(array->class)) {
+        return int_constant(builder, array_length(*array->object->handle));
+    }
+    Node *length = build_word(builder, array, offsetof(Array, length), KIND_INT, ALIAS_IMMUTABLE);
+    length->non_null = length->operation == IR_LOAD;
+    return length;
+}
+
+Address element_address(Node *array, Node *index, Type type) {
+    return (Address){array,
+                     index,
+                     ARRAY_DATA_OFFSET,
+                     __builtin_ctz(type_info[type].size),
+                     type,
+                     ALIAS_FIRST_ARRAY + type - TYPE_BOOLEAN};
+}
+
+static Node *check_bounds(Builder *builder, Node *array, Node *index) {
+    build_null_check(builder, array);
+    Node *length = build_length(builder, array);
+    return build_check(builder, (Test){IF_BELOW, index, length}, service_throw_index,
+                       INPUTS(index, length));
+}
+
+void translate_array_load(Builder *builder, Type type) {
+    Node *index = pop(builder);
+    Node *array = pop(builder);
+    Node *bounds = check_bounds(builder, array, index);
+    Node *element = fold_element(builder, array, index, type);
+    if (!element) {
+        uint32_t first_new = builder->graph->node_count;
+        element = build_load(builder, element_address(array, index, type));
+        if (element->id >= first_new) {
+            element->bounds = bounds;
+        }
+    }
+    push(builder, element);
+}
+
+static bool came_from(const Node *element, const Node *array) {
+    return element->operation == IR_LOAD && element->inputs[0] == array &&
+           element->alias == ALIAS_FIRST_ARRAY + TYPE_REFERENCE - TYPE_BOOLEAN;
+}
+
+static void check_element(Builder *builder, Node *array, Node *value) {
+    if (node_is_null(value) || came_from(value, array)) {
+        return;
+    }
+    Node *class = build_class_of(builder, array);
+    Class *exact = node_as_class(class);
+    Node *component =
+        exact && exact->component
+            ? build_class(builder, exact->component)
+            : build_word(builder, class, offsetof(Class, component), KIND_INT, ALIAS_IMMUTABLE);
+    build_check(builder, (Test){IF_CASTABLE, value, component}, service_throw_store, INPUTS(value));
+}
+
+/* bastore serves booleans too, and keeps only their lowest bit. */
+static Node *mask_if_boolean(Builder *builder, Node *array, Node *value) {
+    Range range = facts_range(value);
+    Class *booleans = primitive_classes[TYPE_BOOLEAN]->array_class;
+    if (!booleans || (range.lowest >= 0 && range.highest <= 1)) {
+        return value;
+    }
+    Test is_boolean = {IF_EQUAL, build_class_of(builder, array), build_class(builder, booleans)};
+    Node *mask =
+        build_select(builder, is_boolean, int_constant(builder, 1), int_constant(builder, -1));
+    return build_binary(builder, IR_AND, value, mask);
+}
+
+void translate_array_store(Builder *builder, Type type) {
+    Node *value = pop(builder);
+    Node *index = pop(builder);
+    Node *array = pop(builder);
+    check_bounds(builder, array, index);
+    if (type == TYPE_REFERENCE) {
+        check_element(builder, array, value);
+    } else if (type == TYPE_BYTE) {
+        value = mask_if_boolean(builder, array, value);
+    }
+    build_store(builder, element_address(array, index, type), value);
+}
+
+/* ---- Allocation ---- */
+
+Node *build_new(Builder *builder, Class *class) {
+    Node *constant = build_class(builder, class);
+    Node *object = build_stop(builder, IR_NEW, KIND_REFERENCE, INPUTS(constant));
+    object->bits = class->instance_size;
+    object->class = class;
+    object->exact = object->non_null = true;
+    return builder->fresh = object;
+}
+
+Node *build_new_array(Builder *builder, Node *class, unsigned element_shift, Node *length) {
+    Node *array = build_stop(builder, IR_NEW_ARRAY, KIND_REFERENCE, INPUTS(class, length));
+    array->scale = element_shift;
+    array->class = node_as_class(class);
+    array->exact = array->class != NULL;
+    array->non_null = true;
+    return array;
+}
+
+static Node *build_dimensions(Builder *builder, Class *class, unsigned dimensions) {
+    Node **arguments = ARENA_ARRAY(&builder->graph->arena, Node *, dimensions + 2);
+    arguments[0] = build_class(builder, class);
+    arguments[1] = int_constant(builder, (int32_t)dimensions);
+    for (unsigned i = dimensions; i-- > 0;) {
+        arguments[2 + i] = pop(builder);
+    }
+    Node *array =
+        build_runtime_call(builder, service_new_arrays, KIND_REFERENCE, dimensions + 2, arguments);
+    array->class = class;
+    array->exact = array->non_null = true;
+    return array;
+}
+
+void translate_allocation(Builder *builder, const Bytecode *instruction) {
+    Opcode opcode = instruction->opcode;
+    Class *class = opcode == OP_NEWARRAY
+                       ? primitive_classes[instruction->value]
+                       : pool_resolved(body_pool(builder->scope->body), instruction->index);
+    if (class && (opcode == OP_NEWARRAY || opcode == OP_ANEWARRAY)) {
+        class = class->array_class;
+    }
+    if (!class) {
+        build_trap(builder, REASON_UNREACHED);
+    } else if (opcode == OP_MULTIANEWARRAY) {
+        push(builder, build_dimensions(builder, class, instruction->value));
+    } else if (opcode != OP_NEW) {
+        Node *length = pop(builder);
+        push(builder,
+             build_new_array(builder, build_class(builder, class), class->element_shift, length));
+    } else if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class == known.Class) {
+        build_trap(builder, REASON_NEVER);
+    } else if (build_initialization(builder, class)) {
+        push(builder, build_new(builder, class));
+    }
+}

@@ -1,0 +1,22 @@
+/* The way that pure nodes are made: constants fold, identities and cheaper forms apply, and a value
+   that has been computed already is used again. */
+#pragma once
+
+#include "vm/jit/ir/ir.h"
+
+/* The value of `pattern`, which is pure or a load, at the end of the block. */
+Node *fold(Graph *graph, Block *block, Node pattern);
+
+static inline Node *fold_binary(Graph *graph, Block *block, Operation operation, Node *left,
+                                Node *right) {
+    Node *inputs[] = {left, right};
+    return fold(
+        graph, block,
+        (Node){.operation = operation, .kind = left->kind, .input_count = 2, .inputs = inputs});
+}
+
+static inline Node *fold_unary(Graph *graph, Block *block, Operation operation, Kind kind,
+                               Node *input) {
+    return fold(graph, block,
+                (Node){.operation = operation, .kind = kind, .input_count = 1, .inputs = &input});
+}

@@ -1,0 +1,41 @@
+/* A method's machine code as text, for a debugger. */
+#include <Zydis/Zydis.h>
+
+#include "vm/jit/jit.h"
+#include "vm/jit/runtime/code.h"
+
+static void list_code(const Code *code, Arena *arena, TargetListing *listing) {
+    uint32_t marks_passed = 0;
+    ZydisDisassembledInstruction instruction;
+    for (uint32_t offset = 0; offset < code->text_size; offset += instruction.info.length) {
+        const char *address = code->start + offset;
+        ZyanStatus status = ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, (uintptr_t)address,
+                                                  address, code->text_size - offset, &instruction);
+        INVARIANT(ZYAN_SUCCESS(status));
+        while (marks_passed < code->mark_count && code->marks[marks_passed].offset <= offset) {
+            marks_passed++;
+        }
+        VECTOR_PUSH_IN(arena, listing,
+                       (TargetInstruction){(uintptr_t)address,
+                                           marks_passed ? code->marks[marks_passed - 1].bci : -1,
+                                           arena_format(arena, "%s", instruction.text)});
+    }
+}
+
+static const Code *best_code(const Body *body) {
+    const Compilations *compilations = body ? body->compilations : NULL;
+    return !compilations ? NULL : compilations->code ? compilations->code : compilations->loops;
+}
+
+void jit_list_code(const Body *body, Arena *arena, TargetListing *listing) {
+    pthread_mutex_lock(&code_lock);
+    const Code *code = best_code(body);
+    if (code) {
+        list_code(code, arena, listing);
+    }
+    pthread_mutex_unlock(&code_lock);
+}
+
+bool jit_has_code(const Body *body) {
+    return best_code(body);
+}

@@ -1,0 +1,160 @@
+/* In a counted loop, an index that is the counter plus a fixed amount lies between two values that
+   are known before the loop. Checking those there, in 64 bits, proves every check inside. */
+#include "vm/jit/ir/facts.h"
+#include "vm/jit/ir/fold.h"
+#include "vm/jit/passes/passes.h"
+
+enum { LARGEST_STRIDE = 1 << 16 };
+
+typedef struct Counter {
+    Graph *graph;
+    Loop *loop;
+    Node *phi;
+    int64_t stride;
+    /* From `fact` on, which is on every way round the loop, the counter has not passed `limit`. */
+    const Node *fact;
+    Node *limit;
+    int slack; /* the counter's last value, less the limit */
+} Counter;
+
+static bool is_invariant(const Counter *counter, const Node *node) {
+    return !loop_contains(counter->loop, node->block);
+}
+
+static bool find_stride(Counter *counter) {
+    Node *step = node_resolve(counter->phi->inputs[1]);
+    for (unsigned i = 2; i < counter->phi->input_count; i++) {
+        if (node_resolve(counter->phi->inputs[i]) != step) {
+            return false;
+        }
+    }
+    if (step->operation != IR_ADD || step->inputs[0] != counter->phi ||
+        !node_is_constant(step->inputs[1])) {
+        return false;
+    }
+    counter->stride = step->inputs[1]->bits;
+    return counter->stride > -LARGEST_STRIDE && counter->stride < LARGEST_STRIDE;
+}
+
+static bool dominates_latches(const Loop *loop, const Block *block) {
+    for (size_t i = 1; i < loop->header->predecessors.count; i++) {
+        if (!block_dominates(block, loop->header->predecessors.items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_limit(Counter *counter) {
+    bool rises = counter->stride > 0;
+    for (const Node *fact = counter->phi->facts; fact; fact = fact->next_fact) {
+        bool strict = fact->condition == (rises ? IF_LESS : IF_GREATER);
+        Node *limit = node_resolve(fact->inputs[1]);
+        if ((strict || fact->condition == (rises ? IF_LESS_EQUAL : IF_GREATER_EQUAL)) &&
+            is_invariant(counter, limit) && dominates_latches(counter->loop, fact->block)) {
+            counter->fact = fact;
+            counter->limit = limit;
+            counter->slack = !strict ? 0 : rises ? -1 : 1;
+        }
+    }
+    return counter->fact;
+}
+
+static Node *widen(const Counter *counter, Node *value) {
+    return fold_unary(counter->graph, loop_preheader(counter->loop), IR_CONVERT, KIND_LONG, value);
+}
+
+static Node *sum(const Counter *counter, Node *first, Node *second) {
+    return fold_binary(counter->graph, loop_preheader(counter->loop), IR_ADD, first, second);
+}
+
+static Node *number(const Counter *counter, int64_t value) {
+    return constant_new(counter->graph, KIND_LONG, value);
+}
+
+static void require(const Counter *counter, Test test) {
+    Block *preheader = loop_preheader(counter->loop);
+    Node *proof;
+    if (facts_decide(test, preheader, &proof) != VERDICT_TRUE) {
+        Node *guard = node_new(counter->graph, IR_GUARD, KIND_UNSET, INPUTS(test.left, test.right));
+        guard->condition = test.condition;
+        guard->reason = REASON_HOISTED;
+        guard->state = counter->loop->entry_state;
+        block_append(counter->graph, preheader, guard);
+        facts_add(guard);
+    }
+}
+
+/* What the index adds to the counter, or NULL. */
+static Node *offset_of(const Counter *counter, Node *index) {
+    if (index == counter->phi) {
+        return constant_new(counter->graph, KIND_INT, 0);
+    }
+    for (unsigned i = 0; index->operation == IR_ADD && i < 2; i++) {
+        if (index->inputs[i] == counter->phi && is_invariant(counter, index->inputs[1 - i])) {
+            return index->inputs[1 - i];
+        }
+    }
+    return NULL;
+}
+
+static bool prove(const Counter *counter, const Node *guard) {
+    if (guard->operation != IR_GUARD || guard->inputs[0]->kind != KIND_INT ||
+        guard->id <= counter->fact->id) {
+        return false;
+    }
+    Node *bound = guard->inputs[1];
+    Node *offset = offset_of(counter, guard->inputs[0]);
+    bool checks_low = guard->condition == IF_GREATER_EQUAL;
+    bool checks_both = guard->condition == IF_BELOW;
+    if (!offset || !is_invariant(counter, bound) ||
+        !(checks_low || checks_both || guard->condition == IF_LESS)) {
+        return false;
+    }
+    Node *first = widen(counter, node_resolve(counter->phi->inputs[0]));
+    Node *last = sum(counter, widen(counter, counter->limit), number(counter, counter->slack));
+    bool rises = counter->stride > 0;
+    if (counter->stride != -counter->slack) {
+        require(counter,
+                (Test){rises ? IF_LESS_EQUAL : IF_GREATER_EQUAL, last,
+                       number(counter, (rises ? INT32_MAX : INT32_MIN) - counter->stride)});
+    }
+    Node *lowest = sum(counter, rises ? first : last, widen(counter, offset));
+    Node *highest = sum(counter, rises ? last : first, widen(counter, offset));
+    bool may_wrap = !node_is_number(offset, 0);
+    if (checks_low || checks_both || may_wrap) {
+        require(counter, (Test){IF_GREATER_EQUAL, lowest,
+                                checks_low ? widen(counter, bound)
+                                           : number(counter, checks_both ? 0 : INT32_MIN)});
+    }
+    bool is_the_limit = bound == counter->limit && counter->slack < 0 && !may_wrap;
+    if (!is_the_limit && (!checks_low || may_wrap)) {
+        require(counter, (Test){IF_LESS, highest,
+                                checks_low ? number(counter, INT32_MAX) : widen(counter, bound)});
+    }
+    return true;
+}
+
+static void remove_proven(const Counter *counter) {
+    VECTOR_EACH (each, &counter->loop->blocks) {
+        Block *block = *each;
+        if (is_common_in(counter->loop, block) && block_dominates(counter->fact->block, block)) {
+            size_t kept = 0;
+            VECTOR_EACH (node, &block->nodes) {
+                if (!prove(counter, *node)) {
+                    block->nodes.items[kept++] = *node;
+                }
+            }
+            block->nodes.count = kept;
+        }
+    }
+}
+
+void remove_range_checks(Graph *graph, Loop *loop) {
+    VECTOR_EACH (phi, &loop->header->phis) {
+        Counter counter = {.graph = graph, .loop = loop, .phi = *phi};
+        if ((*phi)->kind == KIND_INT && find_stride(&counter) && find_limit(&counter)) {
+            remove_proven(&counter);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+/* Writes down where a frame state's values, and all live references, are at the node in hand. */
+#include <string.h>
+
+#include "vm/interp/probe.h"
+#include "vm/jit/passes/allocator.h"
+#include "vm/jit/runtime/sites.h"
+
+/* Room for `count` more words, which become part of the records only if the caller keeps them. */
+static uint16_t *reserve(Graph *graph, size_t count) {
+    graph->records.count += !graph->records.count; /* 0 is no record */
+    while (graph->records.count + count > graph->records.capacity) {
+        graph->records.items = vector_grow(&graph->arena, graph->records.items,
+                                           &graph->records.capacity, sizeof(uint16_t));
+    }
+    return graph->records.items + graph->records.count;
+}
+
+/* Keeps the reserved words unless they repeat those at `*earlier`. */
+static uint32_t keep(Graph *graph, size_t count, uint32_t *earlier) {
+    const uint16_t *words = graph->records.items;
+    if (!*earlier ||
+        memcmp(words + *earlier, words + graph->records.count, count * sizeof *words) != 0) {
+        *earlier = graph->records.count;
+        graph->records.count += count;
+    }
+    return *earlier;
+}
+
+static uint16_t body_index(Graph *graph, Body *body) {
+    for (size_t i = graph->bodies.count; i-- > 0;) {
+        if (graph->bodies.items[i] == body) {
+            return i;
+        }
+    }
+    VECTOR_PUSH_IN(&graph->arena, &graph->bodies, body);
+    return graph->bodies.count - 1;
+}
+
+/* A constant's position is its place in the list, from 1. */
+static Location constant_location(Graph *graph, Node *constant) {
+    if (!constant->position) {
+        VECTOR_PUSH_IN(&graph->arena, &graph->constants, constant);
+        constant->position = graph->constants.count;
+    }
+    if (FIRST_CONSTANT + constant->position >= NOWHERE) {
+        graph_bail_out(graph, BAIL_TOO_LARGE);
+    }
+    return FIRST_CONSTANT + constant->position - 1;
+}
+
+uint32_t record_state(Allocator *allocator, State *state) {
+    Graph *graph = allocator->graph;
+    uint32_t caller = state->caller ? record_state(allocator, state->caller) : 0;
+    size_t words = sizeof(FrameRecord) / sizeof(uint16_t) + state->count;
+    FrameRecord *record = (FrameRecord *)reserve(graph, words);
+    *record = (FrameRecord){caller, body_index(graph, state->body), state->bci - PROBE_ENTRY,
+                            state->depth, state->monitor_count};
+    for (unsigned i = 0; i < state->count; i++) {
+        Node *value = state->values[i];
+        record->locations[i] = !value            ? NOWHERE
+                               : value->lifetime ? location_of(allocator, value)
+                                                 : constant_location(graph, value);
+    }
+    return keep(graph, words, &state->record);
+}
+
+uint32_t record_references(Allocator *allocator) {
+    Graph *graph = allocator->graph;
+    uint16_t *words = reserve(graph, 1 + 2 * allocator->references.count);
+    words[0] = 0;
+    VECTOR_EACH (value, &allocator->references) {
+        Location place = (*value)->lifetime->holder;
+        if (place != NOWHERE) {
+            words[++words[0]] = place;
+        }
+        if (place == NOWHERE || !(allocator->now.dirty >> place & 1)) {
+            words[++words[0]] = slot_of(allocator, *value);
+        }
+    }
+    return keep(graph, 1 + words[0], &graph->last_references);
+}

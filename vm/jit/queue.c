@@ -1,0 +1,148 @@
+#include "vm/jit/queue.h"
+
+#include "vm/jit/runtime/dependencies.h"
+#include "vm/jit/runtime/services.h"
+#include "vm/jit/settings.h"
+#include "vm/runtime/options.h"
+
+enum {
+    /* While a trap is borne, the interpreter learns the paths that the code lacks. */
+    TRAPS_BORNE = 12,
+    MOST_DOUBLINGS = 12,
+    COMPILATIONS_PER_SWEEP = 2048,
+};
+
+/* Guarded by code_lock. */
+static struct {
+    VECTOR(Request) requests;
+    pthread_cond_t wanted;
+    pthread_cond_t done;
+    bool started;
+    bool busy;
+} queue = {.wanted = PTHREAD_COND_INITIALIZER, .done = PTHREAD_COND_INITIALIZER};
+
+bool compiler_is_available(void) {
+    static bool known_yet;
+    static bool available;
+    if (!known_yet) {
+        known_yet = true;
+        available = jit_settings.use_compiler && !options.interpret_only && emit_is_supported() &&
+                    code_space_open();
+        if (available) {
+            stubs_generate();
+        }
+    }
+    return available;
+}
+
+static bool take_hottest(Request *request) {
+    pthread_mutex_lock(&code_lock);
+    Request *hottest = queue.requests.items;
+    VECTOR_EACH (other, &queue.requests) {
+        hottest = other->heat > hottest->heat ? other : hottest;
+    }
+    bool any = queue.busy = queue.requests.count;
+    if (any) {
+        *request = *hottest;
+        *hottest = VECTOR_POP(&queue.requests);
+    }
+    pthread_mutex_unlock(&code_lock);
+    return any;
+}
+
+static void await_request(Thread *thread) {
+    thread_leave(thread, THREAD_BLOCKED);
+    pthread_mutex_lock(&code_lock);
+    pthread_cond_broadcast(&queue.done);
+    while (!queue.requests.count) {
+        pthread_cond_wait(&queue.wanted, &code_lock);
+    }
+    pthread_mutex_unlock(&code_lock);
+    thread_enter(thread);
+}
+
+static void *run_compiler(UNUSED void *argument) {
+    pthread_setname_np(pthread_self(), "Compiler");
+    Thread *thread = thread_attach_service();
+    for (unsigned count = 1;; count++) {
+        Request request;
+        while (!take_hottest(&request)) {
+            await_request(thread);
+        }
+        compile(thread, &request);
+        if (count % COMPILATIONS_PER_SWEEP == 0) {
+            dependencies_sweep(thread);
+        }
+    }
+    return NULL;
+}
+
+static void start_compiler(void) {
+    pthread_attr_t attributes;
+    pthread_t compiler;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 32 * MIB);
+    queue.started = !pthread_create(&compiler, &attributes, run_compiler, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+void queue_add(Request request) {
+    Compilations *compilations = compilations_of(request.body);
+    bool *queued = request.loop_bci < 0 ? &compilations->queued : &compilations->queued_loop;
+    pthread_mutex_lock(&code_lock);
+    if (*queued) {
+        VECTOR_EACH (waiting, &queue.requests) {
+            waiting->heat += waiting->body == request.body ? request.heat : 0;
+        }
+    } else {
+        *queued = true;
+        VECTOR_PUSH(&queue.requests, request);
+        if (!queue.started) {
+            start_compiler();
+        }
+    }
+    bool wakes = !queue.busy;
+    pthread_mutex_unlock(&code_lock);
+    if (wakes) {
+        pthread_cond_signal(&queue.wanted);
+    }
+}
+
+void queue_await(Thread *thread) {
+    thread_leave(thread, THREAD_BLOCKED);
+    pthread_mutex_lock(&code_lock);
+    while (queue.started && (queue.requests.count || queue.busy)) {
+        pthread_cond_wait(&queue.done, &code_lock);
+    }
+    pthread_mutex_unlock(&code_lock);
+    thread_enter(thread);
+}
+
+void queue_count_trap(Code *code) {
+    Compilations *compilations = code->body->compilations;
+    bool is_loop = code->loop_bci >= 0;
+    /* After a trap, a loop is interpreted for a whole period. */
+    unsigned borne = (is_loop || options.compile_everything ? 1 : TRAPS_BORNE)
+                     << SMALLER(compilations->rounds, MOST_DOUBLINGS);
+    if (code->state != CODE_CURRENT || ++code->traps < borne) {
+        return;
+    }
+    if (code->traps == borne || !compilations->queued) {
+        compilations->rounds += compilations->rounds < UINT8_MAX;
+    }
+    if (is_loop || options.compile_everything) {
+        pthread_mutex_lock(&code_lock);
+        code_withdraw(code, CODE_RETIRED);
+        pthread_mutex_unlock(&code_lock);
+    } else {
+        queue_add((Request){code->body, -1, 0, 1});
+    }
+}
+
+void queue_forget_class(const Class *class) {
+    for (size_t i = queue.requests.count; i-- > 0;) {
+        if (queue.requests.items[i].body->method->holder == class) {
+            VECTOR_SWAP_REMOVE(&queue.requests, i);
+        }
+    }
+}

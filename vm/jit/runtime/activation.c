@@ -1,0 +1,230 @@
+/* Reading and changing compiled frames: the compiler's half of the walker. */
+#include "vm/jit/runtime/activation.h"
+
+#include "vm/interp/probe.h"
+#include "vm/jit/jit.h"
+#include "vm/runtime/call.h"
+
+_Static_assert(PROBE_ENTRY == -1, "record_bci");
+
+bool activation_at(Activation *activation, Frame *run, void **stack) {
+    void *address = *stack;
+    if (address == stubs.entered) {
+        return false;
+    }
+    if (address == stubs.deoptimized) {
+        address = ((Amendment *)stack[1])->return_address;
+    }
+    Code *code = code_at_address(address);
+    *activation = (Activation){run, stack, code, code_site(code, address)};
+    return true;
+}
+
+bool activation_advance(Activation *activation, const Thread *thread) {
+    Frame *run = activation->run;
+    if (run && activation_at(activation, run, activation_caller(activation))) {
+        return true;
+    }
+    for (run = run ? run->caller : thread->frame; run; run = run->caller) {
+        if (run->kind == FRAME_COMPILED &&
+            activation_at(activation, run, run->compiled[RUN_STACK])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Amendment *activation_amend(const Activation *activation) {
+    if (!activation_amendment(activation)) {
+        Amendment *amendment = activation->stack[1] = allocate_zeroed(sizeof(Amendment));
+        amendment->return_address = *activation->stack;
+        *activation->stack = stubs.deoptimized;
+    }
+    return activation->stack[1];
+}
+
+void jit_deoptimize_thread(Thread *target) {
+    EACH_ACTIVATION(activation, target) {
+        activation_amend(&activation);
+    }
+}
+
+/* Only a frame that has called a service keeps anything in registers. */
+static Value *place_of(const Activation *activation, Location location) {
+    Value *stack = (Value *)activation->stack;
+    return location < FIRST_SLOT ? stack - SAVED_WORDS + location
+                                 : stack + 1 + (location - FIRST_SLOT);
+}
+
+static Change *find_change(const Activation *activation, const FrameRecord *record, int32_t slot) {
+    Amendment *amendment = activation_amendment(activation);
+    for (size_t i = 0; amendment && i < amendment->changes.count; i++) {
+        Change *change = &amendment->changes.items[i];
+        if (change->record == record && change->slot == slot) {
+            return change;
+        }
+    }
+    return NULL;
+}
+
+Value activation_read(const Activation *activation, const FrameRecord *record, unsigned index) {
+    const Change *change = find_change(activation, record, (int32_t)index);
+    Location location = record->locations[index];
+    if (change || location == NOWHERE) {
+        return change ? change->value : (Value){0};
+    }
+    if (location < FIRST_CONSTANT) {
+        return *place_of(activation, location);
+    }
+    const SiteConstant *constant = &activation->code->constants[location - FIRST_CONSTANT];
+    return constant->owner ? (Value){.object = *constant->root} : (Value){.j = constant->bits};
+}
+
+unsigned activation_marks(const Activation *activation, const FrameRecord *record) {
+    const Change *change = find_change(activation, record, -1);
+    return change ? change->value.i : 0;
+}
+
+void jit_visit_references(UNUSED Thread *thread, Frame *run, RootVisitor *visitor) {
+    Activation activation;
+    for (void **stack = run->compiled[RUN_STACK]; activation_at(&activation, run, stack);
+         stack = activation_caller(&activation)) {
+        const uint16_t *references = activation.code->records + activation.site->references;
+        for (unsigned i = 1; i <= references[0]; i++) {
+            Value *place = place_of(&activation, references[i]);
+            if (place->object) {
+                visitor->visit(visitor, &place->object);
+            }
+        }
+        Amendment *amendment = activation_amendment(&activation);
+        for (size_t i = 0; amendment && i < amendment->changes.count; i++) {
+            Change *change = &amendment->changes.items[i];
+            if (change->is_object && change->value.object) {
+                visitor->visit(visitor, &change->value.object);
+            }
+        }
+    }
+}
+
+/* ---- Cursors ---- */
+
+enum { CURSOR_STACK, CURSOR_CODE, CURSOR_RECORD };
+
+static Activation activation_of(const FrameCursor *cursor) {
+    return (Activation){cursor->frame, cursor->compiled[CURSOR_STACK],
+                        cursor->compiled[CURSOR_CODE], NULL};
+}
+
+static const FrameRecord *record_of(const FrameCursor *cursor) {
+    return cursor->compiled[CURSOR_RECORD];
+}
+
+static bool move_to(FrameCursor *cursor, const Activation *activation, uint32_t place) {
+    const FrameRecord *record = activation_record(activation, place);
+    cursor->compiled[CURSOR_STACK] = activation->stack;
+    cursor->compiled[CURSOR_CODE] = activation->code;
+    cursor->compiled[CURSOR_RECORD] = (void *)record;
+    cursor->body = record_body(activation, record);
+    cursor->method = cursor->body->method;
+    cursor->bci = LARGER(record_bci(record), 0);
+    cursor->tier = record->caller ? TIER_INLINED : TIER_COMPILED;
+    return true;
+}
+
+static bool move_to_frame(FrameCursor *cursor, void **stack) {
+    Activation activation;
+    return activation_at(&activation, cursor->frame, stack) &&
+           move_to(cursor, &activation, activation.site->record);
+}
+
+bool jit_frame_first(FrameCursor *cursor) {
+    return move_to_frame(cursor, cursor->frame->compiled[RUN_STACK]);
+}
+
+bool jit_frame_next(FrameCursor *cursor) {
+    Activation activation = activation_of(cursor);
+    uint32_t caller = record_of(cursor)->caller;
+    return caller ? move_to(cursor, &activation, caller)
+                  : move_to_frame(cursor, activation_caller(&activation));
+}
+
+static Kind kind_at(const FrameCursor *cursor, unsigned index) {
+    return frame_map_at(cursor->body, cursor->bci, NULL, NULL)->kinds[index];
+}
+
+static TypedValue typed_value(const FrameCursor *cursor, unsigned index) {
+    Activation activation = activation_of(cursor);
+    Kind kind = kind_at(cursor, index);
+    bool has_value = kind != KIND_UNSET && kind != KIND_UPPER;
+    return (TypedValue){kind, has_value ? activation_read(&activation, record_of(cursor), index)
+                                        : (Value){0}};
+}
+
+TypedValue jit_frame_slot(const FrameCursor *cursor, unsigned slot) {
+    return slot < cursor->body->max_slots ? typed_value(cursor, slot) : (TypedValue){0};
+}
+
+TypedValue jit_frame_operand(const FrameCursor *cursor, unsigned index) {
+    return index < record_of(cursor)->depth ? typed_value(cursor, cursor->body->max_slots + index)
+                                            : (TypedValue){0};
+}
+
+unsigned jit_frame_operand_count(const FrameCursor *cursor) {
+    return record_of(cursor)->depth;
+}
+
+Object *jit_frame_monitor(const FrameCursor *cursor, unsigned index) {
+    Activation activation = activation_of(cursor);
+    const FrameRecord *record = record_of(cursor);
+    unsigned place = cursor->body->max_slots + record->depth + index;
+    return index < record->monitor_count ? activation_read(&activation, record, place).object
+                                         : NULL;
+}
+
+Class *jit_frame_constant_owner(const FrameCursor *cursor, unsigned *next) {
+    const FrameRecord *record = record_of(cursor);
+    while (*next < (unsigned)cursor->body->max_slots + record->depth + record->monitor_count) {
+        Location location = record->locations[(*next)++];
+        Class *owner = location < FIRST_CONSTANT || location == NOWHERE
+                           ? NULL
+                           : activation_of(cursor).code->constants[location - FIRST_CONSTANT].owner;
+        if (owner) {
+            return owner;
+        }
+    }
+    return NULL;
+}
+
+size_t jit_frame_size(const FrameCursor *cursor) {
+    return record_of(cursor)->caller ? 0 : activation_of(cursor).code->frame_size + sizeof(void *);
+}
+
+bool jit_frame_is_outermost(const FrameCursor *cursor) {
+    Activation activation = activation_of(cursor);
+    return !record_of(cursor)->caller && *activation_caller(&activation) == stubs.entered;
+}
+
+static void make_change(const FrameCursor *cursor, Change change) {
+    Activation activation = activation_of(cursor);
+    Amendment *amendment = activation_amend(&activation);
+    Change *earlier = find_change(&activation, change.record, change.slot);
+    if (earlier) {
+        *earlier = change;
+    } else {
+        VECTOR_PUSH(&amendment->changes, change);
+    }
+}
+
+void jit_frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value) {
+    make_change(cursor, (Change){record_of(cursor), (int32_t)slot,
+                                 kind_is_object(kind_at(cursor, slot)), value});
+}
+
+void jit_frame_set_marks(const FrameCursor *cursor, unsigned flags) {
+    make_change(cursor, (Change){record_of(cursor), -1, false, {.i = (int32_t)flags}});
+}
+
+unsigned jit_frame_marks(const FrameCursor *cursor) {
+    Activation activation = activation_of(cursor);
+    return activation_marks(&activation, record_of(cursor));
+}

@@ -1,0 +1,75 @@
+/* Compiled frames on the native stack. A FRAME_COMPILED record points at the return address of the
+   innermost of its run; each frame's size leads to the next. */
+#pragma once
+
+#include "vm/interp/interpreter.h"
+#include "vm/jit/runtime/code.h"
+#include "vm/jit/runtime/services.h"
+
+/* A debugger's change to one of the activations in a frame. */
+typedef struct Change {
+    const FrameRecord *record;
+    int32_t slot; /* or -1 for the marks */
+    bool is_object;
+    Value value;
+} Change;
+
+/* Goes with a frame that will deoptimise when control reaches it. */
+typedef struct Amendment {
+    void *return_address; /* the real one */
+    VECTOR(Change) changes;
+} Amendment;
+
+typedef struct Activation {
+    Frame *run;
+    void **stack; /* at the return address into its code */
+    Code *code;
+    const Site *site;
+} Activation;
+
+/* What a FRAME_COMPILED record holds. */
+enum { RUN_STACK, RUN_RESUMPTION /* for on-stack replacement: where to say how to go on */ };
+
+/* False at the end of the run. */
+bool activation_at(Activation *activation, Frame *run, void **stack);
+/* Moves to the next frame of this or a later run; a zeroed activation starts at `thread`'s top. */
+bool activation_advance(Activation *activation, const Thread *thread);
+
+#define EACH_ACTIVATION(activation, thread) \
+    for (Activation activation = {0}; activation_advance(&activation, thread);)
+
+static inline void **activation_caller(const Activation *activation) {
+    return activation->stack + 1 + activation->code->frame_size / sizeof(void *);
+}
+
+static inline Amendment *activation_amendment(const Activation *activation) {
+    return *activation->stack == stubs.deoptimized ? activation->stack[1] : NULL;
+}
+
+Amendment *activation_amend(const Activation *activation);
+
+static inline const FrameRecord *activation_record(const Activation *activation, uint32_t place) {
+    return place ? (const FrameRecord *)(activation->code->records + place) : NULL;
+}
+
+static inline Body *record_body(const Activation *activation, const FrameRecord *record) {
+    return activation->code->bodies[record->body];
+}
+
+static inline int32_t record_bci(const FrameRecord *record) {
+    return record->place - 1;
+}
+
+/* A slot, operand or monitor by its place in the record, with any change that was made to it. */
+Value activation_read(const Activation *activation, const FrameRecord *record, unsigned index);
+unsigned activation_marks(const Activation *activation, const FrameRecord *record);
+
+/* ---- deoptimize.c ---- */
+
+/* Replaces the innermost frame by interpreted ones, and runs them. `result` is its call's. The
+   outcome has no stack when an exception is pending for a compiled caller. */
+Outcome deoptimize(Thread *thread, const Activation *activation, Value result);
+/* Takes the pending exception to its handler, or out of the run. */
+Outcome unwind(Thread *thread);
+/* Later code will catch where this frame has left an exception to the interpreter. */
+void note_handlers(const Activation *activation);

@@ -1,0 +1,135 @@
+/* Giving a compiled frame to the interpreter, and carrying exceptions through compiled frames. */
+#include "vm/interp/probe.h"
+#include "vm/jdk/known.h"
+#include "vm/jit/queue.h"
+#include "vm/jit/runtime/activation.h"
+#include "vm/runtime/exception.h"
+
+/* Pushes the record's callers first, and returns the outermost frame. */
+static Frame *rebuild(Thread *thread, const Activation *activation, const FrameRecord *record,
+                      Value *base) {
+    const FrameRecord *caller = activation_record(activation, record->caller);
+    Frame *outermost = caller ? rebuild(thread, activation, caller, base) : NULL;
+    Body *body = record_body(activation, record);
+    Frame *frame = interpreter_push_frame(thread, caller ? thread->frame->top : base, body,
+                                          record_bci(record), record->depth);
+    unsigned index = 0;
+    for (unsigned i = 0; i < body->max_slots; i++) {
+        frame->slots[i] = activation_read(activation, record, index++);
+    }
+    for (unsigned i = 0; i < record->depth; i++) {
+        frame_operands(frame)[i] = activation_read(activation, record, index++);
+    }
+    for (unsigned i = 0; i < record->monitor_count; i++) {
+        frame_hold_monitor(thread, frame, activation_read(activation, record, index++).object);
+    }
+    frame->flags |= activation_marks(activation, record);
+    return outermost ? outermost : frame;
+}
+
+/* The top frame's state is from before it waited for the monitor that it now has. */
+static void complete_locking(Thread *thread, int32_t bci) {
+    Frame *frame = thread->frame;
+    const Method *method = frame->body->method;
+    if (bci == PROBE_ENTRY) {
+        frame_hold_monitor(thread, frame,
+                           method_is_static(method) ? class_mirror(method->holder)
+                                                    : frame->slots[0].object);
+        return;
+    }
+    uint16_t flags = frame->flags;
+    thread->frame = frame->caller;
+    interpreter_push_frame(thread, frame->slots, frame->body, bci + 1,
+                           frame->top - frame_operands(frame) - 1);
+    frame->flags = flags;
+    frame_hold_monitor(thread, frame, frame->top->object);
+}
+
+static Resumption resumption_at(Thread *thread, const Site *site, int32_t bci) {
+    if (site->sequel == SEQUEL_LOCKED) {
+        complete_locking(thread, bci);
+    }
+    return thread->exception                   ? RESUME_THROWN
+           : site->sequel == SEQUEL_RETURNED   ? RESUME_RETURNED
+           : site->sequel == SEQUEL_PAST_PROBE ? RESUME_PAST_PROBE
+                                               : RESUME_EXECUTE;
+}
+
+/* Returns with the frame popped, and perhaps with an exception pending for its caller. */
+static Value interpret(Thread *thread, const Activation *activation, Value result) {
+    Frame run = *activation->run;
+    bool replaced_loop = activation->code->loop_bci >= 0;
+    const FrameRecord *innermost = activation_record(activation, activation->site->record);
+    activation->run->compiled[RUN_STACK] = activation_caller(activation);
+    /* A frame that came by on-stack replacement goes back to the interpreter that had it, so that
+       a loop which changes tier again and again does not grow the native stack. */
+    if (replaced_loop) {
+        thread->frame = run.caller;
+    }
+    Frame *outermost =
+        rebuild(thread, activation, innermost, replaced_loop ? run.slots : java_stack_top(thread));
+    Resumption how = resumption_at(thread, activation->site, record_bci(innermost));
+    Amendment *amendment = activation_amendment(activation);
+    if (amendment) {
+        VECTOR_FREE(&amendment->changes);
+        free(amendment);
+    }
+    if (!replaced_loop) {
+        return interpreter_resume(thread, outermost, how, result);
+    }
+    outermost->flags |= run.flags & FRAME_RETURNS_TO_C;
+    *(Resumption *)run.compiled[RUN_RESUMPTION] = how;
+    return result;
+}
+
+Outcome deoptimize(Thread *thread, const Activation *activation, Value result) {
+    Activation frame = *activation;
+    for (;;) {
+        void **caller = activation_caller(&frame);
+        bool ends_run = *caller == stubs.entered;
+        result = interpret(thread, &frame, result);
+        if (ends_run || !thread->popped_arguments) {
+            return (Outcome){result, ends_run || !thread->exception ? caller : NULL};
+        }
+        activation_at(&frame, frame.run, caller);
+    }
+}
+
+void note_handlers(const Activation *activation) {
+    const FrameRecord *record = activation_record(activation, activation->site->record);
+    for (; record; record = activation_record(activation, record->caller)) {
+        Body *body = record_body(activation, record);
+        if (record->monitor_count || body_covers(body, record_bci(record))) {
+            body->compilations->catches = true;
+        }
+    }
+}
+
+Outcome unwind(Thread *thread) {
+    Frame *run = thread->frame;
+    Activation frame;
+    while (activation_at(&frame, run, run->compiled[RUN_STACK])) {
+        if (exception_observers) {
+            exception_notice(thread);
+        }
+        const Site *site = frame.site;
+        bool is_plain_call = site->is_call && !activation_amendment(&frame);
+        if (is_plain_call && site->landing) {
+            *frame.stack = frame.code->start + site->landing;
+            return (Outcome){.stack = frame.stack};
+        }
+        if (is_plain_call && site->reason == REASON_NEVER) {
+            run->compiled[RUN_STACK] = activation_caller(&frame);
+            continue;
+        }
+        if (is_plain_call) {
+            note_handlers(&frame);
+            queue_count_trap(frame.code);
+        }
+        Outcome outcome = deoptimize(thread, &frame, (Value){0});
+        if (outcome.stack) {
+            return outcome;
+        }
+    }
+    return (Outcome){.stack = run->compiled[RUN_STACK]};
+}

@@ -1,0 +1,201 @@
+#include "vm/jit/runtime/dependencies.h"
+
+#include "vm/heap/heap.h"
+#include "vm/jdk/known.h"
+#include "vm/jit/jit.h"
+#include "vm/jit/queue.h"
+#include "vm/jit/runtime/activation.h"
+#include "vm/runtime/safepoint.h"
+
+/* A class has one once any code has depended on it. */
+typedef struct Hierarchy {
+    VECTOR(Handle) roots; /* made for compiled code, and used again by later code */
+} Hierarchy;
+
+_Atomic uint32_t watch_version;
+/* Some doomed code may still have activations that have not been told. */
+static _Atomic bool uncommitted;
+
+static Hierarchy *hierarchy_of(Class *class) {
+    if (!class->hierarchy) {
+        class->hierarchy = allocate_zeroed(sizeof(Hierarchy));
+    }
+    return class->hierarchy;
+}
+
+static void root(KnownObject *known) {
+    Hierarchy *hierarchy = known->rooted ? NULL : hierarchy_of(known->owner);
+    for (size_t i = 0; !known->rooted; i++) {
+        if (i == hierarchy->roots.count) {
+            VECTOR_PUSH(&hierarchy->roots, heap_new_class_root(known->owner, *known->handle));
+        }
+        if (*hierarchy->roots.items[i] == *known->handle) {
+            known->handle = hierarchy->roots.items[i];
+            known->rooted = true;
+        }
+    }
+}
+
+void dependencies_root_objects(Graph *graph) {
+    VECTOR_EACH (constant, &graph->objects) {
+        if ((*constant)->uses) {
+            root((*constant)->object);
+        }
+    }
+    VECTOR_EACH (assumption, &graph->assumptions) {
+        if (assumption->kind == ASSUME_CALL_SITE) {
+            root(((CallSiteBinding *)assumption->subject)->call_site);
+        }
+    }
+}
+
+static bool admit(Assumption *assumption) {
+    switch (assumption->kind) {
+    case ASSUME_BODY: {
+        Body *body = assumption->subject;
+        body->compilations->contained = true;
+        return body->compilations->version == assumption->version;
+    }
+    case ASSUME_NOT_OVERRIDDEN: {
+        Method *method = assumption->subject;
+        method->assumed_final = true;
+        return !method->overridden;
+    }
+    case ASSUME_CLASS:
+        return hierarchy_of(assumption->subject);
+    case ASSUME_CALL_SITE: {
+        const CallSiteBinding *binding = assumption->subject;
+        assumption->subject = binding->call_site->handle;
+        return object_get(*binding->call_site->handle, offsets.CallSite_target) ==
+               *binding->target->handle;
+    }
+    default:
+        return assumption->version == watch_version;
+    }
+}
+
+bool dependencies_admit(Graph *graph) {
+    VECTOR_EACH (assumption, &graph->assumptions) {
+        if (!admit(assumption)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* With code_lock. */
+static void doom_dependents(AssumptionKind kind, const void *subject) {
+    VECTOR_EACH (each, &all_code) {
+        Code *code = *each;
+        for (uint32_t i = 0; i < code->assumption_count && code->state != CODE_DOOMED; i++) {
+            const Assumption *assumption = &code->assumptions[i];
+            if (assumption->kind == kind &&
+                (kind == ASSUME_CALL_SITE ? *(Handle)assumption->subject : assumption->subject) ==
+                    subject) {
+                code_withdraw(code, CODE_DOOMED);
+                uncommitted = true;
+            }
+        }
+    }
+}
+
+/* At a safepoint. */
+static void sweep(void) {
+    pthread_mutex_lock(&code_lock);
+    EACH_THREAD (thread) {
+        EACH_ACTIVATION(activation, thread) {
+            activation.code->active = true;
+            if (activation.code->state == CODE_DOOMED) {
+                activation_amend(&activation);
+            }
+        }
+    }
+    size_t kept = 0;
+    VECTOR_EACH (code, &all_code) {
+        if ((*code)->state == CODE_CURRENT || (*code)->active) {
+            (*code)->active = false;
+            all_code.items[kept++] = *code;
+        } else {
+            code_free(*code);
+        }
+    }
+    all_code.count = kept;
+    uncommitted = false;
+    pthread_mutex_unlock(&code_lock);
+}
+
+void dependencies_sweep(Thread *thread) {
+    safepoint_begin(thread);
+    sweep();
+    safepoint_end(thread);
+}
+
+void jit_commit_invalidations(Thread *thread) {
+    if (uncommitted) {
+        dependencies_sweep(thread);
+    }
+}
+
+void jit_invalidate_body(Body *body) {
+    Compilations *compilations = compilations_of(body);
+    pthread_mutex_lock(&code_lock);
+    compilations->version++;
+    if (compilations->contained) {
+        compilations->contained = false;
+        doom_dependents(ASSUME_BODY, body);
+    }
+    pthread_mutex_unlock(&code_lock);
+}
+
+void jit_invalidate_intrinsics(void) {
+    pthread_mutex_lock(&code_lock);
+    watch_version++;
+    doom_dependents(ASSUME_UNWATCHED, NULL);
+    pthread_mutex_unlock(&code_lock);
+}
+
+void jit_on_class_linked(Thread *thread, Class *class) {
+    if (!compiler_is_available()) {
+        return;
+    }
+    for (unsigned i = 0; i < class->method_count; i++) {
+        services_prepare_entry(class->methods[i]);
+    }
+    pthread_mutex_lock(&code_lock);
+    for (uint32_t i = 0; i < class->vtable_length; i++) {
+        Method *inherited =
+            class->super && i < class->super->vtable_length ? class->super->vtable[i] : NULL;
+        if (!class->vtable[i]->compiled_entry) {
+            services_prepare_entry(class->vtable[i]);
+        }
+        if (inherited && inherited != class->vtable[i] && !inherited->overridden) {
+            inherited->overridden = true;
+            if (inherited->assumed_final) {
+                doom_dependents(ASSUME_NOT_OVERRIDDEN, inherited);
+            }
+        }
+    }
+    pthread_mutex_unlock(&code_lock);
+    jit_commit_invalidations(thread);
+}
+
+void jit_on_call_site_changed(Thread *thread, Handle call_site) {
+    pthread_mutex_lock(&code_lock);
+    doom_dependents(ASSUME_CALL_SITE, *call_site);
+    pthread_mutex_unlock(&code_lock);
+    jit_commit_invalidations(thread);
+}
+
+void jit_on_class_unloaded(Class *class) {
+    pthread_mutex_lock(&code_lock);
+    queue_forget_class(class);
+    if (class->hierarchy) {
+        doom_dependents(ASSUME_CLASS, class);
+        VECTOR_FREE(&class->hierarchy->roots);
+        free(class->hierarchy);
+    }
+    pthread_mutex_unlock(&code_lock);
+    if (uncommitted) {
+        sweep();
+    }
+}

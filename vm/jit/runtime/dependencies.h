@@ -1,0 +1,19 @@
+/* Discarding code whose assumptions no longer hold. */
+#pragma once
+
+#include "vm/jit/runtime/code.h"
+
+typedef struct CallSiteBinding {
+    KnownObject *call_site;
+    KnownObject *target;
+} CallSiteBinding;
+
+/* Gives a root to each object that the graph's code will name. Does not collect. */
+void dependencies_root_objects(Graph *graph);
+/* With code_lock: false if an assumption has already failed; else all are watched from now on. */
+bool dependencies_admit(Graph *graph);
+/* At its own safepoint, frees the code that is no longer entered and has no activation. */
+void dependencies_sweep(Thread *thread);
+
+/* Counts the times that a debugger has begun to watch what intrinsics would hide. */
+extern _Atomic uint32_t watch_version;

@@ -1,0 +1,207 @@
+#include "vm/jit/runtime/routines.h"
+
+#include <immintrin.h>
+#include <math.h>
+#include <string.h>
+
+#include "vm/heap/heap.h"
+#include "vm/link/link.h"
+
+enum { VECTOR_BYTES = sizeof(__m128i), ALL_LANES = 0xffff };
+
+double routine_pow(double base, double exponent) {
+    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
+}
+
+int32_t routine_is_subtype(Class *class, Class *super) {
+    return class_is_subtype(class, super);
+}
+
+static bool holds(int64_t length, int32_t start, int32_t count) {
+    return (start | count) >= 0 && (int64_t)start + count <= length;
+}
+
+static __m128i load_vector(const void *bytes) {
+    return _mm_loadu_si128(bytes);
+}
+
+/* ---- Arrays ---- */
+
+static bool elements_fit(const Object *source, int32_t start, int32_t count, Class *component) {
+    for (int32_t i = start; i < start + count; i++) {
+        const Object *element = array_get(source, i);
+        if (element && !class_is_subtype(object_class(element), component)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int64_t routine_copy(Object *source, int32_t source_start, Object *target, int32_t target_start,
+                     int32_t count) {
+    if (!source || !target) {
+        return ROUTINE_DECLINES;
+    }
+    Class *from = object_class(source);
+    Class *to = object_class(target);
+    bool references = from->shape == SHAPE_OBJECT_ARRAY && to->shape == SHAPE_OBJECT_ARRAY;
+    if (!(references || (from == to && class_is_array(from))) ||
+        !holds(array_length(source), source_start, count) ||
+        !holds(array_length(target), target_start, count)) {
+        return ROUTINE_DECLINES;
+    }
+    void *first = (char *)source + array_offset(from, source_start);
+    void *place = (char *)target + array_offset(from, target_start);
+    if (!references) {
+        memmove(place, first, (size_t)count << from->element_shift);
+    } else if (from == to || class_is_subtype(from, to) ||
+               elements_fit(source, source_start, count, to->component)) {
+        heap_copy_references(place, first, count);
+    } else {
+        return ROUTINE_DECLINES;
+    }
+    return 0;
+}
+
+/* `size` when they do not differ. */
+static size_t first_difference(const uint8_t *first, const uint8_t *second, size_t size) {
+    size_t place = 0;
+    for (; place + VECTOR_BYTES <= size; place += VECTOR_BYTES) {
+        unsigned same = _mm_movemask_epi8(
+            _mm_cmpeq_epi8(load_vector(first + place), load_vector(second + place)));
+        if (same != ALL_LANES) {
+            return place + __builtin_ctz(~same);
+        }
+    }
+    while (place < size && first[place] == second[place]) {
+        place++;
+    }
+    return place;
+}
+
+int32_t routine_mismatch(const char *first, int64_t first_offset, const char *second,
+                         int64_t second_offset, int64_t size, int32_t element_shift) {
+    /* A null base makes the offset an address. */
+    size_t place = first_difference((const uint8_t *)((uintptr_t)first + first_offset),
+                                    (const uint8_t *)((uintptr_t)second + second_offset), size);
+    return place == (size_t)size ? -1 : (int32_t)(place >> element_shift);
+}
+
+/* ---- Strings. An array is padded to a whole word, so the last one may be read whole. ---- */
+
+static size_t difference_of(const Object *first, const Object *second, size_t size) {
+    const uint64_t *one = ELEMENTS(uint64_t, first);
+    const uint64_t *other = ELEMENTS(uint64_t, second);
+    for (size_t i = 0; i * sizeof *one < size; i++) {
+        if (one[i] != other[i]) {
+            return i * sizeof *one + __builtin_ctzll(one[i] ^ other[i]) / 8;
+        }
+    }
+    return size;
+}
+
+int32_t routine_bytes_equal(const Object *first, const Object *second) {
+    size_t length = array_length(first);
+    return length == (size_t)array_length(second) && difference_of(first, second, length) >= length;
+}
+
+int32_t routine_bytes_compare(const Object *first, const Object *second) {
+    size_t common = SMALLER(array_length(first), array_length(second));
+    size_t place = difference_of(first, second, common);
+    return place >= common ? array_length(first) - array_length(second)
+                           : ELEMENTS(uint8_t, first)[place] - ELEMENTS(uint8_t, second)[place];
+}
+
+static int64_t index_in(const Object *bytes, const char *found) {
+    return found ? found - ELEMENTS(char, bytes) : -1;
+}
+
+int64_t routine_find_byte(const Object *bytes, int32_t character, int32_t from, int32_t end) {
+    if ((uint32_t)character > UINT8_MAX) {
+        return -1;
+    }
+    if (!holds(array_length(bytes), from, end - from)) {
+        return ROUTINE_DECLINES;
+    }
+    return index_in(bytes, memchr(ELEMENTS(char, bytes) + from, character, end - from));
+}
+
+int64_t routine_find_bytes(const Object *bytes, int32_t length, const Object *wanted,
+                           int32_t wanted_length, int32_t from) {
+    if (!holds(array_length(bytes), from, length - from) ||
+        !holds(array_length(wanted), 1, wanted_length - 1)) {
+        return ROUTINE_DECLINES;
+    }
+    const char *pattern = ELEMENTS(char, wanted);
+    const char *end = ELEMENTS(char, bytes) + length - wanted_length + 1;
+    for (const char *place = ELEMENTS(char, bytes) + from;
+         place < end && (place = memchr(place, *pattern, end - place)); place++) {
+        if (!memcmp(place, pattern, wanted_length)) {
+            return index_in(bytes, place);
+        }
+    }
+    return -1;
+}
+
+int64_t routine_has_negatives(const Object *bytes, int32_t start, int32_t count) {
+    if (!bytes || !holds(array_length(bytes), start, count)) {
+        return ROUTINE_DECLINES;
+    }
+    const int8_t *first = ELEMENTS(int8_t, bytes) + start;
+    int32_t i = 0;
+    while (count - i >= VECTOR_BYTES && !_mm_movemask_epi8(load_vector(first + i))) {
+        i += VECTOR_BYTES;
+    }
+    while (i < count && first[i] >= 0) {
+        i++;
+    }
+    return i < count;
+}
+
+static bool can_convert(const Object *bytes, int32_t byte_start, const Object *characters,
+                        int32_t start, int32_t count) {
+    return bytes && characters && holds(array_length(bytes), byte_start, count) &&
+           holds(((int64_t)array_length(characters) << object_class(characters)->element_shift) / 2,
+                 start, count);
+}
+
+int64_t routine_inflate(const Object *bytes, int32_t start, Object *characters, int32_t to,
+                        int32_t count) {
+    if (!can_convert(bytes, start, characters, to, count)) {
+        return ROUTINE_DECLINES;
+    }
+    const uint8_t *narrow = ELEMENTS(uint8_t, bytes) + start;
+    uint16_t *wide = ELEMENTS(uint16_t, characters) + to;
+    int32_t i = 0;
+    for (; count - i >= VECTOR_BYTES / 2; i += VECTOR_BYTES / 2) {
+        _mm_storeu_si128(
+            (void *)(wide + i),
+            _mm_unpacklo_epi8(_mm_loadl_epi64((const void *)(narrow + i)), _mm_setzero_si128()));
+    }
+    for (; i < count; i++) {
+        wide[i] = narrow[i];
+    }
+    return 0;
+}
+
+int64_t routine_compress(const Object *characters, int32_t start, Object *bytes, int32_t to,
+                         int32_t count) {
+    if (!can_convert(bytes, to, characters, start, count)) {
+        return ROUTINE_DECLINES;
+    }
+    const uint16_t *wide = ELEMENTS(uint16_t, characters) + start;
+    uint8_t *narrow = ELEMENTS(uint8_t, bytes) + to;
+    int32_t i = 0;
+    for (; count - i >= VECTOR_BYTES / 2; i += VECTOR_BYTES / 2) {
+        __m128i some = load_vector(wide + i);
+        if (_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_srli_epi16(some, 8), _mm_setzero_si128())) !=
+            ALL_LANES) {
+            break;
+        }
+        _mm_storel_epi64((void *)(narrow + i), _mm_packus_epi16(some, some));
+    }
+    for (; i < count && wide[i] <= UINT8_MAX; i++) {
+        narrow[i] = (uint8_t)wide[i];
+    }
+    return i == count ? count : 0;
+}

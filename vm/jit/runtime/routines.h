@@ -1,0 +1,39 @@
+/* C routines that compiled code calls in place of library methods, with those methods' arguments.
+   None collects or throws. One that returns int64_t declines, before it has changed anything, every
+   case that would throw; the library's own code then takes over. */
+#pragma once
+
+#include "vm/heap/object.h"
+
+enum { ROUTINE_DECLINES = INT32_MIN };
+
+double routine_pow(double base, double exponent);
+int32_t routine_is_subtype(Class *class, Class *super);
+
+int64_t routine_copy(Object *source, int32_t source_start, Object *target, int32_t target_start,
+                     int32_t count);
+/* The index of the first element that differs, or -1. */
+int32_t routine_mismatch(const char *first, int64_t first_offset, const char *second,
+                         int64_t second_offset, int64_t size, int32_t element_shift);
+
+/* ---- Strings, as their arrays ---- */
+
+int32_t routine_bytes_equal(const Object *first, const Object *second);
+int32_t routine_bytes_compare(const Object *first, const Object *second);
+int64_t routine_find_byte(const Object *bytes, int32_t character, int32_t from, int32_t end);
+int64_t routine_find_bytes(const Object *bytes, int32_t length, const Object *wanted,
+                           int32_t wanted_length, int32_t from);
+int64_t routine_has_negatives(const Object *bytes, int32_t start, int32_t count);
+/* The array of characters may be a char[] or a byte[]. */
+int64_t routine_inflate(const Object *bytes, int32_t start, Object *characters, int32_t to,
+                        int32_t count);
+int64_t routine_compress(const Object *characters, int32_t start, Object *bytes, int32_t to,
+                         int32_t count);
+
+/* ---- big_numbers.c: magnitudes are int[], the most significant word first ---- */
+
+int64_t routine_multiply(const Object *left, int32_t left_length, const Object *right,
+                         int32_t right_length, Object *product);
+int64_t routine_square(const Object *value, int32_t length, Object *square, int32_t square_length);
+int64_t routine_multiply_add(Object *sum, const Object *value, int32_t offset, int32_t length,
+                             int32_t factor);

@@ -1,0 +1,213 @@
+#include "vm/jit/runtime/services.h"
+
+#include <stdio.h>
+
+#include "vm/debug/hooks.h"
+#include "vm/heap/heap.h"
+#include "vm/interp/frames.h"
+#include "vm/interp/probe.h"
+#include "vm/jit/queue.h"
+#include "vm/jit/runtime/activation.h"
+#include "vm/jit/settings.h"
+#include "vm/link/link.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/options.h"
+
+#define SERVICE(name) \
+    Outcome service_##name(UNUSED Thread *thread, UNUSED uintptr_t first, UNUSED uintptr_t second)
+
+static bool innermost(const Thread *thread, Activation *activation) {
+    return activation_at(activation, thread->frame, thread->frame->compiled[RUN_STACK]);
+}
+
+static Outcome deoptimize_innermost(Thread *thread, Value result) {
+    Activation activation;
+    if (!innermost(thread, &activation)) {
+        return (Outcome){.value = result};
+    }
+    Outcome outcome = deoptimize(thread, &activation, result);
+    return outcome.stack ? outcome : unwind(thread);
+}
+
+/* Under -XX:+DeoptimizeALot every safepoint comes here. Taking every one would mean that no code
+   past a method's first safepoint ever ran, so the gaps between them cycle from 0 upwards. */
+static void deoptimize_for_stress(const Thread *thread) {
+    enum { LONGEST_GAP = 13, FRAMES = 2 };
+    static _Thread_local unsigned gap;
+    static _Thread_local unsigned left;
+    if (!left--) {
+        left = gap = (gap + 1) % LONGEST_GAP;
+        Activation activation = {0};
+        for (unsigned i = 0; i <= gap % FRAMES && activation_advance(&activation, thread); i++) {
+            activation_amend(&activation);
+        }
+    }
+}
+
+static Outcome finish(Thread *thread, Value result) {
+    if (UNLIKELY(jit_settings.deoptimize_often)) {
+        deoptimize_for_stress(thread);
+    }
+    if (UNLIKELY(thread->exception)) {
+        return unwind(thread);
+    }
+    return UNLIKELY(thread->popped_arguments) ? deoptimize_innermost(thread, result)
+                                              : (Outcome){.value = result};
+}
+
+/* ---- Calls ---- */
+
+SERVICE(call) {
+    Method *method = (Method *)first;
+    Value *slots = frame_operands(thread->frame);
+    if (method->entry == ENTRY_BUILTIN && !method->body) {
+        return finish(thread, callee_run(thread, method, slots));
+    }
+    if (method == &stubs.selector) {
+        method = method_select(thread, object_class(slots[0].object), (Method *)second);
+    }
+    return finish(thread, method ? interpreter_call(thread, method) : (Value){0});
+}
+
+SERVICE(enter) {
+    Body *body = ((Method *)first)->body;
+    Value *slots = frame_operands(thread->frame);
+    bool fits = (char *)thread->frame->compiled[RUN_STACK] >= thread->native_limit &&
+                frame_fits(thread, body, slots);
+    if (!fits && !stack_extend_or_throw(thread)) {
+        return unwind(thread);
+    }
+    Frame *frame = interpreter_push_frame(thread, slots, body, PROBE_ENTRY, 0);
+    return finish(thread, interpreter_resume(thread, frame, RESUME_EXECUTE, (Value){0}));
+}
+
+SERVICE(runtime) {
+    return finish(thread, ((Builtin)first)(thread, frame_operands(thread->frame)));
+}
+
+/* ---- Leaving a frame ---- */
+
+SERVICE(unwind) {
+    return unwind(thread);
+}
+
+SERVICE(trap) {
+    Activation activation;
+    innermost(thread, &activation);
+    Reason reason = activation.site->reason;
+    const FrameRecord *record = activation_record(&activation, activation.site->record);
+    Body *body = record_body(&activation, record);
+    if (jit_settings.log_compilation && !history_has_trapped(body, record_bci(record), reason)) {
+        fprintf(stderr, "[jit] trap %s in %s.%s at %d\n", reason_names[reason],
+                body->method->holder->name->text, body->method->name->text, record_bci(record));
+    }
+    history_record_trap(body, record_bci(record), reason);
+    if (reason == REASON_HANDLER) {
+        note_handlers(&activation);
+    }
+    if (reason != REASON_NEVER) {
+        queue_count_trap(activation.code);
+    }
+    return deoptimize_innermost(thread, (Value){0});
+}
+
+SERVICE(deoptimize) {
+    return deoptimize_innermost(thread, (Value){.j = (int64_t)first});
+}
+
+/* ---- Safepoints ---- */
+
+SERVICE(poll) {
+    thread_poll_in_java(thread);
+    return finish(thread, (Value){0});
+}
+
+SERVICE(probe) {
+    debug_on_instruction(thread, (int32_t)second, (Probe *)first, false);
+    return finish(thread, (Value){0});
+}
+
+SERVICE(initialize) {
+    class_initialize(thread, (Class *)first);
+    return finish(thread, (Value){0});
+}
+
+SERVICE(new_instance) {
+    Class *class = (Class *)first;
+    Object *object = heap_new_instance(thread, class);
+    /* The stores that follow mark no cards, which is right only for a young object. */
+    if (object && heap_space_of(object) == SPACE_OLD) {
+        for (uint32_t i = 0; i < class->reference_count; i++) {
+            card_mark((char *)object + class->reference_offsets[i]);
+        }
+    }
+    return finish(thread, (Value){.object = object});
+}
+
+SERVICE(new_array) {
+    return finish(thread,
+                  (Value){.object = heap_new_array(thread, (Class *)first, (int32_t)second)});
+}
+
+SERVICE(lock) {
+    if (!monitor_enter_without_blocking(thread, (Object *)first)) {
+        HANDLE_SCOPE(thread);
+        monitor_enter(thread, handle_new(thread, (Object *)first));
+    }
+    return finish(thread, (Value){0});
+}
+
+/* ---- These two are no safepoints ---- */
+
+SERVICE(unlock) {
+    monitor_exit(thread, (Object *)first);
+    return (Outcome){0};
+}
+
+SERVICE(is_subtype) {
+    return (Outcome){.value.j = class_is_subtype((Class *)first, (Class *)second)};
+}
+
+/* ---- Runtime calls ---- */
+
+Value service_throw(Thread *thread, Value *slots) {
+    thread->exception = slots[0].object;
+    thread->noticed_exception = NULL;
+    return (Value){0};
+}
+
+Value service_throw_null(Thread *thread, UNUSED Value *slots) {
+    throw_null_pointer(thread);
+    return (Value){0};
+}
+
+Value service_throw_index(Thread *thread, Value *slots) {
+    throw_array_index(thread, slots[0].i, slots[1].i);
+    return (Value){0};
+}
+
+Value service_throw_cast(Thread *thread, Value *slots) {
+    throw_class_cast(thread, object_class(slots[0].object), (Class *)(intptr_t)slots[1].i);
+    return (Value){0};
+}
+
+Value service_throw_store(Thread *thread, Value *slots) {
+    throw_array_store(thread, object_class(slots[0].object));
+    return (Value){0};
+}
+
+Value service_throw_division(Thread *thread, UNUSED Value *slots) {
+    throw_new(thread, "java/lang/ArithmeticException", "/ by zero");
+    return (Value){0};
+}
+
+/* The slots are the class, the number of dimensions and their lengths. */
+Value service_new_arrays(Thread *thread, Value *slots) {
+    int32_t lengths[UINT8_MAX];
+    for (int32_t i = 0; i < slots[1].i; i++) {
+        lengths[i] = slots[2 + i].i;
+    }
+    return (Value){.object =
+                       heap_new_arrays(thread, (Class *)(intptr_t)slots[0].i, lengths, slots[1].i)};
+}

@@ -1,0 +1,34 @@
+/* What compiled code says about itself at each place where it can stop. The collector, the walker
+   and the deoptimiser all read these. */
+#pragma once
+
+#include "vm/jit/ir/ir.h"
+
+typedef struct Site {
+    uint32_t return_offset; /* of the call that leaves the code here */
+    uint32_t record;        /* the innermost FrameRecord, in the code's records */
+    uint32_t references;    /* a count, then that many Locations; nothing for a trap */
+    uint32_t landing : 24;  /* where an exception goes on, or 0 */
+    uint32_t sequel : 3;
+    /* Why it traps. For a call without a landing, REASON_NEVER if an exception may just pass. */
+    uint32_t reason : 4;
+    uint32_t is_call : 1;
+} Site;
+
+/* One activation at a site. Sites share those that are the same. */
+typedef struct __attribute__((packed, aligned(2))) FrameRecord {
+    uint32_t caller; /* 0 for the outermost */
+    uint16_t body;   /* among the code's bodies */
+    uint16_t place;  /* the offset, less PROBE_ENTRY */
+    uint16_t depth;
+    uint16_t monitor_count;
+    Location locations[]; /* slots, operands, monitors */
+} FrameRecord;
+
+typedef struct SiteConstant {
+    union {
+        int64_t bits;
+        Handle root;
+    };
+    Class *owner; /* of the root; NULL for a number or null */
+} SiteConstant;

@@ -1,0 +1,16 @@
+/* The compiler's own command-line options. */
+#pragma once
+
+#include "protocol/support/base.h"
+
+typedef struct JitSettings {
+    bool use_compiler;
+    bool wait_for_compiler;
+    bool deoptimize_often;
+    bool check_graphs;
+    bool log_compilation;
+    bool perf_map;
+    const char *print_graphs; /* a method, as "a/B.name", or NULL */
+} JitSettings;
+
+extern JitSettings jit_settings;
