@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
@@ -29,11 +30,16 @@ static inline void *run_server(void *context) {
     return NULL;
 }
 
+/* The debugger calls this while a reply is slow in coming. */
+static inline void await_server(UNUSED void *context, UNUSED ObjectHandle caller) {
+    sched_yield();
+}
+
 static inline void served_dump_open(ServedDump *served, Target *target) {
     served->target = target;
     INVARIANT(socketpair(AF_UNIX, SOCK_STREAM, 0, served->sockets) == 0);
     INVARIANT(pthread_create(&served->server, NULL, run_server, served) == 0);
-    served->debuggee = debuggee_open(served->sockets[1], NULL, NULL);
+    served->debuggee = debuggee_open(served->sockets[1], await_server, NULL);
     debuggee_greet(served->debuggee);
 }
 
