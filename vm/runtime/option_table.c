@@ -1,4 +1,5 @@
 #include "vm/runtime/option_table.h"
+#include "vm/jit/settings.h"
 
 #include <fnmatch.h>
 #include <limits.h>
@@ -151,6 +152,8 @@ static const char *refuse_extensions(const char *value) {
     { name, OPTION_OFF, .target = &options.member }
 #define SWITCH(name, member) \
     { name, OPTION_SWITCH, .target = &options.member }
+#define COMPILER_SWITCH(name, member) \
+    { name, OPTION_SWITCH, .target = &jit_settings.member }
 #define TEXT(name, member) \
     { name, OPTION_TEXT, .target = &options.member }
 #define PERCENT(name, member) \
@@ -214,6 +217,13 @@ const Option option_table[] = {
     ACTION("-Xint", interpret_only),
     ACTION("-Xcomp", compile_everything),
     ACTION("-Xmixed", mix_tiers),
+    {"-Xbatch", OPTION_ON, .target = &jit_settings.wait_for_compiler},
+    COMPILER_SWITCH("UseCompiler", use_compiler),
+    COMPILER_SWITCH("DeoptimizeALot", deoptimize_often),
+    COMPILER_SWITCH("VerifyGraphs", check_graphs),
+    COMPILER_SWITCH("PrintCompilation", log_compilation),
+    COMPILER_SWITCH("WritePerfMap", perf_map),
+    {"-XX:PrintGraphs=", OPTION_TEXT, .target = &jit_settings.print_graphs},
     NUMBER("-XX:ActiveProcessorCount=", processors, 0, INT_MAX),
     NUMBER("-XX:MaxJavaStackTraceDepth=", maximum_trace_depth, 0, INT_MAX),
     PROPERTY("-XX:AutoBoxCacheMax=", "java.lang.Integer.IntegerCache.high"),
@@ -262,7 +272,7 @@ const Option option_table[] = {
 
 /* Patterns for fnmatch. */
 static const char harmless_options[] =
-    "@(-server|-client|-Xshare:*|-Xdebug|-Xnoagent|-Xbatch|-Xcheck:jni|-Xnoclassgc|-Xlog|-Xlog:*|"
+    "@(-server|-client|-Xshare:*|-Xdebug|-Xnoagent|-Xcheck:jni|-Xnoclassgc|-Xlog|-Xlog:*|"
     "-Xloggc:*|-Xfuture|-Xmaxf*|-Xminf*|-Xoss*|-verbose:jni|-verbose:module|--illegal-access=*|"
     "vfprintf|exit|abort)";
 
