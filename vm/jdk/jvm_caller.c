@@ -106,8 +106,7 @@ static Object *domain_array(Thread *thread, ClassList classes) {
     if (!classes.count) {
         return NULL;
     }
-    Class *component = boot_class(thread, "java/security/ProtectionDomain");
-    Object *array = handle_get(new_array(thread, component, classes.count));
+    Object *array = handle_get(new_array(thread, known.ProtectionDomain, classes.count));
     for (size_t i = 0; array && i < classes.count; i++) {
         array_set(array, (int32_t)i, domain_of(classes.items[i]));
     }

@@ -47,6 +47,7 @@
     X(StackFrameInfo, "java/lang/")                     \
     X(LiveStackFrameInfo, "java/lang/")                 \
     X(AssertionStatusDirectives, "java/lang/")          \
+    X(ProtectionDomain, "java/security/")               \
     X(AccessController, "java/security/")               \
     X(AccessControlContext, "java/security/")           \
     X(ConstantPool, "jdk/internal/reflect/")            \
@@ -173,6 +174,7 @@
     X(Module, module, LONG)                \
     X(Class, modifiers, INT)               \
     X(ClassLoader, modules, REFERENCE)     \
+    X(ProtectionDomain, number, INT)       \
     X(Module, next, REFERENCE)             \
     X(StackFrameInfo, body, LONG)          \
     X(MemberName, target, LONG)

@@ -3,5 +3,5 @@
 
 #include "vm/classfile/class.h"
 
-/* Whether `from`, which may be NULL, may have `class`, which it asked `loader` for. */
-bool package_access_check(Thread *thread, const Class *from, const Loader *loader, Class *class);
+/* Whether `from` may have `class`, which it asked `loader` for. */
+bool package_access_check(Thread *thread, const Class *from, Loader *loader, Class *class);

@@ -15,6 +15,7 @@ struct Loader {
     VECTOR(Class *) defined; /* in order, with arrays and hidden classes */
     Table packages;          /* module.c's */
     Module *unnamed_module;  /* module.c's */
+    Table package_grants;    /* package_access.c's */
     Loader *next;
 };
 

@@ -60,6 +60,7 @@ static void free_dead_loaders(void) {
         modules_forget_loader(loader);
         heap_delete_root(loader->object);
         table_free(&loader->classes);
+        table_free(&loader->package_grants);
         VECTOR_FREE(&loader->defined);
         free(loader);
     }
