@@ -36,9 +36,9 @@ static bool parse(Thread *thread, Class *class, const Definition *definition, By
     bool accessor = is_accessor_loader(class->loader);
     ParseOptions parse_options = {
         .name = definition->name ? definition->name->text : NULL,
-        .trusted = class->loader == &boot_loader,
+        .trusted = class->loader == &boot_loader && !options.verify_boot_classes,
         .privileged = definition->privileged || loader_is_privileged(class->loader),
-        .lax_names = accessor || definition->hidden,
+        .lax_names = accessor || (definition->hidden && definition->privileged),
         .preview = options.enable_preview,
     };
     class->trusted = parse_options.trusted || accessor || !options.verify_classes;

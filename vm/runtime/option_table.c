@@ -186,8 +186,9 @@ const Option option_table[] = {
     ON("--enable-preview", enable_preview),
     OFF("-Xverify:none", verify_classes),
     ON("-Xverify:remote", verify_classes),
-    ON("-Xverify:all", verify_classes),
-    ON("-Xverify", verify_classes),
+    ON("-Xverify:all", verify_boot_classes),
+    ON("-Xverify", verify_boot_classes),
+    SWITCH("BytecodeVerificationLocal", verify_boot_classes),
     SWITCH("BytecodeVerificationRemote", verify_classes),
 
     /* Memory. */
@@ -300,7 +301,7 @@ static const char harmless_flags[] =
     "Unlock*VMOptions|IgnoreUnrecognizedVMOptions|Print*|Log*|Trace*|Display*|Verify*GC|HeapDump*|"
     "ErrorFile*|CreateCoredumpOnCrash|SuppressFatalErrorMessage|NativeMemoryTracking|UsePerfData|"
     "*Shared*|ArchiveClassesAtExit|FlightRecorder|*DynamicAgentLoading|StartAttachListener|"
-    "BytecodeVerificationLocal|CheckJNICalls|*ThreadPriorit*|MaxFDLimit|"
+    "CheckJNICalls|*ThreadPriorit*|MaxFDLimit|"
     "FlightRecorderOptions|DumpLoadedClassList|ExtensiveErrorReports|OnError|OnOutOfMemoryError|"
     "Perf*|*Safepoint*|DTrace*|UseContainerCpuShares|AllowRedefinitionToAddDeleteMethods)";
 

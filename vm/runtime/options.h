@@ -44,6 +44,7 @@ typedef struct Options {
     bool interpret_only;
     bool compile_everything;
     bool verify_classes;
+    bool verify_boot_classes;
     bool enable_preview;
     bool verbose_gc;
     bool verbose_class;
