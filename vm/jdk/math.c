@@ -1,31 +1,22 @@
 /* Math's functions that libm computes within Java's error bounds, and the bits of numbers. */
 #include <math.h>
 
+#include "vm/jdk/angles.h"
 #include "vm/jdk/builtin.h"
 
-#define FUNCTION_OF_ONE(name)                               \
+#define FUNCTION_OF_ONE(name, function)                     \
     BUILTIN(math_##name, "java/lang/Math", #name, "(D)D") { \
-        return (Value){.d = name(slots[0].d)};              \
+        return (Value){.d = function(slots[0].d)};          \
     }
 
-FUNCTION_OF_ONE(sqrt)
-FUNCTION_OF_ONE(exp)
-FUNCTION_OF_ONE(log)
-FUNCTION_OF_ONE(log10)
+FUNCTION_OF_ONE(sqrt, sqrt)
+FUNCTION_OF_ONE(sin, java_sin)
+FUNCTION_OF_ONE(cos, java_cos)
+FUNCTION_OF_ONE(tan, java_tan)
+FUNCTION_OF_ONE(exp, exp)
+FUNCTION_OF_ONE(log, log)
+FUNCTION_OF_ONE(log10, log10)
 BUILTIN_ALIAS(strict_sqrt, math_sqrt, "java/lang/StrictMath", "sqrt", NULL);
-
-/* libm's reduction of a large angle near a multiple of pi/2 keeps too few bits, except in its
-   long double functions. */
-#define LARGE_ANGLE 0x1p26
-#define FUNCTION_OF_ANGLE(name)                                                                \
-    BUILTIN(math_##name, "java/lang/Math", #name, "(D)D") {                                    \
-        double angle = slots[0].d;                                                             \
-        return (Value){.d = fabs(angle) < LARGE_ANGLE ? name(angle) : (double)name##l(angle)}; \
-    }
-
-FUNCTION_OF_ANGLE(sin)
-FUNCTION_OF_ANGLE(cos)
-FUNCTION_OF_ANGLE(tan)
 
 /* C makes 1 of a base of magnitude one with a NaN or infinite exponent; Java makes NaN. */
 BUILTIN(math_pow, "java/lang/Math", "pow", NULL) {
