@@ -8,15 +8,18 @@
 
 enum { SMALLEST_BUFFER = 1024, LONGEST_ARRAY = INT32_MAX - 2 };
 
-/* Takes at least `least` zeroed bytes, and up to `*size`, which becomes what it took. */
+_Thread_local bool heap_reserve_is_open;
+
+/* If `least` bytes are free, takes up to `*size`, zeroed, and sets that to what it took. */
 static char *region_take(Region *region, size_t least, size_t *size) {
     char *start = __atomic_load_n(&region->top, __ATOMIC_RELAXED);
     size_t taken;
     do {
-        taken = SMALLER(*size, (size_t)(region->end - start));
-        if (taken < least) {
+        size_t room = (size_t)(region->end - start);
+        if (room < least) {
             return NULL;
         }
+        taken = SMALLER(*size, room);
     } while (!__atomic_compare_exchange_n(&region->top, &start, start + taken, true,
                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED));
     if (start < region->clean) {
@@ -79,7 +82,8 @@ static char *take(Thread *thread, Demand demand) {
     if (region == EDEN && demand.size <= buffer / 8) {
         return take_from_new_buffer(thread, demand.size, buffer);
     }
-    char *memory = region_take(region, demand.size, &demand.size);
+    char *memory =
+        region_take(region, demand.size + (region == OLD ? demand.margin : 0), &demand.size);
     if (memory) {
         thread->allocated_bytes += demand.size;
         if (region == OLD) {
@@ -90,6 +94,7 @@ static char *take(Thread *thread, Demand demand) {
 }
 
 static Object *allocate(Thread *thread, Demand demand) {
+    demand.margin = heap_reserve_is_open ? 0 : ERROR_RESERVE;
     for (;;) {
         char *memory = take(thread, demand);
         if (LIKELY(memory)) {

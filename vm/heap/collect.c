@@ -157,7 +157,8 @@ void collect_everything(Thread *thread, const char *cause) {
 static bool make_room(Pause *pause) {
     Demand demand = pause->demand;
     /* Another thread may have collected while this one waited. */
-    if (demand_fits(demand) || (demand_region(demand) == OLD && sizing_grow_old(demand.size))) {
+    if (demand_fits(demand) ||
+        (demand_region(demand) == OLD && sizing_grow_old(demand.size + demand.margin))) {
         return true;
     }
     if (demand_region(demand) == EDEN && !sizing_expects_overflow()) {

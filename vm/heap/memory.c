@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Leaves room below for a host program that is not position-independent, and for its break. */
@@ -127,6 +128,10 @@ static size_t line_limit(char *line) {
 
 size_t memory_available(bool within_container) {
     size_t available = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
+    struct rlimit addresses;
+    if (!getrlimit(RLIMIT_AS, &addresses)) {
+        available = SMALLER(available, addresses.rlim_cur / 2);
+    }
     FILE *groups = within_container ? fopen("/proc/self/cgroup", "re") : NULL;
     if (!groups) {
         return available;

@@ -19,7 +19,7 @@ void *memory_take_permanent(size_t size);
 void memory_release(void *start, size_t size);
 void memory_prefer_huge_pages(void *start, size_t size);
 
-/* The machine's memory, or the container's limit if that is less. */
+/* The machine's memory, or less if the container or a limit on address space says so. */
 size_t memory_available(bool within_container);
 
 #define HUGE_PAGE_SIZE (2 * MIB)

@@ -122,7 +122,8 @@ Region *demand_region(Demand demand) {
 }
 
 bool demand_fits(Demand demand) {
-    return region_has_room(demand_region(demand), demand.size);
+    const Region *region = demand_region(demand);
+    return region_has_room(region, demand.size + (region == OLD ? demand.margin : 0));
 }
 
 /* Doubles the heap, unless that is past comfort or a space is already larger than it would be. */
@@ -176,7 +177,19 @@ static size_t wanted_total(size_t needed) {
     return SMALLER(LARGER(wanted, kept), sizing.maximum);
 }
 
+/* In the last sixteenth of the heap, eden takes nearly all that is free. Each collection there is a
+   full one if much survives, and a program that is going to run out should get there in a few. */
+static Capacities plan_nearly_full(size_t needed) {
+    size_t spare = sizing.maximum - needed;
+    size_t eden = SMALLER(round_down(spare / 8 * 7), sizing_maximum_of(SPACE_EDEN));
+    eden = spare - eden < ERROR_RESERVE ? 0 : eden;
+    return (Capacities){eden, 0, sizing.maximum - eden};
+}
+
 static Capacities plan_around(size_t needed) {
+    if (needed > sizing.maximum / 16 * 15) {
+        return plan_nearly_full(needed);
+    }
     size_t total = wanted_total(needed);
     size_t spare = total - SMALLER(total, needed);
     /* As the heap fills, young yields, keeping three quarters of what is free. */
@@ -184,13 +197,12 @@ static Capacities plan_around(size_t needed) {
     if (options.young_size && young_share(total) + SMALLEST_YOUNG <= spare) {
         young = young_share(total);
     }
-    young = young < SMALLEST_YOUNG ? 0 : young;
     return divide(young, LARGER(total - young, needed));
 }
 
 Capacities sizing_plan(size_t live, Demand demand) {
     Capacities plan = plan_around(live);
     bool fits_eden = !demand.old && demand.size <= plan.eden;
-    return fits_eden || live + demand.size > sizing.maximum ? plan
-                                                            : plan_around(live + demand.size);
+    size_t needed = live + demand.size + demand.margin;
+    return fits_eden || needed > sizing.maximum ? plan : plan_around(needed);
 }

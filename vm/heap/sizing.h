@@ -23,10 +23,14 @@ extern Sizing sizing;
 /* An allocation buffer stays in the first-level cache between its zeroing and its use. */
 enum { LARGEST_BUFFER = 32 * 1024 };
 
+/* Room for an OutOfMemoryError and a trace of 1,024 frames. */
+enum { ERROR_RESERVE = 12 * 1024 };
+
 /* An allocation that is waiting for a collection. */
 typedef struct Demand {
     size_t size;
-    bool old; /* it may not go to eden */
+    bool old;      /* it may not go to eden */
+    size_t margin; /* what it must leave free in old */
 } Demand;
 
 /* Reads the options. On failure it has printed the reason. */

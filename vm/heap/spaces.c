@@ -54,7 +54,7 @@ bool heap_initialize(void) {
         }
     }
     heap.covers = memory_reserve(CARD_COUNT * sizeof(Reference));
-    heap.work_stack_size = sizing.maximum / sizeof(Reference) * sizeof(Reference *);
+    heap.work_stack_size = LARGER(sizing.maximum, 2 * sizing.largest_young);
     heap.work_stack = memory_reserve(heap.work_stack_size);
     sizing_start();
     references_initialize();

@@ -24,7 +24,7 @@ typedef struct Heap {
     char *end;
     /* For each card of old, the object that covers its first byte. */
     Reference *covers;
-    /* Address space for a pointer to each field that the heap can hold. */
+    /* Address space for a Reference for each field in the heap, or a pointer for each young one. */
     Reference *work_stack;
     size_t work_stack_size;
     uint64_t start_time;

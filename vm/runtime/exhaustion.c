@@ -8,7 +8,6 @@
 #include "vm/heap/heap.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/known.h"
-#include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
@@ -19,14 +18,6 @@ static struct {
     const char *message;
     Handle error;
 } spare_errors[] = {{"Java heap space", NULL}, {"Metaspace", NULL}};
-
-/* Arrays that are given up, one at a time, to make room for the first few errors and their traces.
- */
-enum { BALLASTS = 4, BALLAST_SIZE = 10 * KIB };
-static Handle ballasts[BALLASTS];
-static _Atomic unsigned ballasts_dropped;
-
-static _Thread_local bool making_error;
 
 static Object *new_error(Thread *thread, Class *class, const char *message) {
     HANDLE_SCOPE(thread);
@@ -57,19 +48,7 @@ bool exceptions_preallocate(Thread *thread) {
         spare_errors[i].error =
             heap_new_global(new_error(thread, known.OutOfMemoryError, spare_errors[i].message));
     }
-    for (size_t i = 0; i < BALLASTS; i++) {
-        ballasts[i] = heap_new_global(array_new_primitive(thread, TYPE_BYTE, BALLAST_SIZE));
-    }
     return !thread->exception;
-}
-
-static bool drop_ballast(void) {
-    unsigned index = ballasts_dropped++;
-    if (index >= BALLASTS || !ballasts[index]) {
-        return false;
-    }
-    heap_set_root(ballasts[index], NULL);
-    return true;
 }
 
 static Object *spare_error(const char *message) {
@@ -84,16 +63,13 @@ static Object *spare_error(const char *message) {
 }
 
 void throw_out_of_memory(Thread *thread, const char *message) {
-    if (making_error || thread->service || !spare_errors[0].error) {
+    if (heap_reserve_is_open || thread->service || !spare_errors[0].error) {
         thread->exception = spare_error(message);
         return;
     }
-    making_error = true;
+    heap_reserve_is_open = true;
     throw_with_trace(thread, known.OutOfMemoryError, message);
-    if (!object_get(thread->exception, offsets.Throwable_backtrace) && drop_ballast()) {
-        throw_with_trace(thread, known.OutOfMemoryError, message);
-    }
-    making_error = false;
+    heap_reserve_is_open = false;
     if (thread->exception == *spare_errors[0].error) {
         thread->exception = spare_error(message);
     }

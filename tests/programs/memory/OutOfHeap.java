@@ -17,6 +17,8 @@ public class OutOfHeap {
         } catch (OutOfMemoryError error) {
             held = null;
             System.out.println(name + ": " + error.getMessage());
+            // HotSpot has traces for its first few errors only.
+            assert !name.equals("small objects") || error.getStackTrace()[0].getMethodName().equals("fill");
         }
     }
 
@@ -49,11 +51,11 @@ public class OutOfHeap {
     }
 
     public static void main(String[] arguments) throws Exception {
+        attempt("small objects", OutOfHeap::fill);
         attempt("one array", () -> held = new byte[64 << 20]);
         attempt("longest array", () -> held = new long[Integer.MAX_VALUE - 2]);
         attempt("too long", () -> held = new byte[Integer.MAX_VALUE]);
         attempt("dimensions", () -> held = new int[100][100][1000]);
-        attempt("small objects", OutOfHeap::fill);
         attempt("once more", OutOfHeap::fill);
         attempt("builder", () -> {
             for (StringBuilder text = new StringBuilder("x"); ; ) {
