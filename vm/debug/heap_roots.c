@@ -141,10 +141,6 @@ void heap_roots_of_vm(HeapRootVisitor *visit, void *context) {
     }
     HeapRoot held = {.kind = JDWP_ROOT_VM, .role = "held by the VM or a debugger"};
     list_cells(&lister, ROOT_GLOBAL, held);
-    for (Type type = 0; type < TYPE_COUNT; type++) {
-        list(&lister, JDWP_ROOT_VM,
-             primitive_classes[type] ? class_mirror(primitive_classes[type]) : NULL);
-    }
 }
 
 static const char *slot_text(Arena *arena, const FrameCursor *frame, int32_t slot) {
