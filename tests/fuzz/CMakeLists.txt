@@ -13,3 +13,5 @@ add_fuzzer(dumps debugger 1 60 ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump
 add_fuzzer(classes vm 1 20000 ${CLASSES}/programs-classfiles/samples)
 target_link_options(fuzz-classes PRIVATE
                     LINKER:--wrap=metaspace_allocate,--wrap=throw_new,--wrap=loader_load)
+
+add_check(fuzz/code ${CMAKE_CURRENT_SOURCE_DIR}/code.sh 1 12 200)

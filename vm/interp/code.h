@@ -83,6 +83,9 @@ Instruction *code_of(Body *body);
 /* The instruction at an original offset; for PROBE_ENTRY, the ENTER. */
 Instruction *code_at(Body *body, int32_t bci);
 
+/* Fills a call's argument_slots and result_slots, which needs no resolving. */
+void code_count_slots(const Body *body, Instruction *call);
+
 /* Gives a RESOLVE instruction the operands of `resolved`, unless another thread was first; with
    `for_good`, its handler too. */
 void code_rewrite(Body *body, Instruction *instruction, const Instruction *resolved, bool for_good);

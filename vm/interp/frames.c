@@ -19,6 +19,10 @@ Frame *interpreter_push_frame(Thread *thread, Value *slots, Body *body, int32_t 
     Frame *frame = frame_push(thread, thread->frame, body, slots);
     frame->pc = bci == PROBE_ENTRY ? code_of(body) : code_at(body, bci);
     frame->top = frame_operands(frame) + depth;
+    /* Compiled code may be in a call that the interpreter has never made. */
+    if (bci != PROBE_ENTRY && opcode_is_invoke(body->code[bci])) {
+        code_count_slots(body, frame->pc);
+    }
     return frame;
 }
 

@@ -39,10 +39,14 @@ static Handler specialize_field(Site *site) {
         Handler get;
         Handler put;
     } accessors[TYPE_COUNT] = {
-        [TYPE_BOOLEAN] = {HANDLER_GET_BYTE, HANDLER_PUT_BOOLEAN}, [TYPE_BYTE] = {HANDLER_GET_BYTE, HANDLER_PUT_BYTE},
-        [TYPE_CHAR] = {HANDLER_GET_CHAR, HANDLER_PUT_SHORT}, [TYPE_SHORT] = {HANDLER_GET_SHORT, HANDLER_PUT_SHORT},
-        [TYPE_INT] = {HANDLER_GET_INT, HANDLER_PUT_INT}, [TYPE_FLOAT] = {HANDLER_GET_INT, HANDLER_PUT_INT},
-        [TYPE_LONG] = {HANDLER_GET_LONG, HANDLER_PUT_LONG}, [TYPE_DOUBLE] = {HANDLER_GET_LONG, HANDLER_PUT_LONG},
+        [TYPE_BOOLEAN] = {HANDLER_GET_BYTE, HANDLER_PUT_BOOLEAN},
+        [TYPE_BYTE] = {HANDLER_GET_BYTE, HANDLER_PUT_BYTE},
+        [TYPE_CHAR] = {HANDLER_GET_CHAR, HANDLER_PUT_SHORT},
+        [TYPE_SHORT] = {HANDLER_GET_SHORT, HANDLER_PUT_SHORT},
+        [TYPE_INT] = {HANDLER_GET_INT, HANDLER_PUT_INT},
+        [TYPE_FLOAT] = {HANDLER_GET_INT, HANDLER_PUT_INT},
+        [TYPE_LONG] = {HANDLER_GET_LONG, HANDLER_PUT_LONG},
+        [TYPE_DOUBLE] = {HANDLER_GET_LONG, HANDLER_PUT_LONG},
         [TYPE_REFERENCE] = {HANDLER_GET_REFERENCE, HANDLER_PUT_REFERENCE},
     };
     Opcode opcode = site->bytecode.opcode;
@@ -55,7 +59,9 @@ static Handler specialize_field(Site *site) {
     resolved->class = address_of(field->holder);
     resolved->offset = field->offset;
     resolved->type = field->type;
-    resolved->access = reads ? accessors[field->type].get : field->access & ACC_VOLATILE ? HANDLER_PUT_VOLATILE : accessors[field->type].put;
+    resolved->access = reads                          ? accessors[field->type].get
+                       : field->access & ACC_VOLATILE ? HANDLER_PUT_VOLATILE
+                                                      : accessors[field->type].put;
     if (!field_is_static(field)) {
         return resolved->access;
     }
@@ -63,11 +69,13 @@ static Handler specialize_field(Site *site) {
     return reads ? HANDLER_GET_STATIC : HANDLER_PUT_STATIC;
 }
 
-static void count_slots(Site *site) {
-    const char *descriptor = pool_member(site->pool, site->bytecode.index).descriptor->text;
-    bool has_receiver = site->bytecode.opcode != OP_INVOKESTATIC && site->bytecode.opcode != OP_INVOKEDYNAMIC;
-    site->resolved.argument_slots = descriptor_argument_slots(descriptor) + has_receiver;
-    site->resolved.result_slots = type_info[type_of_letter(*descriptor_result(descriptor))].slots;
+void code_count_slots(const Body *body, Instruction *call) {
+    const uint8_t *bytes = body->code + call->bci;
+    const char *descriptor =
+        pool_member(body_pool(body), read_big_endian_16(bytes + 1)).descriptor->text;
+    bool has_receiver = *bytes != OP_INVOKESTATIC && *bytes != OP_INVOKEDYNAMIC;
+    call->argument_slots = descriptor_argument_slots(descriptor) + has_receiver;
+    call->result_slots = type_info[type_of_letter(*descriptor_result(descriptor))].slots;
 }
 
 static Handler specialize_linked_call(Site *site) {
@@ -79,13 +87,16 @@ static Handler specialize_dispatch(Site *site, Method *method) {
     bool interface = site->bytecode.opcode == OP_INVOKEINTERFACE;
     CallSite *call = site->resolved.site = METASPACE_ARRAY(site->pool->holder, CallSite, 1);
     call->method = method;
-    call->interface = interface ? pool_resolved(site->pool, pool_member(site->pool, site->bytecode.index).owner) : method->holder;
-    return interface || class_is_interface(method->holder) ? HANDLER_CALL_INTERFACE : HANDLER_CALL_VIRTUAL;
+    call->interface =
+        interface ? pool_resolved(site->pool, pool_member(site->pool, site->bytecode.index).owner)
+                  : method->holder;
+    return interface || class_is_interface(method->holder) ? HANDLER_CALL_INTERFACE
+                                                           : HANDLER_CALL_VIRTUAL;
 }
 
 static Handler specialize_call(Site *site) {
     Opcode opcode = site->bytecode.opcode;
-    count_slots(site);
+    code_count_slots(site->body, &site->resolved);
     if (opcode == OP_INVOKEDYNAMIC) {
         return specialize_linked_call(site);
     }
@@ -96,7 +107,8 @@ static Handler specialize_call(Site *site) {
     if (method_needs_linking(method)) {
         return specialize_linked_call(site);
     }
-    if (opcode == OP_INVOKEINTERFACE || (opcode == OP_INVOKEVIRTUAL && method->table_index != NOT_IN_TABLE)) {
+    if (opcode == OP_INVOKEINTERFACE ||
+        (opcode == OP_INVOKEVIRTUAL && method->table_index != NOT_IN_TABLE)) {
         return specialize_dispatch(site, method);
     }
     site->resolved.method = method;
@@ -104,7 +116,9 @@ static Handler specialize_call(Site *site) {
         site->to_initialize = method->holder;
         return HANDLER_CALL_STATIC;
     }
-    return method->holder == known.Object && method->name == SYMBOL("<init>") ? HANDLER_CALL_OBJECT_CONSTRUCTOR : HANDLER_CALL_DIRECT;
+    return method->holder == known.Object && method->name == SYMBOL("<init>")
+               ? HANDLER_CALL_OBJECT_CONSTRUCTOR
+               : HANDLER_CALL_DIRECT;
 }
 
 static Handler specialize_class_use(Site *site) {
@@ -113,7 +127,8 @@ static Handler specialize_class_use(Site *site) {
     if (class && opcode == OP_ANEWARRAY) {
         class = class_array_of(site->thread, class);
     }
-    if (!class || (opcode == OP_NEW && !class_check_instantiable(site->thread, class, "java/lang/InstantiationError"))) {
+    if (!class || (opcode == OP_NEW && !class_check_instantiable(site->thread, class,
+                                                                 "java/lang/InstantiationError"))) {
         return HANDLER_RESOLVE;
     }
     site->resolved.class = address_of(class);
@@ -144,19 +159,25 @@ static Handler specialize(Site *site) {
 
 Handler code_resolve(Thread *thread, Frame *frame) {
     Instruction *instruction = frame->pc;
-    Site site = {.thread = thread, .body = frame->body, .pool = body_pool(frame->body), .resolved.index = instruction->index};
+    Site site = {.thread = thread,
+                 .body = frame->body,
+                 .pool = body_pool(frame->body),
+                 .resolved = {.bci = instruction->bci, .index = instruction->index}};
     bytecode_decode(site.body->code, site.body->code_length, instruction->bci, &site.bytecode);
     /* A type check of null resolves nothing, so its class need not exist. */
-    if ((site.bytecode.opcode == OP_CHECKCAST || site.bytecode.opcode == OP_INSTANCEOF) && !frame->top[-1].object) {
+    if ((site.bytecode.opcode == OP_CHECKCAST || site.bytecode.opcode == OP_INSTANCEOF) &&
+        !frame->top[-1].object) {
         instruction->null_seen = true;
         return HANDLER_NOP;
     }
     site.resolved.null_seen = instruction->null_seen;
     Handler handler = specialize(&site);
-    if (handler == HANDLER_RESOLVE || (site.to_initialize && !class_initialize(thread, site.to_initialize))) {
+    if (handler == HANDLER_RESOLVE ||
+        (site.to_initialize && !class_initialize(thread, site.to_initialize))) {
         return HANDLER_RESOLVE;
     }
     atomic_init(&site.resolved.plain, handler);
-    code_rewrite(site.body, instruction, &site.resolved, !site.to_initialize || class_is_initialized(site.to_initialize));
+    code_rewrite(site.body, instruction, &site.resolved,
+                 !site.to_initialize || class_is_initialized(site.to_initialize));
     return thread->exception ? HANDLER_RESOLVE : handler;
 }

@@ -5,12 +5,16 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Random;
 import jdk.internal.org.objectweb.asm.Opcodes;
+import kit.Frames;
 import kit.Generator;
 import kit.Loader;
 import kit.Maker;
 import kit.World;
 
-/** RandomCode FIRST_SEED CLASSES CALLS: generated code, of nearly every instruction, computes the same on both VMs. */
+/**
+ * RandomCode FIRST_SEED CLASSES CALLS [frames]: generated code, of nearly every instruction, computes
+ * the same on both VMs. With "frames", what its frames hold is digested too.
+ */
 public class RandomCode implements Opcodes {
     static final int METHODS = 3;
 
@@ -21,7 +25,7 @@ public class RandomCode implements Opcodes {
             maker.method(ACC_PUBLIC | ACC_STATIC, "m" + i + Generator.DESCRIPTOR, new Generator(random, i).method());
         }
         Class<?> made = new Loader(maker).loadClass("T");
-        World.digest = World.staticJ = World.staticI = 0;
+        Frames.digest = World.digest = World.staticJ = World.staticI = 0;
         World.staticD = World.staticF = 1;
         World.staticA = new World(1);
         for (int i = 0; i < METHODS; i++) {
@@ -36,13 +40,17 @@ public class RandomCode implements Opcodes {
                 }
             }
         }
-        System.out.println(seed + ": " + World.digest);
+        System.out.println(seed + ": " + World.digest + " " + Frames.digest);
     }
 
     public static void main(String[] arguments) throws Exception {
+        if (arguments.length > 3) {
+            Frames.startLooking();
+        }
         long first = Long.parseLong(arguments[0]);
         for (long seed = first; seed < first + Long.parseLong(arguments[1]); seed++) {
             exercise(seed, Integer.parseInt(arguments[2]));
         }
+        System.err.println(Frames.compiledCount + " compiled frames seen");
     }
 }

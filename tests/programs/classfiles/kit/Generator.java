@@ -40,12 +40,15 @@ public class Generator {
     private final int callees;
     private final List<String> code = new ArrayList<>();
     private final int wideBase;
+    private final boolean tangled; // loops may have several entries
+    private int current; // block
     private int labels;
 
     /** The code may call T.m0 and onwards, `callees` of them. */
     public Generator(Random random, int callees) {
         this.random = random;
         this.callees = callees;
+        this.tangled = random.nextInt(5) == 0;
         this.wideBase = random.nextInt(4) == 0 ? WIDE : 8;
     }
 
@@ -258,7 +261,8 @@ public class Generator {
                 emit("putstatic kit/World.static" + type + " " + descriptor(type));
             }
             case 4 -> emit("iinc " + slot('I') + " " + pick("1", "-1", "100", "-3000"));
-            case 5, 6 -> {
+            case 5 -> emit("invokestatic kit/Frames.look()V");
+            case 6 -> {
                 value(type, depth - 1);
                 take(type);
             }
@@ -299,7 +303,8 @@ public class Generator {
     }
 
     private String block(int blocks) {
-        return "b" + random.nextInt(blocks);
+        int target = random.nextInt(blocks);
+        return "b" + (tangled || target >= current ? target : 0);
     }
 
     private void leaveBlock(int blocks) {
@@ -323,8 +328,8 @@ public class Generator {
         emit("limits 80 " + Math.max(wideBase + 8, RETURN_ADDRESS + 1));
         start();
         loadAll(waiting);
-        for (int block = 0; block < blocks; block++) {
-            emit("b" + block + ":", "iinc 0 -1", "iload 0", "ifle exit");
+        for (current = 0; current < blocks; current++) {
+            emit("b" + current + ":", "iinc 0 -1", "iload 0", "ifle exit");
             for (int count = random.nextInt(4); count >= 0; count--) {
                 statement(4);
             }
@@ -338,7 +343,7 @@ public class Generator {
         emit("lload 2", "lreturn");
         for (String caught : new String[] {pick("java/lang/ArithmeticException", "java/lang/NullPointerException"), "java/lang/RuntimeException"}) {
             String handler = label();
-            emit("catch " + block(Math.min(blocks, 2)) + " exit " + handler + " " + caught, handler + ":");
+            emit("catch b" + random.nextInt(Math.min(blocks, 2)) + " exit " + handler + " " + caught, handler + ":");
             take('A');
             loadAll(waiting);
             emit("goto " + block(blocks));

@@ -78,6 +78,10 @@ public class World implements Comparable<Object> {
     }
 
     public static void take(Object value) {
-        take(value == null ? 0 : value instanceof World world ? world.fieldI + world.fieldJ : value.getClass().getName().hashCode());
+        take(summary(value));
+    }
+
+    static long summary(Object value) {
+        return value == null ? 0 : value instanceof World world ? world.fieldI + world.fieldJ : value.getClass().getName().hashCode();
     }
 }
