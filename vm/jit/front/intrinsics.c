@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "vm/debug/hooks.h"
+#include "vm/jdk/angles.h"
 #include "vm/jdk/known.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/routines.h"
@@ -376,9 +377,9 @@ static const struct {
         {"floor", NULL, rounding, ROUND_DOWN},
         {"ceil", NULL, rounding, ROUND_UP},
         {"rint", NULL, rounding, ROUND_TO_EVEN},
-        {"sin", NULL, pure_routine, ROUTINE(sin)},
-        {"cos", NULL, pure_routine, ROUTINE(cos)},
-        {"tan", NULL, pure_routine, ROUTINE(tan)},
+        {"sin", NULL, pure_routine, ROUTINE(java_sin)},
+        {"cos", NULL, pure_routine, ROUTINE(java_cos)},
+        {"tan", NULL, pure_routine, ROUTINE(java_tan)},
         {"exp", NULL, pure_routine, ROUTINE(exp)},
         {"log", NULL, pure_routine, ROUTINE(log)},
         {"log10", NULL, pure_routine, ROUTINE(log10)},
