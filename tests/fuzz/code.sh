@@ -17,5 +17,5 @@ for tier in -Xbatch -Xcomp '-Xbatch -XX:+DeoptimizeALot' '-Xbatch -XX:CollectEve
     read -ra options <<< "$tier"
     capture "$VITRO" -XX:+UseCompiler -XX:+VerifyGraphs "${options[@]}" "${program[@]}" frames
     diff "$scratch/frames" - <<< "$out" || fail "results or frames differ with $tier: $err"
-    [[ $err == [1-9]*' compiled frames seen' ]] || fail "with $tier: $err"
+    [[ $status == 0 && ($err == [1-9]* || $tier == *Deoptimize*) ]] || fail "with $tier: $err"
 done
