@@ -66,8 +66,7 @@ unsigned activation_marks(const Activation *activation, const FrameRecord *recor
 
 /* ---- deoptimize.c ---- */
 
-/* Replaces the innermost frame by interpreted ones, and runs them. `result` is its call's. The
-   outcome has no stack when an exception is pending for a compiled caller. */
+/* Replaces the innermost frame by interpreted ones, and runs them. `result` is its call's. */
 Outcome deoptimize(Thread *thread, const Activation *activation, Value result);
 /* Takes the pending exception to its handler, or out of the run. */
 Outcome unwind(Thread *thread);

@@ -82,17 +82,24 @@ static Value interpret(Thread *thread, const Activation *activation, Value resul
     return result;
 }
 
+/* Deoptimises the frame once the stack has been cut back to it, so that it has its room again. */
+static Outcome return_to_deoptimize(const Activation *frame) {
+    activation_amend(frame);
+    return (Outcome){.stack = frame->stack};
+}
+
 Outcome deoptimize(Thread *thread, const Activation *activation, Value result) {
-    Activation frame = *activation;
-    for (;;) {
-        void **caller = activation_caller(&frame);
-        bool ends_run = *caller == stubs.entered;
-        result = interpret(thread, &frame, result);
-        if (ends_run || !thread->popped_arguments) {
-            return (Outcome){result, ends_run || !thread->exception ? caller : NULL};
-        }
-        activation_at(&frame, frame.run, caller);
+    void **stack = activation_caller(activation);
+    bool ends_run = *stack == stubs.entered;
+    result = interpret(thread, activation, result);
+    if (!ends_run && thread->exception) {
+        return unwind(thread);
     }
+    Activation caller;
+    if (!ends_run && thread->popped_arguments && activation_at(&caller, activation->run, stack)) {
+        return return_to_deoptimize(&caller);
+    }
+    return (Outcome){result, stack};
 }
 
 void note_handlers(const Activation *activation) {
@@ -126,10 +133,8 @@ Outcome unwind(Thread *thread) {
             note_handlers(&frame);
             queue_count_trap(frame.code);
         }
-        Outcome outcome = deoptimize(thread, &frame, (Value){0});
-        if (outcome.stack) {
-            return outcome;
-        }
+        return site->is_call ? return_to_deoptimize(&frame)
+                             : deoptimize(thread, &frame, (Value){0});
     }
     return (Outcome){.stack = run->compiled[RUN_STACK]};
 }

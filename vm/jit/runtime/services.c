@@ -23,11 +23,8 @@ static bool innermost(const Thread *thread, Activation *activation) {
 
 static Outcome deoptimize_innermost(Thread *thread, Value result) {
     Activation activation;
-    if (!innermost(thread, &activation)) {
-        return (Outcome){.value = result};
-    }
-    Outcome outcome = deoptimize(thread, &activation, result);
-    return outcome.stack ? outcome : unwind(thread);
+    return innermost(thread, &activation) ? deoptimize(thread, &activation, result)
+                                          : (Outcome){.value = result};
 }
 
 /* Under -XX:+DeoptimizeALot every safepoint comes here. Taking every one would mean that no code
