@@ -17,6 +17,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/strings.h"
 #include "vm/runtime/thread_dump.h"
 
 #define SUPPORT_CLASS "jdk/internal/vm/VMSupport"
@@ -83,6 +84,16 @@ static bool describe_version(UNUSED Thread *thread, UNUSED char **arguments, Buf
     return true;
 }
 
+/* JConsole and VisualVM ask for this, and then find its address among the agent properties. */
+static bool start_management(Thread *thread, UNUSED char **arguments, UNUSED Buffer *reply) {
+    Handle name = handle_new(thread, string_new(thread, "jdk.management.agent"));
+    call_static(thread, boot_class(thread, "jdk/internal/module/Modules"), "loadModule",
+                "(Ljava/lang/String;)Ljava/lang/Module;", name);
+    Class *agent = thread->exception ? NULL : boot_class(thread, "jdk/internal/agent/Agent");
+    call_static(thread, agent, "startLocalManagementAgent", "()V");
+    return true;
+}
+
 static const AttachCommand commands[] = {
     {"properties", system_properties},
     {"agentProperties", agent_properties},
@@ -91,6 +102,7 @@ static const AttachCommand commands[] = {
     /* jcmd's */
     {"Thread.print", dump_threads},
     {"GC.run", collect},
+    {"ManagementAgent.start_local", start_management},
     {"VM.system_properties", system_properties},
     {"VM.version", describe_version},
 };

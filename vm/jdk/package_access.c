@@ -36,14 +36,11 @@ static bool ask_manager(Thread *thread, const Loader *loader, const Class *class
     return !thread->exception;
 }
 
-bool package_access_check(Thread *thread, const Class *from, Loader *loader, Class *class) {
-    HANDLE_SCOPE(thread);
-    Handle domain =
-        handle_new(thread, object_get(class_mirror(from), offsets.Class_protection_domain));
+bool package_access_check_domain(Thread *thread, Handle domain, Loader *loader, Class *class) {
     while (class_is_array(class)) {
         class = class->component;
     }
-    if (!domain || !loader->object || class_is_primitive(class) || class->hidden) {
+    if (!handle_get(domain) || !loader->object || class_is_primitive(class) || class->hidden) {
         return true;
     }
     pthread_mutex_lock(&lock);
@@ -57,4 +54,11 @@ bool package_access_check(Thread *thread, const Class *from, Loader *loader, Cla
         granted = true;
     }
     return granted;
+}
+
+bool package_access_check(Thread *thread, const Class *from, Loader *loader, Class *class) {
+    HANDLE_SCOPE(thread);
+    Handle domain =
+        handle_new(thread, object_get(class_mirror(from), offsets.Class_protection_domain));
+    return package_access_check_domain(thread, domain, loader, class);
 }

@@ -11,6 +11,7 @@
 #include "vm/heap/metaspace.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
+#include "vm/jdk/package_access.h"
 #include "vm/link/access.h"
 #include "vm/link/layout.h"
 #include "vm/link/link.h"
@@ -80,7 +81,7 @@ static void hide(Class *class, const Definition *definition) {
     }
 }
 
-static Class *load_supertype(Thread *thread, Class *class, unsigned index) {
+static Class *load_supertype(Thread *thread, Class *class, Handle domain, unsigned index) {
     Symbol *name = pool_name(class->pool, index);
     for (const Deriving *entry = deriving; entry; entry = entry->outer) {
         if (entry->class->name == name && entry->class->loader == class->loader) {
@@ -88,18 +89,21 @@ static Class *load_supertype(Thread *thread, Class *class, unsigned index) {
             return NULL;
         }
     }
-    return thread_check_native_stack(thread) ? loader_load(thread, class->loader, name) : NULL;
+    Class *super =
+        thread_check_native_stack(thread) ? loader_load(thread, class->loader, name) : NULL;
+    return super && package_access_check_domain(thread, domain, class->loader, super) ? super
+                                                                                      : NULL;
 }
 
-static bool load_supertypes(Thread *thread, Class *class) {
+static bool load_supertypes(Thread *thread, Class *class, Handle domain) {
     Deriving entry = {class, deriving};
     deriving = &entry;
     class->interfaces = ARENA_ARRAY(&class->arena, Class *, class->interface_count);
     for (unsigned i = 0; i < class->interface_count && !thread->exception; i++) {
-        class->interfaces[i] = load_supertype(thread, class, class->interface_indexes[i]);
+        class->interfaces[i] = load_supertype(thread, class, domain, class->interface_indexes[i]);
     }
     if (class->super_index && !thread->exception) {
-        class->super = load_supertype(thread, class, class->super_index);
+        class->super = load_supertype(thread, class, domain, class->super_index);
     }
     deriving = entry.outer;
     return !thread->exception;
@@ -131,7 +135,7 @@ static bool derive(Thread *thread, Class *class, const Definition *definition, B
     if (definition->hidden) {
         hide(class, definition);
     }
-    if (!load_supertypes(thread, class)) {
+    if (!load_supertypes(thread, class, definition->protection_domain)) {
         return false;
     }
     class->magic = class->super && (class->super->magic || class->super == known.MagicAccessorImpl);

@@ -25,6 +25,9 @@ Options options = {
 };
 
 static const char *define_property(const char *value) {
+    if (fnmatch("java.@(ext|endorsed).dirs=!(|\"\")", value, FNM_EXTMATCH) == 0) {
+        return "Java 17 has no such folders; use the class path or --upgrade-module-path";
+    }
     size_t length = strcspn(value, "=");
     property_set(strndup(value, length), value + length + (value[length] == '='));
     if (strncmp(value, "com.sun.management", strlen("com.sun.management")) == 0 &&
@@ -138,12 +141,6 @@ static const char *refuse_native_agent(UNUSED const char *value) {
     return "Vitro runs no native agents; it supports -javaagent and -agentlib:jdwp";
 }
 
-static const char *refuse_extensions(const char *value) {
-    bool empty = !*value || !strcmp(value, "\"\"");
-    return empty ? NULL
-                 : "Java 17 has no such folders; use the class path or --upgrade-module-path";
-}
-
 #define ACTION(name, function) \
     { name, OPTION_ACTION, .action = function }
 #define ON(name, member) \
@@ -168,8 +165,6 @@ static const char *refuse_extensions(const char *value) {
     { name, OPTION_NUMBERED, .target = key }
 
 const Option option_table[] = {
-    ACTION("-Djava.ext.dirs=", refuse_extensions),
-    ACTION("-Djava.endorsed.dirs=", refuse_extensions),
     ACTION("-D", define_property),
 
     /* Modules and classes. */
