@@ -119,6 +119,7 @@ static void dispatch(Shell *shell, const char *line) {
 static bool execute_one(Shell *shell, const char *line, const char *origin) {
     ScratchScope scope = scratch_open();
     bool succeeded = TRY(dispatch(shell, line));
+    process_reclaim_input(&shell->session.process, &shell->session.typed_ahead);
     if (!succeeded) {
         Failure failure = *last_failure();
         shell_set_repeat(shell, NULL);

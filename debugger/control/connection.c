@@ -53,7 +53,6 @@ static void adopt(Session *session, int socket) {
     if (session->process.pid && session->program.main_class) {
         await_main_class(session);
     }
-    breakpoints_install(session);
 }
 
 void connection_prepare_program(Session *session) {
@@ -119,6 +118,7 @@ void connection_accept(Session *session) {
         session_notify(session, "Another JVM has started. It runs without the debugger.");
     } else if (socket >= 0) {
         adopt(session, socket);
+        breakpoints_install(session);
     }
 }
 
@@ -132,6 +132,7 @@ static void adopt_stopped(Session *session, int socket) {
     session->launched_at = 0;
     adopt(session, socket);
     events_suspend(session);
+    breakpoints_install(session);
     session_select_busy_thread(session);
 }
 
@@ -148,6 +149,9 @@ void connection_attach(Session *session, const char *where) {
         socket = -1;
     }
     if (socket < 0) {
+        if (is_process && strtoll(where, NULL, 10) <= UINT16_MAX) {
+            buffer_format(error, ". For a port, write localhost:%s", where);
+        }
         fail_to_connect(session, "attach", error);
     }
     adopt_stopped(session, socket);

@@ -158,7 +158,8 @@ static void consider(Session *session, const JdwpEventSet *set, Stop *stop) {
     }
 }
 
-static void wait_for_input(Session *session) {
+/* The program has the keyboard only while it runs, and not while vdb waits for an answer. */
+static void wait_for_input(Session *session, bool is_running) {
     enum { CONNECTION = PROCESS_POLLED, LISTENER, SIGNALS, ENTRIES };
     JdwpClient *client = session->debuggee ? session->debuggee->client : NULL;
     struct pollfd entries[ENTRIES] = {
@@ -166,7 +167,7 @@ static void wait_for_input(Session *session) {
         [LISTENER] = {session->listener, POLLIN, 0},
         [SIGNALS] = {interrupt_descriptor(), POLLIN, 0},
     };
-    process_list_descriptors(&session->process, entries);
+    process_list_descriptors(&session->process, is_running, entries);
     fflush(stdout);
     if (client && jdwp_client_flush(client)) {
         return;
@@ -233,7 +234,7 @@ void events_attend(void *context, ObjectHandle caller) {
         set_queue_aside(session);
     }
     if (!had_events) {
-        wait_for_input(session);
+        wait_for_input(session, caller != 0);
     }
 }
 
@@ -287,7 +288,7 @@ static void take_turn(Session *session, Stop *stop) {
     } else if (debuggee && session->suspended) {
         resume(session);
     } else {
-        wait_for_input(session);
+        wait_for_input(session, true);
     }
 }
 
@@ -323,7 +324,7 @@ Stop events_run(Session *session) {
     bool stopped = TRY(run_until_stop(session, &stop));
     clear_goal(session);
     process_flush(&session->process);
-    process_reclaim_input(&session->process, &session->typed_ahead);
+
     if (!stopped) {
         fail_again(last_failure());
     }

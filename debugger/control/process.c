@@ -146,12 +146,13 @@ void process_start(Process *process, const ProcessPlan *plan) {
     process->lifeline = start_watchdog(pid);
 }
 
-void process_list_descriptors(const Process *process, struct pollfd *entries) {
+void process_list_descriptors(const Process *process, bool is_running, struct pollfd *entries) {
     for (int i = 0; i < PROCESS_STREAMS; i++) {
         entries[i] = (struct pollfd){process->pid ? process->streams[i].pipe : -1, POLLIN, 0};
     }
     /* Reading the terminal from the background would stop vdb. */
-    bool listens = process->pid && process->keyboard >= 0 && tcgetpgrp(STDIN_FILENO) == getpgrp();
+    bool listens = is_running && process->pid && process->keyboard >= 0 &&
+                   tcgetpgrp(STDIN_FILENO) == getpgrp();
     entries[PROCESS_STREAMS] = (struct pollfd){listens ? STDIN_FILENO : -1, POLLIN, 0};
 }
 

@@ -42,7 +42,7 @@ typedef struct Process {
 
 void process_start(Process *process, const ProcessPlan *plan);
 /* Fills PROCESS_POLLED entries, to be passed to process_serve after the poll. */
-void process_list_descriptors(const Process *process, struct pollfd *entries);
+void process_list_descriptors(const Process *process, bool is_running, struct pollfd *entries);
 void process_serve(Process *process, const struct pollfd *entries);
 /* Passes on all that the program has written so far. */
 void process_flush(Process *process);

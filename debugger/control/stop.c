@@ -153,7 +153,7 @@ static void record(const Breakpoint *breakpoint, const JdwpEvent *event, const c
 static void restore_type(const Breakpoint *breakpoint, JdwpValue *value) {
     Type type = breakpoint->watched.type;
     if (value->tag == JDWP_TAG_INT && type >= TYPE_BOOLEAN && type < TYPE_INT) {
-        value->tag = type_info[type].letter;
+        value->tag = (uint8_t)type_info[type].letter;
     }
 }
 

@@ -30,4 +30,4 @@ typedef struct Stop {
 
 /* Counts the hit, evaluates the condition, prints for a dprintf, and fills in `stop` if the program
    is to stop. */
-void stop_consider_hit(Session *session, Site *site, const JdwpEvent *event, Stop *stop);
+void stop_consider_hit(Session *session, Site *site, const JdwpEvent *reported, Stop *stop);

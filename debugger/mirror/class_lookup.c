@@ -66,8 +66,21 @@ ClassList classes_by_descriptor(Debuggee *debuggee, const char *descriptor) {
     return read_classes(debuggee, request_send(debuggee), descriptor);
 }
 
+static ClassList copy_in(Arena *arena, ClassList classes) {
+    if (classes.count > 0) {
+        classes.items = arena_copy(arena, classes.items, classes.count * sizeof *classes.items);
+        classes.capacity = classes.count;
+    }
+    return classes;
+}
+
 ClassList classes_all(Debuggee *debuggee) {
-    return read_classes(debuggee, request_plain(debuggee, JDWP_VirtualMachine_AllClasses), NULL);
+    if (debuggee->loaded.count == 0) {
+        ClassList fetched =
+            read_classes(debuggee, request_plain(debuggee, JDWP_VirtualMachine_AllClasses), NULL);
+        debuggee->loaded = copy_in(&debuggee->stop_arena, fetched);
+    }
+    return copy_in(scratch(), debuggee->loaded);
 }
 
 static ClassMirror *class_seen_by(ClassList candidates, ClassMirror *context) {

@@ -84,6 +84,7 @@ void debuggee_require_vitro(const Debuggee *debuggee, const char *what) {
 
 void debuggee_forget_stop(Debuggee *debuggee) {
     debuggee->stack.thread = 0;
+    debuggee->loaded = (ClassList){0};
     table_free(&debuggee->strings);
     arena_release(&debuggee->stop_arena);
 }

@@ -44,7 +44,8 @@ struct Debuggee {
     VECTOR(ObjectHandle) kept;
 
     StackCache stack;
-    Table strings; /* what string_read has fetched at this stop, by object */
+    Table strings;    /* what string_read has fetched at this stop, by object */
+    ClassList loaded; /* as classes_all found them at this stop */
     Arena stop_arena;
 };
 

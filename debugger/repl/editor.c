@@ -31,7 +31,8 @@ static const char *prompt_of(EditLine *line) {
 }
 
 /* As read does; -1 after an interrupt. What was typed while the program ran comes first. */
-static int read_byte(Buffer *typed_ahead, char *byte) {
+static int read_byte(const Editor *editor, char *byte) {
+    Buffer *typed_ahead = &editor->shell->session.typed_ahead;
     if (typed_ahead->length > 0) {
         *byte = typed_ahead->bytes[0];
         memmove(typed_ahead->bytes, typed_ahead->bytes + 1, typed_ahead->length - 1);
@@ -40,8 +41,14 @@ static int read_byte(Buffer *typed_ahead, char *byte) {
     }
     while (!interrupt_pending()) {
         struct pollfd entries[] = {{STDIN_FILENO, POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}};
-        if (poll(entries, COUNT_OF(entries), -1) > 0 && entries[0].revents) {
+        int ready = poll(entries, COUNT_OF(entries), -1);
+        if (ready > 0 && entries[0].revents) {
             return read(STDIN_FILENO, byte, 1) == 1;
+        }
+        if (ready < 0 && !interrupt_pending()) { /* back from Ctrl-Z, say */
+            fputc('\r', editor->screen);
+            el_set(editor->line, EL_PREP_TERM, 1);
+            el_set(editor->line, EL_REFRESH);
         }
         interrupt_drain();
     }
@@ -52,7 +59,7 @@ static int read_character(EditLine *line, wchar_t *character) {
     mbstate_t state = {0};
     for (;;) {
         char byte;
-        int count = read_byte(&editor_of(line)->shell->session.typed_ahead, &byte);
+        int count = read_byte(editor_of(line), &byte);
         if (count <= 0) {
             return count;
         }
@@ -126,6 +133,8 @@ static const char *read_line(void *context, const char *prompt) {
     editor->prompt = prompt;
     fflush(stdout);
     el_resize(editor->line);
+    /* Or a key that follows the prompt at once would still be cooked by the terminal. */
+    el_set(editor->line, EL_PREP_TERM, 1);
     int count;
     const char *line = el_gets(editor->line, &count);
     if (interrupt_pending()) {
@@ -192,6 +201,7 @@ void editor_run(Shell *shell) {
     el_set(editor.line, EL_PROMPT, prompt_of);
     el_set(editor.line, EL_HIST, history, editor.history);
     el_set(editor.line, EL_GETCFN, read_character);
+    el_set(editor.line, EL_SIGNAL, 1); /* gives the terminal back at Ctrl-Z */
     bind_keys(editor.line);
     shell_execute_input(shell, &(Input){.read = read_line, .context = &editor, .is_terminal = true},
                         false);

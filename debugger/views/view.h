@@ -18,4 +18,4 @@ void view_result(View *view, const char *command, Renderer *render, cJSON *resul
 /* `command` is NULL for a failure of vdb as a whole; `origin` may name a script's line. */
 void view_failure(View *view, const char *command, const char *origin, const Failure *failure);
 /* An EventSink, whose context is the view. */
-void view_event(void *view, const cJSON *event);
+void view_event(void *context, const cJSON *event);
