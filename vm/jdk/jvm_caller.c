@@ -1,6 +1,7 @@
 /* Who is calling: the questions that access checks and the security manager ask of the stack. */
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/reflection.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/walker.h"
@@ -9,8 +10,7 @@ static bool is_accessor(const Method *method, Class *accessor_class) {
     return accessor_class && class_is_subtype(method->holder, accessor_class);
 }
 
-/* Reflection and method handles call on behalf of whoever called them. */
-static bool is_go_between(const Method *method) {
+bool method_is_go_between(const Method *method) {
     return method->traits & TRAIT_LAMBDA_FORM || is_accessor(method, known.MethodAccessorImpl) ||
            (method->holder == known.Method && method->name == SYMBOL("invoke"));
 }
@@ -26,7 +26,7 @@ static Class *caller_class(Thread *thread) {
         return NULL;
     }
     while (frame_next(&frame)) {
-        if (!is_go_between(frame.method)) {
+        if (!method_is_go_between(frame.method)) {
             return frame.method->holder;
         }
     }
@@ -47,7 +47,7 @@ JNIEXPORT jobjectArray JVM_GetClassContext(JNIEnv *env) {
     AUTO_RELEASE Arena arena = {0};
     ClassList classes = {0};
     EACH_FRAME (frame, thread) {
-        if (!(frame.method->access & ACC_NATIVE) && !is_go_between(frame.method)) {
+        if (!(frame.method->access & ACC_NATIVE) && !method_is_go_between(frame.method)) {
             VECTOR_PUSH_IN(&arena, &classes, frame.method->holder);
         }
     }
@@ -59,7 +59,7 @@ JNIEXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv *env) {
     ENTER_VM(env);
     EACH_FRAME (frame, thread) {
         const Method *method = frame.method;
-        if (!loader_is_privileged(method->holder->loader) && !is_go_between(method) &&
+        if (!loader_is_privileged(method->holder->loader) && !method_is_go_between(method) &&
             !is_accessor(method, known.ConstructorAccessorImpl)) {
             return jni_local(thread, *method->holder->loader->object);
         }

@@ -43,9 +43,13 @@ JNIEXPORT jint JVM_IHashCode(JNIEnv *env, jobject object) {
     return identity_hash(thread, jni_object(object));
 }
 
+bool class_allows_cloning(Class *class) {
+    return class_is_subtype(class, known.Cloneable) && class->shape != SHAPE_REFERENCE;
+}
+
 BUILTIN(clone_object, OBJECT, "clone", NULL) {
     Class *class = object_class(slots[0].object);
-    if (!class_is_subtype(class, known.Cloneable) || class->shape == SHAPE_REFERENCE) {
+    if (!class_allows_cloning(class)) {
         AUTO_RELEASE Arena arena = {0};
         throw_new(thread, "java/lang/CloneNotSupportedException", "%s", class_name(&arena, class));
         return NO_VALUE;

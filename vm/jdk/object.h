@@ -5,3 +5,5 @@
 
 /* For an instance of a finalizable class, when Object's constructor returns. */
 void object_register_finalizer(Thread *thread, Handle object);
+
+bool class_allows_cloning(Class *class);

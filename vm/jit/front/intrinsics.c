@@ -6,6 +6,7 @@
 #include "vm/debug/hooks.h"
 #include "vm/jdk/angles.h"
 #include "vm/jdk/known.h"
+#include "vm/jdk/reflection.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/routines.h"
 #include "vm/link/link.h"
@@ -117,6 +118,24 @@ INTRINSIC(writing_routine) {
     }
     *result = call->result == TYPE_INT ? build_unary(builder, IR_CONVERT, KIND_INT, answer) : NULL;
     return true;
+}
+
+/* Both forms of Arrays.fill, with and without a range, for integers. */
+INTRINSIC(fill) {
+    Node *inputs[MOST_INPUTS];
+    unsigned count = gather(call, inputs);
+    Node *array = inputs[0];
+    Node *value = inputs[count - 1];
+    if ((value->kind != KIND_INT && value->kind != KIND_LONG) || debug_wants(DEBUG_RAW_WRITES)) {
+        return false;
+    }
+    build_guard(builder, test_not_null(builder, array), REASON_INTRINSIC);
+    Node *start = count > 2 ? inputs[1] : int_constant(builder, 0);
+    Node *end = count > 2 ? inputs[2] : build_length(builder, array);
+    Node *arguments[] = {array, start, end, value};
+    return writing_routine(builder,
+                           &(Call){call->method, arguments, COUNT_OF(arguments), TYPE_VOID},
+                           (intptr_t)routine_fill, result);
 }
 
 INTRINSIC(square) {
@@ -302,6 +321,33 @@ INTRINSIC(identity_hash) {
     return true;
 }
 
+INTRINSIC(clone_object) {
+    EdgeList join = {0};
+    Node *copy = build_leaf(builder, routine_clone, KIND_REFERENCE,
+                            INPUTS(builder->running_thread, call->arguments[0]));
+    Edge declined = build_split(builder, test_not_null(builder, copy), 0.995F);
+    join_add(builder, &join, copy);
+    build_resume(builder, &declined);
+    join_add(builder, &join, build_plain_call(builder, call));
+    *result = join_finish(builder, &join);
+    return true;
+}
+
+/* Known when the caller-sensitive method has been inlined into its real caller. */
+INTRINSIC(caller_class) {
+    const Scope *scope = builder->scope;
+    if (!(scope->body->method->traits & TRAIT_CALLER_SENSITIVE)) {
+        return false;
+    }
+    do {
+        scope = scope->caller;
+    } while (scope && method_is_go_between(scope->body->method));
+    if (scope) {
+        *result = build_mirror(builder, scope->body->method->holder);
+    }
+    return scope;
+}
+
 INTRINSIC(running_thread) {
     *result = build_word(builder, builder->running_thread, offsetof(Thread, object), KIND_REFERENCE,
                          ALIAS_IMMUTABLE);
@@ -354,6 +400,7 @@ static const struct {
 } classes[] = {
     {"java/lang/Object", ROWS(
         {"getClass", NULL, get_class, 0},
+        {"clone", NULL, clone_object, 0},
         {"hashCode", NULL, identity_hash, 0})},
     {"java/lang/Class", ROWS(
         {"isInstance", NULL, is_instance, 0},
@@ -417,6 +464,10 @@ static const struct {
         {"implMultiplyToLen", NULL, multiply, 0},
         {"implSquareToLen", NULL, square, 0},
         {"implMulAdd", NULL, writing_routine, ROUTINE(routine_multiply_add)})},
+    {"java/util/Arrays", ROWS(
+        {"fill", NULL, fill, 0})},
+    {"jdk/internal/reflect/Reflection", ROWS(
+        {"getCallerClass", NULL, caller_class, 0})},
     {"jdk/internal/util/Preconditions", ROWS(
         {"checkIndex", "(II", check_index, 0})},
     {"jdk/internal/util/ArraysSupport", ROWS(
@@ -451,9 +502,15 @@ static bool has_probes(const Body *body) {
     return false;
 }
 
+/* The library does not mark Arrays.fill, whose loop it expects a compiler to recognise. */
+static bool is_candidate(const Method *method) {
+    return method->traits & TRAIT_INTRINSIC ||
+           (method->name == SYMBOL("fill") && method->holder->loader == &boot_loader);
+}
+
 bool build_intrinsic(Builder *builder, const Call *call, Node **result) {
     Method *method = call->method;
-    const Row *row = method->traits & TRAIT_INTRINSIC ? find_row(method) : NULL;
+    const Row *row = is_candidate(method) ? find_row(method) : NULL;
     if (!row || has_trapped(builder, REASON_INTRINSIC)) {
         return false;
     }

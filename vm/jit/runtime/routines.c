@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "vm/heap/heap.h"
+#include "vm/jdk/object.h"
 #include "vm/link/link.h"
 
 enum { VECTOR_BYTES = sizeof(__m128i), ALL_LANES = 0xffff };
@@ -61,6 +62,42 @@ int64_t routine_copy(Object *source, int32_t source_start, Object *target, int32
         return ROUTINE_DECLINES;
     }
     return 0;
+}
+
+int64_t routine_fill(Object *array, int32_t start, int32_t end, int64_t value) {
+    if (!array || start > end || !holds(array_length(array), start, end - start)) {
+        return ROUTINE_DECLINES;
+    }
+    const Class *class = object_class(array);
+    char *next = (char *)array + array_offset(class, start);
+    char *last = (char *)array + array_offset(class, end);
+    unsigned width = 1U << class->element_shift;
+    uint64_t mask = UINT64_MAX >> (64 - 8 * width);
+    uint64_t word = ((uint64_t)value & mask) * (UINT64_MAX / mask);
+    if (word == (uint8_t)word * (UINT64_MAX / UINT8_MAX)) {
+        memset(next, (uint8_t)word, (size_t)(last - next));
+        return 0;
+    }
+    __m128i pattern = _mm_set1_epi64x((int64_t)word);
+#pragma GCC unroll 4
+    for (; last - next >= VECTOR_BYTES; next += VECTOR_BYTES) {
+        _mm_storeu_si128((__m128i *)next, pattern);
+    }
+    memcpy(next, &pattern, (size_t)(last - next));
+    return 0;
+}
+
+Object *routine_clone(Thread *thread, const Object *original) {
+    Class *class = object_class(original);
+    if (!class_is_array(class) && (class->finalizable || !class_allows_cloning(class))) {
+        return NULL;
+    }
+    size_t size = object_size(original);
+    Object *copy = heap_try_allocate(thread, class, size);
+    if (copy) {
+        memcpy(copy + 1, original + 1, size - sizeof(Object));
+    }
+    return copy;
 }
 
 /* `size` when they do not differ. */

@@ -12,6 +12,10 @@ int32_t routine_is_subtype(Class *class, Class *super);
 
 int64_t routine_copy(Object *source, int32_t source_start, Object *target, int32_t target_start,
                      int32_t count);
+/* A primitive array's elements from `start` up to `end`; the value is in the low bits. */
+int64_t routine_fill(Object *array, int32_t start, int32_t end, int64_t value);
+/* NULL when it takes more than room in the thread's allocation buffer. */
+Object *routine_clone(Thread *thread, const Object *original);
 /* The index of the first element that differs, or -1. */
 int32_t routine_mismatch(const char *first, int64_t first_offset, const char *second,
                          int64_t second_offset, int64_t size, int32_t element_shift);
