@@ -30,15 +30,16 @@
 /* Dumps that may prove needless get this long, and then a tenth of the program's time. */
 #define SPECULATION_NANOSECONDS UINT64_C(1000000000)
 
-enum { SPECULATION_SHARE = 10, NO_FILE = -1 };
+enum { SPECULATION_SHARE = 10, NO_FILE = -1, SUCCESSORS = 8 };
 
 /* Reflection wraps an error once for each turn of a recursion, and causes can also form a ring. */
 enum { LONGEST_CAUSE_CHAIN = 1 << 20 };
 
 /* A throw that was dumped. */
 typedef struct Taken {
-    Handle exception;     /* weak */
-    Handle successor;     /* weak: the latest overflow that dealing with this one caused */
+    /* Weak, or NULL: the exception, then the latest overflows that dealing with it has caused. */
+    Handle exceptions[1 + SUCCESSORS];
+    size_t successor_count;
     const Thread *thread; /* only compared: it may have ended */
     int in_memory;        /* the dump, while it is not written out; else NO_FILE */
     char *path;           /* where it was written, if it was */
@@ -163,9 +164,19 @@ static char *write_from_memory(int in_memory, const Class *thrown) {
 
 /* ---- Throws that have been dumped. The caller holds the lock. ---- */
 
+/* NULL once all of them have been collected. */
+static const Object *any_exception(const Taken *taken) {
+    const Object *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(taken->exceptions); i++) {
+        found = handle_get(taken->exceptions[i]);
+    }
+    return found;
+}
+
 static void release(const Taken *taken) {
-    heap_delete_root(taken->exception);
-    heap_delete_root(taken->successor);
+    for (size_t i = 0; i < COUNT_OF(taken->exceptions); i++) {
+        heap_delete_root(taken->exceptions[i]);
+    }
     if (taken->in_memory != NO_FILE) {
         close(taken->in_memory);
     }
@@ -177,8 +188,7 @@ static void release(const Taken *taken) {
 static void remember(Taken new) {
     for (size_t i = dumps.taken.count; i-- > 0;) {
         const Taken *old = &dumps.taken.items[i];
-        if ((!*old->exception && !*old->successor) ||
-            (old->in_memory != NO_FILE && old->thread == new.thread)) {
+        if (!any_exception(old) || (old->in_memory != NO_FILE && old->thread == new.thread)) {
             release(old);
             VECTOR_SWAP_REMOVE(&dumps.taken, i);
         }
@@ -200,8 +210,10 @@ static const Object *cause_of(const Object *exception) {
 static Taken *find_taken(const Object *exception) {
     for (int i = 0; exception && i < LONGEST_CAUSE_CHAIN; i++, exception = cause_of(exception)) {
         VECTOR_EACH (taken, &dumps.taken) {
-            if (*taken->exception == exception || *taken->successor == exception) {
-                return taken;
+            for (size_t k = 0; k < COUNT_OF(taken->exceptions); k++) {
+                if (handle_get(taken->exceptions[k]) == exception) {
+                    return taken;
+                }
             }
         }
     }
@@ -247,14 +259,13 @@ static void consider(Thread *thread, uint64_t (*signature)(Thread *)) {
     if (!is_claimed && !may_speculate(fate)) {
         return;
     }
-    Taken taken = {heap_new_weak(thread->exception), heap_new_weak(NULL), thread,
-                   .in_memory = NO_FILE};
+    Taken taken = {{heap_new_weak(thread->exception)}, .thread = thread, .in_memory = NO_FILE};
     if (is_claimed) {
-        taken.path = write_now(thread, taken.exception, &taken.report);
+        taken.path = write_now(thread, *taken.exceptions, &taken.report);
     } else {
         uint64_t start = monotonic_nanoseconds();
         taken.in_memory = memfd_create("vitro-dump", MFD_CLOEXEC);
-        bool failed = capture(thread, taken.exception, taken.in_memory, &taken.report);
+        bool failed = capture(thread, *taken.exceptions, taken.in_memory, &taken.report);
         dumps.speculation_time += monotonic_nanoseconds() - start;
         if (failed || taken.in_memory == NO_FILE) {
             release(&taken);
@@ -277,7 +288,9 @@ static bool succeeds_earlier_overflow(Thread *thread) {
     }
     bool succeeds = earlier && earlier->report;
     if (succeeds) {
-        heap_set_root(earlier->successor, thread->exception);
+        Handle *oldest = &earlier->exceptions[1 + earlier->successor_count++ % SUCCESSORS];
+        heap_delete_root(*oldest);
+        *oldest = heap_new_weak(thread->exception);
     }
     pthread_mutex_unlock(&dumps.lock);
     return succeeds;
@@ -318,7 +331,7 @@ void dump_on_throw(Thread *thread) {
     }
     pthread_mutex_lock(&dumps.lock);
     const Taken *taken = find_taken(thread->exception);
-    bool is_dumped = taken && (!is_wanted || *taken->exception == thread->exception);
+    bool is_dumped = taken && (!is_wanted || *taken->exceptions[0] == thread->exception);
     pthread_mutex_unlock(&dumps.lock);
     if (!is_dumped) {
         consider(thread, is_wanted ? throw_site_signature : NULL);
@@ -341,8 +354,7 @@ void dump_on_uncaught(Thread *thread, Handle exception) {
     pthread_mutex_unlock(&dumps.lock);
 
     if (taken.in_memory != NO_FILE) {
-        taken.path = write_from_memory(
-            taken.in_memory, object_class(*taken.exception ? *taken.exception : *taken.successor));
+        taken.path = write_from_memory(taken.in_memory, object_class(any_exception(&taken)));
     } else if (!found && thread->object && is_wanted_if_uncaught(object_class(*exception))) {
         say("the %s was caught and thrown again, so its dump lacks the frames of the first throw",
             simple_name(object_class(*exception)));
