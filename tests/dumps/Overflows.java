@@ -78,7 +78,7 @@ public class Overflows {
             case "irregular" -> irregular(new Random(1));
             case "threads" -> together();
             case "rethrown" -> { try { direct(0, 0, "again"); } catch (StackOverflowError e) { throw new Error(e); } }
-            case "full" -> { fillHeap(); try { direct(0, 0, "full"); } finally { kept = null; } }
+            case "full" -> { fillHeap(); try { direct(0, 0, kind); } finally { kept = null; } }
             case "large" -> holding(new long[9 << 20], ring(2));
             case "leak" -> { kept = new ArrayList<>(List.of(ring(1))); new Node("garbage"); direct(0, 0, "leak"); }
             case "memory" -> { for (List<int[]> all = new LinkedList<>();;) { all.add(new int[10000]); } }

@@ -18,6 +18,7 @@ static struct {
     const char *message;
     Handle error;
 } spare_errors[] = {{"Java heap space", NULL}, {"Metaspace", NULL}};
+static Handle spare_overflow;
 
 static Object *new_error(Thread *thread, Class *class, const char *message) {
     HANDLE_SCOPE(thread);
@@ -48,6 +49,7 @@ bool exceptions_preallocate(Thread *thread) {
         spare_errors[i].error =
             heap_new_global(new_error(thread, known.OutOfMemoryError, spare_errors[i].message));
     }
+    spare_overflow = heap_new_global(new_error(thread, known.StackOverflowError, NULL));
     return !thread->exception;
 }
 
@@ -84,10 +86,14 @@ void throw_out_of_memory(Thread *thread, const char *message) {
 
 void throw_stack_overflow(Thread *thread) {
     thread_open_reserve(thread);
+    bool reserve_was_open = heap_reserve_is_open;
+    heap_reserve_is_open = true;
     throw_with_trace(thread, known.StackOverflowError, NULL);
-    if (object_class(thread->exception) == known.StackOverflowError) {
-        dump_on_overflow(thread);
+    heap_reserve_is_open = reserve_was_open;
+    if (object_class(thread->exception) != known.StackOverflowError) {
+        thread->exception = *spare_overflow;
     }
+    dump_on_overflow(thread);
     thread_close_reserve(thread);
 }
 
