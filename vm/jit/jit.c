@@ -11,7 +11,7 @@
 
 enum {
     /* Calls before a method is compiled: enough for a profile, and for compiling to pay. */
-    CALLS_TO_COMPILE = 2 * JIT_CALL_PERIOD,
+    CALLS_TO_COMPILE = JIT_CALL_PERIOD,
     /* A period of a loop is this much more work than a period of calls. */
     LOOP_HEAT = 4,
 };
