@@ -413,6 +413,8 @@ typedef struct TargetControl {
        request of the kind. */
     JdwpError (*add_request)(TargetCall *call, const TargetRequest *request);
     void (*clear_request)(TargetCall *call, JdwpEventKind kind, int32_t id);
+    /* The stratum of source maps whose lines steps go by; "" for each map's own default. */
+    void (*set_stratum)(TargetCall *call, const char *stratum);
     JdwpError (*request_hits)(TargetCall *call, int32_t id, uint64_t *out);
 
     JdwpError (*write_field)(TargetCall *call, JdwpId object, JdwpId field, JdwpValue value);

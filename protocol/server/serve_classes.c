@@ -211,15 +211,23 @@ JdwpError serve_ReferenceType_NestedTypes(Command *command) {
     return JDWP_OK;
 }
 
+/* The null loader is the boot loader, which sees just the classes that it defined. */
 JdwpError serve_ClassLoaderReference_VisibleClasses(Command *command) {
-    JdwpId loader;
-    TargetObject object;
-    JDWP_TRY(command_object(command, JDWP_TAG_CLASS_LOADER, &loader, &object));
+    JdwpReader ahead = command->in;
+    JdwpId loader = jdwp_read_id(&ahead);
+    JDWP_TRY(loader ? command_object(command, JDWP_TAG_CLASS_LOADER, &loader, &(TargetObject){0})
+                    : JDWP_OK);
     TargetIds classes = {0};
     ASK(classes, loader, NULL, &classes);
-    jdwp_put_int(command->out, (int32_t)classes.count);
+    int32_t count = 0;
+    jdwp_put_int(command->out, count);
     VECTOR_EACH (id, &classes) {
-        JDWP_TRY(command_put_type(command, *id));
+        TargetClass type = {0};
+        ASK(describe_class, *id, &type);
+        if (loader || !type.loader) {
+            JDWP_TRY(command_put_type(command, *id));
+            jdwp_patch_int(command->out, 0, ++count);
+        }
     }
     return JDWP_OK;
 }

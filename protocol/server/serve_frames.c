@@ -105,8 +105,8 @@ static JdwpError convert_slot(JdwpValue slot, JdwpTag wanted, JdwpValue *out) {
         if (!jdwp_tag_is_object(wanted)) {
             return JDWP_ERROR_INVALID_TAG;
         }
-        *out = slot.tag == JDWP_TAG_UNINITIALIZED ? (JdwpValue){JDWP_TAG_OBJECT, slot.bits} : slot;
-        return jdwp_tag_is_object(out->tag) ? JDWP_OK : JDWP_ERROR_TYPE_MISMATCH;
+        *out = slot;
+        return jdwp_tag_is_object(slot.tag) ? JDWP_OK : JDWP_ERROR_TYPE_MISMATCH;
     }
 }
 
@@ -115,8 +115,13 @@ static JdwpError put_slot(Command *command, const TargetValues *slots, uint32_t 
     if (index >= slots->count) {
         return JDWP_ERROR_INVALID_SLOT;
     }
-    JdwpValue value;
-    JDWP_TRY(convert_slot(slots->items[index], wanted, &value));
+    JdwpValue value = slots->items[index];
+    if (value.tag == JDWP_TAG_UNINITIALIZED) {
+        TargetObject object = {0};
+        ASK(describe_object, value.bits, &object);
+        value.tag = object.tag;
+    }
+    JDWP_TRY(convert_slot(value, wanted, &value));
     jdwp_put_value(command->out, value);
     return JDWP_OK;
 }

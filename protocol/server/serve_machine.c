@@ -192,8 +192,11 @@ JdwpError serve_VirtualMachine_RedefineClasses(Command *command) {
     return command->control->redefine(&command->call, definitions, count);
 }
 
-/* Locations are always given in the Java stratum, so the default changes nothing. */
-JdwpError serve_VirtualMachine_SetDefaultStratum(UNUSED Command *command) {
+JdwpError serve_VirtualMachine_SetDefaultStratum(Command *command) {
+    if (command->control) {
+        command->control->set_stratum(&command->call,
+                                      jdwp_read_string(&command->in, command->call.arena));
+    }
     return JDWP_OK;
 }
 

@@ -30,8 +30,8 @@ static struct {
     pthread_mutex_t session; /* held while a debugger is served */
 } agent = {.listener = -1, .first_socket = -1, .session = PTHREAD_MUTEX_INITIALIZER};
 
-static bool complain(const Buffer *error) {
-    fprintf(stderr, "JDWP: %s\n", buffer_text(error));
+static bool complain(const char *about, const Buffer *error) {
+    fprintf(stderr, "ERROR: %s error in JDWP: %s\n", about, buffer_text(error));
     return false;
 }
 
@@ -126,7 +126,7 @@ static void *serve_address(UNUSED void *argument) {
         }
         socket = listen_and_announce(&error) ? accept_and_close(0, &error) : -1;
     }
-    complain(&error);
+    complain("transport", &error);
     return NULL;
 }
 
@@ -164,7 +164,7 @@ static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspend
     bool is_open = open_address(policy != JDWP_SUSPEND_NONE, &error);
     thread_enter(thread);
     if (!is_open) {
-        return complain(&error);
+        return complain("transport", &error);
     }
     debug_lock(thread);
     bool greets = events_greeting_is_due = agent.first_socket >= 0;
@@ -211,7 +211,7 @@ static FILE *open_private_file(const char *path) {
 static bool read_options(void) {
     AUTO_BUFFER Buffer error = {0};
     if (!server_options_parse(options.jdwp, &agent.arena, &agent.options, &error)) {
-        return complain(&error);
+        return complain("option", &error);
     }
     if (agent.options.wants_help) {
         fputs(server_options_help, stdout);
@@ -220,7 +220,7 @@ static bool read_options(void) {
     const char *path = agent.options.trace;
     if (path && !(agent.trace = strcmp(path, "-") == 0 ? stderr : open_private_file(path))) {
         buffer_format(&error, "cannot write the trace to %s: %s", path, strerror(errno));
-        return complain(&error);
+        return complain("option", &error);
     }
     return true;
 }

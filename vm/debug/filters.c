@@ -7,6 +7,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/debug/condition.h"
 #include "vm/debug/ids.h"
+#include "vm/debug/source_map.h"
 #include "vm/debug/threads.h"
 #include "vm/heap/heap.h"
 #include "vm/link/link.h"
@@ -202,29 +203,15 @@ bool filters_admit_class(const Request *request, Class *class) {
     return true;
 }
 
-/* The file sections of a source map have lines "ID NAME", or "+ ID NAME" and then a path. */
-static bool source_map_names(Bytes map, const char *pattern) {
-    AUTO_FREE char *text = strndup((const char *)map.data, map.length);
-    bool lists_files = false;
-    for (char *rest = text; rest;) {
-        char *line = strsep(&rest, "\r\n");
-        char *number = line + strspn(line, "+ ");
-        char *name = number + strspn(number, "0123456789");
-        if (line[0] == '*') {
-            lists_files = line[1] == 'F';
-        } else if (lists_files && name != number && *name++ == ' ' &&
-                   pattern_matches(pattern, name, strlen(name), false)) {
+static bool has_source_named(const Class *class, const char *pattern) {
+    AUTO_RELEASE Arena arena = {0};
+    for (const char **name = source_map_files(class, &arena); *name; name++) {
+        if (pattern_matches(pattern, *name, strlen(*name), false)) {
             return true;
         }
     }
-    return false;
-}
-
-static bool has_source_named(const Class *class, const char *pattern) {
     const Symbol *file = attribute_symbol(class->attributes, "SourceFile");
-    Bytes map = attribute_find(class->attributes, "SourceDebugExtension");
-    return (file && pattern_matches(pattern, file->text, file->length, false)) ||
-           (map.data && source_map_names(map, pattern));
+    return file && pattern_matches(pattern, file->text, file->length, false);
 }
 
 /* As on HotSpot, an occurrence that has no instance passes. */

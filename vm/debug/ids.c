@@ -12,7 +12,14 @@
  */
 #define FIRST_CLASS_ID ((JdwpId)1 << 40)
 
-enum { FRESH_OBJECTS = 256 };
+/* Fresh objects are let go early, oldest first, past this many or this share of the heap. */
+enum { MOST_FRESH_OBJECTS = 256, FRESH_HEAP_DIVISOR = 8 };
+
+typedef struct Fresh {
+    JdwpId id;
+    size_t size;
+    unsigned ages_left;
+} Fresh;
 
 typedef struct Identity {
     JdwpId id;
@@ -37,8 +44,7 @@ static struct {
     JdwpId last_lasting;
     VECTOR(Object *) transients;   /* by id, counting on from `last_object` */
     SparseArray transient_numbers; /* by address: the place in `transients`, counted from 1 */
-    JdwpId fresh[FRESH_OBJECTS];
-    size_t fresh_count;
+    VECTOR(Fresh) fresh;           /* oldest first */
     VECTOR(NumberedClass) classes; /* by id, which Class.debug holds */
     Table class_pins;
     /* A member's id is its address, believed only while it is listed here. */
@@ -242,20 +248,51 @@ JdwpError ids_is_collected(JdwpId id, bool *out) {
     return id ? JDWP_OK : JDWP_ERROR_INVALID_OBJECT;
 }
 
-JdwpId ids_of_new_object(Object *object) {
+static void let_go(const Fresh *fresh) {
+    Identity *identity = find_identity(fresh->id);
+    if (identity && identity->is_fresh) {
+        set_pin(identity, false);
+    }
+}
+
+/* Keeps the newest that are within their time and the limits, and always the very newest. */
+static void trim_fresh(void) {
+    size_t first_kept = ids.fresh.count;
+    size_t bytes = 0;
+    for (size_t i = ids.fresh.count; i-- > 0;) {
+        Fresh fresh = ids.fresh.items[i];
+        size_t kept = ids.fresh.count - first_kept;
+        bytes += fresh.size;
+        if (fresh.ages_left && (!kept || (kept < MOST_FRESH_OBJECTS &&
+                                          bytes < heap_maximum_bytes() / FRESH_HEAP_DIVISOR))) {
+            ids.fresh.items[--first_kept] = fresh;
+        } else {
+            let_go(&fresh);
+        }
+    }
+    ids.fresh.count -= first_kept;
+    if (first_kept) {
+        memmove(ids.fresh.items, ids.fresh.items + first_kept, ids.fresh.count * sizeof(Fresh));
+    }
+}
+
+JdwpId ids_of_fresh_object(Object *object, Freshness freshness) {
     JdwpId id = ids_of_object(object);
     Identity *identity = find_identity(id);
     if (identity && !identity->pin) {
-        JdwpId *place = &ids.fresh[ids.fresh_count++ % FRESH_OBJECTS];
-        Identity *oldest = find_identity(*place);
-        if (oldest && oldest->is_fresh) {
-            set_pin(oldest, false);
-        }
-        *place = id;
         set_pin(identity, true);
         identity->is_fresh = true;
+        VECTOR_PUSH(&ids.fresh, (Fresh){id, object_size(object), freshness});
+        trim_fresh();
     }
     return id;
+}
+
+void ids_age(void) {
+    VECTOR_EACH (fresh, &ids.fresh) {
+        fresh->ages_left--;
+    }
+    trim_fresh();
 }
 
 static void free_identity(Identity *identity) {

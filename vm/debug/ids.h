@@ -29,9 +29,15 @@ JdwpError ids_field(JdwpId id, Field **out);
 
 JdwpError ids_pin(JdwpId id, bool pinned);
 JdwpError ids_is_collected(JdwpId id, bool *out);
-/* The id of an object that the debugger made. The latest few hundred are kept alive until the
-   client unpins or releases them, so that none vanishes before the client can pin it. */
-JdwpId ids_of_new_object(Object *object);
+
+/* For how many calls of ids_age an object is kept. */
+typedef enum Freshness { FRESH_RETURNED = 1, FRESH_MADE = 2 } Freshness;
+
+/* The id of an object that may have no other holder. It is kept alive for a while, so that it does
+   not vanish before the client can pin it; unpinning or releasing it ends that. */
+JdwpId ids_of_fresh_object(Object *object, Freshness freshness);
+/* A call has ended, or the client has resumed the program. */
+void ids_age(void);
 /* The client forgets an id that it was sent `times` times. */
 void ids_release(JdwpId id, int32_t times);
 /* For the end of a connection. */

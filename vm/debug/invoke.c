@@ -130,11 +130,9 @@ JdwpError invoke_start(UNUSED TargetCall *call, const TargetInvoke *invoke) {
     return JDWP_OK;
 }
 
-static JdwpValue give_result(DebugThread *record, Object *object) {
-    if (object) {
-        VECTOR_PUSH(&record->results, heap_new_global(object));
-    }
-    return ids_value(object);
+static JdwpValue give(Handle handle, Freshness freshness) {
+    return (JdwpValue){ids_tag(handle_get(handle)),
+                       ids_of_fresh_object(handle_get(handle), freshness)};
 }
 
 /* Suspends again whatever the call resumed. A reference in `result` is a handle. */
@@ -143,17 +141,12 @@ static void answer(DebugThread *record, const Invocation *invocation, Value resu
     const Method *method = invocation->method;
     threads_suspend(invocation->options & JDWP_INVOKE_SINGLE_THREADED ? record : NULL);
     record->is_at_event = true;
-    JdwpValue value;
-    if (is_constructor(method)) {
-        value = (JdwpValue){ids_tag(handle_get(result.handle)),
-                            ids_of_new_object(handle_get(result.handle))};
-    } else if (method->result == TYPE_REFERENCE) {
-        value = give_result(record, handle_get(result.handle));
-    } else {
-        value = ids_typed_value(method->result, result);
-    }
+    ids_age();
+    JdwpValue value = is_constructor(method)             ? give(result.handle, FRESH_MADE)
+                      : method->result == TYPE_REFERENCE ? give(result.handle, FRESH_RETURNED)
+                                                         : ids_typed_value(method->result, result);
     debug_listener->invoked(debug_listener, invocation->ticket, value,
-                            give_result(record, handle_get(exception)));
+                            give(exception, FRESH_RETURNED));
 }
 
 static void change_depth(DebugThread *record, int change) {

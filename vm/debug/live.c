@@ -9,6 +9,7 @@
 #include "vm/debug/ids.h"
 #include "vm/debug/invoke.h"
 #include "vm/debug/operations.h"
+#include "vm/debug/step.h"
 #include "vm/debug/values.h"
 #include "vm/dump/dump.h"
 #include "vm/jdk/boot.h"
@@ -63,8 +64,13 @@ static void disconnect(UNUSED TargetCall *call) {
     debug_drop_listener();
     requests_clear_all();
     debug_interests &= ~(unsigned)WHILE_CONNECTED;
+    step_stratum = NULL;
     ids_release_all();
     threads_resume_for_good();
+}
+
+static void set_stratum(UNUSED TargetCall *call, const char *stratum) {
+    step_stratum = *stratum ? symbol_of(stratum) : NULL;
 }
 
 static void exit_vm(UNUSED Target *target, int32_t status) {
@@ -87,6 +93,7 @@ static const TargetControl control = {.enter = enter,
                                       .invoke = invoke_start,
                                       .add_request = requests_add,
                                       .clear_request = requests_clear,
+                                      .set_stratum = set_stratum,
                                       .request_hits = requests_hits,
                                       .dump = dump_on_request,
                                       LIVE_CONTROLS(X) X(collect) X(heap_mark) X(heap_diff)};

@@ -298,10 +298,14 @@ JdwpError live_machine_code(TargetCall *call, JdwpId method, TargetListing *out)
     return JDWP_OK;
 }
 
-static void add_module(TargetCall *call, const Module *module, Table *seen, TargetIds *out) {
-    if (module && handle_get(module->object) && !table_get(seen, (uintptr_t)module)) {
-        table_put(seen, (uintptr_t)module, seen);
-        VECTOR_PUSH_IN(call->arena, out, ids_of_object(*module->object));
+static Object *module_object(const Module *module) {
+    return module ? handle_get(module->object) : NULL;
+}
+
+static void add_module(TargetCall *call, Object *module, Table *seen, TargetIds *out) {
+    if (module && !table_get(seen, (uintptr_t)module)) {
+        table_put(seen, (uintptr_t)module, module);
+        VECTOR_PUSH_IN(call->arena, out, ids_of_object(module));
     }
 }
 
@@ -309,9 +313,13 @@ JdwpError live_modules(TargetCall *call, TargetIds *out) {
     Table seen = {0};
     pthread_mutex_lock(&loaders_lock);
     for (const Loader *loader = &boot_loader; loader; loader = loader->next) {
-        add_module(call, loader->unnamed_module, &seen, out);
+        Object *object = handle_get(loader->object);
+        add_module(call,
+                   object ? object_get(object, offsets.ClassLoader_unnamedModule)
+                          : module_object(loader->unnamed_module),
+                   &seen, out);
         TABLE_EACH (entry, &loader->packages) {
-            add_module(call, ((Package *)entry->value)->module, &seen, out);
+            add_module(call, module_object(((Package *)entry->value)->module), &seen, out);
         }
     }
     pthread_mutex_unlock(&loaders_lock);

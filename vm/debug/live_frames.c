@@ -204,7 +204,6 @@ void live_on_popped_instruction(DebugThread *record) {
     }
     debug_lock(thread);
     record->popping_to = 0;
-    record->is_at_event = true;
     step_restart(record);
     threads_apply(record);
     debug_wake();

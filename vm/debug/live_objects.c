@@ -123,7 +123,7 @@ JdwpError live_object_monitor(TargetCall *call, JdwpId object, TargetMonitor *ou
 
 static JdwpError give_new_object(Object *object, JdwpId *out) {
     exception_take(current_thread);
-    *out = ids_of_new_object(object);
+    *out = ids_of_fresh_object(object, FRESH_MADE);
     return object ? JDWP_OK : JDWP_ERROR_OUT_OF_MEMORY;
 }
 
@@ -140,10 +140,6 @@ JdwpError live_new_array(UNUSED TargetCall *call, JdwpId class_id, int32_t lengt
 }
 
 JdwpError live_pin(UNUSED TargetCall *call, JdwpId object, bool pinned) {
-    Object *released;
-    if (!pinned && ids_object(object, &released) == JDWP_OK) {
-        threads_drop_result(released);
-    }
     return ids_pin(object, pinned);
 }
 

@@ -98,6 +98,7 @@ JdwpError live_suspend(UNUSED TargetCall *call, JdwpId thread) {
 }
 
 JdwpError live_resume(UNUSED TargetCall *call, JdwpId thread) {
+    ids_age();
     return change_suspension(thread, -1);
 }
 

@@ -2,7 +2,11 @@
 
 #include "protocol/bytecode/bytecode.h"
 #include "vm/classfile/attributes.h"
+#include "vm/debug/bodies.h"
+#include "vm/debug/source_map.h"
 #include "vm/runtime/safepoint.h"
+
+const Symbol *_Atomic step_stratum;
 
 static const Filter *plan_of(const Step *step) {
     return request_filter(step->request, JDWP_MODIFIER_STEP);
@@ -52,7 +56,10 @@ void step_restart(DebugThread *record) {
         step->ends_anywhere = false;
     } else {
         step->height = frame_height(&frame);
-        step->line = body_line_at(frame.body, (unsigned)LARGER(frame.bci, 0));
+        /* A client has no lines for replaced code, so there every instruction is a line. */
+        unsigned bci = (unsigned)LARGER(frame.bci, 0);
+        step->line = body_has_changed(frame.body) ? -1 : body_line_at(frame.body, bci);
+        step->source_line = source_map_line(frame.body, bci, step_stratum);
         frame_mark(&frame, FRAME_REPORT_EXIT |
                                (plan_of(step)->depth == JDWP_STEP_OUT ? 0 : FRAME_STEPPING));
     }
@@ -135,12 +142,19 @@ void step_on_exit(DebugThread *record, const FrameCursor *frame) {
     threads_update_observed(record);
 }
 
-static bool completes_in_own_frame(const Step *step, const FrameCursor *frame) {
+static bool has_left_line(Step *step, const FrameCursor *frame) {
+    int line = body_line_at(frame->body, (unsigned)frame->bci);
+    if (step->line < 0 || line == step->line) {
+        return step->line < 0;
+    }
+    step->line = line;
+    return source_map_line(frame->body, (unsigned)frame->bci, step_stratum) != step->source_line;
+}
+
+static bool completes_in_own_frame(Step *step, const FrameCursor *frame) {
     const Filter *plan = plan_of(step);
-    return step->frame_has_ended ||
-           (plan->depth != JDWP_STEP_OUT &&
-            (plan->index == JDWP_STEP_MIN || step->line < 0 ||
-             body_line_at(frame->body, (unsigned)frame->bci) != step->line));
+    return step->frame_has_ended || (plan->depth != JDWP_STEP_OUT &&
+                                     (plan->index == JDWP_STEP_MIN || has_left_line(step, frame)));
 }
 
 bool step_on_instruction(DebugThread *record, Occurrence *occurrence, Matches *matches) {

@@ -5,6 +5,9 @@
 #include "vm/debug/filters.h"
 #include "vm/debug/threads.h"
 
+/* Whose lines a step goes by, in a class with a source map; NULL for each map's own default. */
+extern const Symbol *_Atomic step_stratum;
+
 /* These two need the debugger's lock, and accept NULL for a thread that has ended. Objects can
  * move. */
 void step_begin(DebugThread *record, Request *request);

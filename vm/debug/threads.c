@@ -76,18 +76,10 @@ void threads_add(Thread *thread) {
     threads_apply(record);
 }
 
-static void drop_results(DebugThread *record) {
-    while (record->results.count) {
-        heap_delete_root(VECTOR_POP(&record->results));
-    }
-}
-
 void threads_remove(Thread *thread) {
     DebugThread *record = thread->debug;
     thread->debug = NULL;
     thread->observed = false;
-    drop_results(record);
-    VECTOR_FREE(&record->results);
     VECTOR_FREE(&record->frames);
     VECTOR_FREE(&record->accesses);
     VECTOR_FREE(&record->entry_matches);
@@ -104,19 +96,6 @@ DebugThreads threads_list(Arena *arena) {
     }
     thread_list_unlock();
     return records;
-}
-
-void threads_drop_result(const Object *object) {
-    AUTO_RELEASE Arena arena = {0};
-    DebugThreads records = threads_list(&arena);
-    VECTOR_EACH (record, &records) {
-        for (size_t i = (*record)->results.count; i-- > 0;) {
-            if (handle_get((*record)->results.items[i]) == object) {
-                heap_delete_root((*record)->results.items[i]);
-                VECTOR_SWAP_REMOVE(&(*record)->results, i);
-            }
-        }
-    }
 }
 
 JdwpError threads_find(JdwpId id, DebugThread **out) {
@@ -176,9 +155,6 @@ void threads_apply(DebugThread *record) {
     record->frames.count = 0;
     if (!record->popping_to) {
         record->is_at_event = false;
-        if (!record->invocation) {
-            drop_results(record);
-        }
     }
     thread_resume(record->thread);
 }

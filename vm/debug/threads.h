@@ -25,7 +25,8 @@ typedef struct Step {
     Request *request; /* NULL when the thread is not stepping */
     uint32_t height;  /* of the frame that it started in, counted from the outermost, which is 1 */
     const Frame *record; /* that frame's, once it has been seen interpreted */
-    int line;
+    int line;            /* in the class file, as last seen */
+    int64_t source_line; /* where it started, by source_map_line */
     bool
         frame_has_ended; /* `height` is now the caller's, where the next instruction completes it */
     bool ends_anywhere;  /* the thread's next instruction completes it, in whatever frame */
@@ -47,7 +48,6 @@ typedef struct DebugThread {
     bool is_at_event;               /* halted in invoke_serve, where it can run calls */
     Invocation *_Atomic invocation; /* handed over while it is suspended */
     unsigned invoke_depth;
-    VECTOR(Handle) results; /* of its invokes, alive until it runs on */
 
     unsigned readers; /* hooks in progress that hold requests, lists or sites */
     Step step;
@@ -78,9 +78,6 @@ JdwpError threads_find(JdwpId id, DebugThread **out);
 JdwpError threads_find_stopped(JdwpId id, DebugThread **out);
 JdwpError threads_find_frame(JdwpId id, uint32_t depth, FrameCursor *out);
 int threads_suspensions(JdwpId id, const DebugThread *record);
-
-/* Stops keeping an object alive merely because an invoke returned it. */
-void threads_drop_result(const Object *object);
 
 /* A NULL record means every thread. When threads_suspend returns they have stopped, but for the
    caller, which halts once it has unlocked. Objects can move. */

@@ -57,6 +57,8 @@ public final class BadInput {
         refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 4, (byte) 2, 1, (byte) 200, "no expression");
         refused(INVALID_CLASS_FORMAT, 1, 18, 1, type, "not a class file");
         wire.ask(15, 2, (byte) 2, 12345);
+        wire.ask(15, 1, (byte) 4, (byte) 0, 1, (byte) 7, (byte) 1, type, method, 1L);
+        Debuggee.check(wire.ask(14, 1, 0L).getInt() > 0, "classes in the boot loader");
     }
 
     private void wrongTypes() throws IOException {
@@ -153,6 +155,15 @@ public final class BadInput {
                     Debuggee.checkEqual(-1, silent.getInputStream().read());
                 }
                 port = debuggee.readPort();
+            }
+            long type;
+            try (Wire wire = new Wire(port)) {
+                ByteBuffer classes = wire.ask(1, 2, "LSubject;");
+                type = classes.getLong(classes.position() + 5);
+                wire.ask(2, 1, type);
+            }
+            try (Wire wire = new Wire(debuggee.readPort())) {
+                Debuggee.checkEqual(INVALID_OBJECT, wire.send(2, 1, type).error());
             }
             debuggee.process.getOutputStream().write('x');
             Debuggee.checkEqual(List.of("9", "status 0"), debuggee.finish());

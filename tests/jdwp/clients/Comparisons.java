@@ -3,8 +3,13 @@ import static com.sun.jdi.request.StepRequest.*;
 import com.sun.jdi.*;
 import com.sun.jdi.event.*;
 import com.sun.jdi.request.*;
+import java.nio.file.Files;
 import java.util.*;
 import java.util.concurrent.*;
+import jdk.internal.org.objectweb.asm.ClassReader;
+import jdk.internal.org.objectweb.asm.ClassVisitor;
+import jdk.internal.org.objectweb.asm.ClassWriter;
+import jdk.internal.org.objectweb.asm.Opcodes;
 
 /** Drives HotSpot and Vitro through the same JDI calls, and requires the same transcript. */
 public final class Comparisons {
@@ -22,6 +27,8 @@ public final class Comparisons {
         compare("fields", Comparisons::watchpoints);
         compare("exceptions", Comparisons::exceptions);
         compare("frames", Comparisons::threadsAtTheEnd);
+        compare("steps", Comparisons::stepsBySourceMap);
+        compare("sleeps", Comparisons::constructsAndStops);
         compare("monitors", Comparisons::monitors);
         compare("instances", Comparisons::instances);
         compare("swaps", Comparisons::hotSwap);
@@ -59,6 +66,7 @@ public final class Comparisons {
         StackFrame frame = session.runTo("mix");
         session.note(vm.version(), vm.canPopFrames(), vm.canGetInstanceInfo(), vm.topLevelThreadGroups().get(0).name());
         session.note(session.thread.status(), session.thread.suspendCount(), session.thread.threadGroup().parent().name());
+        session.attempt(() -> vm.allModules().stream().filter(module -> module.name() == null).count());
         session.note(session.thread.frames());
         describe(session, session.subject);
         describe(session, vm.classesByName("Subject$Shape").get(0));
@@ -147,6 +155,44 @@ public final class Comparisons {
             }
             session.requests.deleteEventRequests(all);
         }
+    }
+
+    /** As for Kotlin or JSP: three lines of Subject.steps become one line of another language. */
+    static void stepsBySourceMap(Session session) throws Exception {
+        int first = Debuggee.line("steps");
+        String map = "SMAP\nSubject.java\nOther\n*S Other\n*F\n+ 1 page.other\nweb/page.other\n*L\n"
+                + "10#1:" + first + ",3\n20,9:" + (first + 3) + "\n*E\n";
+        ClassWriter writer = new ClassWriter(0);
+        byte[] file = Files.readAllBytes(Debuggee.CLASSES.resolve("jdwp-programs/Subject.class"));
+        new ClassReader(file).accept(new ClassVisitor(Opcodes.ASM8, writer) {
+            @Override
+            public void visitSource(String source, String absent) {
+                super.visitSource(source, map);
+            }
+        }, 0);
+        session.vm.redefineClasses(Map.of(session.subject, writer.toByteArray()));
+        session.once(session.requests.createBreakpointRequest(session.method("steps").location()));
+        for (String stratum : List.of("Other", "Other", "Java")) {
+            session.vm.setDefaultStratum(stratum);
+            session.note(((StepEvent) session.once(session.step(STEP_LINE, STEP_OVER))).location().codeIndex());
+        }
+    }
+
+    static void constructsAndStops(Session session) throws Exception {
+        session.runTo("sleeps");
+        ThreadReference thread = session.thread;
+        ClassType errors = (ClassType) session.vm.classesByName("java.lang.Error").get(0);
+        ObjectReference error = errors.newInstance(thread, errors.concreteMethodByName("<init>", "(Ljava/lang/String;)V"),
+                List.of(session.vm.mirrorOf("stopped")), 0);
+        error.disableCollection();
+        ClassType strings = (ClassType) session.vm.classesByName("java.lang.String").get(0);
+        session.once(session.requests.createBreakpointRequest(strings.concreteMethodByName("<init>", "(Ljava/lang/String;)V").location()));
+        session.note(thread.frame(0).thisObject());
+        session.resume();
+        while (thread.status() != ThreadReference.THREAD_STATUS_SLEEPING) {
+            Thread.yield();
+        }
+        thread.stop(error);
     }
 
     static void eventsAtOneLocation(Session session) throws Exception {
@@ -257,6 +303,7 @@ public final class Comparisons {
         for (StackFrame frame : session.thread.frames(0, 3)) {
             session.note(frame.location().method().isObsolete());
         }
+        session.note(((StepEvent) session.once(session.step(STEP_LINE, STEP_OVER))).location().codeIndex());
         /* The caller did not change, so its running frame must meet a new breakpoint. */
         Method run = editable.methodsByName("run").get(0);
         session.note(session.once(session.requests.createBreakpointRequest(run.locationOfCodeIndex(4))));

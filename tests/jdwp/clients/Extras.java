@@ -21,6 +21,7 @@ public final class Extras {
         invokesAtAnOverflow();
         nestsInvokes();
         keepsNewObjects();
+        keepsFewNewObjects();
         resumesAndListensAgain();
         startsOnAThrow();
         losesNoEvent();
@@ -94,6 +95,17 @@ public final class Extras {
         }
     }
 
+    static void keepsFewNewObjects() throws Exception {
+        try (Session session = Session.attach(new Debuggee(Debuggee.VITRO, "values", Debuggee.LISTENING, "-Xmx32m")).load()) {
+            session.runTo("mix");
+            ArrayType bytes = (ArrayType) session.vm.classesByName("byte[]").get(0);
+            for (int i = 0; i < 40; i++) {
+                ArrayReference array = i < 20 ? (ArrayReference) session.call("large") : bytes.newInstance(4 << 20);
+                Debuggee.checkEqual(4 << 20, array.length());
+            }
+        }
+    }
+
     static void resumesAndListensAgain() throws Exception {
         try (Session first = Session.start(Debuggee.VITRO, "echo")) {
             first.breakpoint("square").enable();
@@ -108,9 +120,10 @@ public final class Extras {
     }
 
     static void startsOnAThrow() throws Exception {
-        for (String option : List.of(",onthrow=java.lang.IllegalStateException", ",onuncaught=y")) {
+        for (String option : List.of(",onthrow='java.lang.IllegalStateException'", ",onuncaught=y")) {
             try (Session session = Session.attach(new Debuggee(Debuggee.VITRO, "exceptions", Debuggee.LISTENING + option))) {
                 ExceptionEvent event = (ExceptionEvent) session.next().iterator().next();
+                session.requests.createVMDeathRequest().enable();
                 Debuggee.checkEqual(option.contains("onthrow") ? "main" : "doomed", event.thread().name());
                 checkOutput(session, "uncaught");
             }
@@ -138,6 +151,7 @@ public final class Extras {
                     session.subject.setValue(session.subject.fieldByName("released"), session.vm.mirrorOf(true));
                 }
             }
+            session.resume();
             Debuggee.checkEqual(List.of(String.valueOf(hits), "status 0"), session.debuggee.finish());
         }
     }

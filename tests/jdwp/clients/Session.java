@@ -50,17 +50,23 @@ final class Session implements AutoCloseable {
 
     Session load() throws Exception {
         Debuggee.check(next().iterator().next() instanceof VMStartEvent, "VM_START first");
+        requests.createVMDeathRequest().enable(); // Eclipse's JDI drops events once the VM is gone
         ClassPrepareRequest request = requests.createClassPrepareRequest();
         request.addClassFilter("Subject");
         subject = (ClassType) ((ClassPrepareEvent) once(request)).referenceType();
         return this;
     }
 
-    /** Resumes from the last stop, and waits for the next. */
-    EventSet next() throws InterruptedException {
+    void resume() {
         if (stop != null) {
             stop.resume();
+            stop = null;
         }
+    }
+
+    /** Resumes from the last stop, and waits for the next. */
+    EventSet next() throws InterruptedException {
+        resume();
         stop = vm.eventQueue().remove();
         if (stop.iterator().next() instanceof LocatableEvent event) {
             thread = event.thread();
@@ -132,7 +138,6 @@ final class Session implements AutoCloseable {
 
     /** Notes every event until the program ends, and then what it printed. */
     List<String> finish() throws Exception {
-        requests.createVMDeathRequest().enable(); // Eclipse's JDI drops events once the VM is gone
         for (boolean isOver = false; !isOver;) {
             EventSet events = next();
             isOver = events.iterator().next() instanceof VMDeathEvent;

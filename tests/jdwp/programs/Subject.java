@@ -204,6 +204,19 @@ public class Subject {
         System.out.println(TICKS.get());
     }
 
+    static void sleeps() {
+        Object text = new String("constructed"); // @sleeps
+        try {
+            Thread.sleep(Long.MAX_VALUE);
+        } catch (Throwable stopped) {
+            System.out.println(text + " " + stopped.getMessage());
+        }
+    }
+
+    static byte[] large() {
+        return new byte[4 << 20];
+    }
+
     static void echo() throws Exception {
         System.out.println("ready");
         while (System.in.read() >= 0) {
