@@ -129,6 +129,8 @@ Node *build_object(Builder *builder, Object *object, Class *owner);
 /* The object in one of `owner`'s roots. */
 Node *build_rooted(Builder *builder, Handle root, Class *owner);
 Node *build_mirror(Builder *builder, Class *class);
+/* Notes the class that the verifier has proved the value to have, where `holder` declares it. */
+void declare_type(Node *value, const Class *holder, const char *descriptor);
 /* NULL unless the node is a constant that is an instance of the class. Raw. */
 Object *known_instance(const Node *node, Class *class);
 /* These give NULL unless the value can never change. */

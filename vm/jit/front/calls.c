@@ -69,6 +69,7 @@ static Node *build_invocation(Builder *builder, const Call *call, Node *target) 
     node->type = call->result == TYPE_BOOLEAN ? TYPE_BOOLEAN : 0;
     node->state = build_state(builder, builder->scope->bci, builder->scope->depth);
     node->sequel = SEQUEL_RETURNED;
+    declare_type(node, call->method->holder, descriptor_result(call->method->descriptor->text));
     build_landing(builder, node);
     return call->result == TYPE_VOID ? NULL : node;
 }

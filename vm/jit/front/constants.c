@@ -63,6 +63,27 @@ Node *build_mirror(Builder *builder, Class *class) {
     return build_rooted(builder, class->mirror, class);
 }
 
+/* NULL for a class that has not been loaded, and for an interface, which is never verified. */
+static Class *declared_class(const Class *holder, const char *descriptor) {
+    if (*descriptor == '[') {
+        Class *component = declared_class(holder, descriptor + 1);
+        return component ? component->array_class : NULL;
+    }
+    if (*descriptor != 'L') {
+        return primitive_classes[type_of_letter(*descriptor)];
+    }
+    const char *name = descriptor + 1;
+    Loader *loader = strncmp(name, "java/", strlen("java/")) ? holder->loader : &boot_loader;
+    Class *class = loader_find(loader, symbol_intern(name, strcspn(name, ";")));
+    return class && !class_is_interface(class) ? class : NULL;
+}
+
+void declare_type(Node *value, const Class *holder, const char *descriptor) {
+    if (value->kind == KIND_REFERENCE && !value->class && !node_is_constant(value)) {
+        value->class = declared_class(holder, descriptor);
+    }
+}
+
 Object *known_instance(const Node *node, Class *class) {
     Object *object = node_is_constant(node) ? handle_get(node->object->handle) : NULL;
     return object_is_instance(object, class) ? object : NULL;

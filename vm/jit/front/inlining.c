@@ -13,6 +13,7 @@ enum {
     DEEPEST_LEVEL = 12,
     DEEPEST_FORCED_LEVEL = 60,
     BUDGET = 2500,
+    LOOP_BUDGET = 6000,
     FORCED_BUDGET = 12000,
     LARGE_MACHINE_CODE = 1500,
 };
@@ -20,6 +21,7 @@ enum {
 /* Frequencies, in executions for each entry of the method being compiled. */
 static const float rare = 0.02F;
 static const float frequent = 0.4F;
+static const float in_loop = 8;
 
 static unsigned activations_of(const Scope *scope, const Body *body) {
     unsigned count = 0;
@@ -38,7 +40,8 @@ static bool is_worthwhile(const Builder *builder, const Body *body) {
     if (body->code_length <= TRIVIAL_SIZE) {
         return frequency > rare / 8;
     }
-    if (!profile_invocations(body) || frequency < rare || builder->inlined_bytes > BUDGET) {
+    if (!profile_invocations(body) || frequency < rare ||
+        builder->inlined_bytes > (frequency >= in_loop ? LOOP_BUDGET : BUDGET)) {
         return false;
     }
     const Code *code = body->compilations ? body->compilations->code : NULL;

@@ -151,7 +151,11 @@ static Field *resolved_field(const Scope *scope, const Bytecode *instruction) {
 static Node *load_field(Builder *builder, Node *object, Field *field) {
     Node *value = fold_field(builder, object, field);
     if (!value) {
+        uint32_t first_new = builder->graph->node_count;
         value = build_load(builder, field_address(object, field));
+        if (value->id >= first_new) {
+            declare_type(value, field->holder, field->descriptor->text);
+        }
     }
     if (field->access & ACC_VOLATILE) {
         forget_memory(builder, ALIAS_RAW);
@@ -159,7 +163,6 @@ static Node *load_field(Builder *builder, Node *object, Field *field) {
     if (field->holder == known.String && field->offset == offsets.String_value &&
         !field_is_static(field) && value->operation == IR_LOAD) {
         value->non_null = true;
-        value->class = primitive_classes[TYPE_BYTE]->array_class;
     }
     return value;
 }
@@ -226,6 +229,9 @@ void translate_array_load(Builder *builder, Type type) {
         uint32_t first_new = builder->graph->node_count;
         element = build_load(builder, element_address(array, index, type));
         if (element->id >= first_new) {
+            Class *class =
+                type == TYPE_REFERENCE ? facts_of_object(array, builder->block).class : NULL;
+            element->class = class ? class->component : NULL;
             element->bounds = bounds;
         }
     }

@@ -259,6 +259,11 @@ Node *build_inlined(Builder *builder, const Call *call) {
     Node *fresh = scope.flow.order.count == 1 ? builder->fresh : NULL;
     Node *result = join_finish(builder, &scope.returns);
     builder->fresh = fresh;
+    if (result && result->operation == IR_PHI && scope.returns.count > 1 &&
+        result->block == builder->block) {
+        declare_type(result, call->method->holder,
+                     descriptor_result(call->method->descriptor->text));
+    }
     return result;
 }
 
@@ -341,7 +346,12 @@ static void take_arguments(Builder *builder) {
     }
     if (!method_is_static(method)) {
         scope->values[0]->non_null = true;
-        scope->values[0]->class = method->holder;
+        scope->values[0]->class = class_is_interface(method->holder) ? NULL : method->holder;
+    }
+    unsigned slot = !method_is_static(method);
+    EACH_PARAMETER (parameter, method->descriptor->text) {
+        declare_type(scope->values[slot], method->holder, parameter);
+        slot += type_info[type_of_letter(*parameter)].slots;
     }
 }
 

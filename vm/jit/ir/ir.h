@@ -83,6 +83,7 @@ struct Node {
         Method *method;
         void *function;
         Probe *probe;
+        const struct VectorLoop *vector;
         const uint32_t *table; /* a switch's length, then a successor for each value */
     };
     Node **inputs;

@@ -64,6 +64,7 @@ enum OperationProperties {
     X(CALL_INTERFACE, EFFECT | STOPS | CALLS) /* argument slots */                              \
     X(CALL_RUNTIME, EFFECT | STOPS | CALLS)   /* the slots of a Builtin, which has no frame */  \
     X(CALL_LEAF, EFFECT | CALLS)              /* C arguments; it neither collects nor throws */ \
+    X(VECTOR_LOOP, EFFECT | CALLS)            /* see passes/vectors.h */                        \
     X(CATCH, EFFECT)                          /* takes the pending exception */                 \
     X(MOVE, EFFECT)                           /* the register allocator's */                    \
     X(GOTO, ENDS)                                                                               \

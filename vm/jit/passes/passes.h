@@ -8,6 +8,7 @@
     X(phis)       \
     X(loops)      \
     X(hoisting)   \
+    X(vectors)    \
     X(dead_code)  \
     X(threading)  \
     X(selection)  \

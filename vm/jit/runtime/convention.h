@@ -43,7 +43,8 @@ enum { ARGUMENT_REGISTERS = 8 };
 #define KEPT_BY_C (1U << RBX | 1U << RBP | 1U << R12 | 1U << R13 | 1U << R14)
 
 static inline Register argument_register(unsigned slot) {
-    static const Register registers[] = {RSI, RDX, RCX, R8, R9, RDI, R10, RBX};
+    static const Register registers[] = {
+        RSI, RDX, RCX, R8, R9, RDI, R10, RBX, /* only a vector loop has more */ RBP, R12, R13, R14};
     return registers[slot];
 }
 

@@ -54,7 +54,7 @@ void x86_three(Assembler *assembler, unsigned opcode, unsigned reg, unsigned sec
                Operand operand) {
     unsigned bits = extension_bits(reg, operand);
     unsigned map = opcode >> 8 & 3;
-    unsigned tail = (~second & 15) << 3 | (opcode >> 10 & 3);
+    unsigned tail = (~second & 15) << 3 | (opcode & WHOLE_VECTOR ? 4 : 0) | (opcode >> 10 & 3);
     if (map == 1 && !(bits & 3) && !(opcode & WIDE)) {
         x86_bytes(assembler, 0xc5 | ((bits ? 0 : 0x80) | tail) << 8, 2);
     } else {

@@ -48,6 +48,7 @@ enum {
     VEX = 1 << 13,
     WIDE = 1 << 14,
     LOCKED = 1 << 15,
+    WHOLE_VECTOR = 1 << 16, /* 256 bits */
 };
 
 /* X(name, mnemonic, encoding), each as `reg, operand` unless it is a store. */

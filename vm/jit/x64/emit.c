@@ -268,6 +268,10 @@ static void emit_node(Emitter *emitter, const Node *node) {
     case IR_CALL ... IR_CALL_LEAF:
         emit_call(emitter, node);
         break;
+    case IR_VECTOR_LOOP:
+        emit_vector_loop(emitter, node);
+        emit_arrival(emitter, node, RAX);
+        break;
     case IR_CATCH:
         emit_catch(emitter, node);
         break;

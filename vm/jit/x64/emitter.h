@@ -46,6 +46,7 @@ void emit_conversion(Emitter *emitter, const Node *node);
 void emit_jump_if(Emitter *emitter, const Node *node, Condition condition, Label target);
 void emit_select(Emitter *emitter, const Node *node);
 void emit_compare(Emitter *emitter, const Node *node);
+void emit_vector_loop(Emitter *emitter, const Node *node);
 void emit_access(Emitter *emitter, const Node *node);
 void emit_allocation(Emitter *emitter, const Node *node);
 void emit_locking(Emitter *emitter, const Node *node);

@@ -2,6 +2,7 @@
 #include "vm/heap/object.h"
 #include "vm/jit/settings.h"
 #include "vm/jit/x64/emitter.h"
+#include "vm/runtime/monitor.h"
 #include "vm/runtime/options.h"
 
 static Operand address_of(Emitter *emitter, const Node *node) {
@@ -143,9 +144,28 @@ void emit_allocation(Emitter *emitter, const Node *node) {
     x86_bind(out, detour.back);
 }
 
-/* ---- Locks: only the first entry and the last exit of a thin lock are inline ---- */
+/* ---- Locks: thin ones are inline ---- */
+
+/* rax has the lock word that was found. Changes the count of re-entries, if that is all it takes.
+ */
+static void try_reentry(Emitter *emitter, const Detour *detour) {
+    Assembler *out = emitter->out;
+    bool enters = detour->node->operation == IR_LOCK;
+    x86(out, X86_LOAD, R11, in(RAX));
+    x86(out, X86_XOR, R11, IN_THREAD(lock_word));
+    x86_immediate(out, X86_CMP, in(R11), LOCK_REENTRY_MASK);
+    uint32_t other = x86_skip(out, ON_ABOVE_EQUAL);
+    x86_immediate(out, X86_AND, in(R11), LOCK_INFLATED);
+    uint32_t inflated = x86_skip(out, ON_NOT_EQUAL);
+    x86(out, X86_LEA, R11, at(RAX, enters ? LOCK_REENTRY : -LOCK_REENTRY));
+    x86(out, X86_CMPXCHG, R11, at(detour->node->input_locations[0], offsetof(Object, lock)));
+    x86_jump(out, ON_EQUAL, detour->back);
+    x86_land(out, other);
+    x86_land(out, inflated);
+}
 
 static void lock_slowly(Emitter *emitter, const Detour *detour) {
+    try_reentry(emitter, detour);
     emit_input(emitter, RAX, detour->node, 0);
     if (detour->node->operation == IR_LOCK) {
         emit_service(emitter, detour->node, SERVICE_lock);

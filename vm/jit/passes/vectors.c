@@ -1,0 +1,268 @@
+/* Runs most of a simple array loop with vector instructions, before the loop itself, which then
+   does the last few elements. The loop must count up by one, have lost all its checks to
+   range_checks.c, and do nothing but store elements or add up integers. */
+#include "vm/jit/passes/vectors.h"
+
+#include "vm/jit/ir/facts.h"
+#include "vm/jit/ir/fold.h"
+#include "vm/jit/passes/passes.h"
+
+enum { FEWEST_ITERATIONS = 12 };
+
+typedef struct Plan {
+    Graph *graph;
+    Loop *loop;
+    Node *counter;
+    Node *limit;
+    Node *sum; /* a phi, or NULL */
+    VectorLoop vector;
+    Node *inputs[MOST_VECTOR_INPUTS]; /* an index is as yet only its offset from the counter */
+    unsigned input_count;
+} Plan;
+
+static bool is_invariant(const Plan *plan, const Node *node) {
+    return !loop_contains(plan->loop, node->block);
+}
+
+/* The other input of `phi + other`, or NULL. */
+static Node *addend(const Node *sum, const Node *phi) {
+    bool adds = sum->operation == IR_ADD && (sum->inputs[0] == phi || sum->inputs[1] == phi);
+    return adds ? sum->inputs[sum->inputs[0] == phi] : NULL;
+}
+
+static bool find_shape(Plan *plan) {
+    const Block *header = plan->loop->header;
+    if (header->predecessors.count != 2 || header->end->operation != IR_BRANCH ||
+        header->phis.count > 2 ||
+        header->frequency < FEWEST_ITERATIONS * loop_preheader(plan->loop)->frequency) {
+        return false;
+    }
+    VECTOR_EACH (block, &plan->loop->blocks) {
+        if ((*block)->loop != plan->loop ||
+            (*block != header && (*block)->end->operation != IR_GOTO)) {
+            return false;
+        }
+    }
+    Test stays = loop_contains(plan->loop, header->successors.items[0])
+                     ? test_of(header->end)
+                     : test_negate(test_of(header->end));
+    VECTOR_EACH (phi, &header->phis) {
+        *(*phi == stays.left ? &plan->counter : &plan->sum) = *phi;
+    }
+    plan->limit = stays.right;
+    Node *stride = plan->counter ? addend(plan->counter->inputs[1], plan->counter) : NULL;
+    return stride && node_is_number(stride, 1) && stride->kind == KIND_INT &&
+           stays.condition == IF_LESS && is_invariant(plan, plan->limit);
+}
+
+/* ---- Steps. Each function gives the step that has the value, or -1. ---- */
+
+static int add_step(Plan *plan, Step step) {
+    if (plan->vector.step_count == MOST_STEPS) {
+        return -1;
+    }
+    plan->vector.steps[plan->vector.step_count] = step;
+    return (int)plan->vector.step_count++;
+}
+
+static int plan_access(Plan *plan, const Node *access, int stored) {
+    Node *index = access->inputs[1];
+    Node *offset = index == plan->counter ? constant_new(plan->graph, KIND_INT, 0)
+                                          : addend(index, plan->counter);
+    if (!offset || !is_invariant(plan, offset) || !is_invariant(plan, access->inputs[0]) ||
+        access->type == TYPE_REFERENCE || access->alias < ALIAS_FIRST_ARRAY ||
+        access->alias >= ALIAS_FIRST_FIELD) {
+        return -1;
+    }
+    unsigned input = 0;
+    for (unsigned i = 0; i < plan->vector.step_count; i++) {
+        const Step *step = &plan->vector.steps[i];
+        if (!step->is_invariant && step->input && plan->inputs[step->input] == access->inputs[0] &&
+            plan->inputs[step->input + 1] == offset) {
+            input = step->input;
+        }
+    }
+    if (!input && plan->input_count + 2 <= MOST_VECTOR_INPUTS) {
+        input = plan->input_count;
+        plan->inputs[plan->input_count++] = access->inputs[0];
+        plan->inputs[plan->input_count++] = offset;
+    }
+    return input ? add_step(plan, (Step){access, false, input, {stored}}) : -1;
+}
+
+static int find_step(const Plan *plan, const Node *node) {
+    for (unsigned i = 0; i < plan->vector.step_count; i++) {
+        if (plan->vector.steps[i].node == node) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+/* Lanes narrower than an int drop the upper bits early, which only some operations allow. */
+static bool has_instruction(const Node *node, unsigned lane_size) {
+    unsigned size = kind_is_double_slot(node->kind) ? 8 : 4;
+    bool floating = kind_is_floating(node->kind);
+    switch (node->operation) {
+    case IR_ADD:
+    case IR_SUBTRACT:
+    case IR_AND ... IR_XOR:
+        return floating ? size == lane_size : size >= lane_size;
+    case IR_MULTIPLY:
+        return size == lane_size && node->kind != KIND_LONG;
+    case IR_DIVIDE:
+    case IR_SQUARE_ROOT:
+        return size == lane_size && floating;
+    case IR_SHIFT_LEFT ... IR_SHIFT_UNSIGNED:
+        return size == lane_size && node_is_constant(node->inputs[1]) &&
+               !(node->operation == IR_SHIFT_RIGHT && size == 8);
+    default:
+        return false;
+    }
+}
+
+static int plan_value(Plan *plan, Node *node) {
+    unsigned lane_size = plan->vector.lane_size;
+    int found = find_step(plan, node);
+    if (found >= 0 || (node->operation == IR_LOAD && !is_invariant(plan, node))) {
+        return found;
+    }
+    if (is_invariant(plan, node)) {
+        if (!node_is_constant(node) && plan->input_count == MOST_VECTOR_INPUTS) {
+            return -1;
+        }
+        unsigned input = node_is_constant(node) ? 0 : plan->input_count++;
+        plan->inputs[input] = input ? node : NULL;
+        return add_step(plan, (Step){node, true, input, {0}});
+    }
+    /* A load has already been widened to its lane. */
+    bool widens_load = node->operation == IR_CONVERT && node->kind == KIND_LONG &&
+                       node->inputs[0]->kind == KIND_INT && node->inputs[0]->operation == IR_LOAD &&
+                       !is_invariant(plan, node->inputs[0]);
+    if (widens_load || (node->operation == IR_NARROW && type_info[node->type].size >= lane_size)) {
+        return plan_value(plan, node->inputs[0]);
+    }
+    if (!has_instruction(node, lane_size)) {
+        return -1;
+    }
+    bool shifts = node->operation >= IR_SHIFT_LEFT && node->operation <= IR_SHIFT_UNSIGNED;
+    int left = plan_value(plan, node->inputs[0]);
+    int right = shifts || node->input_count == 1 ? left : plan_value(plan, node->inputs[1]);
+    return left < 0 || right < 0 ? -1 : add_step(plan, (Step){node, false, 0, {left, right}});
+}
+
+/* Loads and stores keep their order. */
+static bool plan_node(Plan *plan, Node *node) {
+    unsigned size = type_info[node->type].size;
+    switch (node->operation) {
+    case IR_LOAD:
+        return (kind_is_floating(node->kind) ? size == plan->vector.lane_size
+                                             : size <= plan->vector.lane_size) &&
+               plan_access(plan, node, 0) >= 0;
+    case IR_STORE: {
+        int value = size == plan->vector.lane_size && node->block != plan->loop->header
+                        ? plan_value(plan, node->inputs[2])
+                        : -1;
+        return value >= 0 && plan_access(plan, node, value) >= 0;
+    }
+    default:
+        return node_has(node, PURE) || node->operation == IR_POLL;
+    }
+}
+
+static unsigned choose_lane_size(const Plan *plan) {
+    if (plan->sum) {
+        return plan->sum->kind == KIND_INT ? 4 : plan->sum->kind == KIND_LONG ? 8 : 0;
+    }
+    VECTOR_EACH (block, &plan->loop->blocks) {
+        VECTOR_EACH (node, &(*block)->nodes) {
+            if ((*node)->operation == IR_STORE) {
+                return type_info[(*node)->type].size;
+            }
+        }
+    }
+    return 0;
+}
+
+static bool plan_loop(Plan *plan) {
+    if (!find_shape(plan) || !(plan->vector.lane_size = choose_lane_size(plan))) {
+        return false;
+    }
+    VECTOR_EACH (block, &plan->loop->blocks) {
+        VECTOR_EACH (node, &(*block)->nodes) {
+            if (!plan_node(plan, *node)) {
+                return false;
+            }
+        }
+    }
+    Node *term = plan->sum ? addend(plan->sum->inputs[1], plan->sum) : NULL;
+    plan->vector.summed = term ? plan_value(plan, term) : -1;
+    return plan->input_count > 1 && (!plan->sum || plan->vector.summed >= 0);
+}
+
+/* ---- Before the loop ---- */
+
+static Node *zero_if(const Plan *plan, Test test, Node *count) {
+    Node *inputs[] = {test.left, test.right, constant_new(plan->graph, KIND_INT, 0), count};
+    return fold(plan->graph, loop_preheader(plan->loop),
+                (Node){.operation = IR_SELECT,
+                       .kind = KIND_INT,
+                       .condition = test.condition,
+                       .input_count = 4,
+                       .inputs = inputs});
+}
+
+/* No element is done at once if one iteration could read or write what another writes. */
+static Node *count_elements(const Plan *plan, Node *start) {
+    Block *preheader = loop_preheader(plan->loop);
+    Node *whole = constant_new(plan->graph, KIND_INT, -(int)(VECTOR_SIZE / plan->vector.lane_size));
+    Node *count = fold_binary(plan->graph, preheader, IR_SUBTRACT, plan->limit, start);
+    count = zero_if(plan, (Test){IF_GREATER_EQUAL, start, plan->limit},
+                    fold_binary(plan->graph, preheader, IR_AND, count, whole));
+    const Step *end = plan->vector.steps + plan->vector.step_count;
+    for (const Step *store = plan->vector.steps; store < end; store++) {
+        for (const Step *other = plan->vector.steps;
+             store->node->operation == IR_STORE && other < end; other++) {
+            if (!other->is_invariant && other->input && other->node->alias == store->node->alias &&
+                plan->inputs[other->input + 1] != plan->inputs[store->input + 1]) {
+                count = zero_if(
+                    plan, (Test){IF_EQUAL, plan->inputs[store->input], plan->inputs[other->input]},
+                    count);
+            }
+        }
+    }
+    return count;
+}
+
+static void insert(Plan *plan) {
+    Graph *graph = plan->graph;
+    Block *preheader = loop_preheader(plan->loop);
+    Node *start = plan->counter->inputs[0];
+    plan->inputs[0] = count_elements(plan, start);
+    if (node_is_number(plan->inputs[0], 0)) {
+        return;
+    }
+    for (unsigned i = 1; i < plan->input_count; i++) {
+        if (plan->inputs[i - 1]->kind == KIND_REFERENCE) {
+            plan->inputs[i] = fold_binary(graph, preheader, IR_ADD, start, plan->inputs[i]);
+        }
+    }
+    Node *node = node_new(graph, IR_VECTOR_LOOP, plan->sum ? plan->sum->kind : KIND_UNSET,
+                          plan->input_count, plan->inputs);
+    node->vector = arena_copy(&graph->arena, &plan->vector, sizeof plan->vector);
+    node->bci = plan->loop->header->end->bci;
+    block_append(graph, preheader, node);
+    plan->counter->inputs[0] = fold_binary(graph, preheader, IR_ADD, start, plan->inputs[0]);
+    if (plan->sum) {
+        plan->sum->inputs[0] = fold_binary(graph, preheader, IR_ADD, plan->sum->inputs[0], node);
+    }
+}
+
+void pass_vectors(Graph *graph) {
+    VECTOR_EACH (loop, &graph->loops) {
+        Plan plan = {.graph = graph, .loop = *loop, .input_count = 1};
+        if (plan_loop(&plan)) {
+            insert(&plan);
+        }
+    }
+}

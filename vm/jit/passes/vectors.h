@@ -1,0 +1,24 @@
+/* What an IR_VECTOR_LOOP node does. Its first input is the number of elements, a multiple of the
+   number of lanes; it gives the sum, if it has one. */
+#pragma once
+
+#include "vm/jit/ir/ir.h"
+
+enum { VECTOR_SIZE = 32, MOST_STEPS = 14, MOST_VECTOR_INPUTS = 12 };
+
+/* One node of the scalar loop, done on all lanes. Step n keeps its value in vector register n. */
+typedef struct Step {
+    const Node *node;
+    bool is_invariant; /* the node is from outside the loop, and fills every lane */
+    /* For an invariant, its input; for an access, that of its array, which its first index follows.
+       0 for a number. */
+    uint8_t input;
+    uint8_t operands[2]; /* earlier steps */
+} Step;
+
+typedef struct VectorLoop {
+    Step steps[MOST_STEPS];
+    unsigned step_count;
+    unsigned lane_size;
+    int summed; /* a step, or -1 */
+} VectorLoop;

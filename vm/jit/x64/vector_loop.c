@@ -1,0 +1,136 @@
+/* IR_VECTOR_LOOP, in AVX2. rax counts elements, and the register after the last step's sums. */
+#include "vm/heap/object.h"
+#include "vm/jit/passes/vectors.h"
+#include "vm/jit/x64/emitter.h"
+
+enum {
+    PACKED = VEX | WHOLE_VECTOR | PREFIX_66,
+    SUMS = XMM0 + MOST_STEPS,
+    VMOVDQU_LOAD = VEX | WHOLE_VECTOR | PREFIX_F3 | MAP_0F | 0x6f,
+    VMOVDQU_STORE = VEX | WHOLE_VECTOR | PREFIX_F3 | MAP_0F | 0x7f,
+    VEXTRACTI128 = PACKED | MAP_0F3A | 0x39,
+    VPSHUFD = VEX | PREFIX_66 | MAP_0F | 0x70,
+    VZEROUPPER = 0x77f8c5,
+};
+
+/* By the log2 of a lane's size. */
+static const uint8_t additions[] = {0xfc, 0xfd, 0xfe, 0xd4};
+static const uint8_t subtractions[] = {0xf8, 0xf9, 0xfa, 0xfb};
+static const uint8_t broadcasts[] = {0x78, 0x79, 0x58, 0x59};
+/* By that of the element's, then of the lane's; sign-extending, and 0x10 more for zero-extending.
+ */
+static const uint8_t extensions[][4] = {{0, 0x20, 0x21, 0x22}, {0, 0, 0x23, 0x24}, {0, 0, 0, 0x25}};
+
+static unsigned arithmetic_opcode(const Node *node, unsigned lane) {
+    static const uint8_t floating[] = {[IR_ADD] = 0x58,
+                                       [IR_MULTIPLY] = 0x59,
+                                       [IR_SUBTRACT] = 0x5c,
+                                       [IR_DIVIDE] = 0x5e,
+                                       [IR_SQUARE_ROOT] = 0x51};
+    static const uint8_t bitwise[] = {[IR_AND] = 0xdb, [IR_OR] = 0xeb, [IR_XOR] = 0xef};
+    if (kind_is_floating(node->kind)) {
+        return (node->kind == KIND_DOUBLE ? PACKED : VEX | WHOLE_VECTOR) | MAP_0F |
+               floating[node->operation];
+    }
+    switch (node->operation) {
+    case IR_ADD:
+        return PACKED | MAP_0F | additions[lane];
+    case IR_SUBTRACT:
+        return PACKED | MAP_0F | subtractions[lane];
+    case IR_MULTIPLY:
+        return PACKED | MAP_0F38 | 0x40;
+    default:
+        return PACKED | MAP_0F | bitwise[node->operation];
+    }
+}
+
+static void emit_step(Assembler *out, const Node *loop, unsigned number, unsigned lane) {
+    const Step *step = &loop->vector->steps[number];
+    const Node *node = step->node;
+    unsigned result = XMM0 + number;
+    unsigned left = XMM0 + step->operands[0];
+    Operand element = at_index(loop->input_locations[step->input], RAX, node->scale, 0);
+    if (node->operation == IR_LOAD) {
+        unsigned widening = node->scale < lane ? extensions[node->scale][lane] +
+                                                     (node->type == TYPE_CHAR ? 0x10 : 0)
+                                               : 0;
+        x86(out, widening ? PACKED | MAP_0F38 | widening : VMOVDQU_LOAD, result, element);
+    } else if (node->operation == IR_STORE) {
+        x86(out, VMOVDQU_STORE, left, element);
+    } else if (node->operation >= IR_SHIFT_LEFT && node->operation <= IR_SHIFT_UNSIGNED) {
+        unsigned extension = node->operation == IR_SHIFT_LEFT    ? 6
+                             : node->operation == IR_SHIFT_RIGHT ? 4
+                                                                 : 2;
+        x86_three(out, PACKED | MAP_0F | (0x70 + lane), extension, result, in(left));
+        x86_bytes(out, node->inputs[1]->bits & ((8 << lane) - 1), 1);
+    } else {
+        x86_three(out, arithmetic_opcode(node, lane), result, node->input_count == 1 ? 0 : left,
+                  in(XMM0 + step->operands[1]));
+    }
+}
+
+/* Fills the invariants, and turns each array into the address of its first element. */
+static void emit_setup(Assembler *out, const Node *loop, unsigned lane) {
+    const Location *inputs = loop->input_locations;
+    uint32_t addressed = 0;
+    for (unsigned i = 0; i < loop->vector->step_count; i++) {
+        const Step *step = &loop->vector->steps[i];
+        if (step->is_invariant) {
+            if (!step->input) {
+                x86_load_immediate(out, RAX, step->node->bits);
+            }
+            x86_move(out, in(XMM0 + i), in(step->input ? inputs[step->input] : RAX));
+            x86(out, PACKED | MAP_0F38 | broadcasts[lane], XMM0 + i, in(XMM0 + i));
+        } else if (step->input && !(addressed >> step->input & 1)) {
+            addressed |= 1U << step->input;
+            unsigned array = inputs[step->input];
+            x86(out, WIDE | X86_LEA, array,
+                at_index(array, inputs[step->input + 1], step->node->scale, ARRAY_DATA_OFFSET));
+        }
+    }
+}
+
+static void emit_total(Assembler *out, unsigned lane) {
+    unsigned add = VEX | PREFIX_66 | MAP_0F | additions[lane];
+    x86(out, VEXTRACTI128, SUMS, in(XMM15));
+    x86_bytes(out, 1, 1);
+    x86_three(out, add, SUMS, SUMS, in(XMM15));
+    for (unsigned size = 3; size >= lane; size--) {
+        x86(out, VPSHUFD, XMM15, in(SUMS));
+        x86_bytes(out, size == 3 ? 0x0e : 0x01, 1);
+        x86_three(out, add, SUMS, SUMS, in(XMM15));
+    }
+    x86_move(out, in(RAX), in(SUMS));
+}
+
+void emit_vector_loop(Emitter *emitter, const Node *node) {
+    Assembler *out = emitter->out;
+    const VectorLoop *vector = node->vector;
+    unsigned lane = __builtin_ctz(vector->lane_size);
+    unsigned count = node->input_locations[0];
+    Label again = x86_label(out);
+    Label done = x86_label(out);
+    emit_setup(out, node, lane);
+    x86_three(out, X86_XORPS, SUMS, SUMS, in(SUMS));
+    x86(out, X86_XOR, RAX, in(RAX));
+    x86(out, X86_TEST, count, in(count));
+    x86_jump(out, ON_EQUAL, done);
+    x86_align(out, VECTOR_SIZE);
+    x86_bind(out, again);
+    for (unsigned i = 0; i < vector->step_count; i++) {
+        if (!vector->steps[i].is_invariant) {
+            emit_step(out, node, i, lane);
+        }
+    }
+    if (vector->summed >= 0) {
+        x86_three(out, PACKED | MAP_0F | additions[lane], SUMS, SUMS, in(XMM0 + vector->summed));
+    }
+    x86_immediate(out, X86_ADD, in(RAX), VECTOR_SIZE >> lane);
+    x86(out, X86_CMP, RAX, in(count));
+    x86_jump(out, ON_BELOW, again);
+    x86_bind(out, done);
+    if (vector->summed >= 0) {
+        emit_total(out, lane);
+    }
+    x86_bytes(out, VZEROUPPER, 3);
+}
