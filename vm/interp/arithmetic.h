@@ -22,11 +22,17 @@ static inline int64_t long_remainder(int64_t dividend, int64_t divisor) {
 
 /* These saturate, and take NaN to zero. */
 static inline int32_t double_to_int(double value) {
-    return value >= 0x1p31 ? INT32_MAX : value > -0x1p31 ? (int32_t)value : value < 0 ? INT32_MIN : 0;
+    return value >= 0x1p31   ? INT32_MAX
+           : value > -0x1p31 ? (int32_t)value
+           : value < 0       ? INT32_MIN
+                             : 0;
 }
 
 static inline int64_t double_to_long(double value) {
-    return value >= 0x1p63 ? INT64_MAX : value > -0x1p63 ? (int64_t)value : value < 0 ? INT64_MIN : 0;
+    return value >= 0x1p63   ? INT64_MAX
+           : value > -0x1p63 ? (int64_t)value
+           : value < 0       ? INT64_MIN
+                             : 0;
 }
 
 static inline int32_t compare_doubles(double left, double right, int32_t if_unordered) {

@@ -14,7 +14,8 @@ bool callee_is_interpreted(const Thread *thread, const Method *method);
 Value callee_run(Thread *thread, Method *method, Value *slots);
 
 static inline bool frame_fits(const Thread *thread, const Body *body, const Value *slots) {
-    return (char *)(slots + body->max_slots + body->max_stack) + sizeof(Frame) <= thread->java_limit;
+    return (char *)(slots + body->max_slots + body->max_stack) + sizeof(Frame) <=
+           thread->java_limit;
 }
 
 /* For a call that does not fit: true if the reserve has been opened, else throws. */
@@ -43,5 +44,6 @@ Value frame_finish(Thread *thread, Frame *frame, Value result);
 void frame_abandon(Thread *thread, Frame *frame);
 /* Puts those back on the caller's operand stack. */
 void frame_restore_arguments(Thread *thread, Frame *caller);
-/* Unwinds to the frame that goes on, and returns it; NULL once a FRAME_RETURNS_TO_C one has ended. */
+/* Unwinds to the frame that goes on, and returns it; NULL once a FRAME_RETURNS_TO_C one has ended.
+ */
 Frame *frame_unwind(Thread *thread);

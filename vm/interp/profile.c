@@ -57,7 +57,8 @@ Method *profile_method(Body *body, unsigned bci) {
         return instruction->site->method;
     }
     /* Only invokestatic has its operand while it is still RESOLVE. */
-    bool has_method = handler == HANDLER_RESOLVE ? body->code[bci] == OP_INVOKESTATIC : handler != HANDLER_CALL_LINKED;
+    bool has_method = handler == HANDLER_RESOLVE ? body->code[bci] == OP_INVOKESTATIC
+                                                 : handler != HANDLER_CALL_LINKED;
     return has_method ? instruction->method : NULL;
 }
 
@@ -77,10 +78,12 @@ static void forget_dead_receivers(CallSite *site) {
 
 void profile_forget_dead_classes(Body *body) {
     Instruction *enter = body->instructions ? code_at(body, PROBE_ENTRY) : NULL;
-    for (Instruction *instruction = enter; enter && instruction <= enter + enter->index; instruction++) {
+    for (Instruction *instruction = enter; enter && instruction <= enter + enter->index;
+         instruction++) {
         if (is_dispatch(instruction->plain)) {
             forget_dead_receivers(instruction->site);
-        } else if (is_type_check(instruction->plain) && seen_class(instruction) && !seen_class(instruction)->marked) {
+        } else if (is_type_check(instruction->plain) && seen_class(instruction) &&
+                   !seen_class(instruction)->marked) {
             instruction->seen = 0;
         }
     }

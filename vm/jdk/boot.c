@@ -40,7 +40,9 @@ static bool start_main_thread(Thread *thread) {
     HANDLE_SCOPE(thread);
     system_thread_group = heap_new_global(call_new(thread, known.ThreadGroup, "()V"));
     Handle name = handle_new(thread, string_new(thread, "main"));
-    main_thread_group = heap_new_global(call_new(thread, known.ThreadGroup, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", system_thread_group, name));
+    main_thread_group = heap_new_global(call_new(thread, known.ThreadGroup,
+                                                 "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                                                 system_thread_group, name));
     return !thread->exception && thread_object_create_main(thread);
 }
 
@@ -64,8 +66,10 @@ static bool run_first_phase(Thread *thread) {
 
 /* A full stack could not initialise these when it first needs them. */
 static bool prepare_exceptions(Thread *thread) {
-    static const char *const names[] = {"java/lang/NullPointerException", "java/lang/ClassCastException",
-        "java/lang/ArrayStoreException", "java/lang/ArithmeticException", "java/lang/IllegalMonitorStateException", "java/lang/IllegalArgumentException"};
+    static const char *const names[] = {
+        "java/lang/NullPointerException",         "java/lang/ClassCastException",
+        "java/lang/ArrayStoreException",          "java/lang/ArithmeticException",
+        "java/lang/IllegalMonitorStateException", "java/lang/IllegalArgumentException"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (!boot_class(thread, names[i])) {
             return false;
@@ -76,13 +80,19 @@ static bool prepare_exceptions(Thread *thread) {
 
 /* On failure the library prints the reason itself. */
 static bool start_module_system(Thread *thread) {
-    return !call_static(thread, known.System, "initPhase2", "(ZZ)I", false, false).i && !thread->exception;
+    return !call_static(thread, known.System, "initPhase2", "(ZZ)I", false, false).i &&
+           !thread->exception;
 }
 
 static bool start_class_loaders(Thread *thread) {
     call_static(thread, known.System, "initPhase3", "()V");
-    system_class_loader = heap_new_global(call_static(thread, known.ClassLoader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").object);
-    platform_class_loader = heap_new_global(call_static(thread, known.ClassLoader, "getPlatformClassLoader", "()Ljava/lang/ClassLoader;").object);
+    system_class_loader = heap_new_global(
+        call_static(thread, known.ClassLoader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;")
+            .object);
+    platform_class_loader =
+        heap_new_global(call_static(thread, known.ClassLoader, "getPlatformClassLoader",
+                                    "()Ljava/lang/ClassLoader;")
+                            .object);
     return !thread->exception;
 }
 
@@ -90,9 +100,11 @@ static bool start_class_loaders(Thread *thread) {
 static void report_failure(Thread *thread) {
     AUTO_RELEASE Arena arena = {0};
     const char *prefix = "Error occurred during initialization of VM\n";
-    for (Object *error = thread->exception, *last = NULL; error && error != last; last = error, error = object_get(error, offsets.Throwable_cause)) {
+    for (Object *error = thread->exception, *last = NULL; error && error != last;
+         last = error, error = object_get(error, offsets.Throwable_cause)) {
         AUTO_FREE char *message = string_text(object_get(error, offsets.Throwable_detailMessage));
-        printf("%s%s%s%s\n", prefix, class_name(&arena, object_class(error)), message ? ": " : "", message ? message : "");
+        printf("%s%s%s%s\n", prefix, class_name(&arena, object_class(error)), message ? ": " : "",
+               message ? message : "");
         prefix = "Caused by: ";
     }
     fflush(stdout);
@@ -109,7 +121,8 @@ Thread *vm_boot(void) {
     }
     jit_initialize(thread);
     if (!start_core_classes(thread) || !start_main_thread(thread) || !run_first_phase(thread) ||
-        !prepare_exceptions(thread) || !start_module_system(thread) || !start_class_loaders(thread)) {
+        !prepare_exceptions(thread) || !start_module_system(thread) ||
+        !start_class_loaders(thread)) {
         report_failure(thread);
         return NULL;
     }

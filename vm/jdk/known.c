@@ -79,5 +79,7 @@ Class *boot_class(Thread *thread, const char *name) {
 }
 
 Class *known_class(Thread *thread, Class **entry) {
-    return *entry && class_is_initialized(*entry) ? *entry : boot_class(thread, class_names[entry - entries]);
+    return *entry && class_is_initialized(*entry)
+               ? *entry
+               : boot_class(thread, class_names[entry - entries]);
 }

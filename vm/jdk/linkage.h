@@ -15,8 +15,10 @@ typedef struct Linkage {
 } Linkage;
 
 Object *linkage_method_type(Thread *thread, Handle result, Handle parameters);
-Object *linkage_method_handle(Thread *thread, const Linkage *linkage, ReferenceKind kind, Handle owner);
+Object *linkage_method_handle(Thread *thread, const Linkage *linkage, ReferenceKind kind,
+                              Handle owner);
 Object *linkage_dynamic_constant(Thread *thread, const Linkage *linkage);
 /* These return the adapter's MemberName, and may put an appendix in the one-element box. */
 Object *linkage_call_site(Thread *thread, const Linkage *linkage, Handle appendix_box);
-Object *linkage_polymorphic_call(Thread *thread, const Linkage *linkage, Handle owner, Handle appendix_box);
+Object *linkage_polymorphic_call(Thread *thread, const Linkage *linkage, Handle owner,
+                                 Handle appendix_box);

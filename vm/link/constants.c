@@ -14,15 +14,20 @@
 /* Each of these does nothing when an exception is pending, so a sequence is checked at its end. */
 
 static Handle type_constant(Thread *thread, Class *from, const char *descriptor) {
-    Class *class = thread->exception ? NULL : loader_load_descriptor(thread, from->loader, descriptor);
-    return class && (class_is_primitive(class) || access_check_class(thread, from, class)) ? class->mirror : NULL;
+    Class *class =
+        thread->exception ? NULL : loader_load_descriptor(thread, from->loader, descriptor);
+    return class && (class_is_primitive(class) || access_check_class(thread, from, class))
+               ? class->mirror
+               : NULL;
 }
 
 static Handle method_type(Thread *thread, Class *from, const Symbol *descriptor) {
     if (thread->exception) {
         return NULL;
     }
-    Handle parameters = handle_new(thread, array_new_of(thread, known.Class, (int32_t)descriptor_argument_count(descriptor->text)));
+    Handle parameters =
+        handle_new(thread, array_new_of(thread, known.Class,
+                                        (int32_t)descriptor_argument_count(descriptor->text)));
     int32_t index = 0;
     EACH_PARAMETER (parameter, descriptor->text) {
         Handle type = type_constant(thread, from, parameter);
@@ -30,14 +35,19 @@ static Handle method_type(Thread *thread, Class *from, const Symbol *descriptor)
             array_set(*parameters, index++, *type);
         }
     }
-    return handle_new(thread, linkage_method_type(thread, type_constant(thread, from, descriptor_result(descriptor->text)), parameters));
+    return handle_new(
+        thread,
+        linkage_method_type(
+            thread, type_constant(thread, from, descriptor_result(descriptor->text)), parameters));
 }
 
 static Linkage describe(Thread *thread, ConstantPool *pool, const MemberReference *member) {
     const char *descriptor = member->descriptor->text;
     Linkage linkage = {.caller = pool->holder->mirror};
-    linkage.type = *descriptor == '(' ? method_type(thread, pool->holder, member->descriptor) : type_constant(thread, pool->holder, descriptor);
-    linkage.name = thread->exception ? NULL : handle_new(thread, string_from_symbol(thread, member->name));
+    linkage.type = *descriptor == '(' ? method_type(thread, pool->holder, member->descriptor)
+                                      : type_constant(thread, pool->holder, descriptor);
+    linkage.name =
+        thread->exception ? NULL : handle_new(thread, string_from_symbol(thread, member->name));
     return linkage;
 }
 
@@ -53,9 +63,13 @@ static Object *method_handle(Thread *thread, ConstantPool *pool, unsigned index)
 }
 
 static Handle bootstrap_arguments(Thread *thread, ConstantPool *pool, const Bootstrap *bootstrap) {
-    Handle arguments = thread->exception ? NULL : handle_new(thread, array_new_of(thread, known.Object, bootstrap->argument_count));
+    Handle arguments =
+        thread->exception
+            ? NULL
+            : handle_new(thread, array_new_of(thread, known.Object, bootstrap->argument_count));
     for (int32_t i = 0; i < bootstrap->argument_count && !thread->exception; i++) {
-        Handle argument = resolve_constant(thread, pool, read_big_endian_16(bootstrap->arguments + 2 * i));
+        Handle argument =
+            resolve_constant(thread, pool, read_big_endian_16(bootstrap->arguments + 2 * i));
         array_set(*arguments, i, handle_get(argument));
     }
     return arguments;
@@ -123,7 +137,8 @@ Handle resolve_constant(Thread *thread, ConstantPool *pool, unsigned index) {
     return atomic_compare_exchange_strong(&pool->resolved[index], &winner, root) ? root : winner;
 }
 
-static Object *link_adapter(Thread *thread, ConstantPool *pool, unsigned index, Handle appendix_box) {
+static Object *link_adapter(Thread *thread, ConstantPool *pool, unsigned index,
+                            Handle appendix_box) {
     if (pool_tag(pool, index) == CONSTANT_INVOKE_DYNAMIC) {
         Linkage linkage = describe_dynamic(thread, pool, index);
         Object *adapter = linkage_call_site(thread, &linkage, appendix_box);

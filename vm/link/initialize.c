@@ -46,8 +46,10 @@ static bool set_constant_values(Thread *thread, Class *class) {
             continue;
         }
         ConstantPool *pool = field->attributes.pool;
-        Value value = field->type == TYPE_REFERENCE ? (Value){.object = handle_get(resolve_constant(thread, pool, field->constant_value))}
-                                                    : pool_number(pool, field->constant_value);
+        Value value = field->type == TYPE_REFERENCE
+                          ? (Value){.object = handle_get(
+                                        resolve_constant(thread, pool, field->constant_value))}
+                          : pool_number(pool, field->constant_value);
         if (thread->exception) {
             return false;
         }
@@ -59,7 +61,8 @@ static bool set_constant_values(Thread *thread, Class *class) {
 /* The claim outlasts the debugger's event, so no thread runs the class before its probes are in. */
 static bool prepare(Thread *thread, Class *class) {
     bool claimed = claim(thread, class);
-    if (class->state == CLASS_LOADED && layout_vtable(thread, class) && set_constant_values(thread, class)) {
+    if (class->state == CLASS_LOADED && layout_vtable(thread, class) &&
+        set_constant_values(thread, class)) {
         jit_on_class_linked(thread, class);
         class->state = CLASS_LINKED;
         if (debug_wants(DEBUG_CLASSES)) {
@@ -82,7 +85,8 @@ bool class_link(Thread *thread, Class *class) {
             return false;
         }
     }
-    return (class->trusted || verify_class(thread, class)) && (class->state >= CLASS_LINKED || prepare(thread, class));
+    return (class->trusted || verify_class(thread, class)) &&
+           (class->state >= CLASS_LINKED || prepare(thread, class));
 }
 
 static bool declares_default_method(const Class *interface) {
@@ -98,7 +102,8 @@ static bool initialize_interfaces(Thread *thread, const Class *class) {
     for (unsigned i = 0; i < class->interface_count; i++) {
         Class *interface = class->interfaces[i];
         if (!initialize_interfaces(thread, interface) ||
-            (!class_is_initialized(interface) && declares_default_method(interface) && !class_initialize(thread, interface))) {
+            (!class_is_initialized(interface) && declares_default_method(interface) &&
+             !class_initialize(thread, interface))) {
             return false;
         }
     }
@@ -106,7 +111,9 @@ static bool initialize_interfaces(Thread *thread, const Class *class) {
 }
 
 static bool initialize_supertypes(Thread *thread, const Class *class) {
-    return class_is_interface(class) || ((!class->super || class_initialize(thread, class->super)) && initialize_interfaces(thread, class));
+    return class_is_interface(class) ||
+           ((!class->super || class_initialize(thread, class->super)) &&
+            initialize_interfaces(thread, class));
 }
 
 /* Later users get a summary as the cause, since the exception itself could keep classes alive. */
@@ -115,12 +122,16 @@ static void remember_failure(Thread *thread, Class *class) {
     AUTO_RELEASE Arena arena = {0};
     Handle failure = handle_new(thread, exception_take(thread));
     AUTO_FREE char *detail = string_text(object_get(*failure, offsets.Throwable_detailMessage));
-    AUTO_FREE char *thread_name = thread->object ? string_text(object_get(thread->object, offsets.Thread_name)) : NULL;
-    throw_new(thread, "java/lang/ExceptionInInitializerError", "Exception %s%s%s [in thread \"%s\"]",
-              class_name(&arena, object_class(*failure)), detail ? ": " : "", detail ? detail : "", thread_name ? thread_name : "main");
+    AUTO_FREE char *thread_name =
+        thread->object ? string_text(object_get(thread->object, offsets.Thread_name)) : NULL;
+    throw_new(thread, "java/lang/ExceptionInInitializerError",
+              "Exception %s%s%s [in thread \"%s\"]", class_name(&arena, object_class(*failure)),
+              detail ? ": " : "", detail ? detail : "", thread_name ? thread_name : "main");
     if (exception_is(thread, "java/lang/ExceptionInInitializerError")) {
         class->initialization_error = heap_new_class_root(class, exception_take(thread));
-        Object *trace = call_virtual(thread, failure, "getStackTrace", "()[Ljava/lang/StackTraceElement;").object;
+        Object *trace =
+            call_virtual(thread, failure, "getStackTrace", "()[Ljava/lang/StackTraceElement;")
+                .object;
         object_set(*class->initialization_error, offsets.Throwable_stackTrace, trace);
         object_set(*class->initialization_error, offsets.Throwable_backtrace, NULL);
     }
@@ -160,7 +171,8 @@ bool class_initialize_slowly(Thread *thread, Class *class) {
     if (found == CLASS_FAILED) {
         AUTO_RELEASE Arena arena = {0};
         thread->exception = handle_get(class->initialization_error);
-        throw_wrapped(thread, "java/lang/NoClassDefFoundError", "Could not initialize class %s", class_name(&arena, class));
+        throw_wrapped(thread, "java/lang/NoClassDefFoundError", "Could not initialize class %s",
+                      class_name(&arena, class));
     }
     return class->state != CLASS_FAILED;
 }
@@ -170,10 +182,13 @@ bool class_check_instantiable(Thread *thread, const Class *class, const char *er
         return true;
     }
     AUTO_RELEASE Arena arena = {0};
-    throw_new(thread, class == known.Class ? "java/lang/IllegalAccessError" : error_class, "%s", class_name(&arena, class));
+    throw_new(thread, class == known.Class ? "java/lang/IllegalAccessError" : error_class, "%s",
+              class_name(&arena, class));
     return false;
 }
 
 Object *class_instantiate(Thread *thread, Class *class, const char *error_class) {
-    return class_check_instantiable(thread, class, error_class) && class_initialize(thread, class) ? heap_new_instance(thread, class) : NULL;
+    return class_check_instantiable(thread, class, error_class) && class_initialize(thread, class)
+               ? heap_new_instance(thread, class)
+               : NULL;
 }

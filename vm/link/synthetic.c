@@ -35,7 +35,8 @@ static void describe_array(Class *array, Class *component) {
     array->weakly_held = component->weakly_held;
     array->super = known.Object;
     array->interface_count = 2;
-    array->interfaces = arena_copy(&array->arena, (Class *[]){known.Cloneable, known.Serializable}, 2 * sizeof(Class *));
+    array->interfaces = arena_copy(&array->arena, (Class *[]){known.Cloneable, known.Serializable},
+                                   2 * sizeof(Class *));
     array->vtable = known.Object->vtable;
     array->vtable_length = known.Object->vtable_length;
     array->state = CLASS_INITIALIZED;
@@ -105,8 +106,10 @@ bool classes_bootstrap(Thread *thread) {
     VECTOR_EACH (class, &boot_loader.defined) {
         class_create_mirror(thread, *class);
     }
-    if (!class_link(thread, known.Object) || !loader_load(thread, &boot_loader, SYMBOL("java/lang/Cloneable")) ||
-        !loader_load(thread, &boot_loader, SYMBOL("java/lang/String")) || !class_array_of(thread, known.Object)) {
+    if (!class_link(thread, known.Object) ||
+        !loader_load(thread, &boot_loader, SYMBOL("java/lang/Cloneable")) ||
+        !loader_load(thread, &boot_loader, SYMBOL("java/lang/String")) ||
+        !class_array_of(thread, known.Object)) {
         return false;
     }
     for (Type type = TYPE_BOOLEAN; type < TYPE_COUNT; type++) {

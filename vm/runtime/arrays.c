@@ -24,7 +24,8 @@ static bool check_is_array(Thread *thread, const Object *array, const char *role
         return true;
     }
     AUTO_RELEASE Arena arena = {0};
-    throw_new(thread, STORE_ERROR, "arraycopy: %s type %s is not an array", role, class_name(&arena, object_class(array)));
+    throw_new(thread, STORE_ERROR, "arraycopy: %s type %s is not an array", role,
+              class_name(&arena, object_class(array)));
     return false;
 }
 
@@ -33,11 +34,13 @@ static bool check_types(Thread *thread, const Object *source, const Object *targ
         throw_null_pointer(thread);
         return false;
     }
-    if (!check_is_array(thread, source, "source") || !check_is_array(thread, target, "destination")) {
+    if (!check_is_array(thread, source, "source") ||
+        !check_is_array(thread, target, "destination")) {
         return false;
     }
     if (object_class(source)->element_type != object_class(target)->element_type) {
-        throw_new(thread, STORE_ERROR, "arraycopy: type mismatch: can not copy %s[] into %s[]", element_name(source), element_name(target));
+        throw_new(thread, STORE_ERROR, "arraycopy: type mismatch: can not copy %s[] into %s[]",
+                  element_name(source), element_name(target));
         return false;
     }
     return true;
@@ -48,7 +51,8 @@ static bool check_index(Thread *thread, const Object *array, int64_t index, cons
     if (is_end ? index <= array_length(array) : index >= 0) {
         return true;
     }
-    throw_new(thread, INDEX_ERROR, "arraycopy: %s index %" PRId64 " out of bounds for %s[%d]", role, index, element_name(array), array_length(array));
+    throw_new(thread, INDEX_ERROR, "arraycopy: %s index %" PRId64 " out of bounds for %s[%d]", role,
+              index, element_name(array), array_length(array));
     return false;
 }
 
@@ -62,15 +66,19 @@ static bool check_count(Thread *thread, int32_t count) {
 static void throw_element_mismatch(Thread *thread, Class *from, Class *to) {
     AUTO_RELEASE Arena arena = {0};
     if (class_is_subtype(to, from)) {
-        throw_new(thread, STORE_ERROR, "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of the destination array, %s",
+        throw_new(thread, STORE_ERROR,
+                  "arraycopy: element type mismatch: can not cast one of the elements of %s[] to "
+                  "the type of the destination array, %s",
                   class_name(&arena, from), class_name(&arena, to));
     } else {
-        throw_new(thread, STORE_ERROR, "arraycopy: type mismatch: can not copy %s[] into %s[]", class_name(&arena, from), class_name(&arena, to));
+        throw_new(thread, STORE_ERROR, "arraycopy: type mismatch: can not copy %s[] into %s[]",
+                  class_name(&arena, from), class_name(&arena, to));
     }
 }
 
 /* Each element is read once, so a racing store cannot slip past the check. */
-static void copy_checking_each(Thread *thread, const Object *source, int32_t source_start, Object *target, int32_t target_start, int32_t count) {
+static void copy_checking_each(Thread *thread, const Object *source, int32_t source_start,
+                               Object *target, int32_t target_start, int32_t count) {
     Class *component = object_class(target)->component;
     for (int32_t i = 0; i < count; i++) {
         Object *element = array_get(source, source_start + i);
@@ -82,7 +90,8 @@ static void copy_checking_each(Thread *thread, const Object *source, int32_t sou
     }
 }
 
-static void copy_elements(Thread *thread, Object *source, int32_t source_start, Object *target, int32_t target_start, int32_t count) {
+static void copy_elements(Thread *thread, Object *source, int32_t source_start, Object *target,
+                          int32_t target_start, int32_t count) {
     Class *class = object_class(target);
     void *to = (char *)target + array_offset(class, target_start);
     const void *from = (char *)source + array_offset(class, source_start);
@@ -95,7 +104,8 @@ static void copy_elements(Thread *thread, Object *source, int32_t source_start, 
     }
 }
 
-static void copy_watched(Thread *thread, Object *source, int32_t source_start, Object *target, int32_t target_start, int32_t count) {
+static void copy_watched(Thread *thread, Object *source, int32_t source_start, Object *target,
+                         int32_t target_start, int32_t count) {
     HANDLE_SCOPE(thread);
     Handle from = handle_new(thread, source);
     Handle to = handle_new(thread, target);
@@ -106,14 +116,17 @@ static void copy_watched(Thread *thread, Object *source, int32_t source_start, O
     debug_after_raw_write(thread, to, offset, size);
 }
 
-void array_copy(Thread *thread, Object *source, int32_t source_start, Object *target, int32_t target_start, int32_t count) {
-    if (!check_types(thread, source, target) || !check_index(thread, source, source_start, "source") ||
+void array_copy(Thread *thread, Object *source, int32_t source_start, Object *target,
+                int32_t target_start, int32_t count) {
+    if (!check_types(thread, source, target) ||
+        !check_index(thread, source, source_start, "source") ||
         !check_index(thread, target, target_start, "destination") || !check_count(thread, count) ||
         !check_index(thread, source, (int64_t)source_start + count, "last source") ||
         !check_index(thread, target, (int64_t)target_start + count, "last destination")) {
         return;
     }
-    (debug_wants(DEBUG_RAW_WRITES) ? copy_watched : copy_elements)(thread, source, source_start, target, target_start, count);
+    (debug_wants(DEBUG_RAW_WRITES) ? copy_watched : copy_elements)(thread, source, source_start,
+                                                                   target, target_start, count);
 }
 
 Object *array_new_primitive(Thread *thread, Type element_type, int32_t length) {
@@ -126,7 +139,8 @@ Object *array_new_of(Thread *thread, Class *component, int32_t length) {
 }
 
 Object *array_from_bytes(Thread *thread, Bytes bytes) {
-    Object *array = bytes.data ? array_new_primitive(thread, TYPE_BYTE, (int32_t)bytes.length) : NULL;
+    Object *array =
+        bytes.data ? array_new_primitive(thread, TYPE_BYTE, (int32_t)bytes.length) : NULL;
     if (array) {
         memcpy(ELEMENTS(uint8_t, array), bytes.data, bytes.length);
     }

@@ -9,7 +9,8 @@ static Value to_slot(Value argument, Type type) {
     if (type == TYPE_REFERENCE) {
         return (Value){.object = handle_get(argument.handle)};
     }
-    return type == TYPE_BOOLEAN ? (Value){.i = (uint8_t)argument.i != 0} : value_narrow(argument, type);
+    return type == TYPE_BOOLEAN ? (Value){.i = (uint8_t)argument.i != 0}
+                                : value_narrow(argument, type);
 }
 
 Value call_method(Thread *thread, Method *method, Handle receiver, const Value *arguments) {
@@ -62,15 +63,18 @@ void call_read_arguments(const Method *method, va_list list, Value *arguments) {
     }
 }
 
-static Value call_by_name(Thread *thread, Class *class, Handle receiver, const char *name, const char *descriptor, va_list list) {
+static Value call_by_name(Thread *thread, Class *class, Handle receiver, const char *name,
+                          const char *descriptor, va_list list) {
     Method *method = class_find_method(class, symbol_of(name), symbol_of(descriptor));
     if (!method) {
-        throw_new(thread, "java/lang/NoSuchMethodError", "%s.%s%s", class->name->text, name, descriptor);
+        throw_new(thread, "java/lang/NoSuchMethodError", "%s.%s%s", class->name->text, name,
+                  descriptor);
         return (Value){0};
     }
     Value arguments[MAXIMUM_ARGUMENTS];
     call_read_arguments(method, list, arguments);
-    return receiver ? call_selected(thread, method, receiver, arguments) : call_method(thread, method, NULL, arguments);
+    return receiver ? call_selected(thread, method, receiver, arguments)
+                    : call_method(thread, method, NULL, arguments);
 }
 
 Value call_static(Thread *thread, Class *class, const char *name, const char *descriptor, ...) {

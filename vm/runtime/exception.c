@@ -14,17 +14,21 @@
 
 _Atomic unsigned exception_observers;
 
-static void construct_and_throw(Thread *thread, const char *class_name, const char *message, Handle cause) {
+static void construct_and_throw(Thread *thread, const char *class_name, const char *message,
+                                Handle cause) {
     HANDLE_SCOPE(thread);
     if (!known.OutOfMemoryError || thread->service) {
         fatal("%s before Java code can run: %s", class_name, message ? message : "");
     }
     Class *class = boot_class(thread, class_name);
     Handle text = class ? handle_new(thread, string_new(thread, message)) : NULL;
-    bool with_cause = class && cause && class_declared_method(class, SYMBOL("<init>"), SYMBOL("(Ljava/lang/Throwable;)V")) && !text;
-    Handle exception = handle_new(thread, with_cause ? call_new(thread, class, "(Ljava/lang/Throwable;)V", cause)
-                                        : text       ? call_new(thread, class, "(Ljava/lang/String;)V", text)
-                                                     : call_new(thread, class, "()V"));
+    bool with_cause =
+        class && cause &&
+        class_declared_method(class, SYMBOL("<init>"), SYMBOL("(Ljava/lang/Throwable;)V")) && !text;
+    Handle exception =
+        handle_new(thread, with_cause ? call_new(thread, class, "(Ljava/lang/Throwable;)V", cause)
+                           : text     ? call_new(thread, class, "(Ljava/lang/String;)V", text)
+                                      : call_new(thread, class, "()V"));
     if (exception) {
         if (cause && !with_cause) {
             object_set(*exception, offsets.Throwable_cause, *cause);
@@ -33,14 +37,16 @@ static void construct_and_throw(Thread *thread, const char *class_name, const ch
     }
 }
 
-static void throw_formatted(Thread *thread, const char *class_name, bool wrap, const char *format, va_list arguments) {
+static void throw_formatted(Thread *thread, const char *class_name, bool wrap, const char *format,
+                            va_list arguments) {
     HANDLE_SCOPE(thread);
     AUTO_BUFFER Buffer message = {0};
     if (format) {
         buffer_format_list(&message, format, arguments);
     }
     Handle cause = handle_new(thread, exception_take(thread));
-    construct_and_throw(thread, class_name, format ? buffer_text(&message) : NULL, wrap ? cause : NULL);
+    construct_and_throw(thread, class_name, format ? buffer_text(&message) : NULL,
+                        wrap ? cause : NULL);
 }
 
 void throw_new(Thread *thread, const char *class_name, const char *format, ...) {
@@ -62,7 +68,8 @@ void throw_null_pointer(Thread *thread) {
 }
 
 void throw_array_index(Thread *thread, int32_t index, int32_t length) {
-    throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException", "Index %d out of bounds for length %d", index, length);
+    throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException",
+              "Index %d out of bounds for length %d", index, length);
 }
 
 void throw_array_store(Thread *thread, const Class *value_class) {
@@ -77,7 +84,8 @@ void throw_class_cast(Thread *thread, const Class *from, const Class *to) {
 }
 
 bool exception_is(const Thread *thread, const char *class_name) {
-    for (const Class *class = thread->exception ? object_class(thread->exception) : NULL; class; class = class->super) {
+    for (const Class *class = thread->exception ? object_class(thread->exception) : NULL; class;
+         class = class->super) {
         if (class->loader == &boot_loader && !strcmp(class->name->text, class_name)) {
             return true;
         }
@@ -112,8 +120,10 @@ static bool catches(Thread *thread, ConstantPool *pool, unsigned class_index) {
 }
 
 int32_t exception_find_handler(Thread *thread, Body *body, unsigned bci) {
-    for (const ExceptionHandler *handler = body->handlers; handler < body->handlers + body->handler_count; handler++) {
-        if (bci >= handler->start && bci < handler->end && (!handler->class_index || catches(thread, body_pool(body), handler->class_index))) {
+    for (const ExceptionHandler *handler = body->handlers;
+         handler < body->handlers + body->handler_count; handler++) {
+        if (bci >= handler->start && bci < handler->end &&
+            (!handler->class_index || catches(thread, body_pool(body), handler->class_index))) {
             return handler->target;
         }
     }

@@ -18,8 +18,9 @@ void throw_class_cast(Thread *thread, const Class *from, const Class *to);
 void throw_stack_overflow(Thread *thread);
 void throw_out_of_memory(Thread *thread, const char *message);
 
-/* Before throw_stack_overflow at a call: when the stack is inside a @ReservedStackAccess method, opens
-   the reserve and marks that frame FRAME_USES_RESERVE, and the call may try again. Does not collect. */
+/* Before throw_stack_overflow at a call: when the stack is inside a @ReservedStackAccess method,
+   opens the reserve and marks that frame FRAME_USES_RESERVE, and the call may try again. Does not
+   collect. */
 bool stack_overflow_try_reserve(Thread *thread);
 /* When that frame ends. */
 void stack_overflow_throw_delayed(Thread *thread);

@@ -58,7 +58,8 @@ static uint32_t thin_owner(uint32_t word) {
 static void install_monitor(Object *object) {
     uint32_t index = take_index();
     Monitor *monitor = monitor_at(index);
-    *monitor = (Monitor){.object = heap_new_global(object), .queue_lock = PTHREAD_MUTEX_INITIALIZER};
+    *monitor =
+        (Monitor){.object = heap_new_global(object), .queue_lock = PTHREAD_MUTEX_INITIALIZER};
     TAILQ_INIT(&monitor->entering);
     TAILQ_INIT(&monitor->waiting);
     uint32_t word = object->lock;
@@ -94,7 +95,8 @@ void monitor_deflate_idle(void) {
 
 static bool try_acquire(Thread *thread, Monitor *monitor) {
     uint32_t nobody = 0;
-    return !monitor->owner && atomic_compare_exchange_strong(&monitor->owner, &nobody, thread->lock_word);
+    return !monitor->owner &&
+           atomic_compare_exchange_strong(&monitor->owner, &nobody, thread->lock_word);
 }
 
 bool monitor_enter_without_blocking(Thread *thread, Object *object) {
@@ -103,7 +105,8 @@ bool monitor_enter_without_blocking(Thread *thread, Object *object) {
         if (word && thin_owner(word) != thread->lock_word) {
             return false;
         }
-        if (atomic_compare_exchange_weak(&object->lock, &word, word ? word + LOCK_REENTRY : thread->lock_word)) {
+        if (atomic_compare_exchange_weak(&object->lock, &word,
+                                         word ? word + LOCK_REENTRY : thread->lock_word)) {
             return true;
         }
     }
@@ -191,7 +194,8 @@ bool monitor_exit(Thread *thread, Object *object) {
         if (thin_owner(word) != thread->lock_word) {
             return false;
         }
-        if (atomic_compare_exchange_weak(&object->lock, &word, word & LOCK_REENTRY_MASK ? word - LOCK_REENTRY : 0)) {
+        if (atomic_compare_exchange_weak(&object->lock, &word,
+                                         word & LOCK_REENTRY_MASK ? word - LOCK_REENTRY : 0)) {
             return true;
         }
     }
@@ -234,7 +238,8 @@ static void move_to_entering(Monitor *monitor, Waiter *waiter) {
 }
 
 /* Returns whether the deadline passed first. Afterwards the waiter is in the entering queue. */
-static bool await_notification(Thread *thread, Monitor *monitor, Waiter *waiter, uint64_t deadline) {
+static bool await_notification(Thread *thread, Monitor *monitor, Waiter *waiter,
+                               uint64_t deadline) {
     bool in_time = true;
     uint32_t wakeups = thread->wakeups;
     while (in_time && !waiter->notified && !thread_is_interrupted(thread)) {
@@ -263,7 +268,9 @@ static bool release_and_wait(Thread *thread, Handle object, int64_t milliseconds
     TAILQ_INSERT_TAIL(&monitor->waiting, &waiter, link);
     pthread_mutex_unlock(&monitor->queue_lock);
     release(monitor);
-    bool timed_out = await_notification(thread, monitor, &waiter, milliseconds ? deadline_after(milliseconds, MILLISECOND) : NO_DEADLINE);
+    bool timed_out =
+        await_notification(thread, monitor, &waiter,
+                           milliseconds ? deadline_after(milliseconds, MILLISECOND) : NO_DEADLINE);
     acquire_from_queue(thread, monitor, &waiter);
     monitor->reentries = reentries;
     monitor->users--;

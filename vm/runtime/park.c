@@ -20,7 +20,8 @@ bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
     struct timespec limit = {(time_t)(deadline / SECOND), (long)(deadline % SECOND)};
     thread_leave(thread, THREAD_BLOCKED);
     bool timed_out = syscall(SYS_futex, &thread->wakeups, FUTEX_WAIT_BITSET_PRIVATE, wakeups,
-                             deadline ? &limit : NULL, NULL, FUTEX_BITSET_MATCH_ANY) && errno == ETIMEDOUT;
+                             deadline ? &limit : NULL, NULL, FUTEX_BITSET_MATCH_ANY) &&
+                     errno == ETIMEDOUT;
     thread_enter(thread);
     return !timed_out;
 }
@@ -78,7 +79,8 @@ void thread_park(Thread *thread, bool absolute, int64_t time) {
     thread->waited_count++;
     thread_set_status(thread, deadline ? STATUS_TIMED_PARKED : STATUS_PARKED);
     uint32_t wakeups = thread->wakeups;
-    while (!thread->permit && !thread_is_interrupted(thread) && thread_block(thread, wakeups, deadline)) {
+    while (!thread->permit && !thread_is_interrupted(thread) &&
+           thread_block(thread, wakeups, deadline)) {
         wakeups = thread->wakeups;
     }
     thread->permit = false;

@@ -45,7 +45,8 @@ void stacks_measure_native(Thread *thread) {
     thread->native_base = thread->native_end + size;
     char *here = __builtin_frame_address(0);
     char *lowest = thread->native_end + native_spare(thread);
-    thread->native_limit = here - lowest > (ptrdiff_t)thread->stack_size ? here - thread->stack_size : lowest;
+    thread->native_limit =
+        here - lowest > (ptrdiff_t)thread->stack_size ? here - thread->stack_size : lowest;
 }
 
 bool thread_check_native_stack(Thread *thread) {

@@ -20,7 +20,9 @@ static int string_coder(const Object *string) {
 /* The characters are left for the caller to fill. */
 static Object *allocate_string(Thread *thread, size_t length, int coder) {
     HANDLE_SCOPE(thread);
-    Handle bytes = handle_new(thread, array_new_primitive(thread, TYPE_BYTE, (int32_t)SMALLER(length << coder, INT32_MAX)));
+    Handle bytes =
+        handle_new(thread, array_new_primitive(thread, TYPE_BYTE,
+                                               (int32_t)SMALLER(length << coder, INT32_MAX)));
     Object *string = bytes ? heap_new_instance(thread, known.String) : NULL;
     if (string) {
         object_set(string, offsets.String_value, *bytes);
@@ -68,7 +70,8 @@ void string_copy_units(const Object *string, int32_t start, int32_t count, uint1
     const Object *bytes = string_bytes(string);
     bool wide = string_coder(string) == UTF16;
     for (int32_t i = 0; i < count; i++) {
-        units[i] = wide ? ELEMENTS(uint16_t, bytes)[start + i] : ELEMENTS(uint8_t, bytes)[start + i];
+        units[i] =
+            wide ? ELEMENTS(uint16_t, bytes)[start + i] : ELEMENTS(uint8_t, bytes)[start + i];
     }
 }
 
@@ -111,7 +114,8 @@ static struct {
 static bool strings_equal(const Object *first, const Object *second) {
     const Object *left = string_bytes(first);
     const Object *right = string_bytes(second);
-    return string_coder(first) == string_coder(second) && array_length(left) == array_length(right) &&
+    return string_coder(first) == string_coder(second) &&
+           array_length(left) == array_length(right) &&
            !memcmp(ELEMENTS(char, left), ELEMENTS(char, right), (size_t)array_length(left));
 }
 
@@ -119,7 +123,8 @@ static bool strings_equal(const Object *first, const Object *second) {
 static Interned *locate(const Object *string, uint64_t hash) {
     for (size_t index = hash;; index++) {
         Interned *entry = &table.entries[index & (table.capacity - 1)];
-        if (!entry->string || (entry->hash == hash && *entry->string && strings_equal(*entry->string, string))) {
+        if (!entry->string ||
+            (entry->hash == hash && *entry->string && strings_equal(*entry->string, string))) {
             return entry;
         }
     }

@@ -25,7 +25,8 @@ static Thread *new_thread(size_t stack_size, bool daemon) {
     static _Atomic uint32_t seed;
     Thread *thread = allocate_zeroed(sizeof *thread);
     thread->jni_functions = &jni_functions;
-    thread->stack_size = align_up(LARGER(SMALLER(stack_size, LARGEST_STACK), SMALLEST_STACK), 4 * KIB);
+    thread->stack_size =
+        align_up(LARGER(SMALLER(stack_size, LARGEST_STACK), SMALLEST_STACK), 4 * KIB);
     thread->daemon = daemon;
     thread->hash_seed = (seed += 0x9e3779b9) | 1;
     if (!stacks_map(thread)) {
@@ -146,7 +147,8 @@ static bool start_with(Thread *self, Handle object, void (*body)(Thread *thread)
         discard(self, thread);
     }
     throw_new(self, "java/lang/OutOfMemoryError",
-              "unable to create native thread: possibly out of memory or process/resource limits reached");
+              "unable to create native thread: possibly out of memory or process/resource limits "
+              "reached");
     return false;
 }
 
@@ -174,7 +176,7 @@ void thread_visit_roots(Thread *thread, RootVisitor *visitor) {
     VECTOR_EACH (held, &thread->monitors) {
         visit(visitor, &held->object);
     }
-    Object **own[] = {&thread->object, &thread->exception, &thread->noticed_exception,
+    Object **own[] = {&thread->object,         &thread->exception,     &thread->noticed_exception,
                       &thread->stop_exception, &thread->forced_object, &thread->blocked_on};
     for (size_t i = 0; i < COUNT_OF(own); i++) {
         visit(visitor, own[i]);

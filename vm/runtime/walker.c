@@ -58,7 +58,8 @@ static void read_layout(const Frame *frame, Layout *layout) {
         layout->operand_count = 0;
         return;
     }
-    const FrameMap *map = frame_map_at(frame->body, interpreter_bci(frame), frame->slots, frame_operands(frame));
+    const FrameMap *map =
+        frame_map_at(frame->body, interpreter_bci(frame), frame->slots, frame_operands(frame));
     INVARIANT(map);
     layout->kinds = map->kinds;
     layout->slot_count = frame->body->max_slots;
@@ -75,7 +76,8 @@ TypedValue frame_slot(const FrameCursor *cursor, unsigned slot) {
     }
     Layout layout;
     read_layout(cursor->frame, &layout);
-    return typed(slot < layout.slot_count ? layout.kinds[slot] : KIND_UNSET, cursor->frame->slots + slot);
+    return typed(slot < layout.slot_count ? layout.kinds[slot] : KIND_UNSET,
+                 cursor->frame->slots + slot);
 }
 
 TypedValue frame_operand(const FrameCursor *cursor, unsigned index) {
@@ -84,7 +86,9 @@ TypedValue frame_operand(const FrameCursor *cursor, unsigned index) {
     }
     Layout layout;
     read_layout(cursor->frame, &layout);
-    return typed(index < layout.operand_count ? layout.kinds[layout.slot_count + index] : KIND_UNSET, frame_operands(cursor->frame) + index);
+    return typed(index < layout.operand_count ? layout.kinds[layout.slot_count + index]
+                                              : KIND_UNSET,
+                 frame_operands(cursor->frame) + index);
 }
 
 unsigned frame_operand_count(const FrameCursor *cursor) {
@@ -116,12 +120,14 @@ static Object *frame_monitor(const FrameCursor *cursor, unsigned index) {
     }
     const Thread *thread = cursor->thread;
     size_t place = first_monitor_from(thread, cursor->frame) + index;
-    bool held = place < thread->monitors.count && thread->monitors.items[place].frame == cursor->frame;
+    bool held =
+        place < thread->monitors.count && thread->monitors.items[place].frame == cursor->frame;
     return held ? thread->monitors.items[place].object : NULL;
 }
 
 FrameValues frame_values(const FrameCursor *cursor, Arena *arena) {
-    FrameValues values = {.slot_count = cursor->body ? cursor->body->max_slots : cursor->method->argument_slots,
+    FrameValues values = {.slot_count = cursor->body ? cursor->body->max_slots
+                                                     : cursor->method->argument_slots,
                           .operand_count = frame_operand_count(cursor)};
     values.slots = ARENA_ARRAY(arena, TypedValue, values.slot_count + values.operand_count);
     values.operands = values.slots + values.slot_count;
@@ -145,7 +151,8 @@ size_t frame_size(const FrameCursor *cursor) {
         return jit_frame_size(cursor);
     }
     const Body *body = cursor->body;
-    return sizeof(Frame) + sizeof(Value) * (body ? body->max_slots + body->max_stack : cursor->method->argument_slots);
+    return sizeof(Frame) + sizeof(Value) * (body ? body->max_slots + body->max_stack
+                                                 : cursor->method->argument_slots);
 }
 
 bool frame_called_from_vm(const FrameCursor *cursor) {
@@ -154,7 +161,8 @@ bool frame_called_from_vm(const FrameCursor *cursor) {
     }
     for (const Frame *frame = cursor->frame->caller; frame; frame = frame->caller) {
         FrameCursor caller = {.thread = cursor->thread, .frame = (Frame *)frame};
-        if (frame->kind != FRAME_COMPILED || jit_frame_first(&caller) || frame->flags & FRAME_CALLS_FROM_C) {
+        if (frame->kind != FRAME_COMPILED || jit_frame_first(&caller) ||
+            frame->flags & FRAME_CALLS_FROM_C) {
             return frame->flags & FRAME_CALLS_FROM_C;
         }
     }
@@ -210,6 +218,7 @@ void frames_visit_references(Thread *thread, RootVisitor *visitor) {
         Layout layout;
         read_layout(frame, &layout);
         visit_values(visitor, layout.kinds, frame->slots, layout.slot_count);
-        visit_values(visitor, layout.kinds + layout.slot_count, frame_operands(frame), layout.operand_count);
+        visit_values(visitor, layout.kinds + layout.slot_count, frame_operands(frame),
+                     layout.operand_count);
     }
 }
