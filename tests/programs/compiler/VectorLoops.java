@@ -48,7 +48,7 @@ public class VectorLoops {
 
     static void floating(double[] a, double[] b, float[] c, int from, int to, int shift, double factor) {
         for (int i = from; i < to; i++) {
-            a[i + shift] = Math.sqrt(b[i]) * factor - a[i + shift] / 3;
+            a[i + shift] = Math.sqrt(b[i]) * factor + b[40] / 8 - a[i + shift] / 3;
         }
         for (int i = from; i < to; i++) {
             c[i] = (c[i] + 0.25f) / (float) factor;

@@ -150,7 +150,24 @@ void build_jump(Builder *builder, uint32_t bci) {
 
 /* ---- Blocks ---- */
 
-static float loop_frequency(const Scope *scope, const FlowBlock *header, float entries) {
+/* In a frame that is replaced on the stack, the loops around the entry have hardly gone round yet,
+   but it is in them that the time will go. */
+static float replaced_loop_frequency(const Scope *scope, const FlowBlock *header, Block *before) {
+    const float fewest_trips = 8;
+    if ((int32_t)header->start <= scope->flow.graph->loop_bci) {
+        before->frequency = LARGER(before->frequency, 1);
+    }
+    SiteProfile test = profile_at(scope->body, header->last);
+    float runs = (float)test.taken + (float)test.not_taken;
+    float trips = runs / (float)LARGER(SMALLER(test.taken, test.not_taken), 1);
+    return before->frequency * LARGER(trips, fewest_trips);
+}
+
+static float loop_frequency(const Scope *scope, const FlowBlock *header, Block *before) {
+    if (!scope->caller && scope->flow.graph->loop_bci >= 0) {
+        return replaced_loop_frequency(scope, header, before);
+    }
+    float entries = before->frequency;
     float repeats = 0;
     VECTOR_EACH (latch, &header->latches) {
         repeats += (float)profile_at(scope->body, (*latch)->last).taken;
@@ -165,12 +182,13 @@ static void open_loop(Builder *builder, FlowBlock *flow) {
     VECTOR_PUSH_IN(&graph->arena, &graph->loops, loop);
     loop->entry_state = build_state(builder, (int32_t)flow->start, scope->depth);
     loop->entry_memory = builder->memory;
-    loop->may_speculate = !history_has_trapped(scope->body, (int32_t)flow->start, REASON_HOISTED);
+    loop->may_hoist_guards =
+        !history_has_trapped(scope->body, (int32_t)flow->start, REASON_HOISTED);
+    loop->may_prove_ranges = !history_has_trapped(scope->body, (int32_t)flow->start, REASON_RANGE);
 
     Block *before = builder->block;
     build_node(builder, IR_GOTO, KIND_UNSET, 0, NULL);
-    builder->block =
-        build_successor(builder, before, loop_frequency(scope, flow, before->frequency));
+    builder->block = build_successor(builder, before, loop_frequency(scope, flow, before));
     flow->header = loop->header = builder->block;
     flow->held = scope->held;
     flow->phis = ARENA_ARRAY(&graph->arena, Node *, value_count(scope));

@@ -140,7 +140,8 @@ struct Loop {
     /* What the builder knew at the end of the header's forward predecessor. */
     State *entry_state;
     Memory entry_memory;
-    bool may_speculate;
+    bool may_hoist_guards;
+    bool may_prove_ranges;
 
     BlockList blocks; /* in reverse postorder, those of inner loops too */
     uint64_t written;

@@ -119,13 +119,14 @@ typedef enum __attribute__((packed)) Condition {
 
 /* Why compiled code gives a frame back to the interpreter. The next compilation does not make the
    same bet at the same instruction. */
-#define REASONS(X)                                                           \
-    X(UNREACHED) /* the profile had never come here */                       \
-    X(CHECK)     /* the instruction throws */                                \
-    X(PROFILE)   /* an object of a class, or a null, that it had not seen */ \
-    X(HOISTED)   /* a check that was moved out of its loop failed */         \
-    X(INTRINSIC) /* a case that only the library's own code handles */       \
-    X(HANDLER)   /* an exception reached a handler or a monitor */           \
+#define REASONS(X)                                                                     \
+    X(UNREACHED) /* the profile had never come here */                                 \
+    X(CHECK)     /* the instruction throws */                                          \
+    X(PROFILE)   /* an object of a class, or a null, that it had not seen */           \
+    X(HOISTED)   /* a check that was moved out of its loop failed */                   \
+    X(RANGE)     /* a counter would have left an array, had its loop run to the end */ \
+    X(INTRINSIC) /* a case that only the library's own code handles */                 \
+    X(HANDLER)   /* an exception reached a handler or a monitor */                     \
     X(NEVER)     /* too rare or too odd to compile; recompiling would not help */
 
 typedef enum __attribute__((packed)) Reason {

@@ -27,7 +27,7 @@ static bool can_move(const Loop *loop, const Node *node) {
     }
     switch (node->operation) {
     case IR_GUARD:
-        return loop->may_speculate && (!node->non_null_input || !is_pinned(loop, node));
+        return loop->may_hoist_guards && (!node->non_null_input || !is_pinned(loop, node));
     case IR_LOAD:
         return node->alias != ALIAS_RAW && !(loop->written >> node->alias & 1) &&
                !is_pinned(loop, node);
@@ -123,7 +123,7 @@ void pass_hoisting(Graph *graph) {
         VECTOR_EACH (block, &loop->blocks) {
             hoist_from(graph, loop, *block);
         }
-        if (loop->may_speculate) {
+        if (loop->may_prove_ranges) {
             remove_range_checks(graph, loop);
         }
     }

@@ -78,7 +78,7 @@ static void require(const Counter *counter, Test test) {
     if (facts_decide(test, preheader, &proof) != VERDICT_TRUE) {
         Node *guard = node_new(counter->graph, IR_GUARD, KIND_UNSET, INPUTS(test.left, test.right));
         guard->condition = test.condition;
-        guard->reason = REASON_HOISTED;
+        guard->reason = REASON_RANGE;
         guard->state = counter->loop->entry_state;
         block_append(counter->graph, preheader, guard);
         facts_add(guard);

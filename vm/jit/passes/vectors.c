@@ -18,6 +18,9 @@ typedef struct Plan {
     VectorLoop vector;
     Node *inputs[MOST_VECTOR_INPUTS]; /* an index is as yet only its offset from the counter */
     unsigned input_count;
+    /* Loads of one fixed element, which stayed in the loop as a store might change it. */
+    Node *fixed_loads[MOST_STEPS];
+    unsigned fixed_count;
 } Plan;
 
 static bool is_invariant(const Plan *plan, const Node *node) {
@@ -121,13 +124,20 @@ static bool has_instruction(const Node *node, unsigned lane_size) {
     }
 }
 
+static bool is_fixed_load(const Plan *plan, const Node *node) {
+    return node->operation == IR_LOAD && node->alias >= ALIAS_FIRST_ARRAY &&
+           node->alias < ALIAS_FIRST_FIELD && node->kind != KIND_REFERENCE &&
+           is_invariant(plan, node->inputs[0]) && is_invariant(plan, node->inputs[1]);
+}
+
 static int plan_value(Plan *plan, Node *node) {
     unsigned lane_size = plan->vector.lane_size;
     int found = find_step(plan, node);
-    if (found >= 0 || (node->operation == IR_LOAD && !is_invariant(plan, node))) {
+    bool is_fixed = is_invariant(plan, node) || is_fixed_load(plan, node);
+    if (found >= 0 || (node->operation == IR_LOAD && !is_fixed)) {
         return found;
     }
-    if (is_invariant(plan, node)) {
+    if (is_fixed) {
         if (!node_is_constant(node) && plan->input_count == MOST_VECTOR_INPUTS) {
             return -1;
         }
@@ -138,7 +148,8 @@ static int plan_value(Plan *plan, Node *node) {
     /* A load has already been widened to its lane. */
     bool widens_load = node->operation == IR_CONVERT && node->kind == KIND_LONG &&
                        node->inputs[0]->kind == KIND_INT && node->inputs[0]->operation == IR_LOAD &&
-                       !is_invariant(plan, node->inputs[0]);
+                       find_step(plan, node->inputs[0]) >= 0 &&
+                       !plan->vector.steps[find_step(plan, node->inputs[0])].is_invariant;
     if (widens_load || (node->operation == IR_NARROW && type_info[node->type].size >= lane_size)) {
         return plan_value(plan, node->inputs[0]);
     }
@@ -156,6 +167,10 @@ static bool plan_node(Plan *plan, Node *node) {
     unsigned size = type_info[node->type].size;
     switch (node->operation) {
     case IR_LOAD:
+        if (is_fixed_load(plan, node) && plan->fixed_count < MOST_STEPS) {
+            plan->fixed_loads[plan->fixed_count++] = node;
+            return true;
+        }
         return (kind_is_floating(node->kind) ? size == plan->vector.lane_size
                                              : size <= plan->vector.lane_size) &&
                plan_access(plan, node, 0) >= 0;
@@ -230,8 +245,26 @@ static Node *count_elements(const Plan *plan, Node *start) {
                     count);
             }
         }
+        for (unsigned i = 0; store->node->operation == IR_STORE && i < plan->fixed_count; i++) {
+            if (plan->fixed_loads[i]->alias == store->node->alias) {
+                count = zero_if(
+                    plan,
+                    (Test){IF_EQUAL, plan->inputs[store->input], plan->fixed_loads[i]->inputs[0]},
+                    count);
+            }
+        }
     }
     return count;
+}
+
+static Node *load_early(const Plan *plan, const Node *load) {
+    Node *copy = node_new(plan->graph, IR_LOAD, load->kind, load->input_count, load->inputs);
+    copy->type = load->type;
+    copy->scale = load->scale;
+    copy->bits = load->bits;
+    copy->alias = ALIAS_RAW;
+    block_append(plan->graph, loop_preheader(plan->loop), copy);
+    return copy;
 }
 
 static void insert(Plan *plan) {
@@ -245,6 +278,8 @@ static void insert(Plan *plan) {
     for (unsigned i = 1; i < plan->input_count; i++) {
         if (plan->inputs[i - 1]->kind == KIND_REFERENCE) {
             plan->inputs[i] = fold_binary(graph, preheader, IR_ADD, start, plan->inputs[i]);
+        } else if (!is_invariant(plan, plan->inputs[i])) {
+            plan->inputs[i] = load_early(plan, plan->inputs[i]);
         }
     }
     Node *node = node_new(graph, IR_VECTOR_LOOP, plan->sum ? plan->sum->kind : KIND_UNSET,
