@@ -184,11 +184,11 @@ static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspend
 static bool is_awaited(Occurrence *occurrence) {
     AUTO_RELEASE Arena arena = {0};
     const char *name = agent.options.on_throw;
-    if (name && strcmp(class_name(&arena, object_class(*occurrence->exception)), name) == 0) {
+    if (name && strcmp(class_name(&arena, object_class(*occurrence->object)), name) == 0) {
         return true;
     }
     occurrence_find_catch(occurrence);
-    return agent.options.on_uncaught && !occurrence->catcher.method;
+    return agent.options.on_uncaught && !occurrence->catcher;
 }
 
 void agent_on_exception(Occurrence *occurrence) {

@@ -204,7 +204,8 @@ static bool read_place(Evaluation *evaluation, const Place *place, HostValue *ou
         value.object = class_mirror((Class *)place->class);
         break;
     case PLACE_EXCEPTION:
-        value.object = handle_get(occurrence_of(evaluation)->exception);
+        value.object =
+            occurrence_of(evaluation)->is_throw ? *occurrence_of(evaluation)->object : NULL;
         break;
     default:
         *out = host_value(TYPE_INT, (uint64_t)(int64_t)read_number(evaluation, place));

@@ -47,7 +47,11 @@ static JdwpEvent describe(const Occurrence *occurrence, const Request *request, 
     }
     if (strchr(layout, 'L')) {
         event.location = events_location(&occurrence->frame);
-        event.catch_location = events_location(&occurrence->catcher);
+    }
+    if (strchr(layout, 'K') && occurrence->catcher) {
+        Body *body = occurrence->catcher;
+        event.catch_location = events_location(
+            &(FrameCursor){.method = body->method, .body = body, .bci = occurrence->handler});
     }
     if (strchr(layout, 'C')) {
         event.type_tag = ids_type_tag(class);

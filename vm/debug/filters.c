@@ -13,12 +13,15 @@
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
 
+/* Conditions come here millions of times a second, and clearing the whole record would cost as much
+   as evaluating one. */
 void occurrence_begin(Occurrence *occurrence, Thread *thread) {
-    *occurrence = (Occurrence){.thread = thread};
+    occurrence->thread = thread;
+    memset(&occurrence->class, 0, sizeof *occurrence - offsetof(Occurrence, class));
     if (frame_first(&occurrence->frame, thread)) {
         occurrence->class = occurrence->frame.method->holder;
     } else {
-        occurrence->frame.method = NULL;
+        occurrence->frame = (FrameCursor){0};
     }
 }
 
@@ -29,16 +32,12 @@ void occurrence_find_catch(Occurrence *occurrence) {
     occurrence->knows_catch = true;
     FrameCursor frame = occurrence->frame;
     do {
-        int32_t handler =
-            frame.body && frame.body->handler_count && frame.bci >= 0
-                ? exception_find_handler(occurrence->thread, frame.body, (unsigned)frame.bci)
-                : -1;
-        if (handler >= 0) {
-            occurrence->catcher = frame;
-            occurrence->catcher.bci = handler;
-            return;
+        if (frame.body && frame.body->handler_count && frame.bci >= 0) {
+            occurrence->handler =
+                exception_find_handler(occurrence->thread, frame.body, (unsigned)frame.bci);
+            occurrence->catcher = occurrence->handler >= 0 ? frame.body : NULL;
         }
-    } while (frame_next(&frame));
+    } while (!occurrence->catcher && frame_next(&frame));
 }
 
 /* ---- Preparing ---- */
@@ -236,7 +235,7 @@ static bool passes_exception(const Filter *filter, Occurrence *occurrence) {
         return filter->uncaught;
     }
     occurrence_find_catch(occurrence);
-    return (occurrence->catcher.method != NULL) == (filter->flag != 0);
+    return (occurrence->catcher != NULL) == (filter->flag != 0);
 }
 
 static bool passes_count(Request *request, Filter *filter) {
@@ -263,7 +262,9 @@ static bool passes(Request *request, Filter *filter, Occurrence *occurrence, Mat
     case JDWP_MODIFIER_CLASS_ONLY:
     case JDWP_MODIFIER_CLASS_MATCH:
     case JDWP_MODIFIER_CLASS_EXCLUDE:
-        return passes_class_filter(filter, occurrence->class, occurrence->signature);
+        return passes_class_filter(filter, occurrence->class,
+                                   request->kind == JDWP_EVENT_CLASS_UNLOAD ? occurrence->signature
+                                                                            : NULL);
     case JDWP_MODIFIER_LOCATION_ONLY:
         return occurrence->frame.method == filter->method && occurrence->frame.bci == filter->index;
     case JDWP_MODIFIER_EXCEPTION_ONLY:

@@ -7,22 +7,30 @@
 /* Something that has happened on a thread. Only what its kind of event reports is set. */
 typedef struct Occurrence {
     Thread *thread;
-    FrameCursor frame;     /* the innermost; with no `method` when there is none */
-    Class *class;          /* what class filters test; may be NULL */
-    const char *signature; /* instead, of an unloaded class */
+    FrameCursor frame; /* the innermost; with no `method` when there is none */
+    Class *class;      /* what class filters test; may be NULL */
     Field *field;
-    Handle object;    /* the field's, the monitor or the exception */
-    Handle exception; /* the one being thrown */
-    Type type;        /* of the two values, which hold a reference as a handle */
-    Value value;
-    Value old_value;
-    uint8_t flag;
+    Handle object; /* the field's, the monitor or the exception */
+    union {
+        const char *signature; /* in place of `class`, of one that has been unloaded */
+        struct {
+            Value value; /* these two hold a reference as a handle */
+            Value old_value;
+        };
+        struct {
+            int64_t amount;
+            int64_t second_amount;
+        };
+        struct {
+            Body *catcher; /* found on demand by occurrence_find_catch; NULL when uncaught */
+            int32_t handler;
+            bool knows_catch;
+        };
+    };
     int32_t number;
-    int64_t amount;
-    int64_t second_amount;
-    /* Where an exception will be caught, found on demand by occurrence_find_catch. */
-    bool knows_catch;
-    FrameCursor catcher; /* with no `method` when it is uncaught */
+    uint8_t flag;
+    Type type; /* of the values */
+    bool is_throw;
 } Occurrence;
 
 /* Starts an occurrence at the thread's innermost frame. */

@@ -193,7 +193,8 @@ void debug_on_exception(Thread *thread) {
     HANDLE_SCOPE(thread);
     Occurrence occurrence;
     occurrence_begin(&occurrence, thread);
-    occurrence.object = occurrence.exception = handle_new(thread, thread->exception);
+    occurrence.is_throw = true;
+    occurrence.object = handle_new(thread, thread->exception);
     agent_on_exception(&occurrence);
     events_post(&occurrence, JDWP_EVENT_EXCEPTION);
 }

@@ -22,6 +22,7 @@ public final class Extras {
         nestsInvokes();
         keepsNewObjects();
         keepsFewNewObjects();
+        unloadsAProbedClass();
         resumesAndListensAgain();
         startsOnAThrow();
         losesNoEvent();
@@ -103,6 +104,24 @@ public final class Extras {
                 ArrayReference array = i < 20 ? (ArrayReference) session.call("large") : bytes.newInstance(4 << 20);
                 Debuggee.checkEqual(4 << 20, array.length());
             }
+        }
+    }
+
+    static void unloadsAProbedClass() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "unloads")) {
+            MethodEntryRequest entry = session.requests.createMethodEntryRequest();
+            entry.addClassFilter("Editable");
+            entry.enable();
+            Method constructor = ((MethodEntryEvent) session.next().iterator().next()).method();
+            session.requests.createBreakpointRequest(constructor.location()).enable();
+            Debuggee.check(session.next().iterator().next() instanceof BreakpointEvent, "a breakpoint");
+            ClassUnloadRequest unload = session.requests.createClassUnloadRequest();
+            unload.addClassFilter("Edit*");
+            Debuggee.checkEqual("Editable", ((ClassUnloadEvent) session.once(unload)).className());
+            session.requests.deleteAllBreakpoints();
+            session.requests.deleteEventRequest(entry);
+            session.subject.setValue(session.subject.fieldByName("released"), session.vm.mirrorOf(true));
+            checkOutput(session);
         }
     }
 

@@ -1,4 +1,6 @@
 import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -210,6 +212,18 @@ public class Subject {
             Thread.sleep(Long.MAX_VALUE);
         } catch (Throwable stopped) {
             System.out.println(text + " " + stopped.getMessage());
+        }
+    }
+
+    static void runInOwnLoader() throws Exception {
+        URL[] path = {Subject.class.getProtectionDomain().getCodeSource().getLocation()};
+        new URLClassLoader(path, null).loadClass("Editable").getConstructor().newInstance();
+    }
+
+    static void unloads() throws Exception {
+        runInOwnLoader();
+        while (!released) {
+            System.gc();
         }
     }
 
