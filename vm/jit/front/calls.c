@@ -58,6 +58,7 @@ Node *build_runtime_call(Builder *builder, Builtin function, Kind kind, unsigned
     Node *call = build_call_node(builder, IR_CALL_RUNTIME, kind, count, arguments, NULL);
     call->function = (void *)function;
     call->state = state_before(builder);
+    call->sequel = builder->scope->sequel;
     build_landing(builder, call);
     return call;
 }
@@ -145,7 +146,7 @@ static Node *link_to(Builder *builder, const Call *call) {
     Node *member_name = call->arguments[call->count - 1];
     Object *known_name = known_instance(member_name, known.MemberName);
     bool selects = call->method->entry == ENTRY_LINK_VIRTUAL;
-    if (!known_name && selects) {
+    if (!known_name && (selects || has_trapped(builder, REASON_INTRINSIC))) {
         return build_plain_call(builder, call);
     }
     if (call->method->name != SYMBOL("linkToStatic")) {
@@ -153,7 +154,13 @@ static Node *link_to(Builder *builder, const Call *call) {
     }
     if (!known_name) {
         Call rest = {call->method, call->arguments, call->count - 1, call->result};
-        return build_invocation(builder, &rest, load_target(builder, member_name));
+        Node *target = load_target(builder, member_name);
+        /* A method that was made after its class was linked may have no entry. */
+        Node *entry =
+            build_word(builder, target, offsetof(Method, compiled_entry), KIND_LONG, ALIAS_RAW);
+        build_guard(builder, (Test){IF_NOT_EQUAL, entry, long_constant(builder, 0)},
+                    REASON_INTRINSIC);
+        return build_invocation(builder, &rest, target);
     }
     Call target = redirected(call, member_name_target(known_name));
     pin_arguments(builder, &target);

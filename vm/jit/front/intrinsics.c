@@ -468,6 +468,9 @@ static const struct {
         {"fill", NULL, fill, 0})},
     {"jdk/internal/reflect/Reflection", ROWS(
         {"getCallerClass", NULL, caller_class, 0})},
+    {"java/util/zip/CRC32", ROWS(
+        {"update", "(II)", pure_routine, ROUTINE(routine_crc_of_byte)},
+        {"updateBytes0", NULL, pure_routine, ROUTINE(routine_crc)})},
     {"jdk/internal/util/Preconditions", ROWS(
         {"checkIndex", "(II", check_index, 0})},
     {"jdk/internal/util/ArraysSupport", ROWS(

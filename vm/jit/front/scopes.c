@@ -22,6 +22,7 @@ static void begin_instruction(Scope *scope, int32_t bci) {
     scope->bci = bci;
     scope->depth_before = scope->depth;
     scope->state = NULL;
+    scope->sequel = SEQUEL_EXECUTE;
 }
 
 /* ---- Monitors and probes ---- */
@@ -73,9 +74,8 @@ static void build_probe(Builder *builder) {
         join_add(builder, &join, NULL);
         build_resume(builder, &match);
     }
-    Node *node = build_stop(builder, IR_PROBE, KIND_UNSET, 0, NULL);
-    node->probe = probe;
-    node->sequel = SEQUEL_PAST_PROBE;
+    builder->scope->sequel = SEQUEL_PAST_PROBE;
+    build_stop(builder, IR_PROBE, KIND_UNSET, 0, NULL)->probe = probe;
     join_add(builder, &join, NULL);
     join_finish(builder, &join);
 }

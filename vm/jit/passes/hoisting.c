@@ -50,6 +50,7 @@ static void move_guard(Graph *graph, const Loop *loop, Node *guard) {
     }
     guard->state = loop->entry_state;
     guard->reason = REASON_HOISTED;
+    guard->sequel = SEQUEL_EXECUTE;
     block_append(graph, preheader, guard);
 }
 

@@ -83,15 +83,24 @@ bool dependencies_admit(Graph *graph) {
     return true;
 }
 
+static bool concerns(const Assumption *assumption, const void *subject) {
+    switch (assumption->kind) {
+    case ASSUME_CALL_SITE:
+        return *(Handle)assumption->subject == subject;
+    case ASSUME_CLASS:
+        return !((const Class *)assumption->subject)->marked;
+    default:
+        return assumption->subject == subject;
+    }
+}
+
 /* With code_lock. */
 static void doom_dependents(AssumptionKind kind, const void *subject) {
     VECTOR_EACH (each, &all_code) {
         Code *code = *each;
         for (uint32_t i = 0; i < code->assumption_count && code->state != CODE_DOOMED; i++) {
             const Assumption *assumption = &code->assumptions[i];
-            if (assumption->kind == kind &&
-                (kind == ASSUME_CALL_SITE ? *(Handle)assumption->subject : assumption->subject) ==
-                    subject) {
+            if (assumption->kind == kind && concerns(assumption, subject)) {
                 code_withdraw(code, CODE_DOOMED);
                 uncommitted = true;
             }
@@ -190,7 +199,12 @@ void jit_on_class_unloaded(Class *class) {
     pthread_mutex_lock(&code_lock);
     queue_forget_class(class);
     if (class->hierarchy) {
-        doom_dependents(ASSUME_CLASS, class);
+        /* One search serves all the classes that die in a collection. */
+        static uint64_t searched_in = UINT64_MAX;
+        if (searched_in != heap_epoch) {
+            searched_in = heap_epoch;
+            doom_dependents(ASSUME_CLASS, NULL);
+        }
         VECTOR_FREE(&class->hierarchy->roots);
         free(class->hierarchy);
     }

@@ -20,6 +20,10 @@ Object *routine_clone(Thread *thread, const Object *original);
 int32_t routine_mismatch(const char *first, int64_t first_offset, const char *second,
                          int64_t second_offset, int64_t size, int32_t element_shift);
 
+/* The library has checked the range. */
+int32_t routine_crc(int32_t crc, const Object *bytes, int32_t start, int32_t count);
+int32_t routine_crc_of_byte(int32_t crc, int32_t byte);
+
 /* ---- Strings, as their arrays ---- */
 
 int32_t routine_bytes_equal(const Object *first, const Object *second);

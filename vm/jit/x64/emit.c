@@ -145,7 +145,8 @@ static void emit_trap(Emitter *emitter, const Detour *detour) {
 
 static void emit_guard(Emitter *emitter, const Node *guard) {
     const Node *last = emitter->last_trap.node;
-    if (!last || last->record != guard->record || last->reason != guard->reason) {
+    if (!last || last->record != guard->record || last->reason != guard->reason ||
+        last->sequel != guard->sequel) {
         emitter->last_trap = emit_detour(emitter, guard, emit_trap);
     }
     emit_jump_if(emitter, guard, condition_negate(guard->condition, guard->inputs[0]->kind),
