@@ -30,10 +30,6 @@ static bool is_subclass(const Class *class, const Class *ancestor) {
     return class;
 }
 
-static bool is_magic(const Class *class) {
-    return class->magic || (known.MagicAccessorImpl && is_subclass(class, known.MagicAccessorImpl));
-}
-
 static Refusal class_refusal(const Class *from, const Class *class) {
     if (class->package == from->package || !class->package) {
         return REFUSAL_NONE;
@@ -49,7 +45,7 @@ static Refusal class_refusal(const Class *from, const Class *class) {
     } else if (!package_is_exported_to(class->package, module)) {
         refusal = REFUSAL_NOT_EXPORTED;
     }
-    return refusal && !is_magic(from) ? refusal : REFUSAL_NONE;
+    return refusal && !from->magic ? refusal : REFUSAL_NONE;
 }
 
 static const char *module_phrase(Thread *thread, Arena *arena, const Module *module) {
@@ -180,7 +176,7 @@ static bool may_access(Thread *thread, Class *from, Class *owner, Class *holder,
         return true;
     }
     if (access & ACC_PRIVATE) {
-        if (is_magic(from)) {
+        if (from->magic) {
             return true;
         }
         Class *host = class_nest_host(thread, from);
@@ -188,7 +184,7 @@ static bool may_access(Thread *thread, Class *from, Class *owner, Class *holder,
     }
     return from->package == holder->package ||
            (access & ACC_PROTECTED && may_access_protected(from, owner, holder, access)) ||
-           is_magic(from);
+           from->magic;
 }
 
 static bool refuse_member(Thread *thread, Arena *arena, Class *from, Class *holder, unsigned access,
@@ -254,12 +250,8 @@ static bool check_supertype_access(Thread *thread, Arena *arena, Class *class, C
 
 /* The library's reflection classes are for the accessors that it generates. */
 static bool abuses_magic(const Class *class) {
-    if (class->loader == &boot_loader || !known.MagicAccessorImpl ||
-        !is_subclass(class->super, known.MagicAccessorImpl)) {
-        return false;
-    }
-    return object_class(*class->loader->object)->name !=
-           SYMBOL("jdk/internal/reflect/DelegatingClassLoader");
+    return !class->magic && known.MagicAccessorImpl &&
+           is_subclass(class->super, known.MagicAccessorImpl);
 }
 
 static bool check_superclass(Thread *thread, Arena *arena, Class *class) {

@@ -1,7 +1,6 @@
 /* Loader constraints (JVMS 5.3.4): sets of loaders that must agree on what a name means. */
 #include <string.h>
 
-#include "vm/jdk/known.h"
 #include "vm/link/access.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -104,29 +103,9 @@ static const Symbol *disputed_name(const Symbol *descriptor, const Class *first,
     return NULL;
 }
 
-static const char *sort_of(const Class *class) {
-    if (class_is_interface(class)) {
-        return "interface";
-    }
-    return class->access & ACC_ABSTRACT ? "abstract class" : "class";
-}
-
-/* class_place, with the parent of a loader that is not one of the JDK's three. */
-static const char *place_with_parent(Arena *arena, const Class *class) {
-    const char *place = class_place(arena, class);
-    Object *loader = handle_get(class->loader->object);
-    const char *builtin = "jdk/internal/loader/ClassLoaders$";
-    if (!loader || strncmp(object_class(loader)->name->text, builtin, strlen(builtin)) == 0) {
-        return place;
-    }
-    Object *parent = object_get(loader, offsets.ClassLoader_parent);
-    return arena_format(arena, "%s, parent loader %s", place,
-                        loader_name(arena, parent ? &(Loader){.object = &parent} : &boot_loader));
-}
-
 static const char *both_places(Arena *arena, const Class *first, const Class *second) {
-    return arena_format(arena, "(%s; %s)", place_with_parent(arena, first),
-                        place_with_parent(arena, second));
+    return arena_format(arena, "(%s; %s)", class_place_with_parent(arena, first),
+                        class_place_with_parent(arena, second));
 }
 
 bool constraints_check_field(Thread *thread, Class *from, Field *field) {
@@ -141,7 +120,7 @@ bool constraints_check_field(Thread *thread, Class *from, Field *field) {
                   "loader %s of the current class, %s, and the class loader %s for the field's "
                   "defining %s, %s, have different Class objects for type %s %s",
                   field->name->text, type, loader_name(&arena, from->loader),
-                  class_name(&arena, from), loader_name(&arena, holder->loader), sort_of(holder),
+                  class_name(&arena, from), loader_name(&arena, holder->loader), class_sort(holder),
                   class_name(&arena, holder), type, both_places(&arena, from, holder));
     }
     return !disputed;
@@ -182,8 +161,8 @@ bool constraints_check_override(Thread *thread, Class *class, Method *method, Me
                   "for the type %s used in the signature %s",
                   class_name(&arena, class), method_name(&arena, overridden),
                   loader_name(&arena, super->loader), class_name(&arena, super),
-                  loader_name(&arena, holder->loader), sort_of(holder), class_name(&arena, holder),
-                  type, both_places(&arena, super, holder));
+                  loader_name(&arena, holder->loader), class_sort(holder),
+                  class_name(&arena, holder), type, both_places(&arena, super, holder));
     } else {
         throw_new(thread, LINKAGE_ERROR,
                   "loader constraint violation for class %s: when selecting overriding method '%s' "
@@ -245,9 +224,9 @@ char *constraints_admit(Loader *loader, Class *class) {
     AUTO_RELEASE Arena arena = {0};
     return format_string("loader constraint violation: loader %s wants to load %s %s. A different "
                          "%s with the same name was previously loaded by %s. (%s)",
-                         loader_name(&arena, loader), sort_of(class), class_name(&arena, class),
-                         sort_of(agreed), loader_name(&arena, agreed->loader),
-                         place_with_parent(&arena, agreed));
+                         loader_name(&arena, loader), class_sort(class), class_name(&arena, class),
+                         class_sort(agreed), loader_name(&arena, agreed->loader),
+                         class_place_with_parent(&arena, agreed));
 }
 
 static void forget_loader(Constraint *constraint, const Loader *loader) {

@@ -162,20 +162,10 @@ static bool derive(Thread *thread, Class *class, const Definition *definition, B
 
 static void throw_duplicate(Thread *thread, const Class *class, const Class *earlier) {
     AUTO_RELEASE Arena arena = {0};
-    const Object *object = handle_get(class->loader->object);
-    const char *parent =
-        object ? loader_name(&arena, loader_of(object_get(object, offsets.ClassLoader_parent)))
-               : NULL;
-    bool built_in = !object || !strncmp(object_class(object)->name->text, "jdk/internal/loader/",
-                                        strlen("jdk/internal/loader/"));
     throw_new(thread, "java/lang/LinkageError",
-              "loader %s attempted duplicate %s definition for %s. (%s%s%s)",
-              loader_name(&arena, class->loader),
-              class_is_interface(class)      ? "interface"
-              : class->access & ACC_ABSTRACT ? "abstract class"
-                                             : "class",
-              class_name(&arena, class), class_place(&arena, earlier),
-              built_in ? "" : ", parent loader ", built_in ? "" : parent);
+              "loader %s attempted duplicate %s definition for %s. (%s)",
+              loader_name(&arena, class->loader), class_sort(class), class_name(&arena, class),
+              class_place_with_parent(&arena, earlier));
 }
 
 /* Threads may race to load one boot class; all get the first one's. */

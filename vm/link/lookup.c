@@ -63,7 +63,8 @@ Field *class_find_field(Class *class, const Symbol *name, const Symbol *descript
     return field;
 }
 
-static Method *inheritable_method(const Class *class, const Symbol *name, const Symbol *descriptor) {
+static Method *inheritable_method(const Class *class, const Symbol *name,
+                                  const Symbol *descriptor) {
     Method *method = class_declared_method(class, name, descriptor);
     return method && !(method->access & (ACC_STATIC | ACC_PRIVATE)) ? method : NULL;
 }
@@ -77,14 +78,16 @@ typedef struct Inherited {
 
 static bool is_redeclared_below(const Class *class, const Method *method) {
     for (const InterfaceTable *table = class->itables; table->interface; table++) {
-        if (find_itable(table->interface, method->holder) && inheritable_method(table->interface, method->name, method->descriptor)) {
+        if (find_itable(table->interface, method->holder) &&
+            inheritable_method(table->interface, method->name, method->descriptor)) {
             return true;
         }
     }
     return false;
 }
 
-static Inherited search_interfaces(const Class *class, const Symbol *name, const Symbol *descriptor) {
+static Inherited search_interfaces(const Class *class, const Symbol *name,
+                                   const Symbol *descriptor) {
     Inherited found = {0};
     for (const InterfaceTable *table = class->itables; table->interface; table++) {
         Method *method = inheritable_method(table->interface, name, descriptor);
@@ -103,7 +106,8 @@ Method *class_find_method(Class *class, const Symbol *name, const Symbol *descri
     for (const Class *holder = class; holder; holder = holder->super) {
         Method *method = class_declared_method(holder, name, descriptor);
         /* An interface inherits only Object's public instance methods. */
-        if (method && (holder == class || !class_is_interface(class) || (method->access & (ACC_PUBLIC | ACC_STATIC)) == ACC_PUBLIC)) {
+        if (method && (holder == class || !class_is_interface(class) ||
+                       (method->access & (ACC_PUBLIC | ACC_STATIC)) == ACC_PUBLIC)) {
             return method;
         }
     }
@@ -145,7 +149,8 @@ Method *method_select_quietly(Class *receiver, Method *method) {
 
 void throw_not_implemented(Thread *thread, const Class *receiver, const Class *interface) {
     AUTO_RELEASE Arena arena = {0};
-    throw_new(thread, "java/lang/IncompatibleClassChangeError", "Class %s does not implement the requested interface %s",
+    throw_new(thread, "java/lang/IncompatibleClassChangeError",
+              "Class %s does not implement the requested interface %s",
               class_name(&arena, receiver), class_name(&arena, interface));
 }
 
@@ -153,17 +158,19 @@ void throw_abstract_method(Thread *thread, const Class *receiver, const Method *
     AUTO_RELEASE Arena arena = {0};
     const Class *holder = method->holder;
     throw_new(thread, "java/lang/AbstractMethodError",
-              "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
+              "Receiver class %s does not define or inherit an implementation of the resolved "
+              "method '%s%s' of %s %s.",
               class_name(&arena, receiver), method->access & ACC_ABSTRACT ? "abstract " : "",
-              signature_name(&arena, NULL, method->name, method->descriptor),
-              class_is_interface(holder) ? "interface" : holder->access & ACC_ABSTRACT ? "abstract class" : "class", class_name(&arena, holder));
+              signature_name(&arena, NULL, method->name, method->descriptor), class_sort(holder),
+              class_name(&arena, holder));
 }
 
 bool method_check_unambiguous(Thread *thread, const Class *class, const Method *method) {
     Inherited found = search_interfaces(class, method->name, method->descriptor);
     if (found.conflicting) {
-        throw_new(thread, "java/lang/IncompatibleClassChangeError", "Conflicting default methods: %s.%s %s.%s",
-                  found.concrete->holder->name->text, method->name->text, found.conflicting->holder->name->text, method->name->text);
+        throw_new(thread, "java/lang/IncompatibleClassChangeError",
+                  "Conflicting default methods: %s.%s %s.%s", found.concrete->holder->name->text,
+                  method->name->text, found.conflicting->holder->name->text, method->name->text);
     }
     return !found.conflicting;
 }
@@ -174,7 +181,8 @@ static void throw_selection_error(Thread *thread, Class *receiver, const Method 
         throw_not_implemented(thread, receiver, method->holder);
     } else if (selected && !(selected->access & ACC_PUBLIC)) {
         AUTO_RELEASE Arena arena = {0};
-        throw_new(thread, "java/lang/IllegalAccessError", "'%s'", signature_name(&arena, receiver, method->name, method->descriptor));
+        throw_new(thread, "java/lang/IllegalAccessError", "'%s'",
+                  signature_name(&arena, receiver, method->name, method->descriptor));
     } else if (selected || method_check_unambiguous(thread, receiver, method)) {
         throw_abstract_method(thread, receiver, method);
     }

@@ -20,10 +20,12 @@ const char *class_name(Arena *arena, const Class *class) {
     return dotted_name(arena, class->name->text);
 }
 
-const char *signature_name(Arena *arena, const Class *holder, const Symbol *name, const Symbol *descriptor) {
+const char *signature_name(Arena *arena, const Class *holder, const Symbol *name,
+                           const Symbol *descriptor) {
     AUTO_BUFFER Buffer text = {0};
     descriptor_append_name(&text, descriptor_result(descriptor->text));
-    buffer_format(&text, " %s%s%s(", holder ? class_name(arena, holder) : "", holder ? "." : "", name->text);
+    buffer_format(&text, " %s%s%s(", holder ? class_name(arena, holder) : "", holder ? "." : "",
+                  name->text);
     descriptor_append_parameters(&text, descriptor->text, ", ");
     return arena_format(arena, "%s)", text.bytes);
 }
@@ -43,7 +45,9 @@ const char *loader_name(Arena *arena, const Loader *loader) {
 
 /* The JDK's own modules are named without their version. */
 static bool shows_version(const Module *module) {
-    return module->version && !(module->location && !strncmp(module->location->text, "jrt:/", strlen("jrt:/")) && loader_is_privileged(module->loader));
+    return module->version &&
+           !(module->location && !strncmp(module->location->text, "jrt:/", strlen("jrt:/")) &&
+             loader_is_privileged(module->loader));
 }
 
 static const char *module_place(Arena *arena, const Class *class) {
@@ -53,7 +57,8 @@ static const char *module_place(Arena *arena, const Class *class) {
         return arena_format(arena, "unnamed module of loader %s", loader);
     }
     bool versioned = shows_version(module);
-    return arena_format(arena, "module %s%s%s of loader %s", module->name->text, versioned ? "@" : "", versioned ? module->version->text : "", loader);
+    return arena_format(arena, "module %s%s%s of loader %s", module->name->text,
+                        versioned ? "@" : "", versioned ? module->version->text : "", loader);
 }
 
 const char *class_place(Arena *arena, const Class *class) {
@@ -64,7 +69,8 @@ const char *class_places(Arena *arena, const Class *first, const Class *second) 
     if (class_module(first) != class_module(second)) {
         return arena_format(arena, "%s; %s", class_place(arena, first), class_place(arena, second));
     }
-    return arena_format(arena, "%s and %s are in %s", class_name(arena, first), class_name(arena, second), module_place(arena, first));
+    return arena_format(arena, "%s and %s are in %s", class_name(arena, first),
+                        class_name(arena, second), module_place(arena, first));
 }
 
 void class_append_descriptor(Buffer *out, const Class *class) {
@@ -73,4 +79,23 @@ void class_append_descriptor(Buffer *out, const Class *class) {
     } else {
         buffer_format(out, class_is_array(class) ? "%s" : "L%s;", class->name->text);
     }
+}
+
+const char *class_sort(const Class *class) {
+    if (class_is_interface(class)) {
+        return "interface";
+    }
+    return class->access & ACC_ABSTRACT ? "abstract class" : "class";
+}
+
+const char *class_place_with_parent(Arena *arena, const Class *class) {
+    const char *place = class_place(arena, class);
+    Object *loader = handle_get(class->loader->object);
+    const char *builtin = "jdk/internal/loader/ClassLoaders$";
+    if (!loader || strncmp(object_class(loader)->name->text, builtin, strlen(builtin)) == 0) {
+        return place;
+    }
+    Object *parent = object_get(loader, offsets.ClassLoader_parent);
+    return arena_format(arena, "%s, parent loader %s", place,
+                        loader_name(arena, parent ? &(Loader){.object = &parent} : &boot_loader));
 }

@@ -52,6 +52,16 @@ public class Linkage implements Opcodes {
         link("unexported class", new Maker("T", "sun/net/www/MessageHeader"));
         link("unexported interface", new Maker("T", OBJECT, "sun/nio/ch/Interruptible"));
         link("reflection's own", new Maker("T", "jdk/internal/reflect/MethodAccessorImpl"));
+        System.out.println("twice: " + new Loader(new Maker("T")) {
+            String defineAgain() {
+                byte[] file = new Maker("T").toByteArray();
+                try {
+                    return link("T") + defineClass("T", file, 0, file.length);
+                } catch (LinkageError refusal) {
+                    return describe(refusal);
+                }
+            }
+        }.defineAgain());
         link("prohibited", new Maker("java/lang/T"));
         link("permitted", new Maker("T", "U"), withAccess(ACC_PUBLIC, "U").with(c -> c.visitPermittedSubclassExperimental("T")));
         link("sealed class", new Maker("T", "U"), withAccess(ACC_PUBLIC, "U").with(c -> c.visitPermittedSubclassExperimental("V")));
