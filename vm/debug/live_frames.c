@@ -132,7 +132,8 @@ JdwpError live_write_frame(UNUSED TargetCall *call, JdwpId thread, uint32_t dept
 
 JdwpError live_force_return(UNUSED TargetCall *call, JdwpId thread, JdwpValue value) {
     DebugThread *record;
-    JDWP_TRY(threads_find_stopped(thread, &record));
+    JDWP_TRY(threads_find(thread, &record));
+    JDWP_TRY(record ? threads_find_stopped(thread, &record) : JDWP_ERROR_INVALID_THREAD);
     if (!record->frames.count) {
         return JDWP_ERROR_NO_MORE_FRAMES;
     }

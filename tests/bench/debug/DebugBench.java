@@ -294,6 +294,25 @@ public final class DebugBench {
         }
     }
 
+    /** Per breakpoint, set and cleared on the library's own lines. */
+    static double manyBreakpoints(String java, int count) throws Exception {
+        try (Target target = new Target(java, true)) {
+            target.warm("loop");
+            target.runTo("loop", "Work", "hot");
+            List<Location> lines = new ArrayList<>();
+            for (Iterator<ReferenceType> types = target.vm.allClasses().iterator(); lines.size() < count;) {
+                ReferenceType type = types.next();
+                if (type.name().startsWith("java.") && type.name().matches("[\\w.]+")) {
+                    lines.addAll(type.allLineLocations());
+                }
+            }
+            return timed(1, target, same -> {
+                lines.subList(0, count).forEach(at -> same.requests.createBreakpointRequest(at).enable());
+                same.requests.deleteAllBreakpoints();
+            }) / count;
+        }
+    }
+
     static double countInstances(String java) throws Exception {
         try (Target target = new Target(java, true)) {
             target.begin("crowd", 0);
@@ -364,6 +383,8 @@ public final class DebugBench {
         latencyRow("step and read the locals", java -> atStop(java, "loop", "hot", 1000, DebugBench::stepAndRead));
         latencyRow("condition in the client", clientCondition);
         latencyRow("arguments of 3,000 frames", java -> atStop(java, "deep", "bottom", 1, DebugBench::readStack));
+        latencyRow("each of 1,000 breakpoints", java -> manyBreakpoints(java, 1000));
+        latencyRow("each of 10,000 breakpoints", java -> manyBreakpoints(java, 10_000));
         latencyRow("count 5 million instances", DebugBench::countInstances);
         if (isChosen("condition in the VM")) {
             printLatency("condition in the VM, against a client's", conditionInVm(), clientCondition.nanoseconds(HOTSPOT));

@@ -257,7 +257,11 @@ public final class Comparisons {
         death.addThreadFilter(session.thread);
         ThreadStartRequest start = session.requests.createThreadStartRequest();
         session.note(((ThreadDeathEvent) session.once(death)).thread());
-        session.note(((ThreadStartEvent) session.once(start)).thread());
+        session.note(((ThreadStartEvent) session.once(start)).thread(), session.thread.status());
+        session.attempt(() -> {
+            session.thread.forceEarlyReturn(session.vm.mirrorOfVoid());
+            return "forced a dead thread";
+        });
     }
 
     static void monitors(Session session) throws Exception {
