@@ -416,6 +416,9 @@ typedef struct TargetControl {
     /* The stratum of source maps whose lines steps go by; "" for each map's own default. */
     void (*set_stratum)(TargetCall *call, const char *stratum);
     JdwpError (*request_hits)(TargetCall *call, int32_t id, uint64_t *out);
+    /* Gives the request its condition for the place where that frame stands. */
+    JdwpError (*place_condition)(TargetCall *call, int32_t request, JdwpId thread, uint32_t depth,
+                                 JdwpBytes encoded);
 
     JdwpError (*write_field)(TargetCall *call, JdwpId object, JdwpId field, JdwpValue value);
     JdwpError (*write_elements)(TargetCall *call, JdwpId array, int32_t first, int32_t count,

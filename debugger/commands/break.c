@@ -1,4 +1,6 @@
 /* Commands that make breakpoints, watchpoints and catchpoints. */
+#include <ctype.h>
+
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
 #include "debugger/symbols/class_file.h"
@@ -91,7 +93,8 @@ static bool wish_for_field_by_name(Session *session, Breakpoint *wish) {
         (classes.items[0]->debuggee || !class_file_extends_more_than_object(classes.items[0]))) {
         fail("%s has no field \"%s\".", classes.items[0]->name, wish->field_name);
     }
-    return classes.count > 0 || !session->debuggee;
+    bool looks_like_class = isupper((unsigned char)*after_last(wish->spec.class, '.'));
+    return classes.count > 0 || (!session->debuggee && looks_like_class);
 }
 
 static void wish_for_value(Session *session, Breakpoint *wish) {

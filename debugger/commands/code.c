@@ -85,7 +85,8 @@ static void list_lines(Shell *shell, ClassMirror *class, int32_t first, int32_t 
         fail("%s has only %zu lines.", source_name(class), file->lines.count);
     }
     const StackFrame *frame = session_frame_if_any(session);
-    bool is_current = frame && same_text(source_key(frame->location.method->owner), file->key);
+    bool is_current = frame && !method_is_obsolete(frame->location.method) &&
+                      same_text(source_key(frame->location.method->owner), file->key);
     put_string(result, "file", file->location);
     list_source_lines(put_list(result, "lines"), file, first, last,
                       is_current ? location_line(frame->location) : 0);
@@ -219,9 +220,8 @@ static void describe_layout(cJSON *into, MethodMirror *method, const MethodLayou
         put_integer(entry, "end", handler->end);
         put_integer(entry, "target", handler->target);
         put_string(entry, "class",
-                   handler->class_index
-                       ? pool_describe(class_pool(method->owner), handler->class_index)
-                       : NULL);
+                   handler->class_index ? pool_describe(method_pool(method), handler->class_index)
+                                        : NULL);
     }
 }
 

@@ -46,7 +46,7 @@ void describe_context(cJSON *into, Shell *shell) {
     CodeLocation here = frame.location;
     describe_frame(put_object(into, "frame"), &frame);
     int32_t line = location_line(here);
-    const SourceFile *file = line > 0 ? session_source(&shell->session, here.method->owner) : NULL;
+    const SourceFile *file = session_source_at(&shell->session, here);
     cJSON *lines = put_list(into, "lines");
     if (file) {
         list_source_lines(lines, file, line - LINES_AROUND, line + LINES_AROUND, line);

@@ -30,6 +30,9 @@ void describe_location(cJSON *into, CodeLocation location) {
     put_optional(into, "line", location_line(location));
     put_string(into, "descriptor", method->descriptor);
     put_string(into, "file", class_source_file(method->owner));
+    if (method_is_obsolete(method)) {
+        put_flag(into, "obsolete", true);
+    }
     if (location.bci < 0) {
         put_flag(into, "native", true);
     } else if (!starts_line(location)) {
@@ -181,7 +184,7 @@ static void describe_source_line(cJSON *into, const SourceFile *file, int32_t li
 
 void put_source_line(cJSON *into, Session *session, CodeLocation location) {
     int32_t line = location_line(location);
-    const SourceFile *file = line > 0 ? session_source(session, location.method->owner) : NULL;
+    const SourceFile *file = session_source_at(session, location);
     if (file && (size_t)line <= file->lines.count) {
         describe_source_line(put_object(into, "source"), file, line);
     }
@@ -248,7 +251,7 @@ static const char *comment_on(CodeLocation location, const Bytecode *instruction
     case OPERANDS_POOL:
     case OPERANDS_CALL_SITE:
     case OPERANDS_DIMENSIONS:
-        return pool_describe(class_pool(location.method->owner), instruction->index);
+        return pool_describe(method_pool(location.method), instruction->index);
     case OPERANDS_BRANCH:
         line = location_line((CodeLocation){location.method, instruction->target});
         return line > 0 && line != location_line(location) ? scratch_format("to line %d", line)

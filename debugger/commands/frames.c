@@ -179,7 +179,7 @@ void do_info_frame(Shell *shell, UNUSED const char *arguments, cJSON *result) {
         describe_instruction(put_object(result, "instruction"), frame.location);
         cJSON *pool = put_object(result, "constant_pool");
         put_string(pool, "class", method->owner->name);
-        put_integer(pool, "count", class_pool(method->owner)->count);
+        put_integer(pool, "count", method_pool(method)->count);
     }
     if (method_layout(method)) {
         put_integer(result, "max_locals", method_layout(method)->max_locals);

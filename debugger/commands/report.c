@@ -117,7 +117,8 @@ static void describe_position(cJSON *result, Shell *shell, const StackFrame *fra
     describe_frame_with_arguments(put_object(result, "frame"), frame);
     put_source_line(result, &shell->session, frame->location);
     if (method_code(frame->location.method).length > 0 &&
-        (by_instruction || location_line(frame->location) < 0)) {
+        (by_instruction || location_line(frame->location) < 0 ||
+         method_is_obsolete(frame->location.method))) {
         describe_instruction(put_object(result, "instruction"), frame->location);
         if (frame->debuggee->is_vitro) {
             list_operands(put_list(result, "operands"), frame->debuggee, frame_operands(frame),
@@ -165,7 +166,8 @@ static void describe_stopped_thread(cJSON *result, Shell *shell, const Stop *sto
         return;
     }
     if (stop->reached_goal && !stop->number && !detail.left_frame &&
-        before->thread == stop->thread && before->location.method == frame->location.method &&
+        !method_is_obsolete(frame->location.method) && before->thread == stop->thread &&
+        before->location.method == frame->location.method &&
         before->depth == thread_depth(session->debuggee, stop->thread)) {
         put_flag(result, "same_frame", true);
     }

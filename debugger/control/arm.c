@@ -1,6 +1,6 @@
 /* Turns a breakpoint's sites into event requests. As much of the filtering as the VM can do is left
    to it, since every event costs a round trip. */
-#include "debugger/control/session.h"
+#include "debugger/control/roaming.h"
 
 static CompiledExpression kept(Breakpoint *breakpoint, CompiledExpression compiled) {
     compiled.bytes = arena_copy(&breakpoint->arena, compiled.bytes, compiled.length);
@@ -117,6 +117,7 @@ static void arm_site(Session *session, Site *site) {
     if (site->vm_evaluates) {
         add_vm_filters(session, site, &modifiers);
     }
+    roaming_prepare(session, site, &modifiers);
     site->request = event_request_set(session->debuggee, site->kind, policy_for(site), modifiers);
     table_put(&session->breakpoints.sites, (uint32_t)site->request.id, site);
 }

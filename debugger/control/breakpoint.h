@@ -43,6 +43,12 @@ typedef struct Site {
     int64_t skips_counted; /* how much of that has been moved to the hit count */
 } Site;
 
+/* What the VM says of the condition, just before the event in the same set. */
+typedef struct Verdict {
+    bool held;
+    const char *failure; /* or NULL */
+} Verdict;
+
 struct Breakpoint {
     Arena arena;
     int number;
@@ -60,7 +66,7 @@ struct Breakpoint {
     bool temporary;
     bool ever_resolved;
     const char *complaint; /* the last reason given for not resolving */
-    const char *failure;   /* the VM's word that the condition failed, until the stop reports it */
+    Verdict verdict;
     int64_t hits;
     int64_t ignore_count;
     VECTOR(Site *) sites;

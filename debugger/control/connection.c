@@ -6,6 +6,7 @@
 
 #include "debugger/control/core.h"
 #include "debugger/control/events.h"
+#include "debugger/control/source_program.h"
 #include "debugger/support/interrupt.h"
 
 enum { HANDSHAKE_MILLISECONDS = 10000, SIGNAL_EXIT_BASE = 128 };

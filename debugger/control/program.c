@@ -1,18 +1,15 @@
 #include "debugger/control/program.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#include "protocol/support/jdk_home.h"
 
 static const char class_path_options[] = "-cp -classpath --class-path";
 static const char module_path_options[] = "-p --module-path";
 static const char main_options[] = "-jar -m --module";
 /* javac takes these too. */
 static const char module_options[] = "-p --module-path --add-modules --add-exports --limit-modules "
-                                     "--upgrade-module-path --patch-module --add-reads --source";
-static const char other_options_with_values[] = "--add-opens --enable-native-access";
+                                     "--upgrade-module-path --patch-module --add-reads";
+static const char other_options_with_values[] = "--add-opens --enable-native-access --source";
 
 static bool is_one_of(const char *argument, const char *options) {
     return words_contain(split_at(options, ' '), scratch_copy(argument, strcspn(argument, "=")));
@@ -68,7 +65,7 @@ static size_t choose_main(Program *program, WordList words, size_t index) {
     } else if (is_one_of(word, main_options)) {
         const char *slash = strchr(option_value(words, &index), '/');
         program->main_class = slash ? slash + 1 : NULL;
-    } else if (ends_with(word, ".java")) {
+    } else if (ends_with(word, ".java") || program->source_version) {
         expect_file(word);
         program->kind = PROGRAM_SOURCE;
         program->source = word;
@@ -106,6 +103,8 @@ void program_from_java_arguments(Program *program, WordList words) {
             program->class_path = option_value(words, &next);
         } else if (is_one_of(option, module_path_options)) {
             module_path = option_value(words, &next);
+        } else if (is_one_of(option, "--source")) {
+            program->source_version = option_value(words, &next);
         } else if (java_option_length(option) == 2) {
             option_value(words, &next);
         }
@@ -141,110 +140,19 @@ void program_set_arguments(Program *program, WordList words) {
     }
 }
 
-static void push_words(WordList *list, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        SCRATCH_PUSH(list, words[i]);
-    }
-}
-
-#define PUSH_WORDS(list, ...) \
-    push_words(list, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
-
-static WordList compiler_command(const Program *program, const char *source) {
-    AUTO_FREE char *home = jdk_home_find();
-    WordList command = {0};
-    PUSH_WORDS(&command, home ? scratch_format("%s/bin/javac", home) : "javac",
-               "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8",
-               "-proc:none", "-nowarn", "-Xprefer:source", "-d", program->classes, "-cp",
-               scratch_format("%s:%s", program->class_path, path_parent(program->source)));
+WordList program_compiler_options(const Program *program) {
+    WordList chosen = {0};
     const WordList *options = &program->leading;
     for (size_t i = 0; i < options->count; i += java_option_length(options->items[i])) {
         const char *option = options->items[i];
         if (is_one_of(option, module_options) || same_text(option, "--enable-preview")) {
-            push_words(&command, &options->items[i], java_option_length(option));
+            push_words(&chosen, &options->items[i], java_option_length(option));
         }
     }
-    PUSH_WORDS(&command, source);
-    return command;
-}
-
-/* javac refuses a byte-order mark, so it is given a copy without. */
-static const char *source_for_compiler(const Program *program) {
-    Buffer *text = file_read(program->source);
-    if (!text || !starts_with(buffer_text(text), BYTE_ORDER_MARK)) {
-        return program->source;
-    }
-    const char *copy = scratch_format("%s/%s", program->classes, after_last(program->source, '/'));
-    file_write(copy, text->bytes + strlen(BYTE_ORDER_MARK), text->length - strlen(BYTE_ORDER_MARK));
-    return copy;
-}
-
-static bool has_main(ClassMirror *class) {
-    return class_find_method(class, "main", "([Ljava/lang/String;)V") != NULL;
-}
-
-/* The class that bears the file's name is preferred. */
-static const char *find_main_class(const Program *program) {
-    const char *file = after_last(program->source, '/');
-    ClassPath compiled = {0};
-    class_path_add(&compiled, program->classes, ".");
-    WordList names = class_path_names(&compiled);
-    const char *chosen = NULL;
-    VECTOR_EACH (name, &names) {
-        ClassMirror *class = class_path_class(&compiled, *name);
-        if (class && has_main(class) && same_text(class_source_file(class), file) &&
-            (!chosen || same_text(file, scratch_format("%s.java", class_simple_name(class))))) {
-            chosen = scratch_format("%s", *name);
-        }
-    }
-    class_path_free(&compiled);
-    if (!chosen) {
-        fail("No class in %s has a main method.", program->source);
+    if (program->source_version) {
+        PUSH_WORDS(&chosen, "--source", program->source_version);
     }
     return chosen;
-}
-
-static void make_class_folder(Program *program) {
-    const char *temporary = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
-    program->classes = mkdtemp(arena_format(&program->arena, "%s/vdb-XXXXXX", temporary));
-    if (!program->classes) {
-        fail("Cannot make a folder in %s: %s.", temporary, strerror(errno));
-    }
-}
-
-/* The sources that javac picks up beside the main one count too. */
-static struct timespec latest_change(const Program *program) {
-    const char *folder = path_parent(program->source);
-    struct timespec latest = {0};
-    WordList names = directory_names(folder);
-    VECTOR_EACH (name, &names) {
-        struct stat status;
-        if (ends_with(*name, ".java") &&
-            stat(scratch_format("%s/%s", folder, *name), &status) == 0 &&
-            (status.st_ctim.tv_sec > latest.tv_sec ||
-             (status.st_ctim.tv_sec == latest.tv_sec && status.st_ctim.tv_nsec > latest.tv_nsec))) {
-            latest = status.st_ctim;
-        }
-    }
-    return latest;
-}
-
-bool program_compile(Program *program) {
-    if (program->kind != PROGRAM_SOURCE) {
-        return false;
-    }
-    struct timespec changed = latest_change(program);
-    if (!program->classes) {
-        make_class_folder(program);
-    } else if (memcmp(&changed, &program->compiled_at, sizeof changed) == 0) {
-        return false;
-    }
-    if (!process_run_tool(compiler_command(program, source_for_compiler(program)))) {
-        fail("%s does not compile.", program->source);
-    }
-    program->main_class = kept(program, find_main_class(program));
-    program->compiled_at = changed;
-    return true;
 }
 
 /* A path under the prefix that vdb was built or installed in. */
@@ -276,6 +184,17 @@ static void plan_tool(const Program *program, const char *agent, ProcessPlan *pl
                extended("PATH", scratch_format("%s/bin", home), ":"));
 }
 
+/* A source is compiled by now, and with --source the launcher would look for one. */
+static void push_vm_arguments(WordList *command, const Program *program) {
+    const WordList *words = &program->leading;
+    for (size_t i = 0, length; i < words->count; i += length) {
+        length = SMALLER(LARGER(java_option_length(words->items[i]), 1), words->count - i);
+        if (!is_one_of(words->items[i], "--source")) {
+            push_words(command, &words->items[i], length);
+        }
+    }
+}
+
 ProcessPlan program_plan(const Program *program, const char *address) {
     const char *agent = scratch_format("-agentlib:jdwp=transport=dt_socket,address=%s", address);
     ProcessPlan plan = {.input = program->input};
@@ -283,7 +202,7 @@ ProcessPlan program_plan(const Program *program, const char *address) {
         plan_tool(program, agent, &plan);
     } else {
         PUSH_WORDS(&plan.command, program->java ? program->java : installed("bin/vitro"), agent);
-        push_words(&plan.command, program->leading.items, program->leading.count);
+        push_vm_arguments(&plan.command, program);
     }
     if (program->kind == PROGRAM_SOURCE) {
         PUSH_WORDS(&plan.command, "-cp",

@@ -15,8 +15,9 @@ typedef struct Program {
     const char *input;      /* the file that is its standard input, or NULL */
     const char *main_class; /* NULL if the arguments do not tell */
     const char *class_path;
-    const char *source;  /* of PROGRAM_SOURCE */
-    const char *classes; /* the private folder that it is compiled into */
+    const char *source;         /* of PROGRAM_SOURCE */
+    const char *source_version; /* what --source gave, or NULL */
+    const char *classes;        /* the private folder that it is compiled into */
     struct timespec compiled_at;
     bool outlives_vdb;
 } Program;
@@ -29,8 +30,8 @@ size_t java_option_length(const char *argument);
 void program_from_java_arguments(Program *program, WordList words);
 void program_from_tool(Program *program, WordList words);
 void program_set_arguments(Program *program, WordList words);
-/* Compiles a source file that is new or has changed, and tells whether it did. */
-bool program_compile(Program *program);
+/* Those of its options that javac takes too. */
+WordList program_compiler_options(const Program *program);
 /* The command and environment that start the program and make its VM connect to `address`. */
 ProcessPlan program_plan(const Program *program, const char *address);
 void program_free(Program *program);

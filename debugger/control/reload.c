@@ -1,6 +1,7 @@
 #include "debugger/control/reload.h"
 
 #include "debugger/control/connection.h"
+#include "debugger/control/source_program.h"
 #include "debugger/mirror/names.h"
 #include "debugger/mirror/pool.h"
 
@@ -88,6 +89,10 @@ ClassList reload_changed_classes(Session *session) {
     ClassList changed = changed_classes(session);
     if (changed.count == 0) {
         return changed;
+    }
+    ThreadList threads = session_threads(session);
+    VECTOR_EACH (thread, &threads) {
+        TRY(thread_remember_code(debuggee, *thread, changed));
     }
     redefine(session, changed);
     VECTOR_EACH (class, &changed) {

@@ -100,6 +100,12 @@ const SourceFile *session_source(Session *session, ClassMirror *class) {
     return sources_find(&session->sources, &session->class_path, class);
 }
 
+const SourceFile *session_source_at(Session *session, CodeLocation location) {
+    return location_line(location) > 0 && !method_is_obsolete(location.method)
+               ? session_source(session, location.method->owner)
+               : NULL;
+}
+
 /* Zero if it has none yet. */
 static size_t number_of_thread(const Session *session, ObjectHandle thread) {
     return thread ? (uintptr_t)table_get(&session->thread_numbers, thread) : 0;

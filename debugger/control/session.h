@@ -82,6 +82,8 @@ Scope session_scope_in(Session *session, const StackFrame *frame);
 /* The class of the selected frame, or else the main class; NULL if there is neither. */
 ClassMirror *session_current_class(Session *session);
 const SourceFile *session_source(Session *session, ClassMirror *class);
+/* NULL also for a place without a line, and for replaced code, whose file has changed. */
+const SourceFile *session_source_at(Session *session, CodeLocation location);
 
 typedef VECTOR(ObjectHandle) ThreadList;
 

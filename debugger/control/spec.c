@@ -272,25 +272,30 @@ static bool lacks_nested_class(ClassMirror *class, ClassList classes) {
 
 static void check_line(Session *session, const Spec *spec, ClassList classes) {
     int32_t next = INT32_MAX;
-    bool has_lines = false;
+    int32_t first = INT32_MAX;
+    bool has_files = true;
     VECTOR_EACH (class, &classes) {
-        if (!class_path_class(&session->class_path, (*class)->name) &&
-            lacks_nested_class(*class, classes)) {
+        bool has_file = class_path_class(&session->class_path, (*class)->name);
+        if (!has_file && lacks_nested_class(*class, classes)) {
             return;
         }
+        has_files &= has_file;
         MethodList methods = class_methods(*class);
         VECTOR_EACH (method, &methods) {
             LineList lines = method_lines(*method);
-            has_lines |= lines.count > 0;
             VECTOR_EACH (entry, &lines) {
+                first = SMALLER(first, entry->line);
                 next = entry->line >= spec->line ? SMALLER(next, entry->line) : next;
             }
         }
     }
     const char *file = source_name(classes.items[0]);
-    if (!has_lines) {
+    if (first == INT32_MAX) {
         fail("%s was compiled without line numbers. Use Class.method or Class.method@OFFSET.",
              classes.items[0]->name);
+    }
+    if (!has_files && spec->file && (spec->line < first || next == INT32_MAX)) {
+        return; /* another top-level class of the file may yet be loaded */
     }
     if (next == spec->line) {
         fail("Line %d of %s has no lambda %d.", spec->line, file, spec->lambda);

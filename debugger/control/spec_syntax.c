@@ -33,6 +33,9 @@ static Spec spec_of_file(Session *session, const char *file) {
 
 static Spec spec_of_frame(const StackFrame *frame) {
     const MethodMirror *method = frame->location.method;
+    if (method_is_obsolete(method)) {
+        fail("This frame runs old code, which takes no breakpoints.");
+    }
     const char *parameters = parameters_text(method->descriptor);
     return (Spec){.class = method->owner->name,
                   .method = method->name,

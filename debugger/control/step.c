@@ -25,13 +25,27 @@ static CodeLocation innermost_location(const Session *session) {
     return thread_frame(session->debuggee, session->thread, 0).location;
 }
 
+static uint32_t present_depth(const Session *session) {
+    return thread_depth(session->debuggee, session->thread);
+}
+
 static bool went_as_planned(const Stop *stop) {
     return stop->reached_goal && !stop->number;
+}
+
+/* A VM steps through replaced code by instructions. */
+static bool lingers_in_old_line(const Session *session, CodeLocation start, uint32_t depth) {
+    CodeLocation here = innermost_location(session);
+    return method_is_obsolete(here.method) && here.method == start.method &&
+           location_line(here) > 0 && location_line(here) == location_line(start) &&
+           present_depth(session) == depth;
 }
 
 Stop step(Session *session, StepKind kind) {
     session_live_debuggee(session);
     session_frame(session);
+    CodeLocation start = innermost_location(session);
+    uint32_t start_depth = method_is_obsolete(start.method) ? present_depth(session) : 0;
     bool by_line = kind == STEP_INTO_LINE || kind == STEP_OVER_LINE;
     int depth =
         kind == STEP_INTO_LINE || kind == STEP_INTO_INSTRUCTION ? JDWP_STEP_INTO : JDWP_STEP_OVER;
@@ -41,7 +55,8 @@ Stop step(Session *session, StepKind kind) {
     do {
         stop = run_step(session, by_line ? JDWP_STEP_LINE : JDWP_STEP_MIN, depth, skips_library);
     } while (by_line && went_as_planned(&stop) &&
-             method_is_glue(innermost_location(session).method));
+             (method_is_glue(innermost_location(session).method) ||
+              lingers_in_old_line(session, start, start_depth)));
     return stop;
 }
 
@@ -54,10 +69,6 @@ static void aim_at(Session *session, LocationList places, uint32_t depth) {
                     event_request_set(session->debuggee, JDWP_EVENT_BREAKPOINT, JDWP_SUSPEND_THREAD,
                                       modifiers));
     }
-}
-
-static uint32_t present_depth(const Session *session) {
-    return thread_depth(session->debuggee, session->thread);
 }
 
 /* Steps out of frames until no more than `depth` are left, or one of the places is reached. */
@@ -105,7 +116,7 @@ Stop step_forward(Session *session) {
     LocationList later = {0};
     LineList lines = method_lines(here.method);
     VECTOR_EACH (entry, &lines) {
-        if (entry->bci > here.bci && entry->line > line) {
+        if (entry->bci > here.bci && entry->line > line && !method_is_obsolete(here.method)) {
             SCRATCH_PUSH(&later, (CodeLocation){here.method, entry->bci});
         }
     }

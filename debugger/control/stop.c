@@ -1,6 +1,6 @@
 #include "debugger/control/stop.h"
 
-#include "debugger/control/session.h"
+#include "debugger/control/roaming.h"
 #include "debugger/mirror/names.h"
 
 static bool is_library_location(Debuggee *debuggee, JdwpLocation location) {
@@ -56,21 +56,6 @@ static void set_variable(Session *session, const char *name, JdwpValue value) {
                  &(Result){.value = datum_from_wire(value)});
 }
 
-/* A watchpoint's condition may speak of the frame in which it was set, wherever the write is. */
-static bool holds_where_set(const Breakpoint *breakpoint, Scope scope, bool *holds) {
-    const StackFrame *origin = &breakpoint->frame;
-    if (origin->thread != scope.frame->thread) {
-        return false;
-    }
-    uint32_t depth = thread_depth(scope.debuggee, origin->thread);
-    if (depth <= origin->index) {
-        return false;
-    }
-    scope.frame = thread_frames(scope.debuggee, origin->thread, depth - 1 - origin->index, 1);
-    return scope.frame->location.method == origin->location.method &&
-           TRY(*holds = evaluate_boolean(&scope, breakpoint->condition));
-}
-
 static Scope scope_of(Session *session, const JdwpEvent *event) {
     Scope scope = session_scope_in(session, thread_frames(session->debuggee, event->thread, 0, 1));
     scope.exception = event->kind == JDWP_EVENT_EXCEPTION ? event->object.bits : 0;
@@ -86,13 +71,8 @@ static bool condition_holds(Session *session, const Site *site, const JdwpEvent 
         return true;
     }
     Scope scope = scope_of(session, event);
-    if (site->location.method) {
-        return compiled_test(&scope, &site->condition);
-    }
-    bool holds;
-    return holds_where_set(breakpoint, scope, &holds)
-               ? holds
-               : evaluate_boolean(&scope, breakpoint->condition);
+    return site->location.method ? compiled_test(&scope, &site->condition)
+                                 : roaming_condition_holds(site, scope, event);
 }
 
 static void print_message(Session *session, const Site *site, const JdwpEvent *event) {
@@ -108,15 +88,14 @@ static void print_message(Session *session, const Site *site, const JdwpEvent *e
 }
 
 /* Fails if an expression does. */
-static bool should_stop(Session *session, const Site *site, const JdwpEvent *event) {
+static bool should_stop(Session *session, const Site *site, const JdwpEvent *event,
+                        Verdict verdict) {
     Breakpoint *breakpoint = site->owner;
     breakpoint_count_skipped(session, breakpoint);
-    if (breakpoint->failure) {
-        const char *failure = breakpoint->failure;
-        breakpoint->failure = NULL;
-        fail("%s", failure);
+    if (verdict.failure) {
+        fail("%s", verdict.failure);
     }
-    if (!condition_holds(session, site, event)) {
+    if (!verdict.held && !condition_holds(session, site, event)) {
         return false;
     }
     breakpoint->hits++;
@@ -160,10 +139,14 @@ static void restore_type(const Breakpoint *breakpoint, JdwpValue *value) {
 void stop_consider_hit(Session *session, Site *site, const JdwpEvent *reported, Stop *stop) {
     Breakpoint *breakpoint = site->owner;
     JdwpEvent event = *reported;
-    if (event.kind == JDWP_EVENT_MESSAGE && event.flag == JDWP_MESSAGE_FAILED) {
-        breakpoint->failure = arena_string(&breakpoint->arena, event.text.bytes, event.text.length);
+    if (event.kind == JDWP_EVENT_MESSAGE && event.flag != JDWP_MESSAGE_PRINTED) {
+        bool held = event.flag == JDWP_MESSAGE_HELD;
+        breakpoint->verdict =
+            (Verdict){held, held ? NULL : scratch_copy(event.text.bytes, event.text.length)};
         return;
     }
+    Verdict verdict = breakpoint->verdict;
+    breakpoint->verdict = (Verdict){0};
     if (event.kind == JDWP_EVENT_WATCH && event.flag == JDWP_ACCESS_SCOPE_ENDED) {
         record(breakpoint, &event, NULL, stop);
         stop->reason = stop->number == breakpoint->number ? "watchpoint-scope" : stop->reason;
@@ -183,7 +166,7 @@ void stop_consider_hit(Session *session, Site *site, const JdwpEvent *reported, 
         set_variable(session, "new", event.value);
     }
     bool stops = true;
-    bool evaluated = TRY(stops = should_stop(session, site, &event));
+    bool evaluated = TRY(stops = should_stop(session, site, &event, verdict));
     if (evaluated && !stops) {
         return;
     }

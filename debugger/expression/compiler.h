@@ -16,6 +16,7 @@ typedef struct Compiler {
     /* The tree is for later, so a member that the declared class lacks is refused now. */
     bool is_strict;
     Evaluation *lookups;
+    Type accessed; /* of $old and $new, if the tree is for a watchpoint in the VM */
     bool uses_variables;
 } Compiler;
 

@@ -130,6 +130,15 @@ static const Expression *decode(const CompiledExpression *compiled) {
     return expression;
 }
 
+static CompiledExpression encode(const Compiler *compiler, const Expression *expression) {
+    Buffer *encoded = scratch_buffer();
+    expression_encode(encoded, expression);
+    CompiledExpression compiled = {(uint8_t *)encoded->bytes, encoded->length,
+                                   compiler->uses_variables};
+    decode(&compiled);
+    return compiled;
+}
+
 static CompiledExpression compile_for_later(Variables *variables, CodeLocation location,
                                             const char *source, const Syntax *syntax) {
     Compiler compiler = compiler_at(source, variables, location.method->owner->debuggee, location);
@@ -141,12 +150,13 @@ static CompiledExpression compile_for_later(Variables *variables, CodeLocation l
         fail_at(syntax->at, "A condition must be a boolean, but this is of type %s.%s",
                 type_name(type), syntax->operation == EXPR_ASSIGN ? " Did you mean ==?" : "");
     }
-    Buffer *encoded = scratch_buffer();
-    expression_encode(encoded, expression);
-    CompiledExpression compiled = {(uint8_t *)encoded->bytes, encoded->length,
-                                   compiler.uses_variables};
-    decode(&compiled);
-    return compiled;
+    return encode(&compiler, expression);
+}
+
+CompiledExpression compile_event_condition(const Scope *scope, const char *source, Type accessed) {
+    Compiler compiler = compiler_in(scope, source, WITH_EFFECTS);
+    compiler.accessed = accessed;
+    return encode(&compiler, compile(&compiler, parse_expression(source)));
 }
 
 CompiledExpression compile_condition(Variables *variables, CodeLocation location,

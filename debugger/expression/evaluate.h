@@ -55,6 +55,9 @@ typedef struct CompiledExpression {
 
 CompiledExpression compile_condition(Variables *variables, CodeLocation location,
                                      const char *source);
+/* For later events at the place of the scope's frame. `accessed` is the type of $old and $new, or
+ * 0. */
+CompiledExpression compile_event_condition(const Scope *scope, const char *source, Type accessed);
 CompiledExpression compile_format(Variables *variables, CodeLocation location, const char *source);
 /* Evaluate over the wire, in a frame that stands at the place that they were compiled for. */
 bool compiled_test(const Scope *scope, const CompiledExpression *condition);

@@ -235,7 +235,11 @@ static Expression *compile_dollar(Compiler *compiler, const Syntax *syntax) {
         node = new_node(compiler, syntax, is_operand ? EXPR_OPERAND : EXPR_VARIABLE, "", name);
         node->number = is_operand ? SMALLER(number, UINT16_MAX)
                                   : variable_index(compiler->variables, name + 1);
-        compiler->uses_variables |= !is_operand;
+        bool is_access = !is_operand && compiler->accessed && node->number <= VARIABLE_NEW;
+        if (is_access && is_primitive(compiler->accessed)) {
+            node->declared = primitive_descriptor(compiler->accessed);
+        }
+        compiler->uses_variables |= !is_operand && !is_access;
     }
     return node;
 }

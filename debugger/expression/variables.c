@@ -16,7 +16,10 @@ struct Variables {
 };
 
 Variables *variables_new(void) {
-    return allocate_zeroed(sizeof(Variables));
+    Variables *variables = allocate_zeroed(sizeof(Variables));
+    variable_index(variables, "old"); /* VARIABLE_OLD */
+    variable_index(variables, "new"); /* VARIABLE_NEW */
+    return variables;
 }
 
 static void release(const Result *result) {

@@ -59,6 +59,7 @@ void debuggee_close(Debuggee *debuggee) {
     table_free(&debuggee->classes);
     table_free(&debuggee->found_classes);
     table_free(&debuggee->object_classes);
+    table_free(&debuggee->old_frames);
     VECTOR_FREE(&debuggee->kept);
     debuggee_forget_stop(debuggee);
     VECTOR_FREE(&debuggee->stack.frames);

@@ -43,6 +43,8 @@ struct Debuggee {
     Table object_classes; /* by object */
     VECTOR(ObjectHandle) kept;
 
+    Table old_frames; /* by thread: the methods that ran at the last hot swap, innermost last */
+
     StackCache stack;
     Table strings;    /* what string_read has fetched at this stop, by object */
     ClassList loaded; /* as classes_all found them at this stop */

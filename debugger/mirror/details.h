@@ -42,6 +42,8 @@ typedef struct MethodDetails {
     LineList lines;
     VariableList variables;
     MethodLayout *layout;
+    const ConstantPool *old_pool; /* of a method that a hot swap has replaced */
+    bool is_obsolete;
 } MethodDetails;
 
 ClassMirror *class_new(Arena *arena, ClassKind kind, const char *descriptor);

@@ -33,6 +33,18 @@ static JdwpReader request_frames(Debuggee *debuggee, JdwpCommand command, Object
     return request_send(debuggee);
 }
 
+/* JDWP does not say which replaced method a frame runs. But such a frame has been there since the
+   last hot swap, so its height tells. */
+static void recognise(Debuggee *debuggee, ObjectHandle thread, uint32_t index,
+                      CodeLocation *location) {
+    const MethodList *methods = table_get(&debuggee->old_frames, thread);
+    size_t height = methods ? thread_depth(debuggee, thread) - 1 - index : 0;
+    MethodMirror *method = methods && height < methods->count ? methods->items[height] : NULL;
+    if (method && method->owner == location->method->owner) {
+        location->method = method;
+    }
+}
+
 static const CachedFrame *cached_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first,
                                         uint32_t count) {
     StackCache *cache = &debuggee->stack;
@@ -48,6 +60,9 @@ static const CachedFrame *cached_frames(Debuggee *debuggee, ObjectHandle thread,
         frame.location = location_from_wire(debuggee, jdwp_read_location(&reply));
         if (given != count || !frame.location.method) {
             fail("The thread has no frame %zu.", first + cache->frames.count);
+        }
+        if (method_is_obsolete(frame.location.method)) {
+            recognise(debuggee, thread, first + cache->frames.count, &frame.location);
         }
         VECTOR_PUSH(&cache->frames, frame);
     }
@@ -68,6 +83,33 @@ StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t firs
 
 StackFrame thread_frame(Debuggee *debuggee, ObjectHandle thread, uint32_t index) {
     return *thread_frames(debuggee, thread, index, 1);
+}
+
+static bool is_among(ClassList classes, const ClassMirror *class) {
+    VECTOR_EACH (candidate, &classes) {
+        if (*candidate == class) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void thread_remember_code(Debuggee *debuggee, ObjectHandle thread, ClassList changing) {
+    uint32_t depth = thread_depth(debuggee, thread);
+    const StackFrame *frames = thread_frames(debuggee, thread, 0, depth);
+    MethodList *methods = ARENA_NEW(&debuggee->arena, MethodList);
+    Table keepsakes = {0};
+    for (uint32_t i = depth; i-- > 0;) {
+        MethodMirror *method = frames[i].location.method;
+        MethodMirror *kept = table_get(&keepsakes, (uintptr_t)method);
+        if (!kept && (method_is_obsolete(method) || is_among(changing, method->owner)) &&
+            TRY(kept = method_keepsake(method))) {
+            table_put(&keepsakes, (uintptr_t)method, kept);
+        }
+        VECTOR_PUSH_IN(&debuggee->arena, methods, kept);
+    }
+    table_free(&keepsakes);
+    table_put(&debuggee->old_frames, thread, methods);
 }
 
 StackFrame thread_program_frame(Debuggee *debuggee, ObjectHandle thread) {

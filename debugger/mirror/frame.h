@@ -32,6 +32,9 @@ StackFrame thread_frame(Debuggee *debuggee, ObjectHandle thread, uint32_t index)
 /* `count` frames from `first`, in one round trip. */
 StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first, uint32_t count);
 
+/* Call this before the classes are redefined, so that frames in their old code keep their names. */
+void thread_remember_code(Debuggee *debuggee, ObjectHandle thread, ClassList changing);
+
 /* The innermost frame that is not the JDK's; or frame 0, if there is none nearby. */
 StackFrame thread_program_frame(Debuggee *debuggee, ObjectHandle thread);
 

@@ -4,8 +4,6 @@
 #include "debugger/mirror/details.h"
 #include "debugger/mirror/names.h"
 
-static const char obsolete_name[] = "<obsolete>";
-
 MethodMirror *method_new(Arena *arena, ClassMirror *owner, const char *name,
                          const char *descriptor) {
     MethodMirror *method = ARENA_NEW(arena, MethodMirror);
@@ -23,15 +21,37 @@ MethodMirror *method_by_id(ClassMirror *owner, uint64_t id) {
         }
     }
     /* A frame may still run code that a hot swap has replaced, of which JDWP tells nothing. */
-    MethodMirror *obsolete = method_new(&owner->debuggee->arena, owner, obsolete_name, "()V");
+    MethodMirror *obsolete = method_new(&owner->debuggee->arena, owner, "<obsolete>", "()V");
     obsolete->id = id;
     obsolete->modifiers = MODIFIER_STATIC;
     obsolete->details->known = ~0U;
+    obsolete->details->is_obsolete = true;
     return obsolete;
 }
 
 bool method_is_obsolete(const MethodMirror *method) {
-    return same_text(method->name, obsolete_name);
+    return method->details->is_obsolete;
+}
+
+MethodMirror *method_keepsake(MethodMirror *method) {
+    if (method_is_obsolete(method)) {
+        return method;
+    }
+    method_code(method);
+    method_lines(method);
+    method_variables(method);
+    method_layout(method);
+    Arena *arena = &method->owner->debuggee->arena;
+    MethodMirror *kept = arena_copy(arena, method, sizeof *method);
+    kept->details = arena_copy(arena, method->details, sizeof *method->details);
+    kept->details->known = ~0U;
+    kept->details->old_pool = arena_copy(arena, class_pool(method->owner), sizeof(ConstantPool));
+    kept->details->is_obsolete = true;
+    return kept;
+}
+
+const ConstantPool *method_pool(const MethodMirror *method) {
+    return method->details->old_pool ? method->details->old_pool : class_pool(method->owner);
 }
 
 bool method_is_glue(const MethodMirror *method) {

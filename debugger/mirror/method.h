@@ -76,6 +76,8 @@ static inline bool variable_is_live(const LocalVariable *variable, int64_t bci) 
 bool method_is_glue(const MethodMirror *method);
 /* Whether a hot swap has replaced it. */
 bool method_is_obsolete(const MethodMirror *method);
+/* A copy that holds all that is known of the present code, for frames that outlast a hot swap. */
+MethodMirror *method_keepsake(MethodMirror *method);
 MethodCode method_code(MethodMirror *method);
 /* NULL if the method has no code, or was loaded by a VM other than Vitro. */
 const MethodLayout *method_layout(MethodMirror *method);

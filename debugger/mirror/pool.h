@@ -45,6 +45,8 @@ typedef struct ConstantPool {
 size_t pool_parse(Arena *arena, ConstantPool *pool, uint32_t count, const uint8_t *bytes,
                   size_t length);
 const ConstantPool *class_pool(ClassMirror *class);
+/* The one that its code refers to, which after a hot swap is no longer its class's. */
+const ConstantPool *method_pool(const MethodMirror *method);
 
 const char *pool_tag_label(PoolTag tag);
 const char *pool_utf8(const ConstantPool *pool, uint32_t index);

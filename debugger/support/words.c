@@ -203,3 +203,9 @@ const char *suggestion(const char *typed, WordList candidates) {
     }
     return closest ? scratch_format(" Did you mean \"%s\"?", closest) : "";
 }
+
+void push_words(WordList *list, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        SCRATCH_PUSH(list, words[i]);
+    }
+}

@@ -42,3 +42,7 @@ void expect_end(const char *cursor);
 
 /* " Did you mean X?" for the candidate that is closest to `typed`, or "" if none is close. */
 const char *suggestion(const char *typed, WordList candidates);
+
+void push_words(WordList *list, const char *const *words, size_t count);
+#define PUSH_WORDS(list, ...) \
+    push_words(list, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))

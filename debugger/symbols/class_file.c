@@ -123,7 +123,14 @@ static MethodMirror *read_method(Input *input, ClassMirror *owner) {
     return method;
 }
 
-ClassMirror *class_file_read(Arena *arena, const void *bytes, size_t length) {
+/* The offsets at which the pool ends and, if it is there, SourceFile names a constant. */
+typedef struct Landmarks {
+    size_t pool_end;
+    size_t source_file;
+} Landmarks;
+
+static ClassMirror *read_class_file(Arena *arena, const void *bytes, size_t length,
+                                    Landmarks *landmarks) {
     const uint8_t *copy = arena_copy(arena, bytes, length);
     ConstantPool pool;
     Input input = {arena, &pool, copy, copy + length};
@@ -133,6 +140,7 @@ ClassMirror *class_file_read(Arena *arena, const void *bytes, size_t length) {
     take_32(&input);
     uint32_t constants = take_16(&input);
     take(&input, pool_parse(arena, &pool, constants, input.next, input.end - input.next));
+    landmarks->pool_end = input.next - copy;
     uint32_t modifiers = take_16(&input);
     ClassKind kind = modifiers & MODIFIER_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
     ClassMirror *class = class_new(arena, kind, pool_class_descriptor(&pool, take_16(&input)));
@@ -148,9 +156,40 @@ ClassMirror *class_file_read(Arena *arena, const void *bytes, size_t length) {
     }
     Input source;
     if (find_attribute(&input, "SourceFile", &source)) {
+        landmarks->source_file = source.next - copy;
         details->source_file = take_text(&source);
     }
     return class;
+}
+
+ClassMirror *class_file_read(Arena *arena, const void *bytes, size_t length) {
+    return read_class_file(arena, bytes, length, &(Landmarks){0});
+}
+
+static void put_16(char *at, size_t value) {
+    at[0] = (char)(value >> 8);
+    at[1] = (char)value;
+}
+
+/* The name becomes a further constant, since a string literal may share the old one. */
+Buffer *class_file_with_source(const Buffer *file, const char *name) {
+    enum { POOL_COUNT_OFFSET = 8, TEXT_HEADER = 3 };
+    Landmarks landmarks = {0};
+    uint32_t index =
+        class_pool(read_class_file(scratch(), file->bytes, file->length, &landmarks))->count;
+    Buffer *renamed = scratch_buffer();
+    if (!landmarks.source_file || index == UINT16_MAX) {
+        buffer_append(renamed, file->bytes, file->length);
+        return renamed;
+    }
+    buffer_append(renamed, file->bytes, landmarks.pool_end);
+    buffer_append(renamed, (char[TEXT_HEADER]){POOL_UTF8}, TEXT_HEADER);
+    buffer_append_text(renamed, name);
+    buffer_append(renamed, file->bytes + landmarks.pool_end, file->length - landmarks.pool_end);
+    put_16(renamed->bytes + POOL_COUNT_OFFSET, index + 1);
+    put_16(renamed->bytes + landmarks.pool_end + 1, strlen(name));
+    put_16(renamed->bytes + landmarks.source_file + renamed->length - file->length, index);
+    return renamed;
 }
 
 bool class_file_extends_more_than_object(ClassMirror *class) {

@@ -193,8 +193,10 @@ static bool share_package(const char *a, const char *b) {
     return strncmp(a, b, length) == 0 && !strchr(b + length, '.');
 }
 
-/* A file's classes share a package, and one of them nearly always bears its name. */
+/* A file's classes share a package, and one of them nearly always bears its name. If none does,
+   the first entries are read, which are the program's own. */
 ClassList class_path_from_source(ClassPath *path, const char *file) {
+    enum { MOST_READ_BLINDLY = 500 };
     list_entries(path);
     WordList namesakes = {0};
     const char *stem = scratch_copy(file, strcspn(file, "."));
@@ -206,7 +208,7 @@ ClassList class_path_from_source(ClassPath *path, const char *file) {
     }
     ClassList classes = {0};
     VECTOR_EACH (entry, &path->entries) {
-        bool is_near = false;
+        bool is_near = namesakes.count == 1 && entry - path->entries.items < MOST_READ_BLINDLY;
         VECTOR_EACH (namesake, &namesakes) {
             is_near |= share_package(*namesake, (*entry)->name);
         }

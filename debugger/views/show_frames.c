@@ -15,8 +15,9 @@ static const char *file_text(const Text *out, const cJSON *frame) {
         return " [native]";
     }
     return has(frame, "line")
-               ? scratch_format(" at %s:%s", paint(out, STYLE_FILE, text_of(frame, "file")),
-                                text_of(frame, "line"))
+               ? scratch_format(" at %s:%s%s", paint(out, STYLE_FILE, text_of(frame, "file")),
+                                text_of(frame, "line"),
+                                flag_of(frame, "obsolete") ? " [old code]" : "")
                : "";
 }
 

@@ -15,6 +15,9 @@ enum {
     EXPRESSION_MAX_BYTES = 1 << 20,
 };
 
+/* The debugger's first variables, $old and $new, which the VM too knows at a watchpoint. */
+enum { VARIABLE_OLD, VARIABLE_NEW };
+
 /* X(name, spelling, fewest children, most children) */
 #define EXPRESSION_OPERATIONS(X)                                                                  \
     X(CONSTANT, "", 0, 0) /* `number` as a `declared`; null if that is not primitive */           \

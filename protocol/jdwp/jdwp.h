@@ -126,7 +126,7 @@ enum {
     JDWP_ACCESS_CHANGE = 4,
     JDWP_ACCESS_SCOPE_ENDED = 8
 };
-enum { JDWP_MESSAGE_PRINTED, JDWP_MESSAGE_FAILED };
+enum { JDWP_MESSAGE_PRINTED, JDWP_MESSAGE_FAILED, JDWP_MESSAGE_HELD };
 
 /* 0 is null, or none. */
 typedef uint64_t JdwpId;

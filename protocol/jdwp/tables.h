@@ -133,6 +133,7 @@
     X(Vitro, Memory, 6, ANY, "", "[sll][tlli]")                           \
     X(Vitro, Dump, 7, LIVE, "stz", "s")                                   \
     X(Vitro, RequestHits, 8, LIVE, "i", "l")                              \
+    X(Vitro, PlaceCondition, 9, LIVE, "itix", "")                         \
     X(VitroCode, MethodInfo, 1, ANY, "cm", "iib[iiii]")                   \
     X(VitroCode, MachineCode, 2, LIVE, "cm", "[lis]")                     \
     X(VitroCode, ResolvedConstants, 3, ANY, "c", "[is]")                  \
@@ -196,7 +197,8 @@
     X(SKIP, 202, "i")             \
     X(ACCESS, 203, "b")           \
     X(ELEMENT_ONLY, 204, "oi")    \
-    X(LOCAL_ONLY, 205, "tij")
+    X(LOCAL_ONLY, 205, "tij")     \
+    X(PLACED_CONDITIONS, 206, "tiL")
 
 /* X(name, letter, bytes that follow it). The last four occur only in Vitro's own commands. */
 #define JDWP_TAGS(X)          \

@@ -34,6 +34,8 @@ static bool modifier_suits(JdwpModifierKind modifier, JdwpEventKind kind) {
     case JDWP_MODIFIER_ELEMENT_ONLY:
     case JDWP_MODIFIER_LOCAL_ONLY:
         return kind == JDWP_EVENT_WATCH;
+    case JDWP_MODIFIER_PLACED_CONDITIONS:
+        return kind == JDWP_EVENT_WATCH || kind == JDWP_EVENT_EXCEPTION;
     case JDWP_MODIFIER_CONDITION:
     case JDWP_MODIFIER_PRINT:
         return kind != JDWP_EVENT_CLASS_UNLOAD && kind != JDWP_EVENT_VM_DEATH &&
@@ -113,5 +115,14 @@ JdwpError serve_Vitro_RequestHits(Command *command) {
     uint64_t hits = 0;
     TELL(request_hits, jdwp_read_int(&command->in), &hits);
     jdwp_put_long(command->out, (int64_t)hits);
+    return JDWP_OK;
+}
+
+JdwpError serve_Vitro_PlaceCondition(Command *command) {
+    int32_t request = jdwp_read_int(&command->in);
+    JdwpId thread;
+    JDWP_TRY(command_object(command, JDWP_TAG_THREAD, &thread, &(TargetObject){0}));
+    uint32_t depth = (uint32_t)jdwp_read_int(&command->in);
+    TELL(place_condition, request, thread, depth, jdwp_read_bytes(&command->in));
     return JDWP_OK;
 }

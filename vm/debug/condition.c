@@ -133,6 +133,13 @@ static bool frame_place(Evaluation *evaluation, const Place *place, unsigned *sl
     return true;
 }
 
+/* A frame knows a boolean, byte, char or short only as an int. */
+static Type narrowed(Type type, const Place *place) {
+    return type == TYPE_INT && place->type && type_info[place->type].size < sizeof(int32_t)
+               ? place->type
+               : type;
+}
+
 static bool read_frame(Evaluation *evaluation, const Place *place, HostValue *out) {
     const FrameCursor *frame = &occurrence_of(evaluation)->frame;
     unsigned slot = 0;
@@ -142,14 +149,13 @@ static bool read_frame(Evaluation *evaluation, const Place *place, HostValue *ou
     TypedValue found = place->kind == PLACE_SLOT
                            ? frame_slot(frame, slot)
                            : frame_operand(frame, slot - frame->body->max_slots);
-    Type type = values_type_of_kind(found.kind);
-    bool narrows = type == TYPE_INT && place->type && type_info[place->type].size < sizeof(int32_t);
-    if (!type || (place->type && place->type != type && !narrows)) {
+    Type type = narrowed(values_type_of_kind(found.kind), place);
+    if (!type || (place->type && place->type != type)) {
         return evaluation_fail(
             evaluation, "%s %u holds no %s here", place->kind == PLACE_SLOT ? "slot" : "operand",
             (unsigned)place->index, place->type ? type_info[place->type].name : "value");
     }
-    *out = value_to_host(evaluation, narrows ? place->type : type, found.value);
+    *out = value_to_host(evaluation, type, found.value);
     return true;
 }
 
@@ -179,6 +185,20 @@ static int32_t read_number(const Evaluation *evaluation, const Place *place) {
                                     : array_length(object);
 }
 
+static bool read_variable(Evaluation *evaluation, const Place *place, HostValue *out) {
+    const Occurrence *occurrence = occurrence_of(evaluation);
+    Type type = occurrence->type;
+    if (place->index > VARIABLE_NEW || !type || type == TYPE_VOID) {
+        return evaluation_fail(evaluation, "the debugger's variables cannot be used inside the VM");
+    }
+    Value value = place->index == VARIABLE_OLD ? occurrence->old_value : occurrence->value;
+    if (type == TYPE_REFERENCE) {
+        value.object = handle_get(value.handle);
+    }
+    *out = value_to_host(evaluation, narrowed(type, place), value);
+    return true;
+}
+
 static bool read_place(Evaluation *evaluation, const Place *place, HostValue *out) {
     Value value = {0};
     size_t offset;
@@ -194,7 +214,7 @@ static bool read_place(Evaluation *evaluation, const Place *place, HostValue *ou
             value_to_host(evaluation, place->type, object_read(value.object, offset, place->type));
         return has_handles_left(evaluation);
     case PLACE_VARIABLE:
-        return evaluation_fail(evaluation, "the debugger's variables cannot be used inside the VM");
+        return read_variable(evaluation, place, out);
     case PLACE_OBJECT:
         if (!(value.object = *(Handle)place->index)) {
             return evaluation_fail(evaluation, "the object has been collected");

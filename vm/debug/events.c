@@ -87,6 +87,8 @@ static void queue(const Occurrence *occurrence, const Matches *matches, JdwpSusp
         JdwpEvent event = describe(occurrence, match->request, &arena);
         if (match->failure) {
             VECTOR_PUSH(&events, as_message(event, JDWP_MESSAGE_FAILED, match->failure));
+        } else if (match->was_tested) {
+            VECTOR_PUSH(&events, as_message(event, JDWP_MESSAGE_HELD, ""));
         }
         VECTOR_PUSH(&events, match->printed
                                  ? as_message(event, JDWP_MESSAGE_PRINTED, match->printed)

@@ -7,6 +7,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/debug/condition.h"
 #include "vm/debug/ids.h"
+#include "vm/debug/placed.h"
 #include "vm/debug/source_map.h"
 #include "vm/debug/threads.h"
 #include "vm/heap/heap.h"
@@ -140,6 +141,9 @@ JdwpError filter_prepare(TargetCall *call, Request *request, const JdwpModifier 
     case JDWP_MODIFIER_CLASS_EXCLUDE:
     case JDWP_MODIFIER_SOURCE_NAME_MATCH:
         filter->pattern = prepare_pattern(&request->arena, modifier->text);
+        return JDWP_OK;
+    case JDWP_MODIFIER_PLACED_CONDITIONS:
+        placed_prepare(modifier, filter);
         return JDWP_OK;
     case JDWP_MODIFIER_CONDITION:
     case JDWP_MODIFIER_PRINT:
@@ -277,6 +281,8 @@ static bool passes(Request *request, Filter *filter, Occurrence *occurrence, Mat
         return has_source_named(occurrence->class, filter->pattern);
     case JDWP_MODIFIER_CONDITION:
         return match->failure || condition_holds(filter->expression, occurrence, &match->failure);
+    case JDWP_MODIFIER_PLACED_CONDITIONS:
+        return placed_passes(filter, occurrence, match);
     case JDWP_MODIFIER_PRINT:
         if (!match->failure && !match->printed) {
             match->printed = condition_print(filter->expression, occurrence, &match->failure);

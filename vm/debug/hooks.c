@@ -133,10 +133,11 @@ void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool steppi
         return;
     }
     Matches matches = {0};
+    bool took_breakpoints = false;
     if (stepping) {
         matches = take_entry_matches(record);
         record->step.is_new = false;
-        watch_after_instruction(record, occurrence.frame.body, bci);
+        took_breakpoints = watch_after_instruction(record, occurrence.frame.body, bci);
         /* A step that began at a watchpoint's stop here has yet to move. */
         if (!record->step.is_new && !step_on_instruction(record, &occurrence, &matches)) {
             frame_unmark(&occurrence.frame, FRAME_STEPPING);
@@ -144,7 +145,7 @@ void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool steppi
         site = (Site *)probe_at(occurrence.frame.body, bci);
     }
     bool has_effects = record->observers || (site && site->has_effects);
-    if (site) {
+    if (site && !took_breakpoints) {
         filters_match_all(&site->requests, JDWP_EVENT_BREAKPOINT, &occurrence, &matches);
     }
     if (matches.count || has_effects) {

@@ -9,6 +9,7 @@
 #include "vm/debug/ids.h"
 #include "vm/debug/invoke.h"
 #include "vm/debug/operations.h"
+#include "vm/debug/placed.h"
 #include "vm/debug/step.h"
 #include "vm/debug/values.h"
 #include "vm/dump/dump.h"
@@ -95,6 +96,7 @@ static const TargetControl control = {.enter = enter,
                                       .clear_request = requests_clear,
                                       .set_stratum = set_stratum,
                                       .request_hits = requests_hits,
+                                      .place_condition = placed_add,
                                       .dump = dump_on_request,
                                       LIVE_CONTROLS(X) X(collect) X(heap_mark) X(heap_diff)};
 

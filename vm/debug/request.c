@@ -4,6 +4,7 @@
 
 #include "vm/debug/filters.h"
 #include "vm/debug/hooks.h"
+#include "vm/debug/placed.h"
 #include "vm/debug/sites.h"
 #include "vm/debug/step.h"
 #include "vm/heap/heap.h"
@@ -320,6 +321,7 @@ static void forget_in_filter(Request *request, Filter *filter, const Class *clas
     if (filter->expression) {
         expression_forget_classes(filter->expression);
     }
+    placed_forget_class(filter, class);
     if (filter->class == class) {
         request->is_over = true;
         filter->class = NULL;

@@ -10,6 +10,7 @@
 #include "vm/interp/probe.h"
 
 typedef struct Site Site;
+typedef struct PlacedCondition PlacedCondition;
 
 typedef struct Filter {
     JdwpModifierKind kind;
@@ -22,7 +23,9 @@ typedef struct Filter {
     int32_t depth;       /* a step's depth, or the height of a local's frame */
     const char *pattern; /* in modified UTF-8 */
     Expression *expression;
-    uint8_t flag; /* caught, or the JDWP_ACCESS bits */
+    PlacedCondition
+        *_Atomic places; /* PLACED_CONDITIONS, whose other members name its home frame */
+    uint8_t flag;        /* caught, or the JDWP_ACCESS bits */
     bool uncaught;
 } Filter;
 
@@ -60,8 +63,9 @@ typedef RequestList *_Atomic SharedRequests;
 /* A request that an occurrence has passed, held until it is reported. */
 typedef struct Match {
     Request *request;
-    char *printed; /* what its PRINT modifier gave, or NULL */
-    char *failure; /* why an expression could not be evaluated, or NULL */
+    char *printed;   /* what its PRINT modifier gave, or NULL */
+    char *failure;   /* why an expression could not be evaluated, or NULL */
+    bool was_tested; /* by one of its placed conditions */
 } Match;
 
 typedef VECTOR(Match) Matches;

@@ -82,7 +82,8 @@ static Request *find_watch(int32_t id) {
     return NULL;
 }
 
-static void report_access(Thread *thread, const PendingAccess *access) {
+/* The breakpoints at the next instruction share the first stop there. */
+static void report_access(Thread *thread, const PendingAccess *access, bool *took_breakpoints) {
     HANDLE_SCOPE(thread);
     Request *request = find_watch(access->request);
     Occurrence occurrence;
@@ -107,20 +108,29 @@ static void report_access(Thread *thread, const PendingAccess *access) {
     occurrence.old_value = type == access->type ? access->old_value : (Value){0};
     Matches matches = {0};
     filters_match(request, &occurrence, &matches);
+    if (matches.count && access->body && !*took_breakpoints) {
+        *took_breakpoints = true;
+        Site *site = (Site *)probe_at(occurrence.frame.body, access->bci);
+        if (site) {
+            filters_match_all(&site->requests, JDWP_EVENT_BREAKPOINT, &occurrence, &matches);
+        }
+    }
     events_report(&occurrence, &matches);
 }
 
 /* Accesses nest, as when a static's write first runs the class's initialiser, so those that end
    here are the last ones. One that expected another offset has thrown instead. */
-void watch_after_instruction(DebugThread *record, const Body *body, int32_t bci) {
+bool watch_after_instruction(DebugThread *record, const Body *body, int32_t bci) {
+    bool took_breakpoints = false;
     while (record->accesses.count && VECTOR_LAST(&record->accesses).body == body) {
         PendingAccess access = VECTOR_POP(&record->accesses);
         if (access.bci == bci) {
-            report_access(record->thread, &access);
+            report_access(record->thread, &access, &took_breakpoints);
         }
         heap_delete_root(access.object);
         heap_delete_root(access.type == TYPE_REFERENCE ? access.old_value.handle : NULL);
     }
+    return took_breakpoints;
 }
 
 /* ---- Instructions ---- */

@@ -1,4 +1,5 @@
 /* java.lang.reflect.Array. The library's type codes are the values of Type. */
+#include "vm/debug/hooks.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
@@ -43,10 +44,26 @@ static Value read_element(const Object *array, int32_t index) {
     return object_read(array, array_offset(class, index), class->element_type);
 }
 
+/* The array may have moved when this returns. */
+static void write_element(Thread *thread, Object *array, int32_t index, Value value) {
+    const Class *class = object_class(array);
+    size_t offset = array_offset(class, index);
+    size_t size = (size_t)1 << class->element_shift;
+    if (!debug_wants(DEBUG_RAW_WRITES)) {
+        object_write(array, offset, class->element_type, value);
+        return;
+    }
+    HANDLE_SCOPE(thread);
+    Handle watched = handle_new(thread, array);
+    debug_before_raw_write(thread, watched, offset, size);
+    object_write(array, offset, class->element_type, value);
+    debug_after_raw_write(thread, watched, offset, size);
+}
+
 static void write_primitive(Thread *thread, Object *array, int32_t index, Value value, Type type) {
     const Class *class = object_class(array);
     if (check_index(thread, array, index) && widen(thread, &value, type, class->element_type)) {
-        object_write(array, array_offset(class, index), class->element_type, value);
+        write_element(thread, array, index, value);
     }
 }
 
@@ -114,7 +131,7 @@ JNIEXPORT void JVM_SetArrayElement(JNIEnv *env, jobject reference, jint index, j
     } else if (object && !object_is_instance(object, component)) {
         throw_new(thread, ILLEGAL_ARGUMENT, "array element type mismatch");
     } else {
-        array_set(array, index, object);
+        write_element(thread, array, index, (Value){.object = object});
     }
 }
 

@@ -1,0 +1,65 @@
+#include "debugger/control/roaming.h"
+
+static bool vm_can_test(const Debuggee *debuggee, const Site *site) {
+    return debuggee->is_vitro && site->owner->condition &&
+           (site->kind == JDWP_EVENT_WATCH || site->kind == JDWP_EVENT_EXCEPTION);
+}
+
+void roaming_prepare(Session *session, const Site *site, ModifierList *modifiers) {
+    const StackFrame *home = &site->owner->frame;
+    bool has_home = home->thread && home->debuggee == session->debuggee;
+    if (vm_can_test(session->debuggee, site)) {
+        ADD_MODIFIER(modifiers, PLACED_CONDITIONS, .thread = has_home ? home->thread : 0,
+                     .number = (int32_t)home->index + 1,
+                     .location = has_home ? location_to_wire(home->location) : (JdwpLocation){0});
+    }
+}
+
+/* The frame in which a watchpoint was set; NULL unless the event's thread still has it. */
+static const StackFrame *home_frame(const Breakpoint *breakpoint, const Scope *scope) {
+    const StackFrame *home = &breakpoint->frame;
+    if (home->thread != scope->frame->thread) {
+        return NULL;
+    }
+    uint32_t depth = thread_depth(scope->debuggee, home->thread);
+    if (depth <= home->index) {
+        return NULL;
+    }
+    const StackFrame *frame =
+        thread_frames(scope->debuggee, home->thread, depth - 1 - home->index, 1);
+    return frame->location.method->id == home->location.method->id ? frame : NULL;
+}
+
+/* No bytes mean that the condition makes no sense where the frame stands. */
+static void hand_over(const Site *site, const StackFrame *frame, CompiledExpression condition) {
+    if (vm_can_test(frame->debuggee, site) && !condition.needs_debugger) {
+        Buffer *body = request_begin(frame->debuggee, JDWP_Vitro_PlaceCondition);
+        jdwp_put_int(body, site->request.id);
+        jdwp_put_id(body, frame->thread);
+        jdwp_put_int(body, (int32_t)frame->index);
+        jdwp_put_bytes(body, condition.length ? (const char *)condition.bytes : "",
+                       condition.length);
+        request_tell(frame->debuggee);
+    }
+}
+
+static bool compiles_in(const Site *site, const Scope *scope, Type accessed) {
+    CompiledExpression compiled = {0};
+    bool compiles =
+        TRY(compiled = compile_event_condition(scope, site->owner->condition, accessed));
+    hand_over(site, scope->frame, compiled);
+    return compiles;
+}
+
+/* A watchpoint's condition may speak of the frame in which it was set, wherever the write is. */
+bool roaming_condition_holds(const Site *site, Scope scope, const JdwpEvent *event) {
+    const Breakpoint *breakpoint = site->owner;
+    Type accessed = breakpoint_is_watch(breakpoint) ? datum_from_wire(event->value).type : 0;
+    Scope home = scope;
+    home.frame = home_frame(breakpoint, &scope);
+    if (home.frame && compiles_in(site, &home, accessed)) {
+        return evaluate_boolean(&home, breakpoint->condition);
+    }
+    compiles_in(site, &scope, accessed);
+    return evaluate_boolean(&scope, breakpoint->condition);
+}

@@ -1,0 +1,175 @@
+#include "debugger/control/source_program.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "debugger/symbols/class_file.h"
+#include "debugger/symbols/outline.h"
+#include "protocol/support/jdk_home.h"
+
+static const char *file_name(const Program *program) {
+    return after_last(program->source, '/');
+}
+
+static WordList compiler_command(const Program *program, WordList files) {
+    AUTO_FREE char *home = jdk_home_find();
+    WordList command = {0};
+    PUSH_WORDS(&command, home ? scratch_format("%s/bin/javac", home) : "javac",
+               "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8",
+               "-proc:none", "-nowarn", "-Xprefer:source", "-d", program->classes, "-cp",
+               scratch_format("%s:%s", program->class_path, path_parent(program->source)));
+    WordList options = program_compiler_options(program);
+    push_words(&command, options.items, options.count);
+    push_words(&command, files.items, files.count);
+    return command;
+}
+
+/* javac refuses a byte-order mark, and the first line of a script. */
+static char *compilable_text(const char *text) {
+    char *copy = scratch_format(
+        "%s", text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    if (starts_with(copy, "#!")) {
+        copy[0] = copy[1] = '/';
+    }
+    return copy;
+}
+
+/* javac wants a public type in a file of its name. */
+static const char *file_for(const Program *program, const TopLevelType *type) {
+    return type->is_public                       ? scratch_format("%s.java", type->name)
+           : ends_with(program->source, ".java") ? file_name(program)
+                                                 : scratch_format("%s.java", file_name(program));
+}
+
+/* Blanks stand for the types of other files, so every line keeps its number. */
+static const char *write_part(const Program *program, const char *text, Outline outline,
+                              const char *file) {
+    char *part = scratch_format("%s", text);
+    VECTOR_EACH (type, &outline) {
+        bool belongs = same_text(file_for(program, type), file);
+        for (size_t i = type->start; i < type->end && !belongs; i++) {
+            part[i] = strchr("\r\n", part[i]) ? part[i] : ' ';
+        }
+    }
+    const char *path = scratch_format("%s/%s", program->classes, file);
+    file_write(path, part, strlen(part));
+    return path;
+}
+
+static WordList part_names(const Program *program, Outline outline) {
+    WordList names = {0};
+    VECTOR_EACH (type, &outline) {
+        if (!words_contain(names, file_for(program, type))) {
+            SCRATCH_PUSH(&names, file_for(program, type));
+        }
+    }
+    return names;
+}
+
+/* Makes the classes of the parts name the file that the user wrote. */
+static void restore_source_names(const Program *program, WordList parts) {
+    WordList files = directory_search(program->classes, ".class");
+    VECTOR_EACH (file, &files) {
+        const char *path = scratch_format("%s/%s", program->classes, *file);
+        const Buffer *bytes = file_read(path);
+        ClassMirror *class = bytes ? class_file_read(scratch(), bytes->bytes, bytes->length) : NULL;
+        if (class && words_contain(parts, source_name(class))) {
+            const Buffer *renamed = class_file_with_source(bytes, file_name(program));
+            file_write(path, renamed->bytes, renamed->length);
+        }
+    }
+}
+
+/* That of the first type which has one. */
+static const char *find_main_class(const Program *program, Outline outline) {
+    ClassPath compiled = {0};
+    class_path_add(&compiled, program->classes, ".");
+    WordList names = class_path_names(&compiled);
+    const char *chosen = NULL;
+    size_t best = SIZE_MAX;
+    VECTOR_EACH (name, &names) {
+        ClassMirror *class = class_path_class(&compiled, *name);
+        size_t rank = 0;
+        while (rank < outline.count &&
+               !same_text(outline.items[rank].name, after_last(*name, '.'))) {
+            rank++;
+        }
+        if (class && rank < best && same_text(source_name(class), file_name(program)) &&
+            class_find_method(class, "main", "([Ljava/lang/String;)V")) {
+            chosen = scratch_format("%s", *name);
+            best = rank;
+        }
+    }
+    class_path_free(&compiled);
+    if (!chosen) {
+        fail("No class in %s has a main method.", program->source);
+    }
+    return chosen;
+}
+
+static void compile(Program *program) {
+    Buffer *original = file_read(program->source);
+    if (!original) {
+        fail("Cannot read %s: %s.", program->source, strerror(errno));
+    }
+    const char *text = compilable_text(buffer_text(original));
+    Outline outline = outline_of(text);
+    WordList parts = part_names(program, outline);
+    if (parts.count == 0) {
+        SCRATCH_PUSH(&parts, file_for(program, &(TopLevelType){0}));
+    }
+    bool keeps_name = parts.count == 1 && same_text(parts.items[0], file_name(program));
+    bool is_intact = keeps_name && same_text(text, buffer_text(original));
+    WordList files = {0};
+    VECTOR_EACH (part, &parts) {
+        SCRATCH_PUSH(&files,
+                     is_intact ? program->source : write_part(program, text, outline, *part));
+    }
+    if (!process_run_tool(compiler_command(program, files))) {
+        fail("%s does not compile.", program->source);
+    }
+    if (!keeps_name) {
+        restore_source_names(program, parts);
+    }
+    program->main_class = arena_format(&program->arena, "%s", find_main_class(program, outline));
+}
+
+static void make_class_folder(Program *program) {
+    const char *temporary = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    program->classes = mkdtemp(arena_format(&program->arena, "%s/vdb-XXXXXX", temporary));
+    if (!program->classes) {
+        fail("Cannot make a folder in %s: %s.", temporary, strerror(errno));
+    }
+}
+
+/* The sources that javac picks up beside the main one count too. */
+static struct timespec latest_change(const Program *program) {
+    const char *folder = path_parent(program->source);
+    struct timespec latest = {0};
+    WordList names = directory_names(folder);
+    VECTOR_EACH (name, &names) {
+        struct stat status;
+        if ((ends_with(*name, ".java") || same_text(*name, file_name(program))) &&
+            stat(scratch_format("%s/%s", folder, *name), &status) == 0 &&
+            (status.st_ctim.tv_sec > latest.tv_sec ||
+             (status.st_ctim.tv_sec == latest.tv_sec && status.st_ctim.tv_nsec > latest.tv_nsec))) {
+            latest = status.st_ctim;
+        }
+    }
+    return latest;
+}
+
+bool program_compile(Program *program) {
+    if (program->kind != PROGRAM_SOURCE) {
+        return false;
+    }
+    struct timespec changed = latest_change(program);
+    if (!program->classes) {
+        make_class_folder(program);
+    } else if (memcmp(&changed, &program->compiled_at, sizeof changed) == 0) {
+        return false;
+    }
+    compile(program);
+    program->compiled_at = changed;
+    return true;
+}
