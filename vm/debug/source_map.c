@@ -1,5 +1,6 @@
 #include "vm/debug/source_map.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "protocol/support/vector.h"
@@ -112,18 +113,17 @@ int64_t source_map_line(const Body *body, unsigned bci, const Symbol *stratum) {
     if (!ranges.count) {
         return body_line_at(body, bci);
     }
-    /* Code whose line the stratum leaves out belongs to the mapped line before it. */
+    /* Code that the stratum leaves out belongs to the mapped line before it, or else the first. */
     size_t count = 0;
     const LineEntry *lines = body_lines(body, &arena, &count);
     int64_t found = -1;
-    unsigned found_start = 0;
+    unsigned nearest = UINT_MAX;
     for (size_t i = 0; lines && i < count; i++) {
-        int64_t mapped = lines[i].start <= bci && lines[i].start >= found_start
-                             ? map_line(&ranges, lines[i].line)
-                             : -1;
+        unsigned distance = lines[i].start <= bci ? bci - lines[i].start : lines[i].start;
+        int64_t mapped = distance < nearest ? map_line(&ranges, lines[i].line) : -1;
         if (mapped >= 0) {
             found = mapped;
-            found_start = lines[i].start;
+            nearest = distance;
         }
     }
     return found;

@@ -157,11 +157,11 @@ public final class Comparisons {
         }
     }
 
-    /** As for Kotlin or JSP: three lines of Subject.steps become one line of another language. */
+    /** As for Kotlin or JSP: two lines become one of another language, and the first is left out. */
     static void stepsBySourceMap(Session session) throws Exception {
         int first = Debuggee.line("steps");
         String map = "SMAP\nSubject.java\nOther\n*S Other\n*F\n+ 1 page.other\nweb/page.other\n*L\n"
-                + "10#1:" + first + ",3\n20,9:" + (first + 3) + "\n*E\n";
+                + "10#1:" + (first + 1) + ",2\n20,9:" + (first + 3) + "\n*E\n";
         ClassWriter writer = new ClassWriter(0);
         byte[] file = Files.readAllBytes(Debuggee.CLASSES.resolve("jdwp-programs/Subject.class"));
         new ClassReader(file).accept(new ClassVisitor(Opcodes.ASM8, writer) {
