@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "vm/heap/collect.h"
+#include "vm/heap/memory.h"
 #include "vm/heap/walk.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
@@ -24,6 +25,10 @@ static char *region_take(Region *region, size_t least, size_t *size) {
                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED));
     if (start < region->clean) {
         memset(start, 0, SMALLER(taken, (size_t)(region->clean - start)));
+    }
+    char *fresh = (char *)align_up((uintptr_t)LARGER(start, region->clean), HUGE_PAGE_SIZE);
+    if (UNLIKELY(fresh < start + taken)) {
+        heap_try_huge_page(fresh);
     }
     *size = taken;
     return start;

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Leaves room below for a host program that is not position-independent, and for its break. */
@@ -94,6 +95,22 @@ void *memory_take_permanent(size_t size) {
     next += size;
     atomic_flag_clear_explicit(&busy, memory_order_release);
     return memory;
+}
+
+void memory_avoid_huge_pages(void *start, size_t size) {
+    madvise(start, size, MADV_NOHUGEPAGE);
+}
+
+static uint64_t thread_nanoseconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+uint64_t memory_touch(char *address) {
+    uint64_t start = thread_nanoseconds();
+    __atomic_compare_exchange_n(address, &(char){0}, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return thread_nanoseconds() - start;
 }
 
 /* The tightest limit on a control group and its ancestors; cuts `group` up as it goes. */

@@ -18,6 +18,10 @@ void *memory_take_permanent(size_t size);
 /* Zeroes the range, giving its whole pages back to the kernel. */
 void memory_release(void *start, size_t size);
 void memory_prefer_huge_pages(void *start, size_t size);
+void memory_avoid_huge_pages(void *start, size_t size);
+/* Brings in the page at this address without changing it, and gives the processor time that took.
+ */
+uint64_t memory_touch(char *address);
 
 /* The machine's memory, or less if the container or a limit on address space says so. */
 size_t memory_available(bool within_container);

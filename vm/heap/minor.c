@@ -27,6 +27,7 @@ typedef struct Copier {
 } Copier;
 
 static Copier shared;
+static const char *overflowed_top;
 static VECTOR(ReferenceRun) long_runs;
 
 #define STACK_BOTTOM ((Reference **)heap.work_stack)
@@ -166,29 +167,43 @@ ALWAYS_INLINE void push_dirty_fields(CardScan *scan, Object *object) {
     }
 }
 
-static void scan_old_range(char *start, char *end) {
+static void scan_card(size_t card, char *top) {
+    char *start = (char *)(card << CARD_SHIFT);
+    char *end = SMALLER(start + CARD_SIZE, top);
     CardScan scan = {shared, {(Reference *)start, (Reference *)end}};
-    for (char *place = (char *)reference_decode(heap.covers[card_index(start)]); place < end;
+    for (char *place = (char *)reference_decode(heap.covers[card]); place < end;
          place += scan_size((Object *)place, object_class((Object *)place))) {
         push_dirty_fields(&scan, (Object *)place);
     }
     shared = scan.copier;
 }
 
-/* Cleans and scans each run of dirty cards. Updating a field dirties its card again if need be. */
+static void prefetch_card(size_t card) {
+    enum { CACHE_LINE = 64 };
+    __builtin_prefetch(&heap.covers[card]);
+    for (int offset = -CACHE_LINE; offset < CARD_SIZE; offset += CACHE_LINE) {
+        __builtin_prefetch((char *)(card << CARD_SHIFT) + offset);
+    }
+}
+
+/* Cleans and scans each dirty card, a few cards behind the search for them, which prefetches.
+   Updating a field dirties its card again if need be; the search has passed it by then. */
 static void scan_dirty_cards(void) {
-    enum { LONGEST_RUN = 16 * CARD_SIZE };
+    enum { LEAD = 8 };
     char *top = OLD->top;
     uint8_t *end = heap_cards + card_index(top + CARD_SIZE - 1);
-    uint8_t *card = heap_cards + card_index(OLD->base);
-    while ((card = memchr(card, CARD_DIRTY, (size_t)(end - card)))) {
-        char *start = (char *)((uintptr_t)(card - heap_cards) << CARD_SHIFT);
-        char *stop = start;
-        for (; card < end && *card == CARD_DIRTY && stop < start + LONGEST_RUN; card++) {
-            *card = 0;
-            stop += CARD_SIZE;
+    uint8_t *next = heap_cards + card_index(OLD->base);
+    size_t queue[LEAD];
+    for (unsigned head = 0, tail = 0;;) {
+        while (tail - head < LEAD && next &&
+               (next = memchr(next, CARD_DIRTY, (size_t)(end - next)))) {
+            prefetch_card(queue[tail++ % LEAD] = (size_t)(next - heap_cards));
+            *next++ = 0;
         }
-        scan_old_range(start, SMALLER(stop, top));
+        if (head == tail) {
+            break;
+        }
+        scan_card(queue[head++ % LEAD], top);
         if (shared.stack_top - STACK_BOTTOM > SLICE_LENGTH) {
             drain();
         }
@@ -200,12 +215,24 @@ static void scan_dirty_cards(void) {
     drain();
 }
 
+/* A survivor space that has overflowed is promoted whole by the next collection. Otherwise the
+   objects that were promoted in its place, and point into it, would keep their cards dirty for
+   fifteen collections, while it left no room for newer ones. A full collection may relieve it. */
+static unsigned last_young_age(void) {
+    return SMALLER(options.tenuring_threshold,
+                   SURVIVOR->top == overflowed_top ? 1 : STATUS_AGE_MASK);
+}
+
+static bool has_overflowed(const Region *to) {
+    return shared.old_top > OLD->top && region_used(to) > region_capacity(to) / 64 * 63;
+}
+
 static Copier new_copier(const Region *to) {
     Reference start = reference_encode((Object *)SMALLER(EDEN->base, SURVIVOR->base));
     return (Copier){
         .from_start = start,
         .from_length = reference_encode((Object *)LARGER(EDEN->top, SURVIVOR->top)) - start,
-        .threshold = SMALLER(options.tenuring_threshold, STATUS_AGE_MASK),
+        .threshold = last_young_age(),
         .survivor_top = to->base,
         .survivor_end = to->end,
         .old_top = OLD->top,
@@ -231,6 +258,7 @@ void minor_collect(void) {
     region_cut(EDEN, EDEN->base);
     region_cut(SURVIVOR, SURVIVOR->base);
     to->top = shared.survivor_top;
+    overflowed_top = has_overflowed(to) ? to->top : NULL;
     OLD->top = shared.old_top;
     heap.survivor = other_survivor(heap.survivor);
 }

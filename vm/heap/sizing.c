@@ -19,6 +19,7 @@
 Sizing sizing;
 
 static size_t expected_promotion;
+static size_t burden; /* bytes copied since the heap last doubled */
 
 static size_t round_down(size_t size) {
     return size & ~(GRANULE - 1);
@@ -126,10 +127,16 @@ bool demand_fits(Demand demand) {
     return region_has_room(region, demand.size + (region == OLD ? demand.margin : 0));
 }
 
-/* Doubles the heap, unless that is past comfort or a space is already larger than it would be. */
-static bool grow(void) {
+/* A heap whose old generation has at least this size. */
+static size_t total_around(size_t old) {
+    size_t young = options.young_size ? options.young_size : old / LARGER(options.new_ratio, 1);
+    return align_up(old + young, HUGE_PAGE_SIZE);
+}
+
+/* Refuses to go past comfort, and when a space is already larger than it would become. */
+static bool grow_to(size_t wanted) {
     size_t total = heap_total_bytes();
-    Capacities grown = divide_total(SMALLER(2 * total, sizing.comfortable));
+    Capacities grown = divide_total(SMALLER(align_up(wanted, HUGE_PAGE_SIZE), sizing.comfortable));
     if (total >= sizing.comfortable || grown.old < region_capacity(OLD) ||
         grown.old < region_used(OLD) || grown.eden < region_capacity(EDEN) ||
         grown.survivor < region_capacity(SURVIVOR)) {
@@ -140,10 +147,9 @@ static bool grow(void) {
 }
 
 bool sizing_grow_old(size_t size) {
-    if (region_used(OLD) + size > divide_total(sizing.comfortable).old) {
-        return region_has_room(OLD, size);
-    }
-    while (!region_has_room(OLD, size) && grow()) {
+    size_t needed = region_used(OLD) + size;
+    if (needed > region_capacity(OLD) && needed <= divide_total(sizing.comfortable).old) {
+        grow_to(total_around(needed + needed / 8));
     }
     return region_has_room(OLD, size);
 }
@@ -160,18 +166,23 @@ bool sizing_expects_overflow(void) {
 
 void sizing_after_minor(size_t survived, size_t promoted) {
     expected_promotion = (expected_promotion + promoted) / 2;
-    /* Copying a twentieth of eden costs about as much as filling it did. */
-    if (survived + promoted > region_capacity(EDEN) / 20) {
-        grow();
+    char *fresh = (char *)align_up((uintptr_t)LARGER(OLD->top, OLD->clean), HUGE_PAGE_SIZE);
+    if (promoted > HUGE_PAGE_SIZE && fresh < heap.young_base) {
+        heap_try_huge_page(fresh);
+    }
+    /* Copying a twentieth of eden costs about as much as filling it did. Fresh memory costs more
+       than copying, so the heap doubles only when the copying so far would have paid for it. */
+    size_t copied = survived + promoted;
+    burden += copied > region_capacity(EDEN) / 20 ? copied : 0;
+    if (burden > 4 * region_capacity(EDEN) && grow_to(2 * heap_total_bytes())) {
+        burden = 0;
     }
 }
 
 /* Old gets as much again as is live, so the work of full collections stays in proportion to
    promotion. The heap shrinks only once it is twice too large. */
 static size_t wanted_total(size_t needed) {
-    size_t old = 2 * needed;
-    size_t young = options.young_size ? options.young_size : old / LARGER(options.new_ratio, 1);
-    size_t wanted = align_up(old + young, HUGE_PAGE_SIZE);
+    size_t wanted = total_around(2 * needed);
     size_t current = heap_total_bytes();
     size_t kept = SMALLER(current, LARGER(2 * wanted, sizing.comfortable));
     return SMALLER(LARGER(wanted, kept), sizing.maximum);

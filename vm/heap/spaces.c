@@ -61,6 +61,17 @@ bool heap_initialize(void) {
     return true;
 }
 
+/* A huge page normally arrives ten times faster than its 512 small ones would. It can be five times
+   slower when the kernel must compact memory, or a hypervisor has taken free huge pages back. */
+void heap_try_huge_page(char *address) {
+    enum { SLOW_NANOSECONDS = 1500000, PATIENCE = 2 };
+    static _Atomic unsigned slow_pages;
+    if (slow_pages < PATIENCE && memory_touch(address) > SLOW_NANOSECONDS &&
+        ++slow_pages == PATIENCE) {
+        memory_avoid_huge_pages(heap.base, (size_t)(heap.end - heap.base));
+    }
+}
+
 void region_cut(Region *region, char *top) {
     region->clean = LARGER(region->clean, region->top);
     region->top = top;

@@ -84,6 +84,8 @@ static inline size_t gap_size(const Object *place) {
     return place->status & STATUS_FORWARDED ? (size_t)place->lock << REFERENCE_SHIFT : 0;
 }
 
+/* Brings in a huge page that has never been used, and gives up on huge pages if they are slow. */
+void heap_try_huge_page(char *address);
 /* Lowers the top, at a safepoint. */
 void region_cut(Region *region, char *top);
 /* Gives the memory above the new capacity back to the kernel. */
