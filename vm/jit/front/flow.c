@@ -1,5 +1,7 @@
 #include "vm/jit/front/flow.h"
 
+enum { MOST_TWINS = 4000 };
+
 typedef VECTOR(uint32_t) Offsets;
 
 static void note_enclosing_loop(Flow *flow, Span loop) {
@@ -52,8 +54,12 @@ static FlowBlock **place_of(const Flow *flow, uint32_t from_copy, uint32_t bci) 
     return &flow->blocks_at[copy * flow->body->code_length + bci];
 }
 
-FlowBlock *flow_target(const Flow *flow, const FlowBlock *from, uint32_t bci) {
-    return *place_of(flow, from->copy, bci);
+FlowBlock *flow_target(const FlowBlock *from, uint32_t bci) {
+    FlowBlock *const *target = from->successors.items;
+    while ((*target)->start != bci) {
+        target++;
+    }
+    return *target;
 }
 
 /* Keeps the offsets distinct and in falling order, so that blocks come out in bytecode order. */
@@ -108,25 +114,58 @@ static Offsets targets_of(Flow *flow, FlowBlock *block) {
     return targets;
 }
 
-static void visit(Flow *flow, FlowBlock **place) {
+/* Weaves a header, which is on the search's path, into the block's chain of enclosing ones (Wei,
+   Mao, Zou and Chen, 2007). */
+static void enclose(FlowBlock *block, FlowBlock *header) {
+    while (header && header != block && header != block->enclosing) {
+        if (!block->enclosing || block->enclosing->path_depth < header->path_depth) {
+            FlowBlock *outer = block->enclosing;
+            block = block->enclosing = header;
+            header = outer;
+        } else {
+            block = block->enclosing;
+        }
+    }
+}
+
+/* A block cannot be entered from outside a loop that the search has left. */
+static FlowBlock *enterable(FlowBlock *block) {
+    while (block && !block->path_depth && block->enclosing && !block->enclosing->path_depth) {
+        block = block->twin;
+    }
+    return block;
+}
+
+static FlowBlock *visit(Flow *flow, FlowBlock **place, uint32_t depth) {
     Arena *arena = &flow->graph->arena;
-    FlowBlock *block = *place = ARENA_NEW(arena, FlowBlock);
+    FlowBlock *block = ARENA_NEW(arena, FlowBlock);
+    block->twin = *place;
+    *place = block;
+    flow->has_copies |= block->twin != NULL;
+    if (block->twin && ++flow->twin_count > MOST_TWINS) {
+        graph_bail_out(flow->graph, BAIL_TOO_LARGE);
+    }
     block->copy = (place - flow->blocks_at) / flow->body->code_length;
     block->start = (place - flow->blocks_at) % flow->body->code_length;
-    block->on_path = true;
+    block->path_depth = depth;
     Offsets targets = targets_of(flow, block);
     VECTOR_EACH (bci, &targets) {
-        FlowBlock **target = place_of(flow, block->copy, *bci);
-        if (!*target) {
-            visit(flow, target);
-        } else if ((*target)->on_path) {
-            (*target)->is_header = true;
-            VECTOR_PUSH_IN(arena, &(*target)->latches, block);
+        FlowBlock **target_place = place_of(flow, block->copy, *bci);
+        FlowBlock *target = enterable(*target_place);
+        if (!target) {
+            target = visit(flow, target_place, depth + 1);
         }
-        (*target)->predecessor_count++;
+        if (target->path_depth) {
+            target->is_header = true;
+            VECTOR_PUSH_IN(arena, &target->latches, block);
+        }
+        enclose(block, target->path_depth ? target : target->enclosing);
+        target->predecessor_count++;
+        VECTOR_PUSH_IN(arena, &block->successors, target);
     }
-    block->on_path = false;
+    block->path_depth = 0;
     VECTOR_PUSH_IN(arena, &flow->order, block);
+    return block;
 }
 
 static void note_stores(const Flow *flow, const FlowBlock *block, bool *assigned) {
@@ -158,7 +197,8 @@ void flow_analyze(Flow *flow, Graph *graph, Body *body, uint32_t entry, bool cat
     find_block_starts(flow, entry);
     flow->blocks_at =
         ARENA_ARRAY(&graph->arena, FlowBlock *, (flow->nest.count + 1) * body->code_length);
-    visit(flow, place_of(flow, flow->nest.count, entry));
+    flow->has_copies = entry;
+    visit(flow, place_of(flow, flow->nest.count, entry), 1);
 
     FlowBlock **order = flow->order.items;
     for (size_t low = 0, high = flow->order.count; low < high--; low++) {

@@ -1,7 +1,8 @@
 /* The basic blocks and loops of one body's bytecode, in the order that the builder takes them.
 
-   Entering a nest of loops at an inner header can give the outer loops two entries. So the rest of
-   each enclosing loop's iteration is peeled: its blocks get one copy for each level of the nest. */
+   Every loop gets one entry. A jump into the middle of a loop goes to twins of its blocks, which
+   lead on to its header. When a frame is replaced inside a nest of loops, the rest of each outer
+   loop's iteration is peeled, as one copy for each level, so that the nest keeps its shape. */
 #pragma once
 
 #include "protocol/bytecode/bytecode.h"
@@ -17,7 +18,11 @@ typedef struct FlowBlock {
     uint32_t copy;
     uint32_t index; /* in reverse postorder */
     uint32_t predecessor_count;
-    bool on_path;
+    VECTOR(struct FlowBlock *) successors;
+    struct FlowBlock *twin;
+    struct FlowBlock
+        *enclosing;      /* the header of the innermost loop that it is in and does not head */
+    uint32_t path_depth; /* from 1, while the search is inside it; else 0 */
 
     /* Loop headers. */
     bool is_header;
@@ -42,6 +47,8 @@ typedef struct Flow {
     Body *body;
     bool catches; /* exceptions go to handlers, rather than to the interpreter */
     bool *starts_block;
+    bool has_copies;
+    uint32_t twin_count;
     VECTOR(Span) nest; /* the loops around the entry, outermost first */
     FlowBlock **blocks_at;
     VECTOR(FlowBlock *) order;
@@ -49,7 +56,7 @@ typedef struct Flow {
 
 void flow_analyze(Flow *flow, Graph *graph, Body *body, uint32_t entry, bool catches);
 /* The block that control reaches when it goes from `from` to the offset. */
-FlowBlock *flow_target(const Flow *flow, const FlowBlock *from, uint32_t bci);
+FlowBlock *flow_target(const FlowBlock *from, uint32_t bci);
 
 static inline Bytecode body_instruction(const Body *body, uint32_t bci) {
     Bytecode instruction;

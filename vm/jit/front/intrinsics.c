@@ -46,7 +46,7 @@ INTRINSIC(rounding) {
                                          .kind = KIND_DOUBLE,
                                          .bits = detail,
                                          .input_count = 1,
-                                         .inputs = call->arguments});
+                                         .inputs = (Node *[]){call->arguments[0]}});
     return true;
 }
 

@@ -85,7 +85,7 @@ static void build_probe(Builder *builder) {
 /* Drops the slots that the interpreter, which merges every path, takes to be unset. */
 static void apply_frame_map(const Scope *scope, const FlowBlock *target, Node **values) {
     if (target->predecessor_count > 1 || target->is_header || scope->body->handler_count ||
-        (!scope->caller && scope->flow.graph->loop_bci >= 0)) {
+        scope->flow.has_copies) {
         const FrameMap *map = frame_map_at(scope->body, target->start, NULL, NULL);
         for (unsigned i = 0; i < scope->body->max_slots; i++) {
             values[i] = map->kinds[i] == KIND_UNSET ? NULL : values[i];
@@ -104,9 +104,7 @@ static void close_loop(Builder *builder, FlowBlock *target, Node **values) {
     Graph *graph = builder->graph;
     Scope at_header = *builder->scope;
     Scope *scope = builder->scope;
-    if (!target->header || !block_dominates(target->header, builder->block)) {
-        graph_bail_out(graph, BAIL_IRREDUCIBLE);
-    }
+    INVARIANT(target->header && block_dominates(target->header, builder->block));
     if (target->held != scope->held) {
         graph_bail_out(graph, BAIL_MONITORS);
     }
@@ -144,7 +142,7 @@ static void add_edge(Builder *builder, FlowBlock *target, bool backward) {
 
 void build_jump(Builder *builder, uint32_t bci) {
     const Scope *scope = builder->scope;
-    FlowBlock *target = flow_target(&scope->flow, scope->current, bci);
+    FlowBlock *target = flow_target(scope->current, bci);
     add_edge(builder, target, target->index <= scope->current->index);
 }
 

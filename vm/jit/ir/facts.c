@@ -67,6 +67,18 @@ ObjectFacts facts_of_object(const Node *object, const Block *where) {
     return facts;
 }
 
+Node *facts_sharpen(Node *value, const Block *where) {
+    unsigned searched = 0;
+    for (Node *fact = value->kind == KIND_INT ? value->facts : NULL;
+         fact && searched++ < FACTS_SEARCHED; fact = fact->next_fact) {
+        if (fact->condition == IF_EQUAL && node_is_constant(fact->inputs[1]) &&
+            block_dominates(fact->block, where)) {
+            return fact->inputs[1];
+        }
+    }
+    return value;
+}
+
 /* ---- Ranges ---- */
 
 static const Range any_int = {INT32_MIN, INT32_MAX};

@@ -29,6 +29,8 @@ void facts_add(Node *guard);
 Node *facts_imply(Graph *graph, Block *block, Test test);
 
 ObjectFacts facts_of_object(const Node *object, const Block *where);
+/* The constant that a dominating test has found the number to equal, or else the value itself. */
+Node *facts_sharpen(Node *value, const Block *where);
 /* Of an int, from its definition alone. */
 Range facts_range(const Node *value);
 /* `proof` is set to the fact that decided it, or to NULL when it holds everywhere. */

@@ -237,6 +237,9 @@ static Node *simplify(const Folder *folder, const Node *pattern) {
 
 Node *fold(Graph *graph, Block *block, Node pattern) {
     Node **inputs = pattern.inputs;
+    for (unsigned i = 0; node_has(&pattern, PURE) && i < pattern.input_count; i++) {
+        inputs[i] = facts_sharpen(inputs[i], block);
+    }
     if (node_has(&pattern, COMMUTATIVE) && node_is_constant(inputs[0])) {
         Node *constant = inputs[0];
         inputs[0] = inputs[1];

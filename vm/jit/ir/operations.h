@@ -154,12 +154,11 @@ typedef enum __attribute__((packed)) AssumptionKind {
 } AssumptionKind;
 
 /* Why a method stays interpreted. */
-#define BAIL_OUTS(X)                                   \
-    X(NONE, "")                                        \
-    X(SUBROUTINE, "it uses jsr")                       \
-    X(IRREDUCIBLE, "one of its loops has two entries") \
-    X(MONITORS, "its monitors are not nested")         \
-    X(TOO_LARGE, "it is too large")                    \
+#define BAIL_OUTS(X)                           \
+    X(NONE, "")                                \
+    X(SUBROUTINE, "it uses jsr")               \
+    X(MONITORS, "its monitors are not nested") \
+    X(TOO_LARGE, "it is too large")            \
     X(CODE_SPACE, "the space for compiled code is full")
 
 typedef enum BailOut {
