@@ -408,16 +408,10 @@ loop: /* a backward branch has been taken */
         DISPATCH();
     }
     SLOWLY(thread_poll_in_java(thread))
-    if (!index && table == handlers && !(frame->flags & (FRAME_MARKS | FRAME_USES_RESERVE))) {
-        Value outcome;
-        Resumption way;
-        bool returns_to_c = frame->flags & FRAME_RETURNS_TO_C;
-        bool finished = jit_on_hot_loop(thread, frame, &way, &outcome);
-        result = outcome;
-        if (finished && returns_to_c) {
-            return result;
-        }
-        how = finished ? RESUME_RETURNED : way;
+    if (!index && table == handlers) {
+        Resumed resumed = jit_on_hot_loop(thread, frame);
+        how = resumed.how;
+        result = resumed.result;
         goto resume;
     }
     DISPATCH();

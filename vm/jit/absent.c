@@ -10,10 +10,8 @@ void jit_initialize(UNUSED Thread *thread) {
 void jit_on_hot_method(UNUSED Thread *thread, UNUSED Body *body) {
 }
 
-bool jit_on_hot_loop(UNUSED Thread *thread, UNUSED Frame *frame, Resumption *how,
-                     UNUSED Value *result) {
-    *how = RESUME_EXECUTE;
-    return false;
+Resumed jit_on_hot_loop(UNUSED Thread *thread, UNUSED Frame *frame) {
+    return (Resumed){.how = RESUME_EXECUTE};
 }
 
 Value jit_call(UNUSED Thread *thread, UNUSED Method *method, UNUSED Value *slots) {

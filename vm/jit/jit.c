@@ -108,29 +108,23 @@ static void hand_over(Thread *thread, Frame *frame, unsigned monitors) {
     while (monitors--) {
         passed[slots + depth + monitors].object = VECTOR_POP(&thread->monitors).object;
     }
-    frame->flags &= FRAME_RETURNS_TO_C;
+    frame->flags &= ~FRAME_HOLDS_MONITORS;
     begin_run(thread, frame, frame->caller, frame->slots);
 }
 
-bool jit_on_hot_loop(Thread *thread, Frame *frame, Resumption *how, Value *result) {
-    *how = RESUME_EXECUTE;
+Resumed jit_on_hot_loop(Thread *thread, Frame *frame) {
+    Resumed resumed = {.how = RESUME_EXECUTE};
     if (!started || (char *)__builtin_frame_address(0) < thread->native_limit) {
-        return false;
+        return resumed;
     }
     int32_t bci = (int32_t)interpreter_bci(frame);
     const Code *code = loop_code(compilations_of(frame->body), bci);
     if (!code) {
         request_for_loop(thread, frame, bci);
+    } else if (code->loop_monitors == monitors_of(thread, frame)) {
+        hand_over(thread, frame, code->loop_monitors);
+        frame->compiled[RUN_RESUMPTION] = &resumed.how;
+        resumed.result = stubs.enter(thread, code->start, NULL, frame_operands(frame));
     }
-    if (!code || code->loop_monitors != monitors_of(thread, frame)) {
-        return false;
-    }
-    hand_over(thread, frame, code->loop_monitors);
-    frame->compiled[RUN_RESUMPTION] = how;
-    *result = stubs.enter(thread, code->start, NULL, frame_operands(frame));
-    if (frame->kind == FRAME_INTERPRETED) {
-        return false;
-    }
-    thread->frame = frame->caller;
-    return true;
+    return resumed;
 }

@@ -13,11 +13,16 @@ enum { JIT_CALL_PERIOD = 128, JIT_LOOP_PERIOD = 1024 };
 
 /* The body's new frame is on top. */
 void jit_on_hot_method(Thread *thread, Body *body);
-/* `frame` is on top, at the loop's header, and has no debugger's marks. When this returns true,
-   compiled code has taken over the frame with its monitors, popped it, and finished the method
-   with `result` or an exception. Otherwise the interpreter goes on in the top frame as `how` says:
-   compiled code may have run, and have left this frame further on, with others above it. */
-bool jit_on_hot_loop(Thread *thread, Frame *frame, Resumption *how, Value *result);
+
+typedef struct Resumed {
+    Resumption how;
+    Value result;
+} Resumed;
+
+/* `frame` is on top, at the loop's header, and needs no attention. Compiled code may take it over,
+   with its monitors and marks, but always gives it back: further on, and perhaps with other frames
+   above it. The interpreter goes on in the top one. */
+Resumed jit_on_hot_loop(Thread *thread, Frame *frame);
 
 /* Calls an ENTRY_COMPILED method; its code may have gone meanwhile. The arguments are the last
    values on the Java stack and belong to no frame, so nothing may collect before they are taken.

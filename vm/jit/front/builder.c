@@ -91,6 +91,13 @@ Node *build_leaf(Builder *builder, void *function, Kind kind, unsigned count, No
     return call;
 }
 
+uint16_t new_epoch(Builder *builder) {
+    if (builder->last_epoch == UINT16_MAX) {
+        graph_bail_out(builder->graph, BAIL_TOO_LARGE);
+    }
+    return ++builder->last_epoch;
+}
+
 /* ---- States and guards ---- */
 
 State *build_state(Builder *builder, int32_t bci, unsigned depth) {
@@ -230,7 +237,7 @@ static Node *merge_value(Builder *builder, const EdgeList *join, unsigned index)
 static void merge_blocks(Builder *builder, const EdgeList *join) {
     Block *merge = block_new(builder->graph, 0);
     Block *dominator = join->items[0].block;
-    uint16_t epoch = ++builder->last_epoch;
+    uint16_t epoch = new_epoch(builder);
     VECTOR_EACH (edge, join) {
         builder->block = edge->block;
         build_node(builder, IR_GOTO, KIND_UNSET, 0, NULL);

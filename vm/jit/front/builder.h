@@ -83,6 +83,7 @@ Node *build_pure(Builder *builder, Node pattern);
 Node *build_select(Builder *builder, Test test, Node *if_true, Node *if_false);
 Node *build_narrow(Builder *builder, Node *value, Type type);
 Node *build_leaf(Builder *builder, void *function, Kind kind, unsigned count, Node *const *inputs);
+uint16_t new_epoch(Builder *builder);
 State *build_state(Builder *builder, int32_t bci, unsigned depth);
 State *state_before(Builder *builder);
 /* Ends the block; control goes on in the interpreter, at the instruction in hand. */
@@ -217,6 +218,11 @@ static inline Node *build_unary(Builder *builder, Operation operation, Kind kind
 
 static inline Test test_not_null(const Builder *builder, Node *object) {
     return (Test){IF_NOT_EQUAL, object, constant_null(builder->graph)};
+}
+
+/* Whether the frame comes by on-stack replacement. The interpreter ends such a frame. */
+static inline bool scope_is_replaced(const Scope *scope) {
+    return !scope->caller && scope->flow.graph->loop_bci >= 0;
 }
 
 static inline Node **scope_top(const Scope *scope) {

@@ -79,6 +79,9 @@ static void dispatch(Builder *builder, Node *exception) {
             try_handler(builder, &body->handlers[i], exception);
         }
     }
+    if (builder->block && scope_is_replaced(scope)) {
+        leave_to_interpreter(builder, exception, REASON_NEVER);
+    }
     if (builder->block && scope->held) {
         if (scope->held->count == 1 && (body->method->access & ACC_SYNCHRONIZED)) {
             build_unlock(builder);

@@ -11,7 +11,7 @@
 #include "vm/link/loader.h"
 
 void forget_memory(Builder *builder, unsigned alias) {
-    uint16_t epoch = ++builder->last_epoch;
+    uint16_t epoch = new_epoch(builder);
     if (alias == ALIAS_RAW) {
         for (unsigned i = ALIAS_RAW; i < ALIAS_COUNT; i++) {
             builder->memory.epochs[i] = epoch;

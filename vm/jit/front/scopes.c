@@ -162,7 +162,7 @@ static float replaced_loop_frequency(const Scope *scope, const FlowBlock *header
 }
 
 static float loop_frequency(const Scope *scope, const FlowBlock *header, Block *before) {
-    if (!scope->caller && scope->flow.graph->loop_bci >= 0) {
+    if (scope_is_replaced(scope)) {
         return replaced_loop_frequency(scope, header, before);
     }
     float entries = before->frequency;
@@ -313,7 +313,7 @@ void build_return(Builder *builder, Node *value) {
     Scope *scope = builder->scope;
     const Method *method = scope->body->method;
     bool synchronized = method->access & ACC_SYNCHRONIZED;
-    if ((scope->held ? scope->held->count : 0) != synchronized) {
+    if (scope_is_replaced(scope) || (scope->held ? scope->held->count : 0) != synchronized) {
         build_trap(builder, REASON_NEVER);
         return;
     }

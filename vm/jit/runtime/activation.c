@@ -82,7 +82,10 @@ Value activation_read(const Activation *activation, const FrameRecord *record, u
 
 unsigned activation_marks(const Activation *activation, const FrameRecord *record) {
     const Change *change = find_change(activation, record, -1);
-    return change ? change->value.i : 0;
+    bool was_replaced = activation->code->loop_bci >= 0 && !record->caller;
+    return change         ? change->value.i
+           : was_replaced ? activation->run->flags & (FRAME_MARKS | FRAME_USES_RESERVE)
+                          : 0;
 }
 
 void jit_visit_references(UNUSED Thread *thread, Frame *run, RootVisitor *visitor) {

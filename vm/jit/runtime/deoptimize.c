@@ -11,6 +11,7 @@ static Frame *rebuild(Thread *thread, const Activation *activation, const FrameR
     const FrameRecord *caller = activation_record(activation, record->caller);
     Frame *outermost = caller ? rebuild(thread, activation, caller, base) : NULL;
     Body *body = record_body(activation, record);
+    unsigned marks = activation_marks(activation, record);
     Frame *frame = interpreter_push_frame(thread, caller ? thread->frame->top : base, body,
                                           record_bci(record), record->depth);
     unsigned index = 0;
@@ -23,7 +24,7 @@ static Frame *rebuild(Thread *thread, const Activation *activation, const FrameR
     for (unsigned i = 0; i < record->monitor_count; i++) {
         frame_hold_monitor(thread, frame, activation_read(activation, record, index++).object);
     }
-    frame->flags |= activation_marks(activation, record);
+    frame->flags |= marks;
     return outermost ? outermost : frame;
 }
 
@@ -125,11 +126,11 @@ Outcome unwind(Thread *thread) {
             *frame.stack = frame.code->start + site->landing;
             return (Outcome){.stack = frame.stack};
         }
-        if (is_plain_call && site->reason == REASON_NEVER) {
+        if (is_plain_call && site->reason == REASON_NEVER && frame.code->loop_bci < 0) {
             run->compiled[RUN_STACK] = activation_caller(&frame);
             continue;
         }
-        if (is_plain_call) {
+        if (is_plain_call && site->reason != REASON_NEVER) {
             note_handlers(&frame);
             queue_count_trap(frame.code);
         }
