@@ -69,6 +69,20 @@ public class CountedLoops {
         return sum;
     }
 
+    static Box published;
+
+    /** The first box is never allocated; the second is reached by two names. */
+    static int temporaries(Box old, int round) {
+        int before = old.value;
+        Box unseen = new Box();
+        unseen.value = round;
+        Box seen = new Box();
+        published = round % 2 == 0 ? seen : old;
+        int first = published.value;
+        seen.value = unseen.value + 1;
+        return before + 10 * first + 100 * published.value + old.value;
+    }
+
     /** Entered in its innermost loop, with a monitor held and two ways out. */
     static long nested(Object lock) {
         long sum = 0;
@@ -101,6 +115,7 @@ public class CountedLoops {
             Box box = new Box();
             return aliased(box, Hot.late(round) ? box : new Box());
         });
+        Hot.run("temporaries", round -> temporaries(new Box(), round));
         System.out.println(nested(new Object()));
     }
 }

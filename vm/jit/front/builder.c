@@ -63,6 +63,7 @@ static Test canonical(Test test) {
 
 Node *build_select(Builder *builder, Test test, Node *if_true, Node *if_false) {
     test = canonical(test);
+    if_true->shared = if_false->shared = true;
     Node *inputs[] = {test.left, test.right, if_true, if_false};
     return build_pure(builder, (Node){.operation = IR_SELECT,
                                       .kind = if_true->kind,

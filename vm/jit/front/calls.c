@@ -37,6 +37,11 @@ static void pass_in_memory(Builder *builder, unsigned count, Node *const *argume
 /* A slot that holds nothing has the thread as its input, which is never passed. */
 static Node *build_call_node(Builder *builder, Operation operation, Kind kind, unsigned count,
                              Node *const *arguments, Node *target) {
+    for (unsigned i = 0; i < count; i++) {
+        if (arguments[i]) {
+            arguments[i]->shared = true;
+        }
+    }
     if (count > ARGUMENT_REGISTERS) {
         pass_in_memory(builder, count, arguments);
         count = ARGUMENT_REGISTERS;

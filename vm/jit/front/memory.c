@@ -50,7 +50,9 @@ static Node *load_as(Builder *builder, Address address, Kind kind) {
     Node *inputs[2];
     Node pattern = {.operation = IR_LOAD, .kind = kind, .input_count = 2, .inputs = inputs};
     set_address(builder, &pattern, address);
-    return build_pure(builder, pattern);
+    Node *value = build_pure(builder, pattern);
+    address.base->shared |= value->operation == IR_LOAD && value->inputs[0] == address.base;
+    return value;
 }
 
 Node *build_load(Builder *builder, Address address) {
@@ -83,13 +85,20 @@ Node *build_write(Builder *builder, Operation operation, Address address, Node *
     Node *inputs[] = {NULL, NULL, value, expected};
     Node *write = build_node(builder, operation, kind, expected ? 4 : 3, inputs);
     set_address(builder, write, address);
+    value->shared = true;
     write->unmarked = node_is_null(value) || address.base == builder->fresh;
     return write;
 }
 
 void build_store(Builder *builder, Address address, Node *value) {
     build_write(builder, IR_STORE, address, value, NULL);
-    forget_memory(builder, address.alias);
+    /* A store into an object that nothing else can name, and that has not been read, changes no
+     * load. */
+    const Node *base = address.base;
+    if (base->operation != IR_NEW || base->shared || base->block != builder->block ||
+        address.alias == ALIAS_RAW) {
+        forget_memory(builder, address.alias);
+    }
     bool is_whole = type_info[address.type].size >= sizeof(int32_t) ||
                     (address.alias >= ALIAS_FIRST_FIELD || address.alias == ALIAS_IMMUTABLE);
     if (address.alias != ALIAS_RAW && is_whole) {

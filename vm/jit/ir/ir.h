@@ -70,6 +70,7 @@ struct Node {
     bool exact;          /* `class` is the object's very class */
     bool non_null;       /* wherever the value exists */
     bool non_null_input; /* a type check need not look for null */
+    bool shared;         /* the object has been read, or some other node may give it too */
     bool unmarked;       /* a store of a reference that needs no card mark */
 
     uint16_t epoch;

@@ -52,7 +52,7 @@ enum OperationProperties {
     X(FETCH_ADD, EFFECT)        /* address, value */                                            \
     X(COMPARE_EXCHANGE, EFFECT) /* address, value, expected; gives what it found */             \
     X(FENCE, EFFECT)                                                                            \
-    X(NEW, EFFECT | STOPS)        /* class; `bits` is the size */                               \
+    X(NEW, STOPS)                 /* class; `bits` is the size */                               \
     X(NEW_ARRAY, EFFECT | STOPS)  /* class, length; `scale` is the element's */                 \
     X(LOCK, EFFECT | STOPS)       /* object */                                                  \
     X(UNLOCK, EFFECT)             /* object */                                                  \

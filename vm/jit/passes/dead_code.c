@@ -1,5 +1,6 @@
 /* Removes the values that nothing needs, and counts the uses of the rest. A frame state is a use
-   like any other, so whatever a debugger could ask for stays. */
+   like any other, so whatever a debugger could ask for stays. An object that is only filled in, and
+   is in no frame at any safepoint, is never allocated. */
 #include "vm/jit/passes/passes.h"
 
 static void use(Graph *graph, NodeList *work, Node *value) {
@@ -22,10 +23,35 @@ static void use_all(Graph *graph, NodeList *work, const Node *node) {
     }
 }
 
+/* Such a store matters only if its object does. */
+static bool fills_new_object(const Node *node) {
+    return node->operation == IR_STORE && node->inputs[0]->operation == IR_NEW;
+}
+
+static void drain(Graph *graph, NodeList *work) {
+    while (work->count) {
+        use_all(graph, work, VECTOR_POP(work));
+    }
+}
+
+static void use_needed_stores(Graph *graph, NodeList *work, NodeList *stores) {
+    for (size_t before = 0; before != stores->count;) {
+        before = stores->count;
+        for (size_t i = before; i-- > 0;) {
+            if (stores->items[i]->inputs[0]->uses) {
+                use_all(graph, work, stores->items[i]);
+                drain(graph, work);
+                VECTOR_SWAP_REMOVE(stores, i);
+            }
+        }
+    }
+}
+
 static void sweep(NodeList *nodes) {
     size_t kept = 0;
     VECTOR_EACH (node, nodes) {
-        if ((*node)->uses || node_has(*node, EFFECT)) {
+        if (fills_new_object(*node) ? (*node)->inputs[0]->uses
+                                    : (*node)->uses || node_has(*node, EFFECT)) {
             nodes->items[kept++] = *node;
         }
     }
@@ -34,18 +60,20 @@ static void sweep(NodeList *nodes) {
 
 void pass_dead_code(Graph *graph) {
     NodeList work = {0};
+    NodeList stores = {0};
     graph->visit++;
     VECTOR_EACH (block, &graph->blocks) {
         VECTOR_EACH (node, &(*block)->nodes) {
-            if (node_has(*node, EFFECT)) {
+            if (fills_new_object(*node)) {
+                VECTOR_PUSH_IN(&graph->arena, &stores, *node);
+            } else if (node_has(*node, EFFECT)) {
                 use_all(graph, &work, *node);
             }
         }
         use_all(graph, &work, (*block)->end);
-        while (work.count) {
-            use_all(graph, &work, VECTOR_POP(&work));
-        }
+        drain(graph, &work);
     }
+    use_needed_stores(graph, &work, &stores);
     VECTOR_EACH (block, &graph->blocks) {
         sweep(&(*block)->phis);
         sweep(&(*block)->nodes);

@@ -238,7 +238,7 @@ static void allocate_node(Allocator *allocator, Node *node) {
         record(allocator, node);
         return;
     }
-    if (!node_has(node, EFFECT)) {
+    if (!node_has(node, EFFECT | STOPS)) {
         /* The result may share a register with an input that dies here. */
         release_dead(allocator, node->position);
         allocator->locked &= allocator->now.occupied;
