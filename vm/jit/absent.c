@@ -98,3 +98,7 @@ bool jit_has_code(UNUSED const Body *body) {
 
 void jit_list_code(UNUSED const Body *body, UNUSED Arena *arena, UNUSED TargetListing *listing) {
 }
+
+Method *jit_skip_crashed_frame(UNUSED Thread *thread, UNUSED const void *context) {
+    return NULL;
+}

@@ -47,6 +47,10 @@ void jit_commit_invalidations(Thread *thread);
    after a debugger's write, and for an observed thread. */
 void jit_deoptimize_thread(Thread *target);
 
+/* For a crash. If the signal's context is in compiled code, which has no exact frame there, returns
+   the method and leaves the thread walkable from that method's caller. Otherwise NULL. */
+Method *jit_skip_crashed_frame(Thread *thread, const void *context);
+
 /* Both accept NULL. The listing stays empty for a body without code. */
 bool jit_has_code(const Body *body);
 void jit_list_code(const Body *body, Arena *arena, TargetListing *listing);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "vm/classfile/attributes.h"
+#include "vm/jit/jit.h"
 #include "vm/runtime/memory_fault.h"
 #include "vm/runtime/walker.h"
 
@@ -27,8 +28,13 @@ static void print_native_trace(void) {
     backtrace_symbols_fd(addresses, backtrace(addresses, MOST_FRAMES), STDERR_FILENO);
 }
 
-static void print_java_frames(Thread *thread) {
+static void print_java_frames(Thread *thread, const void *context) {
     dprintf(STDERR_FILENO, "Java frames:\n");
+    const Method *crashed = jit_skip_crashed_frame(thread, context);
+    if (crashed) {
+        dprintf(STDERR_FILENO, "  %s.%s%s or a method inlined in it, between safepoints\n",
+                crashed->holder->name->text, crashed->name->text, crashed->descriptor->text);
+    }
     unsigned count = 0;
     EACH_FRAME (frame, thread) {
         if (count++ == MOST_FRAMES) {
@@ -69,7 +75,7 @@ static void on_crash(int number, siginfo_t *details, void *context) {
     dprintf(STDERR_FILENO, details->si_code > 0 ? ", at address %p\n" : "\n", details->si_addr);
     print_native_trace();
     if (current_thread) {
-        print_java_frames(current_thread);
+        print_java_frames(current_thread, context);
     }
     die(number);
 }

@@ -37,9 +37,11 @@ Node *build_stop(Builder *builder, Operation operation, Kind kind, unsigned coun
 }
 
 Node *build_pure(Builder *builder, Node pattern) {
+    NodeList *nodes = &builder->block->nodes;
+    size_t first_new = nodes->count;
     Node *node = fold(builder->graph, builder->block, pattern);
-    if (node->bci < 0) {
-        node->bci = outermost_bci(builder);
+    for (size_t i = first_new; i < nodes->count; i++) {
+        nodes->items[i]->bci = outermost_bci(builder);
     }
     return node;
 }

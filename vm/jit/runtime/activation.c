@@ -1,6 +1,8 @@
 /* Reading and changing compiled frames: the compiler's half of the walker. */
 #include "vm/jit/runtime/activation.h"
 
+#include <ucontext.h>
+
 #include "vm/interp/probe.h"
 #include "vm/jit/jit.h"
 #include "vm/runtime/call.h"
@@ -47,6 +49,16 @@ void jit_deoptimize_thread(Thread *target) {
     EACH_ACTIVATION(activation, target) {
         activation_amend(&activation);
     }
+}
+
+Method *jit_skip_crashed_frame(Thread *thread, const void *context) {
+    const greg_t *registers = ((const ucontext_t *)context)->uc_mcontext.gregs;
+    const Code *code = code_at_address((void *)registers[REG_RIP]);
+    if (!code) {
+        return NULL;
+    }
+    thread->frame->compiled[RUN_STACK] = (char *)registers[REG_RSP] + code->frame_size;
+    return code->body->method;
 }
 
 /* Only a frame that has called a service keeps anything in registers. */

@@ -51,7 +51,7 @@ bool code_space_open(void);
 /* Finishes the assembler's code and copies it in. NULL when the space is full. */
 char *code_space_place(Assembler *assembler, Code *owner);
 void code_space_release(const Code *code);
-/* The address must lie in compiled code that has not been freed. */
+/* NULL outside the space, and in a stub. */
 Code *code_at_address(const void *address);
 
 /* ---- code.c; all need code_lock ---- */

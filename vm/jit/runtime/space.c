@@ -92,5 +92,6 @@ void code_space_release(const Code *code) {
 }
 
 Code *code_at_address(const void *address) {
-    return space.owners[((const char *)address - space.executable) / GRANULE];
+    size_t offset = (uintptr_t)address - (uintptr_t)space.executable;
+    return offset < space.used ? space.owners[offset / GRANULE] : NULL;
 }
