@@ -16,6 +16,10 @@ _Atomic uint32_t watch_version;
 /* Some doomed code may still have activations that have not been told. */
 static _Atomic bool uncommitted;
 
+/* The identity hashes of the call sites whose targets code may have assumed. Most that change are
+   not among them, and need no search. */
+static Table bound_call_sites;
+
 static Hierarchy *hierarchy_of(Class *class) {
     if (!class->hierarchy) {
         class->hierarchy = allocate_zeroed(sizeof(Hierarchy));
@@ -66,6 +70,9 @@ static bool admit(Assumption *assumption) {
     case ASSUME_CALL_SITE: {
         const CallSiteBinding *binding = assumption->subject;
         assumption->subject = binding->call_site->handle;
+        table_put(&bound_call_sites,
+                  object_identity_hash(current_thread, *binding->call_site->handle),
+                  &bound_call_sites);
         return object_get(*binding->call_site->handle, offsets.CallSite_target) ==
                *binding->target->handle;
     }
@@ -190,7 +197,10 @@ void jit_on_class_linked(Thread *thread, Class *class) {
 
 void jit_on_call_site_changed(Thread *thread, Handle call_site) {
     pthread_mutex_lock(&code_lock);
-    doom_dependents(ASSUME_CALL_SITE, *call_site);
+    uint32_t hash = (*call_site)->status >> STATUS_HASH_SHIFT;
+    if (hash && table_get(&bound_call_sites, hash)) {
+        doom_dependents(ASSUME_CALL_SITE, *call_site);
+    }
     pthread_mutex_unlock(&code_lock);
     jit_commit_invalidations(thread);
 }
