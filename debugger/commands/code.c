@@ -230,6 +230,9 @@ static void list_machine_code(cJSON *list, const MethodMirror *method) {
         return;
     }
     debuggee_require_vitro(method->owner->debuggee, "Machine code");
+    if (debuggee_is_dump(method->owner->debuggee)) {
+        fail("A dump holds no machine code.");
+    }
     JdwpReader reply = request_about_method(method, JDWP_VitroCode_MachineCode);
     for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
         cJSON *entry = append_object(list);

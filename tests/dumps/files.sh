@@ -28,6 +28,9 @@ expect_one_complaint 'Not a directory'
     ulimit -f 8
     overflow -Xss200k -- caught:direct caught:mutual
     expect_one_complaint 'File too large'
+    overflow -Xss200k -XX:DumpLimit=1 -XX:MaxJavaStackTraceDepth=9 -- caught:direct caught:mutual direct
+    expect 1 0 'File too large' 'Cycle of 1 frame'
+    [[ $(grep -c '^vitro:' <<< "$err") == 1 ]] || fail_briefly "one message, also past the limit"
     [[ -z $(ls -A "$folder") ]] || fail "a partial file is left"
 )
 

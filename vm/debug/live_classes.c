@@ -172,18 +172,6 @@ JdwpError live_describe_field(UNUSED TargetCall *call, JdwpId field, TargetMembe
     return JDWP_OK;
 }
 
-/* javac -g gives a method with no variables no table, which is not the same as having stripped it.
- */
-static bool has_variable_tables(const Class *class) {
-    for (unsigned i = 0; i < class->method_count; i++) {
-        const Body *body = class->methods[i]->body;
-        if (body && attribute_find(body->attributes, "LocalVariableTable").data) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void describe_body(Arena *arena, const Body *body, TargetMethod *out) {
     out->code = (JdwpBytes){(const char *)body->code, body->code_length};
     out->max_stack = body->max_stack;
@@ -214,7 +202,7 @@ JdwpError live_describe_method(TargetCall *call, JdwpId method, TargetMethod *ou
     out->tier = found->access & ACC_NATIVE  ? JDWP_TIER_NATIVE
                 : jit_has_code(found->body) ? JDWP_TIER_COMPILED
                                             : JDWP_TIER_INTERPRETED;
-    out->has_variables = has_variable_tables(found->holder);
+    out->has_variables = found->holder->pool && found->holder->pool->names_variables;
     if (found->body) {
         describe_body(call->arena, found->body, out);
     }

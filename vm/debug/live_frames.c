@@ -103,7 +103,7 @@ JdwpError live_write_frame(UNUSED TargetCall *call, JdwpId thread, uint32_t dept
                            uint32_t index, JdwpValue value) {
     FrameCursor frame;
     JDWP_TRY(threads_find_frame(thread, depth, &frame));
-    if (!frame.body || (is_operand && frame.tier != TIER_INTERPRETED)) {
+    if (!frame.body) {
         return JDWP_ERROR_OPAQUE_FRAME;
     }
     unsigned place = is_operand ? values_operand_place(&frame, index) : index;
@@ -123,7 +123,7 @@ JdwpError live_write_frame(UNUSED TargetCall *call, JdwpId thread, uint32_t dept
         return JDWP_ERROR_TYPE_MISMATCH;
     }
     if (is_operand) {
-        frame_operands(frame.frame)[place] = accepted;
+        frame_set_operand(&frame, place, accepted);
     } else {
         frame_set_slot(&frame, place, accepted);
     }

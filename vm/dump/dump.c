@@ -42,6 +42,7 @@ typedef struct Taken {
     size_t successor_count;
     const Thread *thread; /* only compared: it may have ended */
     int in_memory;        /* the dump, while it is not written out; else NO_FILE */
+    int error;            /* why it could not be kept in memory, or 0 */
     char *path;           /* where it was written, if it was */
     char *report;         /* of an overflow */
 } Taken;
@@ -130,15 +131,21 @@ static void say(const char *format, ...) {
     fprintf(stderr, "vitro: %s\n", line.bytes);
 }
 
-/* Gives the file's name, or NULL. Only the first failure is reported. */
+/* Only the first failure is reported. */
+static void say_failure(const Class *thrown, const char *place, int error) {
+    if (!atomic_exchange(&dumps.has_failed, true)) {
+        say("cannot write a dump of the %s to %s: %s", simple_name(thrown), place, strerror(error));
+    }
+}
+
+/* Gives the file's name, or NULL. */
 static char *publish(DumpFile *file, int error, const Class *thrown) {
     error = error ? error : dump_file_publish(file);
     char *path = error ? NULL : format_string("%s", file->name);
     if (path) {
         say("%s dumped to %s", simple_name(thrown), path);
-    } else if (!atomic_exchange(&dumps.has_failed, true)) {
-        say("cannot write a dump of the %s to %s: %s", simple_name(thrown), file->name,
-            strerror(error));
+    } else {
+        say_failure(thrown, file->name, error);
     }
     dump_file_close(file);
     return path;
@@ -149,6 +156,21 @@ static char *write_now(Thread *thread, Handle exception, char **report) {
     int error = dump_file_create(&file, options.dump_path);
     int write_error = capture(thread, exception, error ? NO_FILE : file.descriptor, report);
     return publish(&file, error ? error : write_error, object_class(*exception));
+}
+
+/* A failure keeps the report, and is told only if the dump turns out to be wanted. */
+static void write_to_memory(Thread *thread, Taken *taken) {
+    uint64_t start = monotonic_nanoseconds();
+    int file = memfd_create("vitro-dump", MFD_CLOEXEC);
+    int error = file == NO_FILE ? errno : 0;
+    int write_error = capture(thread, *taken->exceptions, file, &taken->report);
+    taken->error = error ? error : write_error;
+    if (write_error) {
+        close(file);
+    } else {
+        taken->in_memory = file;
+    }
+    dumps.speculation_time += monotonic_nanoseconds() - start;
 }
 
 static char *write_from_memory(int in_memory, const Class *thrown) {
@@ -188,7 +210,8 @@ static void release(const Taken *taken) {
 static void remember(Taken new) {
     for (size_t i = dumps.taken.count; i-- > 0;) {
         const Taken *old = &dumps.taken.items[i];
-        if (!any_exception(old) || (old->in_memory != NO_FILE && old->thread == new.thread)) {
+        bool is_speculative = old->in_memory != NO_FILE || old->error;
+        if (!any_exception(old) || (is_speculative && old->thread == new.thread)) {
             release(old);
             VECTOR_SWAP_REMOVE(&dumps.taken, i);
         }
@@ -236,7 +259,7 @@ static bool claim(uint64_t signature, bool is_uncaught) {
     bool reaches_limit = is_new && !is_claimed && !is_uncaught && !dumps.has_reached_limit;
     dumps.has_reached_limit |= reaches_limit;
     pthread_mutex_unlock(&dumps.lock);
-    if (reaches_limit) {
+    if (reaches_limit && !dumps.has_failed) {
         say("reached the limit of %u dumps of caught errors (-XX:DumpLimit)", options.dump_limit);
     }
     return is_claimed;
@@ -263,14 +286,7 @@ static void consider(Thread *thread, uint64_t (*signature)(Thread *)) {
     if (is_claimed) {
         taken.path = write_now(thread, *taken.exceptions, &taken.report);
     } else {
-        uint64_t start = monotonic_nanoseconds();
-        taken.in_memory = memfd_create("vitro-dump", MFD_CLOEXEC);
-        bool failed = capture(thread, *taken.exceptions, taken.in_memory, &taken.report);
-        dumps.speculation_time += monotonic_nanoseconds() - start;
-        if (failed || taken.in_memory == NO_FILE) {
-            release(&taken);
-            return;
-        }
+        write_to_memory(thread, &taken);
     }
     pthread_mutex_lock(&dumps.lock);
     remember(taken);
@@ -355,6 +371,8 @@ void dump_on_uncaught(Thread *thread, Handle exception) {
 
     if (taken.in_memory != NO_FILE) {
         taken.path = write_from_memory(taken.in_memory, object_class(any_exception(&taken)));
+    } else if (taken.error) {
+        say_failure(object_class(any_exception(&taken)), "memory", taken.error);
     } else if (!found && thread->object && is_wanted_if_uncaught(object_class(*exception))) {
         say("the %s was caught and thrown again, so its dump lacks the frames of the first throw",
             simple_name(object_class(*exception)));

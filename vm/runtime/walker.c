@@ -177,6 +177,15 @@ void frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value) {
     }
 }
 
+void frame_set_operand(const FrameCursor *cursor, unsigned index, Value value) {
+    if (is_compiled(cursor)) {
+        /* A compiled frame's record numbers its operands on from its slots. */
+        jit_frame_set_slot(cursor, cursor->body->max_slots + index, value);
+    } else {
+        frame_operands(cursor->frame)[index] = value;
+    }
+}
+
 enum { SETTABLE_FLAGS = FRAME_MARKS | FRAME_USES_RESERVE };
 
 unsigned frame_marks(const FrameCursor *cursor) {

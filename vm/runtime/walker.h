@@ -59,6 +59,7 @@ bool frame_called_from_vm(const FrameCursor *cursor);
 /* These change a frame. A compiled one is deoptimised when control next reaches it, and reads show
    the change at once. The value must be of the slot's kind. */
 void frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value);
+void frame_set_operand(const FrameCursor *cursor, unsigned index, Value value);
 void frame_mark(const FrameCursor *cursor, unsigned flags);
 void frame_unmark(const FrameCursor *cursor, unsigned flags);
 unsigned frame_marks(const FrameCursor *cursor);
