@@ -34,6 +34,7 @@ public class Intrinsics {
     static Object integers(long a, long b) {
         int i = (int) a;
         return Arrays.hashCode(new long[] {a / 7, a % 10, a / 8, a % 16, a / 1_000_000_007L, a / Long.MAX_VALUE, i / 3, i % 641,
+            i % 8 == 0 ? 1 : 2, a % 2 != 0 ? 3 : 4, (i & 0xffff) / 10, (i >>> 3) % 4, i % (1 << 30),
             i / 4, i % 2, i / Integer.MAX_VALUE, i / -5, Math.abs(a), Math.abs(i), Math.min(i, (int) b), Math.max(i, 0),
             Math.multiplyHigh(a, b), Long.numberOfLeadingZeros(a), Integer.numberOfLeadingZeros(i),
             Long.numberOfTrailingZeros(a), Integer.bitCount(i), Long.reverseBytes(a), Integer.reverseBytes(i),
@@ -42,6 +43,7 @@ public class Intrinsics {
 
     static Object doubles(double a, double b) {
         return List.of((int) a, (long) a, (int) (float) a, Math.abs(a), -(float) a, Math.floor(a), Math.ceil(a), Math.rint(a),
+                Math.min(a, b), Math.max(a, b), Math.min((float) a, 0f), Math.max((float) a, (float) b),
                 Math.sqrt(a), Math.fma(a, b, a), Math.fma((float) a, 2f, 1f), Math.pow(a, 2), a % b, a < b, !(a >= b), a == b,
                 Float.floatToIntBits((float) b), Double.doubleToLongBits(b));
     }

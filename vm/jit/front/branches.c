@@ -24,6 +24,10 @@ static bool may_prune(const Builder *builder, uint64_t samples) {
    hand, which may be the comparison before the branch. */
 static uint32_t branch(Builder *builder, Test test, uint32_t bci, uint32_t target) {
     SiteProfile profile = profile_at(builder->scope->body, bci);
+    if (test.condition <= IF_NOT_EQUAL && node_is_number(test.right, 0) &&
+        !kind_is_floating(test.left->kind)) {
+        test.left = fold_for_zero_test(builder->graph, builder->block, test.left);
+    }
     Verdict verdict = decide(builder, test);
     if (verdict == VERDICT_UNKNOWN && (!profile.taken || !profile.not_taken) &&
         may_prune(builder, profile.taken + profile.not_taken)) {

@@ -416,7 +416,11 @@ static const struct {
         {"currentThread", NULL, running_thread, 0})},
     {"java/lang/Math", ROWS(
         {"min", "(II)", extreme, IF_LESS},
+        {"min", "(FF)", operation, IR_MINIMUM},
+        {"min", "(DD)", operation, IR_MINIMUM},
         {"max", "(II)", extreme, IF_GREATER},
+        {"max", "(FF)", operation, IR_MAXIMUM},
+        {"max", "(DD)", operation, IR_MAXIMUM},
         {"abs", NULL, magnitude, 0},
         {"sqrt", NULL, operation, IR_SQUARE_ROOT},
         {"fma", NULL, operation, IR_FUSED_MULTIPLY_ADD},

@@ -69,13 +69,20 @@ static Node *evaluate(const Folder *folder, Operation operation, int64_t left, i
     }
 }
 
+/* What makes a shift or mask round towards zero: 2^logarithm - 1 for a negative number, else 0. */
+static Node *rounding_bias(const Folder *folder, Node *dividend, unsigned logarithm) {
+    unsigned width = width_of(folder->kind);
+    return shift(folder, IR_SHIFT_UNSIGNED, shift(folder, IR_SHIFT_RIGHT, dividend, width - 1),
+                 width - logarithm);
+}
+
 /* Division by multiplication with a rounded-up reciprocal (Granlund and Montgomery, 1994). */
 static Node *divide_by_constant(const Folder *folder, Node *dividend, int64_t divisor) {
     unsigned width = width_of(folder->kind);
     unsigned logarithm = 64 - __builtin_clzll((uint64_t)divisor - 1);
     Node *sign = shift(folder, IR_SHIFT_RIGHT, dividend, width - 1);
     if (is_power_of_two(divisor)) {
-        Node *bias = shift(folder, IR_SHIFT_UNSIGNED, sign, width - logarithm);
+        Node *bias = rounding_bias(folder, dividend, logarithm);
         return shift(folder, IR_SHIFT_RIGHT, binary(folder, IR_ADD, dividend, bias), logarithm);
     }
     int64_t reciprocal = (int64_t)(((__uint128_t)1 << (width + logarithm - 1)) / divisor + 1);
@@ -91,6 +98,29 @@ static Node *divide_by_constant(const Folder *folder, Node *dividend, int64_t di
             shift(folder, IR_SHIFT_RIGHT, binary(folder, IR_ADD, high, dividend), logarithm - 1);
     }
     return binary(folder, IR_SUBTRACT, quotient, sign);
+}
+
+static Node *remainder_by_power(const Folder *folder, Node *dividend, int64_t divisor) {
+    Node *bias = rounding_bias(folder, dividend, __builtin_ctzll(divisor));
+    Node *low_bits =
+        binary(folder, IR_AND, binary(folder, IR_ADD, dividend, bias), number(folder, divisor - 1));
+    return binary(folder, IR_SUBTRACT, low_bits, bias);
+}
+
+Node *fold_for_zero_test(Graph *graph, Block *block, Node *value) {
+    Node *masked = value->operation == IR_SUBTRACT ? value->inputs[0] : value;
+    if (masked == value || !has_constant(masked, IR_AND) ||
+        masked->inputs[0]->operation != IR_ADD ||
+        masked->inputs[0]->inputs[1] != value->inputs[1] ||
+        !has_constant(value->inputs[1], IR_SHIFT_UNSIGNED)) {
+        return value;
+    }
+    Folder folder = {graph, block, value->kind};
+    Node *dividend = masked->inputs[0]->inputs[0];
+    int64_t divisor = masked->inputs[1]->bits + 1;
+    bool is_remainder =
+        is_power_of_two(divisor) && remainder_by_power(&folder, dividend, divisor) == value;
+    return is_remainder ? binary(&folder, IR_AND, dividend, masked->inputs[1]) : value;
 }
 
 static Node *simplify_mask(const Folder *folder, Node *left, int64_t mask) {
@@ -131,6 +161,9 @@ static Node *simplify_with_constant(const Folder *folder, Operation operation, N
         if (value <= 0) {
             return NULL;
         }
+        if (value > 1 && is_power_of_two(value)) {
+            return remainder_by_power(folder, left, value);
+        }
         return binary(folder, IR_SUBTRACT, left,
                       binary(folder, IR_MULTIPLY, binary(folder, IR_DIVIDE, left, right), right));
     case IR_AND:
@@ -141,6 +174,10 @@ static Node *simplify_with_constant(const Folder *folder, Operation operation, N
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT:
     case IR_SHIFT_UNSIGNED:
+        if (operation == IR_SHIFT_RIGHT && folder->kind == KIND_INT && value == 31 &&
+            facts_range(left).lowest >= 0) {
+            return number(folder, 0);
+        }
         return value & (width_of(folder->kind) - 1) ? NULL : left;
     default:
         return NULL;

@@ -7,6 +7,9 @@
 /* The value of `pattern`, which is pure or a load, at the end of the block. */
 Node *fold(Graph *graph, Block *block, Node pattern);
 
+/* A value that is zero exactly when this one is, and may be cheaper. */
+Node *fold_for_zero_test(Graph *graph, Block *block, Node *value);
+
 static inline Node *fold_binary(Graph *graph, Block *block, Operation operation, Node *left,
                                 Node *right) {
     Node *inputs[] = {left, right};

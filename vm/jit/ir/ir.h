@@ -147,7 +147,8 @@ struct Loop {
     BlockList blocks; /* in reverse postorder, those of inner loops too */
     uint64_t written;
     uint32_t last_position;
-    bool calls; /* on most iterations */
+    bool calls;         /* on most iterations */
+    bool ever_destroys; /* registers, on a warm path */
 };
 
 /* Something that the code relies on, and must be discarded without. */

@@ -38,6 +38,8 @@ enum OperationProperties {
     X(REINTERPRET, PURE)                                                                        \
     X(COMPARE, PURE)        /* -1, 0 or 1; `bits` when unordered */                             \
     X(SELECT, PURE | TESTS) /* the third input if the condition holds, else the fourth */       \
+    X(MINIMUM, PURE)        /* these six are of floating-point values */                        \
+    X(MAXIMUM, PURE)                                                                            \
     X(ABSOLUTE, PURE)                                                                           \
     X(SQUARE_ROOT, PURE)                                                                        \
     X(ROUND, PURE) /* `bits` is a Rounding */                                                   \

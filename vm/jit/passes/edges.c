@@ -2,7 +2,8 @@
 #include "vm/jit/passes/allocator.h"
 
 /* Left free at a loop's header for the values that are born in the loop. */
-enum { GENERAL_SPARE = 2, VECTOR_SPARE = 4, UNUSED_IN_LOOP = 1 << 20 };
+enum { GENERAL_SPARE = 2, VECTOR_SPARE = 4, SMALL_LOOP_SPARE = 3 };
+enum { SMALL_LOOP = 32 /* positions */, UNUSED_IN_LOOP = 1 << 20 };
 
 Location assignment_find(const Assignment *assignment, const Node *value) {
     EACH_REGISTER(place, assignment->occupied) {
@@ -83,6 +84,23 @@ static bool is_carried(const Node *value, const Block *header) {
     return value->operation == IR_PHI && value->block == header;
 }
 
+/* A small loop has registers to spare for the values that only pass through it. */
+static void keep_bystanders(const Block *header, const Assignment *before, Assignment *entry) {
+    Assignment live = {0};
+    keep_live(header, before, &live);
+    EACH_REGISTER(place, live.occupied) {
+        Node *value = live.values[place];
+        bool dirty = live.dirty >> place & 1;
+        Location kept = assignment_find(entry, value);
+        if (kept != NOWHERE) {
+            assignment_put(entry, kept, value, dirty);
+        } else if (value->lifetime->uses.count && !(entry->occupied >> place & 1) &&
+                   __builtin_popcount(registers_for(value) & ~entry->occupied) > SMALL_LOOP_SPARE) {
+            assignment_put(entry, place, value, dirty);
+        }
+    }
+}
+
 /* A loop starts with the values that it uses in registers, and with all else in memory. What it
    does not change is stored beforehand, so that losing a register inside costs no store. */
 static void choose_for_loop(Allocator *allocator, const Block *header, Assignment *entry) {
@@ -112,6 +130,10 @@ static void choose_for_loop(Allocator *allocator, const Block *header, Assignmen
     }
     for (size_t i = 0; i < homeless; i++) {
         put_anywhere(entry, candidates[i].value, is_carried(candidates[i].value, header));
+    }
+    if (!header->loop->ever_destroys &&
+        header->loop->last_position - header->first_position < SMALL_LOOP) {
+        keep_bystanders(header, before, entry);
     }
 }
 

@@ -27,13 +27,16 @@ static NodeList number_nodes(Graph *graph) {
             define(graph, *phi, position, &values);
         }
         bool calls = false;
+        bool destroys = false;
         VECTOR_EACH (node, &block->nodes) {
             define(graph, *node, ++position, &values);
             calls |= node_has(*node, CALLS) && node_has(*node, STOPS);
+            destroys |= node_has(*node, CALLS);
         }
         block->end->position = block->last_position = ++position;
         for (Loop *loop = block->loop; loop; loop = loop->parent) {
             loop->last_position = position;
+            loop->ever_destroys |= destroys && !block->cold;
             loop->calls |= calls && block->frequency > loop->header->frequency * 0.5F;
         }
     }

@@ -139,6 +139,27 @@ static void emit_sign_operation(Emitter *emitter, const Node *node) {
               node->input_locations[0], in(XMM15));
 }
 
+/* Java orders -0 before 0 and prefers a NaN, where the processor just takes its second operand. */
+static void emit_extreme(Emitter *emitter, const Node *node) {
+    Assembler *out = emitter->out;
+    bool least = node->operation == IR_MINIMUM;
+    unsigned left = node->input_locations[0];
+    Operand right = in(input_register(emitter, node, 1, XMM15));
+    x86(out, node->kind == KIND_FLOAT ? X86_UCOMISS : X86_UCOMISD, left, right);
+    uint32_t ordered = x86_skip(out, ON_NOT_EQUAL);
+    uint32_t unordered = x86_skip(out, ON_PARITY);
+    x86_three(out, least ? X86_ORPS : X86_ANDPS, node->location, left, right);
+    uint32_t equal_done = x86_skip(out, ALWAYS);
+    x86_land(out, unordered);
+    x86_three(out, precision(node->kind) | X86_ADD_SCALAR, node->location, left, right);
+    uint32_t unordered_done = x86_skip(out, ALWAYS);
+    x86_land(out, ordered);
+    x86_three(out, precision(node->kind) | (least ? X86_MIN_SCALAR : X86_MAX_SCALAR),
+              node->location, left, right);
+    x86_land(out, equal_done);
+    x86_land(out, unordered_done);
+}
+
 void emit_floating(Emitter *emitter, const Node *node) {
     static const unsigned binary[] = {[IR_ADD] = X86_ADD_SCALAR,
                                       [IR_SUBTRACT] = X86_SUB_SCALAR,
@@ -151,6 +172,10 @@ void emit_floating(Emitter *emitter, const Node *node) {
     case IR_NEGATE:
     case IR_ABSOLUTE:
         emit_sign_operation(emitter, node);
+        break;
+    case IR_MINIMUM:
+    case IR_MAXIMUM:
+        emit_extreme(emitter, node);
         break;
     case IR_SQUARE_ROOT:
         x86_three(out, precision(node->kind) | X86_SQRT_SCALAR, node->location, inputs[0],

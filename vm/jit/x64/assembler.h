@@ -87,6 +87,7 @@ enum {
     X(MOVSS_STORE, "vmovss", VEX | PREFIX_F3 | MAP_0F | 0x11)         \
     X(MOVAPS, "vmovaps", VEX | MAP_0F | 0x28)                         \
     X(ANDPS, "vandps", VEX | MAP_0F | 0x54)                           \
+    X(ORPS, "vorps", VEX | MAP_0F | 0x56)                             \
     X(XORPS, "vxorps", VEX | MAP_0F | 0x57)                           \
     X(MOVD_TO_VECTOR, "vmovd", VEX | PREFIX_66 | MAP_0F | 0x6e)       \
     X(MOVD_FROM_VECTOR, "vmovd", VEX | PREFIX_66 | MAP_0F | 0x7e)     \
@@ -101,6 +102,8 @@ enum {
     X(ADD_SCALAR, "vadds", VEX | MAP_0F | 0x58)                       \
     X(MUL_SCALAR, "vmuls", VEX | MAP_0F | 0x59)                       \
     X(SUB_SCALAR, "vsubs", VEX | MAP_0F | 0x5c)                       \
+    X(MIN_SCALAR, "vmins", VEX | MAP_0F | 0x5d)                       \
+    X(MAX_SCALAR, "vmaxs", VEX | MAP_0F | 0x5f)                       \
     X(DIV_SCALAR, "vdivs", VEX | MAP_0F | 0x5e)
 
 enum {
