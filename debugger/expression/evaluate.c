@@ -10,11 +10,26 @@ static Expression *compile_source(const Scope *scope, const char *source) {
     return compile(&compiler, parse_expression(source));
 }
 
+/* A member that the object lacked too is most likely a slip for one of its declared class's. */
+static void suggest_member(const Scope *scope, const char *source, const Evaluation *evaluation) {
+    if (!evaluation->error || !strstr(evaluation->error, " has no ")) {
+        return;
+    }
+    Compiler compiler = compiler_in(scope, source, WITHOUT_EFFECTS);
+    compiler.is_strict = true;
+    if (!TRY(compile(&compiler, parse_expression(source))) &&
+        last_failure()->place == source + evaluation->error_position - 1 &&
+        ends_with(last_failure()->message, "?")) {
+        fail_again(last_failure());
+    }
+}
+
 Result evaluate(const Scope *scope, const char *source) {
     Expression *expression = compile_source(scope, source);
     Evaluation *evaluation = remote_evaluation(scope, WITH_EFFECTS);
     HostValue value;
     expression_evaluate(evaluation, expression, &value);
+    suggest_member(scope, source, evaluation);
     evaluation_check(evaluation, source);
     return result_from_value(value, expression->declared);
 }

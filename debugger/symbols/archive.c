@@ -2,13 +2,27 @@
 
 #include <zip.h>
 
+/* libzip converts each entry's date with mktime, which without TZ looks at /etc/localtime every
+   time. The variable must not stay, or the program would inherit it. */
+static zip_t *open_zip(const char *path) {
+    bool lacks_zone = !getenv("TZ");
+    if (lacks_zone) {
+        setenv("TZ", "UTC0", false);
+    }
+    zip_t *zip = zip_open(path, ZIP_RDONLY, NULL);
+    if (lacks_zone) {
+        unsetenv("TZ");
+    }
+    return zip;
+}
+
 bool archive_open(Arena *arena, Archive *archive, const char *path) {
     AUTO_FREE char *absolute = realpath(path, NULL);
     if (!absolute) {
         return false;
     }
     archive->path = arena_format(arena, "%s", absolute);
-    archive->zip = is_file(path) ? zip_open(path, ZIP_RDONLY, NULL) : NULL;
+    archive->zip = is_file(path) ? open_zip(path) : NULL;
     return archive->zip || is_directory(path);
 }
 
