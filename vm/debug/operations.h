@@ -4,23 +4,19 @@
 #include "include/target.h"
 
 /* X(operation); those on the heap are in heap_queries.h. */
-#define LIVE_OPERATIONS(X)                                                                         \
-    X(classes)                                                                                     \
-    X(describe_class)                                                                              \
-    X(fields)                                                                                      \
-    X(methods) X(describe_field) X(describe_method) X(constant_pool) X(resolved_constants)         \
-        X(class_layout) X(modules) X(describe_module) X(threads) X(describe_thread)                \
-            X(describe_group) X(thread_monitors) X(frame_count) X(frame) X(frame_values)           \
-                X(describe_object) X(read_field) X(read_elements) X(read_string) X(object_monitor) \
-                    X(memory)
+/* clang-format off */
+#define LIVE_OPERATIONS(X) \
+    X(classes) X(describe_class) X(fields) X(methods) X(describe_field) X(describe_method) \
+    X(constant_pool) X(resolved_constants) X(class_layout) X(modules) X(describe_module) \
+    X(threads) X(describe_thread) X(describe_group) X(thread_monitors) X(frame_count) X(frame) \
+    X(frame_values) X(describe_object) X(read_field) X(read_elements) X(read_string) \
+    X(object_monitor) X(memory)
 
-#define LIVE_CONTROLS(X)                                                               \
-    X(suspend)                                                                         \
-    X(resume)                                                                          \
-    X(interrupt)                                                                       \
-    X(stop) X(pop_frames) X(force_return) X(redefine) X(write_field) X(write_elements) \
-        X(write_frame) X(new_string) X(new_array) X(pin) X(is_collected) X(release)    \
-            X(machine_code)
+#define LIVE_CONTROLS(X) \
+    X(suspend) X(resume) X(interrupt) X(stop) X(pop_frames) X(force_return) X(redefine) \
+    X(write_field) X(write_elements) X(write_frame) X(new_string) X(new_array) X(pin) \
+    X(is_collected) X(release) X(machine_code)
+/* clang-format on */
 
 #define X(name) __typeof__(*((TargetOperations *)0)->name) live_##name;
 LIVE_OPERATIONS(X)
