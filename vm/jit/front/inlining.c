@@ -66,7 +66,9 @@ bool should_inline(Builder *builder, const Call *call) {
         level += !is_forced(outer->body->method);
     }
     bool inlines = is_forced(method) ? builder->block->frequency > rare / 8
-                                     : level <= DEEPEST_LEVEL && activations_of(scope, body) < 2 &&
+                                     : level <= DEEPEST_LEVEL &&
+                                           activations_of(scope, body) <=
+                                               (body->code_length <= SMALL_SIZE ? 2U : 1U) &&
                                            is_worthwhile(builder, body);
     builder->inlined_bytes += inlines ? body->code_length : 0;
     return inlines;
