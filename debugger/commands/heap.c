@@ -178,7 +178,12 @@ void do_heap_histogram(Shell *shell, const char *arguments, cJSON *result) {
 
 static JdwpId take_one_class(Session *session, const char *cursor) {
     const char *place = cursor;
-    ClassList classes = take_classes(session, &cursor);
+    const char *typed = take_word(&(const char *){cursor});
+    ClassList classes = ends_with(typed, "[]") ? classes_named(session->debuggee, typed)
+                                               : take_classes(session, &cursor);
+    if (classes.count == 0) {
+        fail_at(place, "%s is not loaded, so it has no instances.", typed);
+    }
     if (classes.count > 1 && !same_text(classes.items[0]->name, classes.items[1]->name)) {
         fail_at(place, "That may mean %s or %s.", classes.items[0]->name, classes.items[1]->name);
     }

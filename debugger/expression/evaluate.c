@@ -24,6 +24,16 @@ static void suggest_member(const Scope *scope, const char *source, const Evaluat
     }
 }
 
+/* Nothing but the debugger's variable holds an object that is made for it. */
+static bool gives_variable_new_object(const Expression *expression) {
+    if (expression->operation != EXPR_ASSIGN ||
+        expression->children[0]->operation != EXPR_VARIABLE) {
+        return false;
+    }
+    Operation source = expression->children[1]->operation;
+    return source == EXPR_NEW || source == EXPR_NEW_ARRAY || source == EXPR_ARRAY_OF;
+}
+
 Result evaluate(const Scope *scope, const char *source) {
     Expression *expression = compile_source(scope, source);
     Evaluation *evaluation = remote_evaluation(scope, WITH_EFFECTS);
@@ -31,6 +41,9 @@ Result evaluate(const Scope *scope, const char *source) {
     expression_evaluate(evaluation, expression, &value);
     suggest_member(scope, source, evaluation);
     evaluation_check(evaluation, source);
+    if (gives_variable_new_object(expression)) {
+        object_keep_for_good(scope->debuggee, value.object);
+    }
     return result_from_value(value, expression->declared);
 }
 

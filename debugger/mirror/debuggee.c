@@ -87,6 +87,7 @@ void debuggee_forget_stop(Debuggee *debuggee) {
     debuggee->stack.thread = 0;
     debuggee->loaded = (ClassList){0};
     table_free(&debuggee->strings);
+    table_free(&debuggee->lengths);
     arena_release(&debuggee->stop_arena);
 }
 

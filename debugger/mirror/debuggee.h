@@ -47,6 +47,7 @@ struct Debuggee {
 
     StackCache stack;
     Table strings;    /* what string_read has fetched at this stop, by object */
+    Table lengths;    /* of arrays that were prefetched at this stop, plus one */
     ClassList loaded; /* as classes_all found them at this stop */
     Arena stop_arena;
 };

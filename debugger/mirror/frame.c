@@ -3,6 +3,7 @@
 #include "debugger/mirror/debuggee.h"
 #include "debugger/mirror/flow.h"
 #include "debugger/mirror/names.h"
+#include "debugger/mirror/object.h"
 
 enum { FRAMES_SEARCHED_FOR_PROGRAM = 64, MOST_FRAMES_READ_AHEAD = 512 };
 
@@ -222,6 +223,25 @@ static void skip_cells(JdwpReader *reply) {
     }
 }
 
+typedef VECTOR(ObjectHandle) ObjectList;
+
+/* Leaves out what the frames just before had, as in a recursion. */
+static void add_argument_objects(ObjectList *objects, const MethodMirror *method,
+                                 JdwpReader slots) {
+    enum { RECENT = 16 };
+    size_t count = jdwp_read_count(&slots);
+    for (count = method ? SMALLER(count, method_argument_slots(method)) : 0; count > 0; count--) {
+        JdwpValue value = jdwp_read_value(&slots);
+        bool is_wanted = jdwp_tag_is_object(value.tag) && value.bits;
+        for (size_t i = objects->count - SMALLER(objects->count, RECENT); i < objects->count; i++) {
+            is_wanted &= objects->items[i] != value.bits;
+        }
+        if (is_wanted) {
+            SCRATCH_PUSH(objects, value.bits);
+        }
+    }
+}
+
 /* A backtrace asks for one frame after another, so a request that follows on reads ahead. */
 static void fetch_cells(const StackFrame *frame, StackCache *cache) {
     bool follows_on = frame->index == cache->first_with_cells + cache->cells.count;
@@ -233,9 +253,11 @@ static void fetch_cells(const StackFrame *frame, StackCache *cache) {
     reply = jdwp_reader(buffer_text(&cache->cell_bytes), cache->cell_bytes.length);
     cache->first_with_cells = frame->index;
     cache->cells.count = 0;
+    ObjectList objects = {0};
     for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
         jdwp_read_id(&reply);
-        jdwp_read_location(&reply);
+        CodeLocation location = location_from_wire(frame->debuggee, jdwp_read_location(&reply));
+        add_argument_objects(&objects, wanted > 1 ? location.method : NULL, reply);
         VECTOR_PUSH(&cache->cells, reply);
         skip_cells(&reply);
         skip_cells(&reply);
@@ -243,6 +265,7 @@ static void fetch_cells(const StackFrame *frame, StackCache *cache) {
     if (cache->cells.count == 0) {
         fail("The thread has no frame %u.", frame->index);
     }
+    objects_prefetch(frame->debuggee, objects.items, objects.count);
 }
 
 /* The reader stands at the slots, and the operands follow. */

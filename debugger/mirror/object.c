@@ -92,7 +92,23 @@ void object_keep(Debuggee *debuggee, ObjectHandle object) {
     }
 }
 
+void object_keep_for_good(Debuggee *debuggee, ObjectHandle object) {
+    for (size_t i = debuggee->kept.count; i-- > 0;) {
+        if (debuggee->kept.items[i] == object) {
+            VECTOR_SWAP_REMOVE(&debuggee->kept, i);
+        }
+    }
+}
+
+void array_note_length(Debuggee *debuggee, ObjectHandle array, uint32_t length) {
+    table_put(&debuggee->lengths, array, (void *)((uintptr_t)length + 1));
+}
+
 uint32_t array_length(Debuggee *debuggee, ObjectHandle array) {
+    uintptr_t noted = array ? (uintptr_t)table_get(&debuggee->lengths, array) : 0;
+    if (noted) {
+        return noted - 1;
+    }
     JdwpReader reply = request_about(debuggee, JDWP_ArrayReference_Length, array);
     return jdwp_read_int(&reply) & INT32_MAX;
 }
@@ -157,6 +173,16 @@ ObjectHandle array_create(ClassMirror *array_class, uint32_t length) {
     return array;
 }
 
+JavaText string_units(JdwpReader *region, JdwpTag tag, bool is_wide, size_t count) {
+    uint16_t *units = SCRATCH_ARRAY(uint16_t, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        units[i] =
+            tag == JDWP_TAG_CHAR ? jdwp_read_untagged(region, tag).bits : jdwp_read_byte(region);
+        units[i] |= is_wide ? jdwp_read_byte(region) << 8 : 0;
+    }
+    return (JavaText){units, count};
+}
+
 /* Reads the String's own array, since StringReference.Value can only give all of a huge one. */
 static JavaText fetch_string(Debuggee *debuggee, ObjectHandle string, size_t limit,
                              size_t *length) {
@@ -172,19 +198,22 @@ static JavaText fetch_string(Debuggee *debuggee, ObjectHandle string, size_t lim
     JdwpTag tag = JDWP_TAG_BYTE;
     JdwpReader region =
         count ? request_region(debuggee, array, 0, count * width, &tag) : (JdwpReader){0};
-    uint16_t *units = SCRATCH_ARRAY(uint16_t, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        units[i] =
-            tag == JDWP_TAG_CHAR ? jdwp_read_untagged(&region, tag).bits : jdwp_read_byte(&region);
-        units[i] |= width == 2 ? jdwp_read_byte(&region) << 8 : 0;
-    }
-    return (JavaText){units, count};
+    return string_units(&region, tag, width == 2, count);
 }
 
 typedef struct CachedString {
     JavaText start;
     size_t length;
 } CachedString;
+
+void string_note_text(Debuggee *debuggee, ObjectHandle string, JavaText start, size_t length) {
+    Arena *arena = &debuggee->stop_arena;
+    if (start.count <= LONGEST_STRING_KEPT && arena->reserved < MOST_BYTES_KEPT) {
+        start.units = arena_copy(arena, start.units, start.count * sizeof(uint16_t));
+        table_put(&debuggee->strings, string,
+                  arena_copy(arena, &(CachedString){start, length}, sizeof(CachedString)));
+    }
+}
 
 JavaText string_read(Debuggee *debuggee, ObjectHandle string, size_t limit, size_t *length) {
     CachedString *cached = string ? table_get(&debuggee->strings, string) : NULL;
@@ -195,13 +224,7 @@ JavaText string_read(Debuggee *debuggee, ObjectHandle string, size_t limit, size
             arena_copy(scratch(), cached->start.units, read.start.count * sizeof(uint16_t));
     } else {
         read.start = fetch_string(debuggee, string, limit, &read.length);
-        if (read.start.count <= LONGEST_STRING_KEPT &&
-            debuggee->stop_arena.reserved < MOST_BYTES_KEPT) {
-            cached = arena_copy(&debuggee->stop_arena, &read, sizeof read);
-            cached->start.units = arena_copy(&debuggee->stop_arena, read.start.units,
-                                             read.start.count * sizeof(uint16_t));
-            table_put(&debuggee->strings, string, cached);
-        }
+        string_note_text(debuggee, string, read.start, read.length);
     }
     if (length) {
         *length = read.length;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "debugger/mirror/class.h"
+#include "protocol/jdwp/codec.h"
 
 typedef struct JavaText {
     const uint16_t *units;
@@ -45,3 +46,13 @@ ObjectHandle array_create(ClassMirror *array_class, uint32_t length);
    length in `length` unless that is NULL. */
 JavaText string_read(Debuggee *debuggee, ObjectHandle string, size_t limit, size_t *length);
 ObjectHandle string_create(Debuggee *debuggee, JavaText text);
+
+/* Makes a kept object outlast the resumption that would release it. */
+void object_keep_for_good(Debuggee *debuggee, ObjectHandle object);
+
+/* Fetches what it takes to show these objects briefly. None may be null. */
+void objects_prefetch(Debuggee *debuggee, const ObjectHandle *objects, size_t count);
+/* For objects_prefetch. What is noted lasts for this stop. */
+void array_note_length(Debuggee *debuggee, ObjectHandle array, uint32_t length);
+void string_note_text(Debuggee *debuggee, ObjectHandle string, JavaText start, size_t length);
+JavaText string_units(JdwpReader *region, JdwpTag tag, bool is_wide, size_t count);

@@ -335,15 +335,15 @@ static void report_unloads(Thread *thread) {
 
 /* One at a time, since reporting may change the list. */
 static bool report_a_promotion(Thread *thread) {
-    HANDLE_SCOPE(thread);
     READING(record, thread);
     EACH_REQUEST(request, requests_of(JDWP_EVENT_PROMOTION)) {
-        Object *object = *request_filter(request, JDWP_MODIFIER_INSTANCE_ONLY)->object;
+        Handle weak = request_filter(request, JDWP_MODIFIER_INSTANCE_ONLY)->object;
+        const Object *object = *weak;
         if (object && heap_space_of(object) == SPACE_OLD &&
             !atomic_exchange(&request->has_seen_promotion, true)) {
             Occurrence occurrence;
             occurrence_begin(&occurrence, thread);
-            occurrence.object = handle_new(thread, object);
+            occurrence.object = weak; /* so that it has no root but the program's */
             occurrence.number = (int32_t)(object->status & STATUS_AGE_MASK);
             Matches matches = {0};
             filters_match(request, &occurrence, &matches);
