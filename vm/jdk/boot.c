@@ -15,6 +15,7 @@
 #include "vm/link/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/strings.h"
 
@@ -119,13 +120,17 @@ Thread *vm_boot(void) {
         fputs("Error: cannot reserve the main thread's stack\n", stderr);
         return NULL;
     }
-    jit_initialize(thread);
+    /* The library's start-up is over before compiling any of it could pay. */
+    if (options.compile_everything) {
+        jit_initialize(thread);
+    }
     if (!start_core_classes(thread) || !start_main_thread(thread) || !run_first_phase(thread) ||
         !prepare_exceptions(thread) || !start_module_system(thread) ||
         !start_class_loaders(thread)) {
         report_failure(thread);
         return NULL;
     }
+    jit_initialize(thread);
     return debug_on_vm_start(thread) ? thread : NULL;
 }
 

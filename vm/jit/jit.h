@@ -5,6 +5,7 @@
 #include "vm/interp/interpreter.h"
 #include "vm/runtime/walker.h"
 
+/* Nothing is compiled before the first call of this. */
 void jit_initialize(Thread *thread);
 
 /* The interpreter reports a body at its first call under -Xcomp and at every JIT_CALL_PERIOD-th
