@@ -12,6 +12,7 @@ set(client ${JAVA} ${asm} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp ${CLASSES
 
 add_check(jdwp/jdi ${client} Comparisons)
 add_check(jdwp/jdi-compiled ${client} -Dmode=-Xcomp Comparisons)
+add_check(jdwp/jdi-deoptimizing ${client} "-Dmode=-Xcomp -XX:+DeoptimizeALot -XX:CollectEvery=5000" Comparisons)
 add_check(jdwp/eclipse ${client} -Declipse=true Comparisons)
 add_check(jdwp/jdb ${client} Jdb)
 add_check(jdwp/extras ${client} Extras)
