@@ -61,9 +61,6 @@ struct ConstantPool {
     uint16_t count;
     uint16_t version;    /* the file's major one */
     uint16_t this_class; /* the index that names the holder */
-    /* Some method of the file has a LocalVariableTable. javac -g gives none to a method with no
-       variables, which is not the same as having stripped it. */
-    bool names_variables;
     ConstantTag *tags;
     uint32_t *offsets; /* into the file, just past each entry's tag */
     /* NULL until resolved, then fixed: a Symbol, Class, Field or Method, or for a loadable

@@ -195,6 +195,22 @@ static void describe_body(Arena *arena, const Body *body, TargetMethod *out) {
     }
 }
 
+static bool has_variable_table(const Method *method) {
+    return method->body && attribute_find(method->body->attributes, "LocalVariableTable").data;
+}
+
+/* javac -g gives no table to a method without variables, which is not the same as having stripped
+   it. The class's first methods, a constructor among them, tell which it is. */
+static bool names_variables(const Method *method) {
+    enum { METHODS_SAMPLED = 32 };
+    const Class *class = method->holder;
+    bool names = has_variable_table(method);
+    for (unsigned i = 0; !names && i < class->method_count && i < METHODS_SAMPLED; i++) {
+        names = has_variable_table(class->methods[i]);
+    }
+    return names;
+}
+
 JdwpError live_describe_method(TargetCall *call, JdwpId method, TargetMethod *out) {
     Method *found;
     JDWP_TRY(ids_method(method, &found));
@@ -202,7 +218,7 @@ JdwpError live_describe_method(TargetCall *call, JdwpId method, TargetMethod *ou
     out->tier = found->access & ACC_NATIVE  ? JDWP_TIER_NATIVE
                 : jit_has_code(found->body) ? JDWP_TIER_COMPILED
                                             : JDWP_TIER_INTERPRETED;
-    out->has_variables = found->holder->pool && found->holder->pool->names_variables;
+    out->has_variables = names_variables(found);
     if (found->body) {
         describe_body(call->arena, found->body, out);
     }

@@ -116,7 +116,6 @@ static void check_tables(Parser *parser, const Body *body, const Attribute *code
     }
     REQUIRE(parser, is_at_end_of(parser, code), "Code segment has wrong length");
     bool names_variables = attributes_seen(&list, ATTRIBUTE_LocalVariableTable);
-    parser->pool->names_variables |= names_variables;
     if (variables.count && names_variables && is_since(parser, VERSION_JAVA_5)) {
         check_variables_match(parser, &variables);
     }
