@@ -237,7 +237,10 @@ void debug_on_monitor(Thread *thread, MonitorEvent event, Handle object, int64_t
     if (event >= MONITOR_WAIT) {
         occurrence.class = object_class(*object); /* the frame's would always be Object */
     }
+    Handle outer = record->just_entered;
+    record->just_entered = event == MONITOR_ENTERED ? object : outer;
     events_post(&occurrence, JDWP_EVENT_MONITOR_CONTENDED_ENTER + event);
+    record->just_entered = outer;
 }
 
 /* ---- Threads ---- */

@@ -72,6 +72,16 @@ JdwpError live_frame_values(TargetCall *call, JdwpId thread, uint32_t depth,
     return JDWP_OK;
 }
 
+static void add_unlisted(Arena *arena, Object *monitor, TargetThreadMonitors *out) {
+    JdwpValue object = ids_value(monitor);
+    VECTOR_EACH (held, &out->held) {
+        if (held->object.bits == object.bits) {
+            return;
+        }
+    }
+    VECTOR_PUSH_IN(arena, &out->held, (TargetHeldMonitor){object, 0});
+}
+
 JdwpError live_thread_monitors(TargetCall *call, JdwpId thread, TargetThreadMonitors *out) {
     DebugThread *record;
     JDWP_TRY(threads_find_stopped(thread, &record));
@@ -94,6 +104,9 @@ JdwpError live_thread_monitors(TargetCall *call, JdwpId thread, TargetThreadMoni
     for (size_t i = native ? native->monitors.count : 0; i-- > 0;) {
         VECTOR_PUSH_IN(call->arena, &out->held,
                        (TargetHeldMonitor){ids_value(*native->monitors.items[i]), -1});
+    }
+    if (record->just_entered) {
+        add_unlisted(call->arena, *record->just_entered, out);
     }
     out->contended = ids_value(blocked_on);
     return JDWP_OK;

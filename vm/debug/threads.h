@@ -54,8 +54,9 @@ typedef struct DebugThread {
     unsigned observers;  /* requests that can match anywhere in this thread */
     uint32_t popping_to; /* the height of the frame where PopFrames ends; 0 if none is running */
     bool is_returning_early;
-    bool is_evaluating;             /* running a condition's calls, which report nothing */
-    Matches entry_matches;          /* waiting to be reported with the first instruction's */
+    Handle just_entered;   /* while that is reported, a monitor that its frame may not list yet */
+    bool is_evaluating;    /* running a condition's calls, which report nothing */
+    Matches entry_matches; /* waiting to be reported with the first instruction's */
     VECTOR(PendingAccess) accesses; /* watched ones that have not yet finished */
 } DebugThread;
 

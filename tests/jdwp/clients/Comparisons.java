@@ -280,6 +280,10 @@ public final class Comparisons {
         MonitorWaitRequest wait = session.requests.createMonitorWaitRequest();
         wait.addThreadFilter(main);
         session.note(session.once(wait));
+        MonitorContendedEnteredRequest entered = session.requests.createMonitorContendedEnteredRequest();
+        entered.addClassFilter(session.subject);
+        session.once(entered);
+        session.note(session.thread, lock.owningThread(), session.thread.ownedMonitors());
         MonitorWaitedRequest waited = session.requests.createMonitorWaitedRequest();
         waited.addThreadFilter(main);
         session.note(((MonitorWaitedEvent) session.once(waited)).timedout());
