@@ -18,7 +18,7 @@ public class Layers {
         }
 
         Class<?> copy() throws Exception {
-            byte[] file = getResourceAsStream("layered/Member.class").readAllBytes();
+            byte[] file = layered.Member.class.getResourceAsStream("Member.class").readAllBytes();
             return defineClass(null, file, 0, file.length);
         }
     }
