@@ -137,16 +137,27 @@ static bool reaches_goal(Session *session, const Site *site, const JdwpEvent *ev
     return event->request == goal->step.id;
 }
 
+/* NULL also if the event is of a kind that the site's request cannot cause. */
+static Site *site_of(const Session *session, const JdwpEvent *event) {
+    Site *site =
+        event->request ? table_get(&session->breakpoints.sites, (uint32_t)event->request) : NULL;
+    return site && (event->kind == site->kind || event->kind == JDWP_EVENT_MESSAGE) ? site : NULL;
+}
+
 static void consider(Session *session, const JdwpEventSet *set, Stop *stop) {
     for (size_t i = 0; i < set->count; i++) {
         keep_books(session, &set->events[i]);
+        const Site *site = site_of(session, &set->events[i]);
+        if (site) {
+            site->owner->verdict = (Verdict){0}; /* it holds for one set only */
+        }
     }
     for (size_t i = 0; i < set->count; i++) {
         const JdwpEvent *event = &set->events[i];
         if (!event->request) {
             continue;
         }
-        Site *site = table_get(&session->breakpoints.sites, (uint32_t)event->request);
+        Site *site = site_of(session, event);
         if (site && site->owner != session->breakpoints.hidden) {
             stop_consider_hit(session, site, event, stop);
         } else if (reaches_goal(session, site, event)) {

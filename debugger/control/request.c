@@ -16,7 +16,11 @@ EventRequest event_request_set(Debuggee *debuggee, JdwpEventKind kind, JdwpSuspe
         jdwp_put_modifier(body, modifier);
     }
     JdwpReader reply = request_send(debuggee);
-    return (EventRequest){kind, jdwp_read_int(&reply)};
+    EventRequest request = {kind, jdwp_read_int(&reply)};
+    if (!request.id) {
+        fail("The VM gave an event request no id.");
+    }
+    return request;
 }
 
 void event_request_clear(Debuggee *debuggee, EventRequest *request) {

@@ -19,15 +19,33 @@ static bool fetch(ClassMirror *class, unsigned part, JdwpCommand command, JdwpRe
     return true;
 }
 
+static bool is_known_below(const ClassMirror *class, const ClassMirror *ancestor) {
+    const ClassDetails *details = class->details;
+    bool found = class == ancestor || (details->super && is_known_below(details->super, ancestor));
+    for (size_t i = 0; i < details->interfaces.count && !found; i++) {
+        found = is_known_below(details->interfaces.items[i], ancestor);
+    }
+    return found;
+}
+
+/* Keeps the hierarchy free of cycles whatever the VM says, so every walk up it ends. */
+static ClassMirror *checked_supertype(const ClassMirror *class, ClassMirror *super) {
+    if (super && (super->kind == CLASS_KIND_ARRAY || is_known_below(super, class))) {
+        fail("The VM says that %s extends %s, which cannot be.", class->name, super->name);
+    }
+    return super;
+}
+
 ClassMirror *class_super(ClassMirror *class) {
     if (class->kind == CLASS_KIND_ARRAY) {
-        return class_find(class->debuggee, object_descriptor, NULL);
+        return checked_supertype(class, class_find(class->debuggee, object_descriptor, NULL));
     }
     JdwpReader reply;
     if (class->kind == CLASS_KIND_CLASS &&
         fetch(class, KNOWN_SUPER, JDWP_ClassType_Superclass, &reply)) {
         JdwpId id = jdwp_read_id(&reply);
-        class->details->super = id ? class_by_id(class->debuggee, CLASS_KIND_CLASS, id) : NULL;
+        class->details->super = checked_supertype(
+            class, id ? class_by_id(class->debuggee, CLASS_KIND_CLASS, id) : NULL);
     }
     return class->details->super;
 }
@@ -37,8 +55,9 @@ ClassList class_interfaces(ClassMirror *class) {
     if (fetch(class, KNOWN_INTERFACES, JDWP_ReferenceType_Interfaces, &reply)) {
         Debuggee *debuggee = class->debuggee;
         for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
-            VECTOR_PUSH_IN(&debuggee->arena, &class->details->interfaces,
-                           class_by_id(debuggee, CLASS_KIND_INTERFACE, jdwp_read_id(&reply)));
+            ClassMirror *interface = checked_supertype(
+                class, class_by_id(debuggee, CLASS_KIND_INTERFACE, jdwp_read_id(&reply)));
+            VECTOR_PUSH_IN(&debuggee->arena, &class->details->interfaces, interface);
         }
     }
     return class->details->interfaces;

@@ -24,7 +24,8 @@ static ClassMirror *known_class(const Debuggee *debuggee, uint64_t id) {
 ClassMirror *class_introduce(Debuggee *debuggee, ClassKind kind, uint64_t id,
                              const char *descriptor) {
     ClassMirror *class = known_class(debuggee, id);
-    if (!class && !kind && *descriptor != '[') {
+    bool is_told = kind == CLASS_KIND_CLASS || kind == CLASS_KIND_INTERFACE;
+    if (!class && !is_told && *descriptor != '[') {
         JdwpReader reply = request_about(debuggee, JDWP_ReferenceType_Modifiers, id);
         kind = jdwp_read_int(&reply) & MODIFIER_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
     }

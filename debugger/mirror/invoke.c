@@ -104,9 +104,12 @@ ClassMirror *class_load(Debuggee *debuggee, ObjectHandle thread, const char *des
     if (class || debuggee->is_dump || !thread) {
         return class;
     }
-    MethodMirror *for_name =
-        class_find_method(class_find(debuggee, "Ljava/lang/Class;", NULL), "forName",
-                          "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
+    ClassMirror *owner = class_find(debuggee, "Ljava/lang/Class;", NULL);
+    const char *signature = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
+    MethodMirror *for_name = owner ? class_find_method(owner, "forName", signature) : NULL;
+    if (!for_name) {
+        return NULL;
+    }
     Datum arguments[] = {datum_object(name_for_loading(debuggee, descriptor)),
                          datum_integer(TYPE_BOOLEAN, true),
                          datum_object(context ? class_loader(context) : 0)};

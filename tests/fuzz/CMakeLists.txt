@@ -7,8 +7,11 @@ function(add_fuzzer name library)
   add_check(fuzz/${name} fuzz-${name} ${ARGN})
 endfunction()
 
-add_fuzzer(expressions debugger 1 5000 ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump)
-add_fuzzer(dumps debugger 1 60 ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump)
+set(dump ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump)
+add_fuzzer(expressions debugger 1 5000 ${dump})
+add_fuzzer(dumps debugger 1 60 ${dump})
+add_fuzzer(commands debugger 1 50000 ${dump})
+add_fuzzer(replies debugger 1 300 ${dump})
 
 add_fuzzer(classes vm 1 20000 ${CLASSES}/programs-classfiles/samples)
 target_link_options(fuzz-classes PRIVATE

@@ -1,5 +1,4 @@
-/* For the fuzzers of expressions and dumps: a dump behind the JDWP server, as `vdb --core` has it,
-   and seeded choices. */
+/* For the fuzzers: a dump behind the JDWP server, as `vdb --core` has it, and seeded choices. */
 #pragma once
 
 #include <pthread.h>
@@ -35,11 +34,16 @@ static inline void await_server(UNUSED void *context, UNUSED ObjectHandle caller
     sched_yield();
 }
 
-static inline void served_dump_open(ServedDump *served, Target *target) {
+/* Returns the debugger's end of the connection. */
+static inline int served_dump_start(ServedDump *served, Target *target) {
     served->target = target;
     INVARIANT(socketpair(AF_UNIX, SOCK_STREAM, 0, served->sockets) == 0);
     INVARIANT(pthread_create(&served->server, NULL, run_server, served) == 0);
-    served->debuggee = debuggee_open(served->sockets[1], await_server, NULL);
+    return served->sockets[1];
+}
+
+static inline void served_dump_open(ServedDump *served, Target *target) {
+    served->debuggee = debuggee_open(served_dump_start(served, target), await_server, NULL);
     debuggee_greet(served->debuggee);
 }
 
