@@ -4,6 +4,7 @@
 #include "vm/debug/ids.h"
 #include "vm/debug/values.h"
 #include "vm/heap/heap.h"
+#include "vm/jit/jit.h"
 #include "vm/link/link.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
@@ -38,6 +39,7 @@ void invoke_end(Thread *thread, Interruption interruption) {
 
 Value invoke_call(Thread *thread, Method *method, Handle receiver, const Value *arguments,
                   bool is_virtual) {
+    jit_deoptimize_top_frame(thread);
     if (is_constructor(method)) {
         Handle made = handle_new(
             thread, class_instantiate(thread, method->holder, "java/lang/InstantiationException"));

@@ -39,8 +39,11 @@ JdwpError live_read_field(UNUSED TargetCall *call, JdwpId object, JdwpId field, 
     return JDWP_OK;
 }
 
-/* A stopped thread's compiled frames may hold what a field or an element used to be. */
-static void forget_cached_values(TargetCall *call) {
+/* Compiled code, and a stopped thread's compiled frames, may hold what a field or (with NULL) an
+   element used to be. */
+static void forget_cached_values(TargetCall *call, const Object *holder, const Field *field) {
+    jit_invalidate_constant(holder, field);
+    jit_commit_invalidations(current_thread);
     DebugThreads records = threads_list(call->arena);
     VECTOR_EACH (record, &records) {
         if ((*record)->is_halted) {
@@ -56,7 +59,7 @@ JdwpError live_write_field(TargetCall *call, JdwpId object, JdwpId field, JdwpVa
     JDWP_TRY(find_field(object, field, &holder, &found));
     JDWP_TRY(values_accept_declared(value, found->holder, found->descriptor->text, &accepted));
     object_write(holder, found->offset, found->type, accepted);
-    forget_cached_values(call);
+    forget_cached_values(call, holder, found);
     return JDWP_OK;
 }
 
@@ -78,13 +81,16 @@ JdwpError live_write_elements(TargetCall *call, JdwpId array, int32_t first, int
     Object *found;
     JDWP_TRY(ids_object(array, &found));
     const Class *class = object_class(found);
-    forget_cached_values(call);
-    for (int32_t i = 0; i < count; i++) {
+    JdwpError error = JDWP_OK;
+    for (int32_t i = 0; i < count && error == JDWP_OK; i++) {
         Value accepted;
-        JDWP_TRY(values_accept(values[i], class->element_type, class->component, &accepted));
-        object_write(found, array_offset(class, first + i), class->element_type, accepted);
+        error = values_accept(values[i], class->element_type, class->component, &accepted);
+        if (error == JDWP_OK) {
+            object_write(found, array_offset(class, first + i), class->element_type, accepted);
+        }
     }
-    return JDWP_OK;
+    forget_cached_values(call, found, NULL);
+    return error;
 }
 
 JdwpError live_read_string(TargetCall *call, JdwpId string, JdwpBytes *out) {

@@ -30,10 +30,16 @@ void jit_on_class_unloaded(UNUSED Class *class) {
 void jit_invalidate_body(UNUSED Body *body) {
 }
 
+void jit_invalidate_constant(UNUSED const Object *holder, UNUSED const Field *field) {
+}
+
 void jit_commit_invalidations(UNUSED Thread *thread) {
 }
 
 void jit_deoptimize_thread(UNUSED Thread *target) {
+}
+
+void jit_deoptimize_top_frame(UNUSED Thread *thread) {
 }
 
 bool jit_frame_first(UNUSED FrameCursor *cursor) {

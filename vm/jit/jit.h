@@ -41,12 +41,18 @@ void jit_on_class_unloaded(Class *class);
 void jit_invalidate_body(Body *body);
 /* Dooms the code that may hide a raw write or a native method from a debugger. Does not collect. */
 void jit_invalidate_intrinsics(void);
+/* After a debugger's write to a field, or with NULL to an element: dooms the code that took it for
+   a constant. Does not collect. */
+void jit_invalidate_constant(const Object *holder, const Field *field);
 /* When this returns, no doomed code will be entered, and its activations deoptimise before they
    run another instruction. */
 void jit_commit_invalidations(Thread *thread);
 /* Deoptimises a stopped thread's compiled frames as control reaches them; for cached field values
    after a debugger's write, and for an observed thread. */
 void jit_deoptimize_thread(Thread *target);
+/* The same for the innermost only, for a debugger's call in the thread. Those beneath it are in
+   calls of their own, and so have cached nothing. */
+void jit_deoptimize_top_frame(Thread *thread);
 
 /* For a crash. If the signal's context is in compiled code, which has no exact frame there, returns
    the method and leaves the thread walkable from that method's caller. Otherwise NULL. */

@@ -216,6 +216,7 @@ const Option option_table[] = {
     {"-Xbatch", OPTION_ON, .target = &jit_settings.wait_for_compiler},
     COMPILER_SWITCH("UseCompiler", use_compiler),
     COMPILER_SWITCH("DeoptimizeALot", deoptimize_often),
+    {"-XX:DeoptimizeGap=", OPTION_NUMBER, .target = &jit_settings.longest_gap, .most = INT_MAX},
     COMPILER_SWITCH("VerifyGraphs", check_graphs),
     COMPILER_SWITCH("PrintCompilation", log_compilation),
     COMPILER_SWITCH("WritePerfMap", perf_map),

@@ -142,7 +142,7 @@ static void pin_arguments(Builder *builder, const Call *call) {
     for (unsigned i = 0; i < call->count; i++) {
         Node *argument = call->arguments[i];
         if (argument && argument->kind == KIND_REFERENCE && !node_is_constant(argument)) {
-            facts_imply(builder->graph, builder->block, (Test){IF_EQUAL, argument, argument});
+            facts_pin(builder->graph, builder->block, argument);
         }
     }
 }

@@ -129,6 +129,7 @@ Node *fold_field(Builder *builder, Node *object, Field *field) {
     if (!holder || !(stable || is_trusted(field))) {
         return NULL;
     }
+    graph_assume(builder->graph, ASSUME_UNWRITTEN, field, write_version);
     Node *value = build_value(builder, object_read(holder, field->offset, field->type), field->type,
                               object->object->owner);
     if (is_default(value)) {
@@ -155,6 +156,7 @@ Node *fold_element(Builder *builder, Node *array, Node *index, Type type) {
         index->bits < 0 || index->bits >= array_length(object)) {
         return NULL;
     }
+    graph_assume(builder->graph, ASSUME_UNWRITTEN, array->class, write_version);
     Value element = object_read(object, array_offset(array->class, (int32_t)index->bits), type);
     Node *value = build_value(builder, element, type, array->object->owner);
     if (is_default(value)) {

@@ -99,8 +99,8 @@ void build_store(Builder *builder, Address address, Node *value) {
         address.alias == ALIAS_RAW) {
         forget_memory(builder, address.alias);
     }
-    bool is_whole = type_info[address.type].size >= sizeof(int32_t) ||
-                    (address.alias >= ALIAS_FIRST_FIELD || address.alias == ALIAS_IMMUTABLE);
+    bool is_whole =
+        type_info[address.type].size >= sizeof(int32_t) || address.alias >= ALIAS_FIRST_FIELD;
     if (address.alias != ALIAS_RAW && is_whole) {
         remember(builder, address, value);
     }
@@ -133,12 +133,26 @@ bool build_initialization(Builder *builder, Class *class) {
     return true;
 }
 
-static Address field_address(Node *object, const Field *field) {
+/* Until its constructor has stored it, even an immutable field may be read as zero. */
+static bool is_settled(const Builder *builder, const Field *field) {
+    if (!field_is_immutable(field)) {
+        return false;
+    }
+    for (const Scope *scope = builder->scope; scope; scope = scope->caller) {
+        const Method *method = scope->body->method;
+        if (method->holder == field->holder && method->name == SYMBOL("<init>")) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static Address field_address(Node *object, const Field *field, bool is_immutable) {
     unsigned hash = (uintptr_t)field / sizeof(Field) % (ALIAS_COUNT - ALIAS_FIRST_FIELD);
     /* The collector writes a Reference's fields. */
     unsigned alias = field->access & ACC_VOLATILE || field->holder == known.Reference ? ALIAS_RAW
-                     : field_is_immutable(field) ? ALIAS_IMMUTABLE
-                                                 : ALIAS_FIRST_FIELD + hash;
+                     : is_immutable ? ALIAS_IMMUTABLE
+                                    : ALIAS_FIRST_FIELD + hash;
     return (Address){
         .base = object, .offset = (int32_t)field->offset, .type = field->type, .alias = alias};
 }
@@ -161,7 +175,7 @@ static Node *load_field(Builder *builder, Node *object, Field *field) {
     Node *value = fold_field(builder, object, field);
     if (!value) {
         uint32_t first_new = builder->graph->node_count;
-        value = build_load(builder, field_address(object, field));
+        value = build_load(builder, field_address(object, field, is_settled(builder, field)));
         if (value->id >= first_new) {
             declare_type(value, field->holder, field->descriptor->text);
         }
@@ -193,7 +207,11 @@ void translate_field(Builder *builder, const Bytecode *instruction) {
         push(builder, load_field(builder, object, field));
         return;
     }
-    build_store(builder, field_address(object, field), build_narrow(builder, value, field->type));
+    value = build_narrow(builder, value, field->type);
+    build_store(builder, field_address(object, field, false), value);
+    if (field_is_immutable(field)) {
+        remember(builder, field_address(object, field, true), value);
+    }
     if (field->access & ACC_VOLATILE) {
         build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL);
     }
@@ -242,6 +260,9 @@ void translate_array_load(Builder *builder, Type type) {
                 type == TYPE_REFERENCE ? facts_of_object(array, builder->block).class : NULL;
             element->class = class ? class->component : NULL;
             element->bounds = bounds;
+        } else if (type == TYPE_REFERENCE && array->facts && array->facts->id > element->id) {
+            /* It was read before a test of the array, which may be what gives it its type. */
+            facts_pin(builder->graph, builder->block, element);
         }
     }
     push(builder, element);

@@ -20,6 +20,10 @@ Node *facts_imply(Graph *graph, Block *block, Test test) {
     return fact;
 }
 
+Node *facts_pin(Graph *graph, Block *block, Node *object) {
+    return facts_imply(graph, block, (Test){IF_EQUAL, object, object});
+}
+
 static bool has_no_subtypes(const Class *class) {
     while (class_is_array(class)) {
         class = class->component;

@@ -27,6 +27,9 @@ typedef struct Range {
 void facts_add(Node *guard);
 /* The same for a test that needs no code, such as the one that led to the block. */
 Node *facts_imply(Graph *graph, Block *block, Test test);
+/* Keeps later loads from the object in any loop around the block, where its type has been learnt
+   without a test of the object itself. */
+Node *facts_pin(Graph *graph, Block *block, Node *object);
 
 ObjectFacts facts_of_object(const Node *object, const Block *where);
 /* The constant that a dominating test has found the number to equal, or else the value itself. */

@@ -152,6 +152,7 @@ typedef enum __attribute__((packed)) AssumptionKind {
     ASSUME_NOT_OVERRIDDEN, /* a Method */
     ASSUME_CLASS,          /* stays loaded */
     ASSUME_CALL_SITE,      /* a CallSiteBinding */
+    ASSUME_UNWRITTEN,      /* by a debugger: a Field, or the elements of a Class of arrays */
     ASSUME_UNWATCHED,      /* no debugger watches raw writes or native methods */
 } AssumptionKind;
 

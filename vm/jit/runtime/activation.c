@@ -51,6 +51,13 @@ void jit_deoptimize_thread(Thread *target) {
     }
 }
 
+void jit_deoptimize_top_frame(Thread *thread) {
+    Activation activation = {0};
+    if (activation_advance(&activation, thread) && activation.run == thread->frame) {
+        activation_amend(&activation);
+    }
+}
+
 Method *jit_skip_crashed_frame(Thread *thread, const void *context) {
     const greg_t *registers = ((const ucontext_t *)context)->uc_mcontext.gregs;
     const Code *code = code_at_address((void *)registers[REG_RIP]);

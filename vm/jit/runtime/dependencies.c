@@ -13,6 +13,7 @@ typedef struct Hierarchy {
 } Hierarchy;
 
 _Atomic uint32_t watch_version;
+_Atomic uint32_t write_version;
 /* Some doomed code may still have activations that have not been told. */
 static _Atomic bool uncommitted;
 
@@ -76,6 +77,8 @@ static bool admit(Assumption *assumption) {
         return object_get(*binding->call_site->handle, offsets.CallSite_target) ==
                *binding->target->handle;
     }
+    case ASSUME_UNWRITTEN:
+        return assumption->version == write_version;
     default:
         return assumption->version == watch_version;
     }
@@ -167,6 +170,16 @@ void jit_invalidate_intrinsics(void) {
     pthread_mutex_lock(&code_lock);
     watch_version++;
     doom_dependents(ASSUME_UNWATCHED, NULL);
+    pthread_mutex_unlock(&code_lock);
+}
+
+void jit_invalidate_constant(const Object *holder, const Field *field) {
+    if (field && !(field->access & ACC_FINAL) && !(field->traits & TRAIT_STABLE)) {
+        return;
+    }
+    pthread_mutex_lock(&code_lock);
+    write_version++;
+    doom_dependents(ASSUME_UNWRITTEN, field ? (const void *)field : object_class(holder));
     pthread_mutex_unlock(&code_lock);
 }
 

@@ -17,3 +17,5 @@ void dependencies_sweep(Thread *thread);
 
 /* Counts the times that a debugger has begun to watch what intrinsics would hide. */
 extern _Atomic uint32_t watch_version;
+/* Counts a debugger's writes to what may have been taken for a constant. */
+extern _Atomic uint32_t write_version;

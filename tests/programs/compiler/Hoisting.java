@@ -1,0 +1,79 @@
+// vitro: -Xbatch -XX:+VerifyGraphs
+import hot.Hot;
+
+/** Loads that look as if they could be merged, or leave their loop, but must not. */
+public class Hoisting {
+    static class Box {
+        int value = 3;
+        Box next = this;
+    }
+
+    /** Has no object where a Box has its next. */
+    static class Numbers {
+        int first = 0x7fff_fff1;
+        int second = 0x7fff_fff1;
+    }
+
+    static int seen;
+
+    record Early(int value) {
+        Early(int value) {
+            int before = peek(this);
+            if (value % 2 == 0) {
+                this.value = value;
+            } else {
+                this.value = -value;
+            }
+            seen = before * 100_000 + peek(this);
+        }
+
+        static int peek(Early early) {
+            return early.value;
+        }
+    }
+
+    /** Each way into the merge has its own test of what turns out to be one object. */
+    static int nullOnBothWays(Box first, boolean never) {
+        Box second = first;
+        int sum = 0;
+        for (int i = 0; i < 40; i++) {
+            if (never) {
+                second = new Box();
+            }
+            Box chosen;
+            if (i % 2 == 0) {
+                if (first == null) {
+                    continue;
+                }
+                chosen = first;
+            } else {
+                if (second == null) {
+                    continue;
+                }
+                chosen = second;
+            }
+            sum += chosen.value;
+        }
+        return sum;
+    }
+
+    /** The element is first read from an array of anything. */
+    static int castArray(Object[] array) {
+        int sum = 0;
+        for (int i = 0; i < 40; i++) {
+            sum += array[0] == null ? 0 : 1;
+            if (array instanceof Box[] boxes) {
+                sum += boxes[0].next.value;
+            }
+        }
+        return sum;
+    }
+
+    public static void main(String[] arguments) {
+        Box[] boxes = {new Box()};
+        Numbers[] numbers = {new Numbers()};
+        Hot.run("cast array", round -> castArray(round % 3 == 0 ? numbers : boxes));
+        Hot.run("null on both ways", round -> nullOnBothWays(round % 3 == 0 ? null : boxes[0], false));
+        Hot.run("read before it is stored", round -> new Early(round).value + seen);
+    }
+}
