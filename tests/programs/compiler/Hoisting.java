@@ -1,4 +1,4 @@
-// vitro: -Xbatch -XX:+VerifyGraphs
+// vitro: -Xbatch -XX:+VerifyGraphs -XX:DeoptimizeGap=0
 import hot.Hot;
 
 /** Loads that look as if they could be merged, or leave their loop, but must not. */
