@@ -43,7 +43,7 @@ static void describe_fields(cJSON *into, const Shell *shell, ClassMirror *class)
     cJSON *instance_fields = put_list(into, "fields");
     FieldList fields = class_fields(class);
     VECTOR_EACH (field, &fields) {
-        bool is_static = (*field)->modifiers & MODIFIER_STATIC;
+        bool is_static = (*field)->modifiers & ACC_STATIC;
         cJSON *entry = append_object(is_static ? statics : instance_fields);
         put_string(entry, "name", (*field)->name);
         put_string(entry, "declaration",
@@ -74,8 +74,7 @@ static void describe_runtime_class(cJSON *into, ClassMirror *class) {
 static void describe_class(cJSON *into, const Shell *shell, ClassMirror *class) {
     put_string(into, "name", class->name);
     put_string(into, "kind", kind_name(class));
-    uint32_t implied =
-        MODIFIER_SYNCHRONIZED | (class->kind == CLASS_KIND_CLASS ? 0 : MODIFIER_ABSTRACT);
+    uint32_t implied = ACC_SYNCHRONIZED | (class->kind == CLASS_KIND_CLASS ? 0 : ACC_ABSTRACT);
     put_string(into, "modifiers", modifiers_text(class_modifiers(class) & ~implied));
     put_string(into, "state", state_name(class));
     put_string(into, "source", class_source_file(class));
@@ -122,8 +121,8 @@ static const char **resolutions(ClassMirror *class, uint32_t pool_count) {
     return targets;
 }
 
-static bool is_symbolic(PoolTag tag) {
-    return tag >= POOL_CLASS && tag <= POOL_INVOKE_DYNAMIC && tag != POOL_NAME_AND_TYPE;
+static bool is_symbolic(ConstantTag tag) {
+    return tag >= CONSTANT_CLASS && tag <= CONSTANT_INVOKE_DYNAMIC && tag != CONSTANT_NAME_AND_TYPE;
 }
 
 void do_info_constants(Shell *shell, const char *arguments, cJSON *result) {
@@ -136,8 +135,8 @@ void do_info_constants(Shell *shell, const char *arguments, cJSON *result) {
     put_flag(result, "knows_resolution", targets != NULL);
     cJSON *list = put_list(result, "constants");
     for (uint32_t index = 1; index < pool->count; index++) {
-        PoolTag tag = pool->entries[index].tag;
-        if (tag == POOL_UNUSED) {
+        ConstantTag tag = pool->entries[index].tag;
+        if (tag == CONSTANT_UNUSED) {
             continue;
         }
         cJSON *entry = append_object(list);

@@ -21,9 +21,9 @@ static bool same_method(MethodMirror *loaded, MethodMirror *compiled) {
 
 static bool same_constants(const ConstantPool *loaded, const ConstantPool *compiled) {
     for (uint32_t i = 1; i < compiled->count; i++) {
-        PoolTag tag = compiled->entries[i].tag;
+        ConstantTag tag = compiled->entries[i].tag;
         if (i >= loaded->count || loaded->entries[i].tag != tag ||
-            (tag != POOL_UNUSED &&
+            (tag != CONSTANT_UNUSED &&
              !same_text(pool_describe(loaded, i), pool_describe(compiled, i)))) {
             return false;
         }

@@ -1,11 +1,5 @@
 #include "debugger/control/request.h"
 
-#include <string.h>
-
-JdwpBytes text_bytes(const char *text) {
-    return (JdwpBytes){text, strlen(text)};
-}
-
 EventRequest event_request_set(Debuggee *debuggee, JdwpEventKind kind, JdwpSuspendPolicy policy,
                                ModifierList modifiers) {
     Buffer *body = request_begin(debuggee, JDWP_EventRequest_Set);

@@ -13,8 +13,6 @@ typedef VECTOR(JdwpModifier) ModifierList;
 #define ADD_MODIFIER(list, name, ...) \
     SCRATCH_PUSH(list, (JdwpModifier){.kind = JDWP_MODIFIER_##name, __VA_ARGS__})
 
-JdwpBytes text_bytes(const char *text);
-
 EventRequest event_request_set(Debuggee *debuggee, JdwpEventKind kind, JdwpSuspendPolicy policy,
                                ModifierList modifiers);
 /* Does nothing to a request that is not set. With no debuggee, it is only forgotten. */

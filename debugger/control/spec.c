@@ -143,8 +143,7 @@ MethodList spec_methods(const Spec *spec, ClassMirror *class) {
     do {
         MethodList methods = class_methods(class);
         VECTOR_EACH (method, &methods) {
-            if (same_text((*method)->name, spec->method) &&
-                !((*method)->modifiers & MODIFIER_BRIDGE) &&
+            if (same_text((*method)->name, spec->method) && !((*method)->modifiers & ACC_BRIDGE) &&
                 (!spec->parameters || parameters_match(*method, spec->parameters))) {
                 SCRATCH_PUSH(&matching, *method);
             }
@@ -186,7 +185,7 @@ static void add_line_locations(const Spec *spec, ClassMirror *class, LocationLis
     MethodList methods = class_methods(class);
     methods_fetch_lines(methods);
     VECTOR_EACH (method, &methods) {
-        if (!((*method)->modifiers & MODIFIER_BRIDGE)) {
+        if (!((*method)->modifiers & ACC_BRIDGE)) {
             OffsetList entrances = line_entrances(*method, spec->line);
             VECTOR_EACH (bci, &entrances) {
                 insert_by_rank(&found, (CodeLocation){*method, *bci});
@@ -215,7 +214,7 @@ static _Noreturn void fail_for_offset(MethodMirror *method, uint32_t offset) {
     MethodCode code = method_code(method);
     if (!method_has_code(method)) {
         fail("%s is %s, so it has no code to stop in.", method_title(method),
-             method->modifiers & MODIFIER_NATIVE ? "native" : "abstract");
+             method->modifiers & ACC_NATIVE ? "native" : "abstract");
     }
     int32_t start = bytecode_start_of(code.bytes, code.length, SMALLER(offset, code.length - 1));
     if (offset >= code.length) {
@@ -261,7 +260,7 @@ static bool lacks_nested_class(ClassMirror *class, ClassList classes) {
     const char *outermost = scratch_copy(class->name, strcspn(class->name, "$"));
     const ConstantPool *pool = class_pool(class);
     for (uint32_t i = 1; i < pool->count; i++) {
-        const char *name = pool->entries[i].tag == POOL_CLASS ? pool_describe(pool, i) : "";
+        const char *name = pool->entries[i].tag == CONSTANT_CLASS ? pool_describe(pool, i) : "";
         if ((starts_with(name, nested_prefix) || same_text(name, outermost)) &&
             !strchr(name, '[') && !has_class_named(classes, name)) {
             return true;

@@ -51,9 +51,9 @@ static void add_mentions(ClassMirror *class, const char *name, WordList *found) 
     }
     for (uint32_t i = 1; i < pool->count; i++) {
         const PoolEntry *entry = &pool->entries[i];
-        const char *text = entry->tag == POOL_CLASS  ? pool_class_descriptor(pool, i)
-                           : entry->tag == POOL_UTF8 ? entry->text
-                                                     : "";
+        const char *text = entry->tag == CONSTANT_CLASS  ? pool_class_descriptor(pool, i)
+                           : entry->tag == CONSTANT_UTF8 ? entry->text
+                                                         : "";
         const char *end;
         for (text = strstr(text, name) && strchr("([L", *text) ? text : "";
              (text = strchr(text, 'L')) && *(end = text + strcspn(text, ";< ")); text = end) {

@@ -99,7 +99,7 @@ static FieldMirror *field_of_all_instances(Compiler *compiler, const Syntax *syn
     const char *owner = compile_meaning(compiler, syntax->children.items[0]).class;
     ClassMirror *class = owner ? scope_find_class(&compiler->classes, owner) : NULL;
     FieldMirror *field = class ? class_find_field(class, syntax->name) : NULL;
-    return field && !(field->modifiers & MODIFIER_STATIC) ? field : NULL;
+    return field && !(field->modifiers & ACC_STATIC) ? field : NULL;
 }
 
 Lvalue evaluate_lvalue(const Scope *scope, const char *source) {

@@ -180,7 +180,7 @@ static const char *scan_token(Token *token) {
     }
     token->kind = end > at ? TOKEN_WORD : TOKEN_SYMBOL;
     for (size_t i = 0; end == at && i < COUNT_OF(symbols); i++) {
-        end += strncmp(at, symbols[i], strlen(symbols[i])) == 0 ? strlen(symbols[i]) : 0;
+        end += starts_with(at, symbols[i]) ? strlen(symbols[i]) : 0;
     }
     if (end == at) {
         fail_at(at, "That character has no meaning in an expression.");

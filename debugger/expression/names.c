@@ -23,19 +23,19 @@ void add_member_names(WordList *names, ClassMirror *class, unsigned kinds) {
     if (!class) {
         return;
     }
-    uint32_t required = kinds & MEMBERS_STATIC_ONLY ? MODIFIER_STATIC : 0;
+    uint32_t required = kinds & MEMBERS_STATIC_ONLY ? ACC_STATIC : 0;
     FieldList fields = kinds & MEMBERS_FIELDS ? class_fields(class) : (FieldList){0};
     VECTOR_EACH (field, &fields) {
         const char *name = (*field)->name;
         if (starts_with(name, CAPTURED_PREFIX) && !required) {
             SCRATCH_PUSH(names, name + strlen(CAPTURED_PREFIX));
-        } else if (((*field)->modifiers & (required | MODIFIER_SYNTHETIC)) == required) {
+        } else if (((*field)->modifiers & (required | ACC_SYNTHETIC)) == required) {
             SCRATCH_PUSH(names, name);
         }
     }
     MethodList methods = kinds & MEMBERS_METHODS ? class_methods(class) : (MethodList){0};
     VECTOR_EACH (method, &methods) {
-        if (((*method)->modifiers & (required | MODIFIER_SYNTHETIC)) == required &&
+        if (((*method)->modifiers & (required | ACC_SYNTHETIC)) == required &&
             *(*method)->name != '<') {
             SCRATCH_PUSH(names, (*method)->name);
         }
@@ -80,7 +80,7 @@ static Expression *slot_node(const Compiler *compiler, const Syntax *syntax, uin
 static Expression *field_node(const Compiler *compiler, const Syntax *syntax, Expression *object,
                               const FieldMirror *field) {
     const char *declared = unless_erased(field->descriptor, field->generic);
-    if (field->modifiers & MODIFIER_STATIC) {
+    if (field->modifiers & ACC_STATIC) {
         Expression *node = new_node(compiler, syntax, EXPR_STATIC, declared, field->name);
         node->class = field->owner->descriptor;
         return node;
@@ -273,8 +273,8 @@ static bool may_have_more(const Compiler *compiler, const char *descriptor, Clas
         return !*descriptor || *descriptor == 'L' || *descriptor == '[';
     }
     uint32_t modifiers = class_modifiers(class);
-    return !(modifiers & MODIFIER_FINAL) &&
-           (!compiler->is_strict || modifiers & MODIFIER_ABSTRACT || !class_super(class));
+    return !(modifiers & ACC_FINAL) &&
+           (!compiler->is_strict || modifiers & ACC_ABSTRACT || !class_super(class));
 }
 
 static Expression *compile_field(const Compiler *compiler, const Syntax *syntax,
@@ -465,8 +465,7 @@ static Expression *outer_argument(const Compiler *compiler, const Syntax *syntax
 static Expression *compile_new(Compiler *compiler, const Syntax *syntax) {
     const char *descriptor = compile_type(compiler, &syntax->type);
     ClassMirror *class = scope_find_class(&compiler->classes, descriptor);
-    if (*descriptor != 'L' ||
-        (class && class_modifiers(class) & (MODIFIER_ABSTRACT | MODIFIER_ENUM))) {
+    if (*descriptor != 'L' || (class && class_modifiers(class) & (ACC_ABSTRACT | ACC_ENUM))) {
         fail_at(syntax->type.at, "%s cannot be instantiated.", type_name(descriptor));
     }
     Expression *node = new_node(compiler, syntax, EXPR_NEW, descriptor, "");

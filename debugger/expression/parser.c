@@ -28,7 +28,7 @@ static Syntax *parse_unary(Parser *parser);
 
 Type primitive_named(const char *name) {
     for (Type type = TYPE_LONG; type >= TYPE_BOOLEAN; type--) {
-        if (strcmp(name, type_info[type].name) == 0) {
+        if (same_text(name, type_info[type].name)) {
             return type;
         }
     }
@@ -36,7 +36,7 @@ Type primitive_named(const char *name) {
 }
 
 static bool is(const Token *token, const char *text) {
-    return token->kind != TOKEN_STRING && strcmp(token->text, text) == 0;
+    return token->kind != TOKEN_STRING && same_text(token->text, text);
 }
 
 static bool accept(Parser *parser, const char *text) {

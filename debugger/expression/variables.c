@@ -90,7 +90,7 @@ Result history_get(const Variables *variables, size_t number) {
 
 size_t variable_index(Variables *variables, const char *name) {
     VECTOR_EACH (variable, &variables->named) {
-        if (strcmp(variable->name, name) == 0) {
+        if (same_text(variable->name, name)) {
             return (size_t)(variable - variables->named.items);
         }
     }

@@ -162,7 +162,7 @@ const ConstantPool *class_pool(ClassMirror *class) {
 
 /* JDWP marks a synthetic member in the top bits. */
 static uint32_t member_modifiers(int32_t bits) {
-    return (uint16_t)bits | (bits < 0 ? MODIFIER_SYNTHETIC : 0);
+    return (uint16_t)bits | (bits < 0 ? ACC_SYNTHETIC : 0);
 }
 
 FieldList class_fields(ClassMirror *class) {
@@ -250,7 +250,7 @@ FieldList class_instance_fields(ClassMirror *class) {
     FieldList all = class_super(class) ? class_instance_fields(class_super(class)) : (FieldList){0};
     FieldList declared = class_fields(class);
     VECTOR_EACH (field, &declared) {
-        if (!((*field)->modifiers & MODIFIER_STATIC)) {
+        if (!((*field)->modifiers & ACC_STATIC)) {
             SCRATCH_PUSH(&all, *field);
         }
     }

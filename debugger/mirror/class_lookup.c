@@ -27,7 +27,7 @@ ClassMirror *class_introduce(Debuggee *debuggee, ClassKind kind, uint64_t id,
     bool is_told = kind == CLASS_KIND_CLASS || kind == CLASS_KIND_INTERFACE;
     if (!class && !is_told && *descriptor != '[') {
         JdwpReader reply = request_about(debuggee, JDWP_ReferenceType_Modifiers, id);
-        kind = jdwp_read_int(&reply) & MODIFIER_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
+        kind = jdwp_read_int(&reply) & ACC_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
     }
     if (!class) {
         class =

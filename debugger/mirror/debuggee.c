@@ -26,7 +26,7 @@ static bool names_vitro(JdwpReader version) {
     read_text(&version);      /* the description */
     jdwp_read_long(&version); /* the two numbers of the protocol's version */
     read_text(&version);      /* the Java version */
-    return strncmp(read_text(&version), "Vitro", strlen("Vitro")) == 0;
+    return starts_with(read_text(&version), "Vitro");
 }
 
 void debuggee_greet(Debuggee *debuggee) {
@@ -67,10 +67,6 @@ void debuggee_close(Debuggee *debuggee) {
     buffer_free(&debuggee->stack.cell_bytes);
     arena_release(&debuggee->arena);
     free(debuggee);
-}
-
-bool debuggee_is_vitro(const Debuggee *debuggee) {
-    return debuggee->is_vitro;
 }
 
 bool debuggee_is_dump(const Debuggee *debuggee) {

@@ -23,7 +23,7 @@ MethodMirror *method_by_id(ClassMirror *owner, uint64_t id) {
     /* A frame may still run code that a hot swap has replaced, of which JDWP tells nothing. */
     MethodMirror *obsolete = method_new(&owner->debuggee->arena, owner, "<obsolete>", "()V");
     obsolete->id = id;
-    obsolete->modifiers = MODIFIER_STATIC;
+    obsolete->modifiers = ACC_STATIC;
     obsolete->details->known = ~0U;
     obsolete->details->is_obsolete = true;
     return obsolete;
@@ -55,8 +55,8 @@ const ConstantPool *method_pool(const MethodMirror *method) {
 }
 
 bool method_is_glue(const MethodMirror *method) {
-    return strchr(method->owner->name, '/') || (method->modifiers & MODIFIER_BRIDGE) ||
-           ((method->modifiers & MODIFIER_SYNTHETIC) && starts_with(method->name, "access$"));
+    return strchr(method->owner->name, '/') || (method->modifiers & ACC_BRIDGE) ||
+           ((method->modifiers & ACC_SYNTHETIC) && starts_with(method->name, "access$"));
 }
 
 const char *method_title(const MethodMirror *method) {

@@ -61,11 +61,11 @@ const char *method_title(const MethodMirror *method);
 unsigned method_argument_slots(const MethodMirror *method);
 
 static inline bool method_is_static(const MethodMirror *method) {
-    return method->modifiers & MODIFIER_STATIC;
+    return method->modifiers & ACC_STATIC;
 }
 
 static inline bool method_has_code(const MethodMirror *method) {
-    return !(method->modifiers & (MODIFIER_NATIVE | MODIFIER_ABSTRACT));
+    return !(method->modifiers & (ACC_NATIVE | ACC_ABSTRACT));
 }
 
 static inline bool variable_is_live(const LocalVariable *variable, int64_t bci) {

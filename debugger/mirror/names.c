@@ -30,10 +30,6 @@ const char *parameters_text(const char *method_descriptor) {
     return scratch_format("(%s)", buffer_text(&names));
 }
 
-const char *descriptor_of_name(const char *binary_name) {
-    return scratch_format("L%s;", with_replaced(binary_name, '.', '/'));
-}
-
 bool is_library_class(const char *binary_name) {
     for (const char *const *pattern = library_patterns; *pattern; pattern++) {
         if (strncmp(binary_name, *pattern, strlen(*pattern) - 1) == 0) {
@@ -48,14 +44,14 @@ const char *modifiers_text(uint32_t modifiers) {
         uint32_t bit;
         const char *keyword;
     } keywords[] = {
-        {MODIFIER_PUBLIC, "public "},
-        {MODIFIER_PROTECTED, "protected "},
-        {MODIFIER_PRIVATE, "private "},
-        {MODIFIER_ABSTRACT, "abstract "},
-        {MODIFIER_STATIC, "static "},
-        {MODIFIER_FINAL, "final "},
-        {MODIFIER_SYNCHRONIZED, "synchronized "},
-        {MODIFIER_NATIVE, "native "},
+        {ACC_PUBLIC, "public "},
+        {ACC_PROTECTED, "protected "},
+        {ACC_PRIVATE, "private "},
+        {ACC_ABSTRACT, "abstract "},
+        {ACC_STATIC, "static "},
+        {ACC_FINAL, "final "},
+        {ACC_SYNCHRONIZED, "synchronized "},
+        {ACC_NATIVE, "native "},
     };
     Buffer *text = scratch_buffer();
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {

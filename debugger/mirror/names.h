@@ -11,7 +11,6 @@ const char *checked_method_descriptor(const char *descriptor);
 const char *type_name(const char *descriptor);
 /* "(int, java.lang.String)" */
 const char *parameters_text(const char *method_descriptor);
-const char *descriptor_of_name(const char *binary_name);
 /* Whether the class belongs to the JDK, as far as its name tells. */
 bool is_library_class(const char *binary_name);
 /* The packages that is_library_class goes by, as JDWP class patterns; NULL ends the list. */

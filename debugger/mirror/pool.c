@@ -11,11 +11,11 @@ static const struct {
     size_t size;
 } tag_info[] = {
 #define X(name, tag, label, size) [tag] = {label, size},
-    POOL_TAGS(X)
+    CONSTANT_TAGS(X)
 #undef X
 };
 
-const char *pool_tag_label(PoolTag tag) {
+const char *pool_tag_label(ConstantTag tag) {
     return tag_info[tag].label;
 }
 
@@ -32,32 +32,32 @@ size_t pool_parse(Arena *arena, ConstantPool *pool, uint32_t count, const uint8_
     size_t used = 0;
     for (uint32_t i = 1; i < count; i++) {
         expect_room(used + 1, length);
-        PoolTag tag = bytes[used++];
+        ConstantTag tag = bytes[used++];
         if (tag >= COUNT_OF(tag_info) || !tag_info[tag].label) {
             fail("Constant #%u has the unknown tag %u.", i, tag);
         }
         entries[i] = (PoolEntry){.tag = tag, .bytes = bytes + used};
         expect_room(used += tag_info[tag].size, length);
-        if (tag == POOL_UTF8) {
+        if (tag == CONSTANT_UTF8) {
             size_t size = read_big_endian_16(entries[i].bytes);
             expect_room(used + size, length);
             entries[i].text = arena_string(arena, (const char *)bytes + used, size);
             used += size;
         }
-        i += tag == POOL_LONG || tag == POOL_DOUBLE;
+        i += tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE;
     }
     *pool = (ConstantPool){entries, count};
     return used;
 }
 
 static const PoolEntry *entry_at(const ConstantPool *pool, uint32_t index) {
-    if (index >= pool->count || pool->entries[index].tag == POOL_UNUSED) {
+    if (index >= pool->count || pool->entries[index].tag == CONSTANT_UNUSED) {
         fail("There is no constant #%u.", index);
     }
     return &pool->entries[index];
 }
 
-static const PoolEntry *entry_tagged(const ConstantPool *pool, uint32_t index, PoolTag tag) {
+static const PoolEntry *entry_tagged(const ConstantPool *pool, uint32_t index, ConstantTag tag) {
     const PoolEntry *entry = entry_at(pool, index);
     if (entry->tag != tag) {
         fail("Constant #%u is no %s.", index, pool_tag_label(tag));
@@ -74,11 +74,11 @@ static uint32_t second_index(const PoolEntry *entry) {
 }
 
 const char *pool_utf8(const ConstantPool *pool, uint32_t index) {
-    return entry_tagged(pool, index, POOL_UTF8)->text;
+    return entry_tagged(pool, index, CONSTANT_UTF8)->text;
 }
 
 const char *pool_class_descriptor(const ConstantPool *pool, uint32_t index) {
-    const char *name = pool_utf8(pool, first_index(entry_tagged(pool, index, POOL_CLASS)));
+    const char *name = pool_utf8(pool, first_index(entry_tagged(pool, index, CONSTANT_CLASS)));
     return checked_field_descriptor(*name == '[' ? name : scratch_format("L%s;", name));
 }
 
@@ -92,13 +92,13 @@ static const char *describe_type(const char *descriptor) {
 }
 
 static const char *describe_name_and_type(const ConstantPool *pool, uint32_t index) {
-    const PoolEntry *entry = entry_tagged(pool, index, POOL_NAME_AND_TYPE);
+    const PoolEntry *entry = entry_tagged(pool, index, CONSTANT_NAME_AND_TYPE);
     return scratch_format("%s%s", pool_utf8(pool, first_index(entry)),
                           describe_type(pool_utf8(pool, second_index(entry))));
 }
 
 static const char *describe_member(const ConstantPool *pool, const PoolEntry *entry) {
-    if (entry->tag < POOL_FIELD || entry->tag > POOL_INTERFACE_METHOD) {
+    if (entry->tag < CONSTANT_FIELD || entry->tag > CONSTANT_INTERFACE_METHOD) {
         fail("A method handle refers to a %s.", pool_tag_label(entry->tag));
     }
     return scratch_format("%s.%s", type_name(pool_class_descriptor(pool, first_index(entry))),
@@ -115,13 +115,13 @@ static const char *describe_number(const PoolEntry *entry) {
         number.bits = number.bits << 32 | read_big_endian_32(entry->bytes + 4);
     }
     Buffer *text = scratch_buffer();
-    if (entry->tag == POOL_FLOAT) {
+    if (entry->tag == CONSTANT_FLOAT) {
         decimal_append_float(text, number.single);
-    } else if (entry->tag == POOL_DOUBLE) {
+    } else if (entry->tag == CONSTANT_DOUBLE) {
         decimal_append_double(text, number.real);
     } else {
-        decimal_append_integer(text, entry->tag == POOL_LONG ? (int64_t)number.bits
-                                                             : (int32_t)number.bits);
+        decimal_append_integer(text, entry->tag == CONSTANT_LONG ? (int64_t)number.bits
+                                                                 : (int32_t)number.bits);
     }
     return buffer_text(text);
 }
@@ -136,27 +136,27 @@ static const char *quoted(const char *text) {
 const char *pool_describe(const ConstantPool *pool, uint32_t index) {
     const PoolEntry *entry = entry_at(pool, index);
     switch (entry->tag) {
-    case POOL_UTF8:
+    case CONSTANT_UTF8:
         return quoted(entry->text);
-    case POOL_STRING:
+    case CONSTANT_STRING:
         return quoted(pool_utf8(pool, first_index(entry)));
-    case POOL_CLASS:
+    case CONSTANT_CLASS:
         return type_name(pool_class_descriptor(pool, index));
-    case POOL_FIELD:
-    case POOL_METHOD:
-    case POOL_INTERFACE_METHOD:
+    case CONSTANT_FIELD:
+    case CONSTANT_METHOD:
+    case CONSTANT_INTERFACE_METHOD:
         return describe_member(pool, entry);
-    case POOL_NAME_AND_TYPE:
+    case CONSTANT_NAME_AND_TYPE:
         return describe_name_and_type(pool, index);
-    case POOL_METHOD_HANDLE:
+    case CONSTANT_METHOD_HANDLE:
         return describe_member(pool, entry_at(pool, read_big_endian_16(entry->bytes + 1)));
-    case POOL_METHOD_TYPE:
+    case CONSTANT_METHOD_TYPE:
         return describe_type(pool_utf8(pool, first_index(entry)));
-    case POOL_DYNAMIC:
-    case POOL_INVOKE_DYNAMIC:
+    case CONSTANT_DYNAMIC:
+    case CONSTANT_INVOKE_DYNAMIC:
         return describe_name_and_type(pool, second_index(entry));
-    case POOL_MODULE:
-    case POOL_PACKAGE:
+    case CONSTANT_MODULE:
+    case CONSTANT_PACKAGE:
         return pool_utf8(pool, first_index(entry));
     default:
         return describe_number(entry);

@@ -68,7 +68,7 @@ static void complete_class(Completer *completer, bool as_places) {
 static void offer_members(Completer *completer, ClassMirror *class, const char *qualifier) {
     MethodList methods = class_methods(class);
     VECTOR_EACH (method, &methods) {
-        if (!((*method)->modifiers & MODIFIER_SYNTHETIC)) {
+        if (!((*method)->modifiers & ACC_SYNTHETIC)) {
             const char *parameters =
                 strchr(completer->word, '(') ? parameters_text((*method)->descriptor) : "";
             offer(completer, scratch_format("%s%s%s", qualifier, (*method)->name, parameters));

@@ -8,14 +8,6 @@
 
 typedef VECTOR(const char *) WordList;
 
-static inline bool same_text(const char *a, const char *b) {
-    return strcmp(a, b) == 0;
-}
-
-static inline bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 bool ends_with(const char *text, const char *suffix);
 /* What follows the last `separator`, or all of the text. */
 const char *after_last(const char *text, char separator);

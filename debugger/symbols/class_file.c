@@ -142,7 +142,7 @@ static ClassMirror *read_class_file(Arena *arena, const void *bytes, size_t leng
     take(&input, pool_parse(arena, &pool, constants, input.next, input.end - input.next));
     landmarks->pool_end = input.next - copy;
     uint32_t modifiers = take_16(&input);
-    ClassKind kind = modifiers & MODIFIER_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
+    ClassKind kind = modifiers & ACC_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
     ClassMirror *class = class_new(arena, kind, pool_class_descriptor(&pool, take_16(&input)));
     ClassDetails *details = class->details;
     *details = (ClassDetails){.known = ~0U, .modifiers = modifiers, .pool = pool};
@@ -173,7 +173,7 @@ static void put_16(char *at, size_t value) {
 
 /* The name becomes a further constant, since a string literal may share the old one. */
 Buffer *class_file_with_source(const Buffer *file, const char *name) {
-    enum { POOL_COUNT_OFFSET = 8, TEXT_HEADER = 3 };
+    enum { CONSTANT_COUNT_OFFSET = 8, TEXT_HEADER = 3 };
     Landmarks landmarks = {0};
     uint32_t index =
         class_pool(read_class_file(scratch(), file->bytes, file->length, &landmarks))->count;
@@ -183,10 +183,10 @@ Buffer *class_file_with_source(const Buffer *file, const char *name) {
         return renamed;
     }
     buffer_append(renamed, file->bytes, landmarks.pool_end);
-    buffer_append(renamed, (char[TEXT_HEADER]){POOL_UTF8}, TEXT_HEADER);
+    buffer_append(renamed, (char[TEXT_HEADER]){CONSTANT_UTF8}, TEXT_HEADER);
     buffer_append_text(renamed, name);
     buffer_append(renamed, file->bytes + landmarks.pool_end, file->length - landmarks.pool_end);
-    put_16(renamed->bytes + POOL_COUNT_OFFSET, index + 1);
+    put_16(renamed->bytes + CONSTANT_COUNT_OFFSET, index + 1);
     put_16(renamed->bytes + landmarks.pool_end + 1, strlen(name));
     put_16(renamed->bytes + landmarks.source_file + renamed->length - file->length, index);
     return renamed;

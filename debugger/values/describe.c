@@ -9,7 +9,7 @@ static void describe_object(cJSON *into, Debuggee *debuggee, ObjectHandle object
                             ValueStyle style) {
     const ClassMirror *class = object_class(debuggee, object);
     cJSON_ReplaceItemInObjectCaseSensitive(into, "type", cJSON_CreateString(class->name));
-    if (strcmp(class->descriptor, STRING_DESCRIPTOR) == 0) {
+    if (same_text(class->descriptor, STRING_DESCRIPTOR)) {
         size_t length;
         JavaText text = string_read(debuggee, object,
                                     style.skips_long_strings ? LONG_STRING : SIZE_MAX, &length);

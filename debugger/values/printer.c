@@ -171,7 +171,7 @@ static void leave(Printer *printer) {
 static bool append_caption(Printer *printer, Evaluation *evaluation, ClassMirror *class,
                            ObjectHandle object) {
     Debuggee *debuggee = printer->reader.debuggee;
-    if (strcmp(class->descriptor, CLASS_DESCRIPTOR) == 0) {
+    if (same_text(class->descriptor, CLASS_DESCRIPTOR)) {
         ClassMirror *reflected = NULL;
         if (TRY(reflected = class_reflected_by(debuggee, object)) && reflected) {
             append_name(printer, scratch_format(" (%s)", reflected->name));
@@ -240,7 +240,7 @@ static void append_array_content(Printer *printer, const ClassMirror *class, Obj
 /* The objects that read as a literal does, with neither class nor id. */
 static bool append_literal(Printer *printer, Evaluation *evaluation, ClassMirror *class,
                            HostValue object) {
-    if (strcmp(class->descriptor, STRING_DESCRIPTOR) == 0) {
+    if (same_text(class->descriptor, STRING_DESCRIPTOR)) {
         append_string(printer, object.object);
     } else if (unboxed_type(class->descriptor)) {
         HostValue content = access_unbox(evaluation, object);

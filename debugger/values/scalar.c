@@ -95,9 +95,9 @@ bool scalar_append_big_number(Buffer *out, Debuggee *debuggee, ObjectHandle numb
     const char *class = object_class(debuggee, number)->name;
     const char *digits = NULL;
     int64_t scale = 0;
-    if (strcmp(class, "java.math.BigInteger") == 0) {
+    if (same_text(class, "java.math.BigInteger")) {
         digits = big_integer_digits(debuggee, number);
-    } else if (strcmp(class, "java.math.BigDecimal") == 0) {
+    } else if (same_text(class, "java.math.BigDecimal")) {
         ObjectHandle large = object_read_named(debuggee, number, "intVal").object;
         int64_t small = object_read_named(debuggee, number, "intCompact").integer;
         digits = large ? big_integer_digits(debuggee, large) : scratch_format("%" PRId64, small);

@@ -45,7 +45,7 @@ bool descriptor_is_method(const char *text) {
     while (next && *next != ')') {
         next = skip_checked(next);
     }
-    return next && (strcmp(next + 1, "V") == 0 || descriptor_is_field(next + 1));
+    return next && (same_text(next + 1, "V") || descriptor_is_field(next + 1));
 }
 
 const char *descriptor_skip(const char *descriptor) {

@@ -33,6 +33,10 @@ typedef struct TypeInfo {
 
 extern const TypeInfo type_info[TYPE_COUNT];
 
+static inline bool type_is_floating(Type type) {
+    return type == TYPE_FLOAT || type == TYPE_DOUBLE;
+}
+
 /* The type that a descriptor starting with this letter names; 0 for any other letter. */
 Type type_of_letter(char letter);
 /* Whether the text has that shape; the names in it are not examined. */

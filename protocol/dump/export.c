@@ -48,7 +48,7 @@ static void write_class(Export *export, const DumpClass *class) {
     for (size_t i = 0; i < class->fields.count; i++) {
         const DumpField *field = &class->field_details[i];
         fields[i] = (HprofField){field->member.name, field->type,
-                                 field->member.modifiers & DUMP_STATIC, field->value};
+                                 field->member.modifiers & ACC_STATIC, field->value};
     }
     hprof_class(export->hprof, &(HprofClass){.id = class->id,
                                              .super = class->about.super,
@@ -64,7 +64,7 @@ static size_t write_fields(Hprof *hprof, const DumpObject *object) {
     for (const DumpClass *class = object->shape->class; class; class = class->super) {
         for (size_t i = 0; i < class->fields.count; i++) {
             const DumpField *field = &class->field_details[i];
-            if (field->member.modifiers & DUMP_STATIC) {
+            if (field->member.modifiers & ACC_STATIC) {
                 continue;
             }
             size += hprof_size_of(field->type);

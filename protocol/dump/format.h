@@ -2,6 +2,7 @@
 #pragma once
 
 #include "include/target.h"
+#include "protocol/bytecode/class_format.h"
 #include "protocol/bytecode/descriptor.h"
 
 #define DUMP_FORMAT_NAME "vitro-dump"
@@ -9,7 +10,6 @@
 enum {
     DUMP_FORMAT_VERSION = 1,
     DUMP_LONGEST_LINE = 16 << 20,
-    DUMP_STATIC = 0x8, /* the access flag */
 };
 
 /* X(name) */

@@ -77,15 +77,15 @@ typedef struct Edge {
 typedef void EdgeVisitor(void *context, Edge edge, JdwpId to);
 
 static bool is_referent(const DumpField *field) {
-    return strcmp(field->member.name, "referent") == 0 &&
-           strcmp(field->owner->about.signature, "Ljava/lang/ref/Reference;") == 0;
+    return same_text(field->member.name, "referent") &&
+           same_text(field->owner->about.signature, "Ljava/lang/ref/Reference;");
 }
 
 static void visit_fields(const DumpObject *object, const DumpClass *class, bool statics,
                          EdgeVisitor *visit, void *context) {
     for (size_t i = 0; i < class->fields.count; i++) {
         const DumpField *field = &class->field_details[i];
-        if (field->type == TYPE_REFERENCE && !(field->member.modifiers & DUMP_STATIC) == !statics) {
+        if (field->type == TYPE_REFERENCE && !(field->member.modifiers & ACC_STATIC) == !statics) {
             visit(context, (Edge){object, field->member.name, 0, is_referent(field)},
                   statics ? field->value : ((const uint64_t *)object->content)[field->index]);
         }

@@ -30,7 +30,7 @@ static void read_fields(Loading *loading, const cJSON *list, DumpClass *class) {
         field->member = take_member(loading, &cursor, class->id, false);
         field->owner = class;
         field->type = type_of_letter(*field->member.descriptor);
-        if (!(field->member.modifiers & DUMP_STATIC)) {
+        if (!(field->member.modifiers & ACC_STATIC)) {
             field->index = class->instance_field_count++;
         } else if (cursor) {
             field->has_value = true;
@@ -71,7 +71,7 @@ static void read_about(Loading *loading, const cJSON *record, TargetClass *about
     about->minor_version = as_short(loading, member(record, "minor"));
     about->loader = as_count(loading, member(record, "loader"));
     about->module = as_count(loading, member(record, "module"));
-    expect(loading, descriptor_is_field(about->signature) || strcmp(about->signature, "V") == 0);
+    expect(loading, descriptor_is_field(about->signature) || same_text(about->signature, "V"));
     expect(loading, (about->tag == JDWP_TYPE_ARRAY) == (*about->signature == '['));
 }
 

@@ -80,7 +80,7 @@ static void read_fields(Loading *loading, const DumpClass *class, const cJSON **
     }
     for (size_t i = 0; i < class->fields.count; i++) {
         const DumpField *field = &class->field_details[i];
-        if (!(field->member.modifiers & DUMP_STATIC)) {
+        if (!(field->member.modifiers & ACC_STATIC)) {
             values[field->index] = as_value(loading, take(cursor), field->type);
         }
     }

@@ -12,7 +12,7 @@ static const char newer_format[] = "a newer Vitro wrote it, in a format that thi
 
 void load_header(Loading *loading, const cJSON *record) {
     const char *format = cJSON_GetStringValue(member(record, "format"));
-    expect(loading, !loading->dump->has_header && format && strcmp(format, DUMP_FORMAT_NAME) == 0);
+    expect(loading, !loading->dump->has_header && format && same_text(format, DUMP_FORMAT_NAME));
     if (as_count(loading, member(record, "version")) > DUMP_FORMAT_VERSION) {
         loading->problem = newer_format;
     }
@@ -81,9 +81,9 @@ static const char *load_line(void *context, const char *line, size_t length) {
     Loading *loading = context;
     AUTO_JSON cJSON *record = json_parse(line, length);
     const char *kind = cJSON_GetStringValue(member(record, "record"));
-    expect(loading, kind && (loading->dump->has_header || strcmp(kind, "header") == 0));
+    expect(loading, kind && (loading->dump->has_header || same_text(kind, "header")));
     for (size_t i = 0; !loading->problem && i < COUNT_OF(loaders); i++) {
-        if (strcmp(kind, loaders[i].kind) == 0) {
+        if (same_text(kind, loaders[i].kind)) {
             loaders[i].load(loading, record);
         }
     }

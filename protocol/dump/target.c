@@ -54,7 +54,7 @@ static JdwpError info(TargetCall *call, TargetInfo *out) {
 static void add_if_listed(TargetCall *call, const DumpClass *class, const char *signature,
                           TargetIds *out) {
     if (class && (class->element_type || class->about.status & JDWP_CLASS_PREPARED) &&
-        (!signature || strcmp(signature, class->about.signature) == 0)) {
+        (!signature || same_text(signature, class->about.signature))) {
         VECTOR_PUSH_IN(call->arena, out, class->id);
     }
 }
@@ -231,7 +231,7 @@ static bool extends(const DumpClass *class, const DumpClass *ancestor) {
 
 static JdwpError read_field(TargetCall *call, JdwpId id, JdwpId field_id, JdwpValue *out) {
     FIND(DumpField, field, fields, field_id, JDWP_ERROR_INVALID_FIELDID)
-    if (field->member.modifiers & DUMP_STATIC) {
+    if (field->member.modifiers & ACC_STATIC) {
         *out = typed_value(dump_of(call), field->type, field->value);
         return field->has_value ? JDWP_OK : JDWP_ERROR_NOT_CAPTURED;
     }
@@ -261,7 +261,7 @@ static JdwpError read_elements(TargetCall *call, JdwpId id, int32_t first, int32
 static JdwpError read_named(TargetCall *call, const DumpObject *object, const char *name,
                             JdwpValue *out) {
     VECTOR_EACH (field, &object->shape->class->fields) {
-        if (strcmp(field->name, name) == 0) {
+        if (same_text(field->name, name)) {
             return read_field(call, object->id, field->id, out);
         }
     }

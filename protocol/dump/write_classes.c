@@ -24,7 +24,7 @@ static void put_fields(Writer *writer, Buffer *line, JdwpId id, WrittenClass *wr
         JdwpValue value = {0};
         put_open(line, NULL, '[');
         put_member(line, field);
-        if (!(field->modifiers & DUMP_STATIC)) {
+        if (!(field->modifiers & ACC_STATIC)) {
             VECTOR_PUSH_IN(&writer->lasting, &written->instance_fields,
                            (WrittenField){field->id, type});
         } else if (ASK(writer, read_field, 0, field->id, &value)) {

@@ -21,7 +21,7 @@ const char *access_type_name(Evaluation *evaluation, HostValue value) {
 }
 
 bool access_is_string(Evaluation *evaluation, HostValue value) {
-    return strcmp(access_type(evaluation, value).descriptor, STRING_DESCRIPTOR) == 0;
+    return same_text(access_type(evaluation, value).descriptor, STRING_DESCRIPTOR);
 }
 
 bool access_same(Evaluation *evaluation, HostObject left, HostObject right) {

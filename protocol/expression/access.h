@@ -27,7 +27,7 @@ HostValue access_read(Evaluation *evaluation, const Place *place);
 
 /* The place keeps the pointer. */
 static inline Place access_field_place(HostValue object, const HostMember *field) {
-    bool is_static = field->flags & MEMBER_STATIC;
+    bool is_static = field->flags & ACC_STATIC;
     return (Place){.kind = is_static ? PLACE_STATIC : PLACE_FIELD,
                    .type = type_of_letter(*field->descriptor),
                    .object = is_static ? 0 : object.object,

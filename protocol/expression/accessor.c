@@ -9,7 +9,7 @@
 #include "protocol/expression/text.h"
 
 static bool is_call(const CallSite *site, const char *name, size_t count) {
-    return site->count == count && strcmp(site->name, name) == 0;
+    return site->count == count && same_text(site->name, name);
 }
 
 static bool answer(HostValue *result, Type type, int64_t integer) {

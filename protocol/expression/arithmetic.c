@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-static bool is_floating(Type type) {
-    return type == TYPE_FLOAT || type == TYPE_DOUBLE;
-}
-
 static bool is_shift(Operation operation) {
     return operation >= EXPR_SHIFT_LEFT && operation <= EXPR_SHIFT_UNSIGNED;
 }
@@ -67,9 +63,9 @@ static int64_t saturate(double number, int64_t largest) {
 }
 
 HostValue arithmetic_convert(HostValue value, Type to) {
-    if (is_floating(value.type)) {
+    if (type_is_floating(value.type)) {
         double number = floating_of(value);
-        return is_floating(to)
+        return type_is_floating(to)
                    ? floating_value(to, number)
                    : integer_value(to, saturate(number, to == TYPE_LONG ? INT64_MAX : INT32_MAX));
     }
@@ -100,7 +96,7 @@ Type arithmetic_binary_type(Operation operation, Type left, Type right) {
         return bitwise || logical || equality ? TYPE_BOOLEAN : 0;
     }
     if (logical || !is_numeric(left) || !is_numeric(right) ||
-        ((bitwise || is_shift(operation)) && (is_floating(left) || is_floating(right)))) {
+        ((bitwise || is_shift(operation)) && (type_is_floating(left) || type_is_floating(right)))) {
         return 0;
     }
     return is_comparison(operation) ? TYPE_BOOLEAN
@@ -115,8 +111,8 @@ HostValue arithmetic_unary(Operation operation, HostValue operand) {
     case EXPR_COMPLEMENT:
         return integer_value(type, ~operand.integer);
     case EXPR_NEGATE:
-        return is_floating(type) ? floating_value(type, -floating_of(operand))
-                                 : integer_value(type, -operand.integer);
+        return type_is_floating(type) ? floating_value(type, -floating_of(operand))
+                                      : integer_value(type, -operand.integer);
     default:
         return arithmetic_convert(operand, type);
     }
@@ -183,7 +179,7 @@ static int64_t integer_binary(Operation operation, Type type, int64_t left, int6
 bool arithmetic_binary(Operation operation, HostValue left, HostValue right, HostValue *result) {
     int64_t first = left.integer;
     int64_t second = right.integer;
-    if (is_floating(left.type) || is_floating(right.type)) {
+    if (type_is_floating(left.type) || type_is_floating(right.type)) {
         Type type = arithmetic_promote(left.type, right.type);
         *result = floating_binary(operation, type, floating_of(arithmetic_convert(left, type)),
                                   floating_of(arithmetic_convert(right, type)));

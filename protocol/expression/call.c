@@ -57,7 +57,7 @@ bool call_convert(Evaluation *evaluation, HostValue *value, const char *descript
 
 bool call_assign(Evaluation *evaluation, const Place *place, const char *descriptor,
                  HostValue *value) {
-    if (place->kind == PLACE_STATIC && place->field->flags & MEMBER_FINAL) {
+    if (place->kind == PLACE_STATIC && place->field->flags & ACC_FINAL) {
         return evaluation_fail(evaluation, "%s is static and final.", place->field->name);
     }
     HostClass *user = place->kind == PLACE_ELEMENT ? place->class
@@ -101,7 +101,7 @@ static void ask_loader(Evaluation *evaluation, const char *descriptor) {
 HostClass *call_load_class(Evaluation *evaluation, const char *descriptor) {
     const ExpressionHost *host = evaluation->host;
     HostClass *class = host->find_class(evaluation, evaluation->frame_class, descriptor);
-    if (!class && descriptor[1] && strcmp(descriptor, CLASS_DESCRIPTOR) != 0 &&
+    if (!class && descriptor[1] && !same_text(descriptor, CLASS_DESCRIPTOR) &&
         may_run(evaluation)) {
         ask_loader(evaluation, descriptor);
         class = host->find_class(evaluation, evaluation->frame_class, descriptor);
@@ -186,7 +186,7 @@ bool call_overload(Evaluation *evaluation, const CallSite *site, HostValue *resu
     }
     HostValue *values = ARENA_ARRAY(&evaluation->arena, HostValue, chosen.parameter_count);
     HostCall call = {site->kind, chosen.method, 0, values, chosen.parameter_count};
-    if (chosen.method.flags & MEMBER_STATIC) {
+    if (chosen.method.flags & ACC_STATIC) {
         call.kind = CALL_STATIC;
     } else if (site->kind == CALL_STATIC) {
         return evaluation_fail(evaluation, "%s is not static, so it needs an object.", site->name);
@@ -194,7 +194,7 @@ bool call_overload(Evaluation *evaluation, const CallSite *site, HostValue *resu
         HostValue receiver = site->receiver.value;
         call_convert(evaluation, &receiver, OBJECT_DESCRIPTOR, NULL);
         call.receiver = receiver.object;
-        call.kind = chosen.method.flags & MEMBER_PRIVATE ? CALL_SPECIAL : site->kind;
+        call.kind = chosen.method.flags & ACC_PRIVATE ? CALL_SPECIAL : site->kind;
     }
     *result = host_value(TYPE_VOID, 0);
     return pass_arguments(evaluation, site, &chosen, values) && !evaluation->error &&

@@ -137,13 +137,13 @@ static void walk_bucket(Walk *walk, HostValue table, int64_t index, int depth) {
     Evaluation *evaluation = walk->evaluation;
     HostValue node = access_element(evaluation, table, index);
     const char *kind = strrchr(access_type(evaluation, node).descriptor, '$');
-    if (kind && strcmp(kind, "$ForwardingNode;") == 0 && depth < 2) {
+    if (kind && same_text(kind, "$ForwardingNode;") && depth < 2) {
         HostValue larger = access_field(evaluation, node, "nextTable");
         walk_bucket(walk, larger, index, depth + 1);
         walk_bucket(walk, larger, index + access_length(evaluation, table), depth + 1);
-    } else if (kind && strcmp(kind, "$TreeBin;") == 0) {
+    } else if (kind && same_text(kind, "$TreeBin;")) {
         walk_chain_from(walk, access_field(evaluation, node, "first"));
-    } else if (!kind || strcmp(kind, "$ReservationNode;") != 0) {
+    } else if (!kind || !same_text(kind, "$ReservationNode;")) {
         walk_chain_from(walk, node);
     }
 }
@@ -270,9 +270,9 @@ static const Layout *find_layout(Evaluation *evaluation, HostClass **class) {
     static const char package[] = "Ljava/util/";
     while (*class) {
         const char *descriptor = evaluation->host->descriptor(evaluation, *class);
-        bool in_package = strncmp(descriptor, package, strlen(package)) == 0;
+        bool in_package = starts_with(descriptor, package);
         for (size_t i = 0; in_package && i < COUNT_OF(layouts); i++) {
-            if (strcmp(descriptor + strlen(package), layouts[i].name) == 0) {
+            if (same_text(descriptor + strlen(package), layouts[i].name)) {
                 return &layouts[i];
             }
         }
@@ -305,7 +305,7 @@ static int64_t measure(Evaluation *evaluation, const Collection *collection) {
     Walk walk = {evaluation, collection, 0, LONGEST_UNSIZED, count_one, &count};
     if (layout->size) {
         count = store_field(&walk, layout->size).integer;
-        count += strcmp(layout->size, "baseCount") == 0 ? counted_in_cells(&walk) : 0;
+        count += same_text(layout->size, "baseCount") ? counted_in_cells(&walk) : 0;
     } else if (layout->walk == walk_array) {
         count = length_or_zero(&walk, start_of(&walk));
     } else if (layout->walk == walk_sparse) {

@@ -137,7 +137,7 @@ static bool are_identical(Evaluation *evaluation, HostValue left, HostValue righ
 }
 
 static bool is_string_operand(Evaluation *evaluation, const Expression *node, HostValue value) {
-    return strcmp(node->declared, STRING_DESCRIPTOR) == 0 || access_is_string(evaluation, value);
+    return same_text(node->declared, STRING_DESCRIPTOR) || access_is_string(evaluation, value);
 }
 
 static bool concatenate(Evaluation *evaluation, HostValue left, HostValue right,

@@ -78,7 +78,7 @@ static bool take_string(Decoder *decoder, const char **string) {
 
 static bool has_valid_operands(const Expression *node) {
     if (*node->declared && !descriptor_is_field(node->declared) &&
-        strcmp(node->declared, "V") != 0) {
+        !same_text(node->declared, "V")) {
         return false;
     }
     switch (node->operation) {

@@ -25,8 +25,7 @@ const char *box_descriptor(Type type) {
 
 Type unboxed_type(const char *descriptor) {
     for (Type type = TYPE_LONG; type >= TYPE_BOOLEAN; type--) {
-        if (*descriptor == type_info[type].letter ||
-            strcmp(descriptor, box_descriptor(type)) == 0) {
+        if (*descriptor == type_info[type].letter || same_text(descriptor, box_descriptor(type))) {
             return type;
         }
     }
@@ -40,7 +39,7 @@ const char *lookup_type_name(Evaluation *evaluation, const char *descriptor) {
 }
 
 HostClass *lookup_ancestor(Evaluation *evaluation, HostClass *class, const char *descriptor) {
-    if (!class || strcmp(evaluation->host->descriptor(evaluation, class), descriptor) == 0) {
+    if (!class || same_text(evaluation->host->descriptor(evaluation, class), descriptor)) {
         return class;
     }
     HostClass *found = NULL;
@@ -61,7 +60,7 @@ static bool is_subtype(Evaluation *evaluation, JavaType type, HostClass *from, c
     if (!is_reference(source) || !is_reference(target)) {
         return *source == *target;
     }
-    if (strcmp(source, NULL_DESCRIPTOR) == 0 || strcmp(target, OBJECT_DESCRIPTOR) == 0) {
+    if (same_text(source, NULL_DESCRIPTOR) || same_text(target, OBJECT_DESCRIPTOR)) {
         return true;
     }
     if (*source == '[' && *target == '[') {
@@ -69,13 +68,13 @@ static bool is_subtype(Evaluation *evaluation, JavaType type, HostClass *from, c
                           target + 1, user);
     }
     if (*source == '[') {
-        return strcmp(target, "Ljava/lang/Cloneable;") == 0 ||
-               strcmp(target, "Ljava/io/Serializable;") == 0;
+        return same_text(target, "Ljava/lang/Cloneable;") ||
+               same_text(target, "Ljava/io/Serializable;");
     }
     const ExpressionHost *host = evaluation->host;
     HostClass *class = type.class ? type.class : host->find_class(evaluation, from, source);
     if (!class) {
-        return strcmp(source, target) == 0;
+        return same_text(source, target);
     }
     HostClass *ancestor = lookup_ancestor(evaluation, class, target);
     return ancestor && (!user || host->find_class(evaluation, user, target) == ancestor);
@@ -92,7 +91,7 @@ bool lookup_field(Evaluation *evaluation, HostClass *class, const char *name, Ho
     }
     const ExpressionHost *host = evaluation->host;
     for (size_t i = 0; host->field(evaluation, class, i, field); i++) {
-        if (strcmp(field->name, name) == 0) {
+        if (same_text(field->name, name)) {
             return true;
         }
     }
@@ -133,7 +132,7 @@ static void collect(Evaluation *evaluation, HostClass *class, const char *name, 
     const ExpressionHost *host = evaluation->host;
     HostMember method;
     for (size_t i = 0; class && host->method(evaluation, class, i, &method); i++) {
-        if (strcmp(method.name, name) == 0 && !(method.flags & hidden) &&
+        if (same_text(method.name, name) && !(method.flags & hidden) &&
             !is_overridden(overloads, &method)) {
             VECTOR_PUSH_IN(&evaluation->arena, overloads, overload_of(&evaluation->arena, &method));
         }
@@ -141,16 +140,16 @@ static void collect(Evaluation *evaluation, HostClass *class, const char *name, 
     HostClass *super;
     for (size_t i = 0; class && *name != '<' && host->supertype(evaluation, class, i, &super);
          i++) {
-        collect(evaluation, super, name, i ? hidden | MEMBER_STATIC : hidden, overloads);
+        collect(evaluation, super, name, i ? hidden | ACC_STATIC : hidden, overloads);
     }
 }
 
 static Overloads overloads_named(Evaluation *evaluation, HostClass *class, const char *name) {
     Overloads overloads = {0};
-    collect(evaluation, class, name, MEMBER_BRIDGE, &overloads);
+    collect(evaluation, class, name, ACC_BRIDGE, &overloads);
     if (*name != '<') {
         HostClass *object = evaluation->host->find_class(evaluation, NULL, OBJECT_DESCRIPTOR);
-        collect(evaluation, object, name, MEMBER_BRIDGE, &overloads);
+        collect(evaluation, object, name, ACC_BRIDGE, &overloads);
     }
     return overloads;
 }
@@ -177,7 +176,7 @@ static const char *parameter_at(const Overload *overload, size_t index) {
 static bool applies(Evaluation *evaluation, const Overload *overload, const JavaType *arguments,
                     size_t count, Phase phase) {
     size_t parameters = overload->parameter_count;
-    bool variable = overload->method.flags & MEMBER_VARARGS && parameters &&
+    bool variable = overload->method.flags & ACC_VARARGS && parameters &&
                     *overload->parameters[parameters - 1] == '[';
     if (phase == PHASE_VARARGS ? !variable || count + 1 < parameters : count != parameters) {
         return false;
@@ -208,8 +207,8 @@ static size_t package_length(const char *descriptor) {
 }
 
 static bool is_accessible(Evaluation *evaluation, const HostMember *method) {
-    if (method->flags & MEMBER_PUBLIC || !evaluation->frame_class) {
-        return method->flags & MEMBER_PUBLIC;
+    if (method->flags & ACC_PUBLIC || !evaluation->frame_class) {
+        return method->flags & ACC_PUBLIC;
     }
     const char *owner = evaluation->host->descriptor(evaluation, method->owner);
     const char *user = evaluation->host->descriptor(evaluation, evaluation->frame_class);

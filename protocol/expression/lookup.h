@@ -1,6 +1,7 @@
 /* Java's rules for subtypes, fields and overloads, over the host's classes. */
 #pragma once
 
+#include "protocol/bytecode/class_format.h"
 #include "protocol/expression/host.h"
 
 #define OBJECT_DESCRIPTOR "Ljava/lang/Object;"
@@ -9,15 +10,6 @@
 #define ENUM_DESCRIPTOR "Ljava/lang/Enum;"
 /* The type of the literal. No class can have this name in Java. */
 #define NULL_DESCRIPTOR "Lnull;"
-
-enum MemberFlags {
-    MEMBER_PUBLIC = 0x1,
-    MEMBER_PRIVATE = 0x2,
-    MEMBER_STATIC = 0x8,
-    MEMBER_FINAL = 0x10,
-    MEMBER_BRIDGE = 0x40,
-    MEMBER_VARARGS = 0x80,
-};
 
 typedef struct JavaType {
     const char *descriptor;

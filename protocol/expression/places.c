@@ -50,7 +50,7 @@ static bool locate_field(Evaluation *evaluation, const Expression *node, Place *
         return false;
     }
     JavaType type = access_type(evaluation, object);
-    if (*type.descriptor == '[' && strcmp(node->name, "length") == 0) {
+    if (*type.descriptor == '[' && same_text(node->name, "length")) {
         *place = (Place){.kind = PLACE_LENGTH, .type = TYPE_INT, .object = object.object};
         return true;
     }
@@ -66,7 +66,7 @@ static const HostMember *find_static(Evaluation *evaluation, const Expression *n
     HostMember field;
     if (!lookup_field(evaluation, call_load_class(evaluation, node->class), node->name, &field)) {
         no_such_field(evaluation, node->class, node->name);
-    } else if (!(field.flags & MEMBER_STATIC)) {
+    } else if (!(field.flags & ACC_STATIC)) {
         evaluation_fail(evaluation, "%s is not static, so it needs an object.", node->name);
     }
     return evaluation->error ? NULL : keep_field(evaluation, node, evaluation->frame_class, &field);

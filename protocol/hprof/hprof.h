@@ -18,7 +18,7 @@ uint64_t hprof_name(Hprof *hprof, const char *text);
 /* The name is an internal one, such as "a/B" or "[I". */
 void hprof_declare_class(Hprof *hprof, uint64_t id, const char *name);
 
-enum { HPROF_NO_LINE = -1, HPROF_NATIVE_LINE = -3 };
+enum { HPROF_NATIVE_LINE = -3 };
 
 typedef struct HprofFrame {
     uint64_t class_id;

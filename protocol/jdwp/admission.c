@@ -122,7 +122,7 @@ static bool shares_prefix(const struct in6_addr *a, const struct in6_addr *b, in
 
 /* How many of the list's entries hold the host; -1 if one is malformed. */
 static int count_matches(const char *allow, const struct in6_addr *host) {
-    if (!allow || strcmp(allow, "*") == 0) {
+    if (!allow || same_text(allow, "*")) {
         return 1;
     }
     AUTO_FREE char *copy = format_string("%s", allow);

@@ -156,15 +156,6 @@ bool jdwp_client_take_reply(JdwpClient *client, uint32_t ticket, Arena *arena, J
     return true;
 }
 
-JdwpPacket jdwp_client_await(JdwpClient *client, uint32_t ticket, Arena *arena) {
-    JdwpPacket reply;
-    jdwp_client_flush(client);
-    while (!jdwp_client_take_reply(client, ticket, arena, &reply)) {
-        jdwp_client_pump(client, -1);
-    }
-    return reply;
-}
-
 bool jdwp_client_take_events(JdwpClient *client, Arena *arena, JdwpEventSet *set) {
     JdwpBytes bytes;
     if (!jdwp_inbox_take(&client->events, INT32_MAX, &bytes)) {

@@ -4,7 +4,9 @@
        jdwp_put_id(jdwp_client_begin(client, JDWP_ThreadReference_Name), thread);
        uint32_t ticket = jdwp_client_post(client);
        ...
-       JdwpPacket reply = jdwp_client_await(client, ticket, arena);
+       while (!jdwp_client_take_reply(client, ticket, arena, &reply)) {
+           jdwp_client_pump(client, -1);
+       }
 
    A caller with its own poll loop waits on jdwp_client_socket, and first drains the take functions,
    since an earlier wait may have read ahead. Once the connection is lost, every reply is VM_DEAD.
@@ -38,8 +40,6 @@ bool jdwp_client_flush(JdwpClient *client);
 bool jdwp_client_pump(JdwpClient *client, int timeout_milliseconds);
 /* Never blocks. The packet's body is copied to the arena. */
 bool jdwp_client_take_reply(JdwpClient *client, uint32_t ticket, Arena *arena, JdwpPacket *reply);
-/* Pumps until the reply is there; events that arrive meanwhile are queued. */
-JdwpPacket jdwp_client_await(JdwpClient *client, uint32_t ticket, Arena *arena);
 
 typedef struct JdwpEventSet {
     JdwpSuspendPolicy policy;

@@ -151,6 +151,10 @@ typedef struct JdwpBytes {
     size_t length;
 } JdwpBytes;
 
+static inline JdwpBytes text_bytes(const char *text) {
+    return (JdwpBytes){text, strlen(text)};
+}
+
 /* Only the members that the kind's layout names are used. */
 typedef struct JdwpEvent {
     JdwpEventKind kind;

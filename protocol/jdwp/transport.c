@@ -99,7 +99,7 @@ static int open_internet(const char *address, Opening opening, const char **caus
     int length = colon ? (int)(colon - address) : 0;
     int brackets = length > 1 && address[0] == '[' && colon[-1] == ']';
     AUTO_FREE char *host = format_string("%.*s", length - 2 * brackets, address + brackets);
-    bool everywhere = opening.listens && strcmp(host, "*") == 0;
+    bool everywhere = opening.listens && same_text(host, "*");
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM,
                              .ai_flags = AI_NUMERICSERV | (everywhere ? AI_PASSIVE : 0)};
     struct addrinfo *choices;
@@ -115,7 +115,7 @@ static int open_internet(const char *address, Opening opening, const char **caus
 
 static int open_address(const char *address, Opening opening, Buffer *error) {
     const char *cause = NULL;
-    int opened = strncmp(address, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0
+    int opened = starts_with(address, UNIX_PREFIX)
                      ? open_unix(address + strlen(UNIX_PREFIX), opening)
                      : open_internet(address, opening, &cause);
     if (opened < 0) {

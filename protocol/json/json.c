@@ -101,7 +101,7 @@ void json_append_primitive(Buffer *out, Type type, uint64_t bits) {
 cJSON *json_primitive(Type type, uint64_t bits) {
     AUTO_BUFFER Buffer encoded = {0};
     json_append_primitive(&encoded, type, bits);
-    bool would_round = (type == TYPE_FLOAT || type == TYPE_DOUBLE) && encoded.bytes[0] != '"';
+    bool would_round = type_is_floating(type) && encoded.bytes[0] != '"';
     return would_round ? cJSON_CreateRaw(encoded.bytes) : json_parse(encoded.bytes, encoded.length);
 }
 
@@ -173,9 +173,9 @@ static bool read_floating(const cJSON *item, double *value) {
         return true;
     }
     const char *text = cJSON_IsString(item) ? item->valuestring : "";
-    bool undefined = strcmp(text, "NaN") == 0;
+    bool undefined = same_text(text, "NaN");
     *value = undefined ? NAN : *text == '-' ? -INFINITY : INFINITY;
-    return undefined || strcmp(text + (*text == '-'), "Infinity") == 0;
+    return undefined || same_text(text + (*text == '-'), "Infinity");
 }
 
 static bool read_long(const char *text, uint64_t *bits) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "include/target.h"
+#include "protocol/bytecode/class_format.h"
 #include "protocol/jdwp/codec.h"
 
 typedef struct Outbox Outbox;
@@ -37,13 +38,6 @@ JDWP_COMMANDS(X)
 /* Each calls the target, and returns from the handler if that fails. */
 #define ASK(operation, ...) JDWP_TRY(command->operations->operation(&command->call, __VA_ARGS__))
 #define TELL(operation, ...) JDWP_TRY(command->control->operation(&command->call, __VA_ARGS__))
-
-enum {
-    MODIFIER_STATIC = 0x8,
-    MODIFIER_NATIVE = 0x100,
-    MODIFIER_ABSTRACT = 0x400,
-    MODIFIER_SYNTHETIC = 0x1000
-};
 
 /* Each reads an id and checks what it names. */
 JdwpError command_class(Command *command, JdwpId *id, TargetClass *out);

@@ -30,8 +30,8 @@ const char server_options_help[] =
 #undef X
 
 static bool parse_flag(const char *value, bool *out) {
-    *out = strcmp(value, "y") == 0;
-    return *out || strcmp(value, "n") == 0;
+    *out = same_text(value, "y");
+    return *out || same_text(value, "n");
 }
 
 static bool parse_text(const char *value, const char **out) {
@@ -49,7 +49,7 @@ static bool parse_number(const char *value, int *out) {
 static bool parse_option(const char *option, const char *value, ServerOptions *options,
                          Buffer *error) {
 #define X(name, form, member, values, meaning)                                     \
-    if (strcmp(option, #name) == 0) {                                              \
+    if (same_text(option, #name)) {                                                \
         bool is_valid = parse_##form(value, &options->member);                     \
         if (!is_valid) {                                                           \
             buffer_format(error, "%s takes %s, not \"%s\"", #name, values, value); \
@@ -58,15 +58,15 @@ static bool parse_option(const char *option, const char *value, ServerOptions *o
     }
     OPTIONS(X)
 #undef X
-    if (strcmp(option, "transport") == 0) {
-        bool is_socket = strcmp(value, "dt_socket") == 0;
+    if (same_text(option, "transport")) {
+        bool is_socket = same_text(value, "dt_socket");
         if (!is_socket) {
             buffer_format(error, "the only transport is dt_socket, not \"%s\"", value);
         }
         return is_socket;
     }
     for (size_t i = 0; i < COUNT_OF(accepted_options); i++) {
-        if (strcmp(option, accepted_options[i]) == 0) {
+        if (same_text(option, accepted_options[i])) {
             return true;
         }
     }
@@ -105,7 +105,7 @@ static const char *find_conflict(const ServerOptions *options) {
 }
 
 bool server_options_parse(const char *text, Arena *arena, ServerOptions *options, Buffer *error) {
-    *options = (ServerOptions){.suspends = true, .wants_help = strcmp(text, "help") == 0};
+    *options = (ServerOptions){.suspends = true, .wants_help = same_text(text, "help")};
     if (options->wants_help) {
         return true;
     }

@@ -126,8 +126,7 @@ static JdwpError put_members(Command *command, ListMembers *list, bool with_gene
             command_put_name(command, member->generic_signature);
         }
         jdwp_put_int(command->out,
-                     member->modifiers |
-                         (member->modifiers & MODIFIER_SYNTHETIC ? SYNTHETIC_MARK : 0));
+                     member->modifiers | (member->modifiers & ACC_SYNTHETIC ? SYNTHETIC_MARK : 0));
     }
     return JDWP_OK;
 }

@@ -148,7 +148,7 @@ JdwpError serve_StackFrame_ThisObject(Command *command) {
     JDWP_TRY(read_frame(command, &frame));
     TargetMethod method = {0};
     ASK(describe_method, frame.about.location.method, &method);
-    if (method.member.modifiers & (MODIFIER_STATIC | MODIFIER_NATIVE)) {
+    if (method.member.modifiers & (ACC_STATIC | ACC_NATIVE)) {
         command_put_object(command, (JdwpValue){0});
         return JDWP_OK;
     }

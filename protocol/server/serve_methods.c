@@ -5,11 +5,11 @@
 JdwpError serve_Method_LineTable(Command *command) {
     TargetMethod method;
     JDWP_TRY(command_method(command, &method));
-    if (method.member.modifiers & MODIFIER_NATIVE) {
+    if (method.member.modifiers & ACC_NATIVE) {
         return JDWP_ERROR_NATIVE_METHOD;
     }
     /* A method whose code a dump left out still has a start, where an IDE may set a breakpoint. */
-    bool is_abstract = method.member.modifiers & MODIFIER_ABSTRACT;
+    bool is_abstract = method.member.modifiers & ACC_ABSTRACT;
     jdwp_put_long(command->out, is_abstract ? -1 : 0);
     jdwp_put_long(command->out, is_abstract ? -1 : (int64_t)LARGER(method.code.length, 1) - 1);
     jdwp_put_int(command->out, (int32_t)method.lines.count);
@@ -23,13 +23,13 @@ JdwpError serve_Method_LineTable(Command *command) {
 static JdwpError put_variables(Command *command, bool with_generic) {
     TargetMethod method;
     JDWP_TRY(command_method(command, &method));
-    if (method.member.modifiers & MODIFIER_NATIVE) {
+    if (method.member.modifiers & ACC_NATIVE) {
         return JDWP_ERROR_NATIVE_METHOD;
     }
     if (!method.has_variables) {
         return JDWP_ERROR_ABSENT_INFORMATION;
     }
-    unsigned receiver = !(method.member.modifiers & MODIFIER_STATIC);
+    unsigned receiver = !(method.member.modifiers & ACC_STATIC);
     jdwp_put_int(command->out,
                  (int32_t)(receiver + descriptor_argument_slots(method.member.descriptor)));
     jdwp_put_int(command->out, (int32_t)method.variables.count);
@@ -57,7 +57,7 @@ JdwpError serve_Method_VariableTableWithGeneric(Command *command) {
 JdwpError serve_Method_Bytecodes(Command *command) {
     TargetMethod method;
     JDWP_TRY(command_method(command, &method));
-    if (!method.code.length && !(method.member.modifiers & (MODIFIER_NATIVE | MODIFIER_ABSTRACT))) {
+    if (!method.code.length && !(method.member.modifiers & (ACC_NATIVE | ACC_ABSTRACT))) {
         return JDWP_ERROR_NOT_CAPTURED;
     }
     jdwp_put_bytes(command->out, method.code.bytes, method.code.length);

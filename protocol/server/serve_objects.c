@@ -13,7 +13,7 @@ JdwpError command_get_fields(Command *command, JdwpId object) {
     for (size_t i = 0; i < count; i++) {
         TargetMember field = {0};
         ASK(describe_field, jdwp_read_id(&command->in), &field);
-        bool is_static = field.modifiers & MODIFIER_STATIC;
+        bool is_static = field.modifiers & ACC_STATIC;
         if (!object && !is_static) {
             return JDWP_ERROR_INVALID_FIELDID;
         }
@@ -28,7 +28,7 @@ JdwpError command_set_fields(Command *command, JdwpId object) {
     for (size_t left = jdwp_read_count(&command->in); left; left--) {
         TargetMember field = {0};
         ASK(describe_field, jdwp_read_id(&command->in), &field);
-        bool is_static = field.modifiers & MODIFIER_STATIC;
+        bool is_static = field.modifiers & ACC_STATIC;
         JdwpValue value = jdwp_read_untagged(&command->in, field.descriptor[0]);
         if (command->in.failed) {
             break;

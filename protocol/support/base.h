@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -34,6 +35,14 @@ char *format_string(const char *format, ...) PRINTF_LIKE(1) __attribute__((retur
 void free_pointee(void *pointer_to_pointer);
 
 uint64_t monotonic_nanoseconds(void);
+
+static inline bool same_text(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+static inline bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 /* The alignment is a power of two. */
 static inline size_t align_up(size_t size, size_t alignment) {

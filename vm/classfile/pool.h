@@ -3,29 +3,9 @@
 #pragma once
 
 #include "protocol/bytecode/bytecode.h"
+#include "protocol/bytecode/class_format.h"
 #include "protocol/support/table.h"
 #include "vm/classfile/symbol.h"
-
-typedef enum __attribute__((packed)) ConstantTag {
-    CONSTANT_UNUSED = 0,
-    CONSTANT_UTF8 = 1,
-    CONSTANT_INTEGER = 3,
-    CONSTANT_FLOAT = 4,
-    CONSTANT_LONG = 5,
-    CONSTANT_DOUBLE = 6,
-    CONSTANT_CLASS = 7,
-    CONSTANT_STRING = 8,
-    CONSTANT_FIELD = 9,
-    CONSTANT_METHOD = 10,
-    CONSTANT_INTERFACE_METHOD = 11,
-    CONSTANT_NAME_AND_TYPE = 12,
-    CONSTANT_METHOD_HANDLE = 15,
-    CONSTANT_METHOD_TYPE = 16,
-    CONSTANT_DYNAMIC = 17,
-    CONSTANT_INVOKE_DYNAMIC = 18,
-    CONSTANT_MODULE = 19,
-    CONSTANT_PACKAGE = 20,
-} ConstantTag;
 
 typedef enum ReferenceKind {
     REF_GET_FIELD = 1,

@@ -184,7 +184,7 @@ static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspend
 static bool is_awaited(Occurrence *occurrence) {
     AUTO_RELEASE Arena arena = {0};
     const char *name = agent.options.on_throw;
-    if (name && strcmp(class_name(&arena, object_class(*occurrence->object)), name) == 0) {
+    if (name && same_text(class_name(&arena, object_class(*occurrence->object)), name)) {
         return true;
     }
     occurrence_find_catch(occurrence);
@@ -218,7 +218,7 @@ static bool read_options(void) {
         exit(EXIT_SUCCESS);
     }
     const char *path = agent.options.trace;
-    if (path && !(agent.trace = strcmp(path, "-") == 0 ? stderr : open_private_file(path))) {
+    if (path && !(agent.trace = same_text(path, "-") ? stderr : open_private_file(path))) {
         buffer_format(&error, "cannot write the trace to %s: %s", path, strerror(errno));
         return complain("option", &error);
     }

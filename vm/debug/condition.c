@@ -104,7 +104,7 @@ static HostClass *find_class(Evaluation *evaluation, HostClass *from, const char
     AUTO_RELEASE Arena arena = {0};
     ClassList classes = found ? (ClassList){0} : loaders_list_classes(&arena);
     VECTOR_EACH (class, &classes) {
-        if (!found && strcmp(descriptor_of(evaluation, (HostClass *)*class), descriptor) == 0) {
+        if (!found && same_text(descriptor_of(evaluation, (HostClass *)*class), descriptor)) {
             found = *class;
         }
     }

@@ -27,10 +27,6 @@ static JdwpValue held_value(Type type, Value value) {
     return ids_typed_value(type ? type : TYPE_VOID, value);
 }
 
-static JdwpBytes text_of(const char *text) {
-    return (JdwpBytes){text, strlen(text)};
-}
-
 /* Gives ids to just those parts that the kind's layout sends. */
 static JdwpEvent describe(const Occurrence *occurrence, const Request *request, Arena *arena) {
     const char *layout = jdwp_event_info(request->kind).layout;
@@ -76,7 +72,7 @@ static JdwpEvent describe(const Occurrence *occurrence, const Request *request, 
 static JdwpEvent as_message(JdwpEvent event, uint8_t kind, const char *text) {
     event.kind = JDWP_EVENT_MESSAGE;
     event.flag = kind;
-    event.text = text_of(text);
+    event.text = text_bytes(text);
     return event;
 }
 

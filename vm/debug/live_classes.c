@@ -32,10 +32,10 @@ static bool is_prepared(const Class *class) {
 static bool has_signature(const Class *class, const char *signature) {
     const Symbol *name = class->name;
     if (class_is_array(class)) {
-        return strcmp(name->text, signature) == 0;
+        return same_text(name->text, signature);
     }
     return signature[0] == 'L' && strncmp(signature + 1, name->text, name->length) == 0 &&
-           strcmp(signature + 1 + name->length, ";") == 0;
+           same_text(signature + 1 + name->length, ";");
 }
 
 static void add_arrays(Arena *arena, const Class *component, ClassList *classes) {

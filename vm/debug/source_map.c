@@ -80,7 +80,7 @@ static LineRanges read_ranges(const Class *class, const char *stratum, Arena *ar
         if (reader.line_number == DEFAULT_STRATUM_LINE && !stratum) {
             stratum = line;
         }
-        if (reader.section == 'L' && stratum && strcmp(reader.stratum, stratum) == 0) {
+        if (reader.section == 'L' && stratum && same_text(reader.stratum, stratum)) {
             LineRange range = {.source = strtol(line, &line, 10)};
             range.file = take_number(&line, '#', ranges.count ? VECTOR_LAST(&ranges).file : 0);
             range.count = take_number(&line, ',', 1);

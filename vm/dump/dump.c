@@ -61,10 +61,10 @@ static struct {
 } dumps = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static bool add_trigger(const char *word) {
-    bool *flag = strcmp(word, "overflow") == 0   ? &dumps.on_overflow
-                 : strcmp(word, "oom") == 0      ? &dumps.on_out_of_memory
-                 : strcmp(word, "uncaught") == 0 ? &dumps.on_uncaught
-                                                 : NULL;
+    bool *flag = same_text(word, "overflow")   ? &dumps.on_overflow
+                 : same_text(word, "oom")      ? &dumps.on_out_of_memory
+                 : same_text(word, "uncaught") ? &dumps.on_uncaught
+                                               : NULL;
     if (flag) {
         *flag = true;
         return true;
@@ -86,7 +86,7 @@ static bool add_trigger(const char *word) {
 
 bool dump_initialize(void) {
     AUTO_FREE char *list = format_string("%s", options.dump_on ? options.dump_on : "overflow");
-    for (char *rest = strcmp(list, "none") == 0 ? NULL : list; rest;) {
+    for (char *rest = same_text(list, "none") ? NULL : list; rest;) {
         if (!add_trigger(strsep(&rest, ","))) {
             return false;
         }
@@ -328,8 +328,8 @@ static bool is_named(const Class *class) {
     for (; class; class = class->super) {
         const char *nested = strrchr(class->name->text, '$');
         VECTOR_EACH (name, &dumps.class_names) {
-            if (strcmp(*name, class->name->text) == 0 || strcmp(*name, simple_name(class)) == 0 ||
-                (nested && strcmp(*name, nested + 1) == 0)) {
+            if (same_text(*name, class->name->text) || same_text(*name, simple_name(class)) ||
+                (nested && same_text(*name, nested + 1))) {
                 return true;
             }
         }

@@ -73,7 +73,7 @@ static uint64_t append_object(Reporter *reporter, Buffer *out, JdwpId id) {
     JdwpValue content = {0};
     if (boxed && ASK(fields, object.class_id, &fields)) {
         VECTOR_EACH (field, &fields) {
-            if (strcmp(field->name, "value") == 0 && ASK(read_field, id, field->id, &content)) {
+            if (same_text(field->name, "value") && ASK(read_field, id, field->id, &content)) {
                 text_show_primitive(out, host_value(boxed, content.bits));
                 return content.bits;
             }
@@ -112,7 +112,7 @@ static OverflowArguments arguments_at(void *context, uint32_t index, UNUSED bool
     if (!ASK(frame_values, reporter->thread, index, &values) || bci < 0) {
         return arguments;
     }
-    size_t slot = !(method.member.modifiers & DUMP_STATIC);
+    size_t slot = !(method.member.modifiers & ACC_STATIC);
     if (slot) {
         VECTOR_PUSH_IN(arena, &arguments,
                        argument_of(reporter, "this", TYPE_REFERENCE, values.slots.items[0]));

@@ -89,8 +89,7 @@ uint64_t throw_recursion_signature(Thread *thread) {
     for (int i = 0; more && i < SIGNATURE_FRAMES; i++, more = frame_next(&frame)) {
         /* Hidden frames and reflection's accessors change as the library warms up. */
         const Method *method = frame.method;
-        if (method->traits & TRAIT_HIDDEN ||
-            strncmp(method->holder->name->text, REFLECTION, strlen(REFLECTION)) == 0) {
+        if (method->traits & TRAIT_HIDDEN || starts_with(method->holder->name->text, REFLECTION)) {
             continue;
         }
         uintptr_t count = (uintptr_t)table_get(&counts, (uintptr_t)method) + 1;

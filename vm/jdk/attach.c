@@ -65,7 +65,7 @@ static bool dump_threads(Thread *thread, UNUSED char **arguments, Buffer *reply)
 }
 
 static bool load_agent(Thread *thread, char **arguments, Buffer *reply) {
-    if (strcmp(arguments[0], "instrument") != 0) {
+    if (!same_text(arguments[0], "instrument")) {
         buffer_append_text(reply, "Vitro runs no native agents\n");
         return false;
     }
@@ -108,9 +108,9 @@ static const AttachCommand commands[] = {
 };
 
 static bool run_command(Thread *thread, char **words, Buffer *reply) {
-    const char *name = strcmp(words[1], "jcmd") == 0 ? strsep(&words[2], " ") : words[1];
+    const char *name = same_text(words[1], "jcmd") ? strsep(&words[2], " ") : words[1];
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(commands[i].name, name) == 0) {
+        if (same_text(commands[i].name, name)) {
             HANDLE_SCOPE(thread);
             bool done = commands[i].run(thread, words + 2, reply);
             return !exception_take(thread) && done;

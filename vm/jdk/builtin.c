@@ -8,9 +8,9 @@ extern const BuiltinEntry __start_builtins[] __attribute__((visibility("hidden")
 extern const BuiltinEntry __stop_builtins[] __attribute__((visibility("hidden")));
 
 static bool matches(const BuiltinEntry *entry, const Method *method) {
-    return entry->name[0] == method->name->text[0] && !strcmp(entry->name, method->name->text) &&
-           !strcmp(entry->class_name, method->holder->name->text) &&
-           (!entry->descriptor || !strcmp(entry->descriptor, method->descriptor->text));
+    return entry->name[0] == method->name->text[0] && same_text(entry->name, method->name->text) &&
+           same_text(entry->class_name, method->holder->name->text) &&
+           (!entry->descriptor || same_text(entry->descriptor, method->descriptor->text));
 }
 
 Builtin builtin_find(const Method *method) {

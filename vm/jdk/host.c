@@ -113,7 +113,8 @@ static unsigned read_processor_quota(void) {
     return quota > 0 && period > 0 ? (quota + period - 1) / period : 0;
 }
 
-unsigned host_processors(void) {
+/* Runtime.availableProcessors: within the process's affinity and its container's quota. */
+static unsigned host_processors(void) {
     static _Atomic int quota = -1;
     if (options.processors) {
         return options.processors;

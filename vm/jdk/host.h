@@ -3,8 +3,5 @@
 
 #include "vm/runtime/types.h"
 
-/* Runtime.availableProcessors: within the process's affinity and its container's quota. */
-unsigned host_processors(void);
-
 /* Into a java.util.Properties; a NULL value is an empty one. */
 void host_put_property(Thread *thread, Handle properties, const char *key, const char *value);

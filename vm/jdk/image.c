@@ -146,7 +146,7 @@ bool image_open(void) {
 /* The library's own reader shares the mapping. */
 BUILTIN(share_mapping, "jdk/internal/jimage/NativeImageBuffer", "getNativeMap", NULL) {
     AUTO_FREE char *path = string_text(slots[0].object);
-    if (!path || strcmp(path, image.path) != 0) {
+    if (!path || !same_text(path, image.path)) {
         return NO_VALUE;
     }
     Class *buffer = boot_class(thread, "java/nio/DirectByteBuffer");

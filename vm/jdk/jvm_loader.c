@@ -55,7 +55,7 @@ JNIEXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name) 
 JNIEXPORT jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *name) {
     ENTER_VM(env);
     for (size_t type = 0; type < TYPE_COUNT; type++) {
-        if (primitive_classes[type] && !strcmp(type_info[type].name, name)) {
+        if (primitive_classes[type] && same_text(type_info[type].name, name)) {
             return class_result(thread, primitive_classes[type]);
         }
     }

@@ -63,7 +63,7 @@ static void complete_early_mirrors(void) {
 }
 
 static bool check_package_name(Thread *thread, const Loader *loader, const Symbol *name) {
-    bool reserved = !strcmp(name->text, "java") || !strncmp(name->text, "java/", strlen("java/"));
+    bool reserved = same_text(name->text, "java") || starts_with(name->text, "java/");
     if (!reserved || loader_is_privileged(loader)) {
         return true;
     }

@@ -38,7 +38,7 @@ static Class **const entries = (Class **)&known;
 
 Class **known_entry(const Symbol *name) {
     for (size_t i = 0; i < COUNT_OF(class_names); i++) {
-        if (!strcmp(class_names[i], name->text)) {
+        if (same_text(class_names[i], name->text)) {
             return &entries[i];
         }
     }
@@ -57,7 +57,7 @@ unsigned known_injected_fields(Class **entry, InjectedField *fields) {
 
 static uint32_t offset_of(const Class *class, const char *name) {
     for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
-        if (!strcmp(field->name->text, name)) {
+        if (same_text(field->name->text, name)) {
             return field->offset;
         }
     }

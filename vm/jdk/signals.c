@@ -133,9 +133,9 @@ JNIEXPORT jint JVM_FindSignal(const char *name) {
     name += strncmp(name, "SIG", 3) == 0 ? 3 : 0;
     for (int number = 1; number < NSIG; number++) {
         const char *known_name = sigabbrev_np(number);
-        if (known_name && strcmp(name, known_name) == 0) {
+        if (known_name && same_text(name, known_name)) {
             return number;
         }
     }
-    return strcmp(name, "IO") == 0 ? SIGIO : -1;
+    return same_text(name, "IO") ? SIGIO : -1;
 }

@@ -26,7 +26,7 @@ static const char *name_of(Graph *graph) {
 }
 
 static void inspect(Graph *graph, const char *pass) {
-    if (jit_settings.print_graphs && !strcmp(jit_settings.print_graphs, name_of(graph))) {
+    if (jit_settings.print_graphs && same_text(jit_settings.print_graphs, name_of(graph))) {
         AUTO_BUFFER Buffer text = {0};
         graph_print(graph, &text);
         fprintf(stderr, "%s after %s:\n%s\n", name_of(graph), pass, buffer_text(&text));

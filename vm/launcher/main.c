@@ -55,14 +55,14 @@ static Arguments *expand_arguments(int count, char **typed) {
 }
 
 static bool selects_another_vm(const char *option) {
-    return strcmp(option, "-server") == 0 || strcmp(option, "-client") == 0 ||
-           strcmp(option, "-zero") == 0;
+    return same_text(option, "-server") || same_text(option, "-client") ||
+           same_text(option, "-zero");
 }
 
 /* libjli may restart the launcher, whose arguments have then been through here already. */
 static void add_vm_option(Arguments *out, char *option, const char *next) {
     size_t size;
-    bool is_enlarged = strncmp(next, JAVA_STACK_OPTION, strlen(JAVA_STACK_OPTION)) == 0;
+    bool is_enlarged = starts_with(next, JAVA_STACK_OPTION);
     if (!is_enlarged && strncmp(option, "-Xss", 4) == 0 && size_parse(option + 4, &size) &&
         size <= GIB) {
         VECTOR_PUSH(out, format_string("-Xss%zu", main_native_stack_size(size)));
@@ -96,7 +96,7 @@ static int fail(const char *reason) {
 
 int main(int count, char **typed) {
     /* Called as the JDK home's `java`, the help is java's own. */
-    if (strcmp(basename(typed[0]), "java") != 0 && help_is_wanted(count, typed)) {
+    if (!same_text(basename(typed[0]), "java") && help_is_wanted(count, typed)) {
         fputs(help_text, count > 1 ? stdout : stderr);
         return count > 1 ? 0 : 1;
     }

@@ -108,8 +108,8 @@ static BootFile read_from_entries(const char *module, const char *name) {
     BootFile file = {0};
     pthread_mutex_lock(&entries_lock);
     VECTOR_EACH (entry, &entries) {
-        if (!file.bytes.data &&
-            (module && entry->module ? !strcmp(module, entry->module) : module == entry->module)) {
+        if (!file.bytes.data && (module && entry->module ? same_text(module, entry->module)
+                                                         : module == entry->module)) {
             file = (BootFile){entry->jar ? read_from_jar(entry->jar, name)
                                          : read_from_folder(entry->path, name),
                               entry->path};

@@ -78,7 +78,7 @@ static bool constrain(const Symbol *name, const Loader *first, const Loader *sec
 /* The next class name in a descriptor on which loaders could disagree, or NULL. Only the JDK's own
    loaders define classes under java/. */
 static const char *next_open_name(const char *rest) {
-    while ((rest = strchr(rest, 'L')) && strncmp(++rest, "java/", strlen("java/")) == 0) {
+    while ((rest = strchr(rest, 'L')) && starts_with(++rest, "java/")) {
         rest = strchr(rest, ';');
     }
     return rest;

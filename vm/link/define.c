@@ -59,7 +59,7 @@ static bool check_name(Thread *thread, const Class *class, const Definition *def
                   definition->name->text, name);
         return false;
     }
-    if (!strncmp(name, "java/", strlen("java/")) && !loader_is_privileged(class->loader)) {
+    if (starts_with(name, "java/") && !loader_is_privileged(class->loader)) {
         AUTO_RELEASE Arena arena = {0};
         throw_new(
             thread, "java/lang/SecurityException", "Prohibited package name: %s",

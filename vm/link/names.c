@@ -45,9 +45,8 @@ const char *loader_name(Arena *arena, const Loader *loader) {
 
 /* The JDK's own modules are named without their version. */
 static bool shows_version(const Module *module) {
-    return module->version &&
-           !(module->location && !strncmp(module->location->text, "jrt:/", strlen("jrt:/")) &&
-             loader_is_privileged(module->loader));
+    return module->version && !(module->location && starts_with(module->location->text, "jrt:/") &&
+                                loader_is_privileged(module->loader));
 }
 
 static const char *module_place(Arena *arena, const Class *class) {
@@ -92,7 +91,7 @@ const char *class_place_with_parent(Arena *arena, const Class *class) {
     const char *place = class_place(arena, class);
     Object *loader = handle_get(class->loader->object);
     const char *builtin = "jdk/internal/loader/ClassLoaders$";
-    if (!loader || strncmp(object_class(loader)->name->text, builtin, strlen(builtin)) == 0) {
+    if (!loader || starts_with(object_class(loader)->name->text, builtin)) {
         return place;
     }
     Object *parent = object_get(loader, offsets.ClassLoader_parent);

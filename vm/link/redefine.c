@@ -180,7 +180,7 @@ static RedefineResult parse(Swap *swap, Bytes file) {
         return REDEFINE_DONE;
     }
     AUTO_FREE char *message = failure.message;
-    bool bad_version = strcmp(failure.error_class, "java/lang/UnsupportedClassVersionError") == 0;
+    bool bad_version = same_text(failure.error_class, "java/lang/UnsupportedClassVersionError");
     return refuse(swap, bad_version ? REDEFINE_BAD_VERSION : REDEFINE_BAD_FORMAT, "%s", message);
 }
 

@@ -86,7 +86,7 @@ void throw_class_cast(Thread *thread, const Class *from, const Class *to) {
 bool exception_is(const Thread *thread, const char *class_name) {
     for (const Class *class = thread->exception ? object_class(thread->exception) : NULL; class;
          class = class->super) {
-        if (class->loader == &boot_loader && !strcmp(class->name->text, class_name)) {
+        if (class->loader == &boot_loader && same_text(class->name->text, class_name)) {
             return true;
         }
     }

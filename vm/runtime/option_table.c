@@ -30,8 +30,7 @@ static const char *define_property(const char *value) {
     }
     size_t length = strcspn(value, "=");
     property_set(strndup(value, length), value + length + (value[length] == '='));
-    if (strncmp(value, "com.sun.management", strlen("com.sun.management")) == 0 &&
-        !options.management_agent) {
+    if (starts_with(value, "com.sun.management") && !options.management_agent) {
         options.management_agent = true;
         property_add_numbered("jdk.module.addmods", "jdk.management.agent");
     }
@@ -109,7 +108,7 @@ static const char *set_assertions(const char *value, bool enabled) {
     }
     const char *name = value + 1;
     size_t length = strlen(name);
-    bool package = length >= 3 && strcmp(name + length - 3, "...") == 0;
+    bool package = length >= 3 && same_text(name + length - 3, "...");
     AssertionRule rule = {strndup(name, package ? length - 3 : length), package, enabled};
     VECTOR_PUSH(&options.assertion_rules, rule);
     return NULL;

@@ -23,11 +23,11 @@ static const char *match(const Option *option, const char *text) {
     switch (option->kind) {
     case OPTION_ON:
     case OPTION_OFF:
-        return strcmp(text, option->name) == 0 ? "" : NULL;
+        return same_text(text, option->name) ? "" : NULL;
     case OPTION_SWITCH: {
         const char *sign = after(text, "-XX:");
         bool has_sign = sign && (*sign == '+' || *sign == '-');
-        return has_sign && strcmp(sign + 1, option->name) == 0 ? sign : NULL;
+        return has_sign && same_text(sign + 1, option->name) ? sign : NULL;
     }
     default:
         return after(text, option->name);
@@ -172,7 +172,7 @@ bool options_parse(const char *const *given, size_t count, bool ignore_unknown) 
         return false;
     }
     VECTOR_EACH (word, &words) {
-        ignore_unknown |= strcmp(*word, "-XX:+IgnoreUnrecognizedVMOptions") == 0;
+        ignore_unknown |= same_text(*word, "-XX:+IgnoreUnrecognizedVMOptions");
     }
     VECTOR_EACH (word, &words) {
         /* The launcher's own -Xss sizes the native stack, and may exceed what a user can give. */

@@ -18,7 +18,7 @@
 
 static Property *find(const char *key) {
     VECTOR_EACH (property, &options.properties) {
-        if (strcmp(property->key, key) == 0) {
+        if (same_text(property->key, key)) {
             return property;
         }
     }

@@ -99,7 +99,6 @@ struct Thread {
     int kernel_id;
     size_t allocated_bytes; /* vm/heap's */
     void *jni;              /* vm/jdk's: local frames and the like */
-    void *agent_storage;    /* vm/jdk's */
     void *debug;            /* vm/debug's */
 };
 

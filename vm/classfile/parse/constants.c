@@ -117,7 +117,7 @@ static void check_references(Parser *parser, unsigned index) {
     }
 }
 
-static bool starts_with(const Parser *parser, unsigned index, uint8_t letter) {
+static bool has_initial(const Parser *parser, unsigned index, uint8_t letter) {
     Bytes text = pool_text(parser->pool, index);
     return text.length && text.data[0] == letter;
 }
@@ -134,7 +134,7 @@ static void check_name_and_type(Parser *parser, unsigned index) {
     unsigned descriptor = pool_operand(parser->pool, index, 1);
     check_not_empty(parser, descriptor);
     check_not_empty(parser, name);
-    if (starts_with(parser, descriptor, '(')) {
+    if (has_initial(parser, descriptor, '(')) {
         check_method_name(parser, name);
         check_method_descriptor(parser, name, descriptor);
     } else {
@@ -148,17 +148,17 @@ static unsigned member_name_index(const Parser *parser, unsigned member) {
 }
 
 static bool names_constructor(const Parser *parser, unsigned name) {
-    return starts_with(parser, name, '<') && pool_symbol(parser->pool, name) == SYMBOL("<init>");
+    return has_initial(parser, name, '<') && pool_symbol(parser->pool, name) == SYMBOL("<init>");
 }
 
 static void check_member(Parser *parser, unsigned index, const char *sort, bool is_method) {
     unsigned name = member_name_index(parser, index);
     unsigned descriptor = pool_operand(parser->pool, pool_operand(parser->pool, index, 1), 1);
-    if (starts_with(parser, descriptor, '(') != is_method) {
+    if (has_initial(parser, descriptor, '(') != is_method) {
         fail_descriptor(parser, sort, name, descriptor);
     }
     if (has_tag(parser, index, CONSTANT_METHOD)) {
-        REQUIRE(parser, !starts_with(parser, name, '<') || names_constructor(parser, name),
+        REQUIRE(parser, !has_initial(parser, name, '<') || names_constructor(parser, name),
                 "Bad method name at constant pool index %u", name);
     }
 }

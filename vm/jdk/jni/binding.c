@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
-#include <regex.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -56,10 +55,6 @@ static ffi_type *c_type_of(Type type) {
     return types[type];
 }
 
-static bool is_floating(Type type) {
-    return type == TYPE_FLOAT || type == TYPE_DOUBLE;
-}
-
 static NativeBinding *binding_of(Method *method) {
     NativeBinding *existing = __atomic_load_n(&method->native, __ATOMIC_ACQUIRE);
     if (existing) {
@@ -69,12 +64,12 @@ static NativeBinding *binding_of(Method *method) {
     NativeBinding *binding = metaspace_allocate(method->holder, sizeof *binding + count);
     ffi_type **types = METASPACE_ARRAY(method->holder, ffi_type *, count);
     types[0] = types[1] = &ffi_type_pointer;
-    binding->only_words = count <= MOST_WORD_ARGUMENTS && !is_floating(method->result);
+    binding->only_words = count <= MOST_WORD_ARGUMENTS && !type_is_floating(method->result);
     EACH_PARAMETER (parameter, method->descriptor->text) {
         Type type = type_of_letter(*parameter);
         types[HIDDEN_ARGUMENTS + binding->parameter_count] = c_type_of(type);
         binding->parameters[binding->parameter_count++] = type;
-        binding->only_words &= !is_floating(type);
+        binding->only_words &= !type_is_floating(type);
     }
     ffi_prep_cif(&binding->interface, FFI_DEFAULT_ABI, count, c_type_of(method->result), types);
     bool first = __atomic_compare_exchange_n(&method->native, &existing, binding, false,
@@ -163,22 +158,11 @@ static Method *find_wrapped(const Method *wrapper) {
     for (unsigned i = 0; i < class->method_count; i++) {
         Method *method = class->methods[i];
         if (method->access & ACC_NATIVE && method->descriptor == wrapper->descriptor &&
-            strcmp(without_prefixes(method->name->text), wrapper->name->text) == 0) {
+            same_text(without_prefixes(method->name->text), wrapper->name->text)) {
             return method;
         }
     }
     return NULL;
-}
-
-#define FIELD_PATTERN "\\[*([BCDFIJSZ]|L[^;]+;)"
-
-static bool is_method_descriptor(const char *text) {
-    regex_t pattern;
-    regcomp(&pattern, "^\\((" FIELD_PATTERN ")*\\)(V|" FIELD_PATTERN ")$",
-            REG_EXTENDED | REG_NOSUB);
-    bool matches = regexec(&pattern, text, 0, NULL, 0) == 0;
-    regfree(&pattern);
-    return matches;
 }
 
 static bool register_native(Thread *thread, Class *class, const JNINativeMethod *entry) {
@@ -191,7 +175,7 @@ static bool register_native(Thread *thread, Class *class, const JNINativeMethod 
         return true;
     }
     AUTO_RELEASE Arena arena = {0};
-    const char *text = is_method_descriptor(entry->signature)
+    const char *text = descriptor_is_method(entry->signature)
                            ? signature_name(&arena, named ? named->holder : class, name, descriptor)
                            : arena_format(&arena, "%s.%s%s", class_name(&arena, class), name->text,
                                           descriptor->text);

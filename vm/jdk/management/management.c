@@ -94,7 +94,7 @@ static VmFlag flag_at(Thread *thread, size_t index) {
 static size_t flag_index(const Object *name) {
     AUTO_FREE char *text = string_text(name);
     size_t index = 0;
-    while (index < COUNT_OF(FLAG_NAMES) && !(text && !strcmp(text, FLAG_NAMES[index]))) {
+    while (index < COUNT_OF(FLAG_NAMES) && !(text && same_text(text, FLAG_NAMES[index]))) {
         index++;
     }
     return index;

@@ -118,8 +118,7 @@ static bool is_trusted(const Field *field) {
     const char *name = holder->name->text;
     return field_is_immutable(field) ||
            (holder->loader == &boot_loader &&
-            (!strncmp(name, "java/lang/invoke/", strlen("java/lang/invoke/")) ||
-             !strncmp(name, "sun/invoke/", strlen("sun/invoke/")) ||
+            (starts_with(name, "java/lang/invoke/") || starts_with(name, "sun/invoke/") ||
              strstr(name, "FieldUpdater$")));
 }
 

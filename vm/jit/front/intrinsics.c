@@ -486,11 +486,11 @@ static const struct {
 
 static const Row *find_row(const Method *method) {
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
-        if (strcmp(classes[i].name, method->holder->name->text) != 0) {
+        if (!same_text(classes[i].name, method->holder->name->text)) {
             continue;
         }
         for (const Row *row = classes[i].rows; row->build; row++) {
-            if ((!row->name || !strcmp(row->name, method->name->text)) &&
+            if ((!row->name || same_text(row->name, method->name->text)) &&
                 (!row->descriptor ||
                  !strncmp(row->descriptor, method->descriptor->text, strlen(row->descriptor)))) {
                 return row;

@@ -30,7 +30,7 @@ static const char *const type_names[TYPE_COUNT] = {
     [TYPE_LONG] = "Long", [TYPE_REFERENCE] = "Reference", [TYPE_BOOLEAN] = "Boolean"};
 
 static bool skip(const char **text, const char *prefix) {
-    bool matches = !strncmp(*text, prefix, strlen(prefix));
+    bool matches = starts_with(*text, prefix);
     *text += matches ? strlen(prefix) : 0;
     return matches;
 }
@@ -53,7 +53,7 @@ static bool build_access(Builder *builder, const Call *call, Operation operation
                        .index = call->arguments[OFFSET],
                        .type = type,
                        .alias = ALIAS_RAW};
-    bool is_plain = !*ordering || !strcmp(ordering, "Unaligned");
+    bool is_plain = !*ordering || same_text(ordering, "Unaligned");
     if (operation == IR_LOAD) {
         *result = build_load(builder, address);
         if (type == TYPE_BOOLEAN) {
@@ -61,7 +61,7 @@ static bool build_access(Builder *builder, const Call *call, Operation operation
         }
     } else if (operation == IR_STORE) {
         build_write(builder, IR_STORE, address, call->arguments[FIRST_VALUE], NULL);
-        if (!strcmp(ordering, "Volatile")) {
+        if (same_text(ordering, "Volatile")) {
             build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL);
         }
     } else if (type == TYPE_INT || type == TYPE_LONG || type == TYPE_REFERENCE) {
@@ -90,13 +90,13 @@ static bool allocate_instance(Builder *builder, Node *mirror, Node **result) {
 bool build_unsafe(Builder *builder, const Call *call, UNUSED intptr_t detail, Node **result) {
     const char *name = call->method->name->text;
     if (strstr(name, "Fence")) {
-        if (!strcmp(name, "fullFence")) {
+        if (same_text(name, "fullFence")) {
             build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL);
         }
         forget_memory(builder, ALIAS_RAW);
         return true;
     }
-    if (!strcmp(name, "allocateInstance")) {
+    if (same_text(name, "allocateInstance")) {
         return allocate_instance(builder, call->arguments[1], result);
     }
     const Verb *verb = verbs;

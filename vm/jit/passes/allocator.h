@@ -42,9 +42,6 @@ static inline void assignment_put(Assignment *assignment, unsigned place, Node *
     assignment->dirty = (assignment->dirty & ~(1U << place)) | (uint32_t)dirty << place;
 }
 
-/* NOWHERE when the value is in no register. */
-Location assignment_find(const Assignment *assignment, const Node *value);
-
 /* ---- registers.c ---- */
 
 Location slot_of(Allocator *allocator, Node *value);

@@ -5,7 +5,8 @@
 enum { GENERAL_SPARE = 2, VECTOR_SPARE = 4, SMALL_LOOP_SPARE = 3 };
 enum { SMALL_LOOP = 32 /* positions */, UNUSED_IN_LOOP = 1 << 20 };
 
-Location assignment_find(const Assignment *assignment, const Node *value) {
+/* NOWHERE when the value is in no register. */
+static Location assignment_find(const Assignment *assignment, const Node *value) {
     EACH_REGISTER(place, assignment->occupied) {
         if (assignment->values[place] == value) {
             return place;

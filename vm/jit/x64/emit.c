@@ -123,7 +123,8 @@ Detour emit_detour(Emitter *emitter, const Node *node, void (*emit)(Emitter *, c
     return detour;
 }
 
-void emit_site(Emitter *emitter, const Node *node) {
+/* The call that has just been emitted is where the node stops. */
+static void emit_site(Emitter *emitter, const Node *node) {
     const Block *block = node->block;
     bool is_call = node_has(node, CALLS);
     bool lands = is_call && block->end->operation == IR_FORK && VECTOR_LAST(&block->nodes) == node;

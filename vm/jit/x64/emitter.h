@@ -27,8 +27,6 @@ struct Emitter {
 /* ---- emit.c ---- */
 
 Detour emit_detour(Emitter *emitter, const Node *node, void (*emit)(Emitter *, const Detour *));
-/* The call that has just been emitted is where the node stops. */
-void emit_site(Emitter *emitter, const Node *node);
 void emit_service(Emitter *emitter, const Node *node, Service service);
 void emit_constant(Emitter *emitter, unsigned reg, const Node *constant);
 /* Copies an input into a register, unless it is there. Keeps the flags. */

@@ -5,7 +5,7 @@
 #include "vm/link/loader.h"
 #include "vm/link/verify/verifier.h"
 
-Cell type_named(Verifier *verifier, const char *text, size_t length) {
+static Cell type_named(Verifier *verifier, const char *text, size_t length) {
     uint64_t key = hash_bytes(text, length) | 1;
     for (uintptr_t place; (place = (uintptr_t)table_get(&verifier->type_places, key)); key += 2) {
         const NamedType *type = &verifier->types.items[place];

@@ -87,7 +87,6 @@ typedef struct Verifier {
 /* ---- types.c ---- */
 
 void types_initialize(Verifier *verifier);
-Cell type_named(Verifier *verifier, const char *text, size_t length);
 Cell type_of_text(Verifier *verifier, const char *text);
 /* Of the class entry at this index. */
 Cell type_of_class(Verifier *verifier, unsigned index);
