@@ -230,10 +230,15 @@ static bool queue_arrivals(Session *session, ObjectHandle caller) {
             return any;
         }
         QueuedEvents *queued = memcpy(allocate_zeroed(sizeof arrival), &arrival, sizeof arrival);
-        if (settle_at_once(session, &queued->set, caller)) {
+        bool is_settled;
+        bool finished = TRY(is_settled = settle_at_once(session, &queued->set, caller));
+        if (finished && is_settled) {
             free_queued(queued);
         } else {
-            VECTOR_PUSH(&session->queue, queued);
+            VECTOR_PUSH(&session->queue, queued); /* after a failure too: they hold a suspension */
+        }
+        if (!finished) {
+            fail_again(last_failure());
         }
     }
 }

@@ -60,5 +60,5 @@ void overflow_describe(cJSON *into, Debuggee *debuggee, ObjectHandle thread) {
     }
     OverflowStack stack = {
         thread_name(debuggee, thread), depth, sites, frames, frame_at, arguments_at};
-    overflow_report(into, &stack, scratch());
+    overflow_report(into, &stack, scratch(), scratch_buffer());
 }

@@ -18,12 +18,12 @@ enum {
 typedef struct Report {
     const OverflowStack *stack;
     Arena *arena;
-    Buffer text;
+    Buffer *text;
     Recursion recursion;
 } Report;
 
 static void append_name(Report *report, const char *name) {
-    escape_text(&report->text, name, strlen(name), "");
+    escape_text(report->text, name, strlen(name), "");
 }
 
 static void describe_frame(Report *report, cJSON *list, uint32_t index, uint32_t count,
@@ -46,18 +46,18 @@ static void describe_frame(Report *report, cJSON *list, uint32_t index, uint32_t
     if (!is_shown) {
         return;
     }
-    buffer_append_text(&report->text, "    ");
+    buffer_append_text(report->text, "    ");
     append_name(report, arena_format(report->arena, "%s.%s", frame.class, frame.method));
     if (frame.file && frame.line >= 0) {
         append_name(report, arena_format(report->arena, " (%s:%d)", frame.file, frame.line));
     } else {
-        buffer_append_text(&report->text,
+        buffer_append_text(report->text,
                            bci < 0 ? " (native)" : arena_format(report->arena, " @%d", (int)bci));
     }
     if (count && !report->recursion.is_regular) {
-        buffer_format(&report->text, ", %u frames", count);
+        buffer_format(report->text, ", %u frames", count);
     }
-    buffer_append_byte(&report->text, '\n');
+    buffer_append_byte(report->text, '\n');
 }
 
 /* A long list keeps its two ends, around one line for the rest. */
@@ -65,14 +65,14 @@ static bool is_shown(Report *report, size_t position, size_t count, size_t lines
     size_t head = lines / 2;
     size_t tail = lines - head - 1;
     if (count > lines && position == head) {
-        buffer_format(&report->text, "    ... %zu more\n", count - head - tail);
+        buffer_format(report->text, "    ... %zu more\n", count - head - tail);
     }
     return count <= lines || position < head || position >= count - tail;
 }
 
 static void describe_frames(Report *report, cJSON *list, const char *title, uint32_t outer,
                             uint32_t count, size_t lines) {
-    buffer_append_text(&report->text, count ? title : "");
+    buffer_append_text(report->text, count ? title : "");
     for (uint32_t i = 0; i < count; i++) {
         describe_frame(report, list, outer - i, 0, is_shown(report, i, count, lines));
     }
@@ -82,10 +82,10 @@ static void describe_cycle(Report *report, cJSON *into) {
     const Recursion *recursion = &report->recursion;
     size_t count = recursion->members.count;
     if (recursion->is_regular) {
-        buffer_format(&report->text, "  Cycle of %zu frame%s, repeated %zu times:\n", count,
+        buffer_format(report->text, "  Cycle of %zu frame%s, repeated %zu times:\n", count,
                       count == 1 ? "" : "s", recursion->turns.count);
     } else {
-        buffer_append_text(&report->text, "  Recursion in no fixed order, through:\n");
+        buffer_append_text(report->text, "  Recursion in no fixed order, through:\n");
     }
     cJSON_AddBoolToObject(into, "regular", recursion->is_regular);
     cJSON_AddNumberToObject(into, "count", (double)recursion->turns.count);
@@ -103,20 +103,20 @@ static void describe_turn(Report *report, cJSON *into, const char *key, const ch
     cJSON *turn = cJSON_AddObjectToObject(into, key);
     cJSON_AddNumberToObject(turn, "index", index);
     cJSON *list = cJSON_AddArrayToObject(turn, "arguments");
-    buffer_format(&report->text, "  %s (frame %u): ", title, index);
+    buffer_format(report->text, "  %s (frame %u): ", title, index);
     append_name(report, stack->frame(stack->context, index).method);
-    buffer_append_byte(&report->text, '(');
+    buffer_append_byte(report->text, '(');
     OverflowArguments arguments = stack->arguments(stack->context, index, true);
     VECTOR_EACH (argument, &arguments) {
         cJSON *entry = cJSON_CreateObject();
         cJSON_AddItemToArray(list, entry);
         cJSON_AddStringToObject(entry, "name", argument->name);
         cJSON_AddStringToObject(entry, "text", argument->text);
-        buffer_append_text(&report->text, argument == arguments.items ? "" : ", ");
+        buffer_append_text(report->text, argument == arguments.items ? "" : ", ");
         append_name(report, argument->name);
-        buffer_format(&report->text, " = %s", argument->text);
+        buffer_format(report->text, " = %s", argument->text);
     }
-    buffer_append_text(&report->text, ")\n");
+    buffer_append_text(report->text, ")\n");
 }
 
 static uint64_t identity_of_turn(const Report *report, size_t turn) {
@@ -149,27 +149,25 @@ static void describe_verdict(Report *report, cJSON *into) {
                           distance ? cJSON_CreateNumber((double)distance) : cJSON_CreateNull());
     if (distance) {
         buffer_format(
-            &report->text,
+            report->text,
             "  The arguments repeat every %s: unless other state changes, it is endless.\n",
             distance == 1 ? "turn" : arena_format(report->arena, "%zu turns", distance));
     } else {
         buffer_append_text(
-            &report->text,
+            report->text,
             "  The arguments do not repeat: it is deep, or runs past its base case.\n");
     }
 }
 
-/* The report is built in place, so a describer that jumps out of it leaks at most the text. */
-void overflow_report(cJSON *into, const OverflowStack *stack, Arena *arena) {
-    Report report = {stack, arena, .recursion = recursion_find(stack->sites, stack->depth, arena)};
+void overflow_report(cJSON *into, const OverflowStack *stack, Arena *arena, Buffer *text) {
+    Report report = {stack, arena, text, recursion_find(stack->sites, stack->depth, arena)};
     const Recursion *recursion = &report.recursion;
     cJSON_AddStringToObject(into, "thread", stack->thread_name);
     cJSON_AddNumberToObject(into, "depth", stack->depth);
-    buffer_append_text(&report.text, "Thread \"");
+    buffer_append_text(text, "Thread \"");
     append_name(&report, stack->thread_name);
-    buffer_format(&report.text, "\" is %u frame%s deep", stack->depth,
-                  stack->depth == 1 ? "" : "s");
-    buffer_append_text(&report.text, recursion->turns.count ? ".\n" : ", with no recursion.\n");
+    buffer_format(text, "\" is %u frame%s deep", stack->depth, stack->depth == 1 ? "" : "s");
+    buffer_append_text(text, recursion->turns.count ? ".\n" : ", with no recursion.\n");
     if (recursion->turns.count) {
         uint32_t first = recursion->turns.items[0];
         describe_frames(&report, cJSON_AddArrayToObject(into, "lead_in"), "  Entered through:\n",
@@ -183,6 +181,5 @@ void overflow_report(cJSON *into, const OverflowStack *stack, Arena *arena) {
     } else {
         cJSON_AddArrayToObject(into, "cycle");
     }
-    cJSON_AddStringToObject(into, "text", buffer_text(&report.text));
-    buffer_free(&report.text);
+    cJSON_AddStringToObject(into, "text", buffer_text(text));
 }

@@ -36,5 +36,6 @@ typedef struct OverflowStack {
     OverflowArguments (*arguments)(void *context, uint32_t index, bool with_text);
 } OverflowStack;
 
-/* Adds the report's keys. `text` is the whole of it: one screen, safe for a terminal. */
-void overflow_report(cJSON *into, const OverflowStack *stack, Arena *arena);
+/* Adds the report's keys, and writes the whole of it to the empty `text`: one screen, safe for a
+   terminal. All memory is the caller's, so a describer may jump out. */
+void overflow_report(cJSON *into, const OverflowStack *stack, Arena *arena, Buffer *text);

@@ -153,7 +153,8 @@ char *report_overflow(Target *target, JdwpId thread) {
         frame_at,
         arguments_at};
     AUTO_JSON cJSON *report = cJSON_CreateObject();
-    overflow_report(report, &stack, &arena);
+    Buffer text = {0};
+    overflow_report(report, &stack, &arena, &text);
     buffer_free(&reporter->call.detail);
-    return format_string("%s", cJSON_GetStringValue(cJSON_GetObjectItem(report, "text")));
+    return text.bytes;
 }
