@@ -137,7 +137,8 @@ void build_trap(Builder *builder, Reason reason) {
 static void set_condition(Node *node, Test test) {
     node->condition = test.condition;
     node->non_null_input =
-        test.condition >= IF_INSTANCE && facts_of_object(test.left, node->block).non_null;
+        test.condition >= IF_EXACTLY ||
+        (test.condition >= IF_INSTANCE && facts_of_object(test.left, node->block).non_null);
 }
 
 Node *build_guard(Builder *builder, Test test, Reason reason) {
@@ -214,6 +215,16 @@ static void merge_object_facts(Node *phi, const EdgeList *join) {
     }
 }
 
+/* An object that is cast on every way in may have a type from here on that no one test gives it. */
+static void pin_if_cast(Builder *builder, const EdgeList *join, Node *object) {
+    VECTOR_EACH (edge, join) {
+        if (!facts_narrow_on_way(object, edge->block, builder->block)) {
+            return;
+        }
+    }
+    facts_pin(builder->graph, builder->block, object);
+}
+
 static Node *merge_value(Builder *builder, const EdgeList *join, unsigned index) {
     Node *first = join->items[0].values[index];
     bool same = true;
@@ -225,6 +236,9 @@ static Node *merge_value(Builder *builder, const EdgeList *join, unsigned index)
         same &= value == first;
     }
     if (same) {
+        if (first->kind == KIND_REFERENCE) {
+            pin_if_cast(builder, join, first);
+        }
         return first;
     }
     Node *phi = build_node(builder, IR_PHI, first->kind, join->count, NULL);

@@ -106,11 +106,21 @@ void build_store(Builder *builder, Address address, Node *value) {
     }
 }
 
+/* A value that was read from an object before a test of it may owe its type to that test. */
+static void pin_if_tested_since(Builder *builder, const Node *object, Node *value) {
+    if (object->facts && object->facts->id > value->id) {
+        facts_pin(builder->graph, builder->block, value);
+    }
+}
+
 Node *build_class_of(Builder *builder, Node *object) {
     ObjectFacts facts = facts_of_object(object, builder->block);
-    return facts.exact
-               ? build_class(builder, facts.class)
-               : build_word(builder, object, offsetof(Object, class), KIND_INT, ALIAS_IMMUTABLE);
+    if (facts.exact) {
+        return build_class(builder, facts.class);
+    }
+    Node *class = build_word(builder, object, offsetof(Object, class), KIND_INT, ALIAS_IMMUTABLE);
+    pin_if_tested_since(builder, object, class);
+    return class;
 }
 
 /* ---- Fields ---- */
@@ -171,6 +181,8 @@ static Field *resolved_field(const Scope *scope, const Bytecode *instruction) {
     return usable ? field : NULL;
 }
 
+/* Only a new load is described: past a cast that must fail, an earlier one of the same address may
+   be of another class's field. */
 static Node *load_field(Builder *builder, Node *object, Field *field) {
     Node *value = fold_field(builder, object, field);
     if (!value) {
@@ -178,14 +190,12 @@ static Node *load_field(Builder *builder, Node *object, Field *field) {
         value = build_load(builder, field_address(object, field, is_settled(builder, field)));
         if (value->id >= first_new) {
             declare_type(value, field->holder, field->descriptor->text);
+            value->non_null = field->holder == known.String && !field_is_static(field) &&
+                              field->offset == offsets.String_value;
         }
     }
     if (field->access & ACC_VOLATILE) {
         forget_memory(builder, ALIAS_RAW);
-    }
-    if (field->holder == known.String && field->offset == offsets.String_value &&
-        !field_is_static(field) && value->operation == IR_LOAD) {
-        value->non_null = true;
     }
     return value;
 }
@@ -226,8 +236,9 @@ Node *build_length(Builder *builder, Node *array) {
     if (node_is_constant(array) && array->class && class_is_array(array->class)) {
         return int_constant(builder, array_length(*array->object->handle));
     }
+    uint32_t first_new = builder->graph->node_count;
     Node *length = build_word(builder, array, offsetof(Array, length), KIND_INT, ALIAS_IMMUTABLE);
-    length->non_null = length->operation == IR_LOAD;
+    length->non_null |= length->id >= first_new;
     return length;
 }
 
@@ -260,9 +271,8 @@ void translate_array_load(Builder *builder, Type type) {
                 type == TYPE_REFERENCE ? facts_of_object(array, builder->block).class : NULL;
             element->class = class ? class->component : NULL;
             element->bounds = bounds;
-        } else if (type == TYPE_REFERENCE && array->facts && array->facts->id > element->id) {
-            /* It was read before a test of the array, which may be what gives it its type. */
-            facts_pin(builder->graph, builder->block, element);
+        } else if (type == TYPE_REFERENCE) {
+            pin_if_tested_since(builder, array, element);
         }
     }
     push(builder, element);

@@ -24,6 +24,22 @@ Node *facts_pin(Graph *graph, Block *block, Node *object) {
     return facts_imply(graph, block, (Test){IF_EQUAL, object, object});
 }
 
+static bool gives_type(const Node *fact) {
+    Condition condition = fact->condition;
+    return condition == IF_INSTANCE || condition == IF_CASTABLE || condition == IF_EXACTLY ||
+           (condition == IF_EQUAL && fact->inputs[0] == fact->inputs[1]);
+}
+
+bool facts_narrow_on_way(const Node *object, const Block *way, const Block *merge) {
+    for (const Node *fact = object->facts; fact && !block_dominates(fact->block, merge);
+         fact = fact->next_fact) {
+        if (gives_type(fact) && block_dominates(fact->block, way)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool has_no_subtypes(const Class *class) {
     while (class_is_array(class)) {
         class = class->component;

@@ -30,6 +30,8 @@ Node *facts_imply(Graph *graph, Block *block, Test test);
 /* Keeps later loads from the object in any loop around the block, where its type has been learnt
    without a test of the object itself. */
 Node *facts_pin(Graph *graph, Block *block, Node *object);
+/* Whether something is learnt of the object's type on a way into a merge, and lost in the merge. */
+bool facts_narrow_on_way(const Node *object, const Block *way, const Block *merge);
 
 ObjectFacts facts_of_object(const Node *object, const Block *where);
 /* The constant that a dominating test has found the number to equal, or else the value itself. */
