@@ -1,8 +1,8 @@
 /* Math's functions that libm computes within Java's error bounds, and the bits of numbers. */
 #include <math.h>
 
-#include "vm/jdk/angles.h"
 #include "vm/jdk/builtin.h"
+#include "vm/jdk/math_functions.h"
 
 #define FUNCTION_OF_ONE(name, function)                     \
     BUILTIN(math_##name, "java/lang/Math", #name, "(D)D") { \
@@ -18,11 +18,8 @@ FUNCTION_OF_ONE(log, log)
 FUNCTION_OF_ONE(log10, log10)
 BUILTIN_ALIAS(strict_sqrt, math_sqrt, "java/lang/StrictMath", "sqrt", NULL);
 
-/* C makes 1 of a base of magnitude one with a NaN or infinite exponent; Java makes NaN. */
 BUILTIN(math_pow, "java/lang/Math", "pow", NULL) {
-    double base = slots[0].d;
-    double exponent = slots[2].d;
-    return (Value){.d = fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent)};
+    return (Value){.d = java_pow(slots[0].d, slots[2].d)};
 }
 
 BUILTIN(fused_double, "java/lang/Math", "fma", "(DDD)D") {

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "vm/debug/hooks.h"
-#include "vm/jdk/angles.h"
 #include "vm/jdk/known.h"
+#include "vm/jdk/math_functions.h"
 #include "vm/jdk/reflection.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/routines.h"
@@ -80,7 +80,7 @@ INTRINSIC(power) {
         *result = build_binary(builder, IR_MULTIPLY, base, base);
         return true;
     }
-    return pure_routine(builder, call, (intptr_t)routine_pow, result);
+    return pure_routine(builder, call, (intptr_t)java_pow, result);
 }
 
 INTRINSIC(check_index) {

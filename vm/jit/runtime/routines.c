@@ -1,7 +1,6 @@
 #include "vm/jit/runtime/routines.h"
 
 #include <immintrin.h>
-#include <math.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -10,10 +9,6 @@
 #include "vm/link/link.h"
 
 enum { VECTOR_BYTES = sizeof(__m128i), ALL_LANES = 0xffff };
-
-double routine_pow(double base, double exponent) {
-    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
-}
 
 int32_t routine_is_subtype(Class *class, Class *super) {
     return class_is_subtype(class, super);

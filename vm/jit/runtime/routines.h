@@ -7,7 +7,6 @@
 
 enum { ROUTINE_DECLINES = INT32_MIN };
 
-double routine_pow(double base, double exponent);
 int32_t routine_is_subtype(Class *class, Class *super);
 
 int64_t routine_copy(Object *source, int32_t source_start, Object *target, int32_t target_start,
