@@ -14,7 +14,6 @@
 #include "vm/debug/live.h"
 #include "vm/heap/object.h"
 #include "vm/link/names.h"
-#include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
 
 enum { FAILED_TO_CONNECT = 2 };
@@ -246,8 +245,7 @@ bool debug_on_vm_start(Thread *thread) {
     }
     if (options.jdwp && (agent.options.on_throw || agent.options.on_uncaught)) {
         agent.awaits_exception = true;
-        debug_interests |= DEBUG_EXCEPTIONS;
-        exception_observers++;
+        requests_observe_exceptions(true, agent.options.on_throw);
     } else if (options.jdwp) {
         DebugThread *record = threads_record(thread);
         record->readers++;

@@ -194,10 +194,27 @@ static bool is_class_filter(const Filter *filter) {
     return filter->kind >= JDWP_MODIFIER_CLASS_ONLY && filter->kind <= JDWP_MODIFIER_CLASS_EXCLUDE;
 }
 
+/* Such a filter must also see what the later ones would refuse. */
+static bool counts(const Filter *filter) {
+    return filter->kind == JDWP_MODIFIER_COUNT || filter->kind == JDWP_MODIFIER_SKIP;
+}
+
+bool filters_admit_caught(const Request *request) {
+    VECTOR_EACH (filter, &request->filters) {
+        if (counts(filter) || filter->expression) {
+            break;
+        }
+        if (filter->kind == JDWP_MODIFIER_EXCEPTION_ONLY && !filter->flag) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool filters_admit_class(const Request *request, Class *class) {
     VECTOR_EACH (filter, &request->filters) {
-        if (filter->kind == JDWP_MODIFIER_COUNT || filter->kind == JDWP_MODIFIER_SKIP) {
-            break; /* it must count what the later filters would refuse */
+        if (counts(filter)) {
+            break;
         }
         if (is_class_filter(filter) && !passes_class_filter(filter, class, NULL)) {
             return false;

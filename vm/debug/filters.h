@@ -49,3 +49,5 @@ void filters_match_all(SharedRequests *requests, JdwpEventKind kind, Occurrence 
                        Matches *matches);
 /* Whether the class filters leave any chance to an occurrence in this class. */
 bool filters_admit_class(const Request *request, Class *class);
+/* Whether an exception that will be caught could pass, be counted or be evaluated. */
+bool filters_admit_caught(const Request *request);

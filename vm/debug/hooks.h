@@ -8,10 +8,11 @@
 typedef enum DebugInterest {
     DEBUG_CLASSES = 1 << 0,
     DEBUG_THREADS = 1 << 1,
-    DEBUG_EXCEPTIONS = 1 << 2, /* also add one to exception_observers */
+    DEBUG_EXCEPTIONS = 1 << 2,
     DEBUG_MONITORS = 1 << 3,
     DEBUG_RAW_WRITES = 1 << 4,
     DEBUG_COLLECTIONS = 1 << 5,
+    DEBUG_CAUGHT_EXCEPTIONS = 1 << 6,
 } DebugInterest;
 
 extern _Atomic unsigned debug_interests;

@@ -107,21 +107,33 @@ void requests_exclude(SharedRequests *shared, const Request *request) {
     replace_list(shared, request, NULL);
 }
 
-static void set_interest(DebugInterest interest, bool wanted) {
+/* Returns 1 if that turned it on, -1 if off, and otherwise 0. */
+static int set_interest(DebugInterest interest, bool wanted) {
     unsigned before = wanted ? atomic_fetch_or(&debug_interests, interest)
                              : atomic_fetch_and(&debug_interests, ~(unsigned)interest);
-    if (interest == DEBUG_EXCEPTIONS && wanted != !!(before & interest)) {
-        exception_observers += wanted ? 1 : -1;
+    return wanted - !!(before & interest);
+}
+
+void requests_observe_exceptions(bool any, bool caught) {
+    caught_exception_observers += set_interest(DEBUG_CAUGHT_EXCEPTIONS, caught);
+    exception_observers += set_interest(DEBUG_EXCEPTIONS, any);
+}
+
+static bool wants_caught_exceptions(void) {
+    EACH_REQUEST(request, &by_kind[JDWP_EVENT_EXCEPTION]) {
+        if (filters_admit_caught(request)) {
+            return true;
+        }
     }
-    if (interest == DEBUG_RAW_WRITES && wanted != !!(before & interest)) {
-        jit_invalidate_intrinsics();
-        jit_commit_invalidations(current_thread);
-    }
+    return false;
 }
 
 static void update_interests(void) {
-    set_interest(DEBUG_EXCEPTIONS, by_kind[JDWP_EVENT_EXCEPTION]);
-    set_interest(DEBUG_RAW_WRITES, by_kind[JDWP_EVENT_WATCH]);
+    requests_observe_exceptions(by_kind[JDWP_EVENT_EXCEPTION], wants_caught_exceptions());
+    if (set_interest(DEBUG_RAW_WRITES, by_kind[JDWP_EVENT_WATCH])) {
+        jit_invalidate_intrinsics();
+        jit_commit_invalidations(current_thread);
+    }
     set_interest(DEBUG_MONITORS, by_kind[JDWP_EVENT_MONITOR_CONTENDED_ENTER] ||
                                      by_kind[JDWP_EVENT_MONITOR_CONTENDED_ENTERED] ||
                                      by_kind[JDWP_EVENT_MONITOR_WAIT] ||

@@ -88,6 +88,9 @@ void requests_remove(Request *request);
 void requests_clear(TargetCall *call, JdwpEventKind kind, int32_t id);
 void requests_clear_all(void);
 
+/* Has throws reported, if `caught` even those that will be caught, until the requests change. */
+void requests_observe_exceptions(bool any, bool caught);
+
 JdwpError requests_hits(TargetCall *call, int32_t id, uint64_t *out);
 /* NULL once it has been removed. */
 Request *requests_find(int32_t id);

@@ -91,7 +91,10 @@ bool dump_initialize(void) {
             return false;
         }
     }
-    exception_observers += dumps.on_uncaught || dumps.class_names.count;
+    if (dumps.on_uncaught || dumps.class_names.count) {
+        caught_exception_observers++; /* a handler may throw it on */
+        exception_observers++;
+    }
     dumps.start_time = monotonic_nanoseconds();
     return true;
 }

@@ -119,7 +119,8 @@ void backtrace_fill(Thread *thread, Handle throwable) {
     }
     HANDLE_SCOPE(thread);
     AUTO_RELEASE Arena arena = {0};
-    Recording recording = {.arena = &arena};
+    uint64_t room[128]; /* most traces need no arena */
+    Recording recording = {.arena = &arena, .words = {.items = room, .capacity = COUNT_OF(room)}};
     record_stack(&recording, thread, object_class(*throwable));
 
     Handle noticed = handle_new(thread, thread->noticed_exception);

@@ -13,6 +13,7 @@
 #include "vm/runtime/strings.h"
 
 _Atomic unsigned exception_observers;
+_Atomic unsigned caught_exception_observers;
 
 static void construct_and_throw(Thread *thread, const char *class_name, const char *message,
                                 Handle cause) {
@@ -128,4 +129,19 @@ int32_t exception_find_handler(Thread *thread, Body *body, unsigned bci) {
         }
     }
     return -1;
+}
+
+bool exception_is_surely_caught(const Object *exception, Body *body, unsigned bci) {
+    for (const ExceptionHandler *handler = body->handlers;
+         handler < body->handlers + body->handler_count; handler++) {
+        if (bci >= handler->start && bci < handler->end) {
+            Class *class = handler->class_index
+                               ? pool_resolved(body_pool(body), handler->class_index)
+                               : known.Object;
+            if (!class || object_is_instance(exception, class)) {
+                return class;
+            }
+        }
+    }
+    return false;
 }

@@ -39,10 +39,14 @@ bool exception_is(const Thread *thread, const char *class_name);
    but only while exception_observers is not 0. It tells the debugger and the dump writer. */
 void exception_notice(Thread *thread);
 extern _Atomic unsigned exception_observers;
+/* Those of them that care about a throw even when it will be caught. */
+extern _Atomic unsigned caught_exception_observers;
 
 /* The offset of the handler that catches the pending exception at `bci`, or -1. Loading a catch
    class can fail, and that error then replaces the pending one. */
 int32_t exception_find_handler(Thread *thread, Body *body, unsigned bci);
+/* The same question without loading anything: false may also mean that it is not yet known. */
+bool exception_is_surely_caught(const Object *exception, Body *body, unsigned bci);
 
 /* Allocates the errors that throw_out_of_memory falls back on. */
 bool exceptions_preallocate(Thread *thread);

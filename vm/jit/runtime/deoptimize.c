@@ -113,29 +113,58 @@ void note_handlers(const Activation *activation) {
     }
 }
 
+static bool is_plain_call(const Activation *frame) {
+    return frame->site->is_call && !activation_amendment(frame);
+}
+
+/* Finds the first frame that an exception does not just pass. Without one, `stack` ends the run. */
+static bool find_obstacle(Activation *frame, Frame *run) {
+    void **stack = run->compiled[RUN_STACK];
+    for (; activation_at(frame, run, stack); stack = activation_caller(frame)) {
+        if (!is_plain_call(frame) || frame->site->landing || frame->site->reason != REASON_NEVER ||
+            frame->code->loop_bci >= 0) {
+            return true;
+        }
+    }
+    frame->stack = stack;
+    return false;
+}
+
+static bool surely_catches(const Activation *frame, const Object *exception) {
+    const FrameRecord *record = activation_record(frame, frame->site->record);
+    for (; record; record = activation_record(frame, record->caller)) {
+        if (exception_is_surely_caught(exception, record_body(frame, record), record_bci(record))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Outcome unwind(Thread *thread) {
     Frame *run = thread->frame;
     Activation frame;
-    while (activation_at(&frame, run, run->compiled[RUN_STACK])) {
-        if (exception_observers) {
+    bool stops = find_obstacle(&frame, run);
+    /* IDEs always ask for uncaught exceptions, so the caught ones must get past that cheaply. */
+    if (exception_observers && (stops || frame.stack != run->compiled[RUN_STACK])) {
+        if (stops && !caught_exception_observers && surely_catches(&frame, thread->exception)) {
+            thread->noticed_exception = thread->exception;
+        } else {
             exception_notice(thread);
+            stops = find_obstacle(&frame, run); /* a debugger may have changed any frame */
         }
-        const Site *site = frame.site;
-        bool is_plain_call = site->is_call && !activation_amendment(&frame);
-        if (is_plain_call && site->landing) {
-            *frame.stack = frame.code->start + site->landing;
-            return (Outcome){.stack = frame.stack};
-        }
-        if (is_plain_call && site->reason == REASON_NEVER && frame.code->loop_bci < 0) {
-            run->compiled[RUN_STACK] = activation_caller(&frame);
-            continue;
-        }
-        if (is_plain_call && site->reason != REASON_NEVER) {
-            note_handlers(&frame);
-            queue_count_trap(frame.code);
-        }
-        return site->is_call ? return_to_deoptimize(&frame)
-                             : deoptimize(thread, &frame, (Value){0});
     }
-    return (Outcome){.stack = run->compiled[RUN_STACK]};
+    run->compiled[RUN_STACK] = frame.stack;
+    if (!stops) {
+        return (Outcome){.stack = frame.stack};
+    }
+    if (is_plain_call(&frame) && frame.site->landing) {
+        *frame.stack = frame.code->start + frame.site->landing;
+        return (Outcome){.stack = frame.stack};
+    }
+    if (is_plain_call(&frame) && frame.site->reason != REASON_NEVER) {
+        note_handlers(&frame);
+        queue_count_trap(frame.code);
+    }
+    return frame.site->is_call ? return_to_deoptimize(&frame)
+                               : deoptimize(thread, &frame, (Value){0});
 }
