@@ -4,9 +4,10 @@
 # $products, are the same on every run.
 # shellcheck disable=SC2034,SC2154
 
-# load_job NAME: leaves the packages that are not installed in $missing.
+# load_job NAME [long]: leaves the packages that are not installed in $missing.
 load_job() {
     job=$ROOT/tests/applications/$1 work=$scratch/$1 products=$scratch/$1/products missing=
+    length=${2:-short}
     mkdir -p "$products"
     # shellcheck source=/dev/null
     source "$job/job.sh"
@@ -19,6 +20,11 @@ needs() {
             missing+=" $package"
     done
     [[ -z $missing ]]
+}
+
+# size SHORT LONG: one of them. The long form of a job takes HotSpot a few seconds.
+size() {
+    if [[ $length == long ]]; then echo "$2"; else echo "$1"; fi
 }
 
 # jars NAME...: a class path of Debian's jars. A name may be a pattern.

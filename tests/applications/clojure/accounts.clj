@@ -5,6 +5,7 @@
   Described
   (describe [_] (str (string/capitalize owner) " has " @balance)))
 
+(def size (Long/parseLong (first *command-line-args*)))
 (def accounts (mapv #(->Account (str "owner" %) (ref 1000N)) (range 8)))
 
 (defmacro atomically [& steps] `(dosync ~@steps))
@@ -13,8 +14,8 @@
   (atomically (alter (:balance (accounts (mod n 8))) - n)
               (alter (:balance (accounts (mod (* n n) 8))) + n)))
 
-(dorun (pmap #(run! transfer %) (partition 500 (range 10000))))
+(dorun (pmap #(run! transfer %) (partition 500 (range size))))
 (pprint (map describe accounts))
-(pprint (into (sorted-map) (frequencies (eduction (map #(mod (* % %) 7)) (range 200000)))))
+(pprint (into (sorted-map) (frequencies (eduction (map #(mod (* % %) 7)) (range (* 20 size))))))
 (println (.call (proxy [java.util.concurrent.Callable] [] (call [] (reduce *' (range 1 30))))))
 (shutdown-agents)

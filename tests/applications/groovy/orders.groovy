@@ -26,7 +26,7 @@ int countPrimes(int limit) {
 }
 
 String.metaClass.shout = { -> delegate.toUpperCase() + '!' }
-List<Order> orders = (1..3000).collect { new Order("item${it % 7}", it / 8) }
+List<Order> orders = (1..args[0].toInteger()).collect { new Order("item${it % 7}", it / 8) }
 Map totals = orders.groupBy { it.item }.collectEntries { item, some -> [item, some*.withTax().sum()] }
 println new JsonSlurper().parseText(JsonOutput.toJson(totals)).sort()
 new MarkupBuilder(new PrintWriter(System.out)).orders {

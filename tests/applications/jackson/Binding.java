@@ -35,7 +35,7 @@ public class Binding {
                     List.of(new Card("holder \"" + id, random.nextLong() >> 8), new Cash())));
         }
         ObjectMapper mapper = new ObjectMapper();
-        for (int round = 0; round < 10; round++) {
+        for (int round = 0; round < Integer.parseInt(arguments[0]); round++) {
             byte[] json = mapper.writeValueAsBytes(orders);
             orders = mapper.readValue(json, new TypeReference<List<Order>>() {});
             System.out.println(json.length + " " + mapper.readTree(json).get(round));

@@ -2,4 +2,4 @@
 # Jackson binds records and polymorphic beans to JSON and back.
 needs libjackson2-databind-java || return 0
 compile jackson-{annotations,core,databind}
-arguments=(-cp "$class_path" Binding)
+arguments=(-cp "$class_path" Binding "$(size 10 400)")

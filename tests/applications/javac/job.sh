@@ -1,5 +1,11 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# The JDK's compiler, on some of the test programs.
-arguments=(-m jdk.compiler/com.sun.tools.javac.Main -encoding UTF-8 -d "$products"
-    "@$ROOT/tests/programs/javac-options" -sourcepath "$ROOT/tests/support/java:$ROOT/tests/programs/language"
-    "$ROOT"/tests/programs/{language,threads}/*.java)
+# The JDK's compiler, on some of the test programs or, at length, on the JDK's HTTP client.
+arguments=(-m jdk.compiler/com.sun.tools.javac.Main -encoding UTF-8 -d "$products")
+if [[ $(size tests library) == tests ]]; then
+    arguments+=("@$ROOT/tests/programs/javac-options" "$ROOT"/tests/programs/{language,threads}/*.java
+        -sourcepath "$ROOT/tests/support/java:$ROOT/tests/programs/language")
+elif needs openjdk-17-source; then
+    (cd "$work" && "$JAR" xf "${JAVA%/bin/java}/lib/src.zip" java.net.http)
+    mapfile -t sources < <(find "$work/java.net.http" -name '*.java' | sort)
+    arguments+=("${sources[@]}")
+fi

@@ -3,4 +3,4 @@
 needs jruby || return 0
 arguments=(-cp /usr/share/jruby/lib/jruby.jar -Djruby.home=/usr/share/jruby
     -Djffi.boot.library.path=/usr/share/jruby/lib/jni -Djruby.compile.invokedynamic=true org.jruby.Main
-    --disable-gems "$job/shapes.rb")
+    --disable-gems "$job/shapes.rb" "$(size 20000 1000000)")

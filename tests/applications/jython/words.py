@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import re
+import sys
 
 from java.util import ArrayList, Collections, Comparator
 
@@ -14,7 +15,7 @@ class ByLength(Comparator):
         return cmp((len(first), first), (len(second), second))
 
 
-words = ["".join(letters) for size in range(1, 7) for letters in itertools.permutations("abcdefg", size)]
+words = ["".join(letters) for size in range(1, 7) for letters in itertools.permutations(sys.argv[1], size)]
 print(json.dumps(collections.Counter(word[0] for word in words if re.search("a.?b", word)), sort_keys=True))
 ordered = ArrayList(words)
 Collections.sort(ordered, ByLength())

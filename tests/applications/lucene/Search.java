@@ -18,12 +18,12 @@ public class Search {
                 .collect(Collectors.joining());
     }
 
-    static void index(FSDirectory directory) throws Exception {
+    static void index(FSDirectory directory, int documents) throws Exception {
         IndexWriterConfig config = new IndexWriterConfig(new EnglishAnalyzer())
                 .setOpenMode(IndexWriterConfig.OpenMode.CREATE).setMaxBufferedDocs(500)
                 .setMergePolicy(new LogDocMergePolicy());
         try (IndexWriter writer = new IndexWriter(directory, config)) {
-            for (int id = 0; id < 8000; id++) {
+            for (int id = 0; id < documents; id++) {
                 Document document = new Document();
                 document.add(new IntPoint("year", 1900 + id % 120));
                 document.add(new TextField("text", Stream.generate(Search::word).limit(40).collect(Collectors.joining(" ")), Field.Store.YES));
@@ -36,7 +36,7 @@ public class Search {
 
     public static void main(String[] arguments) throws Exception {
         FSDirectory directory = FSDirectory.open(Path.of(arguments[0]));
-        index(directory);
+        index(directory, Integer.parseInt(arguments[1]));
         try (DirectoryReader reader = DirectoryReader.open(directory)) {
             IndexSearcher searcher = new IndexSearcher(reader);
             QueryParser parser = new QueryParser("text", new EnglishAnalyzer());

@@ -11,7 +11,7 @@ function* placements(size, placed) {
 }
 
 var boards = new java.util.TreeSet();
-for (var board of placements(8, [])) {
+for (var board of placements(Number(arguments[0]), [])) {
     boards.add(JSON.stringify(board).replace(/\D/g, ""));
 }
 var thread = new java.lang.Thread(() => print(boards.size(), boards.first(), boards.last()));
