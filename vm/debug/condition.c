@@ -244,9 +244,8 @@ static bool write_place(Evaluation *evaluation, const Place *place, HostValue gi
         size_t offset;
         Object *object = heap_place(evaluation, place, &offset);
         object_write(object, offset, place->type, value);
-        jit_invalidate_constant(object, place->kind == PLACE_ELEMENT ? NULL : place->field->handle);
-        jit_commit_invalidations(occurrence_of(evaluation)->thread);
-        jit_deoptimize_thread(occurrence_of(evaluation)->thread);
+        jit_on_debugger_write(occurrence_of(evaluation)->thread, object,
+                              place->kind == PLACE_ELEMENT ? NULL : place->field->handle);
         return true;
     }
     const FrameCursor *frame = &occurrence_of(evaluation)->frame;

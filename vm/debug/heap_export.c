@@ -114,7 +114,7 @@ static void write_class(Export *export, const Class *class) {
                        (HprofField){field->name->text, field->type, is_static,
                                     is_static ? value_at(mirror, field) : 0});
     }
-    roots_visit_class(class, &export->constants);
+    roots_visit_class(class, ROOT_OF_CLASS, &export->constants);
     add_mirror_fields(export, mirror);
     HprofClass entry = {
         .id = class_id(class),

@@ -67,7 +67,7 @@ static void visit_hidden_edges(Object *holder, void (*visit)(void *, Object *, c
         return;
     }
     edges.name = "<related class>";
-    roots_visit_class(mirror_class(holder), &edges.cells);
+    roots_visit_class(mirror_class(holder), ROOT_OF_CLASS, &edges.cells);
     class_graph_visit_related(mirror_class(holder), &edges.classes);
 }
 

@@ -169,6 +169,7 @@ static void run(DebugThread *record, Invocation *invocation) {
         result.handle = handle_new(thread, result.object);
     }
     Handle exception = handle_new(thread, exception_take(thread));
+    jit_on_debugger_call_ended(thread);
     invoke_end(thread, interruption);
     debug_lock(thread);
     change_depth(record, -1);

@@ -1,7 +1,6 @@
 /* The live target's operations on objects, fields and elements. */
 #include "vm/debug/ids.h"
 #include "vm/debug/operations.h"
-#include "vm/debug/threads.h"
 #include "vm/debug/values.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/known.h"
@@ -39,27 +38,14 @@ JdwpError live_read_field(UNUSED TargetCall *call, JdwpId object, JdwpId field, 
     return JDWP_OK;
 }
 
-/* Compiled code, and a stopped thread's compiled frames, may hold what a field or (with NULL) an
-   element used to be. */
-static void forget_cached_values(TargetCall *call, const Object *holder, const Field *field) {
-    jit_invalidate_constant(holder, field);
-    jit_commit_invalidations(current_thread);
-    DebugThreads records = threads_list(call->arena);
-    VECTOR_EACH (record, &records) {
-        if ((*record)->is_halted) {
-            jit_deoptimize_thread((*record)->thread);
-        }
-    }
-}
-
-JdwpError live_write_field(TargetCall *call, JdwpId object, JdwpId field, JdwpValue value) {
+JdwpError live_write_field(UNUSED TargetCall *call, JdwpId object, JdwpId field, JdwpValue value) {
     Object *holder;
     Field *found;
     Value accepted;
     JDWP_TRY(find_field(object, field, &holder, &found));
     JDWP_TRY(values_accept_declared(value, found->holder, found->descriptor->text, &accepted));
     object_write(holder, found->offset, found->type, accepted);
-    forget_cached_values(call, holder, found);
+    jit_on_debugger_write(current_thread, holder, found);
     return JDWP_OK;
 }
 
@@ -76,7 +62,7 @@ JdwpError live_read_elements(UNUSED TargetCall *call, JdwpId array, int32_t firs
     return JDWP_OK;
 }
 
-JdwpError live_write_elements(TargetCall *call, JdwpId array, int32_t first, int32_t count,
+JdwpError live_write_elements(UNUSED TargetCall *call, JdwpId array, int32_t first, int32_t count,
                               const JdwpValue *values) {
     Object *found;
     JDWP_TRY(ids_object(array, &found));
@@ -89,7 +75,7 @@ JdwpError live_write_elements(TargetCall *call, JdwpId array, int32_t first, int
             object_write(found, array_offset(class, first + i), class->element_type, accepted);
         }
     }
-    forget_cached_values(call, found, NULL);
+    jit_on_debugger_write(current_thread, found, NULL);
     return error;
 }
 

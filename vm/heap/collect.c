@@ -6,6 +6,7 @@
 
 #include "vm/debug/hooks.h"
 #include "vm/heap/roots.h"
+#include "vm/jit/jit.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
@@ -103,6 +104,7 @@ static void end(const Pause *pause, Collection kind) {
 
 static void run_full(Pause *pause, SoftPolicy policy) {
     begin(pause, COLLECT_FULL);
+    jit_before_full_collection();
     full_collect(policy, pause->demand);
     end(pause, COLLECT_FULL);
 }

@@ -105,7 +105,7 @@ static void scan_objects(void) {
 static void scan_classes(void) {
     while (marker.classes.count) {
         const Class *class = VECTOR_POP(&marker.classes);
-        roots_visit_class(class, &root_pusher);
+        roots_visit_class(class, ROOTS_OF_CLASS, &root_pusher);
         push(&marker.stack, reference_encode(class_graph_loader(class)));
         class_graph_visit_related(class, &class_pusher);
     }

@@ -251,7 +251,7 @@ void minor_collect(void) {
     EACH_THREAD (thread) {
         thread_visit_roots(thread, &visitor);
     }
-    roots_visit_young(ROOTS_GLOBAL | ROOT_OF_CLASS, &visitor);
+    roots_visit_young(ROOTS_GLOBAL | ROOTS_OF_CLASS, &visitor);
     scan_dirty_cards();
     references_settle(&(Tracer){survivor, revive, roots_visit_young});
 

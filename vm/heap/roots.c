@@ -8,7 +8,7 @@ enum { INDEX_BITS = 25, MOST_CELLS = 1 << INDEX_BITS };
 /* Cell 0 is never used, so 0 ends a chain. */
 typedef struct CellNote {
     uint32_t next : INDEX_BITS; /* on the free chain, or on its class's */
-    uint32_t kind : 4;          /* 0 when free */
+    uint32_t kind : 5;          /* 0 when free */
     uint32_t listed : 1;        /* in `young` */
 } CellNote;
 
@@ -72,6 +72,10 @@ Handle heap_new_class_root(Class *owner, Object *object) {
     return new_cell(ROOT_OF_CLASS, owner, object);
 }
 
+Handle roots_new_for_code(Class *owner) {
+    return new_cell(ROOT_OF_CODE, owner, NULL);
+}
+
 void heap_set_root(Handle root, Object *object) {
     pthread_mutex_lock(&lock);
     store((uint32_t)(root - cells), object);
@@ -119,9 +123,9 @@ void roots_visit_young(unsigned kinds, RootVisitor *visitor) {
     }
 }
 
-void roots_visit_class(const Class *class, RootVisitor *visitor) {
+void roots_visit_class(const Class *class, unsigned kinds, RootVisitor *visitor) {
     for (uint32_t index = class->first_root; index; index = notes[index].next) {
-        visit_cell(index, ROOT_OF_CLASS, visitor);
+        visit_cell(index, kinds, visitor);
     }
 }
 

@@ -10,16 +10,20 @@ typedef enum RootKind {
     ROOT_JNI_GLOBAL = 2,
     ROOT_WEAK = 4,
     ROOT_OF_CLASS = 8,
+    ROOT_OF_CODE = 16, /* a class's too, but no concern of the program's */
 
     ROOTS_GLOBAL = ROOT_GLOBAL | ROOT_JNI_GLOBAL,
-    ROOTS_ALL = ROOTS_GLOBAL | ROOT_WEAK | ROOT_OF_CLASS,
+    ROOTS_OF_CLASS = ROOT_OF_CLASS | ROOT_OF_CODE,
+    ROOTS_ALL = ROOTS_GLOBAL | ROOT_WEAK | ROOTS_OF_CLASS,
 } RootKind;
 
 void roots_initialize(void);
+/* An empty class root, for compiled code. */
+Handle roots_new_for_code(Class *owner);
 
 void roots_visit(unsigned kinds, RootVisitor *visitor);
 void roots_visit_young(unsigned kinds, RootVisitor *visitor);
-void roots_visit_class(const Class *class, RootVisitor *visitor);
+void roots_visit_class(const Class *class, unsigned kinds, RootVisitor *visitor);
 /* After a collection: drops from the list those cells that no longer belong on it. */
 void roots_prune_young(void);
 bool roots_is_listed_young(Handle root);

@@ -121,8 +121,10 @@ Value callee_run(Thread *thread, Method *method, Value *slots) {
     if (method->builtin || !method->body) {
         return call_native(thread, method, slots);
     }
-    if (UNLIKELY((char *)__builtin_frame_address(0) < thread->native_limit) &&
-        !stack_extend_or_throw(thread)) {
+    /* Compiled code takes room on the Java stack too, when it deoptimises. */
+    bool fits = (char *)__builtin_frame_address(0) >= thread->native_limit &&
+                (char *)slots < thread->java_limit;
+    if (UNLIKELY(!fits) && !stack_extend_or_throw(thread)) {
         return (Value){0};
     }
     return jit_call(thread, method, slots);

@@ -30,7 +30,14 @@ void jit_on_class_unloaded(UNUSED Class *class) {
 void jit_invalidate_body(UNUSED Body *body) {
 }
 
-void jit_invalidate_constant(UNUSED const Object *holder, UNUSED const Field *field) {
+void jit_on_debugger_write(UNUSED Thread *thread, UNUSED const Object *holder,
+                           UNUSED const Field *field) {
+}
+
+void jit_on_debugger_call_ended(UNUSED Thread *thread) {
+}
+
+void jit_before_full_collection(void) {
 }
 
 void jit_commit_invalidations(UNUSED Thread *thread) {

@@ -36,38 +36,49 @@ static void inspect(Graph *graph, const char *pass) {
     }
 }
 
+typedef struct Compilation {
+    const Request *request;
+    Graph graph;
+    MachineCode machine_code;
+    CodeRoots roots; /* until the code takes them */
+} Compilation;
+
 /* Until dead code has gone the passes may look at objects; the rest run outside the VM. */
-static bool generate(Thread *thread, Graph *graph, const Request *request, MachineCode *out) {
+static bool generate(Thread *thread, Compilation *compilation) {
+    Graph *graph = &compilation->graph;
     jmp_buf bail_out;
     graph->bail_out = &bail_out;
     if (setjmp(bail_out)) {
         return false;
     }
-    graph_build(graph, thread, request->loop_monitors);
+    graph_build(graph, thread, compilation->request->loop_monitors);
     inspect(graph, "building");
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         passes[i].run(graph);
         inspect(graph, passes[i].name);
         if (passes[i].run == pass_dead_code) {
-            dependencies_root_objects(graph);
+            constants_root(graph, &compilation->roots);
             thread_leave(thread, THREAD_BLOCKED);
         }
     }
-    emit_graph(graph, out);
+    emit_graph(graph, &compilation->machine_code);
     return true;
 }
 
-static Code *install(Graph *graph, const Request *request, MachineCode *machine_code) {
+static Code *install(Compilation *compilation) {
+    Graph *graph = &compilation->graph;
     if ((graph->loop_bci < 0 && body_is_obsolete(graph->body)) || !dependencies_admit(graph)) {
         return NULL;
     }
-    Code *code = code_new(graph, machine_code);
-    if (code) {
-        code->loop_monitors = request->loop_monitors;
-        code_publish(code);
-    } else {
+    Code *code = code_new(graph, &compilation->machine_code);
+    if (!code) {
         graph->bailed = BAIL_CODE_SPACE;
+        return NULL;
     }
+    code->loop_monitors = compilation->request->loop_monitors;
+    code->roots = compilation->roots;
+    compilation->roots = (CodeRoots){0};
+    code_publish(code);
     return code;
 }
 
@@ -102,18 +113,19 @@ static void report(Graph *graph, const Code *code, uint64_t started) {
 void compile(Thread *thread, const Request *request) {
     HANDLE_SCOPE(thread);
     uint64_t started = monotonic_nanoseconds();
-    Graph graph = {.body = request->body, .loop_bci = request->loop_bci};
-    MachineCode machine_code;
-    bool generated = generate(thread, &graph, request, &machine_code);
+    Compilation compilation = {request, {.body = request->body, .loop_bci = request->loop_bci}};
+    Graph *graph = &compilation.graph;
+    bool generated = generate(thread, &compilation);
     thread_enter(thread);
 
     pthread_mutex_lock(&code_lock);
-    Code *code = generated ? install(&graph, request, &machine_code) : NULL;
-    Compilations *compilations = graph.body->compilations;
-    *(graph.loop_bci < 0 ? &compilations->bailed : &compilations->bailed_in_loop) = graph.bailed;
-    *(graph.loop_bci < 0 ? &compilations->queued : &compilations->queued_loop) = false;
+    Code *code = generated ? install(&compilation) : NULL;
+    Compilations *history = graph->body->compilations;
+    *(graph->loop_bci < 0 ? &history->bailed : &history->bailed_in_loop) = graph->bailed;
+    *(graph->loop_bci < 0 ? &history->queued : &history->queued_loop) = false;
     pthread_mutex_unlock(&code_lock);
+    constants_release(&compilation.roots);
     counters.compile_nanoseconds += monotonic_nanoseconds() - started;
-    report(&graph, code, started);
-    arena_release(&graph.arena);
+    report(graph, code, started);
+    arena_release(&graph->arena);
 }

@@ -36,23 +36,27 @@ void jit_on_class_linked(Thread *thread, Class *class);
 void jit_on_call_site_changed(Thread *thread, Handle call_site);
 /* At a safepoint, before the class is freed. */
 void jit_on_class_unloaded(Class *class);
+/* At its safepoint: frees the code that is no longer used, and with it the objects that it names.
+ */
+void jit_before_full_collection(void);
 
 /* Dooms all code that contains the body, inlined or as an intrinsic. Does not collect. */
 void jit_invalidate_body(Body *body);
 /* Dooms the code that may hide a raw write or a native method from a debugger. Does not collect. */
 void jit_invalidate_intrinsics(void);
-/* After a debugger's write to a field, or with NULL to an element: dooms the code that took it for
-   a constant. Does not collect. */
-void jit_invalidate_constant(const Object *holder, const Field *field);
 /* When this returns, no doomed code will be entered, and its activations deoptimise before they
    run another instruction. */
 void jit_commit_invalidations(Thread *thread);
-/* Deoptimises a stopped thread's compiled frames as control reaches them; for cached field values
-   after a debugger's write, and for an observed thread. */
+/* Deoptimises a stopped thread's compiled frames as control reaches them. */
 void jit_deoptimize_thread(Thread *target);
-/* The same for the innermost only, for a debugger's call in the thread. Those beneath it are in
-   calls of their own, and so have cached nothing. */
-void jit_deoptimize_top_frame(Thread *thread);
+/* The same for the one frame that may have loaded a value and not yet used it: the innermost,
+   unless it is in a call. */
+void jit_deoptimize_top_frame(Thread *target);
+
+/* After these, every thread sees what a debugger has written, as it would in the interpreter. Both
+   stop the world. A NULL field stands for the holder's elements. */
+void jit_on_debugger_write(Thread *thread, const Object *holder, const Field *field);
+void jit_on_debugger_call_ended(Thread *thread);
 
 /* For a crash. If the signal's context is in compiled code, which has no exact frame there, returns
    the method and leaves the thread walkable from that method's caller. Otherwise NULL. */

@@ -134,7 +134,7 @@ void queue_count_trap(Code *code) {
         pthread_mutex_lock(&code_lock);
         code_withdraw(code, CODE_RETIRED);
         pthread_mutex_unlock(&code_lock);
-    } else {
+    } else if (!compilations->bailed) {
         queue_add((Request){code->body, -1, 0, 1});
     }
 }

@@ -22,6 +22,12 @@ bool activation_at(Activation *activation, Frame *run, void **stack) {
     return true;
 }
 
+bool activation_innermost(Activation *activation, const Thread *thread) {
+    Frame *run = thread->frame;
+    return run && run->kind == FRAME_COMPILED &&
+           activation_at(activation, run, run->compiled[RUN_STACK]);
+}
+
 bool activation_advance(Activation *activation, const Thread *thread) {
     Frame *run = activation->run;
     if (run && activation_at(activation, run, activation_caller(activation))) {
@@ -51,9 +57,9 @@ void jit_deoptimize_thread(Thread *target) {
     }
 }
 
-void jit_deoptimize_top_frame(Thread *thread) {
-    Activation activation = {0};
-    if (activation_advance(&activation, thread) && activation.run == thread->frame) {
+void jit_deoptimize_top_frame(Thread *target) {
+    Activation activation;
+    if (activation_innermost(&activation, target) && !activation.site->is_call) {
         activation_amend(&activation);
     }
 }
@@ -107,24 +113,42 @@ unsigned activation_marks(const Activation *activation, const FrameRecord *recor
                           : 0;
 }
 
+/* Whether deoptimising the frame will read the location. */
+static bool is_recorded(const Activation *activation, Location location) {
+    EACH_RECORD(record, activation) {
+        for (unsigned i = 0; i < record_length(activation, record); i++) {
+            if (record->locations[i] == location && !find_change(activation, record, (int32_t)i)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* An amended frame runs no more of its code, so what it has cached, or what a debugger has
+   replaced, keeps nothing alive. */
+static void visit_frame(const Activation *activation, RootVisitor *visitor) {
+    Amendment *amendment = activation_amendment(activation);
+    const uint16_t *references = activation->code->records + activation->site->references;
+    for (unsigned i = 1; i <= references[0]; i++) {
+        Value *place = place_of(activation, references[i]);
+        if (place->object && (!amendment || is_recorded(activation, references[i]))) {
+            visitor->visit(visitor, &place->object);
+        }
+    }
+    for (size_t i = 0; amendment && i < amendment->changes.count; i++) {
+        Change *change = &amendment->changes.items[i];
+        if (change->is_object && change->value.object) {
+            visitor->visit(visitor, &change->value.object);
+        }
+    }
+}
+
 void jit_visit_references(UNUSED Thread *thread, Frame *run, RootVisitor *visitor) {
     Activation activation;
     for (void **stack = run->compiled[RUN_STACK]; activation_at(&activation, run, stack);
          stack = activation_caller(&activation)) {
-        const uint16_t *references = activation.code->records + activation.site->references;
-        for (unsigned i = 1; i <= references[0]; i++) {
-            Value *place = place_of(&activation, references[i]);
-            if (place->object) {
-                visitor->visit(visitor, &place->object);
-            }
-        }
-        Amendment *amendment = activation_amendment(&activation);
-        for (size_t i = 0; amendment && i < amendment->changes.count; i++) {
-            Change *change = &amendment->changes.items[i];
-            if (change->is_object && change->value.object) {
-                visitor->visit(visitor, &change->value.object);
-            }
-        }
+        visit_frame(&activation, visitor);
     }
 }
 
@@ -204,12 +228,13 @@ Object *jit_frame_monitor(const FrameCursor *cursor, unsigned index) {
 }
 
 Class *jit_frame_constant_owner(const FrameCursor *cursor, unsigned *next) {
+    Activation activation = activation_of(cursor);
     const FrameRecord *record = record_of(cursor);
-    while (*next < (unsigned)cursor->body->max_slots + record->depth + record->monitor_count) {
+    while (*next < record_length(&activation, record)) {
         Location location = record->locations[(*next)++];
         Class *owner = location < FIRST_CONSTANT || location == NOWHERE
                            ? NULL
-                           : activation_of(cursor).code->constants[location - FIRST_CONSTANT].owner;
+                           : activation.code->constants[location - FIRST_CONSTANT].owner;
         if (owner) {
             return owner;
         }

@@ -32,6 +32,8 @@ enum { RUN_STACK, RUN_RESUMPTION /* for on-stack replacement: where to say how t
 
 /* False at the end of the run. */
 bool activation_at(Activation *activation, Frame *run, void **stack);
+/* False unless the thread's innermost frame is compiled. */
+bool activation_innermost(Activation *activation, const Thread *thread);
 /* Moves to the next frame of this or a later run; a zeroed activation starts at `thread`'s top. */
 bool activation_advance(Activation *activation, const Thread *thread);
 
@@ -54,6 +56,17 @@ static inline const FrameRecord *activation_record(const Activation *activation,
 
 static inline Body *record_body(const Activation *activation, const FrameRecord *record) {
     return activation->code->bodies[record->body];
+}
+
+/* From the innermost. */
+#define EACH_RECORD(name, activation)                                                         \
+    for (const FrameRecord *name = activation_record(activation, (activation)->site->record); \
+         name; name = activation_record(activation, name->caller))
+
+/* The number of its locations. */
+static inline unsigned record_length(const Activation *activation, const FrameRecord *record) {
+    return (unsigned)record_body(activation, record)->max_slots + record->depth +
+           record->monitor_count;
 }
 
 static inline int32_t record_bci(const FrameRecord *record) {

@@ -6,6 +6,7 @@
 
 pthread_mutex_t code_lock = PTHREAD_MUTEX_INITIALIZER;
 CodeList all_code;
+bool has_withdrawn_code;
 
 #define BYTES_OF(vector) align_up((vector).count * sizeof *(vector).items, sizeof(void *))
 #define COPY_TABLE(next, vector) \
@@ -67,6 +68,7 @@ void code_publish(Code *code) {
     }
     if (compilations->code) {
         compilations->code->state = CODE_RETIRED;
+        has_withdrawn_code = true;
     }
     compilations->code = code;
     __atomic_store_n(&method->compiled_entry, code->start, __ATOMIC_RELEASE);
@@ -76,6 +78,7 @@ void code_publish(Code *code) {
 void code_withdraw(Code *code, CodeState state) {
     bool was_current = code->state == CODE_CURRENT;
     code->state = LARGER(code->state, state);
+    has_withdrawn_code = true;
     if (!was_current) {
         return;
     }
@@ -96,6 +99,7 @@ void code_withdraw(Code *code, CodeState state) {
 }
 
 void code_free(Code *code) {
+    constants_release(&code->roots);
     code_space_release(code);
     free(code);
 }

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "vm/jit/runtime/constants.h"
 #include "vm/jit/runtime/history.h"
 #include "vm/jit/x64/emit.h"
 
@@ -26,6 +27,7 @@ struct Code {
     CodeState state;
     bool active; /* during a sweep */
     Code *next_loop;
+    CodeRoots roots;
 
     Site *sites;
     uint16_t *records;
@@ -43,6 +45,8 @@ extern pthread_mutex_t code_lock;
 
 typedef VECTOR(Code *) CodeList;
 extern CodeList all_code;
+/* Whether some of it is no longer current. */
+extern bool has_withdrawn_code;
 
 /* ---- space.c ---- */
 

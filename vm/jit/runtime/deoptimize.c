@@ -104,8 +104,7 @@ Outcome deoptimize(Thread *thread, const Activation *activation, Value result) {
 }
 
 void note_handlers(const Activation *activation) {
-    const FrameRecord *record = activation_record(activation, activation->site->record);
-    for (; record; record = activation_record(activation, record->caller)) {
+    EACH_RECORD(record, activation) {
         Body *body = record_body(activation, record);
         if (record->monitor_count || body_covers(body, record_bci(record))) {
             body->compilations->catches = true;
@@ -131,8 +130,7 @@ static bool find_obstacle(Activation *frame, Frame *run) {
 }
 
 static bool surely_catches(const Activation *frame, const Object *exception) {
-    const FrameRecord *record = activation_record(frame, frame->site->record);
-    for (; record; record = activation_record(frame, record->caller)) {
+    EACH_RECORD(record, frame) {
         if (exception_is_surely_caught(exception, record_body(frame, record), record_bci(record))) {
             return true;
         }

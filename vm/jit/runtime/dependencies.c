@@ -7,11 +7,6 @@
 #include "vm/jit/runtime/activation.h"
 #include "vm/runtime/safepoint.h"
 
-/* A class has one once any code has depended on it. */
-typedef struct Hierarchy {
-    VECTOR(Handle) roots; /* made for compiled code, and used again by later code */
-} Hierarchy;
-
 _Atomic uint32_t watch_version;
 _Atomic uint32_t write_version;
 /* Some doomed code may still have activations that have not been told. */
@@ -21,37 +16,11 @@ static _Atomic bool uncommitted;
    not among them, and need no search. */
 static Table bound_call_sites;
 
-static Hierarchy *hierarchy_of(Class *class) {
+Hierarchy *hierarchy_of(Class *class) {
     if (!class->hierarchy) {
         class->hierarchy = allocate_zeroed(sizeof(Hierarchy));
     }
     return class->hierarchy;
-}
-
-static void root(KnownObject *known) {
-    Hierarchy *hierarchy = known->rooted ? NULL : hierarchy_of(known->owner);
-    for (size_t i = 0; !known->rooted; i++) {
-        if (i == hierarchy->roots.count) {
-            VECTOR_PUSH(&hierarchy->roots, heap_new_class_root(known->owner, *known->handle));
-        }
-        if (*hierarchy->roots.items[i] == *known->handle) {
-            known->handle = hierarchy->roots.items[i];
-            known->rooted = true;
-        }
-    }
-}
-
-void dependencies_root_objects(Graph *graph) {
-    VECTOR_EACH (constant, &graph->objects) {
-        if ((*constant)->uses) {
-            root((*constant)->object);
-        }
-    }
-    VECTOR_EACH (assumption, &graph->assumptions) {
-        if (assumption->kind == ASSUME_CALL_SITE) {
-            root(((CallSiteBinding *)assumption->subject)->call_site);
-        }
-    }
 }
 
 static bool admit(Assumption *assumption) {
@@ -130,8 +99,10 @@ static void sweep(void) {
         }
     }
     size_t kept = 0;
+    has_withdrawn_code = false;
     VECTOR_EACH (code, &all_code) {
         if ((*code)->state == CODE_CURRENT || (*code)->active) {
+            has_withdrawn_code |= (*code)->state != CODE_CURRENT;
             (*code)->active = false;
             all_code.items[kept++] = *code;
         } else {
@@ -147,6 +118,12 @@ void dependencies_sweep(Thread *thread) {
     safepoint_begin(thread);
     sweep();
     safepoint_end(thread);
+}
+
+void jit_before_full_collection(void) {
+    if (has_withdrawn_code) {
+        sweep();
+    }
 }
 
 void jit_commit_invalidations(Thread *thread) {
@@ -173,14 +150,29 @@ void jit_invalidate_intrinsics(void) {
     pthread_mutex_unlock(&code_lock);
 }
 
-void jit_invalidate_constant(const Object *holder, const Field *field) {
-    if (field && !(field->access & ACC_FINAL) && !(field->traits & TRAIT_STABLE)) {
-        return;
+/* A frame that is in a call has kept no load across it, but those of final fields. */
+static void forget_loads(Thread *thread, bool final_ones_too) {
+    safepoint_begin(thread);
+    EACH_THREAD (each) {
+        (final_ones_too ? jit_deoptimize_thread : jit_deoptimize_top_frame)(each);
     }
-    pthread_mutex_lock(&code_lock);
-    write_version++;
-    doom_dependents(ASSUME_UNWRITTEN, field ? (const void *)field : object_class(holder));
-    pthread_mutex_unlock(&code_lock);
+    jit_commit_invalidations(thread);
+    safepoint_end(thread);
+}
+
+void jit_on_debugger_write(Thread *thread, const Object *holder, const Field *field) {
+    bool is_final = field && field->access & ACC_FINAL;
+    if (!field || is_final || field->traits & TRAIT_STABLE) {
+        pthread_mutex_lock(&code_lock);
+        write_version++;
+        doom_dependents(ASSUME_UNWRITTEN, field ? (const void *)field : object_class(holder));
+        pthread_mutex_unlock(&code_lock);
+    }
+    forget_loads(thread, is_final);
+}
+
+void jit_on_debugger_call_ended(Thread *thread) {
+    forget_loads(thread, false);
 }
 
 void jit_on_class_linked(Thread *thread, Class *class) {
@@ -227,8 +219,11 @@ void jit_on_class_unloaded(Class *class) {
         if (searched_in != heap_epoch) {
             searched_in = heap_epoch;
             doom_dependents(ASSUME_CLASS, NULL);
+            VECTOR_EACH (code, &all_code) {
+                constants_forget_dead(&(*code)->roots);
+            }
         }
-        VECTOR_FREE(&class->hierarchy->roots);
+        VECTOR_FREE(&class->hierarchy->spare_roots);
         free(class->hierarchy);
     }
     pthread_mutex_unlock(&code_lock);

@@ -8,8 +8,14 @@ typedef struct CallSiteBinding {
     KnownObject *target;
 } CallSiteBinding;
 
-/* Gives a root to each object that the graph's code will name. Does not collect. */
-void dependencies_root_objects(Graph *graph);
+/* A class has one once any code has depended on it. */
+typedef struct Hierarchy {
+    VECTOR(Handle) spare_roots; /* those of code that has been freed */
+} Hierarchy;
+
+/* On the compiler's thread. */
+Hierarchy *hierarchy_of(Class *class);
+
 /* With code_lock: false if an assumption has already failed; else all are watched from now on. */
 bool dependencies_admit(Graph *graph);
 /* At its own safepoint, frees the code that is no longer entered and has no activation. */

@@ -24,12 +24,17 @@ static __m128i load_vector(const void *bytes) {
 
 /* ---- Arrays ---- */
 
-static bool elements_fit(const Object *source, int32_t start, int32_t count, Class *component) {
-    for (int32_t i = start; i < start + count; i++) {
-        const Object *element = array_get(source, i);
+/* Checks the very value that it stores, as another thread may be changing the source. The arrays
+   differ, so after a refusal the library's copy just stores the same elements again. */
+static bool copy_fitting(const Object *source, int32_t source_start, Object *target,
+                         int32_t target_start, int32_t count) {
+    Class *component = object_class(target)->component;
+    for (int32_t i = 0; i < count; i++) {
+        Object *element = array_get(source, source_start + i);
         if (element && !class_is_subtype(object_class(element), component)) {
             return false;
         }
+        array_set(target, target_start + i, element);
     }
     return true;
 }
@@ -51,10 +56,9 @@ int64_t routine_copy(Object *source, int32_t source_start, Object *target, int32
     void *place = (char *)target + array_offset(from, target_start);
     if (!references) {
         memmove(place, first, (size_t)count << from->element_shift);
-    } else if (from == to || class_is_subtype(from, to) ||
-               elements_fit(source, source_start, count, to->component)) {
+    } else if (from == to || class_is_subtype(from, to)) {
         heap_copy_references(place, first, count);
-    } else {
+    } else if (!copy_fitting(source, source_start, target, target_start, count)) {
         return ROUTINE_DECLINES;
     }
     return 0;

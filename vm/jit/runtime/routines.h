@@ -1,6 +1,6 @@
 /* C routines that compiled code calls in place of library methods, with those methods' arguments.
-   None collects or throws. One that returns int64_t declines, before it has changed anything, every
-   case that would throw; the library's own code then takes over. */
+   None collects or throws. One that returns int64_t declines every case that would throw; the
+   library's own code then starts again. */
 #pragma once
 
 #include "vm/heap/object.h"

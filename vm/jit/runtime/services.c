@@ -17,14 +17,10 @@
 #define SERVICE(name) \
     Outcome service_##name(UNUSED Thread *thread, UNUSED uintptr_t first, UNUSED uintptr_t second)
 
-static bool innermost(const Thread *thread, Activation *activation) {
-    return activation_at(activation, thread->frame, thread->frame->compiled[RUN_STACK]);
-}
-
 static Outcome deoptimize_innermost(Thread *thread, Value result) {
     Activation activation;
-    return innermost(thread, &activation) ? deoptimize(thread, &activation, result)
-                                          : (Outcome){.value = result};
+    return activation_innermost(&activation, thread) ? deoptimize(thread, &activation, result)
+                                                     : (Outcome){.value = result};
 }
 
 /* Under -XX:+DeoptimizeALot every safepoint comes here. Taking every one would mean that no code
@@ -91,7 +87,7 @@ SERVICE(unwind) {
 
 SERVICE(trap) {
     Activation activation;
-    innermost(thread, &activation);
+    activation_innermost(&activation, thread);
     Reason reason = activation.site->reason;
     const FrameRecord *record = activation_record(&activation, activation.site->record);
     Body *body = record_body(&activation, record);

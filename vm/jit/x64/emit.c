@@ -123,6 +123,12 @@ Detour emit_detour(Emitter *emitter, const Node *node, void (*emit)(Emitter *, c
     return detour;
 }
 
+/* Every safepoint but a poll lies within its instruction, which a debugger has seen begin. */
+static Sequel sequel_of(const Node *node) {
+    bool has_begun = node_has(node, STOPS) && node->operation != IR_POLL;
+    return has_begun && node->sequel == SEQUEL_EXECUTE ? SEQUEL_PAST_PROBE : node->sequel;
+}
+
 /* The call that has just been emitted is where the node stops. */
 static void emit_site(Emitter *emitter, const Node *node) {
     const Block *block = node->block;
@@ -131,7 +137,7 @@ static void emit_site(Emitter *emitter, const Node *node) {
     /* The landing is a label until the code is complete. */
     VECTOR_PUSH_IN(&emitter->graph->arena, &emitter->code->sites,
                    (Site){x86_here(emitter->out), node->record, node->references,
-                          lands ? block->successors.items[1]->id : 0, node->sequel, node->reason,
+                          lands ? block->successors.items[1]->id : 0, sequel_of(node), node->reason,
                           is_call});
 }
 
