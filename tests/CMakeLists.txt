@@ -27,19 +27,28 @@ endfunction()
 
 # add_check(NAME command...)
 # A test that finds JAVA, JAVAC, VITRO, VDB, CLASSES and BUILD in its environment. It sees none of
-# the user's Java options, and its dumps stay in the build folder.
+# the user's Java options, and its dumps stay in the build folder. A test of Vitro's debugging is
+# repeated in each mode that MODES names.
 function(add_check name)
-  add_test(NAME ${name} COMMAND ${ARGN})
+  if(name MATCHES "^(transcripts|jdwp|expressions|dumps|heap)/" AND NOT name MATCHES "-hotspot$")
+    add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/in-modes ${ARGN})
+    set(timeout 3000) # in-modes limits each
+  else()
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set(timeout 300)
+  endif()
   set(environment JAVA=set:${JAVA} JAVAC=set:${JAVAC} VITRO=set:${VITRO} VDB=set:${VDB}
       CLASSES=set:${CLASSES} BUILD=set:${PROJECT_BINARY_DIR} JAVA_HOME=set:${VITRO_JDK}
       XDG_STATE_HOME=set:${PROJECT_BINARY_DIR}/tests/state/${name} LC_ALL=set:C.UTF-8)
-  foreach(variable CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS JDK_ALTERNATE_VM)
+  foreach(variable CLASSPATH JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS JDK_ALTERNATE_VM
+          VITRO_OPTIONS)
     list(APPEND environment ${variable}=unset:)
   endforeach()
   # The VM frees nothing at exit, and answers a failed allocation with a Java error.
   list(APPEND environment ASAN_OPTIONS=set:detect_leaks=0:allocator_may_return_null=1
        UBSAN_OPTIONS=set:print_stacktrace=1)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT_MODIFICATION "${environment}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout}
+                       ENVIRONMENT_MODIFICATION "${environment}")
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -26,6 +26,7 @@ mode_options() {
             interpreted) printf '%s ' -Xint ;;
             compiled) printf '%s ' -Xcomp ;;
             deoptimizing) printf '%s ' -Xcomp -XX:+DeoptimizeALot ;;
+            fleeing) printf '%s ' -Xcomp -XX:+DeoptimizeALot -XX:DeoptimizeGap=0 ;;
             collecting) printf '%s ' "-XX:CollectEvery=${2:-997}" -XX:+VerifyHeap ;;
             *) printf '%s ' "-unknown-mode-$part" ;;
         esac
@@ -36,7 +37,7 @@ mode_options() {
 chosen_modes() {
     case ${MODES:-} in
         "") echo default interpreted+collecting compiled+collecting deoptimizing ;;
-        all) echo {default,interpreted,compiled,deoptimizing}{,+collecting} ;;
+        all) echo {default,interpreted,compiled,deoptimizing,fleeing}{,+collecting} ;;
         *) echo "$MODES" ;;
     esac
 }
