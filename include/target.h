@@ -157,6 +157,9 @@ typedef struct TargetFrame {
     bool is_obsolete; /* it runs code that a hot swap has replaced */
 } TargetFrame;
 
+/* Of these frames only `location` and `is_obsolete` count. They need not differ. */
+typedef VECTOR(TargetFrame) TargetSites;
+
 /* Values have the frame map's kinds: INT, LONG, FLOAT, DOUBLE, an object's tag, UNINITIALIZED,
    RETURN_ADDRESS or UNSET. In `slots` UPPER follows a long or a double; `operands` has no UPPER. */
 typedef struct TargetFrameValues {
@@ -313,6 +316,10 @@ typedef struct TargetOperations {
     JdwpError (*frame_count)(TargetCall *call, JdwpId thread, uint32_t *out);
     /* A depth past the last frame is INVALID_FRAMEID. */
     JdwpError (*frame)(TargetCall *call, JdwpId thread, uint32_t depth, TargetFrame *out);
+    /* Where each of `count` frames stands, as an index into `sites`, which it adds to. The caller
+       has checked that there are that many from `first` on, and at least one. */
+    JdwpError (*frame_sites)(TargetCall *call, JdwpId thread, uint32_t first, uint32_t count,
+                             TargetSites *sites, uint32_t *site_of);
     /* A native frame's slots are its arguments, or else it has none. */
     JdwpError (*frame_values)(TargetCall *call, JdwpId thread, uint32_t depth,
                               TargetFrameValues *out);

@@ -3,6 +3,7 @@
 #include "debugger/commands/describe.h"
 #include "debugger/commands/report.h"
 #include "debugger/mirror/flow.h"
+#include "debugger/mirror/outline.h"
 #include "debugger/mirror/pool.h"
 #include "debugger/postmortem/overflow.h"
 #include "debugger/support/interrupt.h"
@@ -15,12 +16,17 @@ typedef struct Fold {
     uint32_t turns; /* that are hidden, after the first */
 } Fold;
 
-static Fold fold_at(const StackFrame *frames, uint32_t count) {
+static const MethodMirror *method_at(const StackOutline *stack, uint32_t index) {
+    return outline_frame(stack, index).location.method;
+}
+
+static Fold fold_at(const StackOutline *stack, uint32_t start) {
+    uint32_t count = stack->count - start;
     for (uint32_t period = 1;
          period <= LONGEST_PERIOD && period * (FEWEST_TURNS_FOLDED + 2) <= count; period++) {
         uint32_t length = period;
         while (length < count &&
-               frames[length].location.method == frames[length - period].location.method) {
+               method_at(stack, start + length) == method_at(stack, start + length - period)) {
             length++;
         }
         uint32_t turns = length / period - SMALLER(length / period, 2);
@@ -31,31 +37,33 @@ static Fold fold_at(const StackFrame *frames, uint32_t count) {
     return (Fold){0};
 }
 
-static void list_frames(cJSON *list, const Shell *shell, const StackFrame *frames, uint32_t count,
-                        bool full) {
-    for (uint32_t i = 0; i < count; i++) {
+static void list_frames(cJSON *list, const Shell *shell, const StackOutline *stack, uint32_t start,
+                        uint32_t count, bool full) {
+    for (uint32_t i = start; i < start + count; i++) {
         interrupt_check();
+        StackFrame frame = outline_frame(stack, i);
         ScratchScope scope = scratch_open();
         cJSON *entry = append_object(list);
-        describe_frame_with_arguments(entry, &frames[i]);
+        describe_frame_with_arguments(entry, &frame);
         if (full) {
-            list_variables(put_list(entry, "locals"), &frames[i], LOCALS, full_style(shell));
+            list_variables(put_list(entry, "locals"), &frame, LOCALS, full_style(shell));
         }
         scratch_close(scope);
     }
 }
 
 /* JSON lists the hidden frames too. */
-static void list_fold(cJSON *list, cJSON *folds, const Shell *shell, const StackFrame *hidden,
-                      Fold fold) {
+static void list_fold(cJSON *list, cJSON *folds, const Shell *shell, const StackOutline *stack,
+                      uint32_t start, Fold fold) {
     uint32_t count = fold.period * fold.turns;
     cJSON *entry = append_object(folds);
-    put_integer(entry, "first", hidden[0].index);
-    put_integer(entry, "last", hidden[count - 1].index);
+    put_integer(entry, "first", stack->first + start);
+    put_integer(entry, "last", stack->first + start + count - 1);
     put_integer(entry, "period", fold.period);
     put_integer(entry, "turns", fold.turns);
     for (uint32_t i = 0; i < count && shell->view.json; i++) {
-        describe_frame(append_object(list), &hidden[i]);
+        StackFrame hidden = outline_frame(stack, start + i);
+        describe_frame(append_object(list), &hidden);
     }
 }
 
@@ -70,17 +78,17 @@ void do_backtrace(Shell *shell, const char *arguments, cJSON *result) {
     expect_end(arguments);
     uint32_t depth = session->thread ? thread_depth(debuggee, session->thread) : 0;
     uint32_t count = SMALLER(llabs(wanted), depth);
-    const StackFrame *frames =
-        thread_frames(debuggee, session->thread, wanted < 0 ? depth - count : 0, count);
+    StackOutline stack =
+        thread_outline(debuggee, session->thread, wanted < 0 ? depth - count : 0, count);
     cJSON *list = put_list(result, "frames");
     put_integer(result, "depth", depth);
     cJSON *folds = put_list(result, "folds");
     for (uint32_t i = 0; i < count;) {
-        Fold fold = shell->folds_recursion ? fold_at(frames + i, count - i) : (Fold){0};
-        list_frames(list, shell, frames + i, LARGER(fold.period, 1), full);
+        Fold fold = shell->folds_recursion ? fold_at(&stack, i) : (Fold){0};
+        list_frames(list, shell, &stack, i, LARGER(fold.period, 1), full);
         i += LARGER(fold.period, 1);
         if (fold.period) {
-            list_fold(list, folds, shell, frames + i, fold);
+            list_fold(list, folds, shell, &stack, i, fold);
             i += fold.period * fold.turns;
         }
     }

@@ -1,12 +1,13 @@
 #include "debugger/postmortem/overflow.h"
 
+#include "debugger/mirror/outline.h"
 #include "debugger/values/reader.h"
 #include "protocol/dump/overflow.h"
 #include "protocol/expression/access.h"
 #include "protocol/support/table.h"
 
-static OverflowFrame frame_at(void *frames, uint32_t index) {
-    CodeLocation location = ((StackFrame *)frames)[index].location;
+static OverflowFrame frame_at(void *outline, uint32_t index) {
+    CodeLocation location = outline_frame(outline, index).location;
     MethodMirror *method = location.method;
     return (OverflowFrame){method->owner->name, method->name, class_source_file(method->owner),
                            location_line(location)};
@@ -35,16 +36,16 @@ static OverflowArgument argument_of(const StackFrame *frame, const LocalVariable
     return argument;
 }
 
-static OverflowArguments arguments_at(void *frames, uint32_t index, bool with_text) {
-    const StackFrame *frame = &((StackFrame *)frames)[index];
-    MethodMirror *method = frame->location.method;
+static OverflowArguments arguments_at(void *outline, uint32_t index, bool with_text) {
+    StackFrame frame = outline_frame(outline, index);
+    MethodMirror *method = frame.location.method;
     VariableList variables =
-        method_has_code(method) ? location_variables(frame->location) : (VariableList){0};
+        method_has_code(method) ? location_variables(frame.location) : (VariableList){0};
     OverflowArguments arguments = {0};
     for (size_t i = 0;
          i < variables.count && variables.items[i].slot < method_argument_slots(method); i++) {
         OverflowArgument argument;
-        if (TRY(argument = argument_of(frame, &variables.items[i], with_text))) {
+        if (TRY(argument = argument_of(&frame, &variables.items[i], with_text))) {
             SCRATCH_PUSH(&arguments, argument);
         }
     }
@@ -52,13 +53,19 @@ static OverflowArguments arguments_at(void *frames, uint32_t index, bool with_te
 }
 
 void overflow_describe(cJSON *into, Debuggee *debuggee, ObjectHandle thread) {
-    uint32_t depth = thread_depth(debuggee, thread);
-    StackFrame *frames = depth ? thread_frames(debuggee, thread, 0, depth) : NULL;
-    OverflowSite *sites = SCRATCH_ARRAY(OverflowSite, depth);
-    for (uint32_t i = 0; i < depth; i++) {
-        sites[i] = (OverflowSite){(uintptr_t)frames[i].location.method, frames[i].location.bci};
+    StackOutline outline = thread_outline(debuggee, thread, 0, thread_depth(debuggee, thread));
+    OverflowSite *sites = SCRATCH_ARRAY(OverflowSite, outline.sites.count);
+    for (size_t i = 0; i < outline.sites.count; i++) {
+        CodeLocation site = outline.sites.items[i];
+        sites[i] = (OverflowSite){(uintptr_t)site.method, site.bci};
     }
-    OverflowStack stack = {
-        thread_name(debuggee, thread), depth, sites, frames, frame_at, arguments_at};
+    OverflowStack stack = {.thread_name = thread_name(debuggee, thread),
+                           .depth = outline.count,
+                           .sites = sites,
+                           .site_count = outline.sites.count,
+                           .site_of = outline.site_of,
+                           .context = &outline,
+                           .frame = frame_at,
+                           .arguments = arguments_at};
     overflow_report(into, &stack, scratch(), scratch_buffer());
 }

@@ -11,8 +11,6 @@ enum {
     CYCLE_LINES = 8,
     LEAD_IN_LINES = 6,
     LAST_CALL_LINES = 2,
-    /* A repetition is sought among this many of the last turns. */
-    TURNS_COMPARED = 1000,
 };
 
 typedef struct Report {
@@ -35,7 +33,7 @@ static void describe_frame(Report *report, cJSON *list, uint32_t index, uint32_t
     cJSON_AddNumberToObject(entry, "index", index);
     cJSON_AddStringToObject(entry, "class", frame.class);
     cJSON_AddStringToObject(entry, "method", frame.method);
-    int64_t bci = stack->sites[index].bci;
+    int64_t bci = overflow_site(stack, index).bci;
     cJSON_AddItemToObject(entry, "bci",
                           bci < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)bci));
     cJSON_AddItemToObject(entry, "line",
@@ -81,14 +79,15 @@ static void describe_frames(Report *report, cJSON *list, const char *title, uint
 static void describe_cycle(Report *report, cJSON *into) {
     const Recursion *recursion = &report->recursion;
     size_t count = recursion->members.count;
+    uint32_t turns = recursion->members.items[0].count;
     if (recursion->is_regular) {
-        buffer_format(report->text, "  Cycle of %zu frame%s, repeated %zu times:\n", count,
-                      count == 1 ? "" : "s", recursion->turns.count);
+        buffer_format(report->text, "  Cycle of %zu frame%s, repeated %u times:\n", count,
+                      count == 1 ? "" : "s", turns);
     } else {
         buffer_append_text(report->text, "  Recursion in no fixed order, through:\n");
     }
     cJSON_AddBoolToObject(into, "regular", recursion->is_regular);
-    cJSON_AddNumberToObject(into, "count", (double)recursion->turns.count);
+    cJSON_AddNumberToObject(into, "count", turns);
     cJSON *list = cJSON_AddArrayToObject(into, "cycle");
     for (size_t i = 0; i < count; i++) {
         RecursionMember member = recursion->members.items[i];
@@ -122,7 +121,7 @@ static void describe_turn(Report *report, cJSON *into, const char *key, const ch
 static uint64_t identity_of_turn(const Report *report, size_t turn) {
     const OverflowStack *stack = report->stack;
     OverflowArguments arguments =
-        stack->arguments(stack->context, report->recursion.turns.items[turn], false);
+        stack->arguments(stack->context, report->recursion.last_turns.items[turn], false);
     uint64_t identity = 0;
     VECTOR_EACH (argument, &arguments) {
         identity = hash_bytes((uint64_t[]){identity, argument->identity}, 2 * sizeof identity);
@@ -132,11 +131,10 @@ static uint64_t identity_of_turn(const Report *report, size_t turn) {
 
 /* How many turns before the last whole one the same arguments occur; 0 if they are not found. */
 static size_t repetition_distance(const Report *report) {
-    size_t last = report->recursion.turns.count - 2;
-    uint64_t identity = identity_of_turn(report, last);
-    for (size_t distance = 1; distance <= SMALLER(last, TURNS_COMPARED); distance++) {
-        if (identity_of_turn(report, last - distance) == identity) {
-            return distance;
+    uint64_t identity = identity_of_turn(report, 1);
+    for (size_t turn = 2; turn < report->recursion.last_turns.count; turn++) {
+        if (identity_of_turn(report, turn) == identity) {
+            return turn - 1;
         }
     }
     return 0;
@@ -160,23 +158,23 @@ static void describe_verdict(Report *report, cJSON *into) {
 }
 
 void overflow_report(cJSON *into, const OverflowStack *stack, Arena *arena, Buffer *text) {
-    Report report = {stack, arena, text, recursion_find(stack->sites, stack->depth, arena)};
+    Report report = {stack, arena, text, recursion_find(stack, arena)};
     const Recursion *recursion = &report.recursion;
     cJSON_AddStringToObject(into, "thread", stack->thread_name);
     cJSON_AddNumberToObject(into, "depth", stack->depth);
     buffer_append_text(text, "Thread \"");
     append_name(&report, stack->thread_name);
     buffer_format(text, "\" is %u frame%s deep", stack->depth, stack->depth == 1 ? "" : "s");
-    buffer_append_text(text, recursion->turns.count ? ".\n" : ", with no recursion.\n");
-    if (recursion->turns.count) {
-        uint32_t first = recursion->turns.items[0];
+    buffer_append_text(text, recursion->members.count ? ".\n" : ", with no recursion.\n");
+    if (recursion->members.count) {
+        uint32_t first = recursion->members.items[0].index;
         describe_frames(&report, cJSON_AddArrayToObject(into, "lead_in"), "  Entered through:\n",
                         stack->depth - 1, stack->depth - 1 - first, LEAD_IN_LINES);
         describe_cycle(&report, into);
         describe_frames(&report, cJSON_AddArrayToObject(into, "last_calls"), "  Then called:\n",
                         recursion->innermost - 1, recursion->innermost, LAST_CALL_LINES);
         describe_turn(&report, into, "first", "First turn", first);
-        describe_turn(&report, into, "last", "Last turn", VECTOR_LAST(&recursion->turns));
+        describe_turn(&report, into, "last", "Last turn", recursion->last_turns.items[0]);
         describe_verdict(&report, into);
     } else {
         cJSON_AddArrayToObject(into, "cycle");

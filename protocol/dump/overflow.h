@@ -29,12 +29,18 @@ typedef VECTOR(OverflowArgument) OverflowArguments;
 typedef struct OverflowStack {
     const char *thread_name;
     uint32_t depth;
-    const OverflowSite *sites; /* innermost first */
+    const OverflowSite *sites; /* which need not differ */
+    size_t site_count;
+    const uint32_t *site_of; /* for each frame, innermost first, its index in `sites` */
     void *context;
     OverflowFrame (*frame)(void *context, uint32_t index);
     /* With `this`, in slot order. */
     OverflowArguments (*arguments)(void *context, uint32_t index, bool with_text);
 } OverflowStack;
+
+static inline OverflowSite overflow_site(const OverflowStack *stack, uint32_t index) {
+    return stack->sites[stack->site_of[index]];
+}
 
 /* Adds the report's keys, and writes the whole of it to the empty `text`: one screen, safe for a
    terminal. All memory is the caller's, so a describer may jump out. */

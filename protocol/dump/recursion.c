@@ -13,90 +13,120 @@ static uint32_t length_of(Stretch stretch) {
     return stretch.period ? stretch.outer - stretch.inner + 1 : 0;
 }
 
-static bool same_site(const OverflowSite *sites, uint32_t one, uint32_t other, bool by_method) {
-    return sites[one].method == sites[other].method &&
-           (by_method || sites[one].bci == sites[other].bci);
+static bool same_site(const OverflowStack *stack, uint32_t one, uint32_t other, bool by_method) {
+    OverflowSite first = overflow_site(stack, one);
+    OverflowSite second = overflow_site(stack, other);
+    return first.method == second.method && (by_method || first.bci == second.bci);
 }
 
-static Stretch stretch_around(const OverflowSite *sites, uint32_t depth, uint32_t anchor,
-                              uint32_t period, bool by_method) {
-    uint32_t inner = anchor;
-    uint32_t end = anchor;
-    while (inner > 0 && same_site(sites, inner - 1, inner - 1 + period, by_method)) {
-        inner--;
+/* Grows a stretch that is known to repeat, in both directions. */
+static Stretch widen(const OverflowStack *stack, Stretch stretch, bool by_method) {
+    uint32_t period = stretch.period;
+    while (stretch.inner > 0 &&
+           same_site(stack, stretch.inner - 1, stretch.inner - 1 + period, by_method)) {
+        stretch.inner--;
     }
-    while (end + period < depth && same_site(sites, end, end + period, by_method)) {
-        end++;
+    while (stretch.outer + 1 < stack->depth &&
+           same_site(stack, stretch.outer + 1, stretch.outer + 1 - period, by_method)) {
+        stretch.outer++;
     }
-    return (Stretch){inner, end + period - 1, period};
+    return stretch;
 }
 
 /* A stretch that covers half the stack passes through its middle. A multiple of a period only
-   finds the same stretch again, unless the shorter one was a part of the true cycle. */
-static Stretch longest_stretch(const OverflowSite *sites, uint32_t depth, bool by_method) {
-    uint32_t anchor = depth / 2;
-    for (uint32_t period = 1; period <= SMALLER(depth / FEWEST_TURNS, LONGEST_CYCLE); period++) {
-        Stretch stretch = stretch_around(sites, depth, anchor, period, by_method);
-        if (length_of(stretch) > depth / 2 && length_of(stretch) >= FEWEST_TURNS * period) {
+   finds the same stretch again, unless the shorter one was a part of the true cycle; so it starts
+   from that stretch, which keeps the search linear. */
+static Stretch longest_stretch(const OverflowStack *stack, bool by_method) {
+    uint32_t anchor = stack->depth / 2;
+    Stretch longest = {0};
+    for (uint32_t period = 1; period <= SMALLER(stack->depth / FEWEST_TURNS, LONGEST_CYCLE);
+         period++) {
+        Stretch stretch = {anchor, anchor + period - 1, period};
+        if (longest.period && period % longest.period == 0 && stretch.outer <= longest.outer) {
+            stretch = (Stretch){longest.inner, longest.outer, period};
+        }
+        stretch = widen(stack, stretch, by_method);
+        if (length_of(stretch) > stack->depth / 2 && length_of(stretch) >= FEWEST_TURNS * period) {
             return stretch;
         }
+        longest = length_of(stretch) > length_of(longest) ? stretch : longest;
     }
     return (Stretch){0};
 }
 
-static Recursion regular(const OverflowSite *sites, Stretch stretch, Arena *arena) {
+static void note_turn(Recursion *recursion, uint32_t index, Arena *arena) {
+    if (recursion->last_turns.count < RECURSION_LAST_TURNS) {
+        VECTOR_PUSH_IN(arena, &recursion->last_turns, index);
+    }
+}
+
+static Recursion regular(const OverflowStack *stack, Stretch stretch, Arena *arena) {
     /* The last turn stands at another offset than the others, because it did not get to call. */
     if (stretch.inner > 0 &&
-        same_site(sites, stretch.inner - 1, stretch.inner - 1 + stretch.period, true)) {
+        same_site(stack, stretch.inner - 1, stretch.inner - 1 + stretch.period, true)) {
         stretch.inner--;
     }
     Recursion recursion = {.is_regular = true, .innermost = stretch.inner};
-    for (int64_t index = stretch.outer; index >= stretch.inner; index -= stretch.period) {
-        VECTOR_PUSH_IN(arena, &recursion.turns, (uint32_t)index);
-    }
     for (uint32_t i = 0; i < stretch.period; i++) {
         uint32_t count = (length_of(stretch) - i + stretch.period - 1) / stretch.period;
         VECTOR_PUSH_IN(arena, &recursion.members, (RecursionMember){stretch.outer - i, count});
     }
+    for (uint32_t index = stretch.inner + (stretch.outer - stretch.inner) % stretch.period;
+         index <= stretch.outer; index += stretch.period) {
+        note_turn(&recursion, index, arena);
+    }
     return recursion;
 }
 
-static Recursion irregular(const OverflowSite *sites, uint32_t depth, Arena *arena) {
+/* For each site, the tally of its method. */
+static RecursionMember **tally_methods(const OverflowStack *stack, Arena *arena) {
+    RecursionMember **tallies = ARENA_ARRAY(arena, RecursionMember *, stack->site_count);
     Table by_method = {0};
-    uint32_t most = 0;
-    for (uint32_t index = depth; index-- > 0;) {
-        RecursionMember *member = table_get(&by_method, sites[index].method);
-        if (!member) {
-            member = arena_copy(arena, &(RecursionMember){index, 0}, sizeof *member);
-            table_put(&by_method, sites[index].method, member);
-        }
-        member->count++;
-        most = LARGER(most, member->count);
-    }
-    Recursion recursion = {0};
-    for (uint32_t index = depth; index-- > 0;) {
-        const RecursionMember *member = table_get(&by_method, sites[index].method);
-        if (member->count < LARGER(FEWEST_TURNS, most / MINOR_SHARE)) {
-            continue;
-        }
-        recursion.innermost = index;
-        if (member->index == index) {
-            VECTOR_PUSH_IN(arena, &recursion.members, *member);
-        }
-        if (same_site(sites, index, recursion.members.items[0].index, true)) {
-            VECTOR_PUSH_IN(arena, &recursion.turns, index);
+    for (size_t site = 0; site < stack->site_count; site++) {
+        tallies[site] = table_get(&by_method, stack->sites[site].method);
+        if (!tallies[site]) {
+            tallies[site] = ARENA_NEW(arena, RecursionMember);
+            table_put(&by_method, stack->sites[site].method, tallies[site]);
         }
     }
     table_free(&by_method);
+    for (uint32_t index = 0; index < stack->depth; index++) {
+        RecursionMember *tally = tallies[stack->site_of[index]];
+        *tally = (RecursionMember){index, tally->count + 1};
+    }
+    return tallies;
+}
+
+static Recursion irregular(const OverflowStack *stack, Arena *arena) {
+    RecursionMember **tallies = tally_methods(stack, arena);
+    uint32_t most = 0;
+    for (size_t site = 0; site < stack->site_count; site++) {
+        most = LARGER(most, tallies[site]->count);
+    }
+    Recursion recursion = {0};
+    for (uint32_t index = stack->depth; index-- > 0;) {
+        const RecursionMember *member = tallies[stack->site_of[index]];
+        if (member->count >= LARGER(FEWEST_TURNS, most / MINOR_SHARE)) {
+            recursion.innermost = index;
+            if (member->index == index) {
+                VECTOR_PUSH_IN(arena, &recursion.members, *member);
+            }
+        }
+    }
+    for (uint32_t index = 0; recursion.members.count && index < stack->depth; index++) {
+        if (same_site(stack, index, recursion.members.items[0].index, true)) {
+            note_turn(&recursion, index, arena);
+        }
+    }
     return recursion;
 }
 
 /* Where a method calls itself from several places, the methods repeat though the offsets do not. */
-Recursion recursion_find(const OverflowSite *sites, uint32_t depth, Arena *arena) {
-    Stretch stretch = longest_stretch(sites, depth, false);
-    Stretch loose = longest_stretch(sites, depth, true);
+Recursion recursion_find(const OverflowStack *stack, Arena *arena) {
+    Stretch stretch = longest_stretch(stack, false);
+    Stretch loose = longest_stretch(stack, true);
     if (length_of(loose) > length_of(stretch) + 2 * LARGER(stretch.period, loose.period)) {
         stretch = loose;
     }
-    return stretch.period ? regular(sites, stretch, arena) : irregular(sites, depth, arena);
+    return stretch.period ? regular(stack, stretch, arena) : irregular(stack, arena);
 }

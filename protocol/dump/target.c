@@ -195,6 +195,21 @@ static JdwpError frame(TargetCall *call, JdwpId thread, uint32_t depth, TargetFr
     return JDWP_OK;
 }
 
+static JdwpError frame_sites(TargetCall *call, JdwpId thread, uint32_t first, uint32_t count,
+                             TargetSites *sites, uint32_t *site_of) {
+    const DumpSite *previous = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const DumpFrame *found;
+        JDWP_TRY(find_frame(call, thread, first + i, &found));
+        if (found->site != previous) {
+            VECTOR_PUSH_IN(call->arena, sites, found->site->frame);
+        }
+        previous = found->site;
+        site_of[i] = (uint32_t)sites->count - 1;
+    }
+    return JDWP_OK;
+}
+
 static const uint64_t *unpack(TargetCall *call, const char *tags, const uint64_t *stored,
                               TargetValues *out) {
     for (const char *tag = tags; *tag; tag++) {
@@ -335,6 +350,7 @@ const TargetOperations dump_operations = {
     .thread_monitors = thread_monitors,
     .frame_count = frame_count,
     .frame = frame,
+    .frame_sites = frame_sites,
     .frame_values = frame_values,
     .describe_object = describe_object,
     .read_field = read_field,

@@ -134,6 +134,7 @@
     X(Vitro, Dump, 7, LIVE, "stz", "s")                                   \
     X(Vitro, RequestHits, 8, LIVE, "i", "l")                              \
     X(Vitro, PlaceCondition, 9, LIVE, "itix", "")                         \
+    X(Vitro, FrameSites, 10, ANY, "tii", "[L]i[i]")                       \
     X(VitroCode, MethodInfo, 1, ANY, "cm", "iib[iiii]")                   \
     X(VitroCode, MachineCode, 2, LIVE, "cm", "[lis]")                     \
     X(VitroCode, ResolvedConstants, 3, ANY, "c", "[is]")                  \

@@ -46,14 +46,18 @@ static JdwpError read_frame(Command *command, Frame *frame) {
     return find_frame(command, stack.thread, depth, frame);
 }
 
+static void put_location(Command *command, TargetFrame frame) {
+    if (frame.is_obsolete) {
+        frame.location.method = 0;
+    }
+    jdwp_put_location(command->out, frame.location);
+}
+
 static JdwpError put_frame(Command *command, const Stack *stack, uint32_t depth) {
     Frame frame;
     JDWP_TRY(find_frame(command, stack->thread, depth, &frame));
     jdwp_put_id(command->out, frame_id(stack->epoch, depth));
-    if (frame.about.is_obsolete) {
-        frame.about.location.method = 0;
-    }
-    jdwp_put_location(command->out, frame.about.location);
+    put_location(command, frame.about);
     return JDWP_OK;
 }
 
@@ -173,15 +177,61 @@ JdwpError serve_StackFrame_PopFrames(Command *command) {
     return command->control->pop_frames(&command->call, frame.thread, frame.depth);
 }
 
-JdwpError serve_Vitro_FrameValues(Command *command) {
-    Stack stack;
-    JDWP_TRY(read_stack(command, &stack));
-    uint32_t first = (uint32_t)jdwp_read_int(&command->in);
-    uint32_t count = (uint32_t)jdwp_read_int(&command->in);
-    if (first > stack.count) {
+/* A count past the last frame is cut short. */
+static JdwpError read_range(Command *command, Stack *stack, uint32_t *first, uint32_t *count) {
+    JDWP_TRY(read_stack(command, stack));
+    *first = (uint32_t)jdwp_read_int(&command->in);
+    *count = (uint32_t)jdwp_read_int(&command->in);
+    if (*first > stack->count) {
         return JDWP_ERROR_INVALID_INDEX;
     }
-    count = SMALLER(count, stack.count - first);
+    *count = SMALLER(*count, stack->count - *first);
+    return JDWP_OK;
+}
+
+/* The length of the shortest start that gives the whole when it is repeated, by Knuth, Morris and
+   Pratt's table of borders. */
+static uint32_t period_of(const uint32_t *items, uint32_t count, Arena *arena) {
+    uint32_t *borders = ARENA_ARRAY(arena, uint32_t, count);
+    uint32_t border = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        while (border && items[i] != items[border]) {
+            border = borders[border - 1];
+        }
+        border += items[i] == items[border];
+        borders[i] = border;
+    }
+    return count - border;
+}
+
+JdwpError serve_Vitro_FrameSites(Command *command) {
+    Stack stack;
+    uint32_t first;
+    uint32_t count;
+    JDWP_TRY(read_range(command, &stack, &first, &count));
+    TargetSites sites = {0};
+    uint32_t *site_of = ARENA_ARRAY(command->call.arena, uint32_t, count);
+    if (count) {
+        ASK(frame_sites, stack.thread, first, count, &sites, site_of);
+    }
+    jdwp_put_int(command->out, (int32_t)sites.count);
+    VECTOR_EACH (site, &sites) {
+        put_location(command, *site);
+    }
+    uint32_t period = period_of(site_of, count, command->call.arena);
+    jdwp_put_int(command->out, (int32_t)count);
+    jdwp_put_int(command->out, (int32_t)period);
+    for (uint32_t i = 0; i < period; i++) {
+        jdwp_put_int(command->out, (int32_t)site_of[i]);
+    }
+    return JDWP_OK;
+}
+
+JdwpError serve_Vitro_FrameValues(Command *command) {
+    Stack stack;
+    uint32_t first;
+    uint32_t count;
+    JDWP_TRY(read_range(command, &stack, &first, &count));
     jdwp_put_int(command->out, (int32_t)count);
     for (uint32_t depth = first; depth < first + count; depth++) {
         JDWP_TRY(put_frame(command, &stack, depth));

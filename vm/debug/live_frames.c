@@ -16,7 +16,7 @@
 JdwpError live_frame_count(UNUSED TargetCall *call, JdwpId thread, uint32_t *out) {
     DebugThread *record;
     JDWP_TRY(threads_find_stopped(thread, &record));
-    *out = (uint32_t)record->frames.count;
+    *out = record->frames.count;
     return JDWP_OK;
 }
 
@@ -24,16 +24,46 @@ _Static_assert((int)TIER_COMPILED == JDWP_TIER_COMPILED && (int)TIER_INLINED == 
                    (int)TIER_NATIVE == JDWP_TIER_NATIVE,
                "tiers are sent as they are");
 
+static TargetFrame describe_frame(const FrameCursor *frame) {
+    TargetFrame described = {.location = events_location(frame),
+                             .tier = (JdwpTier)frame->tier,
+                             .size = (uint32_t)frame_size(frame),
+                             .address = (uintptr_t)frame->frame};
+    if (!described.location.method) {
+        described.is_obsolete = true;
+        described.location.method = ids_of_method(frame->method);
+    }
+    return described;
+}
+
 JdwpError live_frame(UNUSED TargetCall *call, JdwpId thread, uint32_t depth, TargetFrame *out) {
     FrameCursor frame;
     JDWP_TRY(threads_find_frame(thread, depth, &frame));
-    *out = (TargetFrame){.location = events_location(&frame),
-                         .tier = (JdwpTier)frame.tier,
-                         .size = (uint32_t)frame_size(&frame),
-                         .address = (uintptr_t)frame.frame};
-    if (!out->location.method) {
-        out->is_obsolete = true;
-        out->location.method = ids_of_method(frame.method);
+    *out = describe_frame(&frame);
+    return JDWP_OK;
+}
+
+typedef struct RecentSite {
+    const void *code;
+    int32_t bci;
+    uint32_t site;
+} RecentSite;
+
+enum { RECENT_SITES = 251 };
+
+JdwpError live_frame_sites(TargetCall *call, JdwpId thread, uint32_t first, uint32_t count,
+                           TargetSites *sites, uint32_t *site_of) {
+    RecentSite recent[RECENT_SITES] = {0};
+    FrameCursor frame;
+    JDWP_TRY(threads_find_frame(thread, first, &frame));
+    for (uint32_t i = 0; i < count; i++, frame_next(&frame)) {
+        const void *code = frame.body ? (void *)frame.body : frame.method;
+        RecentSite *seen = &recent[(uint32_t)((uintptr_t)code + frame.bci) % RECENT_SITES];
+        if (seen->code != code || seen->bci != frame.bci) {
+            *seen = (RecentSite){code, frame.bci, (uint32_t)sites->count};
+            VECTOR_PUSH_IN(call->arena, sites, describe_frame(&frame));
+        }
+        site_of[i] = seen->site;
     }
     return JDWP_OK;
 }
@@ -82,23 +112,30 @@ static void add_unlisted(Arena *arena, Object *monitor, TargetThreadMonitors *ou
     VECTOR_PUSH_IN(arena, &out->held, (TargetHeldMonitor){object, 0});
 }
 
+static void add_monitors(Arena *arena, const FrameCursor *frame, int32_t depth,
+                         TargetThreadMonitors *out) {
+    if (frame->tier == TIER_INTERPRETED && !(frame->frame->flags & FRAME_HOLDS_MONITORS)) {
+        return;
+    }
+    unsigned count = 0;
+    while (frame_monitor(frame, count)) {
+        count++;
+    }
+    while (count--) {
+        Object *monitor = frame_monitor(frame, count);
+        if (monitor_is_owned_by(monitor, frame->thread)) { /* wait() lets go of it */
+            VECTOR_PUSH_IN(arena, &out->held, (TargetHeldMonitor){ids_value(monitor), depth});
+        }
+    }
+}
+
 JdwpError live_thread_monitors(TargetCall *call, JdwpId thread, TargetThreadMonitors *out) {
     DebugThread *record;
     JDWP_TRY(threads_find_stopped(thread, &record));
     Object *blocked_on = record->thread->blocked_on;
-    for (size_t depth = 0; depth < record->frames.count; depth++) {
-        const FrameCursor *frame = &record->frames.items[depth];
-        if (frame->tier == TIER_INTERPRETED && !(frame->frame->flags & FRAME_HOLDS_MONITORS)) {
-            continue;
-        }
-        FrameValues values = frame_values(frame, call->arena);
-        for (uint32_t i = values.monitor_count; i-- > 0;) {
-            if (monitor_is_owned_by(values.monitors[i],
-                                    record->thread)) { /* wait() lets go of it */
-                VECTOR_PUSH_IN(call->arena, &out->held,
-                               (TargetHeldMonitor){ids_value(values.monitors[i]), (int32_t)depth});
-            }
-        }
+    int32_t depth = 0;
+    EACH_FRAME (frame, record->thread) {
+        add_monitors(call->arena, &frame, depth++, out);
     }
     const JniThread *native = record->thread->jni;
     for (size_t i = native ? native->monitors.count : 0; i-- > 0;) {
@@ -150,11 +187,11 @@ JdwpError live_force_return(UNUSED TargetCall *call, JdwpId thread, JdwpValue va
     if (!record->frames.count) {
         return JDWP_ERROR_NO_MORE_FRAMES;
     }
-    const FrameCursor *frame = record->frames.items;
-    if (!frame->body) {
+    FrameCursor frame = stack_index_find(&record->frames, 0);
+    if (!frame.body) {
         return JDWP_ERROR_OPAQUE_FRAME;
     }
-    const Method *method = frame->method;
+    const Method *method = frame.method;
     bool is_int = method->result != TYPE_VOID &&
                   type_info[method->result].size <= sizeof(int32_t) &&
                   method->result != TYPE_FLOAT && method->result != TYPE_REFERENCE;
@@ -168,22 +205,22 @@ JdwpError live_force_return(UNUSED TargetCall *call, JdwpId thread, JdwpValue va
     record->thread->forced_result = value_narrow(result, method->result);
     record->thread->forced_object = method->result == TYPE_REFERENCE ? result.object : NULL;
     record->is_returning_early = true;
-    frame_mark(frame, FRAME_FORCE_RETURN | FRAME_REPORT_EXIT);
+    frame_mark(&frame, FRAME_FORCE_RETURN | FRAME_REPORT_EXIT);
     return JDWP_OK;
 }
 
-static JdwpError check_poppable(const DebugThread *record, uint32_t depth) {
+static JdwpError check_poppable(DebugThread *record, uint32_t depth) {
     if (depth + 1 >= record->frames.count) {
         return JDWP_ERROR_NO_MORE_FRAMES;
     }
     for (uint32_t i = 0; i <= depth; i++) {
-        const FrameCursor *frame = &record->frames.items[i];
-        if (!frame->body || frame_called_from_vm(frame)) {
+        FrameCursor frame = stack_index_find(&record->frames, i);
+        if (!frame.body || frame_called_from_vm(&frame)) {
             return JDWP_ERROR_OPAQUE_FRAME;
         }
     }
     /* Method-handle plumbing has dropped an argument that its invoke would need again. */
-    if (record->frames.items[depth + 1].method->traits & TRAIT_LAMBDA_FORM) {
+    if (stack_index_find(&record->frames, depth + 1).method->traits & TRAIT_LAMBDA_FORM) {
         return JDWP_ERROR_OPAQUE_FRAME;
     }
     /* A thread that waits for a monitor could not get to its next instruction. */
@@ -195,13 +232,14 @@ JdwpError live_pop_frames(UNUSED TargetCall *call, JdwpId thread, uint32_t depth
     DebugThread *record;
     JDWP_TRY(threads_find_stopped(thread, &record));
     JDWP_TRY(check_poppable(record, depth));
-    for (uint32_t i = 0; i <= depth; i++) {
-        frame_unmark(&record->frames.items[i], FRAME_MARKS);
-        frame_mark(&record->frames.items[i], FRAME_POP);
+    FrameCursor frame = stack_index_find(&record->frames, 0);
+    for (uint32_t i = 0; i <= depth; i++, frame_next(&frame)) {
+        frame_unmark(&frame, FRAME_MARKS);
+        frame_mark(&frame, FRAME_POP);
     }
-    frame_mark(&record->frames.items[depth + 1], FRAME_STEPPING);
+    frame_mark(&frame, FRAME_STEPPING);
     record->is_returning_early = false;
-    record->popping_to = (uint32_t)record->frames.count - depth - 1;
+    record->popping_to = record->frames.count - depth - 1;
     threads_apply(record);
     while (record->popping_to) {
         debug_wait(current_thread);

@@ -9,8 +9,8 @@
     X(classes) X(describe_class) X(fields) X(methods) X(describe_field) X(describe_method) \
     X(constant_pool) X(resolved_constants) X(class_layout) X(modules) X(describe_module) \
     X(threads) X(describe_thread) X(describe_group) X(thread_monitors) X(frame_count) X(frame) \
-    X(frame_values) X(describe_object) X(read_field) X(read_elements) X(read_string) \
-    X(object_monitor) X(memory)
+    X(frame_sites) X(frame_values) X(describe_object) X(read_field) X(read_elements) \
+    X(read_string) X(object_monitor) X(memory)
 
 #define LIVE_CONTROLS(X) \
     X(suspend) X(resume) X(interrupt) X(stop) X(pop_frames) X(force_return) X(redefine) \

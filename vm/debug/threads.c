@@ -19,9 +19,7 @@ static DebugThread *visible_record(const Thread *thread) {
 }
 
 static void list_frames(DebugThread *record) {
-    EACH_FRAME (cursor, record->thread) {
-        VECTOR_PUSH(&record->frames, cursor);
-    }
+    stack_index_build(&record->frames, record->thread);
     record->has_frames = true;
 }
 
@@ -39,7 +37,7 @@ void threads_begin_snapshot(void) {
 void threads_end_snapshot(void) {
     TABLE_EACH (entry, &snapshot) {
         DebugThread *record = entry->value;
-        VECTOR_FREE(&record->frames);
+        stack_index_free(&record->frames);
         free(record);
     }
     table_free(&snapshot);
@@ -80,7 +78,7 @@ void threads_remove(Thread *thread) {
     DebugThread *record = thread->debug;
     thread->debug = NULL;
     thread->observed = false;
-    VECTOR_FREE(&record->frames);
+    stack_index_free(&record->frames);
     VECTOR_FREE(&record->accesses);
     VECTOR_FREE(&record->entry_matches);
     free(record);
@@ -136,7 +134,7 @@ JdwpError threads_find_frame(JdwpId id, uint32_t depth, FrameCursor *out) {
     if (depth >= record->frames.count) {
         return JDWP_ERROR_INVALID_FRAMEID;
     }
-    *out = record->frames.items[depth];
+    *out = stack_index_find(&record->frames, depth);
     return JDWP_OK;
 }
 

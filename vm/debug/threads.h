@@ -4,7 +4,7 @@
 
 #include "include/target.h"
 #include "vm/debug/request.h"
-#include "vm/runtime/walker.h"
+#include "vm/debug/stack_index.h"
 
 typedef struct Invocation Invocation;
 
@@ -42,8 +42,8 @@ typedef struct DebugThread {
     int suspensions; /* as the debugger counts them */
     bool is_halted;  /* the VM has been told to suspend it */
     uint32_t epoch;
-    bool has_frames; /* it is known to have stopped, and `frames` lists them, innermost first */
-    VECTOR(FrameCursor) frames;
+    bool has_frames; /* it is known to have stopped, and `frames` finds them */
+    StackIndex frames;
 
     bool is_at_event;               /* halted in invoke_serve, where it can run calls */
     Invocation *_Atomic invocation; /* handed over while it is suspended */

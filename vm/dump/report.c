@@ -139,16 +139,19 @@ char *report_overflow(Target *target, JdwpId thread) {
     if (!ASK(describe_thread, thread, &about) || !ASK(frame_count, thread, &depth)) {
         return NULL;
     }
-    OverflowSite *sites = ARENA_ARRAY(&arena, OverflowSite, depth);
-    for (uint32_t i = 0; i < depth; i++) {
-        TargetFrame frame = {0};
-        INVARIANT(ASK(frame, thread, i, &frame));
-        sites[i] = (OverflowSite){frame.location.method, frame.location.offset};
+    TargetSites found = {0};
+    uint32_t *site_of = ARENA_ARRAY(&arena, uint32_t, depth);
+    INVARIANT(!depth || ASK(frame_sites, thread, 0, depth, &found, site_of));
+    OverflowSite *sites = ARENA_ARRAY(&arena, OverflowSite, found.count);
+    for (size_t i = 0; i < found.count; i++) {
+        sites[i] = (OverflowSite){found.items[i].location.method, found.items[i].location.offset};
     }
     OverflowStack stack = {
         arena_string(&arena, about.name.length ? about.name.bytes : "", about.name.length),
         depth,
         sites,
+        found.count,
+        site_of,
         reporter,
         frame_at,
         arguments_at};

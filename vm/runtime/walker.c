@@ -114,7 +114,7 @@ static size_t first_monitor_from(const Thread *thread, const Frame *frame) {
     return low;
 }
 
-static Object *frame_monitor(const FrameCursor *cursor, unsigned index) {
+Object *frame_monitor(const FrameCursor *cursor, unsigned index) {
     if (is_compiled(cursor)) {
         return jit_frame_monitor(cursor, index);
     }

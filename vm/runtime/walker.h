@@ -49,6 +49,8 @@ FrameValues frame_values(const FrameCursor *cursor, Arena *arena);
 TypedValue frame_slot(const FrameCursor *cursor, unsigned slot);
 TypedValue frame_operand(const FrameCursor *cursor, unsigned index);
 unsigned frame_operand_count(const FrameCursor *cursor);
+/* In the order of entry; NULL beyond the last. */
+Object *frame_monitor(const FrameCursor *cursor, unsigned index);
 
 /* Bytes of stack; 0 for an inlined frame. */
 size_t frame_size(const FrameCursor *cursor);
