@@ -146,30 +146,27 @@ static LocalVariable read_variable(ConstantPool *pool, const Entries *entries) {
                            .slot = entry_number(entries, 4)};
 }
 
-static void add_signatures(const Body *body, LocalVariable *variables, size_t count) {
-    Entries types = entries_of(body->attributes, "LocalVariableTypeTable", VARIABLE_ENTRY_SIZE);
-    while (entries_next(&types)) {
-        LocalVariable generic = read_variable(body_pool(body), &types);
-        for (LocalVariable *variable = variables; variable < variables + count; variable++) {
-            if (variable->slot == generic.slot && variable->start == generic.start &&
-                variable->length == generic.length && variable->name == generic.name) {
-                variable->signature = generic.descriptor;
-            }
-        }
-    }
+/* Within a body, these tell one variable from all others. Never zero. */
+static uint64_t variable_key(const Entries *entries) {
+    return (uint64_t)read_big_endian_32(entries->entry) << 32 |
+           (uint64_t)entry_number(entries, 2) << 16 | entry_number(entries, 4);
 }
 
 LocalVariable *body_variables(const Body *body, Arena *arena, size_t *count) {
+    Table signatures = {0};
+    Entries types = entries_of(body->attributes, "LocalVariableTypeTable", VARIABLE_ENTRY_SIZE);
+    while (entries_next(&types)) {
+        table_put(&signatures, variable_key(&types),
+                  pool_symbol(body_pool(body), entry_number(&types, 3)));
+    }
     VECTOR(LocalVariable) all = {0};
     Entries variables = entries_of(body->attributes, "LocalVariableTable", VARIABLE_ENTRY_SIZE);
     while (entries_next(&variables)) {
         VECTOR_PUSH_IN(arena, &all, read_variable(body_pool(body), &variables));
+        VECTOR_LAST(&all).signature = table_get(&signatures, variable_key(&variables));
     }
+    table_free(&signatures);
     *count = all.count;
-    if (!all.count) {
-        bool has_table = attribute_find(body->attributes, "LocalVariableTable").data;
-        return has_table ? ARENA_NEW(arena, LocalVariable) : NULL;
-    }
-    add_signatures(body, all.items, all.count);
-    return all.items;
+    bool is_empty = !all.count && attribute_find(body->attributes, "LocalVariableTable").data;
+    return is_empty ? ARENA_NEW(arena, LocalVariable) : all.items;
 }

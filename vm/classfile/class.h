@@ -97,6 +97,7 @@ struct Method {
     Symbol *name;
     Symbol *descriptor;
     Attributes attributes;
+    uint16_t descriptor_index; /* in the attributes' pool */
 
     /* The place in the vtable, or for an interface's method in its itable. NOT_IN_TABLE when
        nothing can override the method. */
@@ -170,8 +171,10 @@ struct Class {
     Symbol *name; /* internal form; a hidden class's is "a/B.0x..." */
     ConstantPool *pool;
     Attributes attributes;
-    Field *fields;    /* in declaration order */
-    Method **methods; /* in declaration order; a hot swap may append */
+    Field *fields;                   /* in declaration order */
+    Method **methods;                /* in declaration order; a hot swap may append */
+    struct MemberTable *field_table; /* NULL unless there are many, as is the next */
+    struct MemberTable *method_table;
     uint16_t *interface_indexes;
     uint16_t super_index;
     uint16_t interface_count;

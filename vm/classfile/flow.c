@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Clients replay a block to reach an instruction in it, so none is longer than about this. */
+enum { LONGEST_BLOCK = 1024 };
+
 Kind kind_of_letter(char letter) {
     static const Kind kinds[128] = {
         ['Z'] = KIND_INT,       ['B'] = KIND_INT,       ['C'] = KIND_INT,       ['S'] = KIND_INT,
@@ -11,12 +14,13 @@ Kind kind_of_letter(char letter) {
     return kinds[(int)letter];
 }
 
+/* There is always room for a handler's exception, whatever max_stack says. */
 size_t flow_state_size(const Body *body) {
-    return sizeof(FlowState) + sizeof(Cell) * (body->max_slots + body->max_stack);
+    return sizeof(FlowState) + sizeof(Cell) * (body->max_slots + LARGER(body->max_stack, 1));
 }
 
-static void copy_state(const Body *body, FlowState *to, const FlowState *from) {
-    memcpy(to, from, sizeof(FlowState) + sizeof(Cell) * (body->max_slots + from->depth));
+size_t flow_used_size(const Body *body, const FlowState *state) {
+    return sizeof(FlowState) + sizeof(Cell) * (body->max_slots + state->depth);
 }
 
 void flow_shuffle(const Body *body, FlowState *state, const char *effect) {
@@ -94,7 +98,7 @@ bool flow_join(Flow *flow, FlowState **list, const FlowState *state, unsigned bc
         }
     }
     FlowState *added = arena_allocate(flow->arena, flow_state_size(flow->body));
-    copy_state(flow->body, added, state);
+    memcpy(added, state, flow_used_size(flow->body, state));
     added->changed = true;
     added->next = *list;
     *list = added;
@@ -104,25 +108,41 @@ bool flow_join(Flow *flow, FlowState **list, const FlowState *state, unsigned bc
 
 static void reach(Flow *flow, const FlowState *state, unsigned bci) {
     if (flow_join(flow, &flow->states[bci], state, bci)) {
-        flow->rescan = SMALLER(flow->rescan, bci);
+        flow->waiting[bci] = true;
+    }
+}
+
+/* The first changed state of a list, which no longer counts as changed. */
+static FlowState *take_changed(FlowState *list) {
+    while (list && !list->changed) {
+        list = list->next;
+    }
+    if (list) {
+        list->changed = false;
+    }
+    return list;
+}
+
+static void reach_group(Flow *flow, const HandlerGroup *group) {
+    for (FlowState *state; (state = take_changed(group->seen)); state->depth = 0) {
+        state->depth = 1;
+        VECTOR_EACH (handler, &group->handlers) {
+            state->cells[flow->body->max_slots] =
+                flow->rules->caught ? flow->rules->caught(flow, *handler) : KIND_REFERENCE;
+            reach(flow, state, (*handler)->target);
+        }
     }
 }
 
 static void reach_handlers(Flow *flow, FlowState *state, unsigned bci) {
-    const Body *body = flow->body;
-    for (unsigned i = 0; i < body->handler_count; i++) {
-        const ExceptionHandler *handler = &body->handlers[i];
-        if (handler->start <= bci && bci < handler->end) {
-            Cell *bottom = &state->cells[body->max_slots];
-            Cell operand = *bottom;
-            uint16_t depth = state->depth;
-            *bottom = flow->rules->caught ? flow->rules->caught(flow, handler) : KIND_REFERENCE;
-            state->depth = 1;
-            reach(flow, state, handler->target);
-            *bottom = operand;
-            state->depth = depth;
+    uint16_t depth = state->depth;
+    state->depth = 0;
+    EACH_HANDLER_GROUP (group, &flow->groups, bci) {
+        if (flow_join(flow, &group->seen, state, bci)) {
+            reach_group(flow, group);
         }
     }
+    state->depth = depth;
 }
 
 static void reach_targets(Flow *flow, FlowState *state, unsigned bci, const Bytecode *instruction) {
@@ -167,9 +187,11 @@ static void follow_block(Flow *flow, FlowState *state, unsigned bci) {
 static void find_blocks(Flow *flow) {
     const Body *body = flow->body;
     bool *starts = flow->starts_block = ARENA_ARRAY(flow->arena, bool, body->code_length + 1);
+    flow->starts_handler = ARENA_ARRAY(flow->arena, bool, body->code_length);
     Bytecode instruction;
     for (unsigned bci = 0; bytecode_decode(body->code, body->code_length, bci, &instruction);
          bci += instruction.length) {
+        starts[bci] |= bci % LONGEST_BLOCK + instruction.length >= LONGEST_BLOCK;
         if (instruction.target >= 0) {
             starts[instruction.target] = true;
         }
@@ -183,32 +205,36 @@ static void find_blocks(Flow *flow) {
     for (unsigned i = 0; i < body->handler_count; i++) {
         const ExceptionHandler *handler = &body->handlers[i];
         starts[handler->start] = starts[handler->end] = starts[handler->target] = true;
+        flow->starts_handler[handler->target] = true;
     }
     starts[0] = starts[body->code_length] = true;
 }
 
-static FlowState *first_changed(FlowState *list) {
-    while (list && !list->changed) {
-        list = list->next;
+/* One pass in the order of the code, so that all the changes in a loop go round together. */
+static bool sweep(Flow *flow, FlowState *working) {
+    const Body *body = flow->body;
+    bool *end = flow->waiting + body->code_length;
+    bool followed = false;
+    for (bool *next = flow->waiting; (next = memchr(next, true, (size_t)(end - next)));) {
+        unsigned bci = (unsigned)(next - flow->waiting);
+        const FlowState *state = take_changed(flow->states[bci]);
+        *next = state;
+        if (state) {
+            follow_block(flow, memcpy(working, state, flow_used_size(body, state)), bci);
+            followed = true;
+        }
     }
-    return list;
+    return followed;
 }
 
 void flow_run(Flow *flow, const FlowState *entry) {
     const Body *body = flow->body;
     find_blocks(flow);
+    flow->groups = handler_groups_of(body, flow->arena);
+    flow->waiting = ARENA_ARRAY(flow->arena, bool, body->code_length + 1);
     flow->states = ARENA_ARRAY(flow->arena, FlowState *, body->code_length + 1);
-    /* The spare cell is for a handler's exception, whatever max_stack says. */
-    FlowState *working = arena_allocate(flow->arena, flow_state_size(body) + sizeof(Cell));
+    FlowState *working = arena_allocate(flow->arena, flow_state_size(body));
     reach(flow, entry, 0);
-    for (flow->rescan = 0; flow->rescan < body->code_length;) {
-        FlowState *state = first_changed(flow->states[flow->rescan]);
-        if (state) {
-            state->changed = false;
-            copy_state(body, working, state);
-            follow_block(flow, working, flow->rescan);
-        } else {
-            flow->rescan++;
-        }
+    while (sweep(flow, working)) {
     }
 }

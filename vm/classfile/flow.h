@@ -6,8 +6,8 @@
    frame always tell which state it is in. */
 #pragma once
 
-#include "protocol/support/vector.h"
 #include "vm/classfile/frame_map.h"
+#include "vm/classfile/handler_groups.h"
 
 /* A Kind, and above it a detail: the offset of an uninitialised object's `new`, the offset that a
    return address leads to, or whatever the client knows about a reference. */
@@ -51,16 +51,20 @@ struct Flow {
     const FlowRules *rules;
     const Body *body;
     Arena *arena;
-    bool *starts_block; /* by offset, as is the next */
-    FlowState **states; /* before each reachable block */
-    size_t state_count; /* ever made */
-    unsigned rescan;    /* no state before this offset has changed */
+    bool *starts_block; /* by offset, as are the next three */
+    bool *starts_handler;
+    bool *waiting;        /* a state there has changed */
+    FlowState **states;   /* before each reachable block */
+    HandlerGroups groups; /* each has seen the merge of the states that may throw there */
+    size_t state_count;   /* ever made */
 };
 
 /* The instructions must decode, and every target must be one of them. */
 void flow_run(Flow *flow, const FlowState *entry);
 
 size_t flow_state_size(const Body *body);
+/* Without the room for more operands. */
+size_t flow_used_size(const Body *body, const FlowState *state);
 /* Merges a state into a list of them, and returns whether that changed. */
 bool flow_join(Flow *flow, FlowState **list, const FlowState *state, unsigned bci);
 /* Applies a stack effect written in lower-case letters, such as dup_x1's. */

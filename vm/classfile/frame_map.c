@@ -34,12 +34,8 @@ static const FlowRules kind_rules = {.step = kinds_step};
 
 /* ---- Analysis ---- */
 
-static size_t used_size(const Body *body, const FlowState *state) {
-    return sizeof(FlowState) + sizeof(Cell) * (body->max_slots + state->depth);
-}
-
 static FlowState *keep_state(const Body *body, const FlowState *state) {
-    size_t size = used_size(body, state);
+    size_t size = flow_used_size(body, state);
     return memcpy(metaspace_allocate(body->method->holder, size), state, size);
 }
 
@@ -91,7 +87,7 @@ static FlowState *replay(const Body *body, const Block *block, unsigned bci, Are
     FlowState *working = arena_allocate(arena, flow_state_size(body));
     FlowState *states = NULL;
     for (const FlowState *state = block->states; state; state = state->next) {
-        memcpy(working, state, used_size(body, state));
+        memcpy(working, state, flow_used_size(body, state));
         Bytecode instruction;
         unsigned at = block->start;
         for (; at < bci; at += instruction.length) {

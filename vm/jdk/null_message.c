@@ -41,18 +41,9 @@ static bool has_result(const Body *body, const Bytecode *instruction) {
            opcode != OP_JSR && (opcode < OP_POP || opcode > OP_SWAP);
 }
 
-static bool starts_handler(const Body *body, unsigned bci) {
-    for (unsigned i = 0; i < body->handler_count; i++) {
-        if (body->handlers[i].target == bci) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void step(Flow *flow, FlowState *state, unsigned bci, const Bytecode *instruction) {
     ((Inquiry *)flow)->last_step = bci;
-    if (starts_handler(flow->body, bci)) {
+    if (flow->starts_handler[bci]) {
         for (unsigned slot = 0; slot < flow->body->max_slots; slot++) {
             set_detail(&state->cells[slot], 0);
         }

@@ -98,12 +98,19 @@ static bool declares_default_method(const Class *interface) {
     return false;
 }
 
-static bool initialize_interfaces(Thread *thread, const Class *class) {
+/* `visited` keeps a lattice of interfaces from being walked along each of its paths. */
+static bool initialize_interfaces(Thread *thread, const Class *class, Table *visited) {
     for (unsigned i = 0; i < class->interface_count; i++) {
         Class *interface = class->interfaces[i];
-        if (!initialize_interfaces(thread, interface) ||
-            (!class_is_initialized(interface) && declares_default_method(interface) &&
-             !class_initialize(thread, interface))) {
+        if (interface->interface_count && !table_get(visited, (uintptr_t)interface)) {
+            table_put(visited, (uintptr_t)interface, interface);
+            if (!thread_check_native_stack(thread) ||
+                !initialize_interfaces(thread, interface, visited)) {
+                return false;
+            }
+        }
+        if (!class_is_initialized(interface) && declares_default_method(interface) &&
+            !class_initialize(thread, interface)) {
             return false;
         }
     }
@@ -111,9 +118,12 @@ static bool initialize_interfaces(Thread *thread, const Class *class) {
 }
 
 static bool initialize_supertypes(Thread *thread, const Class *class) {
-    return class_is_interface(class) ||
-           ((!class->super || class_initialize(thread, class->super)) &&
-            initialize_interfaces(thread, class));
+    Table visited = {0};
+    bool initialized =
+        class_is_interface(class) || ((!class->super || class_initialize(thread, class->super)) &&
+                                      initialize_interfaces(thread, class, &visited));
+    table_free(&visited);
+    return initialized;
 }
 
 /* Later users get a summary as the cause, since the exception itself could keep classes alive. */

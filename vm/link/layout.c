@@ -200,35 +200,26 @@ void layout_supertypes(Class *class) {
 /* ---- Virtual methods ---- */
 
 /* A slot holds the latest override, which makes overriding transitive across packages. */
-static bool overrides(const Method *method, const Method *inherited) {
-    return method->name == inherited->name && method->descriptor == inherited->descriptor &&
-           (inherited->access & (ACC_PUBLIC | ACC_PROTECTED) ||
-            inherited->holder->package == method->holder->package);
+static Method *override_of(const Class *class, const Method *inherited) {
+    Method *method = class_declared_method(class, inherited->name, inherited->descriptor);
+    bool visible = inherited->access & (ACC_PUBLIC | ACC_PROTECTED) ||
+                   inherited->holder->package == class->package;
+    return method && visible && can_be_overridden(method) ? method : NULL;
 }
 
-static bool enter_in_vtable(Thread *thread, Class *class, Method *method,
-                            uint32_t inherited_length) {
-    int32_t index = NOT_IN_TABLE;
-    for (uint32_t slot = 0; slot < inherited_length; slot++) {
-        Method *inherited = class->super->vtable[slot];
-        if (overrides(method, inherited)) {
-            if (inherited->holder->loader != class->loader &&
-                !constraints_check_override(thread, class, method, inherited)) {
-                return false;
-            }
-            class->vtable[slot] = method;
-            index = (int32_t)slot;
-        }
+static bool needs_slot(const Method *method) {
+    return can_be_overridden(method) && !((method->access | method->holder->access) & ACC_FINAL);
+}
+
+static bool inherit_slot(Thread *thread, Class *class, uint32_t slot) {
+    Method *inherited = class->super->vtable[slot];
+    Method *method = override_of(class, inherited);
+    class->vtable[slot] = method ? method : inherited;
+    if (method && needs_slot(method)) {
+        method->table_index = (int32_t)slot;
     }
-    if ((method->access | class->access) & ACC_FINAL) {
-        return true;
-    }
-    if (index == NOT_IN_TABLE) {
-        index = (int32_t) class->vtable_length++;
-        class->vtable[index] = method;
-    }
-    method->table_index = index;
-    return true;
+    return !method || inherited->holder->loader == class->loader ||
+           constraints_check_override(thread, class, method, inherited);
 }
 
 bool layout_vtable(Thread *thread, Class *class) {
@@ -241,12 +232,16 @@ bool layout_vtable(Thread *thread, Class *class) {
     class->vtable = METASPACE_ARRAY(
         class, Method *, inherited_length + (class->access & ACC_FINAL ? 0 : class->method_count));
     for (uint32_t slot = 0; slot < inherited_length; slot++) {
-        class->vtable[slot] = class->super->vtable[slot];
+        if (!inherit_slot(thread, class, slot)) {
+            return false;
+        }
     }
     for (unsigned i = 0; i < class->method_count; i++) {
-        if (can_be_overridden(class->methods[i]) &&
-            !enter_in_vtable(thread, class, class->methods[i], inherited_length)) {
-            return false;
+        Method *method = class->methods[i];
+        /* An attempt that failed may have given it one of the new slots already. */
+        if (needs_slot(method) && (uint32_t)method->table_index >= inherited_length) {
+            method->table_index = (int32_t) class->vtable_length++;
+            class->vtable[method->table_index] = method;
         }
     }
     return constraints_check_interfaces(thread, class);

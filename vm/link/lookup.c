@@ -1,5 +1,5 @@
 /* Subtyping, the search for members, and the selection of overrides (JVMS 5.4.3 and 5.4.6). */
-#include "protocol/support/vector.h"
+#include "vm/classfile/member_table.h"
 #include "vm/link/link.h"
 #include "vm/link/names.h"
 #include "vm/runtime/exception.h"
@@ -35,6 +35,9 @@ bool class_search_supertypes(Class *class, Class *super) {
 }
 
 Method *class_declared_method(const Class *class, const Symbol *name, const Symbol *descriptor) {
+    if (class->method_table) {
+        return member_table_find(class->method_table, name, descriptor);
+    }
     for (unsigned i = 0; i < class->method_count; i++) {
         if (class->methods[i]->name == name && class->methods[i]->descriptor == descriptor) {
             return class->methods[i];
@@ -44,6 +47,9 @@ Method *class_declared_method(const Class *class, const Symbol *name, const Symb
 }
 
 Field *class_declared_field(const Class *class, const Symbol *name, const Symbol *descriptor) {
+    if (class->field_table) {
+        return member_table_find(class->field_table, name, descriptor);
+    }
     for (Field *field = class->fields; field < class->fields + class->field_count; field++) {
         if (field->name == name && field->descriptor == descriptor) {
             return field;
@@ -52,12 +58,21 @@ Field *class_declared_field(const Class *class, const Symbol *name, const Symbol
     return NULL;
 }
 
+/* An interface's itables list its ancestors once each, in the order of a depth-first search. */
+static Field *find_constant(const Class *interface, const Symbol *name, const Symbol *descriptor) {
+    Field *field = class_declared_field(interface, name, descriptor);
+    for (const InterfaceTable *table = interface->itables; !field && table->interface; table++) {
+        field = class_declared_field(table->interface, name, descriptor);
+    }
+    return field;
+}
+
 Field *class_find_field(Class *class, const Symbol *name, const Symbol *descriptor) {
     Field *field = NULL;
     for (; class && !field; class = class->super) {
         field = class_declared_field(class, name, descriptor);
         for (unsigned i = 0; !field && i < class->interface_count; i++) {
-            field = class_find_field(class->interfaces[i], name, descriptor);
+            field = find_constant(class->interfaces[i], name, descriptor);
         }
     }
     return field;

@@ -231,6 +231,7 @@ static void install_methods(Class *class, const Class *version) {
         METASPACE_ARRAY(class, Method *, class->method_count + version->method_count);
     memcpy(methods, class->methods, class->method_count * sizeof *methods);
     class->methods = methods;
+    class->method_table = NULL;
     for (unsigned i = 0; i < version->method_count; i++) {
         Method *new = version->methods[i];
         Method *old = class_declared_method(class, new->name, new->descriptor);

@@ -3,7 +3,13 @@
 
 #include "vm/classfile/parse/parse.h"
 
-enum Proofs { FIT_AS_FIELD_NAME = 1, FIT_AS_METHOD_NAME = 2, FIT_AS_FIELD = 4, FIT_AS_METHOD = 8 };
+enum Proofs {
+    FIT_AS_FIELD_NAME = 1,
+    FIT_AS_METHOD_NAME = 2,
+    FIT_AS_FIELD = 4,
+    FIT_AS_METHOD = 8,
+    FIT_AS_CLASS_NAME = 16,
+};
 enum { MOST_DIMENSIONS = 255 };
 
 #define TEXT(bytes) (int)(bytes).length, (const char *)(bytes).data
@@ -143,7 +149,9 @@ static bool is_proven(Parser *parser, unsigned index, enum Proofs proof) {
 void check_class_name(Parser *parser, unsigned name) {
     Bytes text = pool_text(parser->pool, name);
     bool array = text.length && text.data[0] == '[';
-    REQUIRE(parser, array ? is_field_descriptor(parser, text) : is_name(parser, text, NAME_CLASS),
+    REQUIRE(parser,
+            is_proven(parser, name, FIT_AS_CLASS_NAME) ||
+                (array ? is_field_descriptor(parser, text) : is_name(parser, text, NAME_CLASS)),
             "Illegal class name \"%.*s\"", TEXT(text));
 }
 

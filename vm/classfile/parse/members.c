@@ -1,31 +1,21 @@
 /* Fields and methods (JVMS 4.5, 4.6). */
+#include "vm/classfile/member_table.h"
 #include "vm/classfile/parse/parse.h"
 
 enum { MOST_ARGUMENT_SLOTS = 255, SMALLEST_MEMBER = 8 };
 
-/* The names and descriptors met so far: an open-addressed set. */
-typedef struct Signatures {
-    struct Signature {
-        const Symbol *name;
-        const Symbol *descriptor;
-    } * places;
-    size_t size;
-} Signatures;
-
-static Signatures signatures_for(Parser *parser, unsigned count) {
-    size_t size = 2 * count + 1;
-    return (Signatures){ARENA_ARRAY(&parser->scratch, struct Signature, size), size};
+/* The class keeps a large table in `kept`; a small one only finds duplicates. NULL if neither. */
+static MemberTable *table_for(Parser *parser, unsigned count, MemberTable **kept) {
+    if (count >= MANY_MEMBERS) {
+        return *kept = member_table_new(&parser->class->arena, count);
+    }
+    return parser->checking ? member_table_new(&parser->scratch, count) : NULL;
 }
 
-static void add_signature(Parser *parser, Signatures *set, const char *sort, const Symbol *name,
-                          const Symbol *descriptor) {
-    size_t place = (name->hash * 31 + descriptor->hash) % set->size;
-    for (; set->places[place].name; place = (place + 1) % set->size) {
-        REQUIRE(
-            parser, set->places[place].name != name || set->places[place].descriptor != descriptor,
+static void add_member(Parser *parser, MemberTable *table, const char *sort, const Symbol *name,
+                       const Symbol *descriptor, void *member) {
+    REQUIRE(parser, member_table_add(table, name, descriptor, member),
             "Duplicate %s name \"%s\" with signature \"%s\"", sort, name->text, descriptor->text);
-    }
-    set->places[place] = (struct Signature){name, descriptor};
 }
 
 static uint16_t traits_of(Parser *parser, const Attribute *attribute) {
@@ -100,12 +90,10 @@ void parse_fields(Parser *parser) {
     for (unsigned i = 0; i < class->field_count; i++) {
         parse_field(parser, &class->fields[i]);
     }
-    if (parser->checking) {
-        Signatures set = signatures_for(parser, class->field_count);
-        for (unsigned i = 0; i < class->field_count; i++) {
-            add_signature(parser, &set, "field", class->fields[i].name,
-                          class->fields[i].descriptor);
-        }
+    MemberTable *table = table_for(parser, class->field_count, &class->field_table);
+    for (unsigned i = 0; table && i < class->field_count; i++) {
+        Field *field = &class->fields[i];
+        add_member(parser, table, "field", field->name, field->descriptor, field);
     }
 }
 
@@ -192,6 +180,7 @@ static void parse_method(Parser *parser, Method *method) {
     REQUIRE(parser, has_tag(parser, descriptor, CONSTANT_UTF8),
             "Illegal constant pool index %u for method signature", descriptor);
     method->name = pool_symbol(parser->pool, name);
+    method->descriptor_index = (uint16_t)descriptor;
     method->descriptor = pool_symbol(parser->pool, descriptor);
     method->access = checked_method_access(parser, access, method->name);
     check_method_descriptor(parser, name, descriptor);
@@ -208,10 +197,8 @@ void parse_methods(Parser *parser) {
         class->methods[i] = &methods[i];
         parse_method(parser, &methods[i]);
     }
-    if (parser->checking) {
-        Signatures set = signatures_for(parser, class->method_count);
-        for (unsigned i = 0; i < class->method_count; i++) {
-            add_signature(parser, &set, "method", methods[i].name, methods[i].descriptor);
-        }
+    MemberTable *table = table_for(parser, class->method_count, &class->method_table);
+    for (unsigned i = 0; table && i < class->method_count; i++) {
+        add_member(parser, table, "method", methods[i].name, methods[i].descriptor, &methods[i]);
     }
 }

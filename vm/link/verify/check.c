@@ -13,6 +13,7 @@ static const char *misfit(Verifier *verifier, const Declared *frame) {
         return "Current frame's stack size doesn't match stackmap.";
     }
     unsigned slots = verifier->body->max_slots;
+    count_work(verifier, frame->slot_count + state->depth);
     for (unsigned i = frame->slot_count ? 0 : slots; i < slots + state->depth;
          i = i + 1 == frame->slot_count ? slots : i + 1) {
         if (!type_accepts(verifier, wanted->cells[i], state->cells[i])) {
@@ -55,23 +56,56 @@ static void check_jumps(Verifier *verifier, const Bytecode *instruction) {
     }
 }
 
-/* Unless the slots have changed, only a handler whose range starts here needs looking at. */
-static void check_catches(Verifier *verifier, bool slots_changed) {
+/* Puts the exception on the stack. */
+static bool fits_handler(Verifier *verifier, const ExceptionHandler *handler) {
+    const Declared *frame = verifier->declared[handler->target];
+    verifier->operands[0] = handler_type(verifier, handler);
+    return frame && !misfit(verifier, frame);
+}
+
+/* HotSpot names the first in the table. */
+static void refuse_first_handler(Verifier *verifier) {
     const Body *body = verifier->body;
     for (unsigned i = 0; i < body->handler_count; i++) {
         const ExceptionHandler *handler = &body->handlers[i];
-        if (slots_changed ? handler->start <= verifier->bci && verifier->bci < handler->end
-                          : handler->start == verifier->bci) {
-            Cell bottom = verifier->operands[0];
-            uint16_t depth = verifier->state->depth;
-            verifier->operands[0] = handler_type(verifier, handler);
-            verifier->first_depth = verifier->state->depth = 1;
+        if (handler->start <= verifier->bci && verifier->bci < handler->end &&
+            !fits_handler(verifier, handler)) {
             check_arrival(verifier, handler->target,
                           "Stack map does not match the one at exception handler");
-            verifier->operands[0] = bottom;
-            verifier->state->depth = depth;
         }
     }
+}
+
+/* Whether the slots differ from those that the group saw last. */
+static bool shows_anew(Verifier *verifier, HandlerGroup *group) {
+    const FlowState *state = verifier->state;
+    size_t size = verifier->body->max_slots * sizeof(Cell);
+    count_work(verifier, verifier->body->max_slots);
+    if (!group->seen) {
+        check_state_count(verifier, ++verifier->state_count);
+        group->seen = arena_allocate(&verifier->method_arena, sizeof(FlowState) + size);
+    } else if (group->seen->constructing == state->constructing &&
+               memcmp(group->seen->cells, state->cells, size) == 0) {
+        return false;
+    }
+    memcpy(group->seen, state, sizeof(FlowState) + size);
+    return true;
+}
+
+static void check_catches(Verifier *verifier) {
+    Cell bottom = verifier->operands[0];
+    uint16_t depth = verifier->state->depth;
+    verifier->first_depth = verifier->state->depth = 1;
+    EACH_HANDLER_GROUP (group, &verifier->groups, verifier->bci) {
+        size_t count = shows_anew(verifier, group) ? group->handlers.count : 0;
+        for (size_t i = 0; i < count; i++) {
+            if (!fits_handler(verifier, group->handlers.items[i])) {
+                refuse_first_handler(verifier);
+            }
+        }
+    }
+    verifier->operands[0] = bottom;
+    verifier->state->depth = depth;
 }
 
 static void adopt_frame(Verifier *verifier, const Declared *frame, bool falls_in) {
@@ -81,8 +115,7 @@ static void adopt_frame(Verifier *verifier, const Declared *frame, bool falls_in
         REFUSE(verifier, "Instruction type does not match stack map", NULL, reason, true,
                .declared = frame);
     }
-    memcpy(verifier->state, frame->state,
-           sizeof(FlowState) + sizeof(Cell) * (verifier->body->max_slots + frame->state->depth));
+    memcpy(verifier->state, frame->state, flow_used_size(verifier->body, frame->state));
     verifier->slot_count = frame->slot_count;
 }
 
@@ -91,7 +124,7 @@ static void adopt_frame(Verifier *verifier, const Declared *frame, bool falls_in
 static void check_catches_after_call(Verifier *verifier, bool was_constructing) {
     bool constructing = verifier->state->constructing;
     verifier->state->constructing = was_constructing;
-    check_catches(verifier, true);
+    check_catches(verifier);
     verifier->state->constructing = constructing;
 }
 
@@ -105,7 +138,8 @@ static void check_instruction(Verifier *verifier, const Bytecode *instruction) {
     OperandFormat format = opcode_info[instruction->opcode].format;
     if (format >= OPERANDS_BRANCH && format <= OPERANDS_LOOKUP) {
         check_jumps(verifier, instruction);
-    } else if (instruction->opcode == OP_INVOKESPECIAL && verifier->body->handler_count) {
+    } else if (instruction->opcode == OP_INVOKESPECIAL) {
+        count_work(verifier, verifier->body->max_slots + verifier->state->depth);
         check_catches_after_call(verifier, constructing);
     }
 }
@@ -130,9 +164,10 @@ static void check_variable_ranges(Verifier *verifier) {
 void check_method(Verifier *verifier) {
     const Body *body = verifier->body;
     check_variable_ranges(verifier);
-    read_stack_map(verifier);
+    unsigned frame_count = read_stack_map(verifier);
+    verifier->groups = handler_groups_of(body, &verifier->method_arena);
     bool falls_in = true;
-    bool slots_changed = true;
+    unsigned checked_leaf = 0; /* whose handlers the slots are known to fit */
     Bytecode instruction;
     for (verifier->bci = 0; verifier->bci < body->code_length;
          verifier->bci += instruction.length) {
@@ -143,12 +178,16 @@ void check_method(Verifier *verifier) {
             REFUSE(verifier, "Expecting a stack map frame");
         }
         decode_leniently(body, verifier->bci, &instruction);
-        check_catches(verifier, slots_changed || frame);
+        unsigned leaf = handler_groups_leaf(&verifier->groups, verifier->bci);
+        if (frame || leaf != checked_leaf) {
+            check_catches(verifier);
+        }
         check_instruction(verifier, &instruction);
-        slots_changed = flow_may_write_slots(instruction.opcode);
+        checked_leaf = flow_may_write_slots(instruction.opcode) ? 0 : leaf;
         falls_in = !(opcode_info[instruction.opcode].flags & ENDS_FLOW);
     }
     if (falls_in) {
         REFUSE(verifier, "Control flow falls through code end");
     }
+    check_map_complexity(verifier, frame_count);
 }

@@ -1,9 +1,6 @@
 /* Verification by type inference (JVMS 4.10.2), for class files from before stack maps. */
 #include "vm/link/verify/stack.h"
 
-/* Chains of subroutine calls that may lead to one place. */
-enum { MOST_CALLERS = 2048 };
-
 static void check_target(Verifier *verifier, int32_t target, const char *message) {
     if (!starts_instruction(verifier, target)) {
         REFUSE(verifier, message);
@@ -54,7 +51,10 @@ static void step(Flow *flow, FlowState *state, unsigned bci, const Bytecode *ins
     Verifier *verifier = (Verifier *)flow;
     verifier->bci = bci;
     verifier_use_state(verifier, state);
-    if (instruction->opcode == OP_JSR) {
+    Opcode opcode = instruction->opcode;
+    bool visits_all = opcode == OP_JSR || opcode == OP_RET || opcode == OP_INVOKESPECIAL;
+    count_work(verifier, visits_all ? flow->body->max_slots + state->depth : 0);
+    if (opcode == OP_JSR) {
         check_not_recursive(verifier, instruction->target);
     }
     apply_rule(verifier, instruction);
@@ -63,6 +63,7 @@ static void step(Flow *flow, FlowState *state, unsigned bci, const Bytecode *ins
 static Cell merge(Flow *flow, Cell first, Cell second, bool operand) {
     Verifier *verifier = (Verifier *)flow;
     if (cell_kind(first) == KIND_REFERENCE && cell_kind(second) == KIND_REFERENCE) {
+        count_work(verifier, 0);
         return type_merge(verifier, first, second);
     }
     if (operand) {
@@ -87,11 +88,7 @@ static void arrive(Flow *flow, const FlowState *state, const FlowState *other, u
         REFUSE(verifier,
                TEXT(verifier, "Inconsistent stack height %u != %u", state->depth, other->depth));
     }
-    unsigned callers = 0;
-    for (; other; other = other->next) {
-        callers++;
-    }
-    check_complexity(verifier, callers < MOST_CALLERS ? flow->state_count : SIZE_MAX);
+    count_arrival(verifier, state, other);
 }
 
 void infer_method(Verifier *verifier) {

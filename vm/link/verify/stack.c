@@ -13,7 +13,6 @@ void refuse_underflow(Verifier *verifier) {
 void refuse_popped(Verifier *verifier, Cell wanted, const char *old_message) {
     Cell given = verifier->operands[verifier->state->depth];
     if (cell_kind(wanted) != KIND_REFERENCE) {
-
         old_message = TEXT(verifier, "Expecting to find %s on stack", type_text(verifier, wanted));
     } else if (cell_kind(given) != KIND_REFERENCE) {
         old_message = "Expecting to find object/array on stack";

@@ -144,15 +144,14 @@ static Declared *read_frame(Reader *reader, const Declared *previous) {
     return frame;
 }
 
-void read_stack_map(Verifier *verifier) {
+unsigned read_stack_map(Verifier *verifier) {
     const Body *body = verifier->body;
     verifier->declared = ARENA_ARRAY(&verifier->method_arena, Declared *, body->code_length);
     Reader reader = {verifier, attribute_find(body->attributes, "StackMapTable")};
     unsigned count = reader.rest.length ? read_16(&reader) : 0;
-    /* Frame maps keep a state at each frame, and at each end of a handler's range. */
-    check_complexity(verifier, count + 2 * body->handler_count);
+    check_state_count(verifier, verifier->state_count = count);
     const Declared *previous = &(Declared){verifier->state, verifier->slot_count, -1U};
-    for (; count; count--) {
+    for (unsigned i = 0; i < count; i++) {
         Declared *frame = read_frame(&reader, previous);
         if (!starts_instruction(verifier, frame->bci)) {
             verifier->bci = 0;
@@ -164,4 +163,5 @@ void read_stack_map(Verifier *verifier) {
     if (reader.rest.length) {
         refuse_table(verifier, "wrong attribute size");
     }
+    return count;
 }

@@ -36,16 +36,19 @@ void types_initialize(Verifier *verifier) {
     verifier->types.items[cell_detail(verifier->self)].class = verifier->class;
     verifier->class_types = ARENA_ARRAY(&verifier->arena, Cell, verifier->pool->count);
     verifier->signatures = ARENA_ARRAY(&verifier->arena, const Signature *, verifier->pool->count);
-    /* Only this entry means a hidden class; its name in the file means another. */
-    verifier->class_types[verifier->pool->this_class] = verifier->self;
 }
 
 Cell type_of_class(Verifier *verifier, unsigned index) {
-    if (!verifier->class_types[index]) {
-        Bytes name = pool_text(verifier->pool, pool_operand(verifier->pool, index, 0));
-        verifier->class_types[index] = type_named(verifier, (const char *)name.data, name.length);
+    /* Only this entry means a hidden class; its name in the file means another. */
+    if (index == verifier->pool->this_class) {
+        return verifier->self;
     }
-    return verifier->class_types[index];
+    unsigned name = pool_operand(verifier->pool, index, 0);
+    if (!verifier->class_types[name]) {
+        Bytes text = pool_text(verifier->pool, name);
+        verifier->class_types[name] = type_named(verifier, (const char *)text.data, text.length);
+    }
+    return verifier->class_types[name];
 }
 
 static Cell type_of_descriptor(Verifier *verifier, const char *start, const char *end) {
@@ -56,7 +59,7 @@ static Cell type_of_descriptor(Verifier *verifier, const char *start, const char
                          : kind_of_letter(*start);
 }
 
-const Signature *signature_of(Verifier *verifier, Bytes descriptor) {
+static const Signature *signature_of(Verifier *verifier, Bytes descriptor) {
     const char *next = (const char *)descriptor.data;
     const char *end = next + descriptor.length;
     unsigned count = *next == '(' ? descriptor_argument_count(next) : 0;
@@ -97,16 +100,26 @@ char type_element_letter(const Verifier *verifier, Cell type) {
     return type_dimensions(verifier, type) ? type_name(verifier, type)->text[1] : 0;
 }
 
+/* A name may be 64 KiB long, so these two look at it only once. Making a type moves the others. */
+
 Cell type_component(Verifier *verifier, Cell array) {
     const NamedType *name = type_name(verifier, array);
-    return type_of_descriptor(verifier, name->text + 1, name->text + name->length);
+    if (name->component) {
+        return name->component;
+    }
+    Cell component = type_of_descriptor(verifier, name->text + 1, name->text + name->length);
+    return verifier->types.items[cell_detail(array)].component = component;
 }
 
 Cell type_array_of(Verifier *verifier, Cell component) {
     const NamedType *name = type_name(verifier, component);
+    if (name->array) {
+        return name->array;
+    }
     bool nested = name->text[0] == '[';
-    return type_of_text(verifier, TEXT(verifier, "[%s%.*s%s", nested ? "" : "L", (int)name->length,
-                                       name->text, nested ? "" : ";"));
+    Cell array = type_of_text(verifier, TEXT(verifier, "[%s%.*s%s", nested ? "" : "L",
+                                             (int)name->length, name->text, nested ? "" : ";"));
+    return verifier->types.items[cell_detail(component)].array = array;
 }
 
 bool type_names_class(const Verifier *verifier, Cell type, const Class *class) {

@@ -36,7 +36,9 @@ enum {
 typedef struct NamedType {
     const char *text; /* an internal name or an array's descriptor, not terminated */
     uint32_t length;
-    Class *class; /* NULL until it had to be loaded */
+    Class *class;   /* NULL until it had to be loaded */
+    Cell component; /* 0 until needed, as is the next */
+    Cell array;
 } NamedType;
 
 /* A descriptor's types, one cell for each value. A field has only a result; void is KIND_UNSET. */
@@ -68,15 +70,18 @@ typedef struct Verifier {
     VECTOR(NamedType) types;
     Table type_places; /* a name's hash, or the next free key after it -> its place */
     Cell self;
-    Cell *class_types;            /* by pool index, 0 until needed */
-    const Signature **signatures; /* likewise */
+    Cell *class_types;            /* by the pool index of the name, 0 until needed */
+    const Signature **signatures; /* by that of the descriptor */
 
     /* The method in hand. */
     Arena method_arena;
     const Body *body;
     Cell result;
-    bool *starts;        /* by offset: whether an instruction starts there */
-    Declared **declared; /* by offset */
+    bool *starts;         /* by offset: whether an instruction starts there */
+    Declared **declared;  /* by offset */
+    HandlerGroups groups; /* each has seen the last state that fitted its handlers */
+    size_t state_count;   /* kept by the checker */
+    size_t work;          /* in cells visited, roughly */
     FlowState *state;
     Cell *operands; /* the state's */
     unsigned bci;
@@ -92,7 +97,6 @@ Cell type_of_text(Verifier *verifier, const char *text);
 Cell type_of_class(Verifier *verifier, unsigned index);
 /* Of the UTF-8 entry at this index, a field's descriptor or a method's. */
 const Signature *signature_at(Verifier *verifier, unsigned index);
-const Signature *signature_of(Verifier *verifier, Bytes descriptor);
 
 static inline const NamedType *type_name(const Verifier *verifier, Cell type) {
     return &verifier->types.items[cell_detail(type)];
@@ -164,12 +168,19 @@ void apply_rule(Verifier *verifier, const Bytecode *instruction);
 void apply_field_rule(Verifier *verifier, const Bytecode *instruction);
 void apply_invoke_rule(Verifier *verifier, const Bytecode *instruction);
 
+/* ---- complexity.c: these refuse a method that needs too much memory or time ---- */
+
+void check_state_count(Verifier *verifier, size_t state_count);
+void count_work(Verifier *verifier, size_t cells);
+/* Of merging a state into the list `others` of a flow. */
+void count_arrival(Verifier *verifier, const FlowState *state, const FlowState *others);
+/* For a method that has passed the checker, whose frame maps are then made at any time. */
+void check_map_complexity(Verifier *verifier, size_t frame_count);
+
 /* ---- The drivers ---- */
 
-/* stack_map.c: fills `declared`, starting from the state at the method's entry. */
-void read_stack_map(Verifier *verifier);
-/* Refuses a method that would need too much memory for so many states. */
-void check_complexity(Verifier *verifier, size_t state_count);
+/* stack_map.c: fills `declared`, starting from the state at the method's entry, and counts them. */
+unsigned read_stack_map(Verifier *verifier);
 void check_method(Verifier *verifier);
 void infer_method(Verifier *verifier);
 

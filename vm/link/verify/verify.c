@@ -3,15 +3,6 @@
 #include "vm/link/verify/verifier.h"
 #include "vm/runtime/exception.h"
 
-/* For the states of one method. Real ones need thousands of times less. */
-#define MOST_STATE_BYTES (256 * MIB)
-
-void check_complexity(Verifier *verifier, size_t state_count) {
-    if (state_count > MOST_STATE_BYTES / flow_state_size(verifier->body)) {
-        REFUSE(verifier, "Method is too complex to verify");
-    }
-}
-
 static void add_argument(Verifier *verifier, Cell type) {
     verifier->state->cells[verifier->slot_count++] = type;
     if (kind_is_wide(cell_kind(type))) {
@@ -21,17 +12,15 @@ static void add_argument(Verifier *verifier, Cell type) {
 
 static void enter_method(Verifier *verifier, const Method *method) {
     verifier->body = method->body;
-    verifier->slot_count = verifier->bci = 0;
-    /* The spare cell is for a handler's exception, whatever max_stack says. */
-    verifier_use_state(verifier, arena_allocate(&verifier->method_arena,
-                                                flow_state_size(method->body) + sizeof(Cell)));
+    verifier->work = verifier->slot_count = verifier->bci = 0;
+    verifier_use_state(verifier,
+                       arena_allocate(&verifier->method_arena, flow_state_size(method->body)));
     if (!method_is_static(method)) {
         verifier->state->constructing = method->name == SYMBOL("<init>") && verifier->class->super;
         add_argument(verifier,
                      verifier->state->constructing ? CELL_UNINITIALIZED_THIS : verifier->self);
     }
-    const Signature *signature = signature_of(
-        verifier, (Bytes){(const uint8_t *)method->descriptor->text, method->descriptor->length});
+    const Signature *signature = signature_at(verifier, method->descriptor_index);
     for (unsigned i = 0; i < signature->count; i++) {
         add_argument(verifier, signature->parameters[i]);
     }
