@@ -18,3 +18,10 @@ target_link_options(fuzz-classes PRIVATE
                     LINKER:--wrap=metaspace_allocate,--wrap=throw_new,--wrap=loader_load)
 
 add_check(fuzz/code ${CMAKE_CURRENT_SOURCE_DIR}/code.sh 1 12 200)
+
+file(GLOB sources CONFIGURE_DEPENDS live/*.c)
+add_executable(fuzz-live ${sources})
+target_link_libraries(fuzz-live PRIVATE protocol)
+add_java(fuzz-playground SOURCES live/Playground.java ../jdwp/programs/Editable.java OPTIONS -g)
+add_dependencies(fuzz-live fuzz-playground-classes jdwp-edited-classes jdwp-grown-classes)
+add_check(fuzz/live fuzz-live 1 6000 ${PROJECT_BINARY_DIR})

@@ -3,9 +3,12 @@
 #pragma once
 
 #include <string.h>
+#include <sys/socket.h>
 
+#include "protocol/jdwp/trace.h"
 #include "protocol/jdwp/transport.h"
-#include "tests/fuzz/served_dump.h"
+#include "protocol/support/vector.h"
+#include "tests/fuzz/chance.h"
 
 enum { REMEMBERED = 16 };
 
@@ -29,6 +32,10 @@ static const int64_t odd_numbers[] = {0,     0,         1,         1,         2,
 static const char *const odd_texts[] = {
     "",   "[", "L", "L;",   "[[[I", "V",        "J",      "(",    "()",    "()V",
     "(L", "*", ".", "%s%n", "\xff", "\xed\xa0", "<init>", "this", "(JJ)J", "Ljava/lang/String;"};
+
+#define X(set, name, number, needs, request, reply) JDWP_##set##_##name,
+static const unsigned command_numbers[] = {JDWP_COMMANDS(X)};
+#undef X
 
 #define X(name, number, layout) number,
 static const uint8_t event_kinds[] = {JDWP_EVENT_KINDS(X)};
@@ -79,14 +86,32 @@ static inline void list_fields(JdwpReader *body, const char *layout, Fields *fie
     }
 }
 
+static inline Buffer *memory_cell(Memory *memory, char letter) {
+    Buffer *cell = &memory->values[(int)letter][memory->counts[(int)letter]++ % REMEMBERED];
+    buffer_truncate(cell, 0);
+    return cell;
+}
+
+/* An object that comes as a value is asked about by its bare id. */
 static inline void remember(Memory *memory, const Fields *fields) {
     for (size_t left = SMALLER(fields->count, 8); left; left--) {
         Field field = fields->items[below(fields->count)];
-        size_t index = memory->counts[(int)field.letter]++ % REMEMBERED;
-        Buffer *value = &memory->values[(int)field.letter][index];
-        buffer_truncate(value, 0);
-        buffer_append(value, field.bytes.bytes, field.bytes.length);
+        buffer_append(memory_cell(memory, field.letter), field.bytes.bytes, field.bytes.length);
+        if (strchr("Tv", field.letter) && jdwp_tag_is_object((uint8_t)field.bytes.bytes[0])) {
+            buffer_append(memory_cell(memory, 'o'), field.bytes.bytes + 1, JDWP_ID_SIZE);
+        }
     }
+}
+
+/* The body of a successful reply must be just what the command's layout spells. */
+static inline void check_and_remember(Memory *memory, unsigned command, JdwpReader body) {
+    const char *layout = jdwp_command_info(command).reply;
+    INVARIANT(jdwp_body_fits(body, layout));
+    Fields fields = {0};
+    list_fields(&body, layout, &fields);
+    INVARIANT(jdwp_remaining(&body) == 0);
+    remember(memory, &fields);
+    VECTOR_FREE(&fields);
 }
 
 static inline void forget(Memory *memory) {
@@ -169,6 +194,39 @@ static inline void damage_bytes(Buffer *bytes, size_t start) {
         buffer_truncate(bytes, at);
     } else {
         bytes->bytes[at] = (char)(below(2) ? (int64_t)below(256) : ANY_OF(odd_numbers));
+    }
+}
+
+/* Now and then a number beside a real command's. Left out are those that end the connection, and
+   those that would write a file under a random name. */
+static inline unsigned pick_command(void) {
+    unsigned command = ANY_OF(command_numbers) + (below(50) ? 0 : (unsigned)below(300));
+    bool is_left_out = command == JDWP_VitroHeap_Export || command == JDWP_Vitro_Dump ||
+                       command == JDWP_VirtualMachine_Exit ||
+                       command == JDWP_VirtualMachine_Dispose;
+    return is_left_out ? pick_command() : command;
+}
+
+static inline void invent_request(const Memory *memory, unsigned command, Buffer *out) {
+    JdwpCommandInfo info = jdwp_command_info(command);
+    size_t start = out->length;
+    invent(memory, info.name && below(20) ? info.request : "ois", out);
+    while (below(8) == 0) {
+        damage_bytes(out, start);
+    }
+}
+
+/* The server must let go of a stream that ends in a packet of the wrong length. */
+static inline void part_badly(const Memory *memory, unsigned command, JdwpInbox *inbox,
+                              int socket) {
+    AUTO_BUFFER Buffer out = {0};
+    jdwp_begin_command(&out, 1, command);
+    invent_request(memory, command, &out);
+    jdwp_patch_int(&out, 0, (int32_t)ANY_OF(odd_numbers));
+    jdwp_send_all(socket, out.bytes, out.length);
+    shutdown(socket, SHUT_WR);
+    while (!inbox->closed) {
+        jdwp_inbox_fill(inbox, socket, true);
     }
 }
 

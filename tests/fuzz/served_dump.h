@@ -1,20 +1,14 @@
-/* For the fuzzers: a dump behind the JDWP server, as `vdb --core` has it, and seeded choices. */
+/* For the fuzzers: a dump behind the JDWP server, as `vdb --core` has it. */
 #pragma once
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <sys/socket.h>
 
 #include "debugger/mirror/debuggee.h"
 #include "protocol/dump/reader.h"
 #include "protocol/server/server.h"
-
-#define ANY_OF(array) ((array)[below(COUNT_OF(array))])
-
-static inline size_t below(size_t limit) {
-    return (size_t)lrand48() % limit;
-}
+#include "tests/fuzz/chance.h"
 
 typedef struct ServedDump {
     Target *target;
