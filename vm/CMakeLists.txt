@@ -1,4 +1,5 @@
 pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 
 add_subdirectory(launcher)
@@ -16,7 +17,8 @@ endif()
 add_library(vm OBJECT ${sources})
 target_include_directories(vm SYSTEM PUBLIC ${VITRO_JDK}/include ${VITRO_JDK}/include/linux)
 target_compile_options(vm PRIVATE -fno-math-errno -ftls-model=initial-exec)
-target_link_libraries(vm PUBLIC protocol PkgConfig::FFI ${ZYDIS_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(vm PUBLIC protocol PkgConfig::FFI PkgConfig::DEFLATE ${ZYDIS_LIBRARY}
+                                ${CMAKE_DL_LIBS})
 
 # GCC otherwise merges the handlers' dispatch jumps, and the processor predicts one jump badly.
 set_source_files_properties(interp/interpreter.c PROPERTIES COMPILE_OPTIONS

@@ -11,6 +11,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 
 /** The library methods that the compiler replaces, on ordinary and extreme values. */
 public class Intrinsics {
@@ -75,6 +79,29 @@ public class Intrinsics {
             BigInteger a = new BigInteger(1 + RANDOM.nextInt(900), RANDOM);
             BigInteger b = new BigInteger(1 + RANDOM.nextInt(300), RANDOM).setBit(0);
             return List.of(a.multiply(b).hashCode(), a.multiply(a).hashCode(), a.modPow(BigInteger.valueOf(round % 9), b).hashCode());
+        });
+        Hot.run("modular powers", round -> {
+            int bits = 2 + RANDOM.nextInt(round % 50 == 0 ? 1100 : 200);
+            BigInteger nearlyFull = BigInteger.ONE.shiftLeft(bits + 63 & -64).subtract(BigInteger.valueOf(1 + 2 * (round % 5)));
+            BigInteger modulus = round % 3 == 0 ? nearlyFull : new BigInteger(bits, RANDOM).setBit(0);
+            BigInteger base = round % 4 == 0 ? modulus.subtract(BigInteger.TWO) : new BigInteger(bits, RANDOM);
+            return base.modPow(BigInteger.valueOf(RANDOM.nextInt(500)), modulus).hashCode();
+        });
+        Checksum[] checksums = {new CRC32(), new CRC32C(), new Adler32()};
+        byte[] noise = new byte[300];
+        RANDOM.nextBytes(noise);
+        ByteBuffer outside = ByteBuffer.allocateDirect(noise.length).put(noise);
+        Hot.run("checksums", round -> {
+            Checksum checksum = checksums[round % 3];
+            checksum.update(round);
+            checksum.update(noise, RANDOM.nextInt(100), RANDOM.nextInt(200));
+            checksum.update(outside.slice(RANDOM.nextInt(100), RANDOM.nextInt(200)));
+            return checksum.getValue();
+        });
+        Hot.run("strict functions", round -> {
+            double a = round % 2 == 0 ? DOUBLES[RANDOM.nextInt(DOUBLES.length)] : RANDOM.nextGaussian();
+            return List.of(StrictMath.sin(a), StrictMath.log(a), Math.atan2(a, round), Math.acos(a), Math.tanh(a),
+                    Math.IEEEremainder(round, a), StrictMath.max(a, 1), StrictMath.exp(a));
         });
         AtomicLong total = new AtomicLong();
         AtomicReference<String> last = new AtomicReference<>();

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "vm/debug/hooks.h"
+#include "vm/jdk/jni/binding.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/math_functions.h"
 #include "vm/jdk/reflection.h"
@@ -74,6 +75,18 @@ INTRINSIC(pure_routine) {
     return true;
 }
 
+static void *bound_function(const Method *method) {
+    const NativeBinding *binding = __atomic_load_n(&method->native, __ATOMIC_ACQUIRE);
+    return binding ? binding->function : NULL;
+}
+
+/* StrictMath's JNI functions use neither their environment nor their class, and their arguments
+   travel in other registers than those two. */
+INTRINSIC(strict_function) {
+    void *function = call->method->body ? NULL : bound_function(call->method);
+    return function && pure_routine(builder, call, (intptr_t)function, result);
+}
+
 INTRINSIC(power) {
     Node *base = call->arguments[0];
     if (node_is_number(call->arguments[2], (Value){.d = 2}.j)) {
@@ -142,6 +155,15 @@ INTRINSIC(square) {
     bool built = writing_routine(builder, call, (intptr_t)routine_square, result);
     *result = call->arguments[2];
     return built;
+}
+
+/* The squaring form, whose `detail` is 1, has one operand less. */
+INTRINSIC(montgomery) {
+    Node *inputs[MOST_INPUTS] = {call->arguments[0]};
+    gather(call, inputs + detail);
+    *result = inputs[MOST_INPUTS - 1];
+    return writing_routine(builder, &(Call){call->method, inputs, MOST_INPUTS, TYPE_VOID},
+                           (intptr_t)routine_montgomery, &(Node *){0});
 }
 
 /* The caller passes null for the product unless it has an array to use again. */
@@ -436,7 +458,8 @@ static const struct {
         {"log10", NULL, pure_routine, ROUTINE(log10)},
         {"pow", NULL, power, 0})},
     {"java/lang/StrictMath", ROWS(
-        {"sqrt", NULL, operation, IR_SQUARE_ROOT})},
+        {"sqrt", NULL, operation, IR_SQUARE_ROOT},
+        {NULL, NULL, strict_function, 0})},
     {"java/lang/Integer", ROWS(BIT_OPERATIONS)},
     {"java/lang/Long", ROWS(BIT_OPERATIONS)},
     {"java/lang/Float", ROWS(
@@ -467,6 +490,8 @@ static const struct {
     {"java/math/BigInteger", ROWS(
         {"implMultiplyToLen", NULL, multiply, 0},
         {"implSquareToLen", NULL, square, 0},
+        {"implMontgomeryMultiply", NULL, montgomery, 0},
+        {"implMontgomerySquare", NULL, montgomery, 1},
         {"implMulAdd", NULL, writing_routine, ROUTINE(routine_multiply_add)})},
     {"java/util/Arrays", ROWS(
         {"fill", NULL, fill, 0})},
@@ -474,7 +499,13 @@ static const struct {
         {"getCallerClass", NULL, caller_class, 0})},
     {"java/util/zip/CRC32", ROWS(
         {"update", "(II)", pure_routine, ROUTINE(routine_crc_of_byte)},
-        {"updateBytes0", NULL, pure_routine, ROUTINE(routine_crc)})},
+        {"updateBytes0", NULL, pure_routine, ROUTINE(routine_crc)},
+        {"updateByteBuffer0", NULL, pure_routine, ROUTINE(routine_crc_at)})},
+    {"java/util/zip/CRC32C", ROWS(
+        {"updateBytes", NULL, pure_routine, ROUTINE(routine_crc32c)},
+        {"updateDirectByteBuffer", NULL, pure_routine, ROUTINE(routine_crc32c_at)})},
+    {"java/util/zip/Adler32", ROWS(
+        {"updateBytes", NULL, pure_routine, ROUTINE(routine_adler)})},
     {"jdk/internal/util/Preconditions", ROWS(
         {"checkIndex", "(II", check_index, 0})},
     {"jdk/internal/util/ArraysSupport", ROWS(
@@ -509,10 +540,13 @@ static bool has_probes(const Body *body) {
     return false;
 }
 
-/* The library does not mark Arrays.fill, whose loop it expects a compiler to recognise. */
+/* The library marks neither Arrays.fill, whose loop it expects a compiler to recognise, nor
+   StrictMath's natives. */
 static bool is_candidate(const Method *method) {
     return method->traits & TRAIT_INTRINSIC ||
-           (method->name == SYMBOL("fill") && method->holder->loader == &boot_loader);
+           (method->holder->loader == &boot_loader &&
+            (method->name == SYMBOL("fill") ||
+             method->holder->name == SYMBOL("java/lang/StrictMath")));
 }
 
 bool build_intrinsic(Builder *builder, const Call *call, Node **result) {

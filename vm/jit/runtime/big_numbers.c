@@ -22,6 +22,12 @@ static int32_t read_limbs(const Object *array, int32_t length, Limb *limbs) {
     return count;
 }
 
+static void write_limbs(Object *array, int32_t length, const Limb *limbs) {
+    for (int32_t i = 0; i < length; i++) {
+        ELEMENTS(uint32_t, array)[length - 1 - i] = (uint32_t)(limbs[i / 2] >> (i % 2 * 32));
+    }
+}
+
 static Limb add_product(Limb *sum, const Limb *value, int32_t count, Limb factor) {
     Limb carry = 0;
     for (int32_t i = 0; i < count; i++) {
@@ -57,9 +63,7 @@ int64_t routine_multiply(const Object *left, int32_t left_length, const Object *
             add_product(sum + i, limbs, count,
                         limb_at(ELEMENTS(uint32_t, right) + right_length, right_length, i));
     }
-    for (int32_t i = 0; i < length; i++) {
-        ELEMENTS(uint32_t, product)[length - 1 - i] = (uint32_t)(sum[i / 2] >> (i % 2 * 32));
-    }
+    write_limbs(product, length, sum);
     return 0;
 }
 
@@ -101,4 +105,41 @@ int64_t routine_multiply_add(Object *sum, const Object *value, int32_t offset, i
         carry >>= 32;
     }
     return (int64_t)carry;
+}
+
+/* Returns the borrow. */
+static bool subtract(Limb *difference, const Limb *left, const Limb *right, int32_t count) {
+    bool borrow = false;
+    for (int32_t i = 0; i < count; i++) {
+        __uint128_t wide = (__uint128_t)left[i] - right[i] - borrow;
+        difference[i] = (Limb)wide;
+        borrow = wide >> 64;
+    }
+    return borrow;
+}
+
+/* Each round adds one limb's product, and the multiple of the modulus that clears the lowest limb.
+   The library's operands are below the modulus, so the sum ends below twice that. */
+int64_t routine_montgomery(const Object *left, const Object *right, const Object *modulus,
+                           int32_t length, int64_t inverse, Object *product) {
+    if (length % 2 || length > MOST_LIMBS / 2 || !has_words(left, length) ||
+        !has_words(right, length) || !has_words(modulus, length) || !has_words(product, length)) {
+        return ROUTINE_DECLINES;
+    }
+    Limb limbs[MOST_LIMBS];
+    int32_t count = read_limbs(left, length, limbs);
+    Limb *divisor = limbs + count;
+    read_limbs(modulus, length, divisor);
+    Limb *sum = memset(divisor + count, 0, count * sizeof(Limb));
+    __uint128_t top = 0;
+    for (int32_t i = 0; i < count; i++, sum++) {
+        top +=
+            add_product(sum, limbs, count, limb_at(ELEMENTS(uint32_t, right) + length, length, i));
+        top += add_product(sum, divisor, count, *sum * (Limb)inverse);
+        sum[count] = (Limb)top;
+        top >>= 64;
+    }
+    bool is_reduced = subtract(limbs, sum, divisor, count) && !top;
+    write_limbs(product, length, is_reduced ? sum : limbs);
+    return 0;
 }

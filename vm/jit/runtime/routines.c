@@ -2,7 +2,6 @@
 
 #include <immintrin.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "vm/heap/heap.h"
 #include "vm/jdk/object.h"
@@ -122,14 +121,6 @@ int32_t routine_mismatch(const char *first, int64_t first_offset, const char *se
     size_t place = first_difference((const uint8_t *)((uintptr_t)first + first_offset),
                                     (const uint8_t *)((uintptr_t)second + second_offset), size);
     return place == (size_t)size ? -1 : (int32_t)(place >> element_shift);
-}
-
-int32_t routine_crc(int32_t crc, const Object *bytes, int32_t start, int32_t count) {
-    return (int32_t)crc32((uint32_t)crc, ELEMENTS(uint8_t, bytes) + start, count);
-}
-
-int32_t routine_crc_of_byte(int32_t crc, int32_t byte) {
-    return (int32_t)crc32((uint32_t)crc, &(uint8_t){byte}, 1);
 }
 
 /* ---- Strings. An array is padded to a whole word, so the last one may be read whole. ---- */

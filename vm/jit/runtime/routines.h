@@ -19,10 +19,6 @@ Object *routine_clone(Thread *thread, const Object *original);
 int32_t routine_mismatch(const char *first, int64_t first_offset, const char *second,
                          int64_t second_offset, int64_t size, int32_t element_shift);
 
-/* The library has checked the range. */
-int32_t routine_crc(int32_t crc, const Object *bytes, int32_t start, int32_t count);
-int32_t routine_crc_of_byte(int32_t crc, int32_t byte);
-
 /* ---- Strings, as their arrays ---- */
 
 int32_t routine_bytes_equal(const Object *first, const Object *second);
@@ -37,6 +33,15 @@ int64_t routine_inflate(const Object *bytes, int32_t start, Object *characters, 
 int64_t routine_compress(const Object *characters, int32_t start, Object *bytes, int32_t to,
                          int32_t count);
 
+/* ---- checksums.c: the library has checked the range ---- */
+
+int32_t routine_crc_of_byte(int32_t crc, int32_t byte);
+int32_t routine_crc(int32_t crc, const Object *bytes, int32_t start, int32_t count);
+int32_t routine_crc_at(int32_t crc, const uint8_t *bytes, int32_t start, int32_t count);
+int32_t routine_adler(int32_t sum, const Object *bytes, int32_t start, int32_t count);
+int32_t routine_crc32c(int32_t crc, const Object *bytes, int32_t start, int32_t end);
+int32_t routine_crc32c_at(int32_t crc, const uint8_t *bytes, int32_t start, int32_t end);
+
 /* ---- big_numbers.c: magnitudes are int[], the most significant word first ---- */
 
 int64_t routine_multiply(const Object *left, int32_t left_length, const Object *right,
@@ -44,3 +49,6 @@ int64_t routine_multiply(const Object *left, int32_t left_length, const Object *
 int64_t routine_square(const Object *value, int32_t length, Object *square, int32_t square_length);
 int64_t routine_multiply_add(Object *sum, const Object *value, int32_t offset, int32_t length,
                              int32_t factor);
+/* left * right / 2^(32 * length), modulo `modulus`. `inverse` is minus that of its lowest limb. */
+int64_t routine_montgomery(const Object *left, const Object *right, const Object *modulus,
+                           int32_t length, int64_t inverse, Object *product);
