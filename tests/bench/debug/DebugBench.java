@@ -136,13 +136,19 @@ public final class DebugBench {
         return 1 + lines.indexOf(lines.stream().filter(each -> each.endsWith("// @" + mark)).findFirst().orElseThrow());
     }
 
-    static double median(Measure measure) throws Exception {
-        double[] samples = new double[ROUNDS];
-        for (int i = 0; i < ROUNDS; i++) {
-            samples[i] = measure.run();
+    /** The measures take turns, so that a change in the machine's pace touches them alike. */
+    static double[] medians(int rounds, Measure... measures) throws Exception {
+        double[][] samples = new double[measures.length][rounds];
+        for (int round = 0; round < rounds; round++) {
+            for (int i = 0; i < measures.length; i++) {
+                samples[i][round] = measures[i].run();
+            }
         }
-        Arrays.sort(samples);
-        return samples[ROUNDS / 2];
+        return Arrays.stream(samples).mapToDouble(each -> Arrays.stream(each).sorted().toArray()[rounds / 2]).toArray();
+    }
+
+    static double median(Measure measure) throws Exception {
+        return medians(ROUNDS, measure)[0];
     }
 
     static double timed(int repetitions, Target target, Action action) throws Exception {
@@ -209,7 +215,9 @@ public final class DebugBench {
         try (Target alone = new Target(java, false); Target attached = new Target(java, true)) {
             alone.warm(work);
             attached.warm(work);
-            return new Cost(median(() -> alone.time(work)), median(() -> attached.time(work)), median(() -> alone.time(work)));
+            double[] times = medians(ROUNDS, () -> alone.time(work), () -> attached.time(work));
+            attached.vm.dispose();
+            return new Cost(times[0], times[1], median(() -> attached.time(work)));
         }
     }
 
@@ -236,6 +244,16 @@ public final class DebugBench {
         target.requests.createExceptionRequest(null, false, true).enable();
     }
 
+    /** That thread waits, so its step stays under way. */
+    static void stepElsewhere(Target target) {
+        ThreadReference other = target.vm.allThreads().stream().filter(each -> each.name().equals("Finalizer")).findFirst().orElseThrow();
+        other.suspend();
+        StepRequest request = target.requests.createStepRequest(other, StepRequest.STEP_LINE, StepRequest.STEP_INTO);
+        request.addClassExclusionFilter("java.*");
+        request.enable();
+        other.resume();
+    }
+
     /** One on every line of the parser's error reporting, which correct sources never reach. */
     static void breakInParser(Target target) throws Exception {
         for (Method method : target.type(PARSER).methodsByName("reportSyntaxError")) {
@@ -246,20 +264,16 @@ public final class DebugBench {
     /* ---- How fast the debugger gets its answers ---- */
 
     static double launch(String java) throws Exception {
-        return median(() -> {
-            long start = System.nanoTime();
-            try (Target target = new Target(java, true)) {
-                return System.nanoTime() - start;
-            }
-        });
+        long start = System.nanoTime();
+        try (Target target = new Target(java, true)) {
+            return System.nanoTime() - start;
+        }
     }
 
     static double hello(String java) throws Exception {
-        return median(() -> {
-            long start = System.nanoTime();
-            new ProcessBuilder(java, "-cp", SCRATCH, "Hello").redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor();
-            return System.nanoTime() - start;
-        });
+        long start = System.nanoTime();
+        new ProcessBuilder(java, "-cp", SCRATCH, "Hello").redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor();
+        return System.nanoTime() - start;
     }
 
     static double atStop(String java, String work, String mark, int repetitions, Action action) throws Exception {
@@ -357,6 +371,14 @@ public final class DebugBench {
         }
     }
 
+    /** A start is short, so it gets ten times the rounds. */
+    static void startRow(String name, Task task) throws Exception {
+        if (isChosen(name)) {
+            double[] times = medians(10 * ROUNDS, () -> task.nanoseconds(VITRO), () -> task.nanoseconds(HOTSPOT));
+            printLatency(name, times[0], times[1]);
+        }
+    }
+
     static void printLatency(String name, double vitro, double hotspot) {
         System.out.printf("%-40s %12.3f %12.3f %17.1fx%n", name, vitro / 1e3, hotspot / 1e3, hotspot / vitro);
     }
@@ -374,12 +396,13 @@ public final class DebugBench {
             row(work + ": step over as an IDE", java -> underStep(java, work, true));
         }
         row("loop: one object watched", java -> underRequest(java, "loop", DebugBench::watchOneObject));
+        row("loop: another thread stepped", java -> underRequest(java, "loop", DebugBench::stepElsewhere));
         row("throws: uncaught exceptions", java -> underRequest(java, "throws", DebugBench::uncaught));
 
         System.out.printf("%n%-40s %12s %12s %18s%n", "Microseconds", "Vitro", "HotSpot", "Vitro faster");
         Task clientCondition = java -> atStop(java, "loop", "hot", 1000, DebugBench::conditionInClient);
-        latencyRow("launch to first breakpoint", DebugBench::launch);
-        latencyRow("hello world", DebugBench::hello);
+        startRow("launch to first breakpoint", DebugBench::launch);
+        startRow("hello world", DebugBench::hello);
         latencyRow("step and read the locals", java -> atStop(java, "loop", "hot", 1000, DebugBench::stepAndRead));
         latencyRow("condition in the client", clientCondition);
         latencyRow("arguments of 3,000 frames", java -> atStop(java, "deep", "bottom", 1, DebugBench::readStack));
