@@ -10,7 +10,7 @@ enum { COMMANDS_PER_CONNECTION = 500 };
 
 /* Returns whether the command succeeded. */
 static bool exchange(Memory *memory, JdwpInbox *inbox, int socket, uint32_t id) {
-    unsigned command = pick_command();
+    unsigned command = pick_jdwp_command();
     AUTO_BUFFER Buffer out = {0};
     jdwp_begin_command(&out, id, command);
     invent_request(memory, command, &out);
@@ -43,7 +43,7 @@ int main(int count, char **arguments) {
         do {
             succeeded += exchange(&memory, &inbox, socket, (uint32_t)round);
         } while (++round < rounds && round % COMMANDS_PER_CONNECTION);
-        part_badly(&memory, pick_command(), &inbox, socket);
+        part_badly(&memory, pick_jdwp_command(), &inbox, socket);
         pthread_join(served.server, NULL);
         close(socket);
         buffer_free(&inbox.bytes);

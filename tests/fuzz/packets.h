@@ -199,12 +199,12 @@ static inline void damage_bytes(Buffer *bytes, size_t start) {
 
 /* Now and then a number beside a real command's. Left out are those that end the connection, and
    those that would write a file under a random name. */
-static inline unsigned pick_command(void) {
+static inline unsigned pick_jdwp_command(void) {
     unsigned command = ANY_OF(command_numbers) + (below(50) ? 0 : (unsigned)below(300));
     bool is_left_out = command == JDWP_VitroHeap_Export || command == JDWP_Vitro_Dump ||
                        command == JDWP_VirtualMachine_Exit ||
                        command == JDWP_VirtualMachine_Dispose;
-    return is_left_out ? pick_command() : command;
+    return is_left_out ? pick_jdwp_command() : command;
 }
 
 static inline void invent_request(const Memory *memory, unsigned command, Buffer *out) {

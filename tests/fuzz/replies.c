@@ -9,6 +9,7 @@
 #include "debugger/control/connection.h"
 #include "debugger/control/events.h"
 #include "tests/fuzz/packets.h"
+#include "tests/fuzz/served_dump.h"
 
 enum { SCRIPT_LENGTH = 25, MOST_RESUMES = 200, HELLO_IS_DUMP = 8 };
 

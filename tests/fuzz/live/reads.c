@@ -26,7 +26,7 @@ static bool must_be_aimed(unsigned command) {
 }
 
 static unsigned pick_harmless(void) {
-    unsigned command = pick_command();
+    unsigned command = pick_jdwp_command();
     return must_be_aimed(command) ? pick_harmless() : command;
 }
 
