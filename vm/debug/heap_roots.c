@@ -53,11 +53,6 @@ static void list_frames(Lister *lister, Thread *thread) {
     }
 }
 
-static bool is_permanent(const Loader *loader) {
-    return loader_is_privileged(loader) ||
-           (system_class_loader && *loader->object == *system_class_loader);
-}
-
 static void list_statics(Lister *lister, const Class *class) {
     for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
         if (field_is_static(field) && field->type == TYPE_REFERENCE) {
@@ -74,7 +69,8 @@ static void list_mirror(Lister *lister, const Class *class) {
 
 static void each_permanent_class(Lister *lister, void (*action)(Lister *, const Class *)) {
     for (const Loader *loader = &boot_loader; loader; loader = loader->next) {
-        for (size_t index = 0; index < loader->defined.count && is_permanent(loader); index++) {
+        for (size_t index = 0; index < loader->defined.count && loader_is_permanent(loader);
+             index++) {
             const Class *class = loader->defined.items[index];
             if (!class->weakly_held && !class_is_array(class)) {
                 action(lister, class);
@@ -110,7 +106,7 @@ void heap_roots_of_program(HeapRootVisitor *visit, void *context) {
 
 static void list_running_class(ClassVisitor *visitor, Class *class) {
     Lister *lister = (Lister *)visitor;
-    if (class->weakly_held || !is_permanent(class->loader)) {
+    if (!class_is_permanent(class)) {
         list(lister, JDWP_ROOT_VM, class_mirror(class));
     }
 }

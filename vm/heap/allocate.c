@@ -143,7 +143,7 @@ Object *heap_new_instance(Thread *thread, Class *class) {
     return LIKELY(object) ? object : new_object_slowly(thread, class, class->instance_size);
 }
 
-static bool check_length(Thread *thread, int32_t length) {
+bool heap_check_length(Thread *thread, int32_t length) {
     if (UNLIKELY(length < 0)) {
         throw_new(thread, "java/lang/NegativeArraySizeException", "%d", length);
     }
@@ -151,7 +151,7 @@ static bool check_length(Thread *thread, int32_t length) {
 }
 
 Object *heap_new_array(Thread *thread, Class *array_class, int32_t length) {
-    if (!check_length(thread, length)) {
+    if (!heap_check_length(thread, length)) {
         return NULL;
     }
     if (UNLIKELY(length > LONGEST_ARRAY)) {
@@ -183,7 +183,7 @@ static Object *new_arrays(Thread *thread, Class *class, const int32_t *lengths, 
 Object *heap_new_arrays(Thread *thread, Class *array_class, const int32_t *lengths,
                         unsigned count) {
     for (unsigned index = 0; index < count; index++) {
-        if (!check_length(thread, lengths[index])) {
+        if (!heap_check_length(thread, lengths[index])) {
             return NULL;
         }
     }

@@ -33,7 +33,7 @@ typedef struct Pause {
 void collection_measure(SpaceUsage usage[SPACE_COUNT]) {
     for (Space space = 0; space < SPACE_COUNT; space++) {
         usage[space] = heap_usage(space);
-        if (usage[space].used > collection_peaks[space].used) {
+        if (usage[space].used >= collection_peaks[space].used) {
             collection_peaks[space] = usage[space];
         }
     }

@@ -28,7 +28,8 @@ static inline Object *heap_try_allocate(Thread *thread, Class *class, size_t siz
 
 /* The class must be linked; initialising it is the caller's business. */
 Object *heap_new_instance(Thread *thread, Class *class);
-/* Throws NegativeArraySizeException too. */
+/* Throws NegativeArraySizeException, as the next two do. */
+bool heap_check_length(Thread *thread, int32_t length);
 Object *heap_new_array(Thread *thread, Class *array_class, int32_t length);
 Object *heap_new_arrays(Thread *thread, Class *array_class, const int32_t *lengths, unsigned count);
 /* A java.lang.Class with room for `class`'s statics, whose references come first, straight after

@@ -1,13 +1,11 @@
 #include "vm/heap/memory.h"
 
-#include <limits.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -111,52 +109,4 @@ uint64_t memory_touch(char *address) {
     uint64_t start = thread_nanoseconds();
     __atomic_compare_exchange_n(address, &(char){0}, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
     return thread_nanoseconds() - start;
-}
-
-/* The tightest limit on a control group and its ancestors; cuts `group` up as it goes. */
-static size_t group_limit(const char *mount, char *group, const char *file_name) {
-    size_t tightest = SIZE_MAX;
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        AUTO_FREE char *path = format_string("%s%s/%s", mount, group, file_name);
-        FILE *file = fopen(path, "re");
-        size_t limit;
-        if (file && fscanf(file, "%zu", &limit) == 1) {
-            tightest = SMALLER(tightest, limit);
-        }
-        if (file) {
-            fclose(file);
-        }
-    }
-    return tightest;
-}
-
-/* A line of /proc/self/cgroup is "0::GROUP" in version 2, and "N:memory:GROUP" in version 1. */
-static size_t line_limit(char *line) {
-    line[strcspn(line, "\n")] = '\0';
-    if (!strncmp(line, "0::", 3)) {
-        return group_limit("/sys/fs/cgroup", line + 3, "memory.max");
-    }
-    char *controller = strstr(line, ":memory:");
-    return controller ? group_limit("/sys/fs/cgroup/memory", controller + strlen(":memory:"),
-                                    "memory.limit_in_bytes")
-                      : SIZE_MAX;
-}
-
-size_t memory_available(bool within_container) {
-    size_t available = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
-    struct rlimit addresses;
-    if (!getrlimit(RLIMIT_AS, &addresses)) {
-        available = SMALLER(available, addresses.rlim_cur / 2);
-    }
-    FILE *groups = within_container ? fopen("/proc/self/cgroup", "re") : NULL;
-    if (!groups) {
-        return available;
-    }
-    for (char line[PATH_MAX]; fgets(line, sizeof line, groups);) {
-        size_t limit = line_limit(line);
-        available = SMALLER(available, limit);
-    }
-    fclose(groups);
-    return available;
 }

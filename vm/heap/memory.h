@@ -23,7 +23,4 @@ void memory_avoid_huge_pages(void *start, size_t size);
  */
 uint64_t memory_touch(char *address);
 
-/* The machine's memory, or less if the container or a limit on address space says so. */
-size_t memory_available(bool within_container);
-
 #define HUGE_PAGE_SIZE (2 * MIB)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "vm/heap/memory.h"
+#include "vm/runtime/machine.h"
 #include "vm/runtime/options.h"
 
 #define GRANULE (4 * KIB)
@@ -50,8 +51,7 @@ static bool refuse(const char *reason) {
 }
 
 bool sizing_initialize(void) {
-    size_t available = options.maximum_memory ? options.maximum_memory
-                                              : memory_available(options.container_support);
+    size_t available = options.maximum_memory ? options.maximum_memory : machine_memory();
     size_t maximum = options.maximum_heap;
     if (!maximum) {
         /* As HotSpot: a share of the memory, or up to half on a very small machine. */

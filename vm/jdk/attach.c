@@ -12,8 +12,7 @@
 #include "vm/debug/agent.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/agents/agents.h"
-#include "vm/jdk/host.h"
-#include "vm/jdk/known.h"
+#include "vm/jdk/entry.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
@@ -53,8 +52,8 @@ static bool agent_properties(Thread *thread, UNUSED char **arguments, Buffer *re
         Value properties = call_static(thread, boot_class(thread, SUPPORT_CLASS),
                                        "getAgentProperties", "()Ljava/util/Properties;");
         AUTO_FREE char *address = agent_listener_address();
-        host_put_property(thread, handle_new(thread, properties.object), "sun.jdwp.listenerAddress",
-                          address);
+        put_property(thread, handle_new(thread, properties.object), "sun.jdwp.listenerAddress",
+                     address);
     }
     return append_properties(thread, "serializeAgentPropertiesToByteArray", reply);
 }
@@ -86,11 +85,10 @@ static bool describe_version(UNUSED Thread *thread, UNUSED char **arguments, Buf
 
 /* JConsole and VisualVM ask for this, and then find its address among the agent properties. */
 static bool start_management(Thread *thread, UNUSED char **arguments, UNUSED Buffer *reply) {
-    Handle name = handle_new(thread, string_new(thread, "jdk.management.agent"));
-    call_static(thread, boot_class(thread, "jdk/internal/module/Modules"), "loadModule",
-                "(Ljava/lang/String;)Ljava/lang/Module;", name);
-    Class *agent = thread->exception ? NULL : boot_class(thread, "jdk/internal/agent/Agent");
-    call_static(thread, agent, "startLocalManagementAgent", "()V");
+    if (load_system_module(thread, "jdk.management.agent")) {
+        call_static(thread, boot_class(thread, "jdk/internal/agent/Agent"),
+                    "startLocalManagementAgent", "()V");
+    }
     return true;
 }
 

@@ -47,17 +47,11 @@ static TraceFrame unpack_frame(uint64_t word) {
     return (TraceFrame){((Body *)address)->method, address, bci};
 }
 
-static bool is_immortal(const Class *class) {
-    const Object *loader = handle_get(class->loader->object);
-    return !class->weakly_held && (!loader || loader == handle_get(system_class_loader) ||
-                                   loader == handle_get(platform_class_loader));
-}
-
 static void record_frame(Recording *recording, const FrameCursor *frame) {
     VECTOR_PUSH_IN(recording->arena, &recording->words, pack_frame(frame));
     Class *holder = frame->method->holder;
     ClassList *mortal = &recording->mortal_classes;
-    if (!is_immortal(holder) && (!mortal->count || VECTOR_LAST(mortal) != holder)) {
+    if (!class_is_permanent(holder) && (!mortal->count || VECTOR_LAST(mortal) != holder)) {
         VECTOR_PUSH_IN(recording->arena, mortal, holder);
     }
 }
@@ -229,7 +223,7 @@ static Object *trace_of_thread(Thread *thread, Thread *target) {
     thread_hold(thread, target);
     EACH_FRAME (frame, target) {
         VECTOR_PUSH_IN(&arena, &frames, (TraceFrame){frame.method, frame.body, frame.bci});
-        if (!is_immortal(frame.method->holder)) {
+        if (!class_is_permanent(frame.method->holder)) {
             VECTOR_PUSH_IN(&arena, &roots, heap_new_global(class_mirror(frame.method->holder)));
         }
     }

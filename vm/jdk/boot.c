@@ -6,7 +6,9 @@
 #include "vm/debug/hooks.h"
 #include "vm/dump/dump.h"
 #include "vm/heap/heap.h"
+#include "vm/jdk/jni/binding.h"
 #include "vm/jdk/known.h"
+#include "vm/jdk/signals.h"
 #include "vm/jdk/thread_object.h"
 #include "vm/jit/jit.h"
 #include "vm/link/boot_path.h"
@@ -23,6 +25,16 @@ Handle system_thread_group;
 Handle main_thread_group;
 Handle system_class_loader;
 Handle platform_class_loader;
+
+bool loader_is_permanent(const Loader *loader) {
+    const Object *object = handle_get(loader->object);
+    return loader == &boot_loader || (object && (object == handle_get(system_class_loader) ||
+                                                 object == handle_get(platform_class_loader)));
+}
+
+bool class_is_permanent(const Class *class) {
+    return !class->weakly_held && loader_is_permanent(class->loader);
+}
 
 static void set_static(Class *class, const char *name, const char *descriptor, int32_t value) {
     const Field *field = class_declared_field(class, symbol_of(name), symbol_of(descriptor));
@@ -112,7 +124,7 @@ static void report_failure(Thread *thread) {
 }
 
 Thread *vm_boot(void) {
-    if (!heap_initialize() || !dump_initialize() || !boot_path_open() || !native_open_library()) {
+    if (!heap_initialize() || !dump_initialize() || !boot_path_open() || !binding_open_libjava()) {
         return NULL;
     }
     Thread *thread = thread_attach();

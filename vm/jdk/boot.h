@@ -18,9 +18,7 @@ extern Handle main_thread_group;
 extern Handle system_class_loader;
 extern Handle platform_class_loader;
 
-/* Steps of vm_boot that other files provide. */
-
-/* Opens libjava, before any Java code runs. False with the reason printed. */
-bool native_open_library(void);
-/* Starts signal dispatch, after the library's first phase. */
-bool signals_start(Thread *thread);
+/* Those two and the boot loader, which live as long as the VM. */
+bool loader_is_permanent(const Loader *loader);
+/* Whether the class can never be unloaded. */
+bool class_is_permanent(const Class *class);

@@ -4,7 +4,10 @@
 
 #include "vm/classfile/attributes.h"
 #include "vm/heap/heap.h"
+#include "vm/link/link.h"
 #include "vm/runtime/arrays.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
 Handle new_instance(Thread *thread, Class *class) {
@@ -35,13 +38,46 @@ Symbol *internal_name_of(const Object *string) {
     return symbol_of(text);
 }
 
+Object *direct_buffer_new(Thread *thread, const void *address, int32_t capacity) {
+    return call_new(thread, boot_class(thread, "java/nio/DirectByteBuffer"), "(JI)V",
+                    (int64_t)address, capacity);
+}
+
+void put_property(Thread *thread, Handle properties, const char *key, const char *value) {
+    Handle key_string = handle_new(thread, string_new(thread, key));
+    Handle value_string = handle_new(thread, string_new(thread, value ? value : ""));
+    call_virtual(thread, properties, "put",
+                 "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", key_string,
+                 value_string);
+}
+
+bool load_system_module(Thread *thread, const char *name) {
+    HANDLE_SCOPE(thread);
+    Handle text = handle_new(thread, string_new(thread, name));
+    call_static(thread, boot_class(thread, "jdk/internal/module/Modules"), "loadModule",
+                "(Ljava/lang/String;)Ljava/lang/Module;", text);
+    return !thread->exception;
+}
+
+Object *instantiate_bare(Thread *thread, Class *class) {
+    const char *error = "java/lang/InstantiationException";
+    if (class == known.Class) {
+        throw_new(thread, "java/lang/IllegalAccessException", "java.lang.Class");
+    } else if (class_is_primitive(class)) {
+        throw_new(thread, error, NULL);
+    } else {
+        return class_instantiate(thread, class, error);
+    }
+    return NULL;
+}
+
 Bytes class_attribute_since(const Class *class, const char *name, unsigned major_version) {
     return class->major_version >= major_version ? attribute_find(class->attributes, name)
                                                  : (Bytes){0};
 }
 
 static bool has_generics(Attributes attributes) {
-    return attributes.list && attributes.pool->holder->major_version >= JAVA_5;
+    return attributes.list && attributes.pool->holder->major_version >= VERSION_JAVA_5;
 }
 
 Object *raw_attribute(Thread *thread, Attributes attributes, const char *name) {

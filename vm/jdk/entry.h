@@ -9,10 +9,6 @@
 #define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
 #define INTERNAL_ERROR "java/lang/InternalError"
 
-static inline Class *class_argument(jclass mirror) {
-    return mirror_class(jni_object(mirror));
-}
-
 static inline Object *mirror_or_null(const Class *class) {
     return class ? class_mirror(class) : NULL;
 }
@@ -47,6 +43,15 @@ Object *class_name_string(Thread *thread, const Class *class);
 /* A binary name with its dots turned into slashes. */
 Symbol *internal_name_of(const Object *string);
 
+/* A ByteBuffer over memory that it does not own. */
+Object *direct_buffer_new(Thread *thread, const void *address, int32_t capacity);
+/* Into a java.util.Properties; a NULL value is an empty one. */
+void put_property(Thread *thread, Handle properties, const char *key, const char *value);
+/* Adds one of the JDK's modules to the running VM. */
+bool load_system_module(Thread *thread, const char *name);
+/* An instance on which no constructor has run, for Unsafe and JNI. */
+Object *instantiate_bare(Thread *thread, Class *class);
+
 /* Throws IllegalArgumentException unless the entry's tag is one of the bits of `tags`. */
 bool pool_check_index(Thread *thread, const ConstantPool *pool, unsigned index, uint32_t tags);
 /* A widening primitive conversion (JLS 5.1.2), or none. False when the types allow neither. */
@@ -54,9 +59,6 @@ bool value_widen(Value *value, Type from, Type to);
 
 #define ANNOTATIONS "RuntimeVisibleAnnotations"
 #define TYPE_ANNOTATIONS "RuntimeVisibleTypeAnnotations"
-
-/* The class-file versions that introduced attributes. */
-enum { JAVA_5 = 49, JAVA_11 = 55, JAVA_16 = 60, JAVA_17 = 61 };
 
 /* A byte[] and a String for the library to parse. Null when absent, and before Java 5. */
 Object *raw_attribute(Thread *thread, Attributes attributes, const char *name);

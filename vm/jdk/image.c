@@ -9,8 +9,7 @@
 #include <unistd.h>
 
 #include "vm/jdk/builtin.h"
-#include "vm/jdk/known.h"
-#include "vm/runtime/call.h"
+#include "vm/jdk/entry.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 
@@ -49,6 +48,7 @@ typedef struct Location {
 
 static struct {
     char *path;
+    struct stat status;
     size_t size;
     const Header *header;
     const uint32_t *location_offsets;
@@ -109,6 +109,10 @@ Bytes image_find(const char *name) {
                    (uint32_t)location.attributes[SIZE]};
 }
 
+bool image_holds(const void *address) {
+    return (uintptr_t)address - (uintptr_t)image.header < image.size;
+}
+
 static bool refuse(const char *reason) {
     fprintf(stderr, "Error: cannot read the JDK's class library %s: %s\n", image.path, reason);
     return false;
@@ -116,11 +120,10 @@ static bool refuse(const char *reason) {
 
 static bool map_file(void) {
     int file = open(image.path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-    if (file < 0 || fstat(file, &status)) {
+    if (file < 0 || fstat(file, &image.status)) {
         return false;
     }
-    image.size = (size_t)status.st_size;
+    image.size = (size_t)image.status.st_size;
     image.header = mmap(NULL, image.size, PROT_READ, MAP_SHARED, file, 0);
     close(file);
     return image.header != MAP_FAILED;
@@ -143,13 +146,14 @@ bool image_open(void) {
            refuse("it is compressed; use a JDK made without jlink --compress");
 }
 
-/* The library's own reader shares the mapping. */
+/* The library's own reader shares the mapping. It reaches the file through java.home, whose lib
+   may be a link. */
 BUILTIN(share_mapping, "jdk/internal/jimage/NativeImageBuffer", "getNativeMap", NULL) {
     AUTO_FREE char *path = string_text(slots[0].object);
-    if (!path || !same_text(path, image.path)) {
+    struct stat asked;
+    if (!path || stat(path, &asked) || asked.st_dev != image.status.st_dev ||
+        asked.st_ino != image.status.st_ino) {
         return NO_VALUE;
     }
-    Class *buffer = boot_class(thread, "java/nio/DirectByteBuffer");
-    return (Value){
-        .object = call_new(thread, buffer, "(JI)V", (int64_t)image.header, (int32_t)image.size)};
+    return (Value){.object = direct_buffer_new(thread, image.header, (int32_t)image.size)};
 }

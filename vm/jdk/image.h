@@ -8,3 +8,4 @@
 bool image_open(void);
 /* `name` is "/module/path/File.class". Absent bytes when there is no such resource. */
 Bytes image_find(const char *name);
+bool image_holds(const void *address);

@@ -3,56 +3,59 @@
 
 #include "vm/heap/object.h"
 
-/* X(name, package) */
-#define KNOWN_CLASSES(X)                                \
-    X(Object, "java/lang/")                             \
-    X(Class, "java/lang/")                              \
-    X(String, "java/lang/")                             \
-    X(Cloneable, "java/lang/")                          \
-    X(Serializable, "java/io/")                         \
-    X(System, "java/lang/")                             \
-    X(Thread, "java/lang/")                             \
-    X(ThreadGroup, "java/lang/")                        \
-    X(ClassLoader, "java/lang/")                        \
-    X(Module, "java/lang/")                             \
-    X(Throwable, "java/lang/")                          \
-    X(StackOverflowError, "java/lang/")                 \
-    X(OutOfMemoryError, "java/lang/")                   \
-    X(StackTraceElement, "java/lang/")                  \
-    X(Boolean, "java/lang/")                            \
-    X(Character, "java/lang/")                          \
-    X(Float, "java/lang/")                              \
-    X(Double, "java/lang/")                             \
-    X(Byte, "java/lang/")                               \
-    X(Short, "java/lang/")                              \
-    X(Integer, "java/lang/")                            \
-    X(Long, "java/lang/")                               \
-    X(Reference, "java/lang/ref/")                      \
-    X(SoftReference, "java/lang/ref/")                  \
-    X(WeakReference, "java/lang/ref/")                  \
-    X(FinalReference, "java/lang/ref/")                 \
-    X(PhantomReference, "java/lang/ref/")               \
-    X(Finalizer, "java/lang/ref/")                      \
-    X(MethodHandle, "java/lang/invoke/")                \
-    X(VarHandle, "java/lang/invoke/")                   \
-    X(MethodHandleNatives, "java/lang/invoke/")         \
-    X(MemberName, "java/lang/invoke/")                  \
-    X(LambdaForm, "java/lang/invoke/")                  \
-    X(CallSite, "java/lang/invoke/")                    \
-    X(MethodType, "java/lang/invoke/")                  \
-    X(Method, "java/lang/reflect/")                     \
-    X(Constructor, "java/lang/reflect/")                \
-    X(Field, "java/lang/reflect/")                      \
-    X(RecordComponent, "java/lang/reflect/")            \
-    X(StackFrameInfo, "java/lang/")                     \
-    X(LiveStackFrameInfo, "java/lang/")                 \
-    X(AssertionStatusDirectives, "java/lang/")          \
-    X(ProtectionDomain, "java/security/")               \
-    X(AccessController, "java/security/")               \
-    X(AccessControlContext, "java/security/")           \
-    X(ConstantPool, "jdk/internal/reflect/")            \
-    X(MethodAccessorImpl, "jdk/internal/reflect/")      \
-    X(ConstructorAccessorImpl, "jdk/internal/reflect/") \
+/* X(name, what precedes it) */
+#define KNOWN_CLASSES(X)                                          \
+    X(Object, "java/lang/")                                       \
+    X(Class, "java/lang/")                                        \
+    X(String, "java/lang/")                                       \
+    X(Cloneable, "java/lang/")                                    \
+    X(Serializable, "java/io/")                                   \
+    X(System, "java/lang/")                                       \
+    X(Thread, "java/lang/")                                       \
+    X(ThreadGroup, "java/lang/")                                  \
+    X(ClassLoader, "java/lang/")                                  \
+    X(Module, "java/lang/")                                       \
+    X(Throwable, "java/lang/")                                    \
+    X(StackOverflowError, "java/lang/")                           \
+    X(OutOfMemoryError, "java/lang/")                             \
+    X(StackTraceElement, "java/lang/")                            \
+    X(Boolean, "java/lang/")                                      \
+    X(Character, "java/lang/")                                    \
+    X(Float, "java/lang/")                                        \
+    X(Double, "java/lang/")                                       \
+    X(Byte, "java/lang/")                                         \
+    X(Short, "java/lang/")                                        \
+    X(Integer, "java/lang/")                                      \
+    X(Long, "java/lang/")                                         \
+    X(Reference, "java/lang/ref/")                                \
+    X(SoftReference, "java/lang/ref/")                            \
+    X(WeakReference, "java/lang/ref/")                            \
+    X(FinalReference, "java/lang/ref/")                           \
+    X(PhantomReference, "java/lang/ref/")                         \
+    X(Finalizer, "java/lang/ref/")                                \
+    X(MethodHandle, "java/lang/invoke/")                          \
+    X(VarHandle, "java/lang/invoke/")                             \
+    X(MethodHandleNatives, "java/lang/invoke/")                   \
+    X(MemberName, "java/lang/invoke/")                            \
+    X(LambdaForm, "java/lang/invoke/")                            \
+    X(CallSite, "java/lang/invoke/")                              \
+    X(MethodType, "java/lang/invoke/")                            \
+    X(Method, "java/lang/reflect/")                               \
+    X(Constructor, "java/lang/reflect/")                          \
+    X(Field, "java/lang/reflect/")                                \
+    X(RecordComponent, "java/lang/reflect/")                      \
+    X(StackFrameInfo, "java/lang/")                               \
+    X(LiveStackFrameInfo, "java/lang/")                           \
+    X(AssertionStatusDirectives, "java/lang/")                    \
+    X(AbstractOwnableSynchronizer, "java/util/concurrent/locks/") \
+    X(PlatformClassLoader, "jdk/internal/loader/ClassLoaders$")   \
+    X(DelegatingClassLoader, "jdk/internal/reflect/")             \
+    X(ProtectionDomain, "java/security/")                         \
+    X(AccessController, "java/security/")                         \
+    X(AccessControlContext, "java/security/")                     \
+    X(ConstantPool, "jdk/internal/reflect/")                      \
+    X(MethodAccessorImpl, "jdk/internal/reflect/")                \
+    X(ConstructorAccessorImpl, "jdk/internal/reflect/")           \
     X(MagicAccessorImpl, "jdk/internal/reflect/")
 
 /* X(class, field) */
@@ -77,10 +80,12 @@
     X(Thread, stillborn)                         \
     X(Thread, tid)                               \
     X(Thread, parkBlocker)                       \
+    X(Thread, inheritedAccessControlContext)     \
     X(ClassLoader, parent)                       \
     X(ClassLoader, nameAndId)                    \
     X(ClassLoader, unnamedModule)                \
     X(ClassLoader, parallelLockMap)              \
+    X(ClassLoader, name)                         \
     X(Throwable, backtrace)                      \
     X(Throwable, depth)                          \
     X(Throwable, detailMessage)                  \
@@ -94,8 +99,6 @@
     X(MethodHandle, form)                        \
     X(LambdaForm, vmentry)                       \
     X(CallSite, target)                          \
-    X(Thread, inheritedAccessControlContext)     \
-    X(ClassLoader, name)                         \
     X(Module, loader)                            \
     X(Module, name)                              \
     X(StackTraceElement, declaringClassObject)   \
@@ -161,7 +164,8 @@
     X(AccessControlContext, privilegedContext)   \
     X(AccessControlContext, isPrivileged)        \
     X(AccessControlContext, isAuthorized)        \
-    X(ConstantPool, constantPoolOop)
+    X(ConstantPool, constantPoolOop)             \
+    X(AbstractOwnableSynchronizer, exclusiveOwnerThread)
 
 /* Fields that Java cannot see: X(class, field, type) */
 #define INJECTED_FIELDS(X)                 \
@@ -170,12 +174,12 @@
     X(Class, static_references, INT)       \
     X(Class, protection_domain, REFERENCE) \
     X(Class, signers, REFERENCE)           \
-    X(ClassLoader, loader, LONG)           \
-    X(Module, module, LONG)                \
     X(Class, modifiers, INT)               \
+    X(ClassLoader, loader, LONG)           \
     X(ClassLoader, modules, REFERENCE)     \
-    X(ProtectionDomain, number, INT)       \
+    X(Module, module, LONG)                \
     X(Module, next, REFERENCE)             \
+    X(ProtectionDomain, number, INT)       \
     X(StackFrameInfo, body, LONG)          \
     X(MemberName, target, LONG)
 

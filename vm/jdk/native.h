@@ -3,7 +3,7 @@
 
 #include <jni.h>
 
-#include "vm/classfile/class.h"
+#include "vm/jdk/known.h"
 #include "vm/runtime/thread.h"
 
 /* Filled before the first thread attaches. */
@@ -15,8 +15,6 @@ extern JavaVM java_vm;
 Value native_call(Thread *thread, Method *method, Value *slots);
 /* Frees what JNI keeps for a thread that is ending, and exits the monitors that it entered. */
 void native_release_thread(Thread *thread);
-/* At a safepoint, before the class is freed. */
-void native_forget_class(Class *class);
 
 static inline void gate_close(Thread **thread) {
     thread_leave(*thread, THREAD_NATIVE);
@@ -38,13 +36,10 @@ static inline Object *jni_object(jobject reference) {
     return handle_get((Handle)reference);
 }
 
+static inline Class *jni_class(jclass mirror) {
+    return mirror_class(jni_object(mirror));
+}
+
 static inline jobject jni_local(Thread *thread, Object *object) {
     return (jobject)handle_new(thread, object);
 }
-
-/* Lets agents transform a class file before it is parsed; `redefined` is NULL at first load.
-   Returns a new file for the caller to free, or absent bytes when nothing changed. */
-Bytes agents_transform(Thread *thread, Loader *loader, const Symbol *name, Class *redefined,
-                       Handle protection_domain, Bytes file);
-/* After a class whose file was transformed has been defined, with the file as it first was. */
-void agents_on_defined(Thread *thread, Class *class, Bytes original);

@@ -14,7 +14,7 @@ bool method_is_constructor(const Method *method) {
 }
 
 static Bytes record_attribute(const Class *class) {
-    return class_attribute_since(class, "Record", JAVA_16);
+    return class_attribute_since(class, "Record", VERSION_JAVA_16);
 }
 
 bool class_is_record(const Class *class) {
@@ -166,13 +166,13 @@ static Handle declared_executables(Thread *thread, Class *class, bool public_onl
 JNIEXPORT jobjectArray JVM_GetClassDeclaredMethods(JNIEnv *env, jclass mirror,
                                                    jboolean public_only) {
     ENTER_VM(env);
-    return (jobjectArray)declared_executables(thread, class_argument(mirror), public_only, false);
+    return (jobjectArray)declared_executables(thread, jni_class(mirror), public_only, false);
 }
 
 JNIEXPORT jobjectArray JVM_GetClassDeclaredConstructors(JNIEnv *env, jclass mirror,
                                                         jboolean public_only) {
     ENTER_VM(env);
-    return (jobjectArray)declared_executables(thread, class_argument(mirror), public_only, true);
+    return (jobjectArray)declared_executables(thread, jni_class(mirror), public_only, true);
 }
 
 JNIEXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject executable) {
@@ -247,7 +247,7 @@ Field *reflected_field(const Object *field) {
 JNIEXPORT jobjectArray JVM_GetClassDeclaredFields(JNIEnv *env, jclass mirror,
                                                   jboolean public_only) {
     ENTER_VM(env);
-    Class *class = class_argument(mirror);
+    Class *class = jni_class(mirror);
     if (class->pool && !class_link(thread, class)) {
         return NULL;
     }
@@ -314,7 +314,7 @@ static const uint8_t *skip_attributes(const uint8_t *list) {
 
 JNIEXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    const Class *class = class_argument(mirror);
+    const Class *class = jni_class(mirror);
     ConstantPool *pool = class->pool;
     Bytes table = record_attribute(class);
     if (!table.data) {

@@ -8,7 +8,6 @@
 #include <sys/resource.h>
 
 #include "vm/jdk/attach.h"
-#include "vm/jdk/boot.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
 #include "vm/runtime/call.h"

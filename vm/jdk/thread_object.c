@@ -23,6 +23,12 @@ Thread *thread_of(const Object *object) {
     return FIELD(Thread * _Atomic, object, offsets.Thread_eetop);
 }
 
+/* The constructor sets the id last. */
+bool thread_is_live(const Thread *thread) {
+    return thread->object && thread_of(thread->object) == thread &&
+           FIELD(int64_t, thread->object, offsets.Thread_tid);
+}
+
 void thread_set_status(Thread *thread, ThreadStatus status) {
     if (thread->object) {
         int32_t *field = &FIELD(int32_t, thread->object, offsets.Thread_threadStatus);

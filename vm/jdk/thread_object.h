@@ -6,6 +6,8 @@
 /* Makes the object the thread's, alive and runnable; and undoes that. Neither collects. */
 void thread_object_bind(Thread *thread, Object *object);
 void thread_object_unbind(Thread *thread);
+/* Whether the program may see the thread: its object is constructed, and it has not ended. */
+bool thread_is_live(const Thread *thread);
 /* A daemon in the system group, not yet started. */
 Object *thread_object_new_system(Thread *thread, const char *name);
 /* The main thread's, which the library itself adds to its group. */

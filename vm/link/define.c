@@ -9,8 +9,8 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/memory.h"
 #include "vm/heap/metaspace.h"
+#include "vm/jdk/agents/agents.h"
 #include "vm/jdk/known.h"
-#include "vm/jdk/native.h"
 #include "vm/jdk/package_access.h"
 #include "vm/link/access.h"
 #include "vm/link/layout.h"
@@ -177,7 +177,7 @@ static Class *publish(Thread *thread, Class *class, const Definition *definition
         return class;
     }
     Class *recorded = loader_record(thread, class->loader, class, true);
-    if (recorded && recorded != class && !definition->permanent) {
+    if (recorded && recorded != class && (class->loader->object || !definition->permanent)) {
         throw_duplicate(thread, class, recorded);
         return NULL;
     }
@@ -235,7 +235,7 @@ Class *loader_define(Thread *thread, const Definition *definition) {
     Handle locked = definition->hidden ? NULL : loader_lock(thread, definition->loader);
     Bytes transformed = definition->hidden
                             ? (Bytes){0}
-                            : agents_transform(thread, definition->loader, definition->name, NULL,
+                            : agents_transform(thread, definition->loader, definition->name,
                                                definition->protection_domain, definition->file);
     Class *class =
         define_file(thread, definition, transformed.data ? transformed : definition->file);

@@ -40,9 +40,7 @@ bool loader_is_privileged(const Loader *loader) {
     if (loader == &boot_loader) {
         return true;
     }
-    const Class *class = *loader->object ? object_class(*loader->object) : NULL;
-    return class && class->loader == &boot_loader &&
-           class->name == SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+    return *loader->object && object_class(*loader->object) == known.PlatformClassLoader;
 }
 
 void loader_register(Class *class) {
@@ -169,9 +167,7 @@ static Class *ask_loader(Thread *thread, Loader *loader, Symbol *name) {
 }
 
 Loader *loader_effective(Loader *loader) {
-    const Class *class = loader->object ? object_class(*loader->object) : NULL;
-    if (class && class->loader == &boot_loader &&
-        class->name == SYMBOL("jdk/internal/reflect/DelegatingClassLoader")) {
+    if (loader->object && object_class(*loader->object) == known.DelegatingClassLoader) {
         return loader_of(object_get(*loader->object, offsets.ClassLoader_parent));
     }
     return loader;

@@ -5,7 +5,7 @@
 #include "vm/debug/hooks.h"
 #include "vm/heap/metaspace.h"
 #include "vm/interp/profile.h"
-#include "vm/jdk/native.h"
+#include "vm/jdk/agents/agents.h"
 #include "vm/jit/jit.h"
 #include "vm/link/access.h"
 #include "vm/link/loader.h"
@@ -43,7 +43,7 @@ static void forget_class(Class *class) {
     }
     debug_on_class_unloaded(class);
     jit_on_class_unloaded(class);
-    native_forget_class(class);
+    agents_forget_class(class);
     constraints_forget(NULL, class);
     unloaded_class_count += !class_is_array(class);
 }

@@ -5,13 +5,10 @@
 #include "vm/runtime/monitor.h"
 
 Object *synchronizer_owner(const Object *object) {
-    const Symbol *name = SYMBOL("java/util/concurrent/locks/AbstractOwnableSynchronizer");
-    const Class *base = object_class(object)->display[1];
-    const Field *field = base && base->name == name
-                             ? class_declared_field(base, SYMBOL("exclusiveOwnerThread"),
-                                                    SYMBOL("Ljava/lang/Thread;"))
-                             : NULL;
-    return field ? object_get(object, field->offset) : NULL;
+    return known.AbstractOwnableSynchronizer &&
+                   object_is_instance(object, known.AbstractOwnableSynchronizer)
+               ? object_get(object, offsets.AbstractOwnableSynchronizer_exclusiveOwnerThread)
+               : NULL;
 }
 
 Wait thread_wait(const Thread *thread) {

@@ -18,7 +18,8 @@ public class Beans {
             long used = pool.getUsage().getUsed();
             System.out.println(List.of(name, pool.getType(), pool.isUsageThresholdSupported(),
                     pool.isCollectionUsageThresholdSupported(), pool.getCollectionUsage() != null,
-                    used <= pool.getPeakUsage().getUsed(),
+                    used <= pool.getPeakUsage().getUsed(), pool.getPeakUsage().getCommitted() > 0,
+                    pool.getCollectionUsage() != null && pool.getCollectionUsage().getMax() > 0,
                     new TreeSet<>(List.of(pool.getMemoryManagerNames()))));
         }
         return pools.get("Tenured Gen");
@@ -35,14 +36,16 @@ public class Beans {
         var full = ManagementFactory.getGarbageCollectorMXBeans().get(1);
         BlockingQueue<Notification> collections = listen(full);
         long before = full.getCollectionCount();
+        long start = System.currentTimeMillis();
         System.gc();
+        Notification event;
         GarbageCollectionNotificationInfo info;
         do {
-            info = GarbageCollectionNotificationInfo.from(
-                    (CompositeData) collections.take().getUserData());
+            event = collections.take();
+            info = GarbageCollectionNotificationInfo.from((CompositeData) event.getUserData());
         } while (!info.getGcCause().equals("System.gc()"));
         System.out.println(List.of(info.getGcName(), info.getGcAction(),
-                info.getGcInfo().getId() > before,
+                info.getGcInfo().getId() > before, event.getTimeStamp() >= start,
                 info.getGcInfo().getMemoryUsageAfterGc().containsKey("Eden Space")));
 
         BlockingQueue<Notification> alarms = listen(ManagementFactory.getMemoryMXBean());

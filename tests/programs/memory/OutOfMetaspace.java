@@ -1,6 +1,7 @@
 // options: -XX:MaxMetaspaceSize=12m --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // hotspot: -Xint
 // collect-every: 20000
+import java.lang.management.*;
 import java.util.*;
 import support.Classes;
 
@@ -10,12 +11,15 @@ public class OutOfMetaspace {
         byte[] file = Classes.file("Guest", 2000);
         List<Class<?>> kept = new ArrayList<>();
         int fitted = 0;
+        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+        memory.getNonHeapMemoryUsage();
         try {
             for (;;) {
                 kept.add(Classes.inOwnLoader(file));
             }
         } catch (OutOfMemoryError error) {
             fitted = kept.size();
+            memory.getNonHeapMemoryUsage(); // refuses figures that contradict each other
             kept.clear();
             System.out.println(error.getMessage());
         }

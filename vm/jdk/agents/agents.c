@@ -5,10 +5,9 @@
 #include <string.h>
 
 #include "vm/jdk/agents/environment.h"
+#include "vm/jdk/entry.h"
 #include "vm/jdk/jni/binding.h"
-#include "vm/runtime/call.h"
 #include "vm/runtime/options.h"
-#include "vm/runtime/strings.h"
 
 typedef jint AgentEntry(JavaVM *vm, char *text, void *reserved);
 
@@ -67,17 +66,12 @@ bool agents_start_management(Thread *thread) {
 
 jint agents_attach(Thread *thread, char *text) {
     HANDLE_SCOPE(thread);
-    Handle name = handle_new(thread, string_new(thread, "java.instrument"));
-    call_static(thread, boot_class(thread, "jdk/internal/module/Modules"), "loadModule",
-                "(Ljava/lang/String;)Ljava/lang/Module;", name);
-    if (thread->exception) {
+    if (!load_system_module(thread, "java.instrument")) {
         return JNI_ERR;
     }
-    LocalFrame outer = local_frame_open(thread);
-    gate_close(&thread);
+    LocalFrame outer = foreign_call_begin(thread);
     AgentEntry *on_attach = find_entry("Agent_OnAttach");
     jint result = on_attach ? on_attach(&java_vm, text, NULL) : JNI_ERR;
-    gate_open(thread);
-    local_frame_close(thread, outer);
+    foreign_call_end(thread, outer);
     return result;
 }

@@ -1,5 +1,4 @@
-/* -javaagent. The JDK's libinstrument does the work, over the part of JVMTI that it needs.
-   native.h declares the hooks that class loading calls. */
+/* -javaagent. The JDK's libinstrument does the work, over the part of JVMTI that it needs. */
 #pragma once
 
 #include "vm/jdk/native.h"
@@ -19,6 +18,15 @@ jint agents_attach(Thread *thread, char *text);
 /* For GetEnv. */
 bool agents_serve_version(jint version);
 jint agents_new_environment(void **result);
+
+/* Lets agents transform a class file before it is parsed. Returns a new file for the caller to
+   free, or absent bytes when nothing changed. */
+Bytes agents_transform(Thread *thread, Loader *loader, const Symbol *name, Handle protection_domain,
+                       Bytes file);
+/* After a class whose file was transformed has been defined, with the file as it first was. */
+void agents_on_defined(Thread *thread, Class *class, Bytes original);
+/* At a safepoint, before the class is freed. */
+void agents_forget_class(Class *class);
 
 /* As redefine_classes, after the agents' transformers have seen the new files. */
 RedefineResult agents_redefine(Thread *thread, const Redefinition *redefinitions, size_t count,

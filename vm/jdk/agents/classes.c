@@ -37,7 +37,7 @@ static bool is_modifiable(const Class *class) {
 
 static jvmtiError ask_modifiable(UNUSED jvmtiEnv *env, jclass class, jboolean *answer) {
     ENTER_VM(current_thread);
-    *answer = is_modifiable(mirror_class(jni_object(class)));
+    *answer = is_modifiable(jni_class(class));
     return JVMTI_ERROR_NONE;
 }
 
@@ -47,7 +47,7 @@ static jvmtiError redefine(UNUSED jvmtiEnv *env, jint count,
     AUTO_FREE Redefinition *redefinitions = allocate_zeroed((count + 1) * sizeof *redefinitions);
     for (jint i = 0; i < count; i++) {
         redefinitions[i] = (Redefinition){
-            mirror_class(jni_object(definitions[i].klass)),
+            jni_class(definitions[i].klass),
             {definitions[i].class_bytes, definitions[i].class_byte_count},
         };
         if (!is_modifiable(redefinitions[i].class)) {
@@ -62,7 +62,7 @@ static jvmtiError retransform(UNUSED jvmtiEnv *env, jint count, const jclass *re
     ENTER_VM(current_thread);
     AUTO_FREE Class **classes = allocate_zeroed((count + 1) * sizeof *classes);
     for (jint i = 0; i < count; i++) {
-        classes[i] = mirror_class(jni_object(references[i]));
+        classes[i] = jni_class(references[i]);
         if (!is_modifiable(classes[i])) {
             return JVMTI_ERROR_UNMODIFIABLE_CLASS;
         }

@@ -59,13 +59,11 @@ static Bytes ask_agent(Thread *thread, Environment *agent, const Request *reques
     jobject domain = jni_local(thread, handle_get(request->protection_domain));
     unsigned char *data = NULL;
     jint length = 0;
-    LocalFrame outer = local_frame_open(thread);
-    gate_close(&thread);
+    LocalFrame outer = foreign_call_begin(thread);
     agent->callbacks.ClassFileLoadHook(&agent->functions, (JNIEnv *)thread, class, loader,
                                        request->name ? request->name->text : NULL, domain,
                                        (jint)file.length, file.data, &length, &data);
-    gate_open(thread);
-    local_frame_close(thread, outer);
+    foreign_call_end(thread, outer);
     return (Bytes){data, length};
 }
 
@@ -100,13 +98,13 @@ static Bytes run_stages(Thread *thread, const Request *request, Bytes file, bool
     return second;
 }
 
-Bytes agents_transform(Thread *thread, Loader *loader, const Symbol *name, Class *redefined,
-                       Handle protection_domain, Bytes file) {
+Bytes agents_transform(Thread *thread, Loader *loader, const Symbol *name, Handle protection_domain,
+                       Bytes file) {
     if (LIKELY(!environments) || agents_phase != JVMTI_PHASE_LIVE) {
         return (Bytes){0};
     }
     Baseline *baseline;
-    Request request = {loader, name, redefined, protection_domain};
+    Request request = {loader, name, NULL, protection_domain};
     Bytes changed = run_stages(thread, &request, file, true, &baseline);
     free(exchange(&awaiting, file.data, baseline));
     return changed;
@@ -132,7 +130,7 @@ void agents_on_defined(Thread *thread, Class *class, Bytes original) {
     open_module_to_agents(thread, class);
 }
 
-void native_forget_class(Class *class) {
+void agents_forget_class(Class *class) {
     if (environments) {
         free(exchange(&baselines, class, NULL));
     }

@@ -2,8 +2,8 @@
    thread stays inside and so holds off collections. */
 #include <string.h>
 
-#include "vm/debug/hooks.h"
 #include "vm/jdk/jni/table.h"
+#include "vm/jdk/raw_write.h"
 #include "vm/link/link.h"
 #include "vm/link/names.h"
 #include "vm/runtime/arrays.h"
@@ -49,18 +49,6 @@ static void throw_mismatch(Thread *thread, const Class *array, jsize index, cons
               class_name(&arena, value), class_name(&arena, element), buffer_text(&place));
 }
 
-static void before_write(Thread *thread, jarray array, size_t offset, size_t size) {
-    if (debug_wants(DEBUG_RAW_WRITES)) {
-        debug_before_raw_write(thread, (Handle)array, offset, size);
-    }
-}
-
-static void after_write(Thread *thread, jarray array, size_t offset, size_t size) {
-    if (debug_wants(DEBUG_RAW_WRITES)) {
-        debug_after_raw_write(thread, (Handle)array, offset, size);
-    }
-}
-
 static void set_element(JNIEnv *env, jobjectArray array, jsize index, jobject value) {
     ENTER_JNI(env);
     if (!check_index(thread, array, index)) {
@@ -71,9 +59,8 @@ static void set_element(JNIEnv *env, jobjectArray array, jsize index, jobject va
         throw_mismatch(thread, class, index, object_class(jni_object(value)));
         return;
     }
-    before_write(thread, array, array_offset(class, index), sizeof(Reference));
+    RAW_WRITE(thread, (Handle)array, array_offset(class, index), sizeof(Reference));
     array_set(jni_object(array), index, jni_object(value));
-    after_write(thread, array, array_offset(class, index), sizeof(Reference));
 }
 
 static bool check_region(Thread *thread, jarray array, jsize start, jsize count) {
@@ -101,9 +88,8 @@ static void copy_in(Thread *thread, jarray array, jsize start, jsize count, cons
     const Class *class = object_class(jni_object(array));
     size_t offset = array_offset(class, start);
     size_t size = (size_t)count << class->element_shift;
-    before_write(thread, array, offset, size);
+    RAW_WRITE(thread, (Handle)array, offset, size);
     memcpy((char *)jni_object(array) + offset, in, size);
-    after_write(thread, array, offset, size);
 }
 
 static void read_region(JNIEnv *env, jarray array, jsize start, jsize count, void *out) {

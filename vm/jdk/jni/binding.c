@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "vm/heap/metaspace.h"
-#include "vm/jdk/boot.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/names.h"
@@ -24,13 +23,17 @@ static void *java_library;
 static void *agent_library;
 static Prefix *_Atomic prefixes; /* the newest first */
 
-bool native_open_library(void) {
+bool binding_open_libjava(void) {
     AUTO_FREE char *path = format_string("%s/lib/libjava.so", options.java_home);
     java_library = dlopen(path, RTLD_LAZY);
     if (!java_library) {
         fprintf(stderr, "Vitro cannot load the JDK's native library: %s\n", dlerror());
     }
     return java_library;
+}
+
+void *binding_find_in_libjava(const char *symbol) {
+    return dlsym(java_library, symbol);
 }
 
 void binding_add_agent_library(void *library) {
@@ -96,7 +99,7 @@ static void append_mangled(Buffer *out, const char *text, size_t length) {
 }
 
 static void *find_symbol(Thread *thread, const Loader *loader, const char *symbol) {
-    void *function = loader == &boot_loader ? dlsym(java_library, symbol) : NULL;
+    void *function = loader == &boot_loader ? binding_find_in_libjava(symbol) : NULL;
     if (!function && !thread->exception) {
         HANDLE_SCOPE(thread);
         Handle name = handle_new(thread, string_new(thread, symbol));

@@ -19,6 +19,10 @@ enum {
     MOST_WORD_ARGUMENTS = 12,
 };
 
+/* Before any Java code runs. False with the reason printed. */
+bool binding_open_libjava(void);
+void *binding_find_in_libjava(const char *symbol);
+
 /* Searches the libraries; throws UnsatisfiedLinkError when none has the function. */
 void *binding_look_up(Thread *thread, Method *method);
 

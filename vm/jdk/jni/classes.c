@@ -36,6 +36,14 @@ static bool check_name(Thread *thread, const char *name) {
     return true;
 }
 
+/* HotSpot takes "La/B;" for "a/B", and libraries have come to rely on that. */
+static Symbol *class_name_in(const char *text) {
+    size_t length = strlen(text);
+    return length >= 2 && text[0] == 'L' && text[length - 1] == ';'
+               ? symbol_intern(text + 1, length - 2)
+               : symbol_of(text);
+}
+
 static jclass find_class(JNIEnv *env, const char *name) {
     ENTER_JNI(env);
     if (!check_name(thread, name)) {
@@ -43,7 +51,7 @@ static jclass find_class(JNIEnv *env, const char *name) {
     }
     /* Native code often looks up an exception class while another exception is pending. */
     Handle pending = handle_new(thread, exception_take(thread));
-    Class *class = loader_load(thread, calling_loader(thread), symbol_of(name));
+    Class *class = loader_load(thread, calling_loader(thread), class_name_in(name));
     if (!class || !class_initialize(thread, class)) {
         return NULL;
     }
@@ -128,6 +136,24 @@ static jmethodID static_method(JNIEnv *env, jclass class, const char *name,
     return find_method(env, class, name, descriptor, true);
 }
 
+/* Unlike resolution, this looks past a namesake of the other kind. */
+static Field *search_field(Class *class, const Symbol *name, const Symbol *descriptor,
+                           bool is_static) {
+    for (; class; class = class->super) {
+        Field *field = class_find_field(class, name, descriptor);
+        if (!field || field_is_static(field) == is_static) {
+            return field;
+        }
+        for (unsigned i = 0; is_static && i < class->interface_count; i++) {
+            field = class_find_field(class->interfaces[i], name, descriptor);
+            if (field) {
+                return field;
+            }
+        }
+    }
+    return NULL;
+}
+
 static jfieldID find_field(JNIEnv *env, jclass reference, const char *name, const char *descriptor,
                            bool is_static) {
     ENTER_JNI(env);
@@ -135,8 +161,8 @@ static jfieldID find_field(JNIEnv *env, jclass reference, const char *name, cons
     if (!class_is_primitive(class) && !class_initialize(thread, class)) {
         return NULL;
     }
-    Field *field = class_find_field(class, symbol_of(name), symbol_of(descriptor));
-    if (field && field_is_static(field) == is_static) {
+    Field *field = search_field(class, symbol_of(name), symbol_of(descriptor), is_static);
+    if (field) {
         return (jfieldID)field;
     }
     AUTO_RELEASE Arena arena = {0};

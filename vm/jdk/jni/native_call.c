@@ -67,11 +67,9 @@ Value native_call(Thread *thread, Method *method, Value *slots) {
         is_static ? handle_cell(thread, class_mirror(method->holder)) : &slots->object;
     convert_arguments(binding, slots + !is_static, values + HIDDEN_ARGUMENTS);
 
-    LocalFrame outer = local_frame_open(thread);
-    gate_close(&thread);
+    LocalFrame outer = foreign_call_begin(thread);
     Value result = binding->only_words ? (Value){.j = call_with_words(function, values, count)}
                                        : call_with_ffi(binding, function, values, count);
-    gate_open(thread);
-    local_frame_close(thread, outer);
+    foreign_call_end(thread, outer);
     return thread->exception ? (Value){0} : convert_result(result, method->result);
 }

@@ -1,15 +1,15 @@
 /* JNI's functions on any object, its monitor, and direct buffers. */
 #include "vm/heap/heap.h"
+#include "vm/jdk/entry.h"
 #include "vm/jdk/jni/table.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
-#include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/monitor.h"
 
 static jobject allocate_object(JNIEnv *env, jclass class) {
     ENTER_JNI(env);
-    return LOCAL(class_instantiate(thread, jni_class(class), "java/lang/InstantiationException"));
+    return LOCAL(instantiate_bare(thread, jni_class(class)));
 }
 
 static jclass class_of(JNIEnv *env, jobject object) {
@@ -75,8 +75,7 @@ void native_release_thread(Thread *thread) {
 
 static jobject new_direct_buffer(JNIEnv *env, void *address, jlong capacity) {
     ENTER_JNI(env);
-    Class *class = boot_class(thread, "java/nio/DirectByteBuffer");
-    return class ? LOCAL(call_new(thread, class, "(JI)V", (jlong)address, (jint)capacity)) : NULL;
+    return LOCAL(direct_buffer_new(thread, address, (int32_t)capacity));
 }
 
 /* A field of java.nio.Buffer, or `otherwise` when the object is no direct buffer. */

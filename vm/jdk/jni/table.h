@@ -40,7 +40,7 @@ static inline JniThread *jni_thread(Thread *thread) {
     return thread->jni;
 }
 
-/* Returns the enclosing frame, to be given to local_frame_close. Neither call collects. */
+/* Returns the enclosing frame. Does not collect. */
 static inline LocalFrame local_frame_open(Thread *thread) {
     JniThread *state = jni_thread(thread);
     LocalFrame outer = state->frame;
@@ -48,7 +48,16 @@ static inline LocalFrame local_frame_open(Thread *thread) {
     return outer;
 }
 
-static inline void local_frame_close(Thread *thread, LocalFrame outer) {
+/* Between these the thread is outside, in a local frame of its own. The caller frees the handles.
+ */
+static inline LocalFrame foreign_call_begin(Thread *thread) {
+    LocalFrame outer = local_frame_open(thread);
+    gate_close(&thread);
+    return outer;
+}
+
+static inline void foreign_call_end(Thread *thread, LocalFrame outer) {
+    gate_open(thread);
     JniThread *state = thread->jni;
     state->deleted.count = state->frame.first_deleted;
     state->pushed.count = state->frame.first_pushed;
@@ -75,7 +84,3 @@ void jni_add_arrays(JniTable *table);
 void jni_add_binding(JniTable *table);
 
 bool jni_version_is_supported(jint version);
-
-static inline Class *jni_class(jclass class) {
-    return mirror_class(jni_object(class));
-}

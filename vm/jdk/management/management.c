@@ -1,16 +1,14 @@
-/* The table itself, and the VM's general figures, switches and flags. */
+/* The table itself, and the VM's general figures and switches. */
 #include "vm/jdk/management/management.h"
 
-#include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "vm/debug/heap_queries.h"
-#include "vm/heap/memory.h"
-#include "vm/heap/sizing.h"
+#include "vm/heap/spaces.h"
 #include "vm/link/unload.h"
 #include "vm/runtime/counters.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/machine.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 
@@ -43,87 +41,6 @@ jint management_support(UNUSED JNIEnv *env, uint32_t *bits) {
     *bits = THRESHOLDS | COMPILATION_TIME | CONTENTION | OWN_CPU_TIME | OTHERS_CPU_TIME | MONITORS |
             SYNCHRONIZERS | THREAD_ALLOCATION;
     return 0;
-}
-
-/* ---- Flags, by HotSpot's names: libraries ask for these to work out the sizes of objects ---- */
-
-enum { FLAG_BOOLEAN = 1, FLAG_LONG = 3, ORIGIN_DEFAULT = 1, ORIGIN_COMMAND_LINE = 2 };
-
-struct VmFlag {
-    jstring name;
-    jvalue value;
-    int type;
-    int origin;
-    unsigned writable : 1;
-    unsigned external : 1;
-    void *reserved[2];
-};
-
-/* X(name, type, value, whether the user chose it) */
-#define FLAGS(X)                                                     \
-    X(UseCompressedOops, BOOLEAN, true, false)                       \
-    X(UseCompressedClassPointers, BOOLEAN, true, false)              \
-    X(CompactStrings, BOOLEAN, true, false)                          \
-    X(UseSerialGC, BOOLEAN, true, false)                             \
-    X(UseParallelGC, BOOLEAN, false, false)                          \
-    X(UseG1GC, BOOLEAN, false, false)                                \
-    X(ObjectAlignmentInBytes, LONG, OBJECT_ALIGNMENT, false)         \
-    X(InitialHeapSize, LONG, sizing.initial, options.initial_heap)   \
-    X(MaxHeapSize, LONG, sizing.maximum, options.maximum_heap)       \
-    X(MaxNewSize, LONG, sizing.largest_young, options.young_size)    \
-    X(NewRatio, LONG, options.new_ratio, false)                      \
-    X(SurvivorRatio, LONG, options.survivor_ratio, false)            \
-    X(MaxTenuringThreshold, LONG, options.tenuring_threshold, false) \
-    X(ThreadStackSize, LONG, options.stack_size / KIB, false)
-
-#define X(name, ...) #name,
-static const char *const FLAG_NAMES[] = {FLAGS(X)};
-#undef X
-
-static VmFlag flag_at(Thread *thread, size_t index) {
-#define X(name, kind, number, chosen) \
-    {.type = FLAG_##kind,             \
-     .value.j = (jlong)(number),      \
-     .origin = (chosen) ? ORIGIN_COMMAND_LINE : ORIGIN_DEFAULT},
-    VmFlag flag = (VmFlag[]){FLAGS(X)}[index];
-#undef X
-    flag.name = jni_local(thread, string_new(thread, FLAG_NAMES[index]));
-    return flag;
-}
-
-static size_t flag_index(const Object *name) {
-    AUTO_FREE char *text = string_text(name);
-    size_t index = 0;
-    while (index < COUNT_OF(FLAG_NAMES) && !(text && same_text(text, FLAG_NAMES[index]))) {
-        index++;
-    }
-    return index;
-}
-
-jobjectArray management_flag_names(JNIEnv *env) {
-    ENTER_VM(env);
-    Handle names = new_array(thread, known.String, COUNT_OF(FLAG_NAMES));
-    for (size_t index = 0; !thread->exception && index < COUNT_OF(FLAG_NAMES); index++) {
-        put_element(thread, names, index, string_new(thread, FLAG_NAMES[index]));
-    }
-    return (jobjectArray)names;
-}
-
-/* Without names, all of them. Returns how many it found. */
-jint management_flags(JNIEnv *env, jobjectArray names, VmFlag *out, jint count) {
-    ENTER_VM(env);
-    jint found = 0;
-    for (jint place = 0; place < count && !thread->exception; place++) {
-        size_t index = names ? flag_index(array_get(jni_object(names), place)) : (size_t)place;
-        out[place] = index < COUNT_OF(FLAG_NAMES) ? flag_at(thread, index) : (VmFlag){0};
-        found += out[place].name != NULL;
-    }
-    return found;
-}
-
-void management_set_flag(JNIEnv *env, UNUSED jstring name, UNUSED jvalue value) {
-    ENTER_VM(env);
-    throw_new(thread, ILLEGAL_ARGUMENT, "This flag is not writeable.");
 }
 
 /* ---- Numbers and switches ---- */
@@ -169,13 +86,6 @@ static jlong uptime(void) {
     return (jlong)((monotonic_nanoseconds() - heap.start_time) / MILLISECOND);
 }
 
-static jlong start_time(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / MILLISECOND - uptime();
-}
-
-/* -1 for what is not measured. */
 jlong management_number(JNIEnv *env, jobject bean, jint attribute) {
     ENTER_VM(env);
     switch (attribute) {
@@ -191,7 +101,7 @@ jlong management_number(JNIEnv *env, jobject bean, jint attribute) {
     case THREADS_PEAK:
         return (jlong)counters.threads_peak;
     case START_TIME:
-        return start_time();
+        return machine_time_of_day() - uptime();
     case COMPILATION_TIME:
         return (jlong)(counters.compile_nanoseconds / MILLISECOND);
     case COLLECTION_TIME:
@@ -201,17 +111,17 @@ jlong management_number(JNIEnv *env, jobject bean, jint attribute) {
     case UPTIME:
         return uptime();
     case FLAG_COUNT:
-        return COUNT_OF(FLAG_NAMES);
+        return flag_count();
     case PROCESS_ID:
         return getpid();
     case PHYSICAL_MEMORY:
-        return (jlong)memory_available(options.container_support);
+        return (jlong)machine_memory();
     case INTERNAL_THREADS:
         return 0;
     case EXTRA_GC_ATTRIBUTES:
         return 1;
     default:
-        return -1;
+        return NOT_MEASURED;
     }
 }
 

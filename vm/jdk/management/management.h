@@ -23,7 +23,7 @@ typedef struct GcAttribute {
 
 typedef struct VmFlag VmFlag;
 
-enum { MILLISECOND = 1000000 };
+enum { MILLISECOND = 1000000, NOT_MEASURED = -1 };
 
 /* X(slot, result, name, parameters after the JNIEnv). The other slots are never called: they are
    reserved, obsolete, or for diagnostic commands, which are declared unsupported. */
@@ -65,9 +65,12 @@ enum { MILLISECOND = 1000000 };
 MANAGEMENT_FUNCTIONS(X)
 #undef X
 
-/* What the table's general functions ask of the files about memory and threads. */
+/* What the table's general functions ask of the other files. */
+jlong flag_count(void);
 jlong collector_count(jobject collector);
 jlong collector_milliseconds(jobject collector);
 void pool_reset_peak(jobject pool);
 jlong threads_count_live(bool daemons_only);
 void threads_reset_contention(jlong id);
+/* NULL when none is live. The thread list must be locked, or the world stopped. */
+Thread *thread_with_id(jlong id);

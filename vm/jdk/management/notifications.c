@@ -1,10 +1,9 @@
 /* Tells listeners of collections, and of pools that pass their thresholds. Pools are checked after
    each collection. A thread of its own, started when first needed, runs the listeners. */
-#include <time.h>
-
 #include "vm/jdk/management/pools.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/machine.h"
 #include "vm/runtime/strings.h"
 
 #define USAGE "Ljava/lang/management/MemoryUsage;"
@@ -82,7 +81,7 @@ static void announce(Thread *thread, const Notice *notice) {
     collection_being_announced = NULL;
     const char *action = notice->kind == COLLECT_FULL ? "end of major GC" : "end of minor GC";
     call_virtual(thread, bean, "createGCNotification", "(J" STRING STRING STRING GC_INFO ")V",
-                 (int64_t)time(NULL) * 1000, text(thread, collector_name(notice->kind)),
+                 machine_time_of_day(), text(thread, collector_name(notice->kind)),
                  text(thread, action), text(thread, notice->record.cause), info);
     exception_take(thread);
 }

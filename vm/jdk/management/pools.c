@@ -145,10 +145,13 @@ SpaceUsage pool_measure(Pool pool) {
     return pool_select(pool, spaces);
 }
 
+/* The constructor refuses figures that are out of order. Metadata can be: the limit is checked only
+   when a class is defined. So can a peak, which any thread may be raising. */
 static Object *usage_new(Thread *thread, size_t initial, SpaceUsage usage) {
+    size_t committed = LARGER(usage.capacity, usage.used);
     return call_new(thread, boot_class(thread, MANAGEMENT "MemoryUsage"), "(JJJJ)V",
-                    (int64_t)initial, (int64_t)usage.used, (int64_t)usage.capacity,
-                    usage.maximum ? (int64_t)usage.maximum : -1);
+                    (int64_t)initial, (int64_t)usage.used, (int64_t)committed,
+                    usage.maximum ? (int64_t)LARGER(usage.maximum, committed) : -1);
 }
 
 Object *pool_usage_new(Thread *thread, Pool pool, SpaceUsage usage) {
@@ -190,6 +193,9 @@ jobject management_pool_after_collection(JNIEnv *env, jobject pool) {
     const CollectionRecord *full = &collection_records[COLLECT_FULL];
     bool by_minor = pool_is_collected_by(which, COLLECT_MINOR) && minor->end_time > full->end_time;
     SpaceUsage usage = pool_select(which, (by_minor ? minor : full)->after);
+    if (!by_minor && !full->count) {
+        usage.maximum = pool_measure(which).maximum;
+    }
     return jni_local(thread, pool_usage_new(thread, which, usage));
 }
 
@@ -203,7 +209,7 @@ jobject management_memory_usage(JNIEnv *env, jboolean of_heap) {
 /* ---- Collectors ---- */
 
 static jlong milliseconds(uint64_t nanoseconds) {
-    return (jlong)(nanoseconds / 1000000);
+    return (jlong)(nanoseconds / MILLISECOND);
 }
 
 jlong collector_count(jobject collector) {

@@ -22,7 +22,7 @@ static size_t closeness(const AssertionRule *rule, const char *name) {
 
 JNIEXPORT jboolean JVM_DesiredAssertionStatus(JNIEnv *env, UNUSED jclass self, jclass mirror) {
     ENTER_VM(env);
-    const Class *class = class_argument(mirror);
+    const Class *class = jni_class(mirror);
     if (!class->pool) {
         return false;
     }

@@ -14,7 +14,7 @@
 #define CLASS_QUERY(entry, result_type, holder, method, function)     \
     JNIEXPORT result_type entry(JNIEnv *env, jclass mirror) {         \
         ENTER_VM(env);                                                \
-        return function(class_argument(mirror));                      \
+        return function(jni_class(mirror));                           \
     }                                                                 \
     BUILTIN(query_##function, holder, method, NULL) {                 \
         return (Value){.i = function(mirror_class(slots[0].object))}; \
@@ -78,12 +78,12 @@ Object *class_name_string(Thread *thread, const Class *class) {
 
 JNIEXPORT jstring JVM_InitClassName(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    return jni_local(thread, class_name_string(thread, class_argument(mirror)));
+    return jni_local(thread, class_name_string(thread, jni_class(mirror)));
 }
 
 JNIEXPORT jobjectArray JVM_GetClassInterfaces(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    const Class *class = class_argument(mirror);
+    const Class *class = jni_class(mirror);
     ClassList interfaces = {class->interfaces, class->interface_count, 0};
     Class *of_arrays[] = {known.Cloneable, known.Serializable};
     if (class_is_array(class)) {
@@ -100,7 +100,7 @@ JNIEXPORT jobjectArray JVM_GetClassSigners(JNIEnv *env, jclass mirror) {
 
 JNIEXPORT void JVM_SetClassSigners(JNIEnv *env, jclass mirror, jobjectArray signers) {
     ENTER_VM(env);
-    if (class_argument(mirror)->pool) {
+    if (jni_class(mirror)->pool) {
         object_set(jni_object(mirror), offsets.Class_signers, jni_object(signers));
     }
 }
@@ -112,18 +112,17 @@ JNIEXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass mirror) {
 
 JNIEXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    return jni_local(thread, generic_signature(thread, class_argument(mirror)->attributes));
+    return jni_local(thread, generic_signature(thread, jni_class(mirror)->attributes));
 }
 
 JNIEXPORT jbyteArray JVM_GetClassAnnotations(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    return jni_local(thread,
-                     raw_attribute(thread, class_argument(mirror)->attributes, ANNOTATIONS));
+    return jni_local(thread, raw_attribute(thread, jni_class(mirror)->attributes, ANNOTATIONS));
 }
 
 JNIEXPORT jbyteArray JVM_GetClassTypeAnnotations(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    Attributes attributes = class_argument(mirror)->attributes;
+    Attributes attributes = jni_class(mirror)->attributes;
     return jni_local(thread, raw_attribute(thread, attributes, TYPE_ANNOTATIONS));
 }
 

@@ -1,8 +1,8 @@
 /* java.lang.reflect.Array. The library's type codes are the values of Type. */
-#include "vm/debug/hooks.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/raw_write.h"
 #include "vm/link/link.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
@@ -44,25 +44,19 @@ static Value read_element(const Object *array, int32_t index) {
     return object_read(array, array_offset(class, index), class->element_type);
 }
 
-/* The array may have moved when this returns. */
-static void write_element(Thread *thread, Object *array, int32_t index, Value value) {
-    const Class *class = object_class(array);
-    size_t offset = array_offset(class, index);
-    size_t size = (size_t)1 << class->element_shift;
-    if (!debug_wants(DEBUG_RAW_WRITES)) {
-        object_write(array, offset, class->element_type, value);
-        return;
+/* A reference comes as a handle. */
+static void write_element(Thread *thread, Handle array, int32_t index, Value value) {
+    const Class *class = object_class(*array);
+    RAW_WRITE(thread, array, array_offset(class, index), (size_t)1 << class->element_shift);
+    if (class->element_type == TYPE_REFERENCE) {
+        value.object = handle_get(value.handle);
     }
-    HANDLE_SCOPE(thread);
-    Handle watched = handle_new(thread, array);
-    debug_before_raw_write(thread, watched, offset, size);
-    object_write(array, offset, class->element_type, value);
-    debug_after_raw_write(thread, watched, offset, size);
+    object_write(*array, array_offset(class, index), class->element_type, value);
 }
 
-static void write_primitive(Thread *thread, Object *array, int32_t index, Value value, Type type) {
-    const Class *class = object_class(array);
-    if (check_index(thread, array, index) && widen(thread, &value, type, class->element_type)) {
+static void write_primitive(Thread *thread, Handle array, int32_t index, Value value, Type type) {
+    Type element_type = object_class(*array)->element_type;
+    if (check_index(thread, *array, index) && widen(thread, &value, type, element_type)) {
         write_element(thread, array, index, value);
     }
 }
@@ -107,7 +101,7 @@ JNIEXPORT void JVM_SetPrimitiveArrayElement(JNIEnv *env, jobject array, jint ind
                                             unsigned char type) {
     ENTER_VM(env);
     if (check_primitive_array(thread, jni_object(array))) {
-        write_primitive(thread, jni_object(array), index, value_narrow((Value){.j = value.j}, type),
+        write_primitive(thread, (Handle)array, index, value_narrow((Value){.j = value.j}, type),
                         type);
     }
 }
@@ -125,21 +119,14 @@ JNIEXPORT void JVM_SetArrayElement(JNIEnv *env, jobject reference, jint index, j
     } else if (class_is_primitive(component)) {
         Value value = {0};
         Type type = box_open(object, &value);
-        write_primitive(thread, array, index, value, type);
+        write_primitive(thread, (Handle)reference, index, value, type);
     } else if (!check_index(thread, array, index)) {
         return;
     } else if (object && !object_is_instance(object, component)) {
         throw_new(thread, ILLEGAL_ARGUMENT, "array element type mismatch");
     } else {
-        write_element(thread, array, index, (Value){.object = object});
+        write_element(thread, (Handle)reference, index, (Value){.handle = (Handle)element});
     }
-}
-
-static bool check_length(Thread *thread, int32_t length) {
-    if (length < 0) {
-        throw_new(thread, "java/lang/NegativeArraySizeException", "%d", length);
-    }
-    return length >= 0;
 }
 
 static Class *add_dimensions(Thread *thread, Class *class, int32_t count) {
@@ -158,8 +145,9 @@ static Object *create_array(Thread *thread, const Object *component, int32_t len
         throw_null_pointer(thread);
         return NULL;
     }
-    Class *class =
-        check_length(thread, length) ? add_dimensions(thread, mirror_class(component), 1) : NULL;
+    Class *class = heap_check_length(thread, length)
+                       ? add_dimensions(thread, mirror_class(component), 1)
+                       : NULL;
     return class ? heap_new_array(thread, class, length) : NULL;
 }
 
@@ -186,10 +174,10 @@ JNIEXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass component, jintArray dim
     int32_t lengths[MAXIMUM_DIMENSIONS];
     for (int32_t i = 0; i < count; i++) {
         lengths[i] = ELEMENTS(int32_t, jni_object(dimensions))[i];
-        if (!check_length(thread, lengths[i])) {
+        if (!heap_check_length(thread, lengths[i])) {
             return NULL;
         }
     }
-    Class *class = add_dimensions(thread, class_argument(component), count);
+    Class *class = add_dimensions(thread, jni_class(component), count);
     return class ? jni_local(thread, heap_new_arrays(thread, class, lengths, count)) : NULL;
 }

@@ -3,12 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vm/debug/hooks.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/raw_write.h"
 #include "vm/jdk/reflection.h"
 #include "vm/link/link.h"
-#include "vm/link/names.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
@@ -21,32 +20,7 @@ static void *address_of(const Value *place) {
     return (void *)((uintptr_t)place[0].object + (uintptr_t)place[1].j);
 }
 
-/* ---- Writes that a debugger may be watching ---- */
-
-typedef struct RawWrite {
-    Thread *thread; /* NULL when nobody is watching */
-    Value *place;
-    size_t size;
-} RawWrite;
-
-static RawWrite begin_write(Thread *thread, Value *place, size_t size) {
-    if (!debug_wants(DEBUG_RAW_WRITES) || !place[0].object) {
-        return (RawWrite){0};
-    }
-    debug_before_raw_write(thread, &place[0].object, place[1].j, size);
-    return (RawWrite){thread, place, size};
-}
-
-static void end_write(const RawWrite *write) {
-    if (write->thread) {
-        debug_after_raw_write(write->thread, &write->place[0].object, write->place[1].j,
-                              write->size);
-    }
-}
-
-/* The rest of the block writes to the place. Objects may move at its start and at its end. */
-#define WRITING(place, size) \
-    UNUSED RawWrite write_ __attribute__((cleanup(end_write))) = begin_write(thread, place, size)
+#define WRITING(place, size) RAW_WRITE(thread, &(place)[0].object, (place)[1].j, size)
 
 /* ---- Primitives ---- */
 
@@ -282,18 +256,7 @@ UNSAFE(allocate_instance, "allocateInstance") {
         throw_null_pointer(thread);
         return NO_VALUE;
     }
-    Class *class = mirror_class(slots[1].object);
-    if (class == known.Class) {
-        throw_new(thread, "java/lang/IllegalAccessException", "java.lang.Class");
-        return NO_VALUE;
-    }
-    if (!class->pool) {
-        AUTO_RELEASE Arena arena = {0};
-        throw_new(thread, "java/lang/InstantiationException", class_is_array(class) ? "%s" : NULL,
-                  class_name(&arena, class));
-        return NO_VALUE;
-    }
-    return (Value){.object = class_instantiate(thread, class, "java/lang/InstantiationException")};
+    return (Value){.object = instantiate_bare(thread, mirror_class(slots[1].object))};
 }
 
 UNSAFE(throw_exception, "throwException") {

@@ -24,7 +24,7 @@ bool pool_check_index(Thread *thread, const ConstantPool *pool, unsigned index, 
 JNIEXPORT jobject JVM_GetClassConstantPool(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
     Handle object =
-        class_argument(mirror)->pool ? new_instance(thread, KNOWN(thread, ConstantPool)) : NULL;
+        jni_class(mirror)->pool ? new_instance(thread, KNOWN(thread, ConstantPool)) : NULL;
     if (object) {
         object_set(*object, offsets.ConstantPool_constantPoolOop, jni_object(mirror));
     }
@@ -33,7 +33,7 @@ JNIEXPORT jobject JVM_GetClassConstantPool(JNIEnv *env, jclass mirror) {
 
 JNIEXPORT jint JVM_ConstantPoolGetSize(JNIEnv *env, UNUSED jobject self, jobject mirror) {
     ENTER_VM(env);
-    return class_argument(mirror)->pool->count;
+    return jni_class(mirror)->pool->count;
 }
 
 /* An entry point that checks `index` against `tags`, and then computes its result from `pool`. */
@@ -41,7 +41,7 @@ JNIEXPORT jint JVM_ConstantPoolGetSize(JNIEnv *env, UNUSED jobject self, jobject
     JNIEXPORT result_type JVM_ConstantPoolGet##name(JNIEnv *env, UNUSED jobject self, \
                                                     jobject mirror, jint index) {     \
         ENTER_VM(env);                                                                \
-        ConstantPool *pool = class_argument(mirror)->pool;                            \
+        ConstantPool *pool = jni_class(mirror)->pool;                                 \
         return pool_check_index(thread, pool, index, tags) ? (result_type)(result)    \
                                                            : (result_type)0;          \
     }
@@ -90,10 +90,6 @@ static Handle describe_member(Thread *thread, ConstantPool *pool, unsigned index
     return array;
 }
 
-static unsigned name_and_type_index(const ConstantPool *pool, unsigned index) {
-    return read_big_endian_16(pool->file.data + pool->offsets[index] + 2);
-}
-
 /* clang-format off */
 POOL_ENTRY(jbyte, TagAt, UINT32_MAX, pool_tag(pool, index))
 POOL_ENTRY(jint, IntAt, 1 << CONSTANT_INTEGER, pool_number(pool, index).i)
@@ -120,5 +116,5 @@ POOL_ENTRY(jobjectArray, NameAndTypeRefInfoAt, 1 << CONSTANT_NAME_AND_TYPE,
            describe_member(thread, pool, index))
 POOL_ENTRY(jint, ClassRefIndexAt, MEMBER_TAGS, pool_member(pool, index).owner)
 POOL_ENTRY(jint, NameAndTypeRefIndexAt, MEMBER_TAGS | 1 << CONSTANT_INVOKE_DYNAMIC,
-           name_and_type_index(pool, index))
+           pool_operand(pool, index, 1))
 /* clang-format on */

@@ -13,7 +13,6 @@ enum {
     CLASS_MODIFIERS = VISIBILITY | ACC_STATIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT |
                       ACC_SYNTHETIC | ACC_ANNOTATION | ACC_ENUM,
     MODIFIERS_KNOWN = 1 << 16, /* in a mirror's cache of them */
-    JAVA_6 = 50,
 };
 
 /* An entry of the InnerClasses attribute. An index is 0 where there is nothing to name. */
@@ -25,7 +24,7 @@ typedef struct InnerClass {
 } InnerClass;
 
 static Bytes inner_classes(const Class *class) {
-    return class_attribute_since(class, "InnerClasses", 1);
+    return class_attribute_since(class, "InnerClasses", VERSION_JAVA_1);
 }
 
 static InnerClass inner_class_at(Bytes table, unsigned index) {
@@ -59,7 +58,7 @@ static int32_t compute_modifiers(const Class *class) {
     }
     InnerClass entry = own_entry(class);
     int32_t access = (entry.inner ? entry.access : class->access) & CLASS_MODIFIERS;
-    bool implicitly_abstract = access & ACC_INTERFACE && class->major_version < JAVA_6;
+    bool implicitly_abstract = access & ACC_INTERFACE && class->major_version < VERSION_JAVA_6;
     return implicitly_abstract ? access | ACC_ABSTRACT : access;
 }
 
@@ -92,12 +91,12 @@ static bool check_agreement(Thread *thread, const Class *outer, const Class *inn
 }
 
 static Bytes enclosing_method(const Class *class) {
-    return class_attribute_since(class, "EnclosingMethod", JAVA_5);
+    return class_attribute_since(class, "EnclosingMethod", VERSION_JAVA_5);
 }
 
 JNIEXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    const Class *class = class_argument(mirror);
+    const Class *class = jni_class(mirror);
     InnerClass entry = own_entry(class);
     unsigned index = entry.outer;
     if (entry.inner && !index && enclosing_method(class).data) {
@@ -111,7 +110,7 @@ JNIEXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass mirror) {
 JNIEXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
     AUTO_RELEASE Arena arena = {0};
-    const Class *class = class_argument(mirror);
+    const Class *class = jni_class(mirror);
     ConstantPool *pool = class->pool;
     Bytes table = inner_classes(class);
     ClassList members = {0};
@@ -130,7 +129,7 @@ JNIEXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror) {
 
 JNIEXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    const Class *class = class_argument(mirror);
+    const Class *class = jni_class(mirror);
     unsigned index = own_entry(class).simple_name;
     return index ? jni_local(thread, string_from_symbol(thread, pool_symbol(class->pool, index)))
                  : NULL;
@@ -139,7 +138,7 @@ JNIEXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror) {
 /* { the class, the method's name, its descriptor } */
 JNIEXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    const Class *class = class_argument(mirror);
+    const Class *class = jni_class(mirror);
     ConstantPool *pool = class->pool;
     Bytes attribute = enclosing_method(class);
     if (!attribute.data) {
@@ -180,24 +179,25 @@ static bool load_listed(Thread *thread, const Class *class, Bytes list, Arena *a
 
 JNIEXPORT jclass JVM_GetNestHost(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    return class_result(thread, nest_host(thread, class_argument(mirror)));
+    return class_result(thread, nest_host(thread, jni_class(mirror)));
 }
 
 JNIEXPORT jboolean JVM_AreNestMates(JNIEnv *env, jclass first, jclass second) {
     ENTER_VM(env);
-    const Class *host = nest_host(thread, class_argument(first));
-    return host && host == nest_host(thread, class_argument(second));
+    const Class *host = nest_host(thread, jni_class(first));
+    return host && host == nest_host(thread, jni_class(second));
 }
 
 JNIEXPORT jobjectArray JVM_GetNestMembers(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
     AUTO_RELEASE Arena arena = {0};
-    Class *host = nest_host(thread, class_argument(mirror));
+    Class *host = nest_host(thread, jni_class(mirror));
     if (!host) {
         return NULL;
     }
     ClassList listed = {0};
-    Bytes list = host->hidden ? (Bytes){0} : class_attribute_since(host, "NestMembers", JAVA_11);
+    Bytes list =
+        host->hidden ? (Bytes){0} : class_attribute_since(host, "NestMembers", VERSION_JAVA_11);
     load_listed(thread, host, list, &arena, &listed);
     ClassList members = {0};
     VECTOR_PUSH_IN(&arena, &members, host);
@@ -212,8 +212,8 @@ JNIEXPORT jobjectArray JVM_GetNestMembers(JNIEnv *env, jclass mirror) {
 JNIEXPORT jobjectArray JVM_GetPermittedSubclasses(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
     AUTO_RELEASE Arena arena = {0};
-    const Class *class = class_argument(mirror);
-    Bytes list = class_attribute_since(class, "PermittedSubclasses", JAVA_17);
+    const Class *class = jni_class(mirror);
+    Bytes list = class_attribute_since(class, "PermittedSubclasses", VERSION_JAVA_17);
     ClassList permitted = {0};
     if (!list.data || !load_listed(thread, class, list, &arena, &permitted)) {
         return NULL;

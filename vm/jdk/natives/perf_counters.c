@@ -4,7 +4,6 @@
 
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
-#include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
@@ -30,8 +29,7 @@ static Value create_counter(Thread *thread, const Object *name, const void *cont
         throw_new(thread, ILLEGAL_ARGUMENT, "PerfLong name already exists");
         return NO_VALUE;
     }
-    Class *buffer = boot_class(thread, "java/nio/DirectByteBuffer");
-    return (Value){.object = call_new(thread, buffer, "(JI)V", (jlong)(uintptr_t)memory, size)};
+    return (Value){.object = direct_buffer_new(thread, memory, size)};
 }
 
 PERF(create_long, "createLong") {

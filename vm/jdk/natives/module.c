@@ -158,8 +158,8 @@ JNIEXPORT void JVM_AddModuleExportsToAll(JNIEnv *env, jobject from, jstring name
     }
 }
 
-/* Where the boot loader found a package's classes. */
-/* NULL until a class of the package has been read from a file; those of proxies never are. */
+/* Where the boot loader found a package's classes. NULL until one has been read from a file, which
+   a proxy never is. */
 static const char *boot_location(const Package *package) {
     if (!package || !package->first_class) {
         return NULL;

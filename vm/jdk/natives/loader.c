@@ -1,8 +1,10 @@
 /* Finding and defining classes for ClassLoader, Class.forName and MethodHandles.Lookup. */
 #include <string.h>
 
+#include "vm/jdk/boot.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/image.h"
 #include "vm/jdk/package_access.h"
 #include "vm/link/access.h"
 #include "vm/link/link.h"
@@ -33,7 +35,7 @@ JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean
     Symbol *symbol = name_argument(name);
     Loader *asked = loader_of(jni_object(loader));
     Class *class = symbol ? loader_try_load(thread, asked, symbol) : NULL;
-    if (class && caller && !package_access_check(thread, class_argument(caller), asked, class)) {
+    if (class && caller && !package_access_check(thread, jni_class(caller), asked, class)) {
         return NULL;
     }
     if (!class && !thread->exception) {
@@ -83,6 +85,8 @@ JNIEXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobjec
         .source = source ? source : "__JVM_DefineClass__",
         .protection_domain = (Handle)protection_domain,
     };
+    /* The library's loaders hand over the JDK's own classes where they lie. */
+    definition.permanent = image_holds(file) && loader_is_permanent(definition.loader);
     return class_result(thread, define(thread, definition, name));
 }
 
@@ -90,7 +94,7 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *n
                                        const jbyte *file, jsize length, jobject protection_domain,
                                        jboolean initialize, int flags, jobject class_data) {
     ENTER_VM(env);
-    Class *host = class_argument(lookup);
+    Class *host = jni_class(lookup);
     Definition definition = {
         .loader = host->loader,
         .file = {(const uint8_t *)file, (uint32_t)length},

@@ -107,7 +107,7 @@ JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, UNUSED jclass class) {
     Handle first = thread->handle_top;
     thread_list_lock();
     EACH_THREAD (listed) {
-        handle_new(thread, listed->object && thread_of(listed->object) ? listed->object : NULL);
+        handle_new(thread, thread_is_live(listed) ? listed->object : NULL);
     }
     thread_list_unlock();
     int32_t count = (int32_t)(thread->handle_top - first);

@@ -1,0 +1,102 @@
+/* The JVM_ entries through which the JDK's native libraries reach the operating system. */
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "vm/jdk/jni/table.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/machine.h"
+#include "vm/runtime/options.h"
+
+/* ---- Libraries ---- */
+
+JNIEXPORT void *JVM_LoadLibrary(const char *path, jboolean must_throw) {
+    void *library = dlopen(path, RTLD_LAZY);
+    if (!library && must_throw) {
+        AUTO_FREE char *reason = strdup(dlerror());
+        ENTER_JNI(current_thread);
+        throw_new(thread, "java/lang/UnsatisfiedLinkError", "%s: %s", path, reason);
+    }
+    return library;
+}
+
+JNIEXPORT void JVM_UnloadLibrary(void *library) {
+    dlclose(library);
+}
+
+JNIEXPORT void *JVM_FindLibraryEntry(void *library, const char *name) {
+    return dlsym(library, name);
+}
+
+JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) {
+    return jni_version_is_supported(version);
+}
+
+/* ---- Locks, which only native code takes ---- */
+
+JNIEXPORT void *JVM_RawMonitorCreate(void) {
+    pthread_mutex_t *mutex = allocate_zeroed(sizeof *mutex);
+    pthread_mutex_init(mutex, NULL);
+    return mutex;
+}
+
+JNIEXPORT void JVM_RawMonitorDestroy(void *mutex) {
+    pthread_mutex_destroy(mutex);
+    free(mutex);
+}
+
+JNIEXPORT jint JVM_RawMonitorEnter(void *mutex) {
+    return pthread_mutex_lock(mutex);
+}
+
+JNIEXPORT void JVM_RawMonitorExit(void *mutex) {
+    pthread_mutex_unlock(mutex);
+}
+
+/* ---- Printing; a cut text gives -1 ---- */
+
+JNIEXPORT int jio_vsnprintf(char *out, size_t size, const char *format, va_list arguments) {
+    if ((ptrdiff_t)size <= 0) {
+        return -1;
+    }
+    int length = vsnprintf(out, size, format, arguments);
+    return (size_t)length < size ? length : -1;
+}
+
+JNIEXPORT int jio_snprintf(char *out, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = jio_vsnprintf(out, size, format, arguments);
+    va_end(arguments);
+    return length;
+}
+
+JNIEXPORT int jio_vfprintf(FILE *file, const char *format, va_list arguments) {
+    return vfprintf(file, format, arguments);
+}
+
+JNIEXPORT int jio_fprintf(FILE *file, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vfprintf(file, format, arguments);
+    va_end(arguments);
+    return length;
+}
+
+/* ---- The machine ---- */
+
+JNIEXPORT jint JVM_ActiveProcessorCount(void) {
+    return (jint)machine_processors();
+}
+
+JNIEXPORT jboolean JVM_IsUseContainerSupport(void) {
+    return options.container_support;
+}
+
+JNIEXPORT jboolean JVM_SupportsCX8(void) {
+    return true;
+}
+
+JNIEXPORT char *JVM_NativePath(char *path) {
+    return path;
+}

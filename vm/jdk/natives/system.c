@@ -1,0 +1,105 @@
+/* The natives of System and Runtime: copying, time, properties and exit. */
+#include <stdio.h>
+#include <time.h>
+
+#include "vm/jdk/boot.h"
+#include "vm/jdk/builtin.h"
+#include "vm/jdk/entry.h"
+#include "vm/jdk/jni/binding.h"
+#include "vm/runtime/arrays.h"
+#include "vm/runtime/machine.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/strings.h"
+
+#define SYSTEM "java/lang/System"
+
+BUILTIN(copy_array, SYSTEM, "arraycopy", NULL) {
+    array_copy(thread, slots[0].object, slots[1].i, slots[2].object, slots[3].i, slots[4].i);
+    return NO_VALUE;
+}
+
+JNIEXPORT void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass system, jobject source, jint source_start,
+                             jobject target, jint target_start, jint count) {
+    ENTER_VM(env);
+    array_copy(thread, jni_object(source), source_start, jni_object(target), target_start, count);
+}
+
+JNIEXPORT jlong JVM_CurrentTimeMillis(UNUSED JNIEnv *env, UNUSED jclass system) {
+    return machine_time_of_day();
+}
+
+BUILTIN(current_time, SYSTEM, "currentTimeMillis", NULL) {
+    return (Value){.j = JVM_CurrentTimeMillis(NULL, NULL)};
+}
+
+JNIEXPORT jlong JVM_NanoTime(UNUSED JNIEnv *env, UNUSED jclass system) {
+    return (jlong)monotonic_nanoseconds();
+}
+
+BUILTIN(nano_time, SYSTEM, "nanoTime", NULL) {
+    return (Value){.j = JVM_NanoTime(NULL, NULL)};
+}
+
+/* Nanoseconds since `epoch_seconds`, or -1 when that is 2^32 seconds away or more. */
+JNIEXPORT jlong JVM_GetNanoTimeAdjustment(UNUSED JNIEnv *env, UNUSED jclass vm,
+                                          jlong epoch_seconds) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    int64_t seconds = now.tv_sec - epoch_seconds;
+    return seconds > UINT32_MAX || seconds < -(int64_t)UINT32_MAX
+               ? -1
+               : seconds * 1000000000 + now.tv_nsec;
+}
+
+/* The command line is in the locale's encoding, which only libjava knows. */
+static jstring platform_string(JNIEnv *env, const char *text) {
+    jstring (*convert)(JNIEnv *, const char *) = binding_find_in_libjava("JNU_NewStringPlatform");
+    return convert(env, text);
+}
+
+JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env) {
+    jsize count = (jsize)options.properties.count;
+    jobjectArray pairs =
+        (*env)->NewObjectArray(env, 2 * count + 2, (jclass)known.String->mirror, NULL);
+    for (jsize i = 0; pairs && i < count; i++) {
+        (*env)->SetObjectArrayElement(env, pairs, 2 * i,
+                                      platform_string(env, options.properties.items[i].key));
+        (*env)->SetObjectArrayElement(env, pairs, 2 * i + 1,
+                                      platform_string(env, options.properties.items[i].value));
+    }
+    return pairs;
+}
+
+JNIEXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env) {
+    ENTER_JNI(env);
+    return LOCAL(string_new(thread, P_tmpdir));
+}
+
+JNIEXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
+    ENTER_JNI(env);
+    Handle array = new_array(thread, known.String, options.arguments.count);
+    for (size_t i = 0; i < options.arguments.count && !thread->exception; i++) {
+        put_element(thread, array, i, string_new(thread, options.arguments.items[i]));
+    }
+    return LOCAL(handle_get(array));
+}
+
+JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties) {
+    ENTER_JNI(env);
+    AUTO_BUFFER Buffer arguments = {0};
+    VECTOR_EACH (argument, &options.arguments) {
+        buffer_format(&arguments, "%s%s", arguments.length ? " " : "", *argument);
+    }
+    put_property(thread, (Handle)properties, "sun.java.command",
+                 options_property("sun.java.command"));
+    put_property(thread, (Handle)properties, "sun.jvm.flags", "");
+    put_property(thread, (Handle)properties, "sun.jvm.args", buffer_text(&arguments));
+    return properties;
+}
+
+JNIEXPORT void JVM_BeforeHalt(void) {
+}
+
+JNIEXPORT void JVM_Halt(jint status) {
+    vm_exit(gate_open(current_thread), status);
+}
