@@ -11,10 +11,11 @@ set(client ${JAVA} ${asm} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp ${CLASSES
     -Dsources=${CMAKE_CURRENT_SOURCE_DIR}/programs)
 
 add_check(jdwp/jdi ${client} Comparisons)
-add_check(jdwp/jdi-compiled ${client} -Dmode=-Xcomp Comparisons)
-add_check(jdwp/jdi-deoptimizing ${client} "-Dmode=-Xcomp -XX:+DeoptimizeALot -XX:CollectEvery=5000" Comparisons)
+set_tests_properties(jdwp/jdi PROPERTIES ENVIRONMENT
+                     "USUAL_MODES=default compiled deoptimizing+collecting")
 add_check(jdwp/eclipse ${client} -Declipse=true Comparisons)
 add_check(jdwp/jdb ${client} Jdb)
+add_check(jdwp/tiers ${client} Tiers)
 add_check(jdwp/extras ${client} Extras)
 add_check(jdwp/bad-input ${client} BadInput)
 add_check(jdwp/other-user ${CMAKE_CURRENT_SOURCE_DIR}/other-user.sh)

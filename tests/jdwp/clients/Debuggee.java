@@ -20,11 +20,16 @@ final class Debuggee implements AutoCloseable {
     private final BufferedReader output;
 
     Debuggee(String java, String method, String... options) throws IOException {
+        this(java, List.of("Subject", method), options);
+    }
+
+    Debuggee(String java, List<String> program, String... options) throws IOException {
         List<String> command = new ArrayList<>(List.of(java));
         command.addAll(List.of(options));
-        command.addAll(List.of("-cp", CLASSES.resolve("jdwp-programs").toString(), "Subject", method));
+        command.addAll(List.of("-cp", CLASSES.resolve("jdwp-programs").toString()));
+        command.addAll(program);
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().put("VITRO_OPTIONS", "-XX:DumpOn=none " + System.getProperty("mode", ""));
+        builder.environment().merge("VITRO_OPTIONS", " -XX:DumpOn=none", String::concat);
         process = builder.start();
         output = new BufferedReader(new InputStreamReader(process.getInputStream()));
     }
@@ -73,12 +78,12 @@ final class Debuggee implements AutoCloseable {
         check(Objects.equals(expected, actual), expected + ", got " + actual);
     }
 
-    static void checkSameTranscript(List<String> hotspot, List<String> vitro) {
-        for (int i = 0; i < Math.max(hotspot.size(), vitro.size()); i++) {
-            String expected = i < hotspot.size() ? hotspot.get(i) : "(the end)";
+    static void checkSameTranscript(List<String> oracle, List<String> vitro) {
+        for (int i = 0; i < Math.max(oracle.size(), vitro.size()); i++) {
+            String expected = i < oracle.size() ? oracle.get(i) : "(the end)";
             String actual = i < vitro.size() ? vitro.get(i) : "(the end)";
-            check(expected.equals(actual), "HotSpot's\n  " + expected + "\nbut Vitro gave\n  " + actual
-                    + "\nafter\n  " + String.join("\n  ", hotspot.subList(Math.max(0, i - 5), i)));
+            check(expected.equals(actual), "the oracle's\n  " + expected + "\nbut Vitro gave\n  " + actual
+                    + "\nafter\n  " + String.join("\n  ", oracle.subList(Math.max(0, i - 5), i)));
         }
     }
 }

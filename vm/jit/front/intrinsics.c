@@ -17,7 +17,10 @@
     static bool name(UNUSED Builder *builder, UNUSED const Call *call, UNUSED intptr_t detail, \
                      UNUSED Node **result)
 
-enum { MOST_INPUTS = 6 };
+enum {
+    MOST_INPUTS = 6,
+    HIDDEN_LEVELS = 3, /* of calls beneath a method, as from Math.floor to Math.getExponent */
+};
 
 /* The arguments without the empty halves of longs and doubles. */
 static unsigned gather(const Call *call, Node **inputs) {
@@ -540,6 +543,29 @@ static bool has_probes(const Body *body) {
     return false;
 }
 
+/* Whether a debugger has probed or replaced the method, or what it has been seen to call. The code
+   is doomed if one does so later. */
+static bool is_watched(Graph *graph, const Method *method, unsigned levels) {
+    Body *body = method->body;
+    if (!body) {
+        return method->probed;
+    }
+    graph_assume(graph, ASSUME_BODY, body, compilations_of(body)->version);
+    if (has_probes(body) || body->previous) {
+        return true;
+    }
+    Bytecode instruction;
+    for (uint32_t bci = 0; levels && bci < body->code_length; bci += instruction.length) {
+        instruction = body_instruction(body, bci);
+        bool calls = opcode_is_invoke(instruction.opcode) && instruction.opcode != OP_INVOKEDYNAMIC;
+        const Method *callee = calls ? pool_resolved(body_pool(body), instruction.index) : NULL;
+        if (callee && is_watched(graph, callee, levels - 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The library marks neither Arrays.fill, whose loop it expects a compiler to recognise, nor
    StrictMath's natives. */
 static bool is_candidate(const Method *method) {
@@ -556,11 +582,6 @@ bool build_intrinsic(Builder *builder, const Call *call, Node **result) {
         return false;
     }
     graph_assume(builder->graph, ASSUME_UNWATCHED, NULL, watch_version);
-    if (method->body) {
-        graph_assume(builder->graph, ASSUME_BODY, method->body,
-                     compilations_of(method->body)->version);
-    }
-    bool watched =
-        method->probed || (method->body && (has_probes(method->body) || method->body->previous));
-    return !watched && row->build(builder, call, row->detail, result);
+    return !is_watched(builder->graph, method, HIDDEN_LEVELS) &&
+           row->build(builder, call, row->detail, result);
 }

@@ -1,6 +1,7 @@
 /* Giving a compiled frame to the interpreter, and carrying exceptions through compiled frames. */
 #include "vm/interp/probe.h"
 #include "vm/jdk/known.h"
+#include "vm/jit/front/flow.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
 #include "vm/runtime/exception.h"
@@ -28,6 +29,16 @@ static Frame *rebuild(Thread *thread, const Activation *activation, const FrameR
     return outermost ? outermost : frame;
 }
 
+/* Moves the top frame to the next instruction, and takes these operands from it. */
+static void finish_instruction(Thread *thread, uint32_t next_bci, unsigned popped) {
+    Frame *frame = thread->frame;
+    uint16_t flags = frame->flags;
+    thread->frame = frame->caller;
+    interpreter_push_frame(thread, frame->slots, frame->body, (int32_t)next_bci,
+                           frame->top - frame_operands(frame) - popped);
+    frame->flags = flags;
+}
+
 /* The top frame's state is from before it waited for the monitor that it now has. */
 static void complete_locking(Thread *thread, int32_t bci) {
     Frame *frame = thread->frame;
@@ -36,24 +47,38 @@ static void complete_locking(Thread *thread, int32_t bci) {
         frame_hold_monitor(thread, frame,
                            method_is_static(method) ? class_mirror(method->holder)
                                                     : frame->slots[0].object);
-        return;
+    } else {
+        finish_instruction(thread, bci + 1, 1);
+        frame_hold_monitor(thread, frame, frame->top->object);
     }
-    uint16_t flags = frame->flags;
-    thread->frame = frame->caller;
-    interpreter_push_frame(thread, frame->slots, frame->body, bci + 1,
-                           frame->top - frame_operands(frame) - 1);
-    frame->flags = flags;
-    frame_hold_monitor(thread, frame, frame->top->object);
 }
 
-static Resumption resumption_at(Thread *thread, const Site *site, int32_t bci) {
-    if (site->sequel == SEQUEL_LOCKED) {
+/* False for a call that an intrinsic has replaced, which must start again. */
+static bool complete_allocation(Thread *thread, int32_t bci, Value object) {
+    Bytecode instruction = body_instruction(thread->frame->body, bci);
+    Opcode opcode = instruction.opcode;
+    if (opcode_is_invoke(opcode)) {
+        return false;
+    }
+    finish_instruction(thread, bci + instruction.length,
+                       opcode == OP_MULTIANEWARRAY ? instruction.value : opcode != OP_NEW);
+    *thread->frame->top++ = object;
+    return true;
+}
+
+static Resumption resumption_at(Thread *thread, Sequel sequel, int32_t bci, Value result) {
+    if (sequel == SEQUEL_LOCKED) {
         complete_locking(thread, bci);
     }
-    return thread->exception                   ? RESUME_THROWN
-           : site->sequel == SEQUEL_RETURNED   ? RESUME_RETURNED
-           : site->sequel == SEQUEL_PAST_PROBE ? RESUME_PAST_PROBE
-                                               : RESUME_EXECUTE;
+    if (thread->exception) {
+        return RESUME_THROWN;
+    }
+    /* Of the services that stop within an instruction, only those that allocate give a result. */
+    if (sequel == SEQUEL_PAST_PROBE &&
+        !(result.object && complete_allocation(thread, bci, result))) {
+        return RESUME_PAST_PROBE;
+    }
+    return sequel == SEQUEL_RETURNED ? RESUME_RETURNED : RESUME_EXECUTE;
 }
 
 /* Returns with the frame popped, and perhaps with an exception pending for its caller. */
@@ -69,7 +94,7 @@ static Value interpret(Thread *thread, const Activation *activation, Value resul
     }
     Frame *outermost =
         rebuild(thread, activation, innermost, replaced_loop ? run.slots : java_stack_top(thread));
-    Resumption how = resumption_at(thread, activation->site, record_bci(innermost));
+    Resumption how = resumption_at(thread, activation->site->sequel, record_bci(innermost), result);
     Amendment *amendment = activation_amendment(activation);
     if (amendment) {
         VECTOR_FREE(&amendment->changes);
