@@ -30,12 +30,15 @@ endfunction()
 # the user's Java options, and its dumps stay in the build folder. A test of Vitro's debugging is
 # repeated in each mode that MODES names.
 function(add_check name)
-  if(name MATCHES "^(transcripts|jdwp|expressions|dumps|heap)/" AND NOT name MATCHES "-hotspot$")
+  set(debugging_suites transcripts|jdwp|expressions|dumps|heap)
+  if(name MATCHES "^(${debugging_suites})/" AND NOT name MATCHES "-hotspot$")
     add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/in-modes ${ARGN})
-    set(timeout 3000) # in-modes limits each
   else()
     add_test(NAME ${name} COMMAND ${ARGN})
-    set(timeout 300)
+  endif()
+  set(timeout 300)
+  if(name MATCHES "^(programs|${debugging_suites})/")
+    set(timeout 3000) # for all ten modes; each has a limit of its own
   endif()
   set(environment JAVA=set:${JAVA} JAVAC=set:${JAVAC} VITRO=set:${VITRO} VDB=set:${VDB}
       CLASSES=set:${CLASSES} BUILD=set:${PROJECT_BINARY_DIR} JAVA_HOME=set:${VITRO_JDK}

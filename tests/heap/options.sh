@@ -23,7 +23,7 @@ expect_refusal 'larger than the maximum' "$VITRO" -Xms64m -Xmx32m -version
 expect_refusal 'the least is' "$VITRO" -Xmx1m -version
 expect_refusal 'the most is 26g' "$VITRO" -Xmx27g -version
 
-capture "$VITRO" -verbose:gc -Xms32m -Xmx32m -cp "$CLASSES/heap" Sizes
+capture "$VITRO" -XX:CollectEvery=0 -verbose:gc -Xms32m -Xmx32m -cp "$CLASSES/heap" Sizes
 line='\[[0-9.]+s\]\[info\]\[gc\] GC\(0\) Pause Full \(System.gc\(\)\) [0-9]+M->0M\(32M\) [0-9.]+ms'
 [[ $out =~ $line ]] || fail_command "expected a line of the log"
-sizes '32 of 32' -verbose:gc -Xms32m -Xmx32m -XX:+DisableExplicitGC
+sizes '32 of 32' -XX:CollectEvery=0 -verbose:gc -Xms32m -Xmx32m -XX:+DisableExplicitGC

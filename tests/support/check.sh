@@ -33,13 +33,13 @@ mode_options() {
     done
 }
 
-# The modes that MODES asks for. The usual ones cover each tier and each stress once.
+# The modes that MODES asks for, or else the test's USUAL_MODES.
 chosen_modes() {
-    case ${MODES:-} in
-        "") echo default interpreted+collecting compiled+collecting deoptimizing ;;
-        all) echo {default,interpreted,compiled,deoptimizing,fleeing}{,+collecting} ;;
-        *) echo "$MODES" ;;
-    esac
+    if [[ ${MODES:-} == all ]]; then
+        echo {default,interpreted,compiled,deoptimizing,fleeing}{,+collecting}
+    else
+        echo "${MODES:-${USUAL_MODES:-default}}"
+    fi
 }
 
 # capture COMMAND...: sets $out, $err and $status.

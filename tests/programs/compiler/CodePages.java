@@ -1,5 +1,4 @@
-// vitro: -Xbatch
-// modes: default
+// vitro: -Xmixed -Xbatch
 import hot.Hot;
 import java.nio.file.Files;
 import java.nio.file.Path;
