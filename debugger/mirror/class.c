@@ -37,8 +37,9 @@ static ClassMirror *checked_supertype(const ClassMirror *class, ClassMirror *sup
 }
 
 ClassMirror *class_super(ClassMirror *class) {
-    if (class->kind == CLASS_KIND_ARRAY) {
-        return checked_supertype(class, class_find(class->debuggee, object_descriptor, NULL));
+    if (class->kind == CLASS_KIND_ARRAY && !class->details->super) {
+        ClassMirror *object = class_find(class->debuggee, object_descriptor, NULL);
+        class->details->super = checked_supertype(class, object);
     }
     JdwpReader reply;
     if (class->kind == CLASS_KIND_CLASS &&

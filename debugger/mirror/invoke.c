@@ -1,6 +1,7 @@
 #include "debugger/mirror/invoke.h"
 
 #include "debugger/mirror/debuggee.h"
+#include "debugger/mirror/frame.h"
 #include "debugger/mirror/object.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/support/words.h"
@@ -31,8 +32,9 @@ static uint32_t post_call(Debuggee *debuggee, const Invocation *call) {
     for (unsigned i = 0; i < count; i++) {
         jdwp_put_value(body, datum_to_wire(call->arguments[i]));
     }
-    jdwp_put_int(body,
-                 JDWP_INVOKE_SINGLE_THREADED | (call->nonvirtual ? JDWP_INVOKE_NONVIRTUAL : 0));
+    jdwp_put_int(body, JDWP_INVOKE_SINGLE_THREADED |
+                           (call->nonvirtual ? JDWP_INVOKE_NONVIRTUAL : 0) |
+                           (debuggee->is_vitro ? JDWP_INVOKE_WITHOUT_EVENT : 0));
     return request_post(debuggee);
 }
 
@@ -62,6 +64,20 @@ static _Noreturn void abort_call(Debuggee *debuggee, ObjectHandle thread, uint32
     fail("The call was interrupted.");
 }
 
+static _Noreturn void explain_refusal(Debuggee *debuggee, ObjectHandle thread) {
+    if (!debuggee->is_vitro) {
+        fail_with_code(JDWP_ERROR_INVALID_THREAD,
+                       "On this VM a call needs a thread that stopped at a breakpoint or after a "
+                       "step. Try \"stepi\" first.");
+    }
+    CodeLocation place = thread_frame(debuggee, thread, 0).location;
+    fail_with_code(JDWP_ERROR_INVALID_THREAD,
+                   "This thread cannot run a call while it is %s %s.%s. \"stepi\" runs it until it "
+                   "can; or select another thread.",
+                   place.bci < 0 ? "in the native method" : "waiting for a lock or for the VM, in",
+                   place.method->owner->name, place.method->name);
+}
+
 Outcome invoke(const Invocation *call) {
     Debuggee *debuggee = call->method->owner->debuggee;
     uint32_t ticket = post_call(debuggee, call);
@@ -75,9 +91,7 @@ Outcome invoke(const Invocation *call) {
     debuggee_forget_stop(debuggee);
     if (packet.error == JDWP_ERROR_INVALID_THREAD ||
         packet.error == JDWP_ERROR_THREAD_NOT_SUSPENDED) {
-        fail_with_code(JDWP_ERROR_INVALID_THREAD,
-                       "A call needs a thread that stopped at a breakpoint or after a step. "
-                       "Try \"stepi\" first.");
+        explain_refusal(debuggee, call->thread);
     }
     JdwpReader reply = reply_body(packet);
     Outcome outcome = {.value = read_datum(&reply)};

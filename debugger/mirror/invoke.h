@@ -1,4 +1,4 @@
-/* Calls into the program, on a thread that an event has stopped. Other threads stay stopped,
+/* Calls into the program, on a stopped thread. Other threads stay stopped,
    breakpoints are passed over meanwhile, and Ctrl-C makes the call fail. */
 #pragma once
 

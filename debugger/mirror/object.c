@@ -8,7 +8,10 @@
 enum { LONGEST_STRING_KEPT = 4096, MOST_BYTES_KEPT = 16 << 20 };
 
 ClassMirror *object_class(Debuggee *debuggee, ObjectHandle object) {
-    ClassMirror *class = object ? table_get(&debuggee->object_classes, object) : NULL;
+    if (!object) {
+        fail("The VM gave null where there must be an object.");
+    }
+    ClassMirror *class = table_get(&debuggee->object_classes, object);
     if (!class) {
         JdwpReader reply = request_about(debuggee, JDWP_ObjectReference_ReferenceType, object);
         class = read_class(debuggee, &reply);

@@ -88,7 +88,11 @@ enum {
 };
 enum { JDWP_STEP_MIN, JDWP_STEP_LINE };
 enum { JDWP_STEP_INTO, JDWP_STEP_OVER, JDWP_STEP_OUT };
-enum { JDWP_INVOKE_SINGLE_THREADED = 1, JDWP_INVOKE_NONVIRTUAL = 2 };
+enum {
+    JDWP_INVOKE_SINGLE_THREADED = 1,
+    JDWP_INVOKE_NONVIRTUAL = 2,
+    JDWP_INVOKE_WITHOUT_EVENT = 1 << 16, /* Vitro's own */
+};
 
 /* The rest are Vitro's own. */
 typedef enum JdwpTier {

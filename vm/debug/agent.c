@@ -34,8 +34,12 @@ static bool complain(const char *about, const Buffer *error) {
     return false;
 }
 
+/* A debugger that has just been answered its Dispose may be back before its session has ended. */
 static void serve(int socket) {
-    if (pthread_mutex_trylock(&agent.session) != 0) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec++;
+    if (pthread_mutex_clocklock(&agent.session, CLOCK_MONOTONIC, &deadline) != 0) {
         close(socket); /* another debugger came first, by the other door */
         return;
     }

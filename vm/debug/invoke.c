@@ -4,10 +4,12 @@
 #include "vm/debug/ids.h"
 #include "vm/debug/values.h"
 #include "vm/heap/heap.h"
+#include "vm/jdk/known.h"
 #include "vm/jit/jit.h"
 #include "vm/link/link.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/park.h"
 
 struct Invocation {
     uint64_t ticket;
@@ -112,10 +114,16 @@ static JdwpError prepare(const TargetInvoke *invoke, Invocation *invocation) {
     return JDWP_OK;
 }
 
+static bool can_run(DebugThread *record, const TargetInvoke *invoke) {
+    return record->is_at_event ||
+           (invoke->options & JDWP_INVOKE_WITHOUT_EVENT &&
+            threads_find_stopped(invoke->thread, &record) == JDWP_OK && record->is_pausing);
+}
+
 JdwpError invoke_start(UNUSED TargetCall *call, const TargetInvoke *invoke) {
     DebugThread *record;
     JDWP_TRY(threads_find(invoke->thread, &record));
-    if (!record || !record->is_at_event || record->invocation) {
+    if (!record || record->invocation || !can_run(record, invoke)) {
         return record && (record->invocation || record->invoke_depth) ? JDWP_ERROR_ALREADY_INVOKING
                                                                       : JDWP_ERROR_INVALID_THREAD;
     }
@@ -128,6 +136,7 @@ JdwpError invoke_start(UNUSED TargetCall *call, const TargetInvoke *invoke) {
         return error;
     }
     record->invocation = invocation;
+    thread_wake(record->thread);
     threads_resume(invoke->options & JDWP_INVOKE_SINGLE_THREADED ? record : NULL);
     return JDWP_OK;
 }
@@ -156,6 +165,20 @@ static void change_depth(DebugThread *record, int change) {
     threads_update_observed(record);
 }
 
+/* A call that parks or sleeps must not use up the thread's permit, or change its status. */
+static Value call_unnoticed(Thread *thread, const Invocation *invocation) {
+    bool had_permit = atomic_exchange(&thread->permit, false);
+    ThreadStatus status = FIELD(ThreadStatus, thread->object, offsets.Thread_threadStatus);
+    Value result =
+        invoke_call(thread, invocation->method, invocation->receiver, invocation->arguments,
+                    !(invocation->options & JDWP_INVOKE_NONVIRTUAL));
+    thread_set_status(thread, status);
+    if (had_permit) {
+        thread->permit = true;
+    }
+    return result;
+}
+
 /* Returns with the lock held. */
 static void run(DebugThread *record, Invocation *invocation) {
     Thread *thread = record->thread;
@@ -163,8 +186,7 @@ static void run(DebugThread *record, Invocation *invocation) {
     HANDLE_SCOPE(thread);
     Interruption interruption = invoke_begin(thread);
     change_depth(record, 1);
-    Value result = invoke_call(thread, method, invocation->receiver, invocation->arguments,
-                               !(invocation->options & JDWP_INVOKE_NONVIRTUAL));
+    Value result = call_unnoticed(thread, invocation);
     if (method->result == TYPE_REFERENCE || is_constructor(method)) {
         result.handle = handle_new(thread, result.object);
     }

@@ -1,4 +1,5 @@
-/* A debugger's calls, which run on a thread that is halted at an event, on top of its frames. */
+/* A debugger's calls, which run on top of the frames of a thread that is halted at an event or in a
+   pause (pause.h). */
 #pragma once
 
 #include "vm/debug/threads.h"

@@ -46,6 +46,7 @@ typedef struct DebugThread {
     StackIndex frames;
 
     bool is_at_event;               /* halted in invoke_serve, where it can run calls */
+    bool is_pausing;                /* it can run calls too, if it has halted */
     Invocation *_Atomic invocation; /* handed over while it is suspended */
     unsigned invoke_depth;
 

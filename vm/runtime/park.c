@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "vm/debug/pause.h"
 #include "vm/jdk/known.h"
 #include "vm/runtime/exception.h"
 
@@ -48,6 +49,13 @@ bool thread_throw_if_interrupted(Thread *thread, const char *message) {
     return true;
 }
 
+static bool pause_blocked(Thread *thread, uint32_t wakeups, uint64_t deadline) {
+    debug_begin_pause(thread);
+    bool was_woken = thread_block(thread, wakeups, deadline);
+    debug_end_pause(thread);
+    return was_woken;
+}
+
 void thread_sleep(Thread *thread, int64_t milliseconds) {
     if (milliseconds < 0) {
         throw_new(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
@@ -57,7 +65,7 @@ void thread_sleep(Thread *thread, int64_t milliseconds) {
     thread->waited_count++;
     thread_set_status(thread, STATUS_SLEEPING);
     uint32_t wakeups = thread->wakeups;
-    while (!thread_is_interrupted(thread) && thread_block(thread, wakeups, deadline)) {
+    while (!thread_is_interrupted(thread) && pause_blocked(thread, wakeups, deadline)) {
         wakeups = thread->wakeups;
     }
     thread_set_status(thread, STATUS_RUNNABLE);
@@ -80,7 +88,7 @@ void thread_park(Thread *thread, bool absolute, int64_t time) {
     thread_set_status(thread, deadline ? STATUS_TIMED_PARKED : STATUS_PARKED);
     uint32_t wakeups = thread->wakeups;
     while (!thread->permit && !thread_is_interrupted(thread) &&
-           thread_block(thread, wakeups, deadline)) {
+           pause_blocked(thread, wakeups, deadline)) {
         wakeups = thread->wakeups;
     }
     thread->permit = false;

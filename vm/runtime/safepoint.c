@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <time.h>
 
+#include "vm/debug/pause.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/park.h"
@@ -60,7 +61,9 @@ void thread_honour_requests(Thread *thread) {
 }
 
 void thread_poll_in_java(Thread *thread) {
+    debug_begin_pause(thread);
     thread_honour_requests(thread);
+    debug_end_pause(thread);
     if (thread->requests & REQUEST_THROW) {
         set_request(thread, REQUEST_THROW, false);
         thread->exception = thread->stop_exception;
