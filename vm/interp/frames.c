@@ -14,24 +14,11 @@ unsigned interpreter_bci(const Frame *frame) {
     return frame->pc->bci;
 }
 
-/* Compiled code may be inside a call that the interpreter has never made, and so not measured. */
-static void measure_call(const Body *body, Instruction *invoke) {
-    Opcode opcode = body->code[invoke->bci];
-    unsigned index = read_big_endian_16(body->code + invoke->bci + 1);
-    const char *descriptor = pool_member(body_pool(body), index).descriptor->text;
-    bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
-    invoke->argument_slots = descriptor_argument_slots(descriptor) + has_receiver;
-    invoke->result_slots = type_info[type_of_letter(*descriptor_result(descriptor))].slots;
-}
-
 Frame *interpreter_push_frame(Thread *thread, Value *slots, Body *body, int32_t bci,
                               unsigned depth) {
     Frame *frame = frame_push(thread, thread->frame, body, slots);
     frame->pc = bci == PROBE_ENTRY ? code_of(body) : code_at(body, bci);
     frame->top = frame_operands(frame) + depth;
-    if (frame->pc->plain == HANDLER_RESOLVE && opcode_is_invoke(body->code[bci])) {
-        measure_call(body, frame->pc);
-    }
     /* Compiled code may be in a call that the interpreter has never made. */
     if (bci != PROBE_ENTRY && opcode_is_invoke(body->code[bci])) {
         code_count_slots(body, frame->pc);

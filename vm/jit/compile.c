@@ -120,6 +120,11 @@ void compile(Thread *thread, const Request *request) {
 
     pthread_mutex_lock(&code_lock);
     Code *code = generated ? install(&compilation) : NULL;
+    pthread_mutex_unlock(&code_lock);
+    if (graph->bailed == BAIL_CODE_SPACE && has_withdrawn_code && dependencies_sweep(thread)) {
+        graph->bailed = BAIL_NONE; /* it is asked for again if it stays hot */
+    }
+    pthread_mutex_lock(&code_lock);
     Compilations *history = graph->body->compilations;
     *(graph->loop_bci < 0 ? &history->bailed : &history->bailed_in_loop) = graph->bailed;
     *(graph->loop_bci < 0 ? &history->queued : &history->queued_loop) = false;

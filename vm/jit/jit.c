@@ -16,7 +16,7 @@ enum {
     LOOP_HEAT = 4,
 };
 
-JitSettings jit_settings = {.use_compiler = true, .longest_gap = 12};
+JitSettings jit_settings = {.use_compiler = true, .code_space_size = 256 * MIB, .longest_gap = 12};
 static bool started;
 
 void jit_initialize(UNUSED Thread *thread) {

@@ -10,6 +10,7 @@ typedef struct JitSettings {
     bool check_graphs;
     bool log_compilation;
     bool perf_map;
+    size_t code_space_size;
     unsigned longest_gap;     /* in safepoints, between those that deoptimise */
     const char *print_graphs; /* a method, as "a/B.name", or NULL */
 } JitSettings;

@@ -216,6 +216,7 @@ const Option option_table[] = {
     COMPILER_SWITCH("UseCompiler", use_compiler),
     COMPILER_SWITCH("DeoptimizeALot", deoptimize_often),
     {"-XX:DeoptimizeGap=", OPTION_NUMBER, .target = &jit_settings.longest_gap, .most = INT_MAX},
+    {"-XX:CodeSpaceSize=", OPTION_SIZE, &jit_settings.code_space_size, 16 * KIB, GIB},
     COMPILER_SWITCH("VerifyGraphs", check_graphs),
     COMPILER_SWITCH("PrintCompilation", log_compilation),
     COMPILER_SWITCH("WritePerfMap", perf_map),

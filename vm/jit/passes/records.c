@@ -5,6 +5,9 @@
 #include "vm/jit/passes/allocator.h"
 #include "vm/jit/runtime/sites.h"
 
+/* The slots and operands of one deoptimisation, which must fit in the Java stack's slack. */
+enum { MOST_REBUILT_WORDS = 1 << 18 };
+
 /* Room for `count` more words, which become part of the records only if the caller keeps them. */
 static uint16_t *reserve(Graph *graph, size_t count) {
     graph->records.count += !graph->records.count; /* 0 is no record */
@@ -48,9 +51,13 @@ static Location constant_location(Graph *graph, Node *constant) {
     return FIRST_CONSTANT + constant->position - 1;
 }
 
-uint32_t record_state(Allocator *allocator, State *state) {
+static uint32_t record_frame(Allocator *allocator, State *state, size_t inner_words) {
     Graph *graph = allocator->graph;
-    uint32_t caller = state->caller ? record_state(allocator, state->caller) : 0;
+    size_t rebuilt_words = inner_words + state->body->max_slots + state->body->max_stack;
+    if (rebuilt_words > MOST_REBUILT_WORDS) {
+        graph_bail_out(graph, BAIL_TOO_LARGE);
+    }
+    uint32_t caller = state->caller ? record_frame(allocator, state->caller, rebuilt_words) : 0;
     size_t words = sizeof(FrameRecord) / sizeof(uint16_t) + state->count;
     FrameRecord *record = (FrameRecord *)reserve(graph, words);
     *record = (FrameRecord){caller, body_index(graph, state->body), state->bci - PROBE_ENTRY,
@@ -62,6 +69,10 @@ uint32_t record_state(Allocator *allocator, State *state) {
                                                  : constant_location(graph, value);
     }
     return keep(graph, words, &state->record);
+}
+
+uint32_t record_state(Allocator *allocator, State *state) {
+    return record_frame(allocator, state, 0);
 }
 
 uint32_t record_references(Allocator *allocator) {

@@ -6,7 +6,7 @@
 
 pthread_mutex_t code_lock = PTHREAD_MUTEX_INITIALIZER;
 CodeList all_code;
-bool has_withdrawn_code;
+_Atomic bool has_withdrawn_code;
 
 #define BYTES_OF(vector) align_up((vector).count * sizeof *(vector).items, sizeof(void *))
 #define COPY_TABLE(next, vector) \

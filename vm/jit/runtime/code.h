@@ -46,7 +46,7 @@ extern pthread_mutex_t code_lock;
 typedef VECTOR(Code *) CodeList;
 extern CodeList all_code;
 /* Whether some of it is no longer current. */
-extern bool has_withdrawn_code;
+extern _Atomic bool has_withdrawn_code;
 
 /* ---- space.c ---- */
 

@@ -87,8 +87,8 @@ static void doom_dependents(AssumptionKind kind, const void *subject) {
     }
 }
 
-/* At a safepoint. */
-static void sweep(void) {
+/* At a safepoint. Returns whether it has freed any code. */
+static bool sweep(void) {
     pthread_mutex_lock(&code_lock);
     EACH_THREAD (thread) {
         EACH_ACTIVATION(activation, thread) {
@@ -102,22 +102,25 @@ static void sweep(void) {
     has_withdrawn_code = false;
     VECTOR_EACH (code, &all_code) {
         if ((*code)->state == CODE_CURRENT || (*code)->active) {
-            has_withdrawn_code |= (*code)->state != CODE_CURRENT;
+            has_withdrawn_code = has_withdrawn_code || (*code)->state != CODE_CURRENT;
             (*code)->active = false;
             all_code.items[kept++] = *code;
         } else {
             code_free(*code);
         }
     }
+    bool has_freed = kept < all_code.count;
     all_code.count = kept;
     uncommitted = false;
     pthread_mutex_unlock(&code_lock);
+    return has_freed;
 }
 
-void dependencies_sweep(Thread *thread) {
+bool dependencies_sweep(Thread *thread) {
     safepoint_begin(thread);
-    sweep();
+    bool has_freed = sweep();
     safepoint_end(thread);
+    return has_freed;
 }
 
 void jit_before_full_collection(void) {

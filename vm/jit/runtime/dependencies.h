@@ -18,8 +18,9 @@ Hierarchy *hierarchy_of(Class *class);
 
 /* With code_lock: false if an assumption has already failed; else all are watched from now on. */
 bool dependencies_admit(Graph *graph);
-/* At its own safepoint, frees the code that is no longer entered and has no activation. */
-void dependencies_sweep(Thread *thread);
+/* At its own safepoint, frees the code that is no longer entered and has no activation.
+   Returns whether there was any. */
+bool dependencies_sweep(Thread *thread);
 
 /* Counts the times that a debugger has begun to watch what intrinsics would hide. */
 extern _Atomic uint32_t watch_version;

@@ -30,8 +30,7 @@ typedef enum Service {
         SERVICE_COUNT
 } Service;
 
-/* The stub returns `value`. With `stack` set it first cuts the stack back to that return address.
- */
+/* The stub returns `value`. With `stack` set, it returns to the address that lies there. */
 typedef struct Outcome {
     Value value;
     void **stack;

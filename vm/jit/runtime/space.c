@@ -1,14 +1,14 @@
-/* The memory for machine code. It is mapped twice, so no address is both writable and executable.
- */
+/* The memory for machine code, mapped twice so that no address is both writable and executable. */
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "vm/jit/runtime/code.h"
-
-#define SPACE_SIZE (256 * MIB)
+#include "vm/jit/settings.h"
 
 enum { GRANULE = 64 };
+
+#define NO_ROOM SIZE_MAX
 
 typedef struct Gap {
     uint32_t offset;
@@ -19,22 +19,24 @@ static struct {
     char *executable;
     char *writable;
     Code **owners; /* by granule */
+    size_t size;
     size_t used;
     VECTOR(Gap) gaps;
 } space;
 
 bool code_space_open(void) {
-    char *writable = mmap(NULL, SPACE_SIZE, PROT_READ | PROT_WRITE,
+    space.size = jit_settings.code_space_size;
+    char *writable = mmap(NULL, space.size, PROT_READ | PROT_WRITE,
                           MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     /* Remapping no bytes of a shared mapping makes a second view of it. */
     char *executable =
-        writable == MAP_FAILED ? writable : mremap(writable, 0, SPACE_SIZE, MREMAP_MAYMOVE);
-    space.owners = mmap(NULL, SPACE_SIZE / GRANULE * sizeof(Code *), PROT_READ | PROT_WRITE,
+        writable == MAP_FAILED ? writable : mremap(writable, 0, space.size, MREMAP_MAYMOVE);
+    space.owners = mmap(NULL, space.size / GRANULE * sizeof(Code *), PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     space.writable = writable;
     space.executable = executable;
     return executable != MAP_FAILED && space.owners != MAP_FAILED &&
-           !mprotect(executable, SPACE_SIZE, PROT_READ | PROT_EXEC);
+           !mprotect(executable, space.size, PROT_READ | PROT_EXEC);
 }
 
 static size_t take(size_t size) {
@@ -48,8 +50,8 @@ static size_t take(size_t size) {
             return offset;
         }
     }
-    if (space.used + size > SPACE_SIZE) {
-        return SPACE_SIZE;
+    if (space.used + size > space.size) {
+        return NO_ROOM;
     }
     space.used += size;
     return space.used - size;
@@ -63,7 +65,7 @@ static size_t room_for(size_t size) {
 char *code_space_place(Assembler *assembler, Code *owner) {
     size_t size = room_for(assembler->bytes.count);
     size_t offset = take(size);
-    if (offset == SPACE_SIZE) {
+    if (offset == NO_ROOM) {
         return NULL;
     }
     x86_finish(assembler, space.executable + offset);
@@ -74,7 +76,7 @@ char *code_space_place(Assembler *assembler, Code *owner) {
     /* Pages that are written no more would count twice in the resident size. */
     const size_t batch = 512 * KIB;
     if (offset / batch != (offset + size) / batch) {
-        madvise(space.writable, offset / batch * batch + batch, MADV_DONTNEED);
+        madvise(space.writable, SMALLER(offset / batch * batch + batch, space.size), MADV_DONTNEED);
     }
     return space.executable + offset;
 }

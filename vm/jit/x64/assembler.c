@@ -105,6 +105,11 @@ void x86_immediate(Assembler *assembler, unsigned opcode, Operand operand, int32
     x86_bytes(assembler, (uint32_t)value, fits_8(value) ? 1 : 4);
 }
 
+void x86_compare_byte(Assembler *assembler, Operand operand, uint8_t value) {
+    x86(assembler, 0x80, X86_CMP >> 3, operand);
+    byte(assembler, value);
+}
+
 void x86_store_immediate(Assembler *assembler, unsigned size, Operand operand, int32_t value) {
     x86(assembler,
         size == 1   ? 0xc6
@@ -150,6 +155,10 @@ void x86_move(Assembler *assembler, Operand to, Operand from) {
     } else {
         x86(assembler, WIDE | X86_LOAD, to.base, from);
     }
+}
+
+void x86_undefined(Assembler *assembler) {
+    x86_bytes(assembler, 0x0b0f, 2);
 }
 
 void x86_align(Assembler *assembler, unsigned alignment) {
@@ -201,6 +210,11 @@ void x86_jump(Assembler *assembler, Flags flags, Label label) {
         long_jump(assembler, flags);
         x86_entry(assembler, label, x86_here(assembler) + 4);
     }
+}
+
+void x86_call_label(Assembler *assembler, Label label) {
+    byte(assembler, 0xe8);
+    x86_entry(assembler, label, x86_here(assembler) + 4);
 }
 
 void x86_address(Assembler *assembler, unsigned reg, Label label) {

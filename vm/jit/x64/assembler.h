@@ -1,6 +1,4 @@
-/* Encodes x86-64 instructions into a growing buffer. Jumps go to labels, which are fixed at the
- * end.
- */
+/* Encodes x86-64 instructions into a growing buffer. Jumps go to labels, fixed at the end. */
 #pragma once
 
 #include "vm/jit/runtime/convention.h"
@@ -179,6 +177,7 @@ void x86_three(Assembler *assembler, unsigned opcode, unsigned reg, unsigned sec
                Operand operand);
 /* `opcode` is one from X86_ADD to X86_CMP, perhaps WIDE. */
 void x86_immediate(Assembler *assembler, unsigned opcode, Operand operand, int32_t value);
+void x86_compare_byte(Assembler *assembler, Operand operand, uint8_t value);
 void x86_store_immediate(Assembler *assembler, unsigned size, Operand operand, int32_t value);
 void x86_shift(Assembler *assembler, unsigned wide, Extension shift, unsigned reg, unsigned count);
 /* Keeps the flags. */
@@ -188,11 +187,13 @@ void x86_move(Assembler *assembler, Operand to, Operand from);
 /* The instructions that keep their register in the opcode: push, pop and bswap. */
 void x86_short(Assembler *assembler, unsigned opcode, unsigned reg);
 enum { X86_PUSH = 0x50, X86_POP = 0x58, X86_BSWAP = MAP_0F | 0xc8, X86_RET = 0xc3, X86_CDQ = 0x99 };
+void x86_undefined(Assembler *assembler);
 void x86_align(Assembler *assembler, unsigned alignment);
 
 Label x86_label(Assembler *assembler);
 void x86_bind(Assembler *assembler, Label label);
 void x86_jump(Assembler *assembler, Flags flags, Label label);
+void x86_call_label(Assembler *assembler, Label label);
 /* A short jump forwards, to where x86_land is called with the result. */
 uint32_t x86_skip(Assembler *assembler, Flags flags);
 void x86_land(Assembler *assembler, uint32_t skip);

@@ -171,8 +171,7 @@ static void emit_stop(Emitter *emitter, const Detour *detour) {
 
 static void emit_stop_unless(Emitter *emitter, const Node *node, Operand byte, uint8_t expected) {
     Detour detour = emit_detour(emitter, node, emit_stop);
-    x86(emitter->out, 0x80, X86_CMP >> 3, byte);
-    x86_bytes(emitter->out, expected, 1);
+    x86_compare_byte(emitter->out, byte, expected);
     x86_jump(emitter->out, jit_settings.deoptimize_often ? ALWAYS : ON_NOT_EQUAL, detour.start);
     x86_bind(emitter->out, detour.back);
 }
@@ -369,7 +368,7 @@ static void emit_end(Emitter *emitter, const Block *block, const Block *next) {
         emit_service(emitter, end, SERVICE_trap);
         break;
     default:
-        x86_bytes(out, 0x0b0f, 2); /* ud2 */
+        x86_undefined(out);
     }
 }
 

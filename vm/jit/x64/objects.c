@@ -146,8 +146,7 @@ void emit_allocation(Emitter *emitter, const Node *node) {
 
 /* ---- Locks: thin ones are inline ---- */
 
-/* rax has the lock word that was found. Changes the count of re-entries, if that is all it takes.
- */
+/* rax has the lock word that was found. Changes the count of re-entries, if that will do. */
 static void try_reentry(Emitter *emitter, const Detour *detour) {
     Assembler *out = emitter->out;
     bool enters = detour->node->operation == IR_LOCK;

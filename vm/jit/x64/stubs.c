@@ -68,12 +68,10 @@ static uint32_t generate_entry(Assembler *out) {
 
 /* A class in a display has already been looked for; only the others need the service. */
 static void generate_subtype_test(Assembler *out, Label service) {
-    x86(out, 0x80, X86_CMP >> 3, at(R11, offsetof(Class, display_index)));
-    x86_bytes(out, DISPLAY_SIZE, 1);
+    x86_compare_byte(out, at(R11, offsetof(Class, display_index)), DISPLAY_SIZE);
     uint32_t absent = x86_skip(out, ON_NOT_EQUAL);
     x86_short(out, X86_PUSH, RAX);
-    x86_bytes(out, 0xe8, 1);
-    x86_entry(out, service, x86_here(out) + 4);
+    x86_call_label(out, service);
     x86_short(out, X86_POP, R11);
     x86_immediate(out, X86_CMP, in(RAX), 1);
     x86_land(out, absent);

@@ -17,8 +17,7 @@ enum {
 static const uint8_t additions[] = {0xfc, 0xfd, 0xfe, 0xd4};
 static const uint8_t subtractions[] = {0xf8, 0xf9, 0xfa, 0xfb};
 static const uint8_t broadcasts[] = {0x78, 0x79, 0x58, 0x59};
-/* By that of the element's, then of the lane's; sign-extending, and 0x10 more for zero-extending.
- */
+/* By that of the element's, then of the lane's. They extend the sign; 0x10 more, with zeros. */
 static const uint8_t extensions[][4] = {{0, 0x20, 0x21, 0x22}, {0, 0, 0x23, 0x24}, {0, 0, 0, 0x25}};
 
 static unsigned arithmetic_opcode(const Node *node, unsigned lane) {
