@@ -8,10 +8,10 @@ sizes() {
 }
 
 sizes '16 of 256' -XX:MaxRAM=1g
-sizes '96 of 4096' -XX:MaxRAM=16g
+sizes '48 of 4096' -XX:MaxRAM=16g
 sizes '2 of 64' -XX:MaxRAM=128m
 sizes '102 of 512' -XX:MaxRAM=1g -XX:MaxRAMPercentage=50 -XX:InitialRAMPercentage=9.9
-sizes '64 of 64' -XX:MaxRAM=16g -Xmx64m
+sizes '32 of 32' -XX:MaxRAM=16g -Xmx32m
 sizes '512 of 512' -XX:MaxRAM=1g -Xms512m
 sizes '8 of 64' -Xms8m -Xmx64m
 sizes '2 of 2' -Xmx2m

@@ -1,5 +1,6 @@
 #!/bin/bash
-# SIGQUIT and jstack give the threads, their locks and their deadlock, and the program goes on.
+# SIGQUIT and jstack give the threads, their locks and their deadlock, jmap gives the heap, and
+# the program goes on.
 
 # shellcheck source=tests/support/check.sh
 source "$(dirname "$0")/../support/check.sh"
@@ -17,6 +18,12 @@ while IFS= read -r -t 60 -u "$output" line && [[ $line != 'Found 1 deadlock.' ]]
 done > dump
 expect_mention 'Found 1 deadlock.' "${JAVA%java}jstack" $process
 expect_mention Vitro "${JAVA%java}jcmd" $process VM.version
+expect_mention created "${JAVA%java}jmap" -dump:live,file=first.hprof $process
+expect_mention created "${JAVA%java}jcmd" $process GC.heap_dump -all "$PWD/second.hprof"
+expect_output 'JAVA PROFILE 1.0.2' head -c 18 first.hprof
+expect_output 'JAVA PROFILE 1.0.2' head -c 18 second.hprof
+capture "${JAVA%java}jcmd" $process GC.heap_dump first.hprof
+[[ $out$err == *'File exists'* ]] || fail_command "expected the reason for the refusal"
 echo >&"$input"
 wait $process
 [[ ! -e /tmp/.java_pid$process ]] || fail "the attach socket outlives its process"

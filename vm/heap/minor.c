@@ -27,8 +27,8 @@ typedef struct Copier {
 } Copier;
 
 static Copier shared;
-static const char *overflowed_top;
 static VECTOR(ReferenceRun) long_runs;
+static size_t bytes_by_age[STATUS_AGE_MASK + 1]; /* that the latest collection left young */
 
 #define STACK_BOTTOM ((Reference **)heap.work_stack)
 /* No other thread is running, so the header's words need no atomic access. */
@@ -76,7 +76,7 @@ ALWAYS_INLINE Object *evacuate(Copier *copier, Object *object) {
     char *copy = copier->survivor_top;
     if ((status & STATUS_AGE_MASK) < copier->threshold && copy + size <= copier->survivor_end) {
         copier->survivor_top += size;
-        status++;
+        bytes_by_age[++status & STATUS_AGE_MASK] += size;
     } else {
         copy = copier->old_top;
         copier->old_top += size;
@@ -215,16 +215,21 @@ static void scan_dirty_cards(void) {
     drain();
 }
 
-/* A survivor space that has overflowed is promoted whole by the next collection. Otherwise the
-   objects that were promoted in its place, and point into it, would keep their cards dirty for
-   fifteen collections, while it left no room for newer ones. A full collection may relieve it. */
-static unsigned last_young_age(void) {
-    return SMALLER(options.tenuring_threshold,
-                   SURVIVOR->top == overflowed_top ? 1 : STATUS_AGE_MASK);
-}
-
-static bool has_overflowed(const Region *to) {
-    return shared.old_top > OLD->top && region_used(to) > region_capacity(to) / 64 * 63;
+/* Objects of this age or more go to old. It is the user's choice until a crowded survivor space has
+   to make room for a well-filled eden; then it is the age at which the survivors, youngest first,
+   pass half of their space. Otherwise old survivors would be copied fifteen times while young ones
+   were promoted in their place. A collection that a debugger asks for early lowers nothing. */
+static unsigned tenuring_threshold(void) {
+    size_t capacity = region_capacity(SURVIVOR);
+    if (region_used(SURVIVOR) <= capacity / 10 * 9 ||
+        region_used(EDEN) <= region_capacity(EDEN) / 2) {
+        return options.tenuring_threshold;
+    }
+    unsigned age = 0;
+    for (size_t bytes = 0; age < options.tenuring_threshold && bytes <= capacity / 2;) {
+        bytes += bytes_by_age[++age];
+    }
+    return age;
 }
 
 static Copier new_copier(const Region *to) {
@@ -232,7 +237,7 @@ static Copier new_copier(const Region *to) {
     return (Copier){
         .from_start = start,
         .from_length = reference_encode((Object *)LARGER(EDEN->top, SURVIVOR->top)) - start,
-        .threshold = last_young_age(),
+        .threshold = tenuring_threshold(),
         .survivor_top = to->base,
         .survivor_end = to->end,
         .old_top = OLD->top,
@@ -245,6 +250,7 @@ static Copier new_copier(const Region *to) {
 void minor_collect(void) {
     Region *to = &heap.regions[other_survivor(heap.survivor)];
     shared = new_copier(to);
+    memset(bytes_by_age, 0, sizeof bytes_by_age);
     references_begin(SOFT_KEEP_ALL);
 
     RootVisitor visitor = {update_root};
@@ -258,7 +264,6 @@ void minor_collect(void) {
     region_cut(EDEN, EDEN->base);
     region_cut(SURVIVOR, SURVIVOR->base);
     to->top = shared.survivor_top;
-    overflowed_top = has_overflowed(to) ? to->top : NULL;
     OLD->top = shared.old_top;
     heap.survivor = other_survivor(heap.survivor);
 }

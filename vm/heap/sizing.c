@@ -12,9 +12,10 @@
 /* With these two, all the spaces' addresses fit between 2 and 32 GiB. */
 #define LARGEST_HEAP (26 * GIB)
 #define ADDRESS_BUDGET (29 * GIB)
-/* Without -Xms the heap starts no larger than this, so that eden stays in the last-level cache for
-   as long as little survives. */
-#define LARGEST_START (96 * MIB)
+/* Without -Xms the heap starts no larger than this. Eden is most of what a short job keeps
+   resident, and it stays in the last-level cache for as long as little survives. */
+#define LARGEST_START (48 * MIB)
+#define SMALL_HEAP (2 * LARGEST_START)
 #define USUAL_START_PERCENTAGE (100.0 / 64)
 
 Sizing sizing;
@@ -171,9 +172,10 @@ void sizing_after_minor(size_t survived, size_t promoted) {
         heap_try_huge_page(fresh);
     }
     /* Copying a twentieth of eden costs about as much as filling it did. Fresh memory costs more
-       than copying, so the heap doubles only when the copying so far would have paid for it. */
+       than copying, so the heap doubles only when the copying so far would have paid for it. A
+       small heap collects so often that all copying counts. */
     size_t copied = survived + promoted;
-    burden += copied > region_capacity(EDEN) / 20 ? copied : 0;
+    burden += copied > region_capacity(EDEN) / 20 || heap_total_bytes() < SMALL_HEAP ? copied : 0;
     if (burden > 4 * region_capacity(EDEN) && grow_to(2 * heap_total_bytes())) {
         burden = 0;
     }

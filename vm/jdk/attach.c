@@ -13,6 +13,7 @@
 #include "vm/heap/heap.h"
 #include "vm/jdk/agents/agents.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/management/management.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
@@ -77,6 +78,21 @@ static bool collect(Thread *thread, UNUSED char **arguments, UNUSED Buffer *repl
     return true;
 }
 
+/* jmap passes the path first. jcmd passes the rest of its line, in which options come first. */
+static bool dump_heap(Thread *thread, char **arguments, Buffer *reply) {
+    char *path = arguments[0];
+    while (path && *path == '-') {
+        strsep(&path, " ");
+    }
+    if (!path || !*path) {
+        buffer_append_text(reply, "A heap dump needs the name of a file\n");
+        return false;
+    }
+    bool written = management_export_heap(thread, path);
+    buffer_append_text(reply, written ? "Heap dump file created\n" : "");
+    return written;
+}
+
 static bool describe_version(UNUSED Thread *thread, UNUSED char **arguments, Buffer *reply) {
     buffer_format(reply, "%s version %s\n", options_property("java.vm.name"),
                   options_property("java.vm.version"));
@@ -97,13 +113,24 @@ static const AttachCommand commands[] = {
     {"agentProperties", agent_properties},
     {"threaddump", dump_threads},
     {"load", load_agent},
+    {"dumpheap", dump_heap},
     /* jcmd's */
     {"Thread.print", dump_threads},
     {"GC.run", collect},
+    {"GC.heap_dump", dump_heap},
     {"ManagementAgent.start_local", start_management},
     {"VM.system_properties", system_properties},
     {"VM.version", describe_version},
 };
+
+static void append_exception(Thread *thread, Buffer *reply) {
+    Handle exception = handle_new(thread, exception_take(thread));
+    Object *text = call_virtual(thread, exception, "toString", "()Ljava/lang/String;").object;
+    if (!exception_take(thread) && text) {
+        string_append(reply, text, UTF8_STANDARD);
+        buffer_append_byte(reply, '\n');
+    }
+}
 
 static bool run_command(Thread *thread, char **words, Buffer *reply) {
     const char *name = same_text(words[1], "jcmd") ? strsep(&words[2], " ") : words[1];
@@ -111,7 +138,11 @@ static bool run_command(Thread *thread, char **words, Buffer *reply) {
         if (same_text(commands[i].name, name)) {
             HANDLE_SCOPE(thread);
             bool done = commands[i].run(thread, words + 2, reply);
-            return !exception_take(thread) && done;
+            if (thread->exception) {
+                append_exception(thread, reply);
+                return false;
+            }
+            return done;
         }
     }
     buffer_format(reply, "Vitro has no command %s. It has:", name);

@@ -88,5 +88,6 @@ public class Beans {
         } catch (IllegalArgumentException error) {
             System.out.println(error.getMessage());
         }
+        support.Show.effect("dump without a name", () -> diagnostics.dumpHeap(null, true));
     }
 }

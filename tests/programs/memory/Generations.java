@@ -41,6 +41,20 @@ public class Generations {
         return count;
     }
 
+    /** Two arrays, of ages 3 and 1, fill the survivor space. */
+    static String promotedFromCrowdedSpace(int older, int younger) {
+        emptyYoung();
+        Object[] both = {new byte[older * KIB], null};
+        Collect.minor();
+        Collect.minor();
+        both[1] = new byte[younger * KIB];
+        Collect.minor();
+        long before = used(old);
+        Collect.minor();
+        long promoted = (used(old) - before) / KIB;
+        return promoted >= older + younger ? "both" : promoted >= older ? "the older" : "neither";
+    }
+
     public static void main(String[] arguments) {
         eden = pool("Eden Space");
         survivor = pool("Survivor Space");
@@ -58,6 +72,9 @@ public class Generations {
         System.out.println("with full ones between, by " + counts[1]);
         System.out.println("too large for a survivor space, by " + counts[2]);
         System.out.println("too large for eden, by " + counts[3]);
+        System.out.println("with room to spare: " + promotedFromCrowdedSpace(400, 400));
+        System.out.println("crowded: " + promotedFromCrowdedSpace(550, 400));
+        System.out.println("crowded by the younger: " + promotedFromCrowdedSpace(400, 550));
 
         held = null;
         held = new byte[27 * MIB];

@@ -168,20 +168,27 @@ jboolean management_reset(JNIEnv *env, jvalue subject, jint statistic) {
     }
 }
 
-/* HotSpotDiagnosticMXBean.dumpHeap. Unreachable objects are always left out. */
-jint management_dump_heap(JNIEnv *env, jstring path, jboolean live) {
-    ENTER_VM(env);
-    if (live) {
-        heap_collect(thread, COLLECT_FULL, "Heap Dump Initiated GC");
-    }
+bool management_export_heap(Thread *thread, const char *path) {
     AUTO_RELEASE Arena arena = {0};
-    AUTO_BUFFER Buffer name = {0};
-    string_append(&name, jni_object(path), UTF8_STANDARD);
     TargetCall call = {.arena = &arena};
-    bool written = live_heap_export(&call, buffer_text(&name), &(TargetTally){0}) == JDWP_OK;
-    if (!written) {
+    if (live_heap_export(&call, path, &(TargetTally){0}) != JDWP_OK) {
         throw_new(thread, "java/io/IOException", "%s", buffer_text(&call.detail));
     }
     buffer_free(&call.detail);
-    return written ? 0 : -1;
+    return !thread->exception;
+}
+
+/* HotSpotDiagnosticMXBean.dumpHeap. */
+jint management_dump_heap(JNIEnv *env, jstring path, jboolean live) {
+    ENTER_VM(env);
+    if (!path) {
+        throw_new(thread, "java/lang/NullPointerException", "Output file name cannot be null.");
+        return -1;
+    }
+    if (live) {
+        heap_collect(thread, COLLECT_FULL, "Heap Dump Initiated GC");
+    }
+    AUTO_BUFFER Buffer name = {0};
+    string_append(&name, jni_object(path), UTF8_STANDARD);
+    return management_export_heap(thread, buffer_text(&name)) ? 0 : -1;
 }

@@ -65,6 +65,9 @@ enum { MILLISECOND = 1000000, NOT_MEASURED = -1 };
 MANAGEMENT_FUNCTIONS(X)
 #undef X
 
+/* Writes the reachable objects as HPROF, or throws IOException. */
+bool management_export_heap(Thread *thread, const char *path);
+
 /* What the table's general functions ask of the other files. */
 jlong flag_count(void);
 jlong collector_count(jobject collector);
