@@ -18,14 +18,17 @@ import kit.World;
 public class RandomCode implements Opcodes {
     static final int METHODS = 3;
 
-    static void exercise(long seed, int calls) throws Exception {
+    static void exercise(long seed, int calls, boolean looks) throws Exception {
         Random random = new Random(seed * 0x9e3779b97f4a7c15L);
         Maker maker = new Maker(V1_5, ACC_PUBLIC, "T", "java/lang/Object");
         for (int i = 0; i < METHODS; i++) {
             maker.method(ACC_PUBLIC | ACC_STATIC, "m" + i + Generator.DESCRIPTOR, new Generator(random, i).method());
         }
         Class<?> made = new Loader(maker).loadClass("T");
-        Frames.digest = World.digest = World.staticJ = World.staticI = 0;
+        if (looks) {
+            Frames.start(name -> name.equals("T") ? maker.toByteArray() : null, World::summary);
+        }
+        World.digest = World.staticJ = World.staticI = 0;
         World.staticD = World.staticF = 1;
         World.staticA = new World(1);
         for (int i = 0; i < METHODS; i++) {
@@ -40,16 +43,13 @@ public class RandomCode implements Opcodes {
                 }
             }
         }
-        System.out.println(seed + ": " + World.digest + " " + Frames.digest);
+        System.out.println(seed + ": " + World.digest + " " + Frames.digests());
     }
 
     public static void main(String[] arguments) throws Exception {
-        if (arguments.length > 3) {
-            Frames.startLooking();
-        }
         long first = Long.parseLong(arguments[0]);
         for (long seed = first; seed < first + Long.parseLong(arguments[1]); seed++) {
-            exercise(seed, Integer.parseInt(arguments[2]));
+            exercise(seed, Integer.parseInt(arguments[2]), arguments.length > 3);
         }
         System.err.println(Frames.compiledCount + " compiled frames seen");
     }

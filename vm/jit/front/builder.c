@@ -36,13 +36,17 @@ Node *build_stop(Builder *builder, Operation operation, Kind kind, unsigned coun
     return node;
 }
 
-Node *build_pure(Builder *builder, Node pattern) {
-    NodeList *nodes = &builder->block->nodes;
-    size_t first_new = nodes->count;
-    Node *node = fold(builder->graph, builder->block, pattern);
+void note_offsets(Builder *builder, size_t first_new) {
+    const NodeList *nodes = &builder->block->nodes;
     for (size_t i = first_new; i < nodes->count; i++) {
         nodes->items[i]->bci = outermost_bci(builder);
     }
+}
+
+Node *build_pure(Builder *builder, Node pattern) {
+    size_t first_new = builder->block->nodes.count;
+    Node *node = fold(builder->graph, builder->block, pattern);
+    note_offsets(builder, first_new);
     return node;
 }
 
@@ -144,9 +148,11 @@ static void set_condition(Node *node, Test test) {
 Node *build_guard(Builder *builder, Test test, Reason reason) {
     test = canonical(test);
     Node *proof;
-    if (facts_decide(test, builder->block, &proof) == VERDICT_TRUE) {
+    Verdict verdict = facts_decide(test, builder->block, &proof);
+    if (verdict == VERDICT_TRUE) {
         return proof;
     }
+    builder->dead_end = verdict == VERDICT_FALSE ? builder->block : builder->dead_end;
     Node *guard = build_stop(builder, IR_GUARD, KIND_UNSET, INPUTS(test.left, test.right));
     set_condition(guard, test);
     guard->reason = reason;
@@ -215,16 +221,6 @@ static void merge_object_facts(Node *phi, const EdgeList *join) {
     }
 }
 
-/* An object that is cast on every way in may have a type from here on that no one test gives it. */
-static void pin_if_cast(Builder *builder, const EdgeList *join, Node *object) {
-    VECTOR_EACH (edge, join) {
-        if (!facts_narrow_on_way(object, edge->block, builder->block)) {
-            return;
-        }
-    }
-    facts_pin(builder->graph, builder->block, object);
-}
-
 static Node *merge_value(Builder *builder, const EdgeList *join, unsigned index) {
     Node *first = join->items[0].values[index];
     bool same = true;
@@ -236,9 +232,6 @@ static Node *merge_value(Builder *builder, const EdgeList *join, unsigned index)
         same &= value == first;
     }
     if (same) {
-        if (first->kind == KIND_REFERENCE) {
-            pin_if_cast(builder, join, first);
-        }
         return first;
     }
     Node *phi = build_node(builder, IR_PHI, first->kind, join->count, NULL);

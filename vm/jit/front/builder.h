@@ -51,7 +51,8 @@ typedef struct Builder {
     Graph *graph;
     Thread *thread;
     Scope *scope;
-    Block *block; /* NULL where control cannot come */
+    Block *block;    /* NULL where control cannot come */
+    Block *dead_end; /* has a check that must fail, so no further instruction runs in it */
     Memory memory;
     uint16_t last_epoch;
     Node *fresh; /* an object allocated since the last safepoint, and so still young */
@@ -83,6 +84,8 @@ Node *build_pure(Builder *builder, Node pattern);
 Node *build_select(Builder *builder, Test test, Node *if_true, Node *if_false);
 Node *build_narrow(Builder *builder, Node *value, Type type);
 Node *build_leaf(Builder *builder, void *function, Kind kind, unsigned count, Node *const *inputs);
+/* Gives the nodes from that place in the block on their offset, for listings. */
+void note_offsets(Builder *builder, size_t first_new);
 uint16_t new_epoch(Builder *builder);
 State *build_state(Builder *builder, int32_t bci, unsigned depth);
 State *state_before(Builder *builder);
@@ -144,26 +147,18 @@ bool field_is_immutable(const Field *field);
 
 /* ---- memory.c ---- */
 
-typedef struct Address {
-    Node *base;
-    Node *index; /* may be NULL */
-    int32_t offset;
-    uint8_t scale;
-    Type type;
-    uint8_t alias;
-} Address;
-
 void forget_memory(Builder *builder, unsigned alias); /* ALIAS_RAW forgets all */
 Node *build_load(Builder *builder, Address address);
 void build_store(Builder *builder, Address address, Node *value);
 /* A store or an atomic operation; `expected` may be NULL. */
 Node *build_write(Builder *builder, Operation operation, Address address, Node *value,
                   Node *expected);
-/* A word of the VM's own that never changes, or with ALIAS_RAW any word. Not compressed. */
-Node *build_word(Builder *builder, Node *base, size_t offset, Kind kind, uint8_t alias);
+/* Any word of the VM's own, read anew. A reference there is not compressed. */
+Node *build_word(Builder *builder, Node *base, size_t offset, Kind kind);
+/* The same for a word that never changes, and that every such record has. */
+Node *build_metadata(Builder *builder, Node *record, size_t offset, Kind kind);
 Node *build_class_of(Builder *builder, Node *object);
 Node *build_length(Builder *builder, Node *array);
-Address element_address(Node *array, Node *index, Type type);
 Node *build_new(Builder *builder, Class *class);
 Node *build_new_array(Builder *builder, Node *class, unsigned element_shift, Node *length);
 /* False when it has trapped instead. */

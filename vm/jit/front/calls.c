@@ -17,19 +17,15 @@ static Node *call_selected(Builder *builder, const Call *call, Class *owner);
 /* ---- The call itself ---- */
 
 static void pass_in_memory(Builder *builder, unsigned count, Node *const *arguments) {
-    Node *record =
-        build_word(builder, builder->running_thread, offsetof(Thread, frame), KIND_LONG, ALIAS_RAW);
+    Node *record = build_word(builder, builder->running_thread, offsetof(Thread, frame), KIND_LONG);
     for (unsigned slot = ARGUMENT_REGISTERS; slot < count; slot++) {
         Node *value = arguments[slot];
         if (value) {
             Type type = value->kind == KIND_FLOAT    ? TYPE_FLOAT
                         : value->kind == KIND_DOUBLE ? TYPE_DOUBLE
                                                      : TYPE_LONG;
-            Address address = {.base = record,
-                               .offset = (int32_t)passed_slot_offset(slot),
-                               .type = type,
-                               .alias = ALIAS_RAW};
-            build_write(builder, IR_STORE, address, value, NULL);
+            build_write(builder, IR_STORE, raw_address(record, passed_slot_offset(slot), type),
+                        value, NULL);
         }
     }
 }
@@ -102,10 +98,10 @@ static Node *call_through_table(Builder *builder, const Call *call, Class *owner
         return build_invocation(builder, call, NULL);
     }
     Node *class = build_class_of(builder, call->arguments[0]);
-    Node *table = build_word(builder, class, offsetof(Class, vtable), KIND_LONG, ALIAS_IMMUTABLE);
-    return build_invocation(builder, call,
-                            build_word(builder, table, method->table_index * sizeof(Method *),
-                                       KIND_LONG, ALIAS_IMMUTABLE));
+    Node *table = build_word(builder, class, offsetof(Class, vtable), KIND_LONG);
+    return build_invocation(
+        builder, call,
+        build_word(builder, table, method->table_index * sizeof(Method *), KIND_LONG));
 }
 
 static Call redirected(const Call *call, Method *method) {
@@ -115,14 +111,11 @@ static Call redirected(const Call *call, Method *method) {
 /* ---- Method handles ---- */
 
 static Node *load_reference(Builder *builder, Node *object, uint32_t offset) {
-    return build_load(builder, (Address){.base = object,
-                                         .offset = (int32_t)offset,
-                                         .type = TYPE_REFERENCE,
-                                         .alias = ALIAS_RAW});
+    return build_load(builder, raw_address(object, offset, TYPE_REFERENCE));
 }
 
 static Node *load_target(Builder *builder, Node *member_name) {
-    return build_word(builder, member_name, offsets.MemberName_target, KIND_LONG, ALIAS_RAW);
+    return build_word(builder, member_name, offsets.MemberName_target, KIND_LONG);
 }
 
 static Node *invoke_basic(Builder *builder, const Call *call) {
@@ -135,16 +128,6 @@ static Node *invoke_basic(Builder *builder, const Call *call) {
     Node *form = load_reference(builder, handle, offsets.MethodHandle_form);
     Node *entry = load_reference(builder, form, offsets.LambdaForm_vmentry);
     return build_invocation(builder, call, load_target(builder, entry));
-}
-
-/* Lambda forms pass references untyped, so a load from one must not rise above this place. */
-static void pin_arguments(Builder *builder, const Call *call) {
-    for (unsigned i = 0; i < call->count; i++) {
-        Node *argument = call->arguments[i];
-        if (argument && argument->kind == KIND_REFERENCE && !node_is_constant(argument)) {
-            facts_pin(builder->graph, builder->block, argument);
-        }
-    }
 }
 
 static Node *link_to(Builder *builder, const Call *call) {
@@ -161,14 +144,12 @@ static Node *link_to(Builder *builder, const Call *call) {
         Call rest = {call->method, call->arguments, call->count - 1, call->result};
         Node *target = load_target(builder, member_name);
         /* A method that was made after its class was linked may have no entry. */
-        Node *entry =
-            build_word(builder, target, offsetof(Method, compiled_entry), KIND_LONG, ALIAS_RAW);
+        Node *entry = build_word(builder, target, offsetof(Method, compiled_entry), KIND_LONG);
         build_guard(builder, (Test){IF_NOT_EQUAL, entry, long_constant(builder, 0)},
                     REASON_INTRINSIC);
         return build_invocation(builder, &rest, target);
     }
     Call target = redirected(call, member_name_target(known_name));
-    pin_arguments(builder, &target);
     return selects ? call_selected(builder, &target, target.method->holder)
                    : call_exactly(builder, &target);
 }

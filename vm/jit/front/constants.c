@@ -98,9 +98,41 @@ static bool is_default(const Node *constant) {
     return node_is_null(constant) || node_is_number(constant, 0);
 }
 
+/* Before this version of class files, any method of a class may write its final fields. */
+static bool guards_finals(const Class *class) {
+    return class->major_version >= 53;
+}
+
+/* Errs towards true: it takes every such byte for an instruction, and compares only the name. */
+static bool may_put_static(const Body *body, const Field *field) {
+    ConstantPool *pool = body_pool(body);
+    const uint8_t *end = body->code + body->code_length - 2;
+    for (const uint8_t *at = body->code; at < end && (at = memchr(at, OP_PUTSTATIC, end - at));
+         at++) {
+        unsigned index = at[1] << 8 | at[2];
+        if (pool_tag(pool, index) == CONSTANT_FIELD &&
+            pool_member(pool, index).name == field->name) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_written_once(const Field *field) {
+    const Class *holder = field->holder;
+    for (unsigned i = 0; !guards_finals(holder) && i < holder->method_count; i++) {
+        const Method *method = holder->methods[i];
+        if (method->body && method->name != SYMBOL("<clinit>") &&
+            may_put_static(method->body, field)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool field_is_immutable(const Field *field) {
     const Class *holder = field->holder;
-    return (field->access & ACC_FINAL) && !field_is_static(field) &&
+    return (field->access & ACC_FINAL) && !field_is_static(field) && guards_finals(holder) &&
            (holder->hidden || holder == known.String || holder == known.Integer ||
             holder == known.Long || holder == known.Double || holder == known.Character ||
             (holder->super && holder->super->name == SYMBOL("java/lang/Record")));
@@ -113,7 +145,7 @@ static bool is_trusted(const Field *field) {
         return false;
     }
     if (field_is_static(field)) {
-        return holder != known.System && class_is_initialized(holder);
+        return holder != known.System && class_is_initialized(holder) && is_written_once(field);
     }
     const char *name = holder->name->text;
     return field_is_immutable(field) ||

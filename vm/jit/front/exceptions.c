@@ -19,11 +19,13 @@ Node *build_check(Builder *builder, Test test, Builtin thrower, unsigned count,
     if (!has_trapped(builder, REASON_CHECK) || decide(builder, test) == VERDICT_TRUE) {
         return build_guard(builder, test, REASON_CHECK);
     }
-    Edge failed = build_split(builder, test, 1 - throw_probability);
+    bool must_fail = decide(builder, test) == VERDICT_FALSE;
+    Edge failed = build_split(builder, test, must_fail ? 0 : 1 - throw_probability);
     Edge passed = {.block = builder->block, .memory = builder->memory};
     build_resume(builder, &failed);
     build_throw(builder, thrower, count, arguments);
     build_resume(builder, &passed);
+    builder->dead_end = must_fail ? builder->block : builder->dead_end;
     return facts_imply(builder->graph, builder->block, test);
 }
 
@@ -37,8 +39,7 @@ static bool stops_exceptions(const Scope *scope) {
 
 /* The exception is pending again, and has been reported. */
 static void rethrow(Builder *builder, Node *exception) {
-    Address pending = {.base = builder->running_thread, .type = TYPE_LONG, .alias = ALIAS_RAW};
-    pending.offset = offsetof(Thread, exception);
+    Address pending = raw_address(builder->running_thread, offsetof(Thread, exception), TYPE_LONG);
     build_write(builder, IR_STORE, pending, exception, NULL);
     pending.offset = offsetof(Thread, noticed_exception);
     build_write(builder, IR_STORE, pending, exception, NULL);

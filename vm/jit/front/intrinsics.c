@@ -209,7 +209,7 @@ INTRINSIC(mismatch) {
 
 /* StringUTF16.getChar and putChar, whose callers have checked the index. */
 INTRINSIC(wide_character) {
-    Address address = element_address(call->arguments[0], call->arguments[1], TYPE_CHAR);
+    Address address = element_address(call->arguments[0], call->arguments[1], TYPE_CHAR, NULL);
     address.alias = ALIAS_RAW;
     if (call->result != TYPE_VOID) {
         *result = build_load(builder, address);
@@ -219,7 +219,7 @@ INTRINSIC(wide_character) {
         return false;
     }
     build_write(builder, IR_STORE, address, call->arguments[2], NULL);
-    forget_memory(builder, element_address(NULL, NULL, TYPE_BYTE).alias);
+    forget_memory(builder, alias_of_elements(TYPE_BYTE));
     return true;
 }
 
@@ -237,15 +237,15 @@ Node *build_mirrored(Builder *builder, Node *mirror) {
         root->bits == offsetof(Class, mirror)) {
         return root->inputs[0];
     }
-    return build_word(builder, mirror, offsets.Class_class, KIND_INT, ALIAS_IMMUTABLE);
+    return build_load(builder, hidden_address(mirror, offsets.Class_class, known.Class));
 }
 
 static Node *mirror_of(Builder *builder, Node *class) {
     if (node_is_constant(class)) {
         return build_mirror(builder, node_as_class(class));
     }
-    Node *root = build_word(builder, class, offsetof(Class, mirror), KIND_LONG, ALIAS_IMMUTABLE);
-    Node *mirror = build_word(builder, root, 0, KIND_REFERENCE, ALIAS_IMMUTABLE);
+    Node *root = build_metadata(builder, class, offsetof(Class, mirror), KIND_LONG);
+    Node *mirror = build_metadata(builder, root, 0, KIND_REFERENCE);
     mirror->class = known.Class;
     mirror->non_null = true;
     return mirror;
@@ -255,10 +255,9 @@ static Node *class_byte(Builder *builder, Node *class, size_t offset) {
     if (node_is_constant(class)) {
         return int_constant(builder, FIELD(uint8_t, node_as_class(class), offset));
     }
-    return build_binary(
-        builder, IR_AND,
-        build_load(builder, (Address){.base = class, .offset = (int32_t)offset, .type = TYPE_BYTE}),
-        int_constant(builder, UINT8_MAX));
+    return build_binary(builder, IR_AND,
+                        build_load(builder, metadata_address(class, offset, TYPE_BYTE)),
+                        int_constant(builder, UINT8_MAX));
 }
 
 INTRINSIC(get_class) {
@@ -315,7 +314,7 @@ INTRINSIC(new_array) {
     Node *type = class_byte(builder, component, offsetof(Class, type));
     build_guard(builder, (Test){IF_EQUAL, type, int_constant(builder, TYPE_REFERENCE)},
                 REASON_INTRINSIC);
-    Node *class = build_word(builder, component, offsetof(Class, array_class), KIND_INT, ALIAS_RAW);
+    Node *class = build_word(builder, component, offsetof(Class, array_class), KIND_INT);
     build_guard(builder, (Test){IF_NOT_EQUAL, class, int_constant(builder, 0)}, REASON_INTRINSIC);
     *result = build_new_array(builder, class, __builtin_ctz(sizeof(Reference)), length);
     return true;
@@ -332,7 +331,7 @@ INTRINSIC(identity_hash) {
         join_add(builder, &join, int_constant(builder, 0));
         build_resume(builder, &is_object);
     }
-    Node *status = build_word(builder, object, offsetof(Object, status), KIND_INT, ALIAS_RAW);
+    Node *status = build_word(builder, object, offsetof(Object, status), KIND_INT);
     Node *hash =
         build_binary(builder, IR_SHIFT_UNSIGNED, status, int_constant(builder, STATUS_HASH_SHIFT));
     Edge unhashed =
@@ -374,17 +373,14 @@ INTRINSIC(caller_class) {
 }
 
 INTRINSIC(running_thread) {
-    *result = build_word(builder, builder->running_thread, offsetof(Thread, object), KIND_REFERENCE,
-                         ALIAS_IMMUTABLE);
+    *result =
+        build_metadata(builder, builder->running_thread, offsetof(Thread, object), KIND_REFERENCE);
     (*result)->non_null = true;
     return true;
 }
 
 INTRINSIC(refers_to) {
-    Address referent = {.base = call->arguments[0],
-                        .offset = (int32_t)offsets.Reference_referent,
-                        .type = TYPE_REFERENCE,
-                        .alias = ALIAS_RAW};
+    Address referent = raw_address(call->arguments[0], offsets.Reference_referent, TYPE_REFERENCE);
     *result =
         build_truth(builder, (Test){IF_EQUAL, build_load(builder, referent), call->arguments[1]});
     return true;

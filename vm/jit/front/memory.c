@@ -23,22 +23,8 @@ void forget_memory(Builder *builder, unsigned alias) {
     }
 }
 
-/* Fills in a node's address, whose first two inputs it has room for. */
 static void set_address(Builder *builder, Node *node, Address address) {
-    int64_t offset = address.offset;
-    bool indexed = address.index != NULL;
-    if (indexed && node_is_constant(address.index) && address.index->bits >= 0 &&
-        address.index->bits < INT32_MAX >> 4) {
-        offset += address.index->bits << address.scale;
-        indexed = false;
-    }
-    node->inputs[0] = address.base;
-    node->inputs[1] = indexed ? address.index : int_constant(builder, 0);
-    node->bits = offset;
-    node->scale = indexed ? address.scale : 0;
-    node->type = address.type;
-    node->alias = address.alias;
-    node->epoch = builder->memory.epochs[address.alias];
+    node_set_address(builder->graph, node, address, builder->memory.epochs[address.alias]);
 }
 
 static Node *load_as(Builder *builder, Address address, Kind kind) {
@@ -47,10 +33,10 @@ static Node *load_as(Builder *builder, Address address, Kind kind) {
         set_address(builder, load, address);
         return load;
     }
-    Node *inputs[2];
-    Node pattern = {.operation = IR_LOAD, .kind = kind, .input_count = 2, .inputs = inputs};
-    set_address(builder, &pattern, address);
-    Node *value = build_pure(builder, pattern);
+    size_t first_new = builder->block->nodes.count;
+    Node *value = fold_load(builder->graph, builder->block, address, kind,
+                            builder->memory.epochs[address.alias]);
+    note_offsets(builder, first_new);
     address.base->shared |= value->operation == IR_LOAD && value->inputs[0] == address.base;
     return value;
 }
@@ -59,15 +45,18 @@ Node *build_load(Builder *builder, Address address) {
     return load_as(builder, address, kind_of_type(address.type));
 }
 
-Node *build_word(Builder *builder, Node *base, size_t offset, Kind kind, uint8_t alias) {
-    static const Type types[] = {[KIND_INT] = TYPE_INT,
-                                 [KIND_FLOAT] = TYPE_FLOAT,
-                                 [KIND_LONG] = TYPE_LONG,
-                                 [KIND_DOUBLE] = TYPE_DOUBLE,
-                                 [KIND_REFERENCE] = TYPE_LONG};
-    Address address = {
-        .base = base, .offset = (int32_t)offset, .type = types[kind], .alias = alias};
-    return load_as(builder, address, kind);
+static const Type word_types[] = {[KIND_INT] = TYPE_INT,
+                                  [KIND_FLOAT] = TYPE_FLOAT,
+                                  [KIND_LONG] = TYPE_LONG,
+                                  [KIND_DOUBLE] = TYPE_DOUBLE,
+                                  [KIND_REFERENCE] = TYPE_LONG};
+
+Node *build_word(Builder *builder, Node *base, size_t offset, Kind kind) {
+    return load_as(builder, raw_address(base, offset, word_types[kind]), kind);
+}
+
+Node *build_metadata(Builder *builder, Node *record, size_t offset, Kind kind) {
+    return load_as(builder, metadata_address(record, offset, word_types[kind]), kind);
 }
 
 /* Makes a later load of the address give this value. */
@@ -106,21 +95,10 @@ void build_store(Builder *builder, Address address, Node *value) {
     }
 }
 
-/* A value that was read from an object before a test of it may owe its type to that test. */
-static void pin_if_tested_since(Builder *builder, const Node *object, Node *value) {
-    if (object->facts && object->facts->id > value->id) {
-        facts_pin(builder->graph, builder->block, value);
-    }
-}
-
 Node *build_class_of(Builder *builder, Node *object) {
     ObjectFacts facts = facts_of_object(object, builder->block);
-    if (facts.exact) {
-        return build_class(builder, facts.class);
-    }
-    Node *class = build_word(builder, object, offsetof(Object, class), KIND_INT, ALIAS_IMMUTABLE);
-    pin_if_tested_since(builder, object, class);
-    return class;
+    return facts.exact ? build_class(builder, facts.class)
+                       : build_load(builder, class_address(object));
 }
 
 /* ---- Fields ---- */
@@ -163,8 +141,12 @@ static Address field_address(Node *object, const Field *field, bool is_immutable
     unsigned alias = field->access & ACC_VOLATILE || field->holder == known.Reference ? ALIAS_RAW
                      : is_immutable ? ALIAS_IMMUTABLE
                                     : ALIAS_FIRST_FIELD + hash;
-    return (Address){
-        .base = object, .offset = (int32_t)field->offset, .type = field->type, .alias = alias};
+    return (Address){.base = object,
+                     .offset = (int32_t)field->offset,
+                     .type = field->type,
+                     .alias = alias,
+                     .premise = PREMISE_INSTANCE,
+                     .holder = field_is_static(field) ? known.Class : field->holder};
 }
 
 /* An instruction that has not run may still use what another has resolved. */
@@ -181,8 +163,6 @@ static Field *resolved_field(const Scope *scope, const Bytecode *instruction) {
     return usable ? field : NULL;
 }
 
-/* Only a new load is described: past a cast that must fail, an earlier one of the same address may
-   be of another class's field. */
 static Node *load_field(Builder *builder, Node *object, Field *field) {
     Node *value = fold_field(builder, object, field);
     if (!value) {
@@ -236,19 +216,11 @@ Node *build_length(Builder *builder, Node *array) {
     if (node_is_constant(array) && array->class && class_is_array(array->class)) {
         return int_constant(builder, array_length(*array->object->handle));
     }
-    uint32_t first_new = builder->graph->node_count;
-    Node *length = build_word(builder, array, offsetof(Array, length), KIND_INT, ALIAS_IMMUTABLE);
-    length->non_null |= length->id >= first_new;
-    return length;
-}
-
-Address element_address(Node *array, Node *index, Type type) {
-    return (Address){array,
-                     index,
-                     ARRAY_DATA_OFFSET,
-                     __builtin_ctz(type_info[type].size),
-                     type,
-                     ALIAS_FIRST_ARRAY + type - TYPE_BOOLEAN};
+    Address length = {.base = array,
+                      .offset = offsetof(Array, length),
+                      .type = TYPE_INT,
+                      .premise = PREMISE_ARRAY};
+    return build_load(builder, length);
 }
 
 static Node *check_bounds(Builder *builder, Node *array, Node *index) {
@@ -265,14 +237,9 @@ void translate_array_load(Builder *builder, Type type) {
     Node *element = fold_element(builder, array, index, type);
     if (!element) {
         uint32_t first_new = builder->graph->node_count;
-        element = build_load(builder, element_address(array, index, type));
-        if (element->id >= first_new) {
-            Class *class =
-                type == TYPE_REFERENCE ? facts_of_object(array, builder->block).class : NULL;
-            element->class = class ? class->component : NULL;
-            element->bounds = bounds;
-        } else if (type == TYPE_REFERENCE) {
-            pin_if_tested_since(builder, array, element);
+        element = build_load(builder, element_address(array, index, type, bounds));
+        if (element->id >= first_new && type == TYPE_REFERENCE) {
+            element->class = facts_of_elements(array, builder->block);
         }
     }
     push(builder, element);
@@ -280,7 +247,7 @@ void translate_array_load(Builder *builder, Type type) {
 
 static bool came_from(const Node *element, const Node *array) {
     return element->operation == IR_LOAD && element->inputs[0] == array &&
-           element->alias == ALIAS_FIRST_ARRAY + TYPE_REFERENCE - TYPE_BOOLEAN;
+           element->alias == alias_of_elements(TYPE_REFERENCE);
 }
 
 static void check_element(Builder *builder, Node *array, Node *value) {
@@ -289,10 +256,10 @@ static void check_element(Builder *builder, Node *array, Node *value) {
     }
     Node *class = build_class_of(builder, array);
     Class *exact = node_as_class(class);
-    Node *component =
-        exact && exact->component
-            ? build_class(builder, exact->component)
-            : build_word(builder, class, offsetof(Class, component), KIND_INT, ALIAS_IMMUTABLE);
+    Address address = metadata_address(class, offsetof(Class, component), TYPE_INT);
+    address.premise = PREMISE_COMPONENT;
+    Node *component = exact && exact->component ? build_class(builder, exact->component)
+                                                : build_load(builder, address);
     build_check(builder, (Test){IF_CASTABLE, value, component}, service_throw_store, INPUTS(value));
 }
 
@@ -313,13 +280,13 @@ void translate_array_store(Builder *builder, Type type) {
     Node *value = pop(builder);
     Node *index = pop(builder);
     Node *array = pop(builder);
-    check_bounds(builder, array, index);
+    Node *bounds = check_bounds(builder, array, index);
     if (type == TYPE_REFERENCE) {
         check_element(builder, array, value);
     } else if (type == TYPE_BYTE) {
         value = mask_if_boolean(builder, array, value);
     }
-    build_store(builder, element_address(array, index, type), value);
+    build_store(builder, element_address(array, index, type, bounds), value);
 }
 
 /* ---- Allocation ---- */
@@ -356,6 +323,14 @@ static Node *build_dimensions(Builder *builder, Class *class, unsigned dimension
     return array;
 }
 
+static Node *build_one_dimension(Builder *builder, Class *class) {
+    Node *length = pop(builder);
+    Node *constant = build_class(builder, class);
+    build_check(builder, (Test){IF_GREATER_EQUAL, length, int_constant(builder, 0)},
+                service_new_arrays, INPUTS(constant, int_constant(builder, 1), length));
+    return build_new_array(builder, constant, class->element_shift, length);
+}
+
 void translate_allocation(Builder *builder, const Bytecode *instruction) {
     Opcode opcode = instruction->opcode;
     Class *class = opcode == OP_NEWARRAY
@@ -369,9 +344,7 @@ void translate_allocation(Builder *builder, const Bytecode *instruction) {
     } else if (opcode == OP_MULTIANEWARRAY) {
         push(builder, build_dimensions(builder, class, instruction->value));
     } else if (opcode != OP_NEW) {
-        Node *length = pop(builder);
-        push(builder,
-             build_new_array(builder, build_class(builder, class), class->element_shift, length));
+        push(builder, build_one_dimension(builder, class));
     } else if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class == known.Class) {
         build_trap(builder, REASON_NEVER);
     } else if (build_initialization(builder, class)) {

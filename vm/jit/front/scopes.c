@@ -69,7 +69,7 @@ static void build_probe(Builder *builder) {
     Node *object = probe->only_object ? accessed_object(builder->scope) : NULL;
     if (object) {
         Node *root = long_constant(builder, (intptr_t)probe->only_object);
-        Node *watched = build_word(builder, root, 0, KIND_REFERENCE, ALIAS_RAW);
+        Node *watched = build_word(builder, root, 0, KIND_REFERENCE);
         Edge match = build_split(builder, (Test){IF_NOT_EQUAL, object, watched}, 0.9999F);
         join_add(builder, &join, NULL);
         build_resume(builder, &match);
@@ -216,7 +216,9 @@ static void build_block(Builder *builder, FlowBlock *flow) {
     }
     for (uint32_t bci = flow->start; builder->block;) {
         begin_instruction(scope, (int32_t)bci);
-        if (bci == flow->end) {
+        if (builder->block == builder->dead_end) {
+            build_node(builder, IR_UNREACHABLE, KIND_UNSET, 0, NULL);
+        } else if (bci == flow->end) {
             build_jump(builder, bci);
         } else {
             build_probe(builder);
@@ -302,7 +304,7 @@ static bool is_truth_value(const Node *value, unsigned depth) {
 /* The interpreter registers a finalizable object when Object's constructor returns. */
 static void exclude_finalizer(Builder *builder, Node *object) {
     Node *class = build_class_of(builder, object);
-    Address flag = {.base = class, .offset = offsetof(Class, finalizable), .type = TYPE_BOOLEAN};
+    Address flag = metadata_address(class, offsetof(Class, finalizable), TYPE_BOOLEAN);
     Node *finalizable = node_is_constant(class)
                             ? int_constant(builder, node_as_class(class)->finalizable)
                             : build_load(builder, flag);
@@ -340,10 +342,9 @@ static Node *load_passed(Builder *builder, unsigned slot, Kind kind) {
     if (kind == KIND_UNSET || kind == KIND_UPPER) {
         return NULL;
     }
-    Node *record =
-        build_word(builder, builder->running_thread, offsetof(Thread, frame), KIND_LONG, ALIAS_RAW);
+    Node *record = build_word(builder, builder->running_thread, offsetof(Thread, frame), KIND_LONG);
     return build_word(builder, record, passed_slot_offset(slot),
-                      kind_is_object(kind) ? KIND_REFERENCE : kind, ALIAS_RAW);
+                      kind_is_object(kind) ? KIND_REFERENCE : kind);
 }
 
 static void take_arguments(Builder *builder) {

@@ -20,26 +20,6 @@ Node *facts_imply(Graph *graph, Block *block, Test test) {
     return fact;
 }
 
-Node *facts_pin(Graph *graph, Block *block, Node *object) {
-    return facts_imply(graph, block, (Test){IF_EQUAL, object, object});
-}
-
-static bool gives_type(const Node *fact) {
-    Condition condition = fact->condition;
-    return condition == IF_INSTANCE || condition == IF_CASTABLE || condition == IF_EXACTLY ||
-           (condition == IF_EQUAL && fact->inputs[0] == fact->inputs[1]);
-}
-
-bool facts_narrow_on_way(const Node *object, const Block *way, const Block *merge) {
-    for (const Node *fact = object->facts; fact && !block_dominates(fact->block, merge);
-         fact = fact->next_fact) {
-        if (gives_type(fact) && block_dominates(fact->block, way)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool has_no_subtypes(const Class *class) {
     while (class_is_array(class)) {
         class = class->component;
@@ -85,6 +65,11 @@ ObjectFacts facts_of_object(const Node *object, const Block *where) {
     }
     facts.exact |= facts.class && has_no_subtypes(facts.class);
     return facts;
+}
+
+Class *facts_of_elements(const Node *array, const Block *where) {
+    const Class *class = facts_of_object(array, where).class;
+    return class && class->element_type == TYPE_REFERENCE ? class->component : NULL;
 }
 
 Node *facts_sharpen(Node *value, const Block *where) {
@@ -149,7 +134,7 @@ static Range range_within(const Node *value, unsigned depth) {
     case IR_CONSTANT:
         return (Range){(int32_t)value->bits, (int32_t)value->bits};
     case IR_LOAD:
-        return node_is_array_length(value) ? (Range){0, INT32_MAX} : range_of_type(value->type);
+        return value->premise == PREMISE_ARRAY ? (Range){0, INT32_MAX} : range_of_type(value->type);
     case IR_NARROW:
         return range_of_type(value->type);
     case IR_SELECT:

@@ -27,13 +27,10 @@ typedef struct Range {
 void facts_add(Node *guard);
 /* The same for a test that needs no code, such as the one that led to the block. */
 Node *facts_imply(Graph *graph, Block *block, Test test);
-/* Keeps later loads from the object in any loop around the block, where its type has been learnt
-   without a test of the object itself. */
-Node *facts_pin(Graph *graph, Block *block, Node *object);
-/* Whether something is learnt of the object's type on a way into a merge, and lost in the merge. */
-bool facts_narrow_on_way(const Node *object, const Block *way, const Block *merge);
 
 ObjectFacts facts_of_object(const Node *object, const Block *where);
+/* The class of every object in the array, as far as is known; may be NULL. */
+Class *facts_of_elements(const Node *array, const Block *where);
 /* The constant that a dominating test has found the number to equal, or else the value itself. */
 Node *facts_sharpen(Node *value, const Block *where);
 /* Of an int, from its definition alone. */
@@ -49,6 +46,7 @@ static inline Test test_of(const Node *node) {
     return (Test){node->condition, node->inputs[0], node->inputs[1]};
 }
 
-static inline bool node_is_array_length(const Node *node) {
-    return node->operation == IR_LOAD && node->non_null && node->kind == KIND_INT;
+static inline bool facts_prove(Test test, const Block *where) {
+    Node *proof;
+    return facts_decide(test, where, &proof) == VERDICT_TRUE;
 }

@@ -295,3 +295,10 @@ Node *fold(Graph *graph, Block *block, Node pattern) {
     numbering_add(graph, node);
     return node;
 }
+
+Node *fold_load(Graph *graph, Block *block, Address address, Kind kind, uint16_t epoch) {
+    Node *inputs[2];
+    Node pattern = {.operation = IR_LOAD, .kind = kind, .input_count = 2, .inputs = inputs};
+    node_set_address(graph, &pattern, address, epoch);
+    return fold(graph, block, pattern);
+}

@@ -31,6 +31,17 @@ enum {
     ALIAS_COUNT = 64,
 };
 
+/* What must be true of a load's base wherever the load runs. A pass that moves a load earlier has
+   to establish that there, and loads with different premises are never merged. */
+typedef enum __attribute__((packed)) Premise {
+    PREMISE_UNSTATED, /* so it never moves */
+    PREMISE_NONE,
+    PREMISE_INSTANCE,  /* an object of `holder`, or with NULL of any class */
+    PREMISE_ARRAY,     /* an array of anything; the load gives its length */
+    PREMISE_ELEMENT,   /* an array of the load's type, and `bounds` holds */
+    PREMISE_COMPONENT, /* the class of an array of references */
+} Premise;
+
 /* Two loads of one address give the same value when its class has the same epoch at both. */
 typedef struct Memory {
     uint16_t epochs[ALIAS_COUNT];
@@ -65,6 +76,7 @@ struct Node {
     Type type;           /* of memory, or of a narrowing */
     uint8_t scale;       /* log2 of an index's factor */
     uint8_t alias;
+    Premise premise;
     Reason reason; /* why a guard or trap leaves compiled code */
     Sequel sequel;
     bool exact;          /* `class` is the object's very class */
@@ -90,7 +102,8 @@ struct Node {
     Node **inputs;
     State *state;
     Block *block;
-    Class *class; /* every object that it gives is an instance; may be NULL */
+    Class *class;  /* every object that it gives is an instance; may be NULL */
+    Class *holder; /* of a field */
 
     Node *replacement;
     Node *same_hash;
@@ -223,6 +236,13 @@ static inline bool node_is_number(const Node *node, int64_t bits) {
 
 static inline bool node_is_null(const Node *node) {
     return node_is_constant(node) && node->kind == KIND_REFERENCE && !node->object->handle;
+}
+
+/* Whether it may be computed from any inputs, ahead of every test. */
+static inline bool node_is_total(const Node *node) {
+    bool divides = node->operation == IR_DIVIDE || node->operation == IR_REMAINDER;
+    return node_has(node, PURE) &&
+           !(divides && (node->kind == KIND_INT || node->kind == KIND_LONG));
 }
 
 static inline Node *node_resolve(Node *node) {

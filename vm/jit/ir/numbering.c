@@ -15,7 +15,8 @@ static bool are_equal(const Node *first, const Node *second) {
     if (first->operation != second->operation || first->bits != second->bits ||
         first->kind != second->kind || first->condition != second->condition ||
         first->type != second->type || first->scale != second->scale ||
-        first->alias != second->alias || first->epoch != second->epoch) {
+        first->alias != second->alias || first->epoch != second->epoch ||
+        first->premise != second->premise || first->holder != second->holder) {
         return false;
     }
     for (unsigned i = 0; i < first->input_count; i++) {

@@ -1,77 +1,90 @@
 /* Moves what does not change in a loop to its preheader, inner loops first.
 
    A guard that moves is a bet, as the loop might never have reached it. It takes the state at the
-   loop's entry, and if it fails, the next compilation leaves that loop's guards where they are. */
+   loop's entry, and if it fails, the next compilation leaves that loop's guards where they are.
+   A load moves only if premises.c finds it safe at the preheader. */
 #include <string.h>
 
 #include "vm/jit/ir/facts.h"
 #include "vm/jit/ir/numbering.h"
 #include "vm/jit/passes/passes.h"
 
-/* Whether the node may rely on a test of its object that is still inside the loop. */
-static bool is_pinned(const Loop *loop, const Node *node) {
-    for (const Node *fact = node->inputs[0]->facts; fact; fact = fact->next_fact) {
-        if (fact->id < node->id && loop_contains(loop, fact->block) &&
-            block_dominates(fact->block, node->block)) {
-            return true;
-        }
-    }
-    return node->bounds && loop_contains(loop, node->bounds->block);
-}
-
-static bool can_move(const Loop *loop, const Node *node) {
+static bool is_invariant(const Loop *loop, const Node *node) {
     for (unsigned i = 0; i < node->input_count; i++) {
         if (loop_contains(loop, node->inputs[i]->block)) {
             return false;
         }
     }
-    switch (node->operation) {
-    case IR_GUARD:
-        return loop->may_hoist_guards && (!node->non_null_input || !is_pinned(loop, node));
-    case IR_LOAD:
-        return node->alias != ALIAS_RAW && !(loop->written >> node->alias & 1) &&
-               !is_pinned(loop, node);
-    case IR_DIVIDE:
-    case IR_REMAINDER:
-        return kind_is_floating(node->kind);
-    case IR_SELECT:
-        return node->condition < IF_EXACTLY;
-    default:
-        return node_has(node, PURE);
-    }
+    return true;
 }
 
-static void move_guard(Graph *graph, const Loop *loop, Node *guard) {
+/* Each of these returns false if the node must stay. */
+
+static bool move_guard(Graph *graph, const Loop *loop, Node *guard) {
     Block *preheader = loop_preheader(loop);
-    Node *proof;
-    if (facts_decide(test_of(guard), preheader, &proof) == VERDICT_TRUE) {
+    if (facts_prove(test_of(guard), preheader)) {
         guard->block = preheader;
-        return;
+        return true;
+    }
+    if (!loop->may_hoist_guards ||
+        (guard->non_null_input && !facts_of_object(guard->inputs[0], preheader).non_null)) {
+        return false;
     }
     guard->state = loop->entry_state;
     guard->reason = REASON_HOISTED;
     guard->sequel = SEQUEL_EXECUTE;
     block_append(graph, preheader, guard);
+    return true;
 }
 
-static void move_value(Graph *graph, const Loop *loop, Node *node) {
-    Block *preheader = loop_preheader(loop);
-    numbering_remove(graph, node);
-    if (node->operation == IR_LOAD) {
-        node->epoch = loop->entry_memory.epochs[node->alias];
-    }
-    Node *same = numbering_find(graph, node, preheader);
+static bool replace_if_computed(Graph *graph, const Loop *loop, Node *node, uint16_t epoch) {
+    Node pattern = *node;
+    pattern.epoch = epoch;
+    Node *same = numbering_find(graph, &pattern, loop_preheader(loop));
     if (!same) {
-        block_append(graph, preheader, node);
-        numbering_add(graph, node);
-        return;
+        return false;
     }
+    numbering_remove(graph, node);
     node->replacement = same;
     while (node->facts) {
         Node *fact = node->facts;
         node->facts = fact->next_fact;
         fact->inputs[0] = same;
         facts_add(fact);
+    }
+    return true;
+}
+
+static bool move_value(Graph *graph, const Loop *loop, Node *node) {
+    Block *preheader = loop_preheader(loop);
+    bool is_load = node->operation == IR_LOAD;
+    uint16_t epoch = is_load ? loop->entry_memory.epochs[node->alias] : 0;
+    if (replace_if_computed(graph, loop, node, epoch)) {
+        return true;
+    }
+    if (is_load && !establish_premise(graph, loop, node)) {
+        return false;
+    }
+    if (node->premise == PREMISE_ELEMENT) {
+        /* A test in the loop may have told what the array holds. */
+        node->class = facts_of_elements(node->inputs[0], preheader);
+    }
+    numbering_remove(graph, node);
+    node->epoch = epoch;
+    block_append(graph, preheader, node);
+    numbering_add(graph, node);
+    return true;
+}
+
+static bool move(Graph *graph, const Loop *loop, Node *node) {
+    switch (node->operation) {
+    case IR_GUARD:
+        return move_guard(graph, loop, node);
+    case IR_LOAD:
+        return node->alias != ALIAS_RAW && !(loop->written >> node->alias & 1) &&
+               move_value(graph, loop, node);
+    default:
+        return node_is_total(node) && move_value(graph, loop, node);
     }
 }
 
@@ -89,12 +102,8 @@ static void hoist_from(Graph *graph, const Loop *loop, Block *block) {
     size_t kept = 0;
     VECTOR_EACH (node, &block->nodes) {
         resolve_inputs(graph, *node);
-        if (!common || !can_move(loop, *node)) {
+        if (!common || !is_invariant(loop, *node) || !move(graph, loop, *node)) {
             block->nodes.items[kept++] = *node;
-        } else if ((*node)->operation == IR_GUARD) {
-            move_guard(graph, loop, *node);
-        } else {
-            move_value(graph, loop, *node);
         }
     }
     block->nodes.count = kept;

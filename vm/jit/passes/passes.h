@@ -1,7 +1,7 @@
 /* The passes between the builder and the emitter, in their order. Each has a file. */
 #pragma once
 
-#include "vm/jit/ir/ir.h"
+#include "vm/jit/ir/facts.h"
 
 /* X(name): `pass_name` is in name.c. */
 #define PASSES(X) \
@@ -20,7 +20,12 @@
 PASSES(X)
 #undef X
 
-/* For hoisting: replaces the range checks on a loop's counter by checks before the loop. */
+/* premises.c: guards the loop's entry with the test, unless it is known to hold there. */
+void require_before(Graph *graph, const Loop *loop, Test test, Reason reason);
+/* Whether a load whose inputs exist before the loop may run there. It may add guards to make sure.
+ */
+bool establish_premise(Graph *graph, const Loop *loop, const Node *load);
+/* range_checks.c: replaces the range checks on a loop's counter by checks before the loop. */
 void remove_range_checks(Graph *graph, Loop *loop);
 
 static inline Block *loop_preheader(const Loop *loop) {

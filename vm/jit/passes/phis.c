@@ -1,5 +1,4 @@
 /* Removes each phi that merges only one value with itself. */
-#include "vm/jit/ir/facts.h"
 #include "vm/jit/passes/passes.h"
 
 static Node *sole_input(Node *phi) {
@@ -16,17 +15,8 @@ static Node *sole_input(Node *phi) {
     return sole;
 }
 
-/* A loop's header is the one merge whose first predecessor dominates it. */
-static bool is_forward_merge(const Block *block) {
-    return block->dominator != block->predecessors.items[0];
-}
-
-/* The tests that were made on the phi were made on the value. What was tested on each way into a
-   merge holds only from the merge on, though no one test dominates it. */
-static void move_facts(Graph *graph, Node *phi, Node *value) {
-    if (phi->kind == KIND_REFERENCE && is_forward_merge(phi->block)) {
-        facts_pin(graph, phi->block, phi)->id = phi->id;
-    }
+/* The tests that were made on the phi were made on the value. */
+static void move_facts(Node *phi, Node *value) {
     Node **end = &phi->facts;
     while (*end) {
         end = &(*end)->next_fact;
@@ -42,7 +32,7 @@ void pass_phis(Graph *graph) {
         VECTOR_EACH (block, &graph->blocks) {
             VECTOR_EACH (phi, &(*block)->phis) {
                 if (!(*phi)->replacement && ((*phi)->replacement = sole_input(*phi))) {
-                    move_facts(graph, *phi, (*phi)->replacement);
+                    move_facts(*phi, (*phi)->replacement);
                     any = changed = true;
                 }
             }

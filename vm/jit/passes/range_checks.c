@@ -73,16 +73,7 @@ static Node *number(const Counter *counter, int64_t value) {
 }
 
 static void require(const Counter *counter, Test test) {
-    Block *preheader = loop_preheader(counter->loop);
-    Node *proof;
-    if (facts_decide(test, preheader, &proof) != VERDICT_TRUE) {
-        Node *guard = node_new(counter->graph, IR_GUARD, KIND_UNSET, INPUTS(test.left, test.right));
-        guard->condition = test.condition;
-        guard->reason = REASON_RANGE;
-        guard->state = counter->loop->entry_state;
-        block_append(counter->graph, preheader, guard);
-        facts_add(guard);
-    }
+    require_before(counter->graph, counter->loop, test, REASON_RANGE);
 }
 
 /* What the index adds to the counter, or NULL. */

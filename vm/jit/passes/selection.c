@@ -12,9 +12,8 @@ static bool is_cheap_arm(const Block *arm) {
         return false;
     }
     VECTOR_EACH (node, &arm->nodes) {
-        Operation operation = (*node)->operation;
-        if (!node_has(*node, PURE) || kind_is_floating((*node)->kind) || operation == IR_DIVIDE ||
-            operation == IR_REMAINDER || operation == IR_SELECT) {
+        if (!node_is_total(*node) || kind_is_floating((*node)->kind) ||
+            (*node)->operation == IR_SELECT) {
             return false;
         }
     }

@@ -261,7 +261,7 @@ public class Generator {
                 emit("putstatic kit/World.static" + type + " " + descriptor(type));
             }
             case 4 -> emit("iinc " + slot('I') + " " + pick("1", "-1", "100", "-3000"));
-            case 5 -> emit("invokestatic kit/Frames.look()V");
+            case 5 -> emit("invokestatic kit/Frames.look()I", "pop");
             case 6 -> {
                 value(type, depth - 1);
                 take(type);

@@ -81,7 +81,7 @@ public class World implements Comparable<Object> {
         take(summary(value));
     }
 
-    static long summary(Object value) {
+    public static long summary(Object value) {
         return value == null ? 0 : value instanceof World world ? world.fieldI + world.fieldJ : value.getClass().getName().hashCode();
     }
 }

@@ -1,0 +1,6 @@
+package world;
+
+/** One generated class. */
+public interface Case {
+    long call(Inputs inputs);
+}
