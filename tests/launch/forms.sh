@@ -27,6 +27,7 @@ expect_output Vitro "$JAVA" -XXaltjvm="$vm" Report java.vm.vendor
 expect_output Vitro "$vm/jdk/bin/java" Report java.vm.vendor
 expect_output Vitro env JAVA_HOME="$vm/jdk" PATH="$vm/jdk/bin" java Report java.vm.vendor
 expect_output Vitro "$BUILD/tests/bin/embedder" -Djava.class.path="$classes"
+expect_output $'Vitro\nexit 7' "$BUILD/tests/bin/embedder" -Djava.class.path="$classes" exit
 expect_output Vitro "$VITRO" Parent home -cp "$classes" Report java.vm.vendor
 expect_output Vitro "$VITRO" Parent "$JAVA" Report java.vm.vendor
 expect_output Vitro "$JAVA" -XXaltjvm="$vm" Parent home -cp "$classes" Report java.vm.vendor

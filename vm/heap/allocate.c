@@ -98,6 +98,7 @@ static char *take(Thread *thread, Demand demand) {
     return memory;
 }
 
+/* Nothing may move during a JNI critical region, so there old takes what eden cannot. */
 static Object *allocate(Thread *thread, Demand demand) {
     demand.margin = heap_reserve_is_open ? 0 : ERROR_RESERVE;
     for (;;) {
@@ -105,7 +106,8 @@ static Object *allocate(Thread *thread, Demand demand) {
         if (LIKELY(memory)) {
             return (Object *)memory;
         }
-        if (!collect_for(thread, demand)) {
+        demand.old |= thread->critical_depth > 0;
+        if (!(thread->critical_depth ? sizing_stretch_old(demand) : collect_for(thread, demand))) {
             throw_out_of_memory(thread, "Java heap space");
             return NULL;
         }

@@ -134,26 +134,28 @@ static void resume(const Pause *pause) {
     }
 }
 
-static void run(Pause *pause, Collection kind) {
+static void run(Pause *pause, Collection kind, SoftPolicy policy) {
     if (kind == COLLECT_MINOR) {
         run_minor(pause);
     } else {
-        run_full(pause, SOFT_KEEP_RECENT);
+        run_full(pause, policy);
+    }
+}
+
+static void collect_on_request(Pause pause, Collection kind, SoftPolicy policy) {
+    if (!pause.thread->critical_depth) {
+        safepoint_begin(pause.thread);
+        run(&pause, kind, policy);
+        resume(&pause);
     }
 }
 
 void heap_collect(Thread *thread, Collection kind, const char *cause) {
-    Pause pause = {.thread = thread, .cause = cause};
-    safepoint_begin(thread);
-    run(&pause, kind);
-    resume(&pause);
+    collect_on_request((Pause){.thread = thread, .cause = cause}, kind, SOFT_KEEP_RECENT);
 }
 
 void collect_everything(Thread *thread, const char *cause) {
-    Pause pause = {.thread = thread, .cause = cause};
-    safepoint_begin(thread);
-    run_full(&pause, SOFT_CLEAR_ALL);
-    resume(&pause);
+    collect_on_request((Pause){.thread = thread, .cause = cause}, COLLECT_FULL, SOFT_CLEAR_ALL);
 }
 
 static bool make_room(Pause *pause) {
@@ -212,7 +214,8 @@ void collect_for_stress(Thread *thread) {
     Heap former = heap;
     size_t gap = region_used(EDEN) ? gap_size((Object *)EDEN->base) : 0;
     bool full = count / options.collect_every % STRESS_FULL_PERIOD == 0;
-    run(&(Pause){.thread = thread, .cause = "Stress"}, full ? COLLECT_FULL : COLLECT_MINOR);
+    run(&(Pause){.thread = thread, .cause = "Stress"}, full ? COLLECT_FULL : COLLECT_MINOR,
+        SOFT_KEEP_RECENT);
     poison_eden(EDEN->base + gap, former.regions[SPACE_EDEN].top);
     poison(&heap.regions[former.survivor], former.regions[former.survivor].top);
     poison(OLD, former.regions[SPACE_OLD].top);

@@ -45,7 +45,7 @@ void heap_retire_buffer(Thread *thread);
 
 typedef enum Collection { COLLECT_MINOR, COLLECT_FULL } Collection;
 
-/* The cause is for logs, such as "System.gc()". */
+/* The cause is for logs, such as "System.gc()". Does nothing in a JNI critical region. */
 void heap_collect(Thread *thread, Collection kind, const char *cause);
 
 /* The number of collections so far. While it stays the same, no object has moved. */

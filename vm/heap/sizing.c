@@ -155,6 +155,17 @@ bool sizing_grow_old(size_t size) {
     return region_has_room(OLD, size);
 }
 
+bool sizing_stretch_old(Demand demand) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    size_t more = align_up(demand.size + demand.margin, GRANULE);
+    pthread_mutex_lock(&lock);
+    if (!demand_fits(demand) && heap_total_bytes() + more <= sizing.maximum) {
+        __atomic_store_n(&OLD->end, OLD->end + more, __ATOMIC_RELAXED);
+    }
+    pthread_mutex_unlock(&lock);
+    return demand_fits(demand);
+}
+
 bool sizing_expects_overflow(void) {
     size_t young = region_used(EDEN) + region_used(SURVIVOR);
     bool overflows = !region_has_room(OLD, SMALLER(expected_promotion, young));

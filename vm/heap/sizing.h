@@ -1,5 +1,6 @@
 /* How large each space is. Sizes follow from what survives, never from time, so a run repeats.
-   The capacities never add up to more than -Xmx. All changes happen at a safepoint. */
+   The capacities never add up to more than -Xmx. Changes happen at a safepoint, unless a function
+   says otherwise. */
 #pragma once
 
 #include "vm/heap/spaces.h"
@@ -53,5 +54,7 @@ bool sizing_expects_overflow(void);
 void sizing_after_minor(size_t survived, size_t promoted);
 /* Makes room in old for `size` more bytes if the heap stays comfortable. */
 bool sizing_grow_old(size_t size);
+/* Makes room in old, up to -Xmx, while the other threads run. */
+bool sizing_stretch_old(Demand demand);
 /* For after a full collection that leaves `live` bytes in old. */
 Capacities sizing_plan(size_t live, Demand demand);

@@ -25,6 +25,7 @@ Handle system_thread_group;
 Handle main_thread_group;
 Handle system_class_loader;
 Handle platform_class_loader;
+void (*vm_exit_hook)(int status);
 
 bool loader_is_permanent(const Loader *loader) {
     const Object *object = handle_get(loader->object);
@@ -158,5 +159,8 @@ void vm_shut_down(Thread *thread) {
 void vm_exit(Thread *thread, int status) {
     debug_on_vm_death(thread);
     safepoint_begin(thread);
+    if (vm_exit_hook) {
+        vm_exit_hook(status);
+    }
     exit(status);
 }

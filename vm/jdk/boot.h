@@ -11,6 +11,8 @@ Thread *vm_boot(void);
 void vm_shut_down(Thread *thread);
 /* Tells the debugger, stops all threads and ends the process. */
 _Noreturn void vm_exit(Thread *thread, int status);
+/* An embedding program's, called last by vm_exit; or NULL. */
+extern void (*vm_exit_hook)(int status);
 
 /* Global roots, NULL until the library has made them. */
 extern Handle system_thread_group;

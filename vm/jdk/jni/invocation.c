@@ -128,6 +128,9 @@ static bool parse_options(const JavaVMInitArgs *arguments) {
     AUTO_FREE const char **texts = allocate_zeroed((arguments->nOptions + 1) * sizeof *texts);
     for (jint i = 0; i < arguments->nOptions; i++) {
         texts[i] = arguments->options[i].optionString;
+        if (same_text(texts[i], "exit")) {
+            vm_exit_hook = arguments->options[i].extraInfo;
+        }
     }
     return options_parse(texts, arguments->nOptions, arguments->ignoreUnrecognized);
 }
