@@ -15,7 +15,7 @@ add_fuzzer(replies debugger 1 300 ${dump})
 
 add_fuzzer(classes vm 1 20000 ${CLASSES}/programs-classfiles/samples)
 target_link_options(fuzz-classes PRIVATE
-                    LINKER:--wrap=metaspace_allocate,--wrap=throw_new,--wrap=loader_load)
+                    LINKER:--wrap=metaspace_allocate_for,--wrap=throw_new,--wrap=loader_load)
 
 add_check(fuzz/code ${CMAKE_CURRENT_SOURCE_DIR}/code.sh 1 12 200)
 

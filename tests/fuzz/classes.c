@@ -15,12 +15,12 @@
 static Arena world; /* what one trial has loaded */
 static Class object_class;
 
-void *__wrap_metaspace_allocate(Class *class, size_t size);
+void *__wrap_metaspace_allocate_for(ConstantPool *version, size_t size);
 void __wrap_throw_new(Thread *thread, const char *class_name, const char *format, ...);
 Class *__wrap_loader_load(Thread *thread, Loader *loader, Symbol *name);
 
-void *__wrap_metaspace_allocate(Class *class, size_t size) {
-    return arena_allocate(&class->arena, size);
+void *__wrap_metaspace_allocate_for(ConstantPool *version, size_t size) {
+    return arena_allocate(&version->holder->arena, size);
 }
 
 void __wrap_throw_new(Thread *thread, UNUSED const char *class_name, UNUSED const char *format,
@@ -35,7 +35,7 @@ Class *__wrap_loader_load(Thread *thread, UNUSED Loader *loader, Symbol *name) {
         return NULL;
     }
     Class *class = ARENA_NEW(&world, Class);
-    *class = (Class){.name = name,
+    *class = (Class){.name = symbol_of(name->text),
                      .access = ACC_INTERFACE,
                      .super = &object_class,
                      .display = {&object_class},

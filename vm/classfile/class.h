@@ -62,7 +62,7 @@ struct Body {
     Probe *_Atomic *_Atomic probes;    /* vm/interp's; NULL until one is set */
     struct FrameMaps *_Atomic maps;    /* frame_map.c's */
     struct Compilations *compilations; /* vm/jit's */
-    Body *previous;                    /* the version that a hot swap replaced */
+    Body *previous;                    /* the newest replaced version that is still there */
 };
 
 /* How the interpreter enters a method. */
@@ -168,7 +168,7 @@ struct Class {
     Handle mirror; /* a class root */
 
     /* Parsed. */
-    Symbol *name; /* internal form; a hidden class's is "a/B.0x..." */
+    Symbol *name; /* internal form; a hidden class's, "a/B.0x...", and an array's are borrowed */
     ConstantPool *pool;
     Attributes attributes;
     Field *fields;                   /* in declaration order */
@@ -226,6 +226,11 @@ static inline bool class_is_primitive(const Class *class) {
 
 static inline bool method_is_static(const Method *method) {
     return method->access & ACC_STATIC;
+}
+
+/* It can override, and but for `final` be overridden. */
+static inline bool method_is_virtual(const Method *method) {
+    return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && method->name->text[0] != '<';
 }
 
 static inline bool field_is_static(const Field *field) {

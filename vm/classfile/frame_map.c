@@ -36,7 +36,7 @@ static const FlowRules kind_rules = {.step = kinds_step};
 
 static FlowState *keep_state(const Body *body, const FlowState *state) {
     size_t size = flow_used_size(body, state);
-    return memcpy(metaspace_allocate(body->method->holder, size), state, size);
+    return memcpy(metaspace_allocate_for(body_pool(body), size), state, size);
 }
 
 static const FlowState *keep_states(const Body *body, const FlowState *list) {
@@ -54,13 +54,12 @@ static struct FrameMaps *analyse(const Body *body) {
     Flow flow = {.rules = &kind_rules, .body = body, .arena = &arena};
     flow_run(&flow, kinds_at_entry(body, &arena));
 
-    Class *holder = body->method->holder;
-    struct FrameMaps *maps =
-        metaspace_allocate(holder, sizeof *maps + body->code_length * sizeof *maps->answers);
+    struct FrameMaps *maps = metaspace_allocate_for(
+        body_pool(body), sizeof *maps + body->code_length * sizeof *maps->answers);
     for (unsigned bci = 0; bci < body->code_length; bci++) {
         maps->block_count += flow.starts_block[bci];
     }
-    Block *block = maps->blocks = METASPACE_ARRAY(holder, Block, maps->block_count);
+    Block *block = maps->blocks = VERSION_ARRAY(body_pool(body), Block, maps->block_count);
     for (unsigned bci = 0; bci < body->code_length; bci++) {
         if (flow.starts_block[bci]) {
             *block++ = (Block){(uint16_t)bci, keep_states(body, flow.states[bci])};
@@ -114,7 +113,7 @@ static Kind common_kind(const FlowState *first, const FlowState *end, unsigned i
 
 static const FrameMap *make_map(const Body *body, const FlowState *first, const FlowState *end) {
     unsigned count = body->max_slots + first->depth;
-    FrameMap *map = metaspace_allocate(body->method->holder, sizeof(FrameMap) + count);
+    FrameMap *map = metaspace_allocate_for(body_pool(body), sizeof(FrameMap) + count);
     map->depth = first->depth;
     for (unsigned i = 0; i < count; i++) {
         Kind kind = common_kind(first, end, i);
@@ -134,10 +133,10 @@ static const Answer *make_answer(const Body *body, const struct FrameMaps *maps,
     if (!states) {
         return &unreachable;
     }
-    Answer *answer = METASPACE_ARRAY(body->method->holder, Answer, 1);
+    Answer *answer = VERSION_ARRAY(body_pool(body), Answer, 1);
     answer->merged = make_map(body, states, NULL);
     for (const FlowState *state = states; state && states->next; state = state->next) {
-        Variant *variant = METASPACE_ARRAY(body->method->holder, Variant, 1);
+        Variant *variant = VERSION_ARRAY(body_pool(body), Variant, 1);
         *variant = (Variant){answer->variants, keep_state(body, state),
                              make_map(body, state, state->next)};
         answer->variants = variant;

@@ -21,7 +21,7 @@ typedef struct FrameMap {
     Kind kinds[];   /* the body's max_slots slots, then the operands from the bottom */
 } FrameMap;
 
-/* The map lives as long as the class, and asking again is fast. NULL for unreachable code.
+/* The map lives as long as the body, and asking again is fast. NULL for unreachable code.
    In a subroutine the map depends on who called it, which the return addresses in the frame's
    `slots` and `operands` tell; with NULL for both, all callers are merged. */
 const FrameMap *frame_map_at(Body *body, unsigned bci, const Value *slots, const Value *operands);

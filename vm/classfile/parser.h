@@ -8,6 +8,7 @@ typedef struct ParseOptions {
     bool trusted;     /* a boot class: only its bounds are checked */
     bool privileged;  /* the VM's annotations count */
     bool lax_names;   /* a generated accessor or hidden class, whose names HotSpot lets pass */
+    bool mortal;      /* the class or version may be freed; then pool_release must be called */
     bool preview;     /* --enable-preview */
 } ParseOptions;
 

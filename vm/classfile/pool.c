@@ -6,12 +6,26 @@ static const uint8_t *entry_at(const ConstantPool *pool, unsigned index) {
 
 Symbol *pool_symbol(ConstantPool *pool, unsigned index) {
     Symbol *symbol = pool_resolved(pool, index);
-    if (!symbol) {
-        Bytes text = pool_text(pool, index);
-        symbol = symbol_intern((const char *)text.data, text.length);
+    if (symbol) {
+        return symbol;
+    }
+    Bytes text = pool_text(pool, index);
+    symbol = (pool->mortal ? symbol_borrow : symbol_intern)((const char *)text.data, text.length);
+    if (!pool->mortal) {
         atomic_store_explicit(&pool->resolved[index], symbol, memory_order_release);
+    } else if (atomic_exchange(&pool->resolved[index], symbol)) {
+        symbol_release(symbol);
     }
     return symbol;
+}
+
+void pool_release(ConstantPool *pool) {
+    table_free(&pool->failures);
+    for (unsigned index = 1; index < pool->count; index++) {
+        if (pool->tags[index] == CONSTANT_UTF8) {
+            symbol_release(pool_resolved(pool, index));
+        }
+    }
 }
 
 Symbol *pool_name(ConstantPool *pool, unsigned index) {

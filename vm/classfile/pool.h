@@ -4,6 +4,7 @@
 
 #include "protocol/bytecode/bytecode.h"
 #include "protocol/bytecode/class_format.h"
+#include "protocol/support/arena.h"
 #include "protocol/support/table.h"
 #include "vm/classfile/symbol.h"
 
@@ -49,7 +50,14 @@ struct ConstantPool {
     Table failures; /* index -> Handle of the LinkageError that resolving it gave */
     uint16_t bootstrap_count;
     uint32_t *bootstrap_offsets;
-    ConstantPool *previous; /* the version that a hot swap replaced */
+    bool mortal; /* it may be freed, so it only borrows its symbols */
+
+    /* For a version that a hot swap brought in; see vm/link/versions.h. */
+    uint32_t redefinition; /* the class's count of them at the time; 0 in its first version */
+    uint32_t found_in_search;
+    ConstantPool *previous; /* the one that it replaced, or an older one if that has been freed */
+    Arena arena;            /* holds the pool itself */
+    struct VersionRoot *_Atomic roots;
 };
 
 /* A field, method, dynamic constant or call site. */
@@ -98,5 +106,7 @@ Value pool_number(const ConstantPool *pool, unsigned index);
 MemberReference pool_member(ConstantPool *pool, unsigned index);
 HandleReference pool_handle(const ConstantPool *pool, unsigned index);
 Bootstrap pool_bootstrap(const ConstantPool *pool, unsigned bootstrap_index);
+/* Gives up what the pool holds outside its arena, even if parsing failed. */
+void pool_release(ConstantPool *pool);
 /* What ldc pushes for this entry. */
 Type pool_constant_type(ConstantPool *pool, unsigned index);

@@ -324,6 +324,10 @@ void debug_on_class_unloaded(Class *class) {
     }
 }
 
+void debug_on_version_freed(const ConstantPool *version) {
+    requests_forget_version(version);
+}
+
 static void report_unloads(Thread *thread) {
     while (unloaded.count) {
         debug_lock(thread);

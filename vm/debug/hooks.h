@@ -43,6 +43,8 @@ void debug_on_exception(Thread *thread);
 void debug_on_class_prepared(Thread *thread, Class *class);
 /* Always called, at a safepoint, before the class is freed. Must not block. */
 void debug_on_class_unloaded(Class *class);
+/* The same for a version that a hot swap has replaced, and that no frame runs. */
+void debug_on_version_freed(const ConstantPool *version);
 /* Always called, after a hot swap's safepoint. */
 void debug_on_class_redefined(Thread *thread, Class *class);
 void debug_on_thread_start(Thread *thread);

@@ -81,6 +81,14 @@ bool placed_passes(const Filter *filter, const Occurrence *occurrence, Match *ma
     return condition_holds(placed->expression, &seen, &match->failure);
 }
 
+void placed_forget_version(Filter *filter, const ConstantPool *version) {
+    for (PlacedCondition *placed = filter->places; placed; placed = placed->next) {
+        if (placed->method && placed->body && body_pool(placed->body) == version) {
+            placed->method = NULL;
+        }
+    }
+}
+
 void placed_forget_class(Filter *filter, const Class *class) {
     for (PlacedCondition *placed = filter->places; placed; placed = placed->next) {
         if (placed->expression) {

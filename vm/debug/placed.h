@@ -11,5 +11,6 @@ JdwpError placed_add(TargetCall *call, int32_t request, JdwpId thread, uint32_t 
 
 /* An occurrence at a place that has no condition yet passes, for the debugger to test. */
 bool placed_passes(const Filter *filter, const Occurrence *occurrence, Match *match);
-/* At a safepoint, before the class is freed. */
+/* At a safepoint, before the class or one version of it is freed. */
+void placed_forget_version(Filter *filter, const ConstantPool *version);
 void placed_forget_class(Filter *filter, const Class *class);

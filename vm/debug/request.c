@@ -342,6 +342,16 @@ static void forget_in_filter(Request *request, Filter *filter, const Class *clas
     }
 }
 
+void requests_forget_version(const ConstantPool *version) {
+    TABLE_EACH (entry, &requests) {
+        Request *request = entry->value;
+        sites_forget_version(request, version);
+        VECTOR_EACH (filter, &request->filters) {
+            placed_forget_version(filter, version);
+        }
+    }
+}
+
 void requests_forget_class(Class *class) {
     TABLE_EACH (entry, &requests) {
         Request *request = entry->value;

@@ -102,3 +102,4 @@ void requests_spread_to(Class *class);
 void requests_on_redefinition(Class *class);
 /* At a safepoint, before the class is freed. */
 void requests_forget_class(Class *class);
+void requests_forget_version(const ConstantPool *version);

@@ -210,16 +210,22 @@ void sites_commit(void) {
     }
 }
 
-void sites_forget_class(Request *request, const Class *class) {
+void sites_forget_version(Request *request, const ConstantPool *version) {
     for (size_t i = request->sites.count; i-- > 0;) {
         Site *site = request->sites.items[i];
-        if (site->body->method->holder == class) {
+        if (body_pool(site->body) == version) {
             VECTOR_SWAP_REMOVE(&request->sites, i);
             requests_exclude(&site->requests, request);
             if (!site->requests) {
                 requests_retire(site, site->watched);
             }
         }
+    }
+}
+
+void sites_forget_class(Request *request, const Class *class) {
+    for (const ConstantPool *version = class->pool; version; version = version->previous) {
+        sites_forget_version(request, version);
     }
     for (size_t i = request->natives.count; i-- > 0;) {
         if (request->natives.items[i]->holder == class) {

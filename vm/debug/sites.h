@@ -22,5 +22,6 @@ void sites_place_in_method(Request *request, Method *method);
 void sites_remove(Request *request);
 /* Makes compiled code obey the changes so far. Objects can move. */
 void sites_commit(void);
-/* At a safepoint, before the class is freed. */
+/* At a safepoint, before the class or one version of it is freed. */
+void sites_forget_version(Request *request, const ConstantPool *version);
 void sites_forget_class(Request *request, const Class *class);

@@ -81,11 +81,28 @@ void *metaspace_allocate(Class *class, size_t size) {
     return memory;
 }
 
-void metaspace_adopt(Class *class, Arena *arena) {
+void *metaspace_allocate_for(ConstantPool *version, size_t size) {
+    if (!version->redefinition) {
+        return metaspace_allocate(version->holder, size);
+    }
     pthread_mutex_lock(&lock);
-    arena_adopt(&class->arena, arena);
-    metaspace_charge(class);
+    size_t before = version->arena.reserved;
+    void *memory = arena_allocate(&version->arena, size);
+    used += version->arena.reserved - before;
     pthread_mutex_unlock(&lock);
+    return memory;
+}
+
+void metaspace_adopt(ConstantPool *version, Arena *arena) {
+    used += arena->reserved;
+    version->arena = *arena;
+    *arena = (Arena){0};
+}
+
+void metaspace_free_version(ConstantPool *version) {
+    pool_release(version);
+    AUTO_RELEASE Arena arena = version->arena;
+    used -= arena.reserved;
 }
 
 void metaspace_free_class(Class *class) {
@@ -95,8 +112,13 @@ void metaspace_free_class(Class *class) {
         FIELD(Class *, class_mirror(class), offsets.Class_class) = NULL;
     }
     roots_free_class(class);
-    for (ConstantPool *pool = class->pool; pool; pool = pool->previous) {
-        table_free(&pool->failures);
+    while (class->pool) {
+        ConstantPool *version = class->pool;
+        class->pool = version->previous;
+        metaspace_free_version(version);
+    }
+    if (class->hidden || class_is_array(class)) {
+        symbol_release(class->name);
     }
     arena_release(&class->arena);
     used -= slot->charged;

@@ -13,8 +13,11 @@ Class *metaspace_new_class(Thread *thread, size_t expected_bytes);
 void metaspace_charge(Class *class);
 /* Zeroed memory that dies with the class. Safe on any thread; never collects or fails. */
 void *metaspace_allocate(Class *class, size_t size);
-/* Likewise, hands all of an arena over to the class. */
-void metaspace_adopt(Class *class, Arena *arena);
+/* The same, but it dies with one version of the class. */
+void *metaspace_allocate_for(ConstantPool *version, size_t size);
+/* Hands a version that a hot swap brings in the arena that it was parsed into. */
+void metaspace_adopt(ConstantPool *version, Arena *arena);
+void metaspace_free_version(ConstantPool *version);
 /* Frees a class that was never listed, or that has been unloaded, with its roots. */
 void metaspace_free_class(Class *class);
 
@@ -43,3 +46,5 @@ static inline size_t metaspace_class_index(const Class *class) {
 
 #define METASPACE_ARRAY(class, Type, count) \
     ((Type *)metaspace_allocate(class, sizeof(Type) * (size_t)(count)))
+#define VERSION_ARRAY(version, Type, count) \
+    ((Type *)metaspace_allocate_for(version, sizeof(Type) * (size_t)(count)))

@@ -100,6 +100,22 @@ void roots_free_class(Class *class) {
     pthread_mutex_unlock(&lock);
 }
 
+void roots_free_one(Class *class, Handle root) {
+    uint32_t index = (uint32_t)(root - cells);
+    pthread_mutex_lock(&lock);
+    uint32_t before = class->first_root;
+    if (before == index) {
+        class->first_root = notes[index].next;
+    } else {
+        while (notes[before].next != index) {
+            before = notes[before].next;
+        }
+        notes[before].next = notes[index].next;
+    }
+    free_cell(index);
+    pthread_mutex_unlock(&lock);
+}
+
 unsigned roots_kind_of(const void *address) {
     size_t index = ((uintptr_t)address - (uintptr_t)cells) / sizeof *cells;
     return index < cell_count ? notes[index].kind : 0;

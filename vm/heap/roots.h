@@ -29,5 +29,6 @@ void roots_prune_young(void);
 bool roots_is_listed_young(Handle root);
 
 void roots_free_class(Class *class);
+void roots_free_one(Class *class, Handle root);
 /* The kind of a cell that is in use, and 0 for any other address. */
 unsigned roots_kind_of(const void *address);

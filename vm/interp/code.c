@@ -81,8 +81,8 @@ typedef struct Decoder {
 
 static Switch *decode_switch(const Decoder *decoder) {
     uint32_t count = decoder->bytecode.case_count;
-    Switch *table = metaspace_allocate(decoder->body->method->holder,
-                                       sizeof(Switch) + (count + 1) * sizeof(Case));
+    Switch *table = metaspace_allocate_for(body_pool(decoder->body),
+                                           sizeof(Switch) + (count + 1) * sizeof(Case));
     table->count = count;
     for (uint32_t i = 0; i < count; i++) {
         SwitchCase entry = bytecode_case(&decoder->bytecode, decoder->bci, i);
@@ -187,7 +187,7 @@ static Instruction *decode(Body *body) {
     }
     bool locks =
         body->method->access & ACC_SYNCHRONIZED && body->method->name != SYMBOL("<clinit>");
-    Instruction *first = METASPACE_ARRAY(body->method->holder, Instruction, locks + 1 + count);
+    Instruction *first = VERSION_ARRAY(body_pool(body), Instruction, locks + 1 + count);
     Instruction *enter = first + locks;
     *first = (Instruction){.handler = HANDLER_LOCK, .plain = HANDLER_LOCK};
     *enter = (Instruction){.plain = HANDLER_ENTER, .index = count};
@@ -242,7 +242,7 @@ void probe_set(Body *body, int32_t bci, Probe *probe) {
     pthread_mutex_lock(&lock);
     if (!body->probes) {
         body->probes =
-            METASPACE_ARRAY(body->method->holder, Probe * _Atomic, body->code_length - PROBE_ENTRY);
+            VERSION_ARRAY(body_pool(body), Probe * _Atomic, body->code_length - PROBE_ENTRY);
     }
     body->probes[bci - PROBE_ENTRY] = probe;
     if (body->instructions) {

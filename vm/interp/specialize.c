@@ -85,7 +85,7 @@ static Handler specialize_linked_call(Site *site) {
 
 static Handler specialize_dispatch(Site *site, Method *method) {
     bool interface = site->bytecode.opcode == OP_INVOKEINTERFACE;
-    CallSite *call = site->resolved.site = METASPACE_ARRAY(site->pool->holder, CallSite, 1);
+    CallSite *call = site->resolved.site = VERSION_ARRAY(site->pool, CallSite, 1);
     call->method = method;
     call->interface =
         interface ? pool_resolved(site->pool, pool_member(site->pool, site->bytecode.index).owner)

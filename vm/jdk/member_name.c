@@ -6,6 +6,7 @@
 #include "vm/jdk/reflection.h"
 #include "vm/jit/jit.h"
 #include "vm/link/access.h"
+#include "vm/link/constraints.h"
 #include "vm/link/link.h"
 #include "vm/link/names.h"
 #include "vm/link/resolve.h"
@@ -133,10 +134,10 @@ typedef struct Query {
     ReferenceKind kind;
 } Query;
 
-/* Of a MethodType, a Class, or a String that already is one. */
+/* Of a MethodType, a Class, or a String that already is one; borrowed. */
 static Symbol *descriptor_of(const Object *type) {
     if (object_class(type) == known.String) {
-        return string_symbol(type);
+        return string_borrow_symbol(type);
     }
     AUTO_BUFFER Buffer text = {0};
     if (object_class(type) == known.MethodType) {
@@ -149,7 +150,7 @@ static Symbol *descriptor_of(const Object *type) {
         type = object_get(type, offsets.MethodType_rtype);
     }
     class_append_descriptor(&text, mirror_class(type));
-    return symbol_intern(text.bytes, text.length);
+    return symbol_borrow(text.bytes, text.length);
 }
 
 /* The library checks access to a field itself. */
@@ -192,12 +193,15 @@ static void resolve_method_name(Thread *thread, Handle name, const Query *query)
 
 static void resolve_name(Thread *thread, Handle name, Class *caller, int32_t lookup_mode) {
     Class *owner = mirror_class(object_get(*name, offsets.MemberName_clazz));
+    AUTO_SYMBOL Symbol *simple_name =
+        string_borrow_symbol(object_get(*name, offsets.MemberName_name));
+    AUTO_SYMBOL Symbol *descriptor = descriptor_of(object_get(*name, offsets.MemberName_type));
     Query query = {
         .caller = caller,
         .constrained = caller && !(lookup_mode & LOOKUP_UNCONDITIONAL),
         .owner = class_is_array(owner) ? known.Object : owner,
-        .name = string_symbol(object_get(*name, offsets.MemberName_name)),
-        .descriptor = descriptor_of(object_get(*name, offsets.MemberName_type)),
+        .name = simple_name,
+        .descriptor = descriptor,
         .kind = kind_of(*name),
     };
     if (class_is_primitive(owner) || query.name == SYMBOL("<clinit>") ||

@@ -27,6 +27,10 @@ void jit_on_call_site_changed(UNUSED Thread *thread, UNUSED Handle call_site) {
 void jit_on_class_unloaded(UNUSED Class *class) {
 }
 
+bool jit_visit_bodies(UNUSED void (*visit)(const Body *body)) {
+    return true;
+}
+
 void jit_invalidate_body(UNUSED Body *body) {
 }
 

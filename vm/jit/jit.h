@@ -40,6 +40,10 @@ void jit_on_class_unloaded(Class *class);
  */
 void jit_before_full_collection(void);
 
+/* At a safepoint: visits each body that code or a request for it names. False, with nothing
+   visited, while a compilation is under way. */
+bool jit_visit_bodies(void (*visit)(const Body *body));
+
 /* Dooms all code that contains the body, inlined or as an intrinsic. Does not collect. */
 void jit_invalidate_body(Body *body);
 /* Dooms the code that may hide a raw write or a native method from a debugger. Does not collect. */

@@ -1,5 +1,6 @@
 #include "vm/jit/queue.h"
 
+#include "vm/jit/jit.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/services.h"
 #include "vm/jit/settings.h"
@@ -137,6 +138,29 @@ void queue_count_trap(Code *code) {
     } else if (!compilations->bailed) {
         queue_add((Request){code->body, -1, 0, 1});
     }
+}
+
+static void visit_bodies_of(const Code *code, void (*visit)(const Body *body)) {
+    for (uint32_t i = 0; i < code->assumption_count; i++) {
+        if (code->assumptions[i].kind == ASSUME_BODY) {
+            visit(code->assumptions[i].subject);
+        }
+    }
+}
+
+bool jit_visit_bodies(void (*visit)(const Body *body)) {
+    pthread_mutex_lock(&code_lock);
+    bool idle = !queue.busy;
+    if (idle) {
+        VECTOR_EACH (request, &queue.requests) {
+            visit(request->body);
+        }
+        VECTOR_EACH (code, &all_code) {
+            visit_bodies_of(*code, visit);
+        }
+    }
+    pthread_mutex_unlock(&code_lock);
+    return idle;
 }
 
 void queue_forget_class(const Class *class) {

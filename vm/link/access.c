@@ -7,6 +7,7 @@
 #include "vm/link/module.h"
 #include "vm/link/names.h"
 #include "vm/link/resolve.h"
+#include "vm/link/versions.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
@@ -93,6 +94,7 @@ bool access_check_class(Thread *thread, Class *from, Class *class) {
 
 /* The class that NestHost names, or the class itself without one; NULL if that fails to load. */
 static Class *claimed_host(Thread *thread, Class *class) {
+    KEEP_VERSIONS;
     Bytes attribute = attribute_find(class->attributes, "NestHost");
     if (!attribute.data || class->hidden) {
         return class;
@@ -290,22 +292,18 @@ static bool check_superinterface(Thread *thread, Arena *arena, Class *class, Cla
     return false;
 }
 
-static bool is_virtual(const Method *method) {
-    return !(method->access & (ACC_PRIVATE | ACC_STATIC)) && method->name->text[0] != '<';
-}
-
 /* Final methods are few, so the search starts from them. */
 static const Method *overridden_final_method(const Class *class) {
     for (const Class *super = class->super; super; super = super->super) {
         for (unsigned i = 0; i < super->method_count; i++) {
             const Method *final = super->methods[i];
-            if (!(final->access & ACC_FINAL) || !is_virtual(final) ||
+            if (!(final->access & ACC_FINAL) || !method_is_virtual(final) ||
                 !(final->access & (ACC_PUBLIC | ACC_PROTECTED) ||
                   super->package == class->package)) {
                 continue;
             }
             const Method *own = class_declared_method(class, final->name, final->descriptor);
-            if (own && is_virtual(own)) {
+            if (own && method_is_virtual(own)) {
                 return final;
             }
         }
@@ -323,7 +321,7 @@ bool access_check_supertypes(Thread *thread, Class *class) {
             return false;
         }
     }
-    const Method *final = class->loader == &boot_loader ? NULL : overridden_final_method(class);
+    const Method *final = overridden_final_method(class);
     if (final) {
         throw_new(thread, INCOMPATIBLE_CHANGE, "class %s overrides final method %s.%s%s",
                   class_name(&arena, class), class_name(&arena, final->holder), final->name->text,

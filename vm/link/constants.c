@@ -1,5 +1,4 @@
 /* Resolution of loadable constants and of call sites. */
-#include "vm/heap/heap.h"
 #include "vm/heap/metaspace.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/linkage.h"
@@ -7,6 +6,7 @@
 #include "vm/link/failures.h"
 #include "vm/link/loader.h"
 #include "vm/link/resolve.h"
+#include "vm/link/versions.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -133,7 +133,7 @@ Handle resolve_constant(Thread *thread, ConstantPool *pool, unsigned index) {
         failure_remember(thread, pool, index);
         return NULL;
     }
-    Handle root = heap_new_class_root(pool->holder, constant);
+    Handle root = version_new_root(pool, constant);
     return atomic_compare_exchange_strong(&pool->resolved[index], &winner, root) ? root : winner;
 }
 
@@ -153,20 +153,19 @@ static Object *link_adapter(Thread *thread, ConstantPool *pool, unsigned index,
 
 LinkedCall *resolve_linked_call(Thread *thread, ConstantPool *pool, unsigned index) {
     HANDLE_SCOPE(thread);
-    Class *holder = pool->holder;
     Handle appendix_box = handle_new(thread, array_new_of(thread, known.Object, 1));
     Object *adapter = appendix_box ? link_adapter(thread, pool, index, appendix_box) : NULL;
     if (!adapter && !exception_is(thread, "java/lang/LinkageError")) {
         return NULL;
     }
-    LinkedCall *call = METASPACE_ARRAY(holder, LinkedCall, 1);
+    LinkedCall *call = VERSION_ARRAY(pool, LinkedCall, 1);
     if (adapter) {
         call->adapter = member_name_target(adapter);
-        heap_new_class_root(holder, class_mirror(call->adapter->holder));
+        version_new_root(pool, class_mirror(call->adapter->holder));
         Object *appendix = array_get(*appendix_box, 0);
-        call->appendix = appendix ? heap_new_class_root(holder, appendix) : NULL;
+        call->appendix = appendix ? version_new_root(pool, appendix) : NULL;
     } else {
-        call->failure = heap_new_class_root(holder, thread->exception);
+        call->failure = version_new_root(pool, thread->exception);
     }
     return call;
 }

@@ -1,7 +1,7 @@
-/* Loader constraints (JVMS 5.3.4): sets of loaders that must agree on what a name means. */
+#include "vm/link/constraints.h"
+
 #include <string.h>
 
-#include "vm/link/access.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/names.h"
@@ -12,7 +12,8 @@
 /* A loader is in at most one constraint for a name. */
 typedef struct Constraint {
     struct Constraint *next; /* for the same name */
-    Class *class;            /* NULL until one of the loaders has a class of this name */
+    Symbol *name;
+    Class *class; /* NULL until one of the loaders has a class of this name */
     VECTOR(const Loader *) loaders;
 } Constraint;
 
@@ -30,7 +31,7 @@ static Constraint *find_constraint(const Symbol *name, const Loader *loader) {
     return NULL;
 }
 
-/* An emptied constraint stays in its list, to be used again. */
+/* An emptied constraint stays in its list until the next unloading, and may be used again. */
 static Constraint *empty_constraint(const Symbol *name) {
     Constraint *first = table_get(&constraints, (uintptr_t)name);
     for (Constraint *constraint = first; constraint; constraint = constraint->next) {
@@ -39,7 +40,7 @@ static Constraint *empty_constraint(const Symbol *name) {
         }
     }
     Constraint *constraint = allocate_zeroed(sizeof *constraint);
-    constraint->next = first;
+    *constraint = (Constraint){.next = first, .name = symbol_keep(name)};
     table_put(&constraints, (uintptr_t)name, constraint);
     return constraint;
 }
@@ -84,14 +85,14 @@ static const char *next_open_name(const char *rest) {
     return rest;
 }
 
-/* The first class in the descriptor on which the two classes' loaders disagree, or NULL. */
-static const Symbol *disputed_name(const Symbol *descriptor, const Class *first,
-                                   const Class *second) {
+/* The first class in the descriptor on which the two classes' loaders disagree, borrowed; or NULL.
+ */
+static Symbol *disputed_name(const Symbol *descriptor, const Class *first, const Class *second) {
     if (first->loader == second->loader) {
         return NULL;
     }
     for (const char *next = descriptor->text; (next = next_open_name(next));) {
-        const Symbol *name = symbol_intern(next, strcspn(next, ";"));
+        Symbol *name = symbol_borrow(next, strcspn(next, ";"));
         pthread_mutex_lock(&loaders_lock);
         bool agreed = constrain(name, first->loader, second->loader);
         pthread_mutex_unlock(&loaders_lock);
@@ -99,6 +100,7 @@ static const Symbol *disputed_name(const Symbol *descriptor, const Class *first,
             return name;
         }
         next += name->length;
+        symbol_release(name);
     }
     return NULL;
 }
@@ -110,7 +112,7 @@ static const char *both_places(Arena *arena, const Class *first, const Class *se
 
 bool constraints_check_field(Thread *thread, Class *from, Field *field) {
     Class *holder = field->holder;
-    const Symbol *disputed = disputed_name(field->descriptor, from, holder);
+    AUTO_SYMBOL Symbol *disputed = disputed_name(field->descriptor, from, holder);
     if (disputed) {
         AUTO_RELEASE Arena arena = {0};
         const char *type = dotted_name(
@@ -128,7 +130,7 @@ bool constraints_check_field(Thread *thread, Class *from, Field *field) {
 
 bool constraints_check_method(Thread *thread, Class *from, Method *method) {
     Class *holder = method->holder;
-    const Symbol *disputed = disputed_name(method->descriptor, from, holder);
+    AUTO_SYMBOL Symbol *disputed = disputed_name(method->descriptor, from, holder);
     if (disputed) {
         AUTO_RELEASE Arena arena = {0};
         throw_new(
@@ -147,7 +149,7 @@ bool constraints_check_method(Thread *thread, Class *from, Method *method) {
 bool constraints_check_override(Thread *thread, Class *class, Method *method, Method *overridden) {
     Class *holder = method->holder;
     Class *super = overridden->holder;
-    const Symbol *disputed = disputed_name(method->descriptor, holder, super);
+    AUTO_SYMBOL Symbol *disputed = disputed_name(method->descriptor, holder, super);
     if (!disputed) {
         return true;
     }
@@ -229,29 +231,34 @@ char *constraints_admit(Loader *loader, Class *class) {
                          class_place_with_parent(&arena, agreed));
 }
 
-static void forget_loader(Constraint *constraint, const Loader *loader) {
+/* False when nothing is left to agree on. */
+static bool forget_dead(Constraint *constraint) {
     for (size_t i = constraint->loaders.count; i--;) {
-        if (constraint->loaders.items[i] == loader) {
+        if (loader_is_dead(constraint->loaders.items[i])) {
             VECTOR_SWAP_REMOVE(&constraint->loaders, i);
         }
     }
-    if (constraint->loaders.count < 2) {
-        VECTOR_FREE(&constraint->loaders);
+    if (constraint->class && !constraint->class->marked) {
+        constraint->class = NULL;
     }
+    return constraint->loaders.count > 1;
 }
 
-void constraints_forget(const Loader *loader, const Class *class) {
-    Constraint *named = class ? table_get(&constraints, (uintptr_t) class->name) : NULL;
-    for (; named; named = named->next) {
-        if (named->class == class) {
-            named->class = NULL;
-        }
-    }
-    if (loader) {
-        TABLE_EACH (entry, &constraints) {
-            for (Constraint *each = entry->value; each; each = each->next) {
-                forget_loader(each, loader);
+void constraints_forget_dead(void) {
+    Table kept = {0};
+    TABLE_EACH (entry, &constraints) {
+        for (Constraint *next = entry->value, *constraint; (constraint = next);) {
+            next = constraint->next;
+            if (forget_dead(constraint)) {
+                constraint->next = table_get(&kept, entry->key);
+                table_put(&kept, entry->key, constraint);
+            } else {
+                symbol_release(constraint->name);
+                VECTOR_FREE(&constraint->loaders);
+                free(constraint);
             }
         }
     }
+    table_free(&constraints);
+    constraints = kept;
 }

@@ -40,6 +40,8 @@ static bool parse(Thread *thread, Class *class, const Definition *definition, By
         .trusted = class->loader == &boot_loader && !options.verify_boot_classes,
         .privileged = definition->privileged || loader_is_privileged(class->loader),
         .lax_names = accessor || (definition->hidden && definition->privileged),
+        .mortal =
+            (definition->hidden && !definition->strong) || !loader_is_permanent(class->loader),
         .preview = options.enable_preview,
     };
     class->trusted = parse_options.trusted || accessor || !options.verify_classes;
@@ -72,7 +74,7 @@ static bool check_name(Thread *thread, const Class *class, const Definition *def
 static void hide(Class *class, const Definition *definition) {
     const Symbol *base = definition->name ? definition->name : class->name;
     AUTO_FREE char *name = format_string("%s.0x%016" PRIxPTR, base->text, (uintptr_t) class);
-    class->name = symbol_of(name);
+    class->name = symbol_borrow(name, strlen(name));
     class->hidden = true;
     class->weakly_held = !definition->strong;
     class->nest_host = definition->nest_host;

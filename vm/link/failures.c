@@ -1,8 +1,8 @@
 #include "vm/link/failures.h"
 
-#include "vm/heap/heap.h"
 #include "vm/jdk/known.h"
 #include "vm/link/loader.h"
+#include "vm/link/versions.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
@@ -33,7 +33,7 @@ bool failure_rethrow(Thread *thread, ConstantPool *pool, unsigned index) {
 void failure_remember(Thread *thread, ConstantPool *pool, unsigned index) {
     pthread_mutex_lock(&lock);
     if (exception_is(thread, "java/lang/LinkageError") && !table_get(&pool->failures, index)) {
-        table_put(&pool->failures, index, heap_new_class_root(pool->holder, thread->exception));
+        table_put(&pool->failures, index, version_new_root(pool, thread->exception));
     }
     pthread_mutex_unlock(&lock);
 }

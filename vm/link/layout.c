@@ -5,7 +5,7 @@
 #include "protocol/support/vector.h"
 #include "vm/heap/metaspace.h"
 #include "vm/jdk/known.h"
-#include "vm/link/access.h"
+#include "vm/link/constraints.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 
@@ -134,10 +134,6 @@ void layout_statics(Class *class) {
 
 /* ---- Supertypes ---- */
 
-static bool can_be_overridden(const Method *method) {
-    return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && method->name->text[0] != '<';
-}
-
 static size_t count_interfaces(const Class *class) {
     size_t count = 0;
     while (class && class->itables[count].interface) {
@@ -193,7 +189,7 @@ void layout_supertypes(Class *class) {
     list_interfaces(class);
     for (int32_t i = 0; i < class->method_count; i++) {
         class->methods[i]->table_index =
-            class_is_interface(class) && can_be_overridden(class->methods[i]) ? i : NOT_IN_TABLE;
+            class_is_interface(class) && method_is_virtual(class->methods[i]) ? i : NOT_IN_TABLE;
     }
 }
 
@@ -204,11 +200,11 @@ static Method *override_of(const Class *class, const Method *inherited) {
     Method *method = class_declared_method(class, inherited->name, inherited->descriptor);
     bool visible = inherited->access & (ACC_PUBLIC | ACC_PROTECTED) ||
                    inherited->holder->package == class->package;
-    return method && visible && can_be_overridden(method) ? method : NULL;
+    return method && visible && method_is_virtual(method) ? method : NULL;
 }
 
 static bool needs_slot(const Method *method) {
-    return can_be_overridden(method) && !((method->access | method->holder->access) & ACC_FINAL);
+    return method_is_virtual(method) && !((method->access | method->holder->access) & ACC_FINAL);
 }
 
 static bool inherit_slot(Thread *thread, Class *class, uint32_t slot) {

@@ -5,8 +5,8 @@
 
 #include "vm/heap/heap.h"
 #include "vm/jdk/known.h"
-#include "vm/link/access.h"
 #include "vm/link/boot_path.h"
+#include "vm/link/constraints.h"
 #include "vm/link/define.h"
 #include "vm/link/module.h"
 #include "vm/link/names.h"
@@ -36,11 +36,17 @@ Loader *loader_of(Object *object) {
     return *field;
 }
 
+static bool is_of_class(const Loader *loader, const Class *class) {
+    const Object *object = handle_get(loader->object);
+    return object && object_class(object) == class;
+}
+
 bool loader_is_privileged(const Loader *loader) {
-    if (loader == &boot_loader) {
-        return true;
-    }
-    return *loader->object && object_class(*loader->object) == known.PlatformClassLoader;
+    return loader == &boot_loader || is_of_class(loader, known.PlatformClassLoader);
+}
+
+bool loader_is_permanent(const Loader *loader) {
+    return loader_is_privileged(loader) || is_of_class(loader, known.AppClassLoader);
 }
 
 void loader_register(Class *class) {
@@ -83,11 +89,12 @@ Class *loader_record(Thread *thread, Loader *loader, Class *class, bool defining
     return earlier ? earlier : class;
 }
 
-/* The name of an array descriptor's element class; NULL for a primitive or malformed one. */
+/* The name of an array descriptor's element class, borrowed; NULL for a primitive or malformed one.
+ */
 static Symbol *element_class_name(const char *element) {
     size_t length = strlen(element);
     return *element == 'L' && length > 2 && element[1] != '[' && element[length - 1] == ';'
-               ? symbol_intern(element + 1, length - 2)
+               ? symbol_borrow(element + 1, length - 2)
                : NULL;
 }
 
@@ -104,7 +111,7 @@ Class *loader_find(Loader *loader, const Symbol *name) {
         pthread_mutex_unlock(&loaders_lock);
         return class;
     }
-    const Symbol *element = element_class_name(name->text + dimensions);
+    AUTO_SYMBOL Symbol *element = element_class_name(name->text + dimensions);
     Class *class =
         element ? loader_find(loader, element) : primitive_element(name->text + dimensions);
     while (class && dimensions--) {
@@ -118,7 +125,7 @@ static Class *load_array(Thread *thread, Loader *loader, const Symbol *name) {
     if (dimensions > UINT8_MAX) {
         return NULL;
     }
-    Symbol *element = element_class_name(name->text + dimensions);
+    AUTO_SYMBOL Symbol *element = element_class_name(name->text + dimensions);
     Class *class = element ? loader_try_load(thread, loader, element)
                            : primitive_element(name->text + dimensions);
     while (class && dimensions--) {
@@ -167,7 +174,7 @@ static Class *ask_loader(Thread *thread, Loader *loader, Symbol *name) {
 }
 
 Loader *loader_effective(Loader *loader) {
-    if (loader->object && object_class(*loader->object) == known.DelegatingClassLoader) {
+    if (is_of_class(loader, known.DelegatingClassLoader)) {
         return loader_of(object_get(*loader->object, offsets.ClassLoader_parent));
     }
     return loader;
@@ -209,7 +216,7 @@ Class *loader_load_descriptor(Thread *thread, Loader *loader, const char *descri
         return primitive_classes[type];
     }
     size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
-    return loader_load(thread, loader,
-                       *descriptor == 'L' ? symbol_intern(descriptor + 1, length - 2)
-                                          : symbol_intern(descriptor, length));
+    AUTO_SYMBOL Symbol *name = *descriptor == 'L' ? symbol_borrow(descriptor + 1, length - 2)
+                                                  : symbol_borrow(descriptor, length);
+    return loader_load(thread, loader, name);
 }

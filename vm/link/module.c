@@ -23,7 +23,7 @@ static void unlock(pthread_mutex_t **mutex) {
 
 static Module *new_module(Loader *loader, Symbol *name, Object *object) {
     Module *module = allocate_zeroed(sizeof *module);
-    module->name = name;
+    module->name = symbol_keep(name);
     module->loader = loader;
     module->object = heap_new_weak(object);
     if (name) {
@@ -66,16 +66,17 @@ static Package *find_package(const Loader *loader, const Symbol *name) {
 
 static Package *new_package(Module *module, Symbol *name) {
     Package *package = allocate_zeroed(sizeof *package);
-    package->name = name;
+    package->name = symbol_keep(name);
     package->module = module;
     VECTOR_PUSH(&module->packages, package);
     table_put(&module->loader->packages, (uintptr_t)name, package);
     return package;
 }
 
+/* Borrowed. */
 static Symbol *package_name_of(const Symbol *class_name) {
     const char *slash = strrchr(class_name->text, '/');
-    return symbol_intern(class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
+    return symbol_borrow(class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
 }
 
 Package *package_find(Loader *loader, const Symbol *name) {
@@ -84,7 +85,7 @@ Package *package_find(Loader *loader, const Symbol *name) {
 }
 
 Package *package_for_class(Loader *loader, const Symbol *class_name) {
-    Symbol *name = package_name_of(class_name);
+    AUTO_SYMBOL Symbol *name = package_name_of(class_name);
     LOCK_MODULES;
     Package *package = find_package(loader, name);
     if (!package) {
@@ -92,13 +93,13 @@ Package *package_for_class(Loader *loader, const Symbol *class_name) {
         package = new_package(early ? base_module() : unnamed_module(loader), name);
     }
     if (!package->first_class) {
-        package->first_class = class_name;
+        package->first_class = symbol_keep(class_name);
     }
     return package;
 }
 
 const char *boot_module_of(const Symbol *class_name) {
-    Symbol *name = package_name_of(class_name);
+    AUTO_SYMBOL Symbol *name = package_name_of(class_name);
     LOCK_MODULES;
     if (!java_base_defined) {
         return base_module()->name->text;
@@ -160,8 +161,8 @@ Module *module_define(const ModuleDefinition *definition, Buffer *conflict) {
     } else {
         module = new_module(definition->loader, definition->name, NULL);
     }
-    module->version = definition->version;
-    module->location = definition->location;
+    module->version = symbol_keep(definition->version);
+    module->location = symbol_keep(definition->location);
     module->open = definition->open;
     VECTOR_EACH (name, &definition->packages) {
         if (!find_package(module->loader, *name)) {
@@ -236,8 +237,13 @@ static void free_module(Module *module) {
     }
     VECTOR_EACH (package, &module->packages) {
         table_free(&(*package)->exported_to);
+        symbol_release((*package)->name);
+        symbol_release((*package)->first_class);
         free(*package);
     }
+    symbol_release(module->name);
+    symbol_release(module->version);
+    symbol_release(module->location);
     VECTOR_FREE(&module->packages);
     table_free(&module->reads);
     heap_delete_root(module->object);

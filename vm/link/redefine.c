@@ -12,6 +12,7 @@
 #include "vm/link/loader.h"
 #include "vm/link/names.h"
 #include "vm/link/verify.h"
+#include "vm/link/versions.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
@@ -20,7 +21,7 @@
 /* One class's part in a swap. */
 typedef struct Swap {
     Class *class;
-    Class version; /* only parsed; the class takes over its arena */
+    Class version; /* only parsed; its pool takes over its arena */
     Buffer *reason;
 } Swap;
 
@@ -173,6 +174,7 @@ static RedefineResult compare(Swap *swap) {
 static RedefineResult parse(Swap *swap, Bytes file) {
     ParseOptions parse_options = {.name = swap->class->name->text,
                                   .privileged = loader_is_privileged(swap->class->loader),
+                                  .mortal = true,
                                   .preview = options.enable_preview};
     ParseFailure failure;
     file.data = arena_copy(&swap->version.arena, file.data, file.length);
@@ -215,6 +217,7 @@ static RedefineResult prepare(Thread *thread, Swap *swap, Bytes file) {
 
 static void replace_code(Method *method, Method *new) {
     method->attributes = new->attributes;
+    method->descriptor_index = new->descriptor_index;
     method->traits = new->traits;
     if (new->body) {
         jit_invalidate_body(method->body);
@@ -225,28 +228,48 @@ static void replace_code(Method *method, Method *new) {
     }
 }
 
+/* It outlives the version that brought it, and so do its name and descriptor. */
+static Method *lasting_copy(Class *class, const Method *parsed) {
+    Method *method = memcpy(METASPACE_ARRAY(class, Method, 1), parsed, sizeof *method);
+    method->holder = class;
+    method->name = symbol_of(parsed->name->text);
+    method->descriptor = symbol_of(parsed->descriptor->text);
+    method->table_index = NOT_IN_TABLE;
+    if (method->body) {
+        method->body->method = method;
+    }
+    return method;
+}
+
 /* The old array stays as it was, for a thread that has stopped part of the way through it. */
-static void install_methods(Class *class, const Class *version) {
-    Method **methods =
-        METASPACE_ARRAY(class, Method *, class->method_count + version->method_count);
+static void append_methods(Class *class, Method *const *added, size_t count) {
+    Method **methods = METASPACE_ARRAY(class, Method *, class->method_count + count);
     memcpy(methods, class->methods, class->method_count * sizeof *methods);
+    memcpy(methods + class->method_count, added, count * sizeof *methods);
     class->methods = methods;
+    class->method_count += count;
     class->method_table = NULL;
+}
+
+static void install_methods(Class *class, const Class *version) {
+    VECTOR(Method *) added = {0};
     for (unsigned i = 0; i < version->method_count; i++) {
         Method *new = version->methods[i];
         Method *old = class_declared_method(class, new->name, new->descriptor);
         if (old) {
             replace_code(old, new);
         } else {
-            new->holder = class;
-            new->table_index = NOT_IN_TABLE;
-            methods[class->method_count++] = new;
+            VECTOR_PUSH(&added, lasting_copy(class, new));
         }
     }
+    if (added.count) {
+        append_methods(class, added.items, added.count);
+    }
+    VECTOR_FREE(&added);
 }
 
 static void install(Class *class, Class *version) {
-    metaspace_adopt(class, &version->arena);
+    version->pool->redefinition = ++class->redefinitions;
     version->pool->holder = class;
     version->pool->previous = class->pool;
     version->pool->resolved[version->pool->this_class] = class;
@@ -261,7 +284,8 @@ static void install(Class *class, Class *version) {
         class->fields[i].constant_value = version->fields[i].constant_value;
     }
     install_methods(class, version);
-    class->redefinitions++;
+    metaspace_adopt(version->pool, &version->arena);
+    version->pool = NULL;
 }
 
 /* Reflection's caches, which hold inherited members too, are good for one value of this count. */
@@ -304,6 +328,9 @@ RedefineResult redefine_classes(Thread *thread, const Redefinition *redefinition
         install_all(thread, swaps, count);
     }
     for (size_t i = 0; i < count; i++) {
+        if (swaps[i].version.pool) {
+            pool_release(swaps[i].version.pool);
+        }
         arena_release(&swaps[i].version.arena);
     }
     return result;

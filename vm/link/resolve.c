@@ -7,6 +7,7 @@
 #include "vm/jdk/known.h"
 #include "vm/jdk/package_access.h"
 #include "vm/link/access.h"
+#include "vm/link/constraints.h"
 #include "vm/link/failures.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -135,7 +136,7 @@ static Method *specialize(const Method *declared, Symbol *descriptor) {
     if (!method) {
         method = memcpy(METASPACE_ARRAY(declared->holder, Method, 1), declared, sizeof *method);
         method->entry = plumbing_entry(declared->name);
-        method->descriptor = descriptor;
+        method->descriptor = symbol_keep(descriptor);
         method->result = type_of_letter(*descriptor_result(descriptor->text));
         method->argument_slots =
             descriptor_argument_slots(descriptor->text) + !method_is_static(declared);

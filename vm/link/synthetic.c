@@ -22,7 +22,7 @@ static void describe_array(Class *array, Class *component) {
     AUTO_BUFFER Buffer name = {0};
     buffer_append_byte(&name, '[');
     class_append_descriptor(&name, component);
-    array->name = symbol_intern(name.bytes, name.length);
+    array->name = symbol_borrow(name.bytes, name.length);
     array->component = component;
     array->dimensions = component->dimensions + 1;
     array->type = TYPE_REFERENCE;

@@ -7,7 +7,7 @@
 #include "vm/interp/profile.h"
 #include "vm/jdk/agents/agents.h"
 #include "vm/jit/jit.h"
-#include "vm/link/access.h"
+#include "vm/link/constraints.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
 #include "vm/link/names.h"
@@ -44,19 +44,17 @@ static void forget_class(Class *class) {
     debug_on_class_unloaded(class);
     jit_on_class_unloaded(class);
     agents_forget_class(class);
-    constraints_forget(NULL, class);
     unloaded_class_count += !class_is_array(class);
 }
 
 static void free_dead_loaders(void) {
     for (Loader **link = &boot_loader.next; *link;) {
         Loader *loader = *link;
-        if (*loader->object) {
+        if (!loader_is_dead(loader)) {
             link = &loader->next;
             continue;
         }
         *link = loader->next;
-        constraints_forget(loader, NULL);
         modules_forget_loader(loader);
         heap_delete_root(loader->object);
         table_free(&loader->classes);
@@ -80,6 +78,7 @@ void unload_unmarked_classes(void) {
     VECTOR_EACH (class, &dead) {
         forget_class(*class);
     }
+    constraints_forget_dead();
     free_dead_loaders();
     VECTOR_EACH (class, &dead) {
         metaspace_free_class(*class);

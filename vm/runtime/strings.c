@@ -96,6 +96,11 @@ Symbol *string_symbol(const Object *string) {
     return symbol_of(text);
 }
 
+Symbol *string_borrow_symbol(const Object *string) {
+    AUTO_FREE char *text = string_text(string);
+    return text ? symbol_borrow(text, strlen(text)) : NULL;
+}
+
 /* ---- Interning ---- */
 
 typedef struct Interned {

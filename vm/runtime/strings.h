@@ -19,3 +19,5 @@ void string_append(Buffer *out, const Object *string, Utf8Form form);
 /* Modified UTF-8 for the caller to free; NULL for null. */
 char *string_text(const Object *string);
 Symbol *string_symbol(const Object *string);
+/* The same, for the caller to release. NULL for null. */
+Symbol *string_borrow_symbol(const Object *string);

@@ -144,6 +144,7 @@ bool class_parse(Class *class, Bytes file, const ParseOptions *options, ParseFai
     class->pool = ARENA_NEW(&class->arena, ConstantPool);
     class->pool->holder = class;
     class->pool->file = file;
+    class->pool->mortal = options->mortal;
     Parser parser = {.next = file.data,
                      .end = file.data + file.length,
                      .class = class,

@@ -74,7 +74,8 @@ static Class *declared_class(const Class *holder, const char *descriptor) {
     }
     const char *name = descriptor + 1;
     Loader *loader = strncmp(name, "java/", strlen("java/")) ? holder->loader : &boot_loader;
-    Class *class = loader_find(loader, symbol_intern(name, strcspn(name, ";")));
+    AUTO_SYMBOL Symbol *symbol = symbol_borrow(name, strcspn(name, ";"));
+    Class *class = loader_find(loader, symbol);
     return class && !class_is_interface(class) ? class : NULL;
 }
 

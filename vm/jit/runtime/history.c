@@ -10,7 +10,7 @@ static void *ensure(void **pointer, Body *body, size_t size) {
     if (present) {
         return present;
     }
-    void *made = metaspace_allocate(body->method->holder, size);
+    void *made = metaspace_allocate_for(body_pool(body), size);
     return __atomic_compare_exchange_n(pointer, &present, made, false, __ATOMIC_ACQ_REL,
                                        __ATOMIC_ACQUIRE)
                ? made

@@ -131,8 +131,8 @@ bool type_names_class(const Verifier *verifier, Cell type, const Class *class) {
 static Class *load(Verifier *verifier, Cell type) {
     NamedType *name = &verifier->types.items[cell_detail(type)];
     if (!name->class) {
-        name->class = loader_load(verifier->thread, verifier->class->loader,
-                                  symbol_intern(name->text, name->length));
+        AUTO_SYMBOL Symbol *symbol = symbol_borrow(name->text, name->length);
+        name->class = loader_load(verifier->thread, verifier->class->loader, symbol);
     }
     if (!name->class) {
         verifier_abandon(verifier);

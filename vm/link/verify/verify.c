@@ -43,7 +43,8 @@ static bool try_methods(Verifier *verifier, const Class *version) {
     if (setjmp(verifier->escape)) {
         return false;
     }
-    for (unsigned i = 0; i < version->method_count; i++) {
+    /* While we load a class, another thread may link this one and even swap its code. */
+    for (unsigned i = 0; i < version->method_count && !version->redefinitions; i++) {
         if (version->methods[i]->body) {
             verify_method(verifier, version->methods[i]);
         }
