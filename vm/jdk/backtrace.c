@@ -1,7 +1,9 @@
-/* Stack traces. Most are never looked at, so recording one is a single long[]: a word of flags, and
-   then a word for each frame.
+/* Stack traces. Most are never looked at, so recording one is a single long[]: a word about the top
+   frame, and then a TraceFrame for each frame, in one of these forms.
 
-       | offset, or NATIVE_FRAME: 16 | Body, or for a native frame its Method: 48 |
+       | offset: 16 | Body: 46   | BY_BODY: 2 |    until its class is first swapped
+       | line: 16   | Method: 46 | BY_LINE: 2 |    afterwards, when bodies get freed
+       | 0: 16      | Method: 46 | NO_LINE or NATIVE: 2 |
 
    When a frame's class could be unloaded, Throwable.backtrace is instead an Object[] that holds the
    long[] and then those classes' mirrors. */
@@ -16,6 +18,7 @@
 #include "vm/jdk/entry.h"
 #include "vm/link/link.h"
 #include "vm/link/module.h"
+#include "vm/link/versions.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
@@ -23,7 +26,52 @@
 #include "vm/runtime/strings.h"
 #include "vm/runtime/walker.h"
 
-enum { ADDRESS_BITS = 48, NATIVE_FRAME = UINT16_MAX, TOP_FRAME_HIDDEN = 1, NATIVE_LINE = -2 };
+enum { BY_BODY, BY_LINE, NO_LINE, NATIVE, FORM_MASK = 3, ADDRESS_BITS = 48, NATIVE_LINE = -2 };
+
+/* What a NullPointerException's message is made from. */
+typedef union TopFrame {
+    uint64_t word;
+    struct {
+        uint32_t redefinition; /* of its body's pool */
+        uint16_t bci;
+        bool explicable; /* it has a body, and is not hidden */
+    };
+} TopFrame;
+
+static TraceFrame pack(unsigned number, const void *address, unsigned form) {
+    return (uint64_t)number << ADDRESS_BITS | (uintptr_t)address | form;
+}
+
+TraceFrame trace_frame_of(const FrameCursor *frame) {
+    if (!frame->body) {
+        return pack(0, frame->method, NATIVE);
+    }
+    unsigned bci = LARGER(frame->bci, 0);
+    if (!frame->method->holder->redefinitions) {
+        return pack(bci, frame->body, BY_BODY);
+    }
+    int line = body_line_at(frame->body, bci);
+    return line < 0 ? pack(0, frame->method, NO_LINE) : pack(line, frame->method, BY_LINE);
+}
+
+static void *address_in(TraceFrame frame) {
+    return (void *)(frame & ((UINT64_C(1) << ADDRESS_BITS) - 1) & ~(uint64_t)FORM_MASK);
+}
+
+static const Method *method_in(TraceFrame frame) {
+    return (frame & FORM_MASK) == BY_BODY ? ((Body *)address_in(frame))->method : address_in(frame);
+}
+
+static int32_t line_in(TraceFrame frame) {
+    switch (frame & FORM_MASK) {
+    case BY_BODY:
+        return body_line_at(address_in(frame), frame >> ADDRESS_BITS);
+    case BY_LINE:
+        return (int32_t)(frame >> ADDRESS_BITS);
+    default:
+        return (frame & FORM_MASK) == NATIVE ? NATIVE_LINE : -1;
+    }
+}
 
 /* ---- Recording ---- */
 
@@ -33,22 +81,8 @@ typedef struct Recording {
     ClassList mortal_classes;
 } Recording;
 
-static uint64_t pack_frame(const FrameCursor *frame) {
-    return frame->body ? (uint64_t)LARGER(frame->bci, 0) << ADDRESS_BITS | (uintptr_t)frame->body
-                       : (uint64_t)NATIVE_FRAME << ADDRESS_BITS | (uintptr_t)frame->method;
-}
-
-static TraceFrame unpack_frame(uint64_t word) {
-    void *address = (void *)(word & ((UINT64_C(1) << ADDRESS_BITS) - 1));
-    int32_t bci = (int32_t)(word >> ADDRESS_BITS);
-    if (bci == NATIVE_FRAME) {
-        return (TraceFrame){address, NULL, -1};
-    }
-    return (TraceFrame){((Body *)address)->method, address, bci};
-}
-
 static void record_frame(Recording *recording, const FrameCursor *frame) {
-    VECTOR_PUSH_IN(recording->arena, &recording->words, pack_frame(frame));
+    VECTOR_PUSH_IN(recording->arena, &recording->words, trace_frame_of(frame));
     Class *holder = frame->method->holder;
     ClassList *mortal = &recording->mortal_classes;
     if (!class_is_permanent(holder) && (!mortal->count || VECTOR_LAST(mortal) != holder)) {
@@ -72,8 +106,11 @@ static void record_stack(Recording *recording, Thread *thread, Class *throwable)
     bool more = frame_first(&frame, thread) &&
                 skip_own_frames(&frame, throwable, SYMBOL("fillInStackTrace")) &&
                 skip_own_frames(&frame, throwable, SYMBOL("<init>"));
-    if (more && frame.method->traits & TRAIT_HIDDEN) {
-        recording->words.items[0] = TOP_FRAME_HIDDEN;
+    if (more && frame.body && !(frame.method->traits & TRAIT_HIDDEN)) {
+        recording->words.items[0] = (TopFrame){.redefinition = body_pool(frame.body)->redefinition,
+                                               .bci = LARGER(frame.bci, 0),
+                                               .explicable = true}
+                                        .word;
     }
     size_t limit = options.maximum_trace_depth ? options.maximum_trace_depth : SIZE_MAX;
     for (; more && recording->words.count <= limit; more = frame_next(&frame)) {
@@ -150,18 +187,19 @@ static const Object *words_of(const Object *backtrace) {
 }
 
 bool trace_element_fill(Thread *thread, Handle element, TraceFrame frame) {
-    const Class *class = frame.method->holder;
+    KEEP_VERSIONS;
+    const Method *method = method_in(frame);
+    const Class *class = method->holder;
     const Module *module = class_module(class);
     const Object *loader = handle_get(class->loader->object);
     object_set(*element, offsets.StackTraceElement_declaringClassObject, class_mirror(class));
     object_set(*element, offsets.StackTraceElement_classLoaderName,
                loader ? object_get(loader, offsets.ClassLoader_name) : NULL);
-    FIELD(int32_t, *element, offsets.StackTraceElement_lineNumber) =
-        frame.body ? body_line_at(frame.body, LARGER(frame.bci, 0)) : NATIVE_LINE;
+    FIELD(int32_t, *element, offsets.StackTraceElement_lineNumber) = line_in(frame);
     return put_field(thread, element, offsets.StackTraceElement_declaringClass,
                      class_name_string(thread, class)) &&
            put_field(thread, element, offsets.StackTraceElement_methodName,
-                     string_from_symbol(thread, frame.method->name)) &&
+                     string_from_symbol(thread, method->name)) &&
            put_field(thread, element, offsets.StackTraceElement_moduleName,
                      optional_string(thread, module->name)) &&
            put_field(thread, element, offsets.StackTraceElement_moduleVersion,
@@ -196,7 +234,7 @@ JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements
     }
     for (int32_t i = 0; i < depth && !thread->exception; i++) {
         HANDLE_SCOPE(thread);
-        TraceFrame frame = unpack_frame(ELEMENTS(uint64_t, words_of(*backtrace))[1 + i]);
+        TraceFrame frame = ELEMENTS(TraceFrame, words_of(*backtrace))[1 + i];
         trace_element_fill(thread, handle_new(thread, array_get(jni_object(elements), i)), frame);
     }
 }
@@ -204,12 +242,15 @@ JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements
 JNIEXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable throwable) {
     ENTER_VM(env);
     const Object *words = words_of(object_get(jni_object(throwable), offsets.Throwable_backtrace));
-    if (!options.detailed_null_messages || !words || array_length(words) < 2 ||
-        ELEMENTS(uint64_t, words)[0] & TOP_FRAME_HIDDEN) {
+    TopFrame top = {.word = words ? ELEMENTS(uint64_t, words)[0] : 0};
+    if (!options.detailed_null_messages || !top.explicable) {
         return NULL;
     }
-    TraceFrame top = unpack_frame(ELEMENTS(uint64_t, words)[1]);
-    AUTO_FREE char *message = top.body ? null_pointer_message(top.body, top.bci) : NULL;
+    Body *body = method_in(ELEMENTS(TraceFrame, words)[1])->body;
+    while (body && body_pool(body)->redefinition != top.redefinition) {
+        body = body->previous;
+    }
+    AUTO_FREE char *message = body ? null_pointer_message(body, top.bci) : NULL;
     return jni_local(thread, string_new(thread, message));
 }
 
@@ -222,7 +263,7 @@ static Object *trace_of_thread(Thread *thread, Thread *target) {
     VECTOR(Handle) roots = {0};
     thread_hold(thread, target);
     EACH_FRAME (frame, target) {
-        VECTOR_PUSH_IN(&arena, &frames, (TraceFrame){frame.method, frame.body, frame.bci});
+        VECTOR_PUSH_IN(&arena, &frames, trace_frame_of(&frame));
         if (!class_is_permanent(frame.method->holder)) {
             VECTOR_PUSH_IN(&arena, &roots, heap_new_global(class_mirror(frame.method->holder)));
         }

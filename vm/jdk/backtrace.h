@@ -1,18 +1,16 @@
 /* The stack trace inside a Throwable. */
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/runtime/walker.h"
 
 /* Records the thread's frames. Runs no Java code and leaves the pending exception as it is; on a
    full heap the trace is just empty. */
 void backtrace_fill(Thread *thread, Handle throwable);
 
-/* A method's place in a trace; `body` is NULL in a native method. */
-typedef struct TraceFrame {
-    Method *method;
-    Body *body;
-    int32_t bci;
-} TraceFrame;
+/* A frame's place, in one word that stays good for as long as its class lives. */
+typedef uint64_t TraceFrame;
+
+TraceFrame trace_frame_of(const FrameCursor *frame);
 
 /* Fills a java.lang.StackTraceElement. Something else must keep the frame's class alive. */
 bool trace_element_fill(Thread *thread, Handle element, TraceFrame frame);

@@ -5,6 +5,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/heap/heap.h"
 #include "vm/link/link.h"
+#include "vm/link/versions.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
@@ -35,7 +36,7 @@ Symbol *internal_name_of(const Object *string) {
     for (char *dot = strchr(text, '.'); dot; dot = strchr(dot, '.')) {
         *dot = '/';
     }
-    return symbol_of(text);
+    return symbol_borrow(text, strlen(text));
 }
 
 Object *direct_buffer_new(Thread *thread, const void *address, int32_t capacity) {
@@ -81,11 +82,13 @@ static bool has_generics(Attributes attributes) {
 }
 
 Object *raw_attribute(Thread *thread, Attributes attributes, const char *name) {
+    KEEP_VERSIONS;
     return has_generics(attributes) ? array_from_bytes(thread, attribute_find(attributes, name))
                                     : NULL;
 }
 
 Object *generic_signature(Thread *thread, Attributes attributes) {
+    KEEP_VERSIONS;
     return has_generics(attributes)
                ? optional_string(thread, attribute_symbol(attributes, "Signature"))
                : NULL;

@@ -40,7 +40,7 @@ Object *class_array(Thread *thread, ClassList classes);
 Object *optional_string(Thread *thread, const Symbol *symbol);
 /* As Class.getName. */
 Object *class_name_string(Thread *thread, const Class *class);
-/* A binary name with its dots turned into slashes. */
+/* A binary name with its dots turned into slashes, for the caller to release. */
 Symbol *internal_name_of(const Object *string);
 
 /* A ByteBuffer over memory that it does not own. */

@@ -180,7 +180,7 @@
     X(Module, module, LONG)                \
     X(Module, next, REFERENCE)             \
     X(ProtectionDomain, number, INT)       \
-    X(StackFrameInfo, body, LONG)          \
+    X(StackFrameInfo, place, LONG)         \
     X(MemberName, target, LONG)
 
 /* Each is NULL until the boot loader has loaded it. */

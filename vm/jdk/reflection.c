@@ -6,6 +6,7 @@
 #include "vm/jdk/entry.h"
 #include "vm/link/link.h"
 #include "vm/link/resolve.h"
+#include "vm/link/versions.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/strings.h"
 
@@ -108,6 +109,7 @@ static bool fill_method(Thread *thread, Handle object, const Method *method) {
 
 static Object *reflect_slot(Thread *thread, const Class *class, int32_t slot) {
     HANDLE_SCOPE(thread);
+    KEEP_VERSIONS;
     const Method *method = class->methods[slot];
     bool constructor = method_is_constructor(method);
     Handle object =
@@ -198,6 +200,7 @@ static Object *reflect_parameter(Thread *thread, Class *class, Handle executable
 
 JNIEXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) {
     ENTER_VM(env);
+    KEEP_VERSIONS;
     enum { ENTRY_SIZE = 4 };
     Attributes attributes = reflected_method(jni_object(executable))->attributes;
     Bytes table = attribute_find(attributes, "MethodParameters");
@@ -279,7 +282,8 @@ JNIEXPORT jbyteArray JVM_GetFieldTypeAnnotations(JNIEnv *env, jobject field) {
 static Object *reflect_accessor(Thread *thread, const Class *class, const Symbol *name,
                                 const Symbol *type) {
     AUTO_FREE char *descriptor = format_string("()%s", type->text);
-    Method *accessor = class_declared_method(class, name, symbol_of(descriptor));
+    AUTO_SYMBOL Symbol *symbol = symbol_borrow(descriptor, strlen(descriptor));
+    Method *accessor = class_declared_method(class, name, symbol);
     return accessor ? reflect_method(thread, accessor) : NULL;
 }
 
@@ -314,6 +318,7 @@ static const uint8_t *skip_attributes(const uint8_t *list) {
 
 JNIEXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
+    KEEP_VERSIONS;
     const Class *class = jni_class(mirror);
     ConstantPool *pool = class->pool;
     Bytes table = record_attribute(class);

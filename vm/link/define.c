@@ -10,6 +10,7 @@
 #include "vm/heap/memory.h"
 #include "vm/heap/metaspace.h"
 #include "vm/jdk/agents/agents.h"
+#include "vm/jdk/boot.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/package_access.h"
 #include "vm/link/access.h"

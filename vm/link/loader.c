@@ -45,10 +45,6 @@ bool loader_is_privileged(const Loader *loader) {
     return loader == &boot_loader || is_of_class(loader, known.PlatformClassLoader);
 }
 
-bool loader_is_permanent(const Loader *loader) {
-    return loader_is_privileged(loader) || is_of_class(loader, known.AppClassLoader);
-}
-
 void loader_register(Class *class) {
     VECTOR_PUSH(&class->loader->defined, class);
 }

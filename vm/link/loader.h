@@ -29,8 +29,6 @@ extern pthread_mutex_t loaders_lock;
 Loader *loader_of(Object *object);
 /* The boot and platform loaders. */
 bool loader_is_privileged(const Loader *loader);
-/* Those and the application class loader, which are never unloaded. */
-bool loader_is_permanent(const Loader *loader);
 
 /* Only between the marking and the unloading of a full collection. */
 static inline bool loader_is_dead(const Loader *loader) {

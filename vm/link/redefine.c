@@ -302,12 +302,15 @@ static void outdate_reflection(const Swap *swaps, size_t count) {
 }
 
 static void install_all(Thread *thread, Swap *swaps, size_t count) {
+    AUTO_FREE Class **classes = allocate_zeroed(count * sizeof *classes);
     safepoint_begin(thread);
     for (size_t i = 0; i < count; i++) {
+        classes[i] = swaps[i].class;
         install(swaps[i].class, &swaps[i].version);
     }
     outdate_reflection(swaps, count);
     jit_commit_invalidations(thread);
+    versions_free_replaced(thread, classes, count);
     safepoint_end(thread);
     for (size_t i = 0; i < count; i++) {
         debug_on_class_redefined(thread, swaps[i].class);

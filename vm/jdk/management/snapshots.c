@@ -88,8 +88,7 @@ static void record_thread(Album *album, Snapshot *snapshot, Thread *thread) {
         }
         const Class *holder = frame.method->holder;
         keep(album, class_is_permanent(holder) ? NULL : class_mirror(holder));
-        VECTOR_PUSH_IN(&album->arena, &snapshot->frames,
-                       (TraceFrame){frame.method, frame.body, frame.bci});
+        VECTOR_PUSH_IN(&album->arena, &snapshot->frames, trace_frame_of(&frame));
     }
 }
 

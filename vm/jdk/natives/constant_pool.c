@@ -4,6 +4,7 @@
 #include "vm/jdk/reflection.h"
 #include "vm/link/link.h"
 #include "vm/link/resolve.h"
+#include "vm/link/versions.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
@@ -41,6 +42,7 @@ JNIEXPORT jint JVM_ConstantPoolGetSize(JNIEnv *env, UNUSED jobject self, jobject
     JNIEXPORT result_type JVM_ConstantPoolGet##name(JNIEnv *env, UNUSED jobject self, \
                                                     jobject mirror, jint index) {     \
         ENTER_VM(env);                                                                \
+        KEEP_VERSIONS;                                                                \
         ConstantPool *pool = jni_class(mirror)->pool;                                 \
         return pool_check_index(thread, pool, index, tags) ? (result_type)(result)    \
                                                            : (result_type)0;          \

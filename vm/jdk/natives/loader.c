@@ -18,21 +18,21 @@ enum DefinitionFlags {
     DEFINE_PRIVILEGED = 8,
 };
 
-/* NULL for a name that no class file can hold. */
+/* Borrowed; NULL for a name that no class file can hold. */
 static Symbol *name_argument(const char *name) {
-    return name && strlen(name) <= UINT16_MAX ? symbol_of(name) : NULL;
+    return name && strlen(name) <= UINT16_MAX ? symbol_borrow(name, strlen(name)) : NULL;
 }
 
 JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name) {
     ENTER_VM(env);
-    Symbol *symbol = name_argument(name);
+    AUTO_SYMBOL Symbol *symbol = name_argument(name);
     return class_result(thread, symbol ? loader_try_load(thread, &boot_loader, symbol) : NULL);
 }
 
 JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize,
                                          jobject loader, jclass caller) {
     ENTER_VM(env);
-    Symbol *symbol = name_argument(name);
+    AUTO_SYMBOL Symbol *symbol = name_argument(name);
     Loader *asked = loader_of(jni_object(loader));
     Class *class = symbol ? loader_try_load(thread, asked, symbol) : NULL;
     if (class && caller && !package_access_check(thread, jni_class(caller), asked, class)) {
@@ -50,7 +50,7 @@ JNIEXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name) 
     if (!name || string_length(jni_object(name)) > UINT16_MAX) {
         return NULL;
     }
-    Symbol *symbol = internal_name_of(jni_object(name));
+    AUTO_SYMBOL Symbol *symbol = internal_name_of(jni_object(name));
     return class_result(thread, loader_find(loader_of(jni_object(loader)), symbol));
 }
 
@@ -66,8 +66,8 @@ JNIEXPORT jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *name) {
 }
 
 static Class *define(Thread *thread, Definition definition, const char *name) {
-    definition.name = name_argument(name);
-    if (name && !definition.name) {
+    AUTO_SYMBOL Symbol *symbol = definition.name = name_argument(name);
+    if (name && !symbol) {
         throw_new(thread, "java/lang/NoClassDefFoundError",
                   "Class name exceeds maximum length of %d: %s", UINT16_MAX, name);
         return NULL;
@@ -90,6 +90,11 @@ JNIEXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobjec
     return class_result(thread, define(thread, definition, name));
 }
 
+/* Each version of a class makes its lambdas' classes anew, so they must be able to die with it. */
+static bool is_lambda_of_swapped(const Class *host, const char *name) {
+    return host->redefinitions && name && strstr(name, "$$Lambda$");
+}
+
 JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *name,
                                        const jbyte *file, jsize length, jobject protection_domain,
                                        jboolean initialize, int flags, jobject class_data) {
@@ -101,7 +106,7 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *n
         .source = "__JVM_LookupDefineClass__",
         .protection_domain = (Handle)protection_domain,
         .hidden = flags & DEFINE_HIDDEN,
-        .strong = flags & DEFINE_STRONG,
+        .strong = flags & DEFINE_STRONG && !is_lambda_of_swapped(host, name),
         .privileged = flags & DEFINE_PRIVILEGED,
         .nest_host = flags & DEFINE_NESTMATE ? class_nest_host(thread, host) : NULL,
         .class_data = (Handle)class_data,
@@ -130,6 +135,6 @@ BUILTIN(unsafe_define_class, "jdk/internal/misc/Unsafe", "defineClass0", NULL) {
         .source = "__JVM_DefineClass__",
         .protection_domain = handle_new(thread, slots[6].object),
     };
-    const char *name = slots[1].object ? internal_name_of(slots[1].object)->text : NULL;
-    return (Value){.object = mirror_or_null(define(thread, definition, name))};
+    AUTO_SYMBOL Symbol *name = slots[1].object ? internal_name_of(slots[1].object) : NULL;
+    return (Value){.object = mirror_or_null(define(thread, definition, name ? name->text : NULL))};
 }

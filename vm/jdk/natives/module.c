@@ -24,8 +24,14 @@ static Module *module_argument(jobject reference) {
     return named ? named : module_unnamed(loader_of_module(object));
 }
 
-static Symbol *optional_symbol(jstring string) {
-    return string ? string_symbol(jni_object(string)) : NULL;
+static void release_names(ModuleDefinition *definition) {
+    symbol_release(definition->name);
+    symbol_release(definition->version);
+    symbol_release(definition->location);
+    VECTOR_EACH (name, &definition->packages) {
+        symbol_release(*name);
+    }
+    VECTOR_FREE(&definition->packages);
 }
 
 /* The object lives as long as its loader, which holds a chain of its modules. */
@@ -77,20 +83,19 @@ static bool check_package_name(Thread *thread, const Loader *loader, const Symbo
 JNIEXPORT void JVM_DefineModule(JNIEnv *env, jobject object, jboolean open, jstring version,
                                 jstring location, jobjectArray packages) {
     ENTER_VM(env);
-    AUTO_RELEASE Arena arena = {0};
-    ModuleDefinition definition = {
+    __attribute__((cleanup(release_names))) ModuleDefinition definition = {
         .loader = loader_of_module(jni_object(object)),
-        .name = string_symbol(object_get(jni_object(object), offsets.Module_name)),
-        .version = optional_symbol(version),
-        .location = optional_symbol(location),
+        .name = string_borrow_symbol(object_get(jni_object(object), offsets.Module_name)),
+        .version = string_borrow_symbol(jni_object(version)),
+        .location = string_borrow_symbol(jni_object(location)),
         .open = open,
     };
     for (int32_t i = 0; packages && i < array_length(jni_object(packages)); i++) {
         Symbol *name = internal_name_of(array_get(jni_object(packages), i));
+        VECTOR_PUSH(&definition.packages, name);
         if (!check_package_name(thread, definition.loader, name)) {
             return;
         }
-        VECTOR_PUSH_IN(&arena, &definition.packages, name);
     }
     bool base = definition.name == SYMBOL("java.base");
     if (base && definition.loader != &boot_loader) {
@@ -128,7 +133,7 @@ static Package *package_to_export(Thread *thread, jobject from, jstring package_
     if (!module->name || module->open) {
         return NULL;
     }
-    Symbol *name = internal_name_of(jni_object(package_name));
+    AUTO_SYMBOL Symbol *name = internal_name_of(jni_object(package_name));
     Package *package = package_find(module->loader, name);
     if (!package || package->module != module) {
         throw_new(thread, ILLEGAL_ARGUMENT, "Package %s not found in from_module %s", name->text,
@@ -170,7 +175,8 @@ static const char *boot_location(const Package *package) {
 
 JNIEXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name) {
     ENTER_VM(env);
-    const Package *package = package_find(&boot_loader, string_symbol(jni_object(name)));
+    AUTO_SYMBOL Symbol *symbol = string_borrow_symbol(jni_object(name));
+    const Package *package = package_find(&boot_loader, symbol);
     return jni_local(thread, string_new(thread, boot_location(package)));
 }
 

@@ -5,6 +5,7 @@
 #include "vm/link/access.h"
 #include "vm/link/names.h"
 #include "vm/link/resolve.h"
+#include "vm/link/versions.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
@@ -96,6 +97,7 @@ static Bytes enclosing_method(const Class *class) {
 
 JNIEXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
+    KEEP_VERSIONS;
     const Class *class = jni_class(mirror);
     InnerClass entry = own_entry(class);
     unsigned index = entry.outer;
@@ -109,6 +111,7 @@ JNIEXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass mirror) {
 
 JNIEXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
+    KEEP_VERSIONS;
     AUTO_RELEASE Arena arena = {0};
     const Class *class = jni_class(mirror);
     ConstantPool *pool = class->pool;
@@ -129,6 +132,7 @@ JNIEXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror) {
 
 JNIEXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
+    KEEP_VERSIONS;
     const Class *class = jni_class(mirror);
     unsigned index = own_entry(class).simple_name;
     return index ? jni_local(thread, string_from_symbol(thread, pool_symbol(class->pool, index)))
@@ -138,6 +142,7 @@ JNIEXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror) {
 /* { the class, the method's name, its descriptor } */
 JNIEXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
+    KEEP_VERSIONS;
     const Class *class = jni_class(mirror);
     ConstantPool *pool = class->pool;
     Bytes attribute = enclosing_method(class);
@@ -163,6 +168,7 @@ static Class *nest_host(Thread *thread, Class *class) {
 /* Adds the classes that an attribute lists, leaving out those that cannot be loaded. */
 static bool load_listed(Thread *thread, const Class *class, Bytes list, Arena *arena,
                         ClassList *out) {
+    KEEP_VERSIONS;
     ConstantPool *pool = class->pool;
     for (unsigned i = 0; i < attribute_count(list); i++) {
         Class *listed = resolve_class(thread, pool, attribute_word(list, 1 + i));

@@ -95,7 +95,7 @@ static bool fill_frame(Thread *thread, const Walk *walk, Handle frames, int32_t 
     HANDLE_SCOPE(thread);
     Handle info = handle_new(thread, array_get(*frames, index));
     member_name_set_method(object_get(*info, offsets.StackFrameInfo_memberName), frame->method);
-    FIELD(Body *, *info, offsets.StackFrameInfo_body) = frame->body;
+    FIELD(TraceFrame, *info, offsets.StackFrameInfo_place) = trace_frame_of(frame);
     FIELD(int32_t, *info, offsets.StackFrameInfo_bci) = LARGER(frame->bci, 0);
     return !(walk->mode & WALK_VALUES) || fill_values(thread, info, frame);
 }
@@ -160,9 +160,6 @@ JNIEXPORT jint JVM_MoreStackWalk(JNIEnv *env, UNUSED jobject walker, UNUSED jlon
 
 JNIEXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info) {
     ENTER_VM(env);
-    const Object *info = jni_object(frame_info);
-    TraceFrame frame = {member_name_target(object_get(info, offsets.StackFrameInfo_memberName)),
-                        FIELD(Body *, info, offsets.StackFrameInfo_body),
-                        FIELD(int32_t, info, offsets.StackFrameInfo_bci)};
+    TraceFrame frame = FIELD(TraceFrame, jni_object(frame_info), offsets.StackFrameInfo_place);
     trace_element_fill(thread, (Handle)element, frame);
 }
