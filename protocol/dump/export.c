@@ -6,7 +6,7 @@
 #include "protocol/hprof/hprof.h"
 
 typedef struct Export {
-    const Dump *dump;
+    Dump *dump;
     Arena *arena;
     Hprof *hprof;
     Table thread_serials;
@@ -30,16 +30,16 @@ static void declare_class(Export *export, const DumpClass *class) {
 
 static void declare_thread(Export *export, JdwpId id) {
     const DumpThread *thread = dump_find(&export->dump->threads, id);
-    HprofFrame *frames = ARENA_ARRAY(export->arena, HprofFrame, thread->frames.count);
-    for (size_t i = 0; i < thread->frames.count; i++) {
-        JdwpLocation at = thread->frames.items[i].site->frame.location;
+    HprofFrame *frames = ARENA_ARRAY(export->arena, HprofFrame, thread->depth);
+    for (uint32_t i = 0; i < thread->depth; i++) {
+        JdwpLocation at = dump_frame(export->dump, thread, i)->site->frame.location;
         const TargetMethod *method = dump_find(&export->dump->methods, at.method);
         const DumpClass *class = dump_find(&export->dump->classes, at.class_id);
         frames[i] = (HprofFrame){
             class->id, method->member.name, method->member.descriptor, class->about.source_file,
             at.offset < 0 ? HPROF_NATIVE_LINE : dump_line_at(method, at.offset)};
     }
-    uintptr_t serial = hprof_declare_stack(export->hprof, frames, thread->frames.count);
+    uintptr_t serial = hprof_declare_stack(export->hprof, frames, thread->depth);
     table_put(&export->thread_serials, id, (void *)serial);
 }
 

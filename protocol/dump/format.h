@@ -8,7 +8,7 @@
 #define DUMP_FORMAT_NAME "vitro-dump"
 
 enum {
-    DUMP_FORMAT_VERSION = 1,
+    DUMP_FORMAT_VERSION = 2,
     DUMP_LONGEST_LINE = 16 << 20,
 };
 

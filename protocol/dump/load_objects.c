@@ -2,9 +2,15 @@
 #include <string.h>
 
 #include "protocol/dump/base64.h"
-#include "protocol/dump/loading.h"
+#include "protocol/dump/entries.h"
 
 typedef VECTOR(const DumpShape *) Shapes;
+
+enum {
+    OBJECT_MEMORY = sizeof(DumpObject) + sizeof(DumpObject *),
+    /* An id that has no neighbours takes a page of `object_numbers` to itself. */
+    NUMBER_PAGE_MEMORY = 192,
+};
 
 static void read_placement(Loading *loading, const cJSON *entry, DumpShape *shape) {
     const cJSON *hash = member(entry, "hash");
@@ -41,18 +47,20 @@ static Shapes read_shapes(Loading *loading, const cJSON *record, bool are_placed
     return shapes;
 }
 
-static const cJSON *read_identity(Loading *loading, const cJSON *entry, const Shapes *shapes,
-                                  DumpObject *object) {
-    const cJSON *cursor = first_of(loading, entry);
-    object->id = as_count(loading, take(&cursor));
-    int64_t index = as_number(loading, take(&cursor), 0, (int64_t)shapes->count - 1);
-    object->shape = expect(loading, object->id) ? shapes->items[index] : NULL;
-    return cursor;
+/* Returns the index of its shape. */
+static size_t read_identity(Entries *entries, const Shapes *shapes, DumpObject *object) {
+    object->id = entry_value(entries, &entries->leading[0], TYPE_REFERENCE);
+    int64_t index = entry_number(entries, &entries->leading[1], 0, (int64_t)shapes->count - 1);
+    object->shape = expect(entries->loading, object->id) ? shapes->items[index] : NULL;
+    return (size_t)index;
 }
 
 /* In place of its outline, if there is one. */
-static void add_object(Dump *dump, DumpObject *object) {
+static void add_object(Entries *entries, DumpObject *object) {
+    Dump *dump = entries->loading->dump;
+    size_t pages = dump->object_numbers.pages.count;
     uint32_t *number = sparse_cell(&dump->object_numbers, object->id);
+    entry_reserve(entries, (dump->object_numbers.pages.count - pages) * NUMBER_PAGE_MEMORY);
     if (!*number) {
         VECTOR_PUSH(&dump->object_list, object);
         *number = (uint32_t)dump->object_list.count;
@@ -64,24 +72,25 @@ static void add_object(Dump *dump, DumpObject *object) {
 
 void load_outlines(Loading *loading, const cJSON *record) {
     Shapes shapes = read_shapes(loading, record, false);
-    EACH_ITEM(entry, loading, member(record, "objects")) {
+    Entries entries = entries_open(loading, record, "objects");
+    while (entries_next(&entries) && entry_reserve(&entries, OBJECT_MEMORY)) {
         DumpObject object = {0};
-        read_identity(loading, entry, &shapes, &object);
+        read_identity(&entries, &shapes, &object);
         if (!loading->problem && !dump_object(loading->dump, object.id)) {
-            add_object(loading->dump, arena_copy(loading->arena, &object, sizeof object));
+            add_object(&entries, arena_copy(loading->arena, &object, sizeof object));
         }
     }
 }
 
-static void read_fields(Loading *loading, const DumpClass *class, const cJSON **cursor,
+static void read_fields(Entries *entries, const DumpClass *class, Column *columns,
                         uint64_t *values) {
     if (class->super && class->super->instance_field_count) {
-        read_fields(loading, class->super, cursor, values);
+        read_fields(entries, class->super, columns, values);
     }
     for (size_t i = 0; i < class->fields.count; i++) {
         const DumpField *field = &class->field_details[i];
         if (!(field->member.modifiers & ACC_STATIC)) {
-            values[field->index] = as_value(loading, take(cursor), field->type);
+            values[field->index] = entry_value(entries, &columns[field->index], field->type);
         }
     }
 }
@@ -119,30 +128,41 @@ static void append_elements(Loading *loading, const cJSON *item, DumpObject *arr
     buffer_truncate(bytes, 0);
 }
 
+/* `columns` are those of the object's shape, or NULL until they are first needed. */
+static void read_content(Entries *entries, DumpObject *object, Column **columns, Arena *passing) {
+    const DumpClass *class = object->shape->class;
+    if (class->element_type) {
+        append_elements(entries->loading, entry_array(entries), object);
+    } else if (entry_reserve(entries, class->instance_field_count * sizeof(uint64_t))) {
+        object->value_count = class->instance_field_count;
+        uint64_t *values = ARENA_ARRAY(entries->loading->arena, uint64_t, object->value_count);
+        *columns = *columns ? *columns : ARENA_ARRAY(passing, Column, object->value_count);
+        read_fields(entries, class, *columns, values);
+        object->content = (char *)values;
+    }
+}
+
+static bool may_add(const Dump *dump, const DumpObject *object) {
+    const DumpObject *outline = dump_object(dump, object->id);
+    return !outline ||
+           (!outline->content && outline->shape->outline.tag == object->shape->outline.tag);
+}
+
 void load_objects(Loading *loading, const cJSON *record) {
-    Dump *dump = loading->dump;
+    AUTO_RELEASE Arena passing = {0};
     Shapes shapes = read_shapes(loading, record, true);
-    EACH_ITEM(entry, loading, member(record, "objects")) {
+    Column **columns = ARENA_ARRAY(&passing, Column *, shapes.count);
+    Entries entries = entries_open(loading, record, "objects");
+    while (entries_next(&entries) && entry_reserve(&entries, OBJECT_MEMORY)) {
         DumpObject *object = ARENA_NEW(loading->arena, DumpObject);
-        const cJSON *cursor = read_identity(loading, entry, &shapes, object);
-        object->address = as_count(loading, take(&cursor));
+        size_t shape = read_identity(&entries, &shapes, object);
+        object->address = entry_value(&entries, &entries.leading[2], TYPE_REFERENCE);
         if (loading->problem) {
             return;
         }
-        const DumpClass *class = object->shape->class;
-        if (class->element_type) {
-            append_elements(loading, take(&cursor), object);
-        } else {
-            object->value_count = class->instance_field_count;
-            object->content =
-                arena_allocate(loading->arena, object->value_count * sizeof(uint64_t));
-            read_fields(loading, class, &cursor, (uint64_t *)object->content);
-        }
-        const DumpObject *outline = dump_object(dump, object->id);
-        if (expect(loading, !cursor && (!outline ||
-                                        (!outline->content && outline->shape->outline.tag ==
-                                                                  object->shape->outline.tag)))) {
-            add_object(dump, object);
+        read_content(&entries, object, &columns[shape], &passing);
+        if (expect(loading, !entries.next_item && may_add(loading->dump, object))) {
+            add_object(&entries, object);
         }
     }
 }

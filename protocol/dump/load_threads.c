@@ -1,7 +1,5 @@
-/* The records of threads, their groups, their frames and their monitors. */
-#include <string.h>
-
-#include "protocol/dump/loading.h"
+/* The records of threads, their groups and their monitors. */
+#include "protocol/dump/entries.h"
 
 void load_thread(Loading *loading, const cJSON *record) {
     Dump *dump = loading->dump;
@@ -59,81 +57,13 @@ void load_monitor(Loading *loading, const cJSON *record) {
 
 void load_locks(Loading *loading, const cJSON *record) {
     DumpThread *thread = as_known(loading, member(record, "thread"), &loading->dump->threads);
-    EACH_ITEM(entry, loading, member(record, "held")) {
-        const cJSON *cursor = first_of(loading, entry);
-        TargetHeldMonitor held = {.object.bits = as_count(loading, take(&cursor))};
-        held.depth = (int32_t)as_number(loading, cursor, -1, INT32_MAX);
+    Entries entries = entries_open(loading, record, "held");
+    while (entries_next(&entries) && entry_reserve(&entries, sizeof(TargetHeldMonitor))) {
+        TargetHeldMonitor held = {.object.bits =
+                                      entry_value(&entries, &entries.leading[0], TYPE_REFERENCE)};
+        held.depth = (int32_t)entry_number(&entries, &entries.leading[1], -1, INT32_MAX);
         if (expect(loading, held.object.bits)) {
-            VECTOR_PUSH_IN(loading->arena, &thread->monitors.held, held);
-        }
-    }
-}
-
-/* A site, with the types of the values that each of its frames stores. */
-typedef struct SiteReading {
-    const DumpSite *site;
-    VECTOR(Type) types;
-} SiteReading;
-
-static const char *read_tags(Loading *loading, const cJSON *item, Arena *passing,
-                             SiteReading *reading) {
-    const char *tags = as_text(loading, item);
-    expect(loading, strlen(tags) <= UINT16_MAX);
-    for (const char *tag = tags; *tag; tag++) {
-        Type type = dump_stored_type((unsigned char)*tag);
-        if (expect(loading, type) && type != TYPE_VOID) {
-            VECTOR_PUSH_IN(passing, &reading->types, type);
-        }
-    }
-    return tags;
-}
-
-static SiteReading read_site(Loading *loading, const cJSON *entry, Arena *passing) {
-    DumpSite *site = ARENA_NEW(loading->arena, DumpSite);
-    SiteReading reading = {.site = site};
-    const TargetMethod *method =
-        as_known(loading, member(entry, "method"), &loading->dump->methods);
-    if (!method) {
-        return reading;
-    }
-    const DumpClass *class = dump_find(&loading->dump->classes, method->member.class_id);
-    bool is_obsolete = cJSON_IsTrue(member(entry, "obsolete"));
-    int64_t bci = as_number(loading, member(entry, "bci"), -1,
-                            is_obsolete ? UINT16_MAX : (int64_t)method->code.length - 1);
-    site->frame = (TargetFrame){
-        {class->about.tag, class->id, method->member.id, bci},
-        (JdwpTier)as_number(loading, member(entry, "tier"), 0, JDWP_TIER_NATIVE),
-        (uint32_t)as_int(loading, member(entry, "size")),
-        (uint64_t)as_number(loading, member(entry, "step"), INT64_MIN / 2, INT64_MAX / 2),
-        is_obsolete};
-    site->slot_tags = read_tags(loading, member(entry, "slots"), passing, &reading);
-    site->operand_tags = read_tags(loading, member(entry, "operands"), passing, &reading);
-    return reading;
-}
-
-void load_frames(Loading *loading, const cJSON *record) {
-    DumpThread *thread = as_known(loading, member(record, "thread"), &loading->dump->threads);
-    AUTO_RELEASE Arena passing = {0};
-    VECTOR(SiteReading) sites = {0};
-    EACH_ITEM(entry, loading, member(record, "sites")) {
-        VECTOR_PUSH_IN(&passing, &sites, read_site(loading, entry, &passing));
-    }
-    EACH_ITEM(entry, loading, member(record, "frames")) {
-        const cJSON *cursor = first_of(loading, entry);
-        int64_t index = as_number(loading, take(&cursor), 0, (int64_t)sites.count - 1);
-        if (loading->problem) {
-            return;
-        }
-        const SiteReading *reading = &sites.items[index];
-        uint64_t *values = ARENA_ARRAY(loading->arena, uint64_t, reading->types.count);
-        for (size_t i = 0; i < reading->types.count; i++) {
-            values[i] = as_value(loading, take(&cursor), reading->types.items[i]);
-        }
-        uint64_t previous = thread->frames.count ? VECTOR_LAST(&thread->frames).address : 0;
-        if (expect(loading, !cursor && thread->frames.count < INT32_MAX)) {
-            VECTOR_PUSH(
-                &thread->frames,
-                (DumpFrame){reading->site, previous + reading->site->frame.address, values});
+            VECTOR_PUSH(&thread->monitors.held, held);
         }
     }
 }

@@ -10,6 +10,7 @@ typedef struct Loading {
     Arena *arena;
     const char *problem;
     Buffer bytes;
+    int64_t *allowance; /* see LineVisitor */
 } Loading;
 
 #define X(name) void load_##name(Loading *loading, const cJSON *record);

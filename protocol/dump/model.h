@@ -57,6 +57,8 @@ typedef struct DumpSite {
     TargetFrame frame; /* whose address is the step from the frame before */
     const char *slot_tags;
     const char *operand_tags;
+    VECTOR(Type) types;  /* of the values that its frames store */
+    size_t first_column; /* theirs, among all of the stretch's */
 } DumpSite;
 
 typedef struct DumpFrame {
@@ -65,10 +67,29 @@ typedef struct DumpFrame {
     const uint64_t *values; /* those that dump_stored_type says are stored */
 } DumpFrame;
 
+/* Consecutive frames, packed as in a record. */
+typedef struct DumpStretch {
+    uint32_t first; /* its depth */
+    uint32_t count;
+    uint64_t address_before;
+    DumpSite *sites;
+    size_t site_count;
+    size_t column_count;
+    const char *packed;
+} DumpStretch;
+
+typedef struct UnpackedFrames {
+    const DumpStretch *stretch;
+    DumpFrame *frames;
+    Arena arena;
+} UnpackedFrames;
+
 typedef struct DumpThread {
     TargetThread about;
     TargetThreadMonitors monitors; /* whose values have no tags yet */
-    VECTOR(DumpFrame) frames;
+    VECTOR(DumpStretch) stretches;
+    uint32_t depth;
+    uint64_t last_address;
 } DumpThread;
 
 typedef struct DumpModule {
@@ -79,7 +100,6 @@ typedef struct DumpModule {
 typedef struct DumpRoot {
     JdwpId object;
     TargetRoot about;
-
 } DumpRoot;
 
 typedef struct Dump {
@@ -97,6 +117,7 @@ typedef struct Dump {
     TargetIds thread_ids;
     TargetIds module_ids;
     TargetGroup top_groups;
+    UnpackedFrames unpacked;
     /* By id. */
     Table classes;              /* DumpClass */
     Table fields;               /* DumpField */
@@ -121,6 +142,11 @@ static inline DumpObject *dump_object(const Dump *dump, JdwpId id) {
     uint32_t number = sparse_get(&dump->object_numbers, id);
     return number ? dump->object_list.items[number - 1] : NULL;
 }
+
+/* The thread has these frames. A DumpFrame lasts until the next is asked for. */
+const DumpFrame *dump_frame(Dump *dump, const DumpThread *thread, uint32_t depth);
+void dump_frame_sites(const DumpThread *thread, uint32_t first, uint32_t count, Arena *arena,
+                      TargetSites *sites, uint32_t *site_of);
 
 /* With the tag that the object's record gives it. */
 JdwpValue dump_reference(const Dump *dump, JdwpId id);

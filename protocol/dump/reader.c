@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "protocol/dump/line_reader.h"
 #include "protocol/dump/loading.h"
-#include "protocol/dump/stream.h"
 
 static const char newer_format[] = "a newer Vitro wrote it, in a format that this one cannot read";
 
@@ -77,8 +77,9 @@ static const struct {
 };
 
 /* A later Vitro may add kinds of records without a new version, so an unknown kind is skipped. */
-static const char *load_line(void *context, const char *line, size_t length) {
+static const char *load_line(void *context, const char *line, size_t length, int64_t *allowance) {
     Loading *loading = context;
+    loading->allowance = allowance;
     AUTO_JSON cJSON *record = json_parse(line, length);
     const char *kind = cJSON_GetStringValue(member(record, "record"));
     expect(loading, kind && (loading->dump->has_header || same_text(kind, "header")));
@@ -93,7 +94,7 @@ static const char *load_line(void *context, const char *line, size_t length) {
 static size_t count_frames(const Dump *dump) {
     size_t frames = 0;
     TABLE_EACH (entry, &dump->threads) {
-        frames += ((DumpThread *)entry->value)->frames.count;
+        frames += ((DumpThread *)entry->value)->depth;
     }
     return frames;
 }
@@ -116,7 +117,9 @@ static const char *load(Dump *dump, const char *path) {
                    : "it is not a Vitro dump, or its very start is damaged";
     }
     TargetInfo *info = &dump->info;
-    info->exception = dump_reference(dump, info->exception.bits);
+    /* A file that is cut among the frames lacks even the exception's class. */
+    JdwpId exception = info->exception.bits;
+    info->exception = dump_reference(dump, dump_object(dump, exception) ? exception : 0);
     info->thread = dump_find(&dump->threads, info->thread) ? info->thread : 0;
     if (!problem && dump->is_complete) {
         return NULL;
@@ -145,7 +148,7 @@ Target *dump_open(const char *path, Buffer *error) {
 void dump_close(Target *target) {
     Dump *dump = (Dump *)target;
     TABLE_EACH (entry, &dump->threads) {
-        VECTOR_FREE(&((DumpThread *)entry->value)->frames);
+        VECTOR_FREE(&((DumpThread *)entry->value)->monitors.held);
     }
     Table *tables[] = {&dump->classes, &dump->fields, &dump->methods, &dump->loaders,
                        &dump->modules, &dump->groups, &dump->threads, &dump->monitors};
@@ -156,6 +159,7 @@ void dump_close(Target *target) {
     VECTOR_FREE(&dump->class_list);
     VECTOR_FREE(&dump->object_list);
     VECTOR_FREE(&dump->roots);
+    arena_release(&dump->unpacked.arena);
     arena_release(&dump->arena);
     free(dump);
 }

@@ -174,16 +174,16 @@ static JdwpError thread_monitors(TargetCall *call, JdwpId id, TargetThreadMonito
 
 static JdwpError frame_count(TargetCall *call, JdwpId id, uint32_t *out) {
     FIND_THREAD(thread, id)
-    *out = (uint32_t)thread->frames.count;
+    *out = thread->depth;
     return JDWP_OK;
 }
 
 static JdwpError find_frame(TargetCall *call, JdwpId id, uint32_t depth, const DumpFrame **out) {
     FIND_THREAD(thread, id)
-    if (depth >= thread->frames.count) {
+    if (depth >= thread->depth) {
         return JDWP_ERROR_INVALID_FRAMEID;
     }
-    *out = &thread->frames.items[depth];
+    *out = dump_frame(dump_of(call), thread, depth);
     return JDWP_OK;
 }
 
@@ -195,18 +195,10 @@ static JdwpError frame(TargetCall *call, JdwpId thread, uint32_t depth, TargetFr
     return JDWP_OK;
 }
 
-static JdwpError frame_sites(TargetCall *call, JdwpId thread, uint32_t first, uint32_t count,
+static JdwpError frame_sites(TargetCall *call, JdwpId id, uint32_t first, uint32_t count,
                              TargetSites *sites, uint32_t *site_of) {
-    const DumpSite *previous = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        const DumpFrame *found;
-        JDWP_TRY(find_frame(call, thread, first + i, &found));
-        if (found->site != previous) {
-            VECTOR_PUSH_IN(call->arena, sites, found->site->frame);
-        }
-        previous = found->site;
-        site_of[i] = (uint32_t)sites->count - 1;
-    }
+    FIND_THREAD(thread, id)
+    dump_frame_sites(thread, first, count, call->arena, sites, site_of);
     return JDWP_OK;
 }
 

@@ -15,6 +15,11 @@ static void put_member(Buffer *line, const TargetMember *member) {
     put_text(line, NULL, member->generic_signature);
 }
 
+static void add_instance_field(Writer *writer, WrittenClass *written, JdwpId id, Type type) {
+    VECTOR_PUSH_IN(&writer->lasting, &written->field_ids, id);
+    VECTOR_PUSH_IN(&writer->lasting, &written->field_types, type);
+}
+
 static void put_fields(Writer *writer, Buffer *line, JdwpId id, WrittenClass *written) {
     TargetMembers fields = {0};
     writer->operations->fields(&writer->call, id, &fields);
@@ -25,8 +30,7 @@ static void put_fields(Writer *writer, Buffer *line, JdwpId id, WrittenClass *wr
         put_open(line, NULL, '[');
         put_member(line, field);
         if (!(field->modifiers & ACC_STATIC)) {
-            VECTOR_PUSH_IN(&writer->lasting, &written->instance_fields,
-                           (WrittenField){field->id, type});
+            add_instance_field(writer, written, field->id, type);
         } else if (ASK(writer, read_field, 0, field->id, &value)) {
             put_value(line, NULL, type, value.bits);
         }
@@ -72,9 +76,8 @@ static WrittenClass *remember_class(Writer *writer, JdwpId id, const TargetClass
     descriptor_append_name(&name, class->signature);
     written->name = arena_string(&writer->lasting, buffer_text(&name), name.length);
     written->element_type = *class->signature == '[' ? type_of_letter(class->signature[1]) : 0;
-    for (size_t i = 0; super && i < super->instance_fields.count; i++) {
-        VECTOR_PUSH_IN(&writer->lasting, &written->instance_fields,
-                       super->instance_fields.items[i]);
+    for (size_t i = 0; super && i < super->field_ids.count; i++) {
+        add_instance_field(writer, written, super->field_ids.items[i], super->field_types.items[i]);
     }
     table_put(&writer->classes, id, written);
     VECTOR_PUSH(&writer->later, id);
@@ -163,7 +166,6 @@ static void write_method(Writer *writer, JdwpId id) {
     put_number(line, "max_stack", method.max_stack);
     put_number(line, "max_locals", method.max_locals);
     put_number(line, "tier", method.tier);
-
     put_tables(line, &method);
     put_end(&writer->lines);
     writer->code_bytes += method.code.length;
@@ -172,10 +174,8 @@ static void write_method(Writer *writer, JdwpId id) {
 static void write_pool(Writer *writer, JdwpId id) {
     TargetPool pool = {0};
     TargetConstants resolved = {0};
-
     writer->operations->constant_pool(&writer->call, id, &pool);
     writer->operations->resolved_constants(&writer->call, id, &resolved);
-
     Buffer *line = writer_begin(writer, "pool");
     put_number(line, "class", (int64_t)id);
     put_number(line, "count", pool.count);

@@ -32,45 +32,46 @@ static void put_outline(Buffer *shape, const TargetObject *object) {
     }
 }
 
-static size_t outline_of(Run *run, const TargetObject *object) {
+static uint32_t outline_of(Writer *writer, Run *run, const TargetObject *object) {
     bool is_new;
     uint64_t key[] = {object->class_id, (uint64_t)object->length};
-    size_t index = run_shape(run, key, sizeof key, &is_new);
+    const RunShape *shape = run_shape(run, key, sizeof key, 0, &is_new);
     if (is_new) {
+        write_class(writer, object->class_id);
         put_open(&run->shapes, NULL, '{');
         put_outline(&run->shapes, object);
         put_close(&run->shapes, '}');
     }
-    return index;
+    return shape->index;
 }
 
 void write_outlines(Writer *writer, const JdwpId *ids, size_t count) {
-    Run run = {0};
+    Run run = {.is_packed = count > MOST_PLAIN_ENTRIES};
     for (size_t i = 0; i < count && !writer->lines.error; i++) {
         TargetObject object = {0};
-        if (ASK(writer, describe_object, ids[i], &object) && write_class(writer, object.class_id)) {
-            put_open(&run.entries, NULL, '[');
-            put_number(&run.entries, NULL, (int64_t)ids[i]);
-            put_number(&run.entries, NULL, (int64_t)outline_of(&run, &object));
-            put_close(&run.entries, ']');
+        if (ASK(writer, describe_object, ids[i], &object)) {
+            uint64_t entry[] = {ids[i], outline_of(writer, &run, &object)};
+            run_begin_entry(&run);
+            run_put(&run, run.leading, NULL, entry, COUNT_OF(entry));
+            run_end_entry(&run);
         }
         if (run_is_full(&run) || i + 1 == count) {
-            writer_begin(writer, "outlines");
-            run_finish(writer, &run, "shapes", "objects");
+            writer_begin_run(writer, &run, "outlines");
+            run_finish(&run, &writer->lines, "shapes", "objects");
         }
     }
     run_free(&run);
 }
 
-static size_t shape_of(Capture *capture, JdwpId id, const TargetObject *object,
-                       const TargetPlacement *place) {
+static RunShape *shape_of(Capture *capture, JdwpId id, const TargetObject *object,
+                          const TargetPlacement *place, size_t field_count) {
     Writer *writer = capture->writer;
     bool is_dead = writer->request->list_roots && !writer_is_marked(writer, id, MARK_LIVE);
     uint64_t key[] = {object->class_id, place->size, place->header,
                       (uint64_t)object->length << 16 | place->space << 9 | place->age << 1 |
                           is_dead};
     bool is_new;
-    size_t index = run_shape(&capture->run, key, sizeof key, &is_new);
+    RunShape *found = run_shape(&capture->run, key, sizeof key, field_count, &is_new);
     if (is_new) {
         Buffer *shape = &capture->run.shapes;
         put_open(shape, NULL, '{');
@@ -90,17 +91,16 @@ static size_t shape_of(Capture *capture, JdwpId id, const TargetObject *object,
         }
         put_close(shape, '}');
     }
-    return index;
+    return found;
 }
 
-static void put_fields(Capture *capture, JdwpId id, const WrittenClass *class) {
+static void put_fields(Capture *capture, JdwpId id, const WrittenClass *class, Column *columns) {
     Writer *writer = capture->writer;
-    VECTOR_EACH (field, &class->instance_fields) {
+    for (size_t i = 0; i < class->field_ids.count; i++) {
         JdwpValue value = {0};
-        JdwpError error = writer->operations->read_field(&writer->call, id, field->id, &value);
-        INVARIANT(error == JDWP_OK);
-        put_value(&capture->run.entries, NULL, field->type, value.bits);
-        if (field->type == TYPE_REFERENCE) {
+        INVARIANT(ASK(writer, read_field, id, class->field_ids.items[i], &value));
+        run_put(&capture->run, &columns[i], &class->field_types.items[i], &value.bits, 1);
+        if (class->field_types.items[i] == TYPE_REFERENCE) {
             enqueue_object(writer, value.bits);
         }
     }
@@ -141,11 +141,15 @@ static void put_elements(Capture *capture, Buffer *out, const char *key, JdwpId 
 }
 
 static void finish_run(Capture *capture) {
-    if (capture->run.entries.length) {
-        writer_begin(capture->writer, "objects");
-        run_finish(capture->writer, &capture->run, "shapes", "objects");
+    Writer *writer = capture->writer;
+    Run *run = &capture->run;
+    if (run->count) {
+        writer->object_count += run->count;
+        writer_begin_run(writer, run, "objects");
+        run_finish(run, &writer->lines, "shapes", "objects");
     }
-    arena_release(&capture->writer->passing);
+    run->is_packed = writer->object_count > MOST_PLAIN_ENTRIES;
+    arena_release(&writer->passing);
 }
 
 static void spend(uint64_t *budget, uint64_t size) {
@@ -184,18 +188,17 @@ static void write_object(Capture *capture, JdwpId id) {
     } else if (object.tag == JDWP_TAG_THREAD_GROUP) {
         write_group(writer, id);
     }
-    Buffer *entries = &capture->run.entries;
-    put_open(entries, NULL, '[');
-    put_number(entries, NULL, (int64_t)id);
-    put_number(entries, NULL, (int64_t)shape_of(capture, id, &object, &place));
-    put_number(entries, NULL, (int64_t)place.address);
+    Run *run = &capture->run;
+    RunShape *shape = shape_of(capture, id, &object, &place, class->field_ids.count);
+    run_begin_entry(run);
+    run_put(run, run->leading, NULL, (uint64_t[]){id, shape->index, place.address}, 3);
     if (class->element_type) {
-        put_elements(capture, entries, NULL, id, class->element_type, 0,
+        put_elements(capture, run_array(run), NULL, id, class->element_type, 0,
                      SMALLER(object.length, ELEMENTS_AT_ONCE));
     } else {
-        put_fields(capture, id, class);
+        put_fields(capture, id, class, shape->columns);
     }
-    put_close(entries, ']');
+    run_end_entry(run);
     bool is_large = place.size > LARGE_ARRAY;
     spend(&capture->budget, is_large ? ELEMENTS_AT_ONCE : place.size);
     if (class->element_type && object.length > ELEMENTS_AT_ONCE) {
@@ -207,6 +210,7 @@ void write_objects(Writer *writer, uint64_t budget) {
     AUTO_FREE Capture *capture = allocate_zeroed(sizeof *capture);
     capture->writer = writer;
     capture->budget = capture->large_budget = budget;
+    capture->run.is_packed = writer->object_count > MOST_PLAIN_ENTRIES;
     while (writer->queue_done < writer->queue.count && capture->budget && !writer->lines.error) {
         write_object(capture, writer->queue.items[writer->queue_done++]);
         if (run_is_full(&capture->run)) {

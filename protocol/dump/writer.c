@@ -7,8 +7,6 @@
 #define THROWER_BUDGET (64 * MIB)
 #define OTHERS_BUDGET (16 * MIB)
 
-enum { RUN_SIZE = 32 * 1024 };
-
 bool writer_is_marked(Writer *writer, JdwpId id, unsigned mark) {
     return sparse_get(&writer->marks, id) & mark;
 }
@@ -27,49 +25,19 @@ Buffer *writer_begin(Writer *writer, const char *kind) {
     return &writer->lines.pending;
 }
 
+Buffer *writer_begin_run(Writer *writer, const Run *run, const char *kind) {
+    if (run->is_packed) {
+        line_writer_flush(&writer->lines);
+    }
+    return writer_begin(writer, kind);
+}
+
 void put_ids(Buffer *line, const char *key, const TargetIds *ids) {
     put_open(line, key, '[');
     VECTOR_EACH (id, ids) {
         put_number(line, NULL, (int64_t)*id);
     }
     put_close(line, ']');
-}
-
-size_t run_shape(Run *run, const void *key, size_t size, bool *is_new) {
-    uint64_t hash = hash_bytes(key, size) | 1;
-    uintptr_t number = (uintptr_t)table_get(&run->indexes, hash);
-    *is_new = !number;
-    if (*is_new) {
-        number = run->indexes.count + 1;
-        table_put(&run->indexes, hash, (void *)number);
-    }
-    return number - 1;
-}
-
-bool run_is_full(const Run *run) {
-    return run->entries.length + run->shapes.length >= RUN_SIZE;
-}
-
-static void put_array(Buffer *line, const char *key, Buffer *content) {
-    put_open(line, key, '[');
-    buffer_append(line, buffer_text(content), content->length);
-    put_close(line, ']');
-    buffer_truncate(content, 0);
-}
-
-void run_finish(Writer *writer, Run *run, const char *shapes_key, const char *entries_key) {
-    if (shapes_key) {
-        put_array(&writer->lines.pending, shapes_key, &run->shapes);
-    }
-    put_array(&writer->lines.pending, entries_key, &run->entries);
-    put_end(&writer->lines);
-    table_free(&run->indexes);
-}
-
-void run_free(Run *run) {
-    buffer_free(&run->shapes);
-    buffer_free(&run->entries);
-    table_free(&run->indexes);
 }
 
 static void write_header(Writer *writer) {
@@ -168,13 +136,13 @@ typedef struct RootRun {
 
 static void finish_roots(RootRun *roots) {
     writer_begin(roots->writer, "roots");
-    run_finish(roots->writer, &roots->run, NULL, "roots");
+    run_finish(&roots->run, &roots->writer->lines, NULL, "roots");
 }
 
 static void add_root(void *context, TargetRoot root, JdwpValue object) {
     RootRun *roots = context;
     Buffer *entries = &roots->run.entries;
-    put_open(entries, NULL, '[');
+    run_begin_entry(&roots->run);
     put_number(entries, NULL, (int64_t)object.bits);
     put_number(entries, NULL, root.kind);
     put_text(entries, NULL, root.text ? root.text : "");
@@ -182,7 +150,7 @@ static void add_root(void *context, TargetRoot root, JdwpValue object) {
     put_number(entries, NULL, root.depth);
     put_number(entries, NULL, root.slot);
     put_number(entries, NULL, (int64_t)root.holder);
-    put_close(entries, ']');
+    run_end_entry(&roots->run);
     if (run_is_full(&roots->run)) {
         finish_roots(roots);
     }

@@ -2,6 +2,7 @@ import java.lang.reflect.*;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.function.*;
+import java.util.stream.*;
 
 /** Each argument names a way to overflow. With "caught:" before it, the error is caught. */
 public class Overflows {
@@ -40,6 +41,16 @@ public class Overflows {
     static void irregular(Random random) { if (random.nextBoolean()) { irregular(random); } else { detour(random); } }
     static void detour(Random random) { irregular(random); }
 
+    static long varied(int n, long hash, double ratio, Node node) {
+        float part = 1f / n;
+        synchronized (n % 2 == 0 ? LOCK : node) {
+            return hash + (n % 3 == 0 ? aside(n) : varied(n + 1, hash * 6364136223846793005L + 1, ratio * -1.01, node.next));
+        }
+    }
+    static long aside(int n) { return varied(n + 1, Long.MIN_VALUE + n, n, ring(1)); }
+
+    record Link(int number, double half, Object next) { }
+
     static void holding(Object first, Object second) { direct(0, 0, "holding"); }
 
     static void fillHeap() {
@@ -76,6 +87,8 @@ public class Overflows {
             case "lambda" -> (step = n -> step.applyAsInt(n + 1)).applyAsInt(0);
             case "toString" -> ring(2).toString();
             case "irregular" -> irregular(new Random(1));
+            case "varied" -> varied(1, 1, 0.1, ring(3));
+            case "crowded" -> holding(IntStream.range(0, 3_000_000).mapToObj(i -> new Link(-i, i / 2.0, kind)).toArray(), null);
             case "threads" -> together();
             case "rethrown" -> { try { direct(0, 0, "again"); } catch (StackOverflowError e) { throw new Error(e); } }
             case "full" -> { fillHeap(); try { direct(0, 0, kind); } finally { kept = null; } }

@@ -7,6 +7,9 @@ folder=$XDG_STATE_HOME/vitro/dumps
 # Written by: vitro -Xss200k -cp classes Overflows mutual
 # shellcheck disable=SC2034
 fixture=$ROOT/tests/dumps/version-1.vdump
+# Written by: vitro -Xint -Xss700k -cp classes Overflows varied
+# shellcheck disable=SC2034
+packed_fixture=$ROOT/tests/dumps/version-2.vdump
 
 # overflow [OPTION...] -- KIND...: runs Overflows with an empty dump folder, and sets $dumps.
 overflow() {

@@ -31,3 +31,31 @@ zcat "$fixture" | sed '1s/"version":1/"version":99/' | gzip -1 > "$scratch/damag
 refused 'newer Vitro'
 head -c 50M /dev/zero | gzip -1 > "$scratch/damaged"
 refused 'not a Vitro dump'
+
+# A damaged packed record is not believed in part.
+zcat "$packed_fixture" > "$scratch/text"
+for fault in 's/"packed":"./"packed":"~/' 's/."}$/"}/' 's/"packed":"./"packed":"N/'; do
+    sed "/\"record\":\"frames\".*\"packed\"/{$fault;q}" "$scratch/text" | gzip -1 > "$scratch/damaged"
+    expect_mention 'a record is damaged. What is sound holds 1024 frames' "$VDB" -nx --batch --core "$scratch/damaged"
+done
+
+# in_little_memory COMMAND...: a sanitizer maps far more than it uses, so it has a limit of its own.
+in_little_memory() (
+    [[ $(ldd "$VDB") == *asan* ]] || ulimit -v $((700 << 10))
+    ASAN_OPTIONS=${ASAN_OPTIONS:-}:hard_rss_limit_mb=1500 "$@"
+)
+
+# too_large START: a small file, whose records begin so and go on with a million zeroes, is read
+# only up to the limit. A @ stands for digits that differ in each record.
+too_large() {
+    local digit
+    sed '/"record":"frames"/q' "$scratch/text" | gzip -1 > "$scratch/damaged"
+    { head -c 1M /dev/zero | tr '\0' 0 && echo '"}'; } | gzip > "$scratch/zeroes"
+    for digit in {a..z}{a..c}; do
+        printf '%s' "${1/@/$digit}" | gzip && cat "$scratch/zeroes"
+    done >> "$scratch/damaged"
+    in_little_memory expect_mention 'it expands more than any dump does' "$VDB" -nx --batch --core "$scratch/damaged"
+}
+site=$(jq -cn 'first(inputs.sites[0] // empty) | .slots = "" | .operands = ""' "$scratch/text")
+too_large '{"record":"frames","thread":1,"sites":['"$site"'],"packed":"'
+too_large '{"record":"outlines","shapes":[{"class":1099511627776,"tag":"L"}],"packed":"@aaaa00'

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 (umask 0 && overflow -Xss200k -- caught:direct)
 [[ $(stat -c %a "$folder" "$folder"/*) == $'700\n600' ]] || fail "modes: $(ls -laR "$folder")"
-zcat "$folder"/* | holds '.[0].format == "vitro-dump" and .[0].version == 1 and .[-1].record == "end"'
+zcat "$folder"/* | holds '.[0].format == "vitro-dump" and .[0].version == 2 and .[-1].record == "end"'
 
 echo mine > "$scratch/taken"
 ln -s "$scratch/target" "$scratch/taken.1"

@@ -7,7 +7,8 @@
 
 #include "debugger/postmortem/overflow.h"
 #include "debugger/values/value.h"
-#include "protocol/dump/stream.h"
+#include "protocol/dump/line_reader.h"
+#include "protocol/dump/line_writer.h"
 #include "tests/fuzz/served_dump.h"
 
 typedef VECTOR(char *) Lines;
@@ -25,7 +26,8 @@ static const char *const odd_values[] = {"0",          "1",
                                          "\"J^-ur\"",  "\"\\u0000\\ud800\"",
                                          "\"AAAA\""};
 
-static const char *keep_line(void *lines, const char *line, size_t length) {
+static const char *keep_line(void *lines, const char *line, size_t length,
+                             UNUSED int64_t *allowance) {
     VECTOR_PUSH_IN(scratch(), (Lines *)lines, arena_string(scratch(), line, length));
     return NULL;
 }
@@ -46,7 +48,14 @@ static char *damage_line(const char *line) {
     size_t other_length;
     const char *token = pick_token(line, &length);
     const char *other = pick_token(line, &other_length);
-    if (below(3) == 0) {
+    const char *packed = strstr(line, "\"packed\":\"");
+    if (packed && below(2)) {
+        /* Mostly valid digits, with more or fewer than were there. */
+        token = packed + 10 + below(strlen(packed + 10));
+        length = below(2);
+        other = &"0123N^_}}}}}}}}}}}}}O~"[below(21)];
+        other_length = below(strlen(other));
+    } else if (below(3) == 0) {
         other = ANY_OF(odd_values);
         other_length = strlen(other);
     }
@@ -55,26 +64,37 @@ static char *damage_line(const char *line) {
 }
 
 /* Classes far outnumber the other records, so a kind is chosen first. */
-static size_t pick_line(const Lines *lines) {
+static size_t pick_line(const Lines *lines, size_t first) {
     static const char *const kinds[] = {"header",   "heap",    "class",   "pool",    "method",
                                         "loader",   "group",   "thread",  "frames",  "locks",
                                         "outlines", "objects", "objects", "objects", "roots"};
     const char *start = scratch_format("{\"record\":\"%s\"", ANY_OF(kinds));
-    size_t index = below(2) ? 0 : below(lines->count);
+    size_t index = first + (below(2) ? 0 : below(lines->count - first));
+    size_t passed_over = below(2) ? 0 : below(8);
     for (size_t i = index; i < lines->count; i++) {
-        if (strncmp(lines->items[i], start, strlen(start)) == 0) {
-            return i;
+        if (starts_with(lines->items[i], start)) {
+            index = i;
+            if (!passed_over--) {
+                break;
+            }
         }
     }
     return index;
 }
 
 static void write_damaged(const Lines *original, int file) {
+    size_t frames = 0;
+    while (!starts_with(original->items[frames], "{\"record\":\"frames\"")) {
+        frames++;
+    }
+    size_t shortened = frames + 1 + below((original->count - frames) / 3);
     Lines lines = {arena_copy(scratch(), original->items, original->count * sizeof(char *)),
-                   .count = below(4) ? 1 + below(original->count / 3) : original->count};
+                   .count = below(4) ? shortened : original->count};
+    /* Damage before the first frame mostly leaves nothing to look at. */
+    size_t first = below(2) ? frames : 0;
     for (size_t left = 1 + below(4); left; left--) {
-        char **line = &lines.items[pick_line(&lines)];
-        *line = below(12) ? damage_line(*line) : lines.items[pick_line(&lines)];
+        char **line = &lines.items[pick_line(&lines, first)];
+        *line = below(12) ? damage_line(*line) : lines.items[pick_line(&lines, first)];
     }
     LineWriter writer;
     line_writer_open(&writer, file);
@@ -120,11 +140,13 @@ static void show_frame(Debuggee *debuggee, uint32_t index) {
 
 static void look_around(Debuggee *debuggee) {
     for (int i = 0; i < 20; i++) {
-        value_text(debuggee, datum_object(1 + below(200)), (ValueStyle){.limit = 10});
+        value_text(debuggee, datum_object(1 + below(i % 2 ? 200 : 10000)),
+                   (ValueStyle){.limit = 10});
     }
     uint32_t depth = thread_depth(debuggee, debuggee->throwing_thread);
     for (uint32_t i = 0; i < SMALLER(depth, 4); i++) {
-        TRY(show_frame(debuggee, i), show_frame(debuggee, depth - 1 - i));
+        TRY(show_frame(debuggee, i), show_frame(debuggee, depth - 1 - i),
+            show_frame(debuggee, below(depth)));
     }
     cJSON *report = cJSON_CreateObject();
     TRY(overflow_describe(report, debuggee, debuggee->throwing_thread));

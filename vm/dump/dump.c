@@ -19,6 +19,7 @@
 #include "vm/debug/live.h"
 #include "vm/dump/file.h"
 #include "vm/dump/report.h"
+#include "vm/dump/scan.h"
 #include "vm/dump/throw.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/known.h"
@@ -106,7 +107,7 @@ static int capture(Thread *thread, Handle exception, int file, char **report) {
     safepoint_begin(thread);
     Target *target = live_snapshot_begin(thread);
     DumpRequest request = {target, ids_of_object(thread->object), ids_of_object(*exception),
-                           options.dump_full_heap ? live_heap_roots : NULL};
+                           scan_frames, options.dump_full_heap ? live_heap_roots : NULL};
     int error = file == NO_FILE ? 0 : dump_write(&request, file);
     if (report && object_class(*exception) == known.StackOverflowError) {
         *report = report_overflow(target, request.thread);
@@ -400,9 +401,9 @@ JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, boo
     int error = dump_file_create(&file, path);
     if (!error) {
         safepoint_begin(current_thread);
-        DumpRequest request = {live_snapshot_begin(current_thread), thread,
-                               .list_roots =
-                                   full_heap || options.dump_full_heap ? live_heap_roots : NULL};
+        DumpRequest request = {
+            live_snapshot_begin(current_thread), thread, .scan_frames = scan_frames,
+            .list_roots = full_heap || options.dump_full_heap ? live_heap_roots : NULL};
         Object *object;
         const Thread *selected =
             ids_object(thread, &object) == JDWP_OK && ids_tag(object) == JDWP_TAG_THREAD

@@ -125,18 +125,35 @@ Object *frame_monitor(const FrameCursor *cursor, unsigned index) {
     return held ? thread->monitors.items[place].object : NULL;
 }
 
+unsigned frame_read_cells(const FrameCursor *cursor, TypedValue *cells) {
+    if (is_compiled(cursor)) {
+        for (unsigned slot = 0; slot < cursor->body->max_slots; slot++) {
+            *cells++ = jit_frame_slot(cursor, slot);
+        }
+        unsigned count = jit_frame_operand_count(cursor);
+        for (unsigned index = 0; index < count; index++) {
+            *cells++ = jit_frame_operand(cursor, index);
+        }
+        return cursor->body->max_slots + count;
+    }
+    Layout layout;
+    read_layout(cursor->frame, &layout);
+    for (unsigned slot = 0; slot < layout.slot_count; slot++) {
+        *cells++ = typed(layout.kinds[slot], cursor->frame->slots + slot);
+    }
+    for (unsigned index = 0; index < layout.operand_count; index++) {
+        *cells++ =
+            typed(layout.kinds[layout.slot_count + index], frame_operands(cursor->frame) + index);
+    }
+    return layout.slot_count + layout.operand_count;
+}
+
 FrameValues frame_values(const FrameCursor *cursor, Arena *arena) {
-    FrameValues values = {.slot_count = cursor->body ? cursor->body->max_slots
-                                                     : cursor->method->argument_slots,
-                          .operand_count = frame_operand_count(cursor)};
-    values.slots = ARENA_ARRAY(arena, TypedValue, values.slot_count + values.operand_count);
+    FrameValues values = {.slots = ARENA_ARRAY(arena, TypedValue, frame_capacity(cursor)),
+                          .slot_count = cursor->body ? cursor->body->max_slots
+                                                     : cursor->method->argument_slots};
     values.operands = values.slots + values.slot_count;
-    for (unsigned slot = 0; slot < values.slot_count; slot++) {
-        values.slots[slot] = frame_slot(cursor, slot);
-    }
-    for (unsigned index = 0; index < values.operand_count; index++) {
-        values.operands[index] = frame_operand(cursor, index);
-    }
+    values.operand_count = frame_read_cells(cursor, values.slots) - values.slot_count;
     VECTOR(Object *) monitors = {0};
     for (Object *object; (object = frame_monitor(cursor, monitors.count));) {
         VECTOR_PUSH_IN(arena, &monitors, object);
@@ -150,9 +167,7 @@ size_t frame_size(const FrameCursor *cursor) {
     if (is_compiled(cursor)) {
         return jit_frame_size(cursor);
     }
-    const Body *body = cursor->body;
-    return sizeof(Frame) + sizeof(Value) * (body ? body->max_slots + body->max_stack
-                                                 : cursor->method->argument_slots);
+    return sizeof(Frame) + sizeof(Value) * frame_capacity(cursor);
 }
 
 bool frame_called_from_vm(const FrameCursor *cursor) {

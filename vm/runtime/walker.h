@@ -44,6 +44,13 @@ typedef struct FrameValues {
 } FrameValues;
 
 FrameValues frame_values(const FrameCursor *cursor, Arena *arena);
+/* The slots and then the operands, into room for frame_capacity. Returns how many there are. */
+unsigned frame_read_cells(const FrameCursor *cursor, TypedValue *cells);
+
+static inline unsigned frame_capacity(const FrameCursor *cursor) {
+    const Body *body = cursor->body;
+    return body ? body->max_slots + body->max_stack : cursor->method->argument_slots;
+}
 
 /* One value, quickly. Operands count from the bottom; beyond the end, the kind is KIND_UNSET. */
 TypedValue frame_slot(const FrameCursor *cursor, unsigned slot);
