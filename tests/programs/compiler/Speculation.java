@@ -1,3 +1,4 @@
+// options: --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
 // vitro: -Xbatch -XX:+VerifyGraphs
 import hot.Hot;
 import java.lang.invoke.MethodHandle;
@@ -5,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
 import java.util.function.IntSupplier;
+import jdk.internal.misc.Unsafe;
 
 /** Each case lets the compiler rely on something, and then makes it untrue. */
 public class Speculation {
@@ -91,7 +93,7 @@ public class Speculation {
         }
     }
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws InstantiationException {
         Hot.run("overridden", Speculation::overridden);
         Hot.run("retargeted", Speculation::retargeted);
         Hot.run("caught", round -> caught(round) + " " + counter);
@@ -102,6 +104,15 @@ public class Speculation {
         Hot.run("stores", round -> {
             arrays[round < 500 ? 0 : round % 4][0] = values[round % 5];
             return round;
+        });
+        String unconstructed = (String) Unsafe.getUnsafe().allocateInstance(String.class);
+        Hot.run("no bytes", round -> "ab".equals(Hot.late(round) ? unconstructed : "a" + round));
+        Hot.run("negative sizes", round -> {
+            try {
+                return new long[round < 500 ? 2 : round % 5 - 3].length;
+            } catch (NegativeArraySizeException expected) {
+                return expected.getMessage() + expected.getStackTrace()[0].getLineNumber();
+            }
         });
         Hot.run("wide", round -> {
             try {

@@ -161,6 +161,8 @@ Node *build_class_of(Builder *builder, Node *object);
 Node *build_length(Builder *builder, Node *array);
 Node *build_new(Builder *builder, Class *class);
 Node *build_new_array(Builder *builder, Node *class, unsigned element_shift, Node *length);
+/* After an inlined constructor: what its class's immutable fields are known to hold, they keep. */
+void settle_fields(Builder *builder, Node *object, const Class *class);
 /* False when it has trapped instead. */
 bool build_initialization(Builder *builder, Class *class);
 void translate_field(Builder *builder, const Bytecode *instruction);

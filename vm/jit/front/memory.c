@@ -149,6 +149,23 @@ static Address field_address(Node *object, const Field *field, bool is_immutable
                      .holder = field_is_static(field) ? known.Class : field->holder};
 }
 
+void settle_fields(Builder *builder, Node *object, const Class *class) {
+    for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (is_settled(builder, field)) {
+            Node *inputs[2];
+            Node load = {.operation = IR_LOAD,
+                         .kind = kind_of_type(field->type),
+                         .input_count = 2,
+                         .inputs = inputs};
+            set_address(builder, &load, field_address(object, field, false));
+            Node *value = numbering_find(builder->graph, &load, builder->block);
+            if (value) {
+                remember(builder, field_address(object, field, true), value);
+            }
+        }
+    }
+}
+
 /* An instruction that has not run may still use what another has resolved. */
 static Field *resolved_field(const Scope *scope, const Bytecode *instruction) {
     Field *field = profile_field(scope->body, scope->bci);
@@ -170,9 +187,12 @@ static Node *load_field(Builder *builder, Node *object, Field *field) {
         value = build_load(builder, field_address(object, field, is_settled(builder, field)));
         if (value->id >= first_new) {
             declare_type(value, field->holder, field->descriptor->text);
-            value->non_null = field->holder == known.String && !field_is_static(field) &&
-                              field->offset == offsets.String_value;
         }
+    }
+    /* The string routines take no null. Only a String that was never constructed has no bytes. */
+    if (field->holder == known.String && !field_is_static(field) &&
+        field->offset == offsets.String_value) {
+        build_guard(builder, test_not_null(builder, value), REASON_NEVER);
     }
     if (field->access & ACC_VOLATILE) {
         forget_memory(builder, ALIAS_RAW);
@@ -199,9 +219,6 @@ void translate_field(Builder *builder, const Bytecode *instruction) {
     }
     value = build_narrow(builder, value, field->type);
     build_store(builder, field_address(object, field, false), value);
-    if (field_is_immutable(field)) {
-        remember(builder, field_address(object, field, true), value);
-    }
     if (field->access & ACC_VOLATILE) {
         build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL);
     }

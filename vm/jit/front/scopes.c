@@ -277,6 +277,9 @@ Node *build_inlined(Builder *builder, const Call *call) {
     Node *fresh = scope.flow.order.count == 1 ? builder->fresh : NULL;
     Node *result = join_finish(builder, &scope.returns);
     builder->fresh = fresh;
+    if (builder->block && call->method->name == SYMBOL("<init>")) {
+        settle_fields(builder, call->arguments[0], call->method->holder);
+    }
     if (result && result->operation == IR_PHI && scope.returns.count > 1 &&
         result->block == builder->block) {
         declare_type(result, call->method->holder,
