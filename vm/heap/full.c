@@ -27,6 +27,7 @@ typedef struct Compactor {
     Reference first_moved;   /* nothing below it moves, and null is below it */
     Reference young_start;
     ptrdiff_t distance; /* that the current object moves */
+    bool frees_young;   /* gives young memory back as fast as old takes more */
 } Compactor;
 
 COUNTS_BITS static size_t live_bytes(const uint64_t *marks, const Region *region) {
@@ -72,6 +73,7 @@ COUNTS_BITS ALWAYS_INLINE void update_field(void *context, Reference *field) {
 COUNTS_BITS static void slide(Compactor compactor, const Region *region, char *target) {
     bool into_old = !is_young(target);
     char *top = region->top;
+    char *held = compactor.frees_young && region != OLD ? region->base : top;
     for (char *place = marks_find(compactor.marks, true, region->base, top); place < top;
          place = marks_find(compactor.marks, true, place, top)) {
         compactor.distance = target - place;
@@ -87,6 +89,9 @@ COUNTS_BITS static void slide(Compactor compactor, const Region *region, char *t
             }
             place += size;
             target += size;
+            for (; UNLIKELY(held + HUGE_PAGE_SIZE <= place); held += HUGE_PAGE_SIZE) {
+                memory_release(held, HUGE_PAGE_SIZE);
+            }
         }
     }
 }
@@ -127,6 +132,10 @@ static void compact(Compactor *compactor, bool tenures) {
         targets[index] = tenures && index ? ends[index - 1] : regions[index]->base;
         ends[index] = assign(compactor, regions[index], targets[index]);
     }
+    char *old_end = ends[COUNT_OF(regions) - 1];
+    compactor->frees_young =
+        tenures &&
+        heap_total_bytes() + (size_t)(LARGER(old_end, OLD->end) - OLD->end) > sizing.maximum;
     update_roots(compactor);
     memset(heap_cards + card_index(OLD->base), 0, region_used(OLD) / CARD_SIZE + 1);
     for (size_t index = 0; index < COUNT_OF(regions); index++) {
@@ -136,7 +145,7 @@ static void compact(Compactor *compactor, bool tenures) {
         region_cut(regions[index], tenures ? regions[index]->base : ends[index]);
     }
     if (tenures) {
-        OLD->top = ends[COUNT_OF(regions) - 1];
+        OLD->top = old_end;
     }
 }
 

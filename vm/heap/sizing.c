@@ -168,8 +168,9 @@ bool sizing_stretch_old(Demand demand) {
 
 bool sizing_expects_overflow(void) {
     size_t young = region_used(EDEN) + region_used(SURVIVOR);
-    bool overflows = !region_has_room(OLD, SMALLER(expected_promotion, young));
-    if (!overflows || heap_total_bytes() < sizing.maximum) {
+    size_t total = heap_total_bytes();
+    size_t room = region_capacity(OLD) - region_used(OLD) + LARGER(sizing.maximum, total) - total;
+    if (SMALLER(expected_promotion, young) <= room) {
         return false;
     }
     expected_promotion /= 2; /* or one burst would make every later collection a full one */

@@ -49,7 +49,7 @@ void sizing_apply(Capacities capacities);
 Region *demand_region(Demand demand);
 bool demand_fits(Demand demand);
 
-/* Whether a minor collection would probably overfill an old generation that cannot grow. */
+/* Whether a minor collection would probably promote more than -Xmx has room for. */
 bool sizing_expects_overflow(void);
 void sizing_after_minor(size_t survived, size_t promoted);
 /* Makes room in old for `size` more bytes if the heap stays comfortable. */
