@@ -57,6 +57,34 @@ public class Hoisting {
         return sum;
     }
 
+    interface Sized {
+        int size();
+    }
+
+    static final class Last extends Box implements Sized {
+        @Override
+        public int size() {
+            return 2;
+        }
+    }
+
+    /** That a class is final does not show, before the loop, that there is an object of it. */
+    static int finalOrNull(Last last, boolean never) {
+        Last same = last;
+        int sum = 0;
+        for (int i = 0; i < 40; i++) {
+            if (same == null) {
+                return sum;
+            }
+            Sized sized = same;
+            sum += sized.size() + same.value;
+            if (never) {
+                same = new Last();
+            }
+        }
+        return sum;
+    }
+
     /** The element is first read from an array of anything. */
     static int castArray(Object[] array) {
         int sum = 0;
@@ -74,6 +102,7 @@ public class Hoisting {
         Numbers[] numbers = {new Numbers()};
         Hot.run("cast array", round -> castArray(round % 3 == 0 ? numbers : boxes));
         Hot.run("null on both ways", round -> nullOnBothWays(round % 3 == 0 ? null : boxes[0], false));
+        Hot.run("final or null", round -> finalOrNull(round % 3 == 0 ? null : new Last(), false));
         Hot.run("read before it is stored", round -> new Early(round).value + seen);
     }
 }

@@ -225,7 +225,8 @@ static Verdict decide_objects(Condition condition, const Node *left, const Node 
         return VERDICT_UNKNOWN;
     }
     if (condition == IF_EXACTLY) {
-        return verdict(facts.exact && facts.class == class, facts.exact);
+        return facts.exact ? verdict(facts.class == class && facts.non_null, facts.class != class)
+                           : VERDICT_UNKNOWN;
     }
     bool is_root = !class->super && !class_is_primitive(class) && !class_is_interface(class);
     if (is_root || (facts.class && class_is_subtype(facts.class, class))) {
