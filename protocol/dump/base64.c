@@ -4,16 +4,23 @@
 
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+static void encode_group(char *out, const uint8_t *three) {
+    uint32_t group = (uint32_t)three[0] << 16 | three[1] << 8 | three[2];
+    out[0] = alphabet[group >> 18];
+    out[1] = alphabet[group >> 12 & 63];
+    out[2] = alphabet[group >> 6 & 63];
+    out[3] = alphabet[group & 63];
+}
+
 void base64_encode(Buffer *out, const void *bytes, size_t length) {
     char *next = buffer_extend(out, (length + 2) / 3 * 4);
-    for (size_t done = 0; done < length; done += 3) {
-        uint8_t three[3] = {0};
-        size_t count = SMALLER(length - done, 3);
-        memcpy(three, (const char *)bytes + done, count);
-        uint32_t group = (uint32_t)three[0] << 16 | three[1] << 8 | three[2];
-        for (size_t i = 0; i < 4; i++) {
-            *next++ = i <= count ? alphabet[group >> (18 - 6 * i) & 63] : '=';
-        }
+    const uint8_t *rest = bytes;
+    for (; length >= 3; length -= 3, rest += 3, next += 4) {
+        encode_group(next, rest);
+    }
+    if (length) {
+        encode_group(next, (uint8_t[]){rest[0], length > 1 ? rest[1] : 0, 0});
+        memset(next + length + 1, '=', 3 - length);
     }
 }
 

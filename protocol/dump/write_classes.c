@@ -15,11 +15,6 @@ static void put_member(Buffer *line, const TargetMember *member) {
     put_text(line, NULL, member->generic_signature);
 }
 
-static void add_instance_field(Writer *writer, WrittenClass *written, JdwpId id, Type type) {
-    VECTOR_PUSH_IN(&writer->lasting, &written->field_ids, id);
-    VECTOR_PUSH_IN(&writer->lasting, &written->field_types, type);
-}
-
 static void put_fields(Writer *writer, Buffer *line, JdwpId id, WrittenClass *written) {
     TargetMembers fields = {0};
     writer->operations->fields(&writer->call, id, &fields);
@@ -30,7 +25,7 @@ static void put_fields(Writer *writer, Buffer *line, JdwpId id, WrittenClass *wr
         put_open(line, NULL, '[');
         put_member(line, field);
         if (!(field->modifiers & ACC_STATIC)) {
-            add_instance_field(writer, written, field->id, type);
+            VECTOR_PUSH_IN(&writer->lasting, &written->field_types, type);
         } else if (ASK(writer, read_field, 0, field->id, &value)) {
             put_value(line, NULL, type, value.bits);
         }
@@ -76,8 +71,8 @@ static WrittenClass *remember_class(Writer *writer, JdwpId id, const TargetClass
     descriptor_append_name(&name, class->signature);
     written->name = arena_string(&writer->lasting, buffer_text(&name), name.length);
     written->element_type = *class->signature == '[' ? type_of_letter(class->signature[1]) : 0;
-    for (size_t i = 0; super && i < super->field_ids.count; i++) {
-        add_instance_field(writer, written, super->field_ids.items[i], super->field_types.items[i]);
+    for (size_t i = 0; super && i < super->field_types.count; i++) {
+        VECTOR_PUSH_IN(&writer->lasting, &written->field_types, super->field_types.items[i]);
     }
     table_put(&writer->classes, id, written);
     VECTOR_PUSH(&writer->later, id);

@@ -134,7 +134,7 @@ static bool write_frame(void *context, uint32_t site_number, const uint64_t *val
 void write_frames(Writer *writer, JdwpId thread, uint32_t count, TargetIds *reached) {
     Stack stack = {writer, thread, count, .reached = reached};
     if (count) {
-        writer->request->scan_frames(thread, write_frame, &stack);
+        writer->request->scanner.frames(thread, write_frame, &stack);
     }
     run_free(&stack.run);
     arena_release(&stack.arena);

@@ -5,6 +5,8 @@
 
 enum {
     ELEMENTS_AT_ONCE = 4096,
+    /* An object is fetched from memory while so many before it are written. */
+    LOOK_AHEAD = 8,
     /* Larger arrays have a budget of their own, so that one of them cannot crowd out all else. */
     LARGE_ARRAY = 1 << 20,
 };
@@ -12,11 +14,17 @@ enum {
 typedef struct Capture {
     Writer *writer;
     Run run;
-    Buffer packed;
+    Buffer fields; /* their values */
     uint64_t budget;
     uint64_t large_budget;
-    JdwpValue elements[ELEMENTS_AT_ONCE];
+    JdwpId references[ELEMENTS_AT_ONCE];
 } Capture;
+
+static void look_ahead(const Writer *writer, const JdwpId *next, size_t left) {
+    if (left > LOOK_AHEAD) {
+        writer->request->scanner.ahead(next[LOOK_AHEAD]);
+    }
+}
 
 void enqueue_object(Writer *writer, JdwpId id) {
     if (writer_mark(writer, id, MARK_QUEUED)) {
@@ -48,6 +56,7 @@ static uint32_t outline_of(Writer *writer, Run *run, const TargetObject *object)
 void write_outlines(Writer *writer, const JdwpId *ids, size_t count) {
     Run run = {.is_packed = count > MOST_PLAIN_ENTRIES};
     for (size_t i = 0; i < count && !writer->lines.error; i++) {
+        look_ahead(writer, ids + i, count - i);
         TargetObject object = {0};
         if (ASK(writer, describe_object, ids[i], &object)) {
             uint64_t entry[] = {ids[i], outline_of(writer, &run, &object)};
@@ -96,14 +105,25 @@ static RunShape *shape_of(Capture *capture, JdwpId id, const TargetObject *objec
 
 static void put_fields(Capture *capture, JdwpId id, const WrittenClass *class, Column *columns) {
     Writer *writer = capture->writer;
-    for (size_t i = 0; i < class->field_ids.count; i++) {
-        JdwpValue value = {0};
-        INVARIANT(ASK(writer, read_field, id, class->field_ids.items[i], &value));
-        run_put(&capture->run, &columns[i], &class->field_types.items[i], &value.bits, 1);
+    size_t count = class->field_types.count;
+    buffer_truncate(&capture->fields, 0);
+    uint64_t *values = (uint64_t *)buffer_extend(&capture->fields, count * sizeof *values);
+    writer->request->scanner.fields(id, values);
+    run_put(&capture->run, columns, class->field_types.items, values, count);
+    for (size_t i = 0; i < count; i++) {
         if (class->field_types.items[i] == TYPE_REFERENCE) {
-            enqueue_object(writer, value.bits);
+            enqueue_object(writer, values[i]);
         }
     }
+}
+
+static bool is_printable(const char *bytes, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        if (bytes[i] < ' ' || bytes[i] > '~') {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* References are a list of ids. Bytes that are all printable ASCII, as most strings' are, are
@@ -111,32 +131,18 @@ static void put_fields(Capture *capture, JdwpId id, const WrittenClass *class, C
 static void put_elements(Capture *capture, Buffer *out, const char *key, JdwpId id, Type type,
                          int32_t first, int32_t count) {
     Writer *writer = capture->writer;
-    JdwpValue *elements = capture->elements;
-    INVARIANT(count == 0 || ASK(writer, read_elements, id, first, count, elements));
+    const void *elements = writer->request->scanner.elements(id, first, count, capture->references);
     if (type == TYPE_REFERENCE) {
-        put_open(out, key, '[');
+        put_ids(out, key, &(TargetIds){capture->references, .count = (size_t)count});
         for (int32_t i = 0; i < count; i++) {
-            put_number(out, NULL, (int64_t)elements[i].bits);
-            enqueue_object(writer, elements[i].bits);
+            enqueue_object(writer, capture->references[i]);
         }
-        put_close(out, ']');
-        return;
-    }
-    size_t size = type_info[type].size;
-    bool is_text = type == TYPE_BYTE;
-    buffer_truncate(&capture->packed, 0);
-    /* Each element is stored whole, and the next overwrites its spare bytes. */
-    char *packed = buffer_extend(&capture->packed, size * (size_t)count + sizeof(uint64_t));
-    for (int32_t i = 0; i < count; i++) {
-        memcpy(packed + size * (size_t)i, &elements[i].bits, sizeof(uint64_t));
-        is_text &= elements[i].bits >= ' ' && elements[i].bits <= '~';
-    }
-    if (is_text) {
+    } else if (type == TYPE_BYTE && is_printable(elements, (size_t)count)) {
         put_open(out, key, '{');
-        put_utf8(out, "text", packed, (size_t)count);
+        put_utf8(out, "text", elements, (size_t)count);
         put_close(out, '}');
     } else {
-        put_base64(out, key, packed, size * (size_t)count);
+        put_base64(out, key, elements, type_info[type].size * (size_t)count);
     }
 }
 
@@ -189,7 +195,7 @@ static void write_object(Capture *capture, JdwpId id) {
         write_group(writer, id);
     }
     Run *run = &capture->run;
-    RunShape *shape = shape_of(capture, id, &object, &place, class->field_ids.count);
+    RunShape *shape = shape_of(capture, id, &object, &place, class->field_types.count);
     run_begin_entry(run);
     run_put(run, run->leading, NULL, (uint64_t[]){id, shape->index, place.address}, 3);
     if (class->element_type) {
@@ -212,6 +218,8 @@ void write_objects(Writer *writer, uint64_t budget) {
     capture->budget = capture->large_budget = budget;
     capture->run.is_packed = writer->object_count > MOST_PLAIN_ENTRIES;
     while (writer->queue_done < writer->queue.count && capture->budget && !writer->lines.error) {
+        look_ahead(writer, writer->queue.items + writer->queue_done,
+                   writer->queue.count - writer->queue_done);
         write_object(capture, writer->queue.items[writer->queue_done++]);
         if (run_is_full(&capture->run)) {
             finish_run(capture);
@@ -219,5 +227,5 @@ void write_objects(Writer *writer, uint64_t budget) {
     }
     finish_run(capture);
     run_free(&capture->run);
-    buffer_free(&capture->packed);
+    buffer_free(&capture->fields);
 }

@@ -7,16 +7,22 @@
 #define THROWER_BUDGET (64 * MIB)
 #define OTHERS_BUDGET (16 * MIB)
 
+enum { MARK_BITS = 4, MARKS_PER_CELL = 32 / MARK_BITS };
+
+static uint32_t mark_in_cell(JdwpId id, unsigned mark) {
+    return mark << id % MARKS_PER_CELL * MARK_BITS;
+}
+
 bool writer_is_marked(Writer *writer, JdwpId id, unsigned mark) {
-    return sparse_get(&writer->marks, id) & mark;
+    return sparse_get(&writer->marks, id / MARKS_PER_CELL) & mark_in_cell(id, mark);
 }
 
 bool writer_mark(Writer *writer, JdwpId id, unsigned mark) {
-    uint32_t *marks = id ? sparse_cell(&writer->marks, id) : NULL;
-    if (!marks || *marks & mark) {
+    uint32_t *marks = id ? sparse_cell(&writer->marks, id / MARKS_PER_CELL) : NULL;
+    if (!marks || *marks & mark_in_cell(id, mark)) {
         return false;
     }
-    *marks |= mark;
+    *marks |= mark_in_cell(id, mark);
     return true;
 }
 

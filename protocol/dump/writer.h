@@ -10,12 +10,23 @@ typedef void RootSink(void *context, TargetRoot root, JdwpValue object);
    stored: the slots', then the operands'. Returns whether to go on. */
 typedef bool FrameSink(void *context, uint32_t site, const uint64_t *values);
 
+/* Reads in bulk what the target's operations give one at a time. Values are a JdwpValue's bits. */
+typedef struct DumpScanner {
+    /* Every frame of a thread that has some, innermost first. */
+    void (*frames)(JdwpId thread, FrameSink *sink, void *context);
+    /* A hint that the object will soon be read. */
+    void (*ahead)(JdwpId object);
+    /* Inherited ones first. */
+    void (*fields)(JdwpId instance, uint64_t *values);
+    /* Gives primitives in place, and references as ids in `references`. */
+    const void *(*elements)(JdwpId array, int32_t first, int32_t count, JdwpId *references);
+} DumpScanner;
+
 typedef struct DumpRequest {
     Target *target;
     JdwpId thread;    /* where the dump opens, and whose objects come first */
     JdwpId exception; /* or 0 */
-    /* Gives every frame of a thread, innermost first, far faster than asking for each would. */
-    void (*scan_frames)(JdwpId thread, FrameSink *sink, void *context);
+    DumpScanner scanner;
     /* For a dump of the whole heap, lists its roots; NULL for a dump of what the frames reach. */
     void (*list_roots)(TargetCall *call, RootSink *sink, void *context);
 } DumpRequest;

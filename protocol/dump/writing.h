@@ -11,8 +11,7 @@ typedef struct WrittenClass {
     const char *name;
     Type element_type; /* 0 unless it is an array class */
     bool has_code;
-    TargetIds field_ids;      /* of an instance, inherited ones first */
-    VECTOR(Type) field_types; /* beside them */
+    VECTOR(Type) field_types; /* of an instance, inherited ones first */
 } WrittenClass;
 
 /* Objects after so many, and longer lists of outlines or locks, are packed. */
@@ -33,7 +32,7 @@ typedef struct Writer {
     Arena lasting;
     LineWriter lines;
     Table classes;     /* of WrittenClass */
-    SparseArray marks; /* IdMarks, by id */
+    SparseArray marks; /* IdMarks, by id, several to a cell */
     size_t code_bytes;
     TargetIds queue; /* objects, in the order in which they are written */
     TargetIds later; /* roots that wait until the throwing thread's objects are written */

@@ -2,7 +2,8 @@ import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 
-/** Holds one of everything that HPROF can describe. With an argument, it exports itself there. */
+/** Holds one of everything that HPROF can describe. With an argument, it exports itself there,
+ * or runs out of memory. */
 public class Exported {
     static class Base {
         long wide = Long.MIN_VALUE + 1;
@@ -32,7 +33,13 @@ public class Exported {
     };
 
     static void export(Local local, String[] arguments) throws Exception {
-        if (arguments.length > 0) {
+        if (Arrays.asList(arguments).contains("exhaust")) {
+            try {
+                arrays[0] = new long[Integer.MAX_VALUE];
+            } catch (OutOfMemoryError expected) {
+                return;
+            }
+        } else if (arguments.length > 0) {
             ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
                     .dumpHeap(arguments[0], true);
         }

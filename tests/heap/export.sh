@@ -10,6 +10,7 @@ cd "$scratch"
 
 "$JAVA" -Xint "${program[@]}" hotspot.hprof
 "$VITRO" "${program[@]}" bean.hprof
+expect_mention created "$VITRO" -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=error.hprof "${program[@]}" exhaust
 expect_mention Wrote "$VDB" --batch -ex 'break Exported.export' -ex run \
     -ex 'heap export live.hprof' -ex 'dump /full whole.dump' "${program[@]}"
 expect_mention Wrote "$VDB" --batch --core whole.dump -ex 'heap export dump.hprof'
@@ -18,7 +19,7 @@ expect_mention Wrote "$VDB" --batch --core whole.dump -ex 'heap export dump.hpro
 grep -qx '50000 samples' hotspot.hprof.txt
 # A dump of the whole heap has the one unreachable sample too.
 sed -i 's/^50001 samples$/50000 samples/' dump.hprof.txt
-for export in bean live dump; do
+for export in bean error live dump; do
     diff -a hotspot.hprof.txt $export.hprof.txt || fail "the $export export differs"
 done
 

@@ -102,12 +102,14 @@ bool dump_initialize(void) {
 
 /* ---- Taking and writing ---- */
 
+static const DumpScanner scanner = {scan_frames, scan_ahead, scan_fields, scan_elements};
+
 /* Returns 0 or an errno. */
 static int capture(Thread *thread, Handle exception, int file, char **report) {
     safepoint_begin(thread);
     Target *target = live_snapshot_begin(thread);
     DumpRequest request = {target, ids_of_object(thread->object), ids_of_object(*exception),
-                           scan_frames, options.dump_full_heap ? live_heap_roots : NULL};
+                           scanner, options.dump_full_heap ? live_heap_roots : NULL};
     int error = file == NO_FILE ? 0 : dump_write(&request, file);
     if (report && object_class(*exception) == known.StackOverflowError) {
         *report = report_overflow(target, request.thread);
@@ -401,9 +403,9 @@ JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, boo
     int error = dump_file_create(&file, path);
     if (!error) {
         safepoint_begin(current_thread);
-        DumpRequest request = {
-            live_snapshot_begin(current_thread), thread, .scan_frames = scan_frames,
-            .list_roots = full_heap || options.dump_full_heap ? live_heap_roots : NULL};
+        DumpRequest request = {live_snapshot_begin(current_thread), thread, .scanner = scanner,
+                               .list_roots =
+                                   full_heap || options.dump_full_heap ? live_heap_roots : NULL};
         Object *object;
         const Thread *selected =
             ids_object(thread, &object) == JDWP_OK && ids_tag(object) == JDWP_TAG_THREAD

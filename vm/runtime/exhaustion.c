@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "vm/dump/dump.h"
+#include "vm/dump/heap_dump.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/known.h"
@@ -76,6 +77,7 @@ void throw_out_of_memory(Thread *thread, const char *message) {
         thread->exception = spare_error(message);
     }
     thread_open_reserve(thread);
+    heap_dump_on_out_of_memory(thread, message);
     dump_on_out_of_memory(thread);
     thread_close_reserve(thread);
     if (options.exit_on_out_of_memory) {

@@ -259,6 +259,8 @@ const Option option_table[] = {
     TEXT("-XX:DumpOn=", dump_on),
     NUMBER("-XX:DumpLimit=", dump_limit, 0, INT_MAX),
     SWITCH("DumpFullHeap", dump_full_heap),
+    SWITCH("HeapDumpOnOutOfMemoryError", heap_dump_on_out_of_memory),
+    TEXT("-XX:HeapDumpPath=", heap_dump_path),
 
     /* Stress, for tests of the VM itself. */
     NUMBER("-XX:CollectEvery=", collect_every, 0, INT_MAX),

@@ -65,6 +65,8 @@ typedef struct Options {
     const char *dump_on;
     unsigned dump_limit;
     bool dump_full_heap;
+    bool heap_dump_on_out_of_memory;
+    const char *heap_dump_path;
 } Options;
 
 extern Options options;

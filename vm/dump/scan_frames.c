@@ -1,3 +1,4 @@
+/* Frames are told apart by site, so that the writer describes each site once. */
 #include "vm/dump/scan.h"
 
 #include "protocol/support/table.h"
