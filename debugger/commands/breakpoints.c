@@ -103,12 +103,11 @@ static ChoiceList take_choices(const Session *session, const char *cursor) {
     return choices;
 }
 
-static cJSON *list_numbers(cJSON *result, ChoiceList choices) {
+static void list_numbers(cJSON *result, ChoiceList choices) {
     cJSON *numbers = put_list(result, "breakpoints");
     VECTOR_EACH (choice, &choices) {
         cJSON_AddItemToArray(numbers, cJSON_CreateNumber(choice->breakpoint->number));
     }
-    return numbers;
 }
 
 static void set_enabled(Session *session, const char *arguments, bool enabled, cJSON *result) {
@@ -118,7 +117,9 @@ static void set_enabled(Session *session, const char *arguments, bool enabled, c
         bool *flag = choice->site ? &choice->site->enabled : &choice->breakpoint->enabled;
         if (*flag != enabled) {
             *flag = enabled;
+            ScratchScope scope = scratch_open();
             breakpoint_rearm(session, choice->breakpoint);
+            scratch_close(scope);
         }
     }
 }
@@ -131,10 +132,15 @@ void do_disable(Shell *shell, const char *arguments, cJSON *result) {
     set_enabled(&shell->session, arguments, false, result);
 }
 
+/* One may be named twice. Going from the last keeps the list from being shifted each time. */
 static void delete_all(Session *session, ChoiceList choices, cJSON *result) {
-    const cJSON *numbers = list_numbers(result, choices);
-    JSON_EACH (number, numbers) {
-        Breakpoint *breakpoint = breakpoint_numbered(session, number->valueint);
+    list_numbers(result, choices);
+    VECTOR(int) numbers = {0};
+    VECTOR_EACH (choice, &choices) {
+        SCRATCH_PUSH(&numbers, choice->breakpoint->number);
+    }
+    while (numbers.count > 0) {
+        Breakpoint *breakpoint = breakpoint_numbered(session, VECTOR_POP(&numbers));
         if (breakpoint) {
             breakpoint_delete(session, breakpoint);
         }

@@ -183,25 +183,29 @@ void do_directory(Shell *shell, const char *arguments, UNUSED cJSON *result) {
     sources_add(&shell->session.sources, list);
 }
 
-static bool has_breakpoint(const Session *session, CodeLocation location) {
+/* A flag for each offset of the method. */
+static const bool *breakpoint_offsets(const Session *session, MethodMirror *method) {
+    uint32_t length = method_code(method).length;
+    bool *is_marked = SCRATCH_ARRAY(bool, length);
     TABLE_EACH (entry, &session->breakpoints.sites) {
         const Site *site = entry->value;
-        if (site->location.method == location.method && site->location.bci == location.bci) {
-            return true;
+        if (site->location.method == method && site->location.bci < length) {
+            is_marked[site->location.bci] = true;
         }
     }
-    return false;
+    return is_marked;
 }
 
 static void list_instructions(cJSON *list, Session *session, MethodMirror *method,
                               bool with_source) {
     int64_t current = current_offset(session, method);
+    const bool *has_breakpoint = breakpoint_offsets(session, method);
     int32_t line = 0;
     for (CodeLocation here = {method, 0}; here.bci < method_code(method).length;) {
         cJSON *entry = append_object(list);
         uint32_t length = describe_instruction(entry, here);
         put_flag(entry, "current", here.bci == current);
-        put_flag(entry, "breakpoint", has_breakpoint(session, here));
+        put_flag(entry, "breakpoint", has_breakpoint[here.bci]);
         if (with_source && location_line(here) != line) {
             put_source_line(entry, session, here);
         }

@@ -1,15 +1,17 @@
 #include "debugger/commands/shell.h"
 
-#include <errno.h>
-
 #include "debugger/commands/report.h"
 #include "debugger/control/connection.h"
 #include "debugger/control/events.h"
 #include "debugger/support/interrupt.h"
 
+static Renderer *renderer_of(const char *command) {
+    return command_take(&command)->show;
+}
+
 void shell_init(Shell *shell, bool json, bool interactive) {
     *shell = (Shell){.quit_status = -1, .folds_recursion = true};
-    view_init(&shell->view, json, interactive);
+    view_init(&shell->view, json, interactive, renderer_of);
     session_init(&shell->session, view_event, &shell->view);
     shell->session.captures_output = json;
 }
@@ -136,7 +138,7 @@ static bool execute_upcoming(Shell *shell) {
     ScratchScope scope = scratch_open();
     WordList commands = {0};
     VECTOR_EACH (command, &shell->upcoming) {
-        SCRATCH_PUSH(&commands, scratch_format("%s", *command));
+        SCRATCH_PUSH(&commands, scratch_text(*command));
     }
     shell_set_upcoming(shell, (WordList){0});
     unsigned long resumptions = shell->resumptions;
@@ -167,7 +169,7 @@ static bool execute_next(Shell *shell, bool *succeeded) {
     const Input *input = shell->input;
     const char *line = shell_read_line(shell, PROMPT);
     if (line && !*line && input->is_terminal && shell->repeat) {
-        line = scratch_format("%s", shell->repeat);
+        line = scratch_text(shell->repeat);
     }
     if (line && *line && *line != '#') {
         const char *origin =
@@ -199,10 +201,7 @@ bool shell_execute_file(Shell *shell, const char *path) {
     if (shell->input && shell->input->nesting >= DEEPEST_SCRIPT) {
         fail("Scripts can be nested no more than %d deep.", DEEPEST_SCRIPT);
     }
-    Buffer *script = file_read(path);
-    if (!script) {
-        fail("Cannot read %s: %s.", path, strerror(errno));
-    }
+    Buffer *script = file_read_text(path);
     Input input = {.file = path, .lines = text_lines(scratch(), script->bytes, script->length)};
     return shell_execute_input(shell, &input, true);
 }

@@ -23,7 +23,7 @@ static void compile_at(Session *session, Site *site) {
     site->condition = site->format = (CompiledExpression){0};
     site->problem = NULL;
     if (site->location.method && !TRY(compile_expressions(session, site))) {
-        site->problem = arena_format(&site->owner->arena, "%s", last_failure()->message);
+        site->problem = arena_text(&site->owner->arena, last_failure()->message);
     }
     site->vm_evaluates = session->debuggee->is_vitro && site->location.method && !site->problem &&
                          !site->condition.needs_debugger && !site->format.needs_debugger;
@@ -128,7 +128,7 @@ void breakpoint_count_skipped(Session *session, Breakpoint *breakpoint) {
         if (session->debuggee && site->skips_counted < site->vm_skips) {
             jdwp_put_int(request_begin(session->debuggee, JDWP_Vitro_RequestHits),
                          site->request.id);
-            JdwpPacket reply = request_await(session->debuggee, request_post(session->debuggee));
+            JdwpPacket reply = request_exchange(session->debuggee);
             int64_t hits = reply.error ? site->skips_counted : jdwp_read_long(&reply.body);
             int64_t skipped = SMALLER(hits, site->vm_skips) - site->skips_counted;
             site->skips_counted += skipped;

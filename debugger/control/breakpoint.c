@@ -28,10 +28,6 @@ bool breakpoint_is_watch(const Breakpoint *breakpoint) {
     return breakpoint->kind >= BREAK_WRITE && breakpoint->kind <= BREAK_ACCESS;
 }
 
-static const char *kept(Breakpoint *breakpoint, const char *text) {
-    return text ? arena_format(&breakpoint->arena, "%s", text) : NULL;
-}
-
 static void discard(Session *session, Breakpoint *breakpoint) {
     breakpoint_uninstall(session, breakpoint);
     arena_release(&breakpoint->arena);
@@ -64,10 +60,10 @@ Breakpoint *breakpoint_add(Session *session, const Breakpoint *wish) {
     breakpoint->enabled = true;
     breakpoint->number = session->breakpoints.last_number + 1;
     breakpoint->spec = spec_copy(&breakpoint->arena, &wish->spec);
-    breakpoint->text = kept(breakpoint, wish->text ? wish->text : "");
-    breakpoint->field_name = kept(breakpoint, wish->field_name);
-    breakpoint->condition = kept(breakpoint, wish->condition);
-    breakpoint->format = kept(breakpoint, wish->format);
+    breakpoint->text = arena_text(&breakpoint->arena, wish->text ? wish->text : "");
+    breakpoint->field_name = arena_text(&breakpoint->arena, wish->field_name);
+    breakpoint->condition = arena_text(&breakpoint->arena, wish->condition);
+    breakpoint->format = arena_text(&breakpoint->arena, wish->format);
     if (!TRY(breakpoint_install(session, breakpoint);
              expect_usable(session, breakpoint, wish->condition, wish->format))) {
         Failure failure = *last_failure();
@@ -126,7 +122,7 @@ void breakpoint_set_condition(Session *session, Breakpoint *breakpoint, const ch
         expression_check(condition);
     }
     const char *before = breakpoint->condition;
-    breakpoint->condition = kept(breakpoint, condition);
+    breakpoint->condition = arena_text(&breakpoint->arena, condition);
     breakpoint_rearm(session, breakpoint);
     if (!TRY(expect_usable(session, breakpoint, condition, NULL))) {
         Failure failure = *last_failure();
@@ -145,7 +141,8 @@ void breakpoint_set_ignore_count(Session *session, Breakpoint *breakpoint, int64
 void breakpoint_set_commands(Breakpoint *breakpoint, WordList commands) {
     breakpoint->commands = (WordList){0};
     VECTOR_EACH (command, &commands) {
-        VECTOR_PUSH_IN(&breakpoint->arena, &breakpoint->commands, kept(breakpoint, *command));
+        VECTOR_PUSH_IN(&breakpoint->arena, &breakpoint->commands,
+                       arena_text(&breakpoint->arena, *command));
     }
 }
 
@@ -187,5 +184,5 @@ void breakpoints_free(Session *session) {
     }
     VECTOR_FREE(&all->list);
     table_free(&all->sites);
-    table_free(&all->awaiting);
+    class_watches_free(&all->class_watches);
 }

@@ -2,7 +2,7 @@
    any one run. Its Sites are the requests by which the present VM carries that out. */
 #pragma once
 
-#include "debugger/control/request.h"
+#include "debugger/control/class_watch.h"
 #include "debugger/control/spec.h"
 #include "debugger/expression/evaluate.h"
 
@@ -24,8 +24,6 @@ typedef enum BreakpointKind {
     BREAKPOINT_KINDS(X)
 #undef X
 } BreakpointKind;
-
-typedef struct Breakpoint Breakpoint;
 
 typedef struct Site {
     Breakpoint *owner;
@@ -70,15 +68,15 @@ struct Breakpoint {
     int64_t hits;
     int64_t ignore_count;
     VECTOR(Site *) sites;
-    VECTOR(EventRequest) class_requests;
+    ClassWaiter waiters[2]; /* for classes by name, and by source file */
 };
 
 typedef struct Breakpoints {
     VECTOR(Breakpoint *) list; /* in order of number */
     int last_number;
-    Breakpoint *hidden;       /* where `until` is going, or NULL */
-    Table sites;              /* by request id */
-    Table awaiting;           /* breakpoints, by the id of a request for classes */
+    Breakpoint *hidden; /* where `until` is going, or NULL */
+    Table sites;        /* by request id */
+    ClassWatches class_watches;
     EventRequest last_moment; /* holds a dying VM while the hits that it skipped are counted */
 } Breakpoints;
 

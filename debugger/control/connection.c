@@ -2,6 +2,7 @@
 
 #include <sys/random.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "debugger/control/core.h"
@@ -18,7 +19,7 @@ static _Noreturn void fail_to_connect(Session *session, const char *what, const 
 
 static void learn_class_path(Session *session) {
     request_begin(session->debuggee, JDWP_VirtualMachine_ClassPaths);
-    JdwpPacket reply = request_await(session->debuggee, request_post(session->debuggee));
+    JdwpPacket reply = request_exchange(session->debuggee);
     JdwpReader paths = reply.error ? (JdwpReader){0} : reply.body;
     const char *working_directory = read_text(&paths);
     size_t known = session->class_path.archives.count;
@@ -97,7 +98,7 @@ void connection_launch(Session *session) {
     plan.context = session;
     plan.steady_order = session->is_batch;
     session->has_connected = false;
-    session->launched_at = time(NULL);
+    session->launched_at = time(NULL) * NANOSECONDS;
     VECTOR_EACH (breakpoint, &session->breakpoints.list) {
         (*breakpoint)->hits = 0;
     }

@@ -96,6 +96,21 @@ static JdwpEventSet *next_events(Session *session) {
     return jdwp_client_take_events(session->debuggee->client, scratch(), set) ? set : NULL;
 }
 
+static void meet_class(Session *session, const JdwpEvent *event) {
+    ClassWaiter *waiter = class_watch_waiters(&session->breakpoints.class_watches, event->request);
+    for (; waiter; waiter = TAILQ_NEXT(waiter, link)) {
+        ScratchScope scope = scratch_open();
+        const char *descriptor = scratch_copy(event->text.bytes, event->text.length);
+        breakpoint_meet_class(session, waiter->breakpoint,
+                              class_introduce(session->debuggee, (ClassKind)event->type_tag,
+                                              event->class_id, descriptor));
+        scratch_close(scope);
+    }
+    if (event->request == session->main_class_request.id) {
+        event_request_clear(session->debuggee, &session->main_class_request);
+    }
+}
+
 /* What has to be done even for events that cannot stop the program. */
 static void keep_books(Session *session, const JdwpEvent *event) {
     if (event->kind == JDWP_EVENT_VM_START) {
@@ -106,16 +121,7 @@ static void keep_books(Session *session, const JdwpEvent *event) {
             breakpoint_count_skipped(session, *breakpoint);
         }
     } else if (event->kind == JDWP_EVENT_CLASS_PREPARE && event->request) {
-        Breakpoint *breakpoint =
-            table_get(&session->breakpoints.awaiting, (uint32_t)event->request);
-        if (breakpoint) {
-            const char *descriptor = scratch_copy(event->text.bytes, event->text.length);
-            breakpoint_meet_class(session, breakpoint,
-                                  class_introduce(session->debuggee, (ClassKind)event->type_tag,
-                                                  event->class_id, descriptor));
-        } else if (event->request == session->main_class_request.id) {
-            event_request_clear(session->debuggee, &session->main_class_request);
-        }
+        meet_class(session, event);
     }
 }
 

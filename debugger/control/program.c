@@ -37,10 +37,6 @@ static const char *option_value(WordList words, size_t *index) {
     return words.items[*index];
 }
 
-static const char *kept(Program *program, const char *text) {
-    return text ? arena_format(&program->arena, "%s", text) : NULL;
-}
-
 static void expect_file(const char *path) {
     if (access(path, R_OK) != 0) {
         fail("Cannot read %s: %s.", path, strerror(errno));
@@ -52,7 +48,7 @@ static void choose_jar(Program *program, const char *path) {
     program->class_path = path;
     Archive jar;
     if (archive_open(scratch(), &jar, path)) {
-        program->main_class = kept(program, manifest_attribute(&jar, "Main-Class"));
+        program->main_class = arena_text(&program->arena, manifest_attribute(&jar, "Main-Class"));
         archive_close(&jar);
     }
 }
@@ -70,7 +66,7 @@ static size_t choose_main(Program *program, WordList words, size_t index) {
         program->kind = PROGRAM_SOURCE;
         program->source = word;
     } else {
-        program->main_class = kept(program, with_replaced(word, '/', '.'));
+        program->main_class = arena_text(&program->arena, with_replaced(word, '/', '.'));
     }
     return index;
 }
@@ -87,7 +83,7 @@ static const char *with_modules(Program *program, const char *module_path) {
                              : scratch_format("%s:%s/%s", path, *part, *module);
         }
     }
-    return kept(program, path);
+    return arena_text(&program->arena, path);
 }
 
 void program_from_java_arguments(Program *program, WordList words) {
@@ -133,9 +129,10 @@ void program_set_arguments(Program *program, WordList words) {
     program->input = NULL;
     for (size_t i = 0; i < words.count; i++) {
         if (same_text(words.items[i], "<") && i + 1 < words.count) {
-            program->input = kept(program, words.items[++i]);
+            program->input = arena_text(&program->arena, words.items[++i]);
         } else {
-            VECTOR_PUSH_IN(&program->arena, &program->arguments, kept(program, words.items[i]));
+            VECTOR_PUSH_IN(&program->arena, &program->arguments,
+                           arena_text(&program->arena, words.items[i]));
         }
     }
 }

@@ -18,7 +18,7 @@ typedef struct Program {
     const char *source;         /* of PROGRAM_SOURCE */
     const char *source_version; /* what --source gave, or NULL */
     const char *classes;        /* the private folder that it is compiled into */
-    struct timespec compiled_at;
+    int64_t compiled_at;
     bool outlives_vdb;
 } Program;
 

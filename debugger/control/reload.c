@@ -2,7 +2,6 @@
 
 #include "debugger/control/connection.h"
 #include "debugger/control/source_program.h"
-#include "debugger/mirror/names.h"
 #include "debugger/mirror/pool.h"
 
 static bool same_bytes(const void *a, size_t a_length, const void *b, size_t b_length) {
@@ -55,8 +54,8 @@ static ClassList changed_classes(Session *session) {
     classes_sort(&loaded);
     VECTOR_EACH (class, &loaded) {
         const char *name = (*class)->name;
-        if (!is_library_class(name) &&
-            class_path_changed_since(&session->class_path, name, session->launched_at)) {
+        if (!(*class)->is_library &&
+            class_path_changed_at(&session->class_path, name) >= LARGER(session->launched_at, 1)) {
             ClassMirror *compiled = class_path_class(&session->class_path, name);
             if (!compiled) {
                 fail("The class file of %s is damaged.", name);
@@ -91,6 +90,7 @@ ClassList reload_changed_classes(Session *session) {
         return changed;
     }
     ThreadList threads = session_threads(session);
+    threads_ask_ahead(debuggee, threads, JDWP_ThreadReference_FrameCount);
     VECTOR_EACH (thread, &threads) {
         TRY(thread_remember_code(debuggee, *thread, changed));
     }

@@ -72,12 +72,9 @@ static void add_classless_sites(Session *session, Breakpoint *breakpoint) {
 
 static void await_classes(Session *session, Breakpoint *breakpoint, JdwpModifierKind kind,
                           const char *pattern) {
-    ModifierList modifiers = {0};
-    SCRATCH_PUSH(&modifiers, (JdwpModifier){.kind = kind, .text = text_bytes(pattern)});
-    EventRequest request = event_request_set(session->debuggee, JDWP_EVENT_CLASS_PREPARE,
-                                             JDWP_SUSPEND_THREAD, modifiers);
-    VECTOR_PUSH_IN(&breakpoint->arena, &breakpoint->class_requests, request);
-    table_put(&session->breakpoints.awaiting, (uint32_t)request.id, breakpoint);
+    ClassWaiter *waiter = &breakpoint->waiters[kind == JDWP_MODIFIER_SOURCE_NAME_MATCH];
+    waiter->breakpoint = breakpoint;
+    class_watch_join(&session->breakpoints.class_watches, session->debuggee, waiter, kind, pattern);
 }
 
 /* A pattern has only one star. The nested classes of Class:LINE are therefore found by their source
@@ -119,11 +116,10 @@ void breakpoint_install(Session *session, Breakpoint *breakpoint) {
 
 void breakpoint_uninstall(Session *session, Breakpoint *breakpoint) {
     breakpoint_disarm(session, breakpoint);
-    VECTOR_EACH (request, &breakpoint->class_requests) {
-        table_remove(&session->breakpoints.awaiting, (uint32_t)request->id);
-        event_request_clear(session->debuggee, request);
+    for (size_t i = 0; i < COUNT_OF(breakpoint->waiters); i++) {
+        class_watch_leave(&session->breakpoints.class_watches, session->debuggee,
+                          &breakpoint->waiters[i]);
     }
-    breakpoint->class_requests.count = 0;
     breakpoint->sites.count = 0;
 }
 
@@ -156,7 +152,7 @@ void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror
     }
     const char *complaint = last_failure()->message;
     if (!breakpoint->complaint || !same_text(breakpoint->complaint, complaint)) {
-        breakpoint->complaint = arena_format(&breakpoint->arena, "%s", complaint);
+        breakpoint->complaint = arena_text(&breakpoint->arena, complaint);
         session_notify(session, "Cannot set %s %d: %s", breakpoint_title(breakpoint),
                        breakpoint->number, breakpoint->complaint);
     }

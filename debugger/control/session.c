@@ -136,10 +136,15 @@ static void number_newcomers(Session *session, ThreadList threads) {
     size_t count = 0;
     VECTOR_EACH (thread, &threads) {
         if (!number_of_thread(session, *thread)) {
-            Newcomer *next = &newcomers[count++];
-            *next = (Newcomer){INT64_MAX, *thread};
-            TRY(next->serial = object_read_named(session->debuggee, *thread, "tid").integer);
+            newcomers[count++] = (Newcomer){INT64_MAX, *thread};
         }
+    }
+    const FieldMirror *serial = count ? thread_field(session->debuggee, "tid") : NULL;
+    for (Newcomer *next = newcomers; serial && next < newcomers + count; next++) {
+        object_field_ahead(session->debuggee, next->thread, serial);
+    }
+    for (Newcomer *next = newcomers; serial && next < newcomers + count; next++) {
+        TRY(next->serial = object_read(session->debuggee, next->thread, serial).integer);
     }
     qsort(newcomers, count, sizeof *newcomers, compare_newcomers);
     for (size_t i = 0; i < count; i++) {
@@ -172,6 +177,9 @@ ObjectHandle session_take_thread(Session *session, const char **cursor) {
     ThreadList threads = session_threads(session);
     const char *typed = take_argument(cursor);
     WordList names = {0};
+    if (!isdigit((unsigned char)*place)) {
+        threads_ask_ahead(session->debuggee, threads, JDWP_ThreadReference_Name);
+    }
     VECTOR_EACH (thread, &threads) {
         const char *number = scratch_format("%zu", session_thread_number(session, *thread));
         if (!isdigit((unsigned char)*place)) {
@@ -191,7 +199,7 @@ void session_select(Session *session, ObjectHandle thread, uint32_t frame_index)
 }
 
 static bool runs_program_code(Debuggee *debuggee, ObjectHandle thread) {
-    return !is_library_class(thread_program_frame(debuggee, thread).location.method->owner->name);
+    return !thread_program_frame(debuggee, thread).location.method->owner->is_library;
 }
 
 void session_select_busy_thread(Session *session) {

@@ -30,7 +30,7 @@ typedef struct Session {
     Debuggee *debuggee; /* NULL when there is none */
     struct CoreServer *core;
     EventRequest main_class_request; /* set until the main class has been loaded */
-    time_t launched_at;              /* zero if vdb did not launch it */
+    int64_t launched_at; /* as file_changed_at tells time; zero if vdb did not launch it */
     bool has_connected;
     bool saw_death;
     int exit_code; /* of the last run that ended, or -1 */
@@ -84,8 +84,6 @@ ClassMirror *session_current_class(Session *session);
 const SourceFile *session_source(Session *session, ClassMirror *class);
 /* NULL also for a place without a line, and for replaced code, whose file has changed. */
 const SourceFile *session_source_at(Session *session, CodeLocation location);
-
-typedef VECTOR(ObjectHandle) ThreadList;
 
 /* The living threads, in the order of their numbers. */
 ThreadList session_threads(Session *session);

@@ -1,7 +1,6 @@
 #include "debugger/control/source_program.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "debugger/symbols/class_file.h"
 #include "debugger/symbols/outline.h"
@@ -26,8 +25,8 @@ static WordList compiler_command(const Program *program, WordList files) {
 
 /* javac refuses a byte-order mark, and the first line of a script. */
 static char *compilable_text(const char *text) {
-    char *copy = scratch_format(
-        "%s", text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    char *copy =
+        scratch_text(text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
     if (starts_with(copy, "#!")) {
         copy[0] = copy[1] = '/';
     }
@@ -44,7 +43,7 @@ static const char *file_for(const Program *program, const TopLevelType *type) {
 /* Blanks stand for the types of other files, so every line keeps its number. */
 static const char *write_part(const Program *program, const char *text, Outline outline,
                               const char *file) {
-    char *part = scratch_format("%s", text);
+    char *part = scratch_text(text);
     VECTOR_EACH (type, &outline) {
         bool belongs = same_text(file_for(program, type), file);
         for (size_t i = type->start; i < type->end && !belongs; i++) {
@@ -96,7 +95,7 @@ static const char *find_main_class(const Program *program, Outline outline) {
         }
         if (class && rank < best && same_text(source_name(class), file_name(program)) &&
             class_find_method(class, "main", "([Ljava/lang/String;)V")) {
-            chosen = scratch_format("%s", *name);
+            chosen = scratch_text(*name);
             best = rank;
         }
     }
@@ -108,10 +107,7 @@ static const char *find_main_class(const Program *program, Outline outline) {
 }
 
 static void compile(Program *program) {
-    Buffer *original = file_read(program->source);
-    if (!original) {
-        fail("Cannot read %s: %s.", program->source, strerror(errno));
-    }
+    const Buffer *original = file_read_text(program->source);
     const char *text = compilable_text(buffer_text(original));
     Outline outline = outline_of(text);
     WordList parts = part_names(program, outline);
@@ -131,11 +127,11 @@ static void compile(Program *program) {
     if (!keeps_name) {
         restore_source_names(program, parts);
     }
-    program->main_class = arena_format(&program->arena, "%s", find_main_class(program, outline));
+    program->main_class = arena_text(&program->arena, find_main_class(program, outline));
 }
 
 static void make_class_folder(Program *program) {
-    const char *temporary = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    const char *temporary = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
     program->classes = mkdtemp(arena_format(&program->arena, "%s/vdb-XXXXXX", temporary));
     if (!program->classes) {
         fail("Cannot make a folder in %s: %s.", temporary, strerror(errno));
@@ -143,33 +139,29 @@ static void make_class_folder(Program *program) {
 }
 
 /* The sources that javac picks up beside the main one count too. */
-static struct timespec latest_change(const Program *program) {
+static int64_t latest_change(const Program *program) {
     const char *folder = path_parent(program->source);
-    struct timespec latest = {0};
+    int64_t latest = 0;
     WordList names = directory_names(folder);
     VECTOR_EACH (name, &names) {
-        struct stat status;
-        if ((ends_with(*name, ".java") || same_text(*name, file_name(program))) &&
-            stat(scratch_format("%s/%s", folder, *name), &status) == 0 &&
-            (status.st_ctim.tv_sec > latest.tv_sec ||
-             (status.st_ctim.tv_sec == latest.tv_sec && status.st_ctim.tv_nsec > latest.tv_nsec))) {
-            latest = status.st_ctim;
+        if (ends_with(*name, ".java") || same_text(*name, file_name(program))) {
+            int64_t changed = file_changed_at(scratch_format("%s/%s", folder, *name));
+            latest = LARGER(latest, changed);
         }
     }
     return latest;
 }
 
-bool program_compile(Program *program) {
+void program_compile(Program *program) {
     if (program->kind != PROGRAM_SOURCE) {
-        return false;
+        return;
     }
-    struct timespec changed = latest_change(program);
+    int64_t changed = latest_change(program);
     if (!program->classes) {
         make_class_folder(program);
-    } else if (memcmp(&changed, &program->compiled_at, sizeof changed) == 0) {
-        return false;
+    } else if (changed == program->compiled_at) {
+        return;
     }
     compile(program);
     program->compiled_at = changed;
-    return true;
 }

@@ -3,5 +3,5 @@
 
 #include "debugger/control/program.h"
 
-/* Compiles a source file that is new or has changed, and tells whether it did. */
-bool program_compile(Program *program);
+/* Compiles a source file that is new or has changed. */
+void program_compile(Program *program);

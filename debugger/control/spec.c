@@ -3,8 +3,6 @@
 #include "debugger/control/session.h"
 #include "debugger/mirror/flow.h"
 #include "debugger/mirror/names.h"
-#include "debugger/mirror/pool.h"
-#include "debugger/symbols/class_file.h"
 
 /* The folders that the user typed may be the package's, or lie above them, or be unrelated to a
    class that has no package. */
@@ -18,7 +16,7 @@ static bool file_matches(const char *typed, ClassMirror *class) {
 }
 
 static bool is_within(const char *binary_name, const char *typed) {
-    char *name = scratch_copy(binary_name, strlen(binary_name));
+    char *name = scratch_text(binary_name);
     while (!class_name_matches(name, typed)) {
         char *dollar = strrchr(name, '$');
         if (!dollar) {
@@ -31,7 +29,7 @@ static bool is_within(const char *binary_name, const char *typed) {
 
 /* What can be told without asking the VM. */
 static bool may_cover(const Spec *spec, const ClassMirror *class) {
-    bool is_library = is_library_class(class->name);
+    bool is_library = class->is_library;
     if (class->kind == CLASS_KIND_ARRAY || (spec->program_only && is_library) ||
         (spec->line && strchr(class->name, '/'))) {
         return false;
@@ -72,15 +70,6 @@ ClassList spec_loaded_classes(Session *session, const Spec *spec) {
     return session->debuggee ? covered_among(spec, classes_all(session->debuggee)) : (ClassList){0};
 }
 
-static bool has_class_named(ClassList classes, const char *name) {
-    VECTOR_EACH (class, &classes) {
-        if (same_text((*class)->name, name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static ClassList class_files(Session *session, const Spec *spec) {
     ClassPath *path = &session->class_path;
     if (spec->file) {
@@ -103,7 +92,7 @@ ClassList spec_known_classes(Session *session, const Spec *spec) {
     ClassList known = spec_loaded_classes(session, spec);
     ClassList files = covered_among(spec, class_files(session, spec));
     VECTOR_EACH (class, &files) {
-        if (!has_class_named(known, (*class)->name)) {
+        if (!classes_have_name(known, (*class)->name)) {
             SCRATCH_PUSH(&known, *class);
         }
     }
@@ -208,128 +197,4 @@ LocationList spec_locations(const Spec *spec, ClassList classes) {
         (spec->line ? add_line_locations : add_method_locations)(spec, *class, &locations);
     }
     return locations;
-}
-
-static _Noreturn void fail_for_offset(MethodMirror *method, uint32_t offset) {
-    MethodCode code = method_code(method);
-    if (!method_has_code(method)) {
-        fail("%s is %s, so it has no code to stop in.", method_title(method),
-             method->modifiers & ACC_NATIVE ? "native" : "abstract");
-    }
-    int32_t start = bytecode_start_of(code.bytes, code.length, SMALLER(offset, code.length - 1));
-    if (offset >= code.length) {
-        fail("Offset %u is past the end of %s, whose last instruction is at offset %d.", offset,
-             method_title(method), start);
-    }
-    fail("Offset %u of %s is inside an instruction: the %s that starts at offset %d.", offset,
-         method_title(method), opcode_info[instruction_at(method, start).written].mnemonic, start);
-}
-
-/* A class file that is not loaded does not show what it inherits. */
-static bool may_inherit(ClassMirror *class, const char *method) {
-    return !class->debuggee && *method != '<' && class_file_extends_more_than_object(class);
-}
-
-static void check_method(const Spec *spec, ClassList classes) {
-    VECTOR_EACH (class, &classes) {
-        MethodList methods = spec_methods(spec, *class);
-        if (methods.count > 0) {
-            fail_for_offset(methods.items[0], LARGER(spec->offset, 0));
-        }
-    }
-    ClassMirror *class = classes.items[0];
-    if (may_inherit(class, spec->method)) {
-        return;
-    }
-    MethodList overloads = spec_methods(&(Spec){.method = spec->method}, class);
-    if (overloads.count == 0) {
-        fail("%s has no method \"%s\".%s", class->name, spec->method,
-             suggestion(spec->method, class_method_names(class)));
-    }
-    Buffer *choices = scratch_buffer();
-    VECTOR_EACH (method, &overloads) {
-        buffer_format(choices, "%s%s%s", choices->length ? ", " : "", spec->method,
-                      parameters_text((*method)->descriptor));
-    }
-    fail("%s has no %s(%s). It has %s.", class->name, spec->method, spec->parameters,
-         buffer_text(choices));
-}
-
-static bool lacks_nested_class(ClassMirror *class, ClassList classes) {
-    const char *nested_prefix = scratch_format("%s$", class->name);
-    const char *outermost = scratch_copy(class->name, strcspn(class->name, "$"));
-    const ConstantPool *pool = class_pool(class);
-    for (uint32_t i = 1; i < pool->count; i++) {
-        const char *name = pool->entries[i].tag == CONSTANT_CLASS ? pool_describe(pool, i) : "";
-        if ((starts_with(name, nested_prefix) || same_text(name, outermost)) &&
-            !strchr(name, '[') && !has_class_named(classes, name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void check_line(Session *session, const Spec *spec, ClassList classes) {
-    int32_t next = INT32_MAX;
-    int32_t first = INT32_MAX;
-    bool has_files = true;
-    VECTOR_EACH (class, &classes) {
-        bool has_file = class_path_class(&session->class_path, (*class)->name);
-        if (!has_file && lacks_nested_class(*class, classes)) {
-            return;
-        }
-        has_files &= has_file;
-        MethodList methods = class_methods(*class);
-        VECTOR_EACH (method, &methods) {
-            LineList lines = method_lines(*method);
-            VECTOR_EACH (entry, &lines) {
-                first = SMALLER(first, entry->line);
-                next = entry->line >= spec->line ? SMALLER(next, entry->line) : next;
-            }
-        }
-    }
-    const char *file = source_name(classes.items[0]);
-    if (first == INT32_MAX) {
-        fail("%s was compiled without line numbers. Use Class.method or Class.method@OFFSET.",
-             classes.items[0]->name);
-    }
-    if (!has_files && spec->file && (spec->line < first || next == INT32_MAX)) {
-        return; /* another top-level class of the file may yet be loaded */
-    }
-    if (next == spec->line) {
-        fail("Line %d of %s has no lambda %d.", spec->line, file, spec->lambda);
-    }
-    if (next == INT32_MAX) {
-        fail("Line %d of %s has no code, nor has any line after it.", spec->line, file);
-    }
-    fail("Line %d of %s has no code. The next line with code is %s:%d.", spec->line, file, file,
-         next);
-}
-
-void spec_check(Session *session, const Spec *spec, ClassList classes) {
-    if (classes.count == 0 || spec_locations(spec, classes).count > 0) {
-        return;
-    }
-    if (spec->line) {
-        check_line(session, spec, classes);
-    } else {
-        check_method(spec, classes);
-    }
-}
-
-const char *spec_class_suggestion(Session *session, const Spec *spec) {
-    WordList names = class_path_names(&session->class_path);
-    ClassList loaded = session->debuggee ? classes_all(session->debuggee) : (ClassList){0};
-    VECTOR_EACH (class, &loaded) {
-        SCRATCH_PUSH(&names, (*class)->name);
-    }
-    const char *typed = spec->file ? after_last(spec->file, '/') : spec->class;
-    VECTOR_EACH (name, &names) {
-        if (spec->file) {
-            *name = scratch_format("%s.java", after_last(*name, '.'));
-        } else if (!strchr(typed, '.')) {
-            *name = after_last(after_last(*name, '.'), '$');
-        }
-    }
-    return words_contain(names, typed) ? "" : suggestion(typed, names);
 }

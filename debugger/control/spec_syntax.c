@@ -158,16 +158,12 @@ Spec spec_take(Session *session, const char **cursor) {
     return spec;
 }
 
-static const char *copy_if_any(Arena *arena, const char *text) {
-    return text ? arena_format(arena, "%s", text) : NULL;
-}
-
 Spec spec_copy(Arena *arena, const Spec *spec) {
     Spec copy = *spec;
-    copy.file = copy_if_any(arena, spec->file);
-    copy.class = copy_if_any(arena, spec->class);
-    copy.method = copy_if_any(arena, spec->method);
-    copy.parameters = copy_if_any(arena, spec->parameters);
+    copy.file = arena_text(arena, spec->file);
+    copy.class = arena_text(arena, spec->class);
+    copy.method = arena_text(arena, spec->method);
+    copy.parameters = arena_text(arena, spec->parameters);
     return copy;
 }
 

@@ -50,7 +50,7 @@ Stop step(Session *session, StepKind kind) {
     int depth =
         kind == STEP_INTO_LINE || kind == STEP_INTO_INSTRUCTION ? JDWP_STEP_INTO : JDWP_STEP_OVER;
     bool skips_library = by_line && !session->steps_into_library &&
-                         !is_library_class(innermost_location(session).method->owner->name);
+                         !innermost_location(session).method->owner->is_library;
     Stop stop;
     do {
         stop = run_step(session, by_line ? JDWP_STEP_LINE : JDWP_STEP_MIN, depth, skips_library);

@@ -5,7 +5,7 @@
 
 static bool is_library_location(Debuggee *debuggee, JdwpLocation location) {
     CodeLocation place = location_from_wire(debuggee, location);
-    return place.method && is_library_class(place.method->owner->name);
+    return place.method && place.method->owner->is_library;
 }
 
 /* Standard JDWP reports a write beforehand. Making it here changes nothing for the program, and
@@ -115,7 +115,7 @@ static void record(const Breakpoint *breakpoint, const JdwpEvent *event, const c
         stop->reason = breakpoint_reason(breakpoint);
         stop->number = breakpoint->number;
         stop->kind = breakpoint->kind;
-        stop->text = scratch_format("%s", breakpoint->text);
+        stop->text = scratch_text(breakpoint->text);
         stop->temporary = breakpoint->temporary;
         stop->at_offset = breakpoint->spec.method && breakpoint->spec.offset >= 0;
         stop->on_any_object = breakpoint->field_name != NULL;
@@ -124,7 +124,7 @@ static void record(const Breakpoint *breakpoint, const JdwpEvent *event, const c
     stop->thread = event->thread;
     stop->problem = stop->problem ? stop->problem : problem;
     for (size_t i = 0; i < breakpoint->commands.count && !problem; i++) {
-        SCRATCH_PUSH(&stop->commands, scratch_format("%s", breakpoint->commands.items[i]));
+        SCRATCH_PUSH(&stop->commands, scratch_text(breakpoint->commands.items[i]));
     }
 }
 
@@ -170,8 +170,7 @@ void stop_consider_hit(Session *session, Site *site, const JdwpEvent *reported, 
     if (evaluated && !stops) {
         return;
     }
-    record(breakpoint, &event, evaluated ? NULL : scratch_format("%s", last_failure()->message),
-           stop);
+    record(breakpoint, &event, evaluated ? NULL : scratch_text(last_failure()->message), stop);
     if (breakpoint->temporary || breakpoint->kind == BREAK_PROMOTION) {
         breakpoint_delete(session, breakpoint);
     }

@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 
-#include "debugger/mirror/invoke.h"
 #include "debugger/mirror/pool.h"
 #include "debugger/support/words.h"
-#include "protocol/expression/lookup.h"
+#include "protocol/expression/call.h"
+#include "protocol/jdwp/jdwp.h"
 
 ClassMirror *scope_find_class(const ClassScope *scope, const char *descriptor) {
     if (!scope->debuggee || (*descriptor != 'L' && *descriptor != '[')) {
@@ -16,7 +16,7 @@ ClassMirror *scope_find_class(const ClassScope *scope, const char *descriptor) {
 
 ClassMirror *scope_outer_class(const ClassScope *scope, const ClassMirror *class) {
     ClassMirror *outer = NULL;
-    char *descriptor = scratch_format("%s", class->descriptor);
+    char *descriptor = scratch_text(class->descriptor);
     for (char *dollar; !outer && (dollar = strrchr(descriptor, '$'));) {
         memcpy(dollar, ";", 2);
         outer = scope_find_class(scope, descriptor);
@@ -77,7 +77,16 @@ static bool exists(const ClassScope *scope, ClassMirror *witness, const char *de
 }
 
 static bool loads(const ClassScope *scope, const char *descriptor) {
-    return scope->thread && class_load(scope->debuggee, scope->thread, descriptor, scope->class);
+    if (!scope->loader) {
+        return false;
+    }
+    scope->loader->error = NULL; /* from the last class that was tried */
+    bool is_loaded;
+    bool could_ask = TRY(is_loaded = call_load_class(scope->loader, descriptor));
+    if (!could_ask && last_failure()->code != JDWP_ERROR_INVALID_THREAD) {
+        fail_again(last_failure());
+    }
+    return could_ask && is_loaded;
 }
 
 /* Member classes are inherited. */
@@ -109,7 +118,7 @@ const char *resolve_nested_class(const ClassScope *scope, const char *outer, con
 const char *resolve_package_member(const ClassScope *scope, const char *package, const char *name) {
     const char *descriptor = scratch_format("L%s/%s;", with_replaced(package, '.', '/'), name);
     /* Where nothing may be loaded yet, the evaluator will load it when the time comes. */
-    bool is_presumed = !scope->thread && scope->debuggee && strchr(package, '.');
+    bool is_presumed = !scope->loader && scope->debuggee && strchr(package, '.');
     return exists(scope, scope->class, descriptor) ||
                    (isupper((unsigned char)*name) && (is_presumed || loads(scope, descriptor)))
                ? descriptor

@@ -7,9 +7,9 @@
 #include "debugger/mirror/class.h"
 
 typedef struct ClassScope {
-    Debuggee *debuggee;  /* may be NULL */
-    ClassMirror *class;  /* whose code the expression stands in; may be NULL */
-    ObjectHandle thread; /* on which classes may be loaded; zero if none may */
+    Debuggee *debuggee; /* may be NULL */
+    ClassMirror *class; /* whose code the expression stands in; may be NULL */
+    Evaluation *loader; /* by which classes may be loaded; NULL if none may */
 } ClassScope;
 
 /* NULL if it is not loaded. */

@@ -12,7 +12,7 @@ Compiler compiler_at(const char *source, Variables *variables, Debuggee *debugge
     reader->debuggee = debuggee;
     return (Compiler){source,
                       variables,
-                      {debuggee, class, 0},
+                      {debuggee, class, NULL},
                       location,
                       .lookups = evaluation_begin(&reader_host, reader, class)};
 }

@@ -25,7 +25,7 @@ Compiler compiler_at(const char *source, Variables *variables, Debuggee *debugge
 /* In scratch memory. */
 Expression *compile(Compiler *compiler, const Syntax *syntax);
 
-/* ---- Shared by compiler.c, which has the operators, and names.c, which has the names. ---- */
+/* ---- Shared by compiler.c, which has the operators, names.c and calls.c. ---- */
 
 Expression *new_node(const Compiler *compiler, const Syntax *syntax, Operation operation,
                      const char *declared, const char *name);

@@ -1,7 +1,6 @@
 /* Completion of the names in an expression. */
 #include <ctype.h>
 
-#include "debugger/expression/lexer.h"
 #include "debugger/expression/remote.h"
 
 /* Where the chain of names, indexes and parentheses that ends at `end` begins. */

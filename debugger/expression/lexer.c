@@ -1,12 +1,10 @@
 #include "debugger/expression/lexer.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <string.h>
 
-#include "debugger/support/failure.h"
-#include "debugger/support/scratch.h"
+#include "debugger/support/words.h"
 #include "protocol/support/unicode.h"
 
 static const char decimal_digits[] = "0123456789";
@@ -20,11 +18,6 @@ static const char *const symbols[] = {
     "=",    "?",   ":",   "(",   ")",  "[",  "]",  "{",  "}",  ",",  ".",  ";",
 };
 
-bool is_identifier_byte(char byte) {
-    return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte) || byte == '_' ||
-           byte == '$';
-}
-
 static bool is_one_of(char byte, const char *choices) {
     return byte && strchr(choices, byte);
 }
@@ -34,7 +27,7 @@ static char *copy_text(const char *start, const char *end) {
 }
 
 static char *without_underscores(const Token *token, const char *digits) {
-    char *clean = copy_text(token->text, strchr(token->text, 0));
+    char *clean = scratch_text(token->text);
     char *out = clean;
     for (const char *next = token->text; *next; next++) {
         if (*next != '_') {

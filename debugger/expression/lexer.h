@@ -22,6 +22,5 @@ typedef struct Token {
     bool needs_minus; /* 2147483648 and its long counterpart */
 } Token;
 
-bool is_identifier_byte(char byte);
 /* In scratch memory, ending with TOKEN_END. */
 const Token *tokenize(const char *source);

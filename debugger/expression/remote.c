@@ -182,7 +182,7 @@ Compiler compiler_in(const Scope *scope, const char *source, Effects effects) {
     Compiler compiler = compiler_at(source, scope->variables, scope->debuggee,
                                     frame ? frame->location : (CodeLocation){0});
     if (frame && effects == WITH_EFFECTS && !debuggee_is_dump(scope->debuggee)) {
-        compiler.classes.thread = frame->thread;
+        compiler.classes.loader = remote_evaluation(scope, effects);
     }
     return compiler;
 }

@@ -70,7 +70,7 @@ static Result recall(const Remembered *remembered) {
         fail("That object belonged to a program that has ended.");
     }
     Result copy = remembered->result;
-    copy.declared = copy.declared ? scratch_format("%s", copy.declared) : NULL;
+    copy.declared = scratch_text(copy.declared);
     copy.text.units = arena_copy(scratch(), copy.text.units, copy.text.count * sizeof(uint16_t));
     return copy;
 }

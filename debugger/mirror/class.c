@@ -64,30 +64,9 @@ ClassList class_interfaces(ClassMirror *class) {
     return class->details->interfaces;
 }
 
-static bool array_is_subtype(ClassMirror *array, const char *descriptor) {
-    const char *component = array->descriptor;
-    for (; *component == '[' && *descriptor == '['; component++) {
-        descriptor++;
-    }
-    if (*component == '[') {
-        return same_text(descriptor, object_descriptor) ||
-               same_text(descriptor, "Ljava/lang/Cloneable;") ||
-               same_text(descriptor, "Ljava/io/Serializable;");
-    }
-    if (*component != 'L' || *descriptor != 'L') {
-        return false;
-    }
-    ClassMirror *element = class_find(array->debuggee, component, array);
-    return element ? class_is_subtype(element, descriptor)
-                   : same_text(descriptor, object_descriptor);
-}
-
 bool class_is_subtype(ClassMirror *class, const char *descriptor) {
     if (same_text(class->descriptor, descriptor) || same_text(descriptor, object_descriptor)) {
         return true;
-    }
-    if (class->kind == CLASS_KIND_ARRAY) {
-        return array_is_subtype(class, descriptor);
     }
     if (class_super(class) && class_is_subtype(class_super(class), descriptor)) {
         return true;
@@ -147,6 +126,18 @@ const char *class_source_file(ClassMirror *class) {
         classes_fetch_source_files((ClassList){.items = &class, .count = 1});
     }
     return class->details->source_file;
+}
+
+const char *source_name(ClassMirror *class) {
+    const char *recorded = class_source_file(class);
+    const char *name = class_simple_name(class);
+    return recorded ? after_last(recorded, '/')
+                    : scratch_format("%.*s.java", (int)strcspn(name + 1, "$") + 1, name);
+}
+
+const char *source_key(ClassMirror *class) {
+    const char *package = scratch_copy(class->name, class_simple_name(class) - class->name);
+    return scratch_format("%s%s", with_replaced(package, '.', '/'), source_name(class));
 }
 
 const ConstantPool *class_pool(ClassMirror *class) {

@@ -16,6 +16,7 @@ struct ClassMirror {
     ClassKind kind;
     const char *descriptor; /* "La/B$C;", "[I" */
     const char *name;       /* "a.B$C", "int[]" */
+    bool is_library;
     struct ClassDetails *details;
 };
 
@@ -38,6 +39,7 @@ ClassList classes_all(Debuggee *debuggee);
 /* The loaded classes that a user may mean by "Entry", "Map.Entry" or "java.util.Map$Entry". */
 ClassList classes_named(Debuggee *debuggee, const char *typed);
 bool class_name_matches(const char *binary_name, const char *typed);
+bool classes_have_name(ClassList classes, const char *name);
 void classes_sort(ClassList *classes);
 /* What follows the package. */
 const char *class_simple_name(const ClassMirror *class);
@@ -45,7 +47,7 @@ const char *class_simple_name(const ClassMirror *class);
 /* NULL for Object and for interfaces; Object for arrays. */
 ClassMirror *class_super(ClassMirror *class);
 ClassList class_interfaces(ClassMirror *class);
-/* Java's subtyping, arrays included. */
+/* Whether it is, extends or implements that class. */
 bool class_is_subtype(ClassMirror *class, const char *descriptor);
 ObjectHandle class_loader(ClassMirror *class);
 uint32_t class_modifiers(ClassMirror *class);
@@ -53,6 +55,10 @@ uint32_t class_modifiers(ClassMirror *class);
 uint32_t class_status(ClassMirror *class);
 /* NULL when the class file does not say. */
 const char *class_source_file(ClassMirror *class);
+/* The name of the class's source file: from the class file, or else guessed from its own. */
+const char *source_name(ClassMirror *class);
+/* The same, within the folders of its package. */
+const char *source_key(ClassMirror *class);
 /* The java.lang.Class instance, and back. */
 ObjectHandle class_object(ClassMirror *class);
 ClassMirror *class_reflected_by(Debuggee *debuggee, ObjectHandle class_instance);

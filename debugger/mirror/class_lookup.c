@@ -5,11 +5,12 @@
 #include "debugger/support/words.h"
 
 ClassMirror *class_new(Arena *arena, ClassKind kind, const char *descriptor) {
-    const char *name = arena_format(arena, "%s", type_name(checked_field_descriptor(descriptor)));
+    const char *name = arena_text(arena, type_name(checked_field_descriptor(descriptor)));
     ClassMirror *class = ARENA_NEW(arena, ClassMirror);
     class->kind = kind;
     class->name = name;
-    class->descriptor = arena_format(arena, "%s", descriptor);
+    class->is_library = is_library_class(name);
+    class->descriptor = arena_text(arena, descriptor);
     class->details = ARENA_NEW(arena, ClassDetails);
     return class;
 }
@@ -67,21 +68,17 @@ ClassList classes_by_descriptor(Debuggee *debuggee, const char *descriptor) {
     return read_classes(debuggee, request_send(debuggee), descriptor);
 }
 
-static ClassList copy_in(Arena *arena, ClassList classes) {
-    if (classes.count > 0) {
-        classes.items = arena_copy(arena, classes.items, classes.count * sizeof *classes.items);
-        classes.capacity = classes.count;
-    }
-    return classes;
-}
-
 ClassList classes_all(Debuggee *debuggee) {
-    if (debuggee->loaded.count == 0) {
+    ClassList *loaded = &debuggee->loaded;
+    if (loaded->count == 0) {
         ClassList fetched =
             read_classes(debuggee, request_plain(debuggee, JDWP_VirtualMachine_AllClasses), NULL);
-        debuggee->loaded = copy_in(&debuggee->stop_arena, fetched);
+        VECTOR_EACH (class, &fetched) {
+            VECTOR_PUSH(loaded, *class);
+        }
     }
-    return copy_in(scratch(), debuggee->loaded);
+    return (ClassList){arena_copy(scratch(), loaded->items, loaded->count * sizeof *loaded->items),
+                       loaded->count, loaded->count};
 }
 
 static ClassMirror *class_seen_by(ClassList candidates, ClassMirror *context) {
@@ -153,6 +150,15 @@ ClassList classes_named(Debuggee *debuggee, const char *typed) {
         }
     }
     return named;
+}
+
+bool classes_have_name(ClassList classes, const char *name) {
+    VECTOR_EACH (class, &classes) {
+        if (same_text((*class)->name, name)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static int compare_classes(const void *a, const void *b) {

@@ -1,15 +1,6 @@
 #include "debugger/mirror/debuggee.h"
 
-#include <ctype.h>
-
-#include "debugger/support/interrupt.h"
-
-enum {
-    /* A reply that takes longer than this is slow: the program is attended to while it comes. */
-    PROMPT_REPLY_MILLISECONDS = 100,
-    CANCEL_PATIENCE_MILLISECONDS = 2000,
-    MOST_OBJECT_CLASSES_KEPT = 100000,
-};
+enum { MOST_OBJECT_CLASSES_KEPT = 100000 };
 
 Debuggee *debuggee_open(int socket, Attendant *attend, void *context) {
     Debuggee *debuggee = allocate_zeroed(sizeof *debuggee);
@@ -42,7 +33,7 @@ void debuggee_greet(Debuggee *debuggee) {
         return;
     }
     request_begin(debuggee, JDWP_Vitro_Hello);
-    JdwpPacket hello = request_await(debuggee, request_post(debuggee));
+    JdwpPacket hello = request_exchange(debuggee);
     debuggee->is_vitro = !hello.error && jdwp_read_int(&hello.body) == JDWP_VITRO_REVISION;
     if (debuggee->is_vitro) {
         jdwp_read_int(&hello.body); /* the pid */
@@ -55,13 +46,14 @@ void debuggee_greet(Debuggee *debuggee) {
 }
 
 void debuggee_close(Debuggee *debuggee) {
+    debuggee_forget_stop(debuggee);
     jdwp_client_close(debuggee->client);
+    buffer_free(&debuggee->body);
     table_free(&debuggee->classes);
     table_free(&debuggee->found_classes);
     table_free(&debuggee->object_classes);
     table_free(&debuggee->old_frames);
     VECTOR_FREE(&debuggee->kept);
-    debuggee_forget_stop(debuggee);
     VECTOR_FREE(&debuggee->stack.frames);
     VECTOR_FREE(&debuggee->stack.cells);
     buffer_free(&debuggee->stack.cell_bytes);
@@ -81,10 +73,8 @@ void debuggee_require_vitro(const Debuggee *debuggee, const char *what) {
 
 void debuggee_forget_stop(Debuggee *debuggee) {
     debuggee->stack.thread = 0;
-    debuggee->loaded = (ClassList){0};
-    table_free(&debuggee->strings);
-    table_free(&debuggee->lengths);
-    arena_release(&debuggee->stop_arena);
+    VECTOR_FREE(&debuggee->loaded);
+    requests_forget_answers(debuggee);
 }
 
 void debuggee_release_objects(Debuggee *debuggee) {
@@ -96,91 +86,6 @@ void debuggee_release_objects(Debuggee *debuggee) {
     if (debuggee->object_classes.count > MOST_OBJECT_CLASSES_KEPT) {
         table_free(&debuggee->object_classes);
     }
-}
-
-Buffer *request_begin(Debuggee *debuggee, JdwpCommand command) {
-    return jdwp_client_begin(debuggee->client, command);
-}
-
-uint32_t request_post(Debuggee *debuggee) {
-    return jdwp_client_post(debuggee->client);
-}
-
-void request_tell(Debuggee *debuggee) {
-    jdwp_client_abandon(debuggee->client, request_post(debuggee));
-}
-
-static bool reply_within(Debuggee *debuggee, uint32_t ticket, int milliseconds, JdwpPacket *reply) {
-    uint64_t deadline = monotonic_nanoseconds() + milliseconds * UINT64_C(1000000);
-    while (!jdwp_client_take_reply(debuggee->client, ticket, scratch(), reply)) {
-        if (monotonic_nanoseconds() >= deadline) {
-            return false;
-        }
-        jdwp_client_pump(debuggee->client, milliseconds);
-    }
-    return true;
-}
-
-/* Only heap commands can be cancelled; any other that is merely slow still gets its answer. */
-static JdwpPacket cancel(Debuggee *debuggee, uint32_t ticket) {
-    if (debuggee->is_vitro) {
-        request_begin(debuggee, JDWP_Vitro_Cancel);
-        request_tell(debuggee);
-    }
-    JdwpPacket reply;
-    if (!reply_within(debuggee, ticket, CANCEL_PATIENCE_MILLISECONDS, &reply)) {
-        jdwp_client_abandon(debuggee->client, ticket);
-        fail("The VM does not answer.");
-    }
-    return reply;
-}
-
-JdwpPacket request_await(Debuggee *debuggee, uint32_t ticket) {
-    JdwpPacket reply;
-    for (int patience = PROMPT_REPLY_MILLISECONDS;
-         !reply_within(debuggee, ticket, patience, &reply); patience = 0) {
-        if (interrupt_pending()) {
-            return cancel(debuggee, ticket);
-        }
-        debuggee->attend(debuggee->attendant_context, 0);
-    }
-    return reply;
-}
-
-JdwpReader reply_body(JdwpPacket reply) {
-    if (reply.error == JDWP_OK) {
-        return reply.body;
-    }
-    const char *details = read_text(&reply.body);
-    char *reason =
-        scratch_format("%s%s%s", jdwp_error_text(reply.error), *details ? ": " : "", details);
-    *reason = (char)toupper(*reason);
-    fail_with_code(reply.error, "%s.", reason);
-}
-
-JdwpReader request_send(Debuggee *debuggee) {
-    return reply_body(request_await(debuggee, request_post(debuggee)));
-}
-
-JdwpReader request_plain(Debuggee *debuggee, JdwpCommand command) {
-    request_begin(debuggee, command);
-    return request_send(debuggee);
-}
-
-JdwpReader request_about(Debuggee *debuggee, JdwpCommand command, JdwpId id) {
-    jdwp_put_id(request_begin(debuggee, command), id);
-    return request_send(debuggee);
-}
-
-void request_begin_method(const MethodMirror *method, JdwpCommand command) {
-    Buffer *body = request_begin(method->owner->debuggee, command);
-    jdwp_put_id(body, method->owner->id);
-    jdwp_put_id(body, method->id);
-}
-
-JdwpReader request_about_method(const MethodMirror *method, JdwpCommand command) {
-    request_begin_method(method, command);
-    return request_send(method->owner->debuggee);
 }
 
 const char *read_text(JdwpReader *reply) {

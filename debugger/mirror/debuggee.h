@@ -35,6 +35,8 @@ struct Debuggee {
     ObjectHandle thrown;
     const char *note;
 
+    JdwpCommand command; /* the one that was begun last */
+    Buffer body;
     Attendant *attend;
     void *attendant_context;
 
@@ -46,10 +48,9 @@ struct Debuggee {
     Table old_frames; /* by thread: the methods that ran at the last hot swap, innermost last */
 
     StackCache stack;
-    Table strings;    /* what string_read has fetched at this stop, by object */
-    Table lengths;    /* of arrays that were prefetched at this stop, plus one */
     ClassList loaded; /* as classes_all found them at this stop */
-    Arena stop_arena;
+    Table answers;    /* to what request_ahead has asked at this stop */
+    Arena answer_arena;
 };
 
 /* Takes over a socket whose handshake is done. Call debuggee_greet next. */
@@ -66,10 +67,20 @@ Buffer *request_begin(Debuggee *debuggee, JdwpCommand command);
 JdwpReader request_send(Debuggee *debuggee);
 /* For a command whose answer does not matter. It leaves with the next one. */
 void request_tell(Debuggee *debuggee);
-/* Posted commands share one round trip. request_await does not fail for the VM's refusal. */
+/* Posted commands share one round trip. Whoever takes a packet deals with the VM's refusal. */
 uint32_t request_post(Debuggee *debuggee);
 JdwpPacket request_await(Debuggee *debuggee, uint32_t ticket);
+JdwpPacket request_exchange(Debuggee *debuggee);
 JdwpReader reply_body(JdwpPacket reply);
+
+/* Posts a command that has a body, changes nothing and has a short reply. For the rest of this
+   stop, request_send answers the same command from that reply. So a loop that first asks ahead for
+   all of its items costs one round trip. */
+void request_ahead(Debuggee *debuggee);
+void request_about_ahead(Debuggee *debuggee, JdwpCommand command, JdwpId id);
+/* Whether the command that was begun has been asked ahead. */
+bool request_is_ahead(const Debuggee *debuggee);
+void requests_forget_answers(Debuggee *debuggee);
 
 /* Whole commands whose body is nothing, one id, or a class and a method. */
 JdwpReader request_plain(Debuggee *debuggee, JdwpCommand command);

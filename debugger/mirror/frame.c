@@ -25,13 +25,23 @@ uint32_t thread_depth(Debuggee *debuggee, ObjectHandle thread) {
     return debuggee->stack.depth;
 }
 
-static JdwpReader request_frames(Debuggee *debuggee, JdwpCommand command, ObjectHandle thread,
+static void begin_frames_request(Debuggee *debuggee, JdwpCommand command, ObjectHandle thread,
                                  uint32_t first, uint32_t count) {
     Buffer *body = request_begin(debuggee, command);
     jdwp_put_id(body, thread);
     jdwp_put_int(body, (int32_t)first);
     jdwp_put_int(body, (int32_t)count);
+}
+
+static JdwpReader request_frames(Debuggee *debuggee, JdwpCommand command, ObjectHandle thread,
+                                 uint32_t first, uint32_t count) {
+    begin_frames_request(debuggee, command, thread, first, count);
     return request_send(debuggee);
+}
+
+void thread_top_frame_ahead(Debuggee *debuggee, ObjectHandle thread) {
+    begin_frames_request(debuggee, JDWP_ThreadReference_Frames, thread, 0, 1);
+    request_ahead(debuggee);
 }
 
 /* JDWP does not say which replaced method a frame runs. But such a frame has been there since the
@@ -117,7 +127,7 @@ StackFrame thread_program_frame(Debuggee *debuggee, ObjectHandle thread) {
     uint32_t count = SMALLER(thread_depth(debuggee, thread), FRAMES_SEARCHED_FOR_PROGRAM);
     const StackFrame *frames = thread_frames(debuggee, thread, 0, LARGER(count, 1));
     for (uint32_t i = 0; i < count; i++) {
-        if (!is_library_class(frames[i].location.method->owner->name)) {
+        if (!frames[i].location.method->owner->is_library) {
             return frames[i];
         }
     }
@@ -160,7 +170,13 @@ Datum *frame_read_all(const StackFrame *frame, VariableList variables) {
     return values;
 }
 
+/* Vitro's cells come many frames at a time. Whatever they leave in doubt, the VM is asked. */
 Datum frame_read(const StackFrame *frame, uint32_t slot, Type type) {
+    CellList cells = frame->debuggee->is_vitro ? frame_slots(frame) : (CellList){0};
+    if (slot < cells.count && cells.items[slot].kind == CELL_VALUE &&
+        cells.items[slot].value.type == type) {
+        return cells.items[slot].value;
+    }
     char letter = (char)datum_to_wire((Datum){.type = type}).tag;
     LocalVariable variable = {.slot = slot, .descriptor = &letter};
     return *frame_read_all(frame, (VariableList){.items = &variable, .count = 1});
@@ -223,8 +239,6 @@ static void skip_cells(JdwpReader *reply) {
     }
 }
 
-typedef VECTOR(ObjectHandle) ObjectList;
-
 /* Leaves out what the frames just before had, as in a recursion. */
 static void add_argument_objects(ObjectList *objects, const MethodMirror *method,
                                  JdwpReader slots) {
@@ -265,7 +279,7 @@ static void fetch_cells(const StackFrame *frame, StackCache *cache) {
     if (cache->cells.count == 0) {
         fail("The thread has no frame %u.", frame->index);
     }
-    objects_prefetch(frame->debuggee, objects.items, objects.count);
+    objects_prefetch(frame->debuggee, objects, 0);
 }
 
 /* The reader stands at the slots, and the operands follow. */
@@ -323,9 +337,4 @@ CellList frame_operands(const StackFrame *frame) {
     JdwpReader reply = request_cells(frame);
     skip_cells(&reply);
     return read_cells(&reply);
-}
-
-const char *thread_name(Debuggee *debuggee, ObjectHandle thread) {
-    JdwpReader reply = request_about(debuggee, JDWP_ThreadReference_Name, thread);
-    return read_text(&reply);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "debugger/mirror/method.h"
+#include "debugger/mirror/thread.h"
 
 typedef struct StackFrame {
     Debuggee *debuggee;
@@ -29,6 +30,7 @@ typedef VECTOR(Cell) CellList;
 
 uint32_t thread_depth(Debuggee *debuggee, ObjectHandle thread);
 StackFrame thread_frame(Debuggee *debuggee, ObjectHandle thread, uint32_t index);
+void thread_top_frame_ahead(Debuggee *debuggee, ObjectHandle thread);
 /* `count` frames from `first`, in one round trip. */
 StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first, uint32_t count);
 
@@ -51,5 +53,3 @@ CellList frame_operands(const StackFrame *frame);
 void frame_write_operand(const StackFrame *frame, uint32_t index, Datum value);
 /* Discards the frame and those above it. Its caller then stands at the call again. */
 void frame_pop(const StackFrame *frame);
-
-const char *thread_name(Debuggee *debuggee, ObjectHandle thread);

@@ -5,7 +5,6 @@
 #include "debugger/mirror/object.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/support/words.h"
-#include "protocol/support/unicode.h"
 
 static JdwpCommand command_for(const Invocation *call) {
     if (call->receiver) {
@@ -99,40 +98,4 @@ Outcome invoke(const Invocation *call) {
     object_keep(debuggee, outcome.exception);
     object_keep(debuggee, outcome.value.type == TYPE_REFERENCE ? outcome.value.object : 0);
     return outcome;
-}
-
-static ObjectHandle name_for_loading(Debuggee *debuggee, const char *descriptor) {
-    const char *name = with_replaced(descriptor, '/', '.');
-    size_t length = strlen(name);
-    if (*name == 'L') {
-        name++;
-        length -= strlen("L;");
-    }
-    uint16_t *units = SCRATCH_ARRAY(uint16_t, length);
-    return string_create(debuggee, (JavaText){units, utf8_decode(name, length, units)});
-}
-
-ClassMirror *class_load(Debuggee *debuggee, ObjectHandle thread, const char *descriptor,
-                        ClassMirror *context) {
-    ClassMirror *class = class_find(debuggee, descriptor, context);
-    if (class || debuggee->is_dump || !thread) {
-        return class;
-    }
-    ClassMirror *owner = class_find(debuggee, "Ljava/lang/Class;", NULL);
-    const char *signature = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
-    MethodMirror *for_name = owner ? class_find_method(owner, "forName", signature) : NULL;
-    if (!for_name) {
-        return NULL;
-    }
-    Datum arguments[] = {datum_object(name_for_loading(debuggee, descriptor)),
-                         datum_integer(TYPE_BOOLEAN, true),
-                         datum_object(context ? class_loader(context) : 0)};
-    Outcome outcome;
-    if (!TRY(outcome = invoke(&(Invocation){thread, for_name, .arguments = arguments}))) {
-        if (last_failure()->code != JDWP_ERROR_INVALID_THREAD) {
-            fail_again(last_failure());
-        }
-        return NULL;
-    }
-    return outcome.exception ? NULL : class_reflected_by(debuggee, outcome.value.object);
 }

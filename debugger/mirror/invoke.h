@@ -18,7 +18,3 @@ typedef struct Outcome {
 } Outcome;
 
 Outcome invoke(const Invocation *call);
-/* Like class_find, but asks `context`'s loader for a class that is not loaded yet, and prepares
-   and initialises it. NULL if there is no such class. */
-ClassMirror *class_load(Debuggee *debuggee, ObjectHandle thread, const char *descriptor,
-                        ClassMirror *context);

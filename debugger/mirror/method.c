@@ -75,7 +75,7 @@ static bool fetch(MethodMirror *method, unsigned part, JdwpCommand command, Jdwp
     }
     Debuggee *debuggee = method->owner->debuggee;
     request_begin_method(method, command);
-    JdwpPacket packet = request_await(debuggee, request_post(debuggee));
+    JdwpPacket packet = request_exchange(debuggee);
     bool present = packet.error != JDWP_ERROR_ABSENT_INFORMATION;
     if (present) {
         *reply = reply_body(packet);

@@ -5,6 +5,9 @@
 #include "debugger/mirror/class.h"
 #include "protocol/jdwp/codec.h"
 
+/* The most elements or characters that are read of one value. */
+enum { MOST_VALUES_READ = 1 << 26 };
+
 typedef struct JavaText {
     const uint16_t *units;
     size_t count;
@@ -37,22 +40,29 @@ void object_keep(Debuggee *debuggee, ObjectHandle object);
 
 uint32_t array_length(Debuggee *debuggee, ObjectHandle array);
 Datum *array_read(Debuggee *debuggee, ObjectHandle array, uint32_t first, uint32_t count);
+/* The first `limit` of a byte or char array's `length` elements. */
+JavaText array_read_text(Debuggee *debuggee, ObjectHandle array, uint32_t length, size_t limit);
 /* The values have the array's component type. */
 void array_write(Debuggee *debuggee, ObjectHandle array, uint32_t first, const Datum *values,
                  uint32_t count);
 ObjectHandle array_create(ClassMirror *array_class, uint32_t length);
 
 /* Exact, lone surrogates and NUL included. Gives the first `limit` units, and the whole string's
-   length in `length` unless that is NULL. */
+   length in `length` unless that is NULL. For a StringBuilder, that is its capacity. */
 JavaText string_read(Debuggee *debuggee, ObjectHandle string, size_t limit, size_t *length);
 ObjectHandle string_create(Debuggee *debuggee, JavaText text);
 
 /* Makes a kept object outlast the resumption that would release it. */
 void object_keep_for_good(Debuggee *debuggee, ObjectHandle object);
 
-/* Fetches what it takes to show these objects briefly. None may be null. */
-void objects_prefetch(Debuggee *debuggee, const ObjectHandle *objects, size_t count);
-/* For objects_prefetch. What is noted lasts for this stop. */
-void array_note_length(Debuggee *debuggee, ObjectHandle array, uint32_t length);
-void string_note_text(Debuggee *debuggee, ObjectHandle string, JavaText start, size_t length);
-JavaText string_units(JdwpReader *region, JdwpTag tag, bool is_wide, size_t count);
+/* These spare later reads their round trips. The first is for a short String, whose fields and
+   array's length should have been asked ahead. */
+void string_ahead(Debuggee *debuggee, ObjectHandle string);
+void object_field_ahead(Debuggee *debuggee, ObjectHandle object, const FieldMirror *field);
+void object_fields_ahead(Debuggee *debuggee, ObjectHandle object);
+
+typedef VECTOR(ObjectHandle) ObjectList;
+
+/* Fetches, in a few round trips, what it takes to show these objects with so many levels of fields.
+   Nulls and objects that cannot be read are passed over. */
+void objects_prefetch(Debuggee *debuggee, ObjectList objects, unsigned levels);

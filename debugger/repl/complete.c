@@ -55,7 +55,7 @@ static void complete_class(Completer *completer, bool as_places) {
     WordList library = {0};
     ClassList loaded = session->debuggee ? classes_all(session->debuggee) : (ClassList){0};
     VECTOR_EACH (class, &loaded) {
-        WordList *names = is_library_class((*class)->name) ? &library : &own;
+        WordList *names = (*class)->is_library ? &library : &own;
         SCRATCH_PUSH(names, (*class)->name);
     }
     offer_classes(completer, own, as_places);

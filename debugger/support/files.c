@@ -22,11 +22,22 @@ bool is_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+int64_t file_changed_at(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ctim.tv_sec * NANOSECONDS + status.st_ctim.tv_nsec
+                                    : 0;
+}
+
 const char *path_parent(const char *path) {
-    return dirname(scratch_copy(path, strlen(path)));
+    return dirname(scratch_text(path));
 }
 
 Buffer *file_read(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size > LARGEST_FILE_READ) {
+        errno = EFBIG;
+        return NULL;
+    }
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
         return NULL;
@@ -42,6 +53,20 @@ Buffer *file_read(const char *path) {
     close(file);
     errno = error;
     return count == 0 ? content : NULL;
+}
+
+Buffer *file_read_text(const char *path) {
+    Buffer *text = file_read(path);
+    if (!text && errno == EFBIG) {
+        fail("Cannot read %s: it is larger than %d MiB.", path, LARGEST_FILE_READ >> 20);
+    }
+    if (!text) {
+        fail("Cannot read %s: %s.", path, strerror(errno));
+    }
+    if (strlen(buffer_text(text)) < text->length) {
+        fail("Cannot read %s: it has NUL bytes, as UTF-16 does. Save it as UTF-8.", path);
+    }
+    return text;
 }
 
 void file_write(const char *path, const void *bytes, size_t length) {
@@ -65,7 +90,7 @@ WordList directory_names(const char *path) {
     scratch_own(directory, close_directory);
     for (const struct dirent *entry; (entry = readdir(directory));) {
         if (entry->d_name[0] != '.') {
-            SCRATCH_PUSH(&names, scratch_copy(entry->d_name, strlen(entry->d_name)));
+            SCRATCH_PUSH(&names, scratch_text(entry->d_name));
         }
     }
     words_sort(&names);

@@ -48,3 +48,23 @@ cJSON *append_object(cJSON *list) {
 void append_text(cJSON *list, const char *text) {
     cJSON_AddItemToArray(list, cJSON_CreateString(text));
 }
+
+const cJSON *item_at(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+bool has(const cJSON *object, const char *key) {
+    return item_at(object, key) && !cJSON_IsNull(item_at(object, key));
+}
+
+bool has_items(const cJSON *object, const char *key) {
+    return item_at(object, key) && item_at(object, key)->child;
+}
+
+bool flag_of(const cJSON *object, const char *key) {
+    return cJSON_IsTrue(item_at(object, key));
+}
+
+long long number_of(const cJSON *object, const char *key) {
+    return cJSON_IsNumber(item_at(object, key)) ? (long long)item_at(object, key)->valuedouble : 0;
+}

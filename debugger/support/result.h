@@ -1,4 +1,4 @@
-/* A command's result is a JSON tree. These build it; keys are string literals. */
+/* A command's result is a JSON tree. These build and read it; keys are string literals. */
 #pragma once
 
 #include "protocol/json/json.h"
@@ -17,3 +17,13 @@ cJSON *put_list(cJSON *object, const char *key);
 
 cJSON *append_object(cJSON *list);
 void append_text(cJSON *list, const char *text);
+
+const cJSON *item_at(const cJSON *object, const char *key);
+/* Present and not null. */
+bool has(const cJSON *object, const char *key);
+bool has_items(const cJSON *object, const char *key);
+bool flag_of(const cJSON *object, const char *key);
+long long number_of(const cJSON *object, const char *key);
+
+#define JSON_EACH(item, list) \
+    for (const cJSON *item = (list) ? (list)->child : NULL; item; item = item->next)

@@ -54,3 +54,11 @@ static void release_buffer(void *buffer) {
 Buffer *scratch_buffer(void) {
     return scratch_own(SCRATCH_NEW(Buffer), release_buffer);
 }
+
+const char *arena_text(Arena *arena, const char *text) {
+    return text ? arena_string(arena, text, strlen(text)) : NULL;
+}
+
+char *scratch_text(const char *text) {
+    return (char *)arena_text(scratch(), text);
+}

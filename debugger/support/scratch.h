@@ -18,6 +18,9 @@ void scratch_close(ScratchScope scope);
 
 /* The arena of the innermost scope. */
 Arena *scratch(void);
+/* Copies that take NULL too. */
+const char *arena_text(Arena *arena, const char *text);
+char *scratch_text(const char *text);
 /* An empty buffer that is freed with the scope. */
 Buffer *scratch_buffer(void);
 /* Hands `resource` to the scope, which calls `release` on it when it closes. Returns `resource`. */

@@ -7,6 +7,11 @@ enum { LONGEST_SUGGESTED = 64 };
 
 static const char blanks[] = " \t";
 
+bool is_identifier_byte(char byte) {
+    return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte) || byte == '_' ||
+           byte == '$';
+}
+
 bool ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text);
     return length >= strlen(suffix) && same_text(text + length - strlen(suffix), suffix);
@@ -26,7 +31,7 @@ char *scratch_copy(const char *text, size_t length) {
 }
 
 char *with_replaced(const char *text, char from, char to) {
-    char *copy = scratch_copy(text, strlen(text));
+    char *copy = scratch_text(text);
     for (char *found = strchr(copy, from); found; found = strchr(found + 1, from)) {
         *found = to;
     }

@@ -21,9 +21,18 @@ bool archive_open(Arena *arena, Archive *archive, const char *path) {
     if (!absolute) {
         return false;
     }
-    archive->path = arena_format(arena, "%s", absolute);
+    archive->path = arena_text(arena, absolute);
+    archive->changed_at = file_changed_at(path);
     archive->zip = is_file(path) ? open_zip(path) : NULL;
     return archive->zip || is_directory(path);
+}
+
+void archive_refresh(Archive *archive) {
+    int64_t changed = file_changed_at(archive->path);
+    if (changed != archive->changed_at && is_file(archive->path)) {
+        archive_close(archive);
+        *archive = (Archive){archive->path, open_zip(archive->path), changed};
+    }
 }
 
 void archive_close(const Archive *archive) {

@@ -196,15 +196,3 @@ bool class_file_extends_more_than_object(ClassMirror *class) {
     uint32_t index = class->details->super_index;
     return index && !same_text(pool_describe(class_pool(class), index), "java.lang.Object");
 }
-
-const char *source_name(ClassMirror *class) {
-    const char *recorded = class_source_file(class);
-    const char *name = class_simple_name(class);
-    return recorded ? after_last(recorded, '/')
-                    : scratch_format("%.*s.java", (int)strcspn(name + 1, "$") + 1, name);
-}
-
-const char *source_key(ClassMirror *class) {
-    const char *package = scratch_copy(class->name, class_simple_name(class) - class->name);
-    return scratch_format("%s%s", with_replaced(package, '.', '/'), source_name(class));
-}

@@ -1,4 +1,5 @@
-/* Reads a class file into mirrors, for classes that no VM has loaded yet. */
+/* Reads a class file into mirrors, for classes that no VM has loaded yet. It takes only what JDWP
+   would tell of a loaded one, and leaves judging the file to the VM. */
 #pragma once
 
 #include "debugger/mirror/class.h"
@@ -8,8 +9,3 @@ ClassMirror *class_file_read(Arena *arena, const void *bytes, size_t length);
 /* A copy in scratch memory, whose SourceFile attribute says `name`. */
 Buffer *class_file_with_source(const Buffer *file, const char *name);
 bool class_file_extends_more_than_object(ClassMirror *class);
-
-/* The name of the class's source file: from the class file, or else guessed from its own. */
-const char *source_name(ClassMirror *class);
-/* The same, within the folders of its package. */
-const char *source_key(ClassMirror *class);

@@ -1,7 +1,6 @@
 #include "debugger/symbols/class_path.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 #include "debugger/symbols/class_file.h"
 
@@ -51,7 +50,7 @@ static void add_archive(ClassPath *path, const char *file) {
         }
     }
     Archive archive;
-    if (!archive_open(&path->arena, &archive, file)) {
+    if (!archive_open(&path->archive_arena, &archive, file)) {
         return;
     }
     VECTOR_PUSH(&path->archives, archive);
@@ -79,24 +78,28 @@ void class_path_add(ClassPath *path, const char *list, const char *working_direc
     }
 }
 
-void class_path_free(ClassPath *path) {
-    VECTOR_EACH (archive, &path->archives) {
-        archive_close(archive);
-    }
-    VECTOR_FREE(&path->archives);
+static void forget_entries(ClassPath *path) {
     VECTOR_FREE(&path->entries);
     table_free(&path->by_name);
+    table_free(&path->by_source);
     arena_release(&path->arena);
     path->listed = 0;
 }
 
-void class_path_refresh(ClassPath *path) {
-    ClassPath fresh = {0};
+void class_path_free(ClassPath *path) {
+    forget_entries(path);
     VECTOR_EACH (archive, &path->archives) {
-        add_archive(&fresh, archive->path);
+        archive_close(archive);
     }
-    class_path_free(path);
-    *path = fresh;
+    VECTOR_FREE(&path->archives);
+    arena_release(&path->archive_arena);
+}
+
+void class_path_refresh(ClassPath *path) {
+    forget_entries(path);
+    VECTOR_EACH (archive, &path->archives) {
+        archive_refresh(archive);
+    }
 }
 
 static uint64_t key_of(const char *binary_name) {
@@ -116,6 +119,7 @@ static void add_entry(ClassPath *path, const char *file) {
 
 static void list_entries(ClassPath *path) {
     for (; path->listed < path->archives.count; path->listed++) {
+        table_free(&path->by_source);
         WordList files = archive_names(&path->archives.items[path->listed], class_suffix);
         VECTOR_EACH (file, &files) {
             if (!strchr(*file, '-')) { /* module-info, META-INF and the like */
@@ -139,16 +143,14 @@ Buffer *class_path_bytes(ClassPath *path, const char *binary_name) {
     return entry ? archive_read(&path->archives.items[entry->archive], file_of(binary_name)) : NULL;
 }
 
-bool class_path_changed_since(ClassPath *path, const char *binary_name, time_t time) {
+int64_t class_path_changed_at(ClassPath *path, const char *binary_name) {
     const ClassFileEntry *entry = entry_named(path, binary_name);
     if (!entry) {
-        return false;
+        return 0;
     }
     const Archive *archive = &path->archives.items[entry->archive];
-    const char *file =
-        archive->zip ? archive->path : archive_location(archive, file_of(binary_name));
-    struct stat status;
-    return stat(file, &status) == 0 && status.st_ctime >= time;
+    return file_changed_at(archive->zip ? archive->path
+                                        : archive_location(archive, file_of(binary_name)));
 }
 
 /* NULL if the file is damaged, or is not where its package says. The VM reports either. */
@@ -195,9 +197,8 @@ static bool share_package(const char *a, const char *b) {
 
 /* A file's classes share a package, and one of them nearly always bears its name. If none does,
    the first entries are read, which are the program's own. */
-ClassList class_path_from_source(ClassPath *path, const char *file) {
+static ClassList search_by_source(ClassPath *path, const char *file) {
     enum { MOST_READ_BLINDLY = 500 };
-    list_entries(path);
     WordList namesakes = {0};
     const char *stem = scratch_copy(file, strcspn(file, "."));
     SCRATCH_PUSH(&namesakes, stem);
@@ -214,8 +215,20 @@ ClassList class_path_from_source(ClassPath *path, const char *file) {
         }
         ClassMirror *class = is_near ? class_of_entry(path, *entry) : NULL;
         if (class && same_text(source_name(class), file)) {
-            SCRATCH_PUSH(&classes, class);
+            VECTOR_PUSH_IN(&path->arena, &classes, class);
         }
     }
     return classes;
+}
+
+ClassList class_path_from_source(ClassPath *path, const char *file) {
+    list_entries(path);
+    ClassList *found = table_get(&path->by_source, key_of(file));
+    if (!found) {
+        ClassList classes = search_by_source(path, file);
+        classes.capacity = classes.count; /* so that a caller who adds to it gets a copy */
+        found = arena_copy(&path->arena, &classes, sizeof classes);
+        table_put(&path->by_source, key_of(file), found);
+    }
+    return *found;
 }

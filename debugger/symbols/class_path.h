@@ -2,8 +2,6 @@
    a name or disassemble a method before the VM has loaded the class, or before there is a VM. */
 #pragma once
 
-#include <time.h>
-
 #include "debugger/mirror/class.h"
 #include "debugger/symbols/archive.h"
 #include "protocol/support/table.h"
@@ -15,11 +13,13 @@ typedef struct ClassFileEntry {
 } ClassFileEntry;
 
 typedef struct ClassPath {
-    Arena arena;
+    Arena archive_arena;
     VECTOR(Archive) archives;
+    Arena arena;                      /* for what has been read from them */
     VECTOR(ClassFileEntry *) entries; /* without those that an earlier archive hides */
     Table by_name;
-    size_t listed; /* how many of the archives `entries` covers */
+    Table by_source; /* what class_path_from_source has found */
+    size_t listed;   /* how many of the archives `entries` covers */
 } ClassPath;
 
 /* Takes a list as java's -cp does, and follows the Class-Path of jars' manifests. */
@@ -32,8 +32,8 @@ WordList class_path_names(ClassPath *path);
 /* These give NULL for a file that is missing, and the first also for one that is damaged. */
 ClassMirror *class_path_class(ClassPath *path, const char *binary_name);
 Buffer *class_path_bytes(ClassPath *path, const char *binary_name);
-/* Whether the class has a file, and that or its jar was written at that time or later. */
-bool class_path_changed_since(ClassPath *path, const char *binary_name, time_t time);
+/* file_changed_at for the class's file or its jar; 0 if it has none. */
+int64_t class_path_changed_at(ClassPath *path, const char *binary_name);
 ClassList class_path_named(ClassPath *path, const char *typed);
 /* The classes that were compiled from a source file of this bare name. */
 ClassList class_path_from_source(ClassPath *path, const char *file);

@@ -1,11 +1,5 @@
 #include "debugger/symbols/outline.h"
 
-#include <ctype.h>
-
-static bool is_name_part(char letter) {
-    return isalnum((unsigned char)letter) || letter == '_' || letter == '$' || letter & 0x80;
-}
-
 static const char *behind(const char *text, const char *closer, bool has_escapes) {
     while (*text && !starts_with(text, closer)) {
         text += 1 + (has_escapes && *text == '\\' && text[1]);
@@ -28,7 +22,7 @@ static const char *token_end(const char *text) {
         return behind(text + 1, *text == '"' ? "\"" : "'", true);
     }
     const char *end = text + 1;
-    while (is_name_part(*text) && is_name_part(*end)) {
+    while (is_identifier_byte(*text) && is_identifier_byte(*end)) {
         end++;
     }
     return end;
@@ -50,7 +44,7 @@ Outline outline_of(const char *text) {
     for (const char *token = text, *end; *token; token = end) {
         end = token_end(token);
         depth += (*token == '{' || *token == '(') - (*token == '}' || *token == ')');
-        if (depth == 0 && is_name_part(*token)) {
+        if (depth == 0 && is_identifier_byte(*token)) {
             const char *word = scratch_copy(token, end - token);
             note_word(&type, previous, word);
             previous = word;

@@ -21,12 +21,9 @@ void sources_refresh(Sources *sources) {
     VECTOR_EACH (root, &sources->roots) {
         archive_close(root);
     }
-    archive_close(&sources->jdk);
     VECTOR_FREE(&sources->roots);
     VECTOR_FREE(&sources->files);
     arena_release(&sources->arena);
-    sources->jdk = (Archive){0};
-    sources->jdk_modules = (WordList){0};
 }
 
 void sources_add(Sources *sources, const char *list) {
@@ -43,6 +40,8 @@ void sources_free(Sources *sources) {
         free(*path);
     }
     VECTOR_FREE(&sources->chosen);
+    archive_close(&sources->jdk);
+    arena_release(&sources->jdk_arena);
 }
 
 static void add_root(Sources *sources, const char *path) {
@@ -99,7 +98,7 @@ static bool read_from(Sources *sources, const Archive *root, const char *name, S
     if (content) {
         char *text = arena_string(&sources->arena, buffer_text(content), content->length);
         file->lines = text_lines(&sources->arena, text, content->length);
-        file->location = arena_format(&sources->arena, "%s", archive_location(root, name));
+        file->location = arena_text(&sources->arena, archive_location(root, name));
     }
     return content != NULL;
 }
@@ -108,15 +107,15 @@ static void open_jdk_sources(Sources *sources) {
     static const char module_marker[] = "/module-info.java";
     AUTO_FREE char *home = jdk_home_find();
     if (!home ||
-        !archive_open(&sources->arena, &sources->jdk, scratch_format("%s/lib/src.zip", home))) {
+        !archive_open(&sources->jdk_arena, &sources->jdk, scratch_format("%s/lib/src.zip", home))) {
         sources->jdk.path = "";
         return;
     }
     WordList markers = archive_names(&sources->jdk, module_marker);
     VECTOR_EACH (marker, &markers) {
         size_t length = strlen(*marker) - strlen(module_marker);
-        VECTOR_PUSH_IN(&sources->arena, &sources->jdk_modules,
-                       arena_string(&sources->arena, *marker, length));
+        VECTOR_PUSH_IN(&sources->jdk_arena, &sources->jdk_modules,
+                       arena_string(&sources->jdk_arena, *marker, length));
     }
 }
 
@@ -169,7 +168,7 @@ const SourceFile *sources_find(Sources *sources, const ClassPath *class_path, Cl
         list_roots(sources, class_path);
     }
     SourceFile *file = ARENA_NEW(&sources->arena, SourceFile);
-    file->key = arena_format(&sources->arena, "%s", key);
+    file->key = arena_text(&sources->arena, key);
     VECTOR_PUSH(&sources->files, file);
     if (!search(sources, file)) {
         file->location = NULL;

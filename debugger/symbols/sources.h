@@ -2,7 +2,6 @@
    source jars and in the JDK's src.zip. */
 #pragma once
 
-#include "debugger/symbols/class_file.h"
 #include "debugger/symbols/class_path.h"
 
 typedef struct SourceFile {
@@ -16,6 +15,7 @@ typedef struct Sources {
     VECTOR(char *) chosen; /* by the user, and searched first */
     VECTOR(Archive) roots; /* all the places to search, once the first search has listed them */
     VECTOR(SourceFile *) files;
+    Arena jdk_arena;
     Archive jdk;
     WordList jdk_modules;
 } Sources;

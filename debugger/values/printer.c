@@ -1,33 +1,18 @@
-/* A value's one line of text. */
+#include "debugger/values/printer.h"
+
 #include <inttypes.h>
-#include <string.h>
 
 #include "debugger/mirror/names.h"
-#include "debugger/values/reader.h"
 #include "debugger/values/scalar.h"
 #include "protocol/expression/access.h"
-#include "protocol/expression/collection.h"
 #include "protocol/expression/text.h"
 #include "protocol/jdwp/jdwp.h"
 #include "protocol/support/escape.h"
 
 enum {
-    DEFAULT_LIMIT = 200, /* elements or characters, as in gdb */
     BRIEF_LIMIT = 40,
-    NESTED_SHARE = 10, /* an inner collection gets this part of the limit */
-    DEEPEST_VALUE = 3,
-    SHORTEST_RUN = 10,
     SMALL_LIBRARY_OBJECT = 2, /* fields, as in an Optional, an AtomicInteger or a map's entry */
 };
-
-typedef struct Printer {
-    Buffer *out;
-    Reader reader;
-    ValueStyle style;
-    size_t budget; /* how many more fields and elements the whole line may show */
-    int depth;
-    ObjectHandle path[DEEPEST_VALUE];
-} Printer;
 
 /* Classes whose instances are best known by one String field. */
 static const struct {
@@ -41,15 +26,8 @@ static const struct {
     {"Ljava/lang/Module;", "name"},
 };
 
-static void append_value(Printer *printer, Datum value);
-
 static void append_name(const Printer *printer, const char *name) {
     escape_text(printer->out, name, strlen(name), "");
-}
-
-static size_t element_limit(const Printer *printer) {
-    size_t limit = printer->style.limit;
-    return printer->depth > 1 ? LARGER(limit / NESTED_SHARE, 1) : limit;
 }
 
 static void append_string(Printer *printer, ObjectHandle string) {
@@ -58,71 +36,18 @@ static void append_string(Printer *printer, ObjectHandle string) {
     text_show_string(printer->out, text.units, text.count, length);
 }
 
-/* Two bytes make a unit if `paired`. */
-static void append_array_as_string(Printer *printer, ObjectHandle array, size_t length,
-                                   bool paired) {
-    size_t count = SMALLER(length, printer->style.limit);
-    Datum *elements =
-        count ? array_read(printer->reader.debuggee, array, 0, (uint32_t)count << paired) : NULL;
-    uint16_t *units = SCRATCH_ARRAY(uint16_t, count);
-    for (size_t i = 0; i < count; i++) {
-        Datum low = elements[i << paired];
-        units[i] = low.type == TYPE_BYTE ? (uint8_t)low.integer : (uint16_t)low.integer;
-        units[i] |= paired ? (uint8_t)elements[2 * i + 1].integer << 8 : 0;
-    }
+static void append_array_as_string(Printer *printer, ObjectHandle array, uint32_t length) {
+    JavaText text = array_read_text(printer->reader.debuggee, array, length, printer->style.limit);
     buffer_append_byte(printer->out, ' ');
-    text_show_string(printer->out, units, count, length);
+    text_show_string(printer->out, text.units, text.count, length);
 }
 
-/* Starts an item of a list, or ends the list with an ellipsis. */
-static bool begin_item(Printer *printer, size_t shown, size_t limit) {
-    buffer_append_text(printer->out, shown ? ", " : "");
-    if (shown >= limit || printer->budget == 0) {
-        buffer_append_text(printer->out, "...");
-        return false;
-    }
-    printer->budget--;
-    return true;
-}
-
-static void append_array(Printer *printer, ObjectHandle array, uint32_t length) {
-    /* Runs of equal elements count once, so more are read than can be shown. */
-    size_t limit = element_limit(printer);
-    uint32_t count = length / SHORTEST_RUN <= limit ? length : (uint32_t)limit * SHORTEST_RUN;
-    Datum *elements = count ? array_read(printer->reader.debuggee, array, 0, count) : NULL;
-    for (size_t i = 0, shown = 0; i < length && begin_item(printer, shown, i < count ? limit : 0);
-         shown++) {
-        uint64_t bits = value_from_datum(elements[i]).bits;
-        size_t run = 1;
-        while (i + run < count && value_from_datum(elements[i + run]).bits == bits) {
-            run++;
-        }
-        append_value(printer, elements[i]);
-        if (run >= SHORTEST_RUN) {
-            buffer_format(printer->out, " <repeats %zu times>", run);
-        }
-        i += run >= SHORTEST_RUN ? run : 1;
-    }
-}
-
-typedef struct Listing {
-    Printer *printer;
-    bool is_map;
-    size_t shown;
-} Listing;
-
-static bool append_entry(void *context, HostValue key, HostValue value) {
-    Listing *listing = context;
-    Printer *printer = listing->printer;
-    if (!begin_item(printer, listing->shown++, element_limit(printer))) {
-        return false;
-    }
-    append_value(printer, datum_from_value(key));
-    if (listing->is_map) {
-        buffer_append_text(printer->out, " -> ");
-        append_value(printer, datum_from_value(value));
-    }
-    return true;
+static void append_builder(Printer *printer, ObjectHandle builder) {
+    Debuggee *debuggee = printer->reader.debuggee;
+    size_t length = (uint32_t)object_read_named(debuggee, builder, "count").integer;
+    JavaText text = string_read(debuggee, builder, SMALLER(length, printer->style.limit), NULL);
+    buffer_append_byte(printer->out, ' ');
+    text_show_string(printer->out, text.units, text.count, length);
 }
 
 /* Within another value, and under a caption, the library's own fields are only noise. */
@@ -134,20 +59,11 @@ static FieldList fields_to_show(const Printer *printer, ClassMirror *class, bool
     }
     FieldList own = {0};
     VECTOR_EACH (field, &all) {
-        if (!is_library_class((*field)->owner->name)) {
+        if (!(*field)->owner->is_library) {
             SCRATCH_PUSH(&own, *field);
         }
     }
     return own;
-}
-
-static void append_fields(Printer *printer, ObjectHandle object, FieldList fields) {
-    Datum *values = object_read_all(printer->reader.debuggee, object, fields);
-    for (size_t i = 0; i < fields.count && begin_item(printer, i, SIZE_MAX); i++) {
-        append_name(printer, fields.items[i]->name);
-        buffer_append_text(printer->out, " = ");
-        append_value(printer, values[i]);
-    }
 }
 
 /* Opens the braces, unless the object is too deep or is being shown already, further out. */
@@ -179,9 +95,7 @@ static bool append_caption(Printer *printer, Evaluation *evaluation, ClassMirror
         return true;
     }
     if (lookup_ancestor(evaluation, host_class(class), "Ljava/lang/AbstractStringBuilder;")) {
-        append_array_as_string(printer, object_read_named(debuggee, object, "value").object,
-                               (uint32_t)object_read_named(debuggee, object, "count").integer,
-                               object_read_named(debuggee, object, "coder").integer);
+        append_builder(printer, object);
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(captions); i++) {
@@ -203,13 +117,14 @@ static bool append_caption(Printer *printer, Evaluation *evaluation, ClassMirror
 static void append_instance(Printer *printer, Evaluation *evaluation, ClassMirror *class,
                             ObjectHandle object) {
     bool raw = printer->style.format == 'r';
+    int64_t most_counted = (int64_t)SMALLER(printer->style.limit, MOST_VALUES_READ);
     Collection collection =
-        raw ? (Collection){0} : collection_open(evaluation, host_reference(object));
+        raw ? (Collection){0} : collection_glance(evaluation, host_reference(object), most_counted);
     if (collection.shape && !evaluation->error) {
-        buffer_format(printer->out, " (size %" PRId64 ")", collection.size);
+        buffer_format(printer->out, " (size %s%" PRId64 ")", collection.is_larger ? "over " : "",
+                      collection.size - collection.is_larger);
         if (collection.size && enter(printer, object)) {
-            Listing listing = {printer, collection.shape == SHAPE_MAP, 0};
-            collection_walk(evaluation, &collection, 0, append_entry, &listing);
+            append_collection(printer, evaluation, &collection);
             leave(printer);
         }
         return;
@@ -230,7 +145,7 @@ static void append_array_content(Printer *printer, const ClassMirror *class, Obj
     char format = printer->style.format;
     if ((component == 'C' && !format && !printer->style.brief) ||
         (format == 's' && (component == 'C' || component == 'B'))) {
-        append_array_as_string(printer, array, length, false);
+        append_array_as_string(printer, array, length);
     } else if (length && enter(printer, array)) {
         append_array(printer, array, length);
         leave(printer);
@@ -304,7 +219,7 @@ static void append_reference(Printer *printer, ObjectHandle object) {
     buffer_append_byte(printer->out, '>');
 }
 
-static void append_value(Printer *printer, Datum value) {
+void append_value(Printer *printer, Datum value) {
     if (value.type == TYPE_VOID) {
         buffer_append_text(printer->out, "void");
     } else if (value.type != TYPE_REFERENCE) {

@@ -1,10 +1,10 @@
 #include "debugger/values/reader.h"
 
-#include <string.h>
-
 #include "debugger/mirror/method.h"
+#include "debugger/support/interrupt.h"
 
-enum { WINDOW_LENGTH = 128 };
+/* Ctrl-C is heeded only after so many reads, since it is still pending while its stop is shown. */
+enum { WINDOW_LENGTH = 128, READS_OF_A_LONG_WALK = 10000 };
 
 HostValue value_from_datum(Datum datum) {
     HostValue value = host_value(datum.type, datum.object);
@@ -89,12 +89,7 @@ static bool method_at(UNUSED Evaluation *evaluation, HostClass *class, size_t in
 
 static HostClass *find_class(Evaluation *evaluation, HostClass *from, const char *descriptor) {
     Debuggee *debuggee = ((Reader *)evaluation->context)->debuggee;
-    if (!debuggee) {
-        return NULL;
-    }
-    ClassMirror *class = class_find(debuggee, descriptor, mirror_class(from));
-    ClassList any = class ? (ClassList){0} : classes_by_descriptor(debuggee, descriptor);
-    return host_class(any.count ? any.items[0] : class);
+    return debuggee ? host_class(class_find(debuggee, descriptor, mirror_class(from))) : NULL;
 }
 
 static HostClass *class_of(Evaluation *evaluation, HostObject object) {
@@ -109,28 +104,46 @@ static struct ArrayWindow *window_on(Reader *reader, ObjectHandle array) {
     return &reader->window;
 }
 
+static void prefetch_nodes(Debuggee *debuggee, const Datum *elements, size_t count) {
+    ObjectList nodes = {0};
+    for (size_t i = 0; i < count && elements[i].type == TYPE_REFERENCE; i++) {
+        SCRATCH_PUSH(&nodes, elements[i].object);
+    }
+    objects_prefetch(debuggee, nodes, 1);
+}
+
 static Datum read_element(Reader *reader, ObjectHandle array, uint32_t index) {
     struct ArrayWindow *window = window_on(reader, array);
     uint32_t first = index - index % WINDOW_LENGTH;
     if (!window->elements || window->first != first) {
-        window->elements = array_read(reader->debuggee, array, first,
-                                      SMALLER(window->length - first, WINDOW_LENGTH));
+        uint32_t count = SMALLER(window->length - first, WINDOW_LENGTH);
+        window->elements = array_read(reader->debuggee, array, first, count);
         window->first = first;
+        if (reader->reads_ahead) {
+            prefetch_nodes(reader->debuggee, window->elements, count);
+        }
     }
     return window->elements[index - first];
 }
 
 static Datum read_datum(Evaluation *evaluation, const Place *place) {
     Debuggee *debuggee = debuggee_of(evaluation);
+    Reader *reader = evaluation->context;
+    if (++reader->reads > READS_OF_A_LONG_WALK) {
+        interrupt_check();
+    }
     switch (place->kind) {
     case PLACE_FIELD:
+        if (reader->reads_ahead) {
+            object_fields_ahead(debuggee, place->object);
+        }
         return object_read(debuggee, place->object, place->field->handle);
     case PLACE_STATIC:
         return static_read(place->field->handle);
     case PLACE_ELEMENT:
-        return read_element(evaluation->context, place->object, (uint32_t)place->index);
+        return read_element(reader, place->object, (uint32_t)place->index);
     case PLACE_LENGTH:
-        return datum_integer(TYPE_INT, window_on(evaluation->context, place->object)->length);
+        return datum_integer(TYPE_INT, window_on(reader, place->object)->length);
     case PLACE_OBJECT:
         if (place->index) {
             object_class(debuggee, place->index);
@@ -158,6 +171,12 @@ static bool read_text(Evaluation *evaluation, HostObject string, HostText *text)
     return true;
 }
 
+static uint32_t read_text_length(Evaluation *evaluation, HostObject string) {
+    size_t length;
+    string_read(debuggee_of(evaluation), string, 0, &length);
+    return length;
+}
+
 const ExpressionHost reader_host = {
     .descriptor = descriptor_of,
     .supertype = supertype_at,
@@ -167,6 +186,7 @@ const ExpressionHost reader_host = {
     .class_of = class_of,
     .read = read_place,
     .text = read_text,
+    .text_length = read_text_length,
 };
 
 static void end_evaluation(void *evaluation) {

@@ -16,6 +16,8 @@ typedef struct Reader {
         uint32_t first;
         Datum *elements;
     } window;
+    bool reads_ahead; /* the nodes of a collection are being walked, and all their fields used */
+    size_t reads;
 } Reader;
 
 extern const ExpressionHost reader_host;

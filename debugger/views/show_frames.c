@@ -1,5 +1,4 @@
 /* Renders frames, their contents and their threads. */
-#include "debugger/commands/command.h"
 #include "debugger/views/show.h"
 
 /* As gdb shows an address, this shows the offset only where the line does not tell it. */
@@ -26,7 +25,7 @@ const char *place_text(const Text *out, const cJSON *frame) {
 }
 
 const char *frame_text(const Text *out, const cJSON *frame) {
-    Text arguments = {scratch_buffer(), out->colour};
+    Text arguments = {scratch_buffer(), .colour = out->colour};
     JSON_EACH (argument, item_at(frame, "arguments")) {
         say(&arguments, "%s%s=%s", arguments.buffer->length ? ", " : "",
             paint(out, STYLE_NAME, text_of(argument, "name")), text_of(argument, "text"));
@@ -213,8 +212,7 @@ void show_thread(Text *out, const cJSON *result) {
 }
 
 void show_thread_apply(Text *out, const cJSON *result) {
-    const char *name = item_at(result, "command")->valuestring;
-    Renderer *render = command_take(&name)->show;
+    Renderer *render = out->renderer_of(text_of(result, "command"));
     JSON_EACH (thread, item_at(result, "threads")) {
         say(out, "\nThread %s:\n", thread_text(thread));
         if (flag_of(thread, "ok")) {

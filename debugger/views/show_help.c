@@ -34,7 +34,7 @@ static void say_summaries(Text *out, const cJSON *commands) {
 /* Underscores hold the words of a name together while the lines are broken. */
 static void say_overview(Text *out, const cJSON *groups) {
     JSON_EACH (group, groups) {
-        Text names = {scratch_buffer(), false};
+        Text names = {.buffer = scratch_buffer()};
         JSON_EACH (name, item_at(group, "commands")) {
             say(&names, "%s%s", with_replaced(text_of_item(name), ' ', '_'),
                 name->next ? ", " : "");

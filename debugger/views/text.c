@@ -21,26 +21,6 @@ const char *paint(const Text *out, Style style, const char *text) {
     return out->colour && *text ? scratch_format("\033[%sm%s\033[m", codes[style], text) : text;
 }
 
-const cJSON *item_at(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
-bool has(const cJSON *object, const char *key) {
-    return item_at(object, key) && !cJSON_IsNull(item_at(object, key));
-}
-
-bool has_items(const cJSON *object, const char *key) {
-    return item_at(object, key) && item_at(object, key)->child;
-}
-
-bool flag_of(const cJSON *object, const char *key) {
-    return cJSON_IsTrue(item_at(object, key));
-}
-
-long long number_of(const cJSON *object, const char *key) {
-    return cJSON_IsNumber(item_at(object, key)) ? (long long)item_at(object, key)->valuedouble : 0;
-}
-
 const char *escaped(const char *text, const char *kept) {
     AUTO_BUFFER Buffer safe = {0};
     escape_text(&safe, text, strlen(text), kept);

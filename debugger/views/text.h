@@ -2,15 +2,19 @@
    escapes control characters, so the program's text cannot drive the terminal. */
 #pragma once
 
+#include "debugger/support/result.h"
 #include "debugger/support/words.h"
-#include "protocol/json/json.h"
 
-typedef struct Text {
+typedef struct Text Text;
+typedef void Renderer(Text *out, const cJSON *result);
+/* For a result that holds those of another command. */
+typedef Renderer *RendererFinder(const char *command);
+
+struct Text {
     Buffer *buffer;
     bool colour;
-} Text;
-
-typedef void Renderer(Text *out, const cJSON *result);
+    RendererFinder *renderer_of;
+};
 
 typedef enum Style {
     STYLE_METHOD,
@@ -24,19 +28,10 @@ typedef enum Style {
 void say(Text *out, const char *format, ...) PRINTF_LIKE(2);
 const char *paint(const Text *out, Style style, const char *text);
 
-const cJSON *item_at(const cJSON *object, const char *key);
-/* Present and not null. */
-bool has(const cJSON *object, const char *key);
-bool has_items(const cJSON *object, const char *key);
-bool flag_of(const cJSON *object, const char *key);
-long long number_of(const cJSON *object, const char *key);
 /* A string or a number as text; "" for anything else. */
 const char *text_of(const cJSON *object, const char *key);
 const char *text_of_item(const cJSON *item);
 const char *escaped(const char *text, const char *kept);
-
-#define JSON_EACH(item, list) \
-    for (const cJSON *item = (list) ? (list)->child : NULL; item; item = item->next)
 
 /* In columns of a terminal. Colours take none. */
 size_t width_of(const char *text);

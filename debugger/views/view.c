@@ -3,20 +3,20 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "debugger/support/result.h"
 #include "debugger/views/pager.h"
 #include "debugger/views/show.h"
 
 enum { WIDEST_QUOTED_COMMAND = 200 };
 
-void view_init(View *view, bool json, bool interactive) {
+void view_init(View *view, bool json, bool interactive, RendererFinder *renderer_of) {
     const char *terminal = getenv("TERM");
     const char *no_colour = getenv("NO_COLOR");
     bool is_capable = !json && isatty(STDOUT_FILENO) && !(terminal && same_text(terminal, "dumb"));
     *view = (View){.json = json,
                    .colour = is_capable && !(no_colour && *no_colour),
                    .can_page = is_capable && interactive,
-                   .pages = is_capable && interactive};
+                   .pages = is_capable && interactive,
+                   .renderer_of = renderer_of};
 }
 
 static void print_record(const cJSON *record) {
@@ -34,7 +34,7 @@ static void clear_progress(View *view) {
 }
 
 static void print_rendered(View *view, Renderer *render, const cJSON *tree, bool paged) {
-    Text text = {scratch_buffer(), view->colour};
+    Text text = {scratch_buffer(), view->colour, view->renderer_of};
     render(&text, tree);
     clear_progress(view);
     if (paged) {
@@ -46,7 +46,7 @@ static void print_rendered(View *view, Renderer *render, const cJSON *tree, bool
 
 void view_command(View *view, const char *prompt, const char *command) {
     if (view->echoes && !view->json) {
-        printf("%s%s\n", prompt, command);
+        printf("%s%s\n", prompt, escaped(command, "\t"));
     }
 }
 
@@ -76,7 +76,7 @@ static long column_of(const char *command, const Failure *failure) {
 
 static void print_failure(View *view, const char *command, const char *origin,
                           const Failure *failure) {
-    Text text = {scratch_buffer(), view->colour && isatty(STDERR_FILENO)};
+    Text text = {scratch_buffer(), .colour = view->colour && isatty(STDERR_FILENO)};
     long column = column_of(command, failure);
     if (column >= 0 && strlen(command) <= WIDEST_QUOTED_COMMAND) {
         say(&text, "  %s\n  %s%s\n", escaped(command, ""),

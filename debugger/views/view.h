@@ -10,9 +10,10 @@ typedef struct View {
     bool pages;
     bool echoes;         /* each command before its result, as a terminal would */
     bool shows_progress; /* on the last line, until something else is shown */
+    RendererFinder *renderer_of;
 } View;
 
-void view_init(View *view, bool json, bool interactive);
+void view_init(View *view, bool json, bool interactive, RendererFinder *renderer_of);
 void view_command(View *view, const char *prompt, const char *command);
 void view_result(View *view, const char *command, Renderer *render, cJSON *result);
 /* `command` is NULL for a failure of vdb as a whole; `origin` may name a script's line. */

@@ -62,12 +62,20 @@ static bool answer_two_strings(const CallSite *site, const HostText *text, const
     return is_call(site, "compareTo", 1) && answer(result, TYPE_INT, text_compare(text, other));
 }
 
+static uint32_t length_of(Evaluation *evaluation, HostValue string) {
+    return !string.is_text && evaluation->host->text_length
+               ? evaluation->host->text_length(evaluation, string.object)
+               : access_text(evaluation, string).length;
+}
+
 static bool answer_string(Evaluation *evaluation, const CallSite *site, HostValue *result) {
     HostValue string = site->receiver.value;
-    if (site->count == 0) {
+    if (is_call(site, "hashCode", 0)) {
         HostText text = access_text(evaluation, string);
-        return answer_size(site, "length", text.length, result) ||
-               (is_call(site, "hashCode", 0) && answer(result, TYPE_INT, text_hash(&text)));
+        return answer(result, TYPE_INT, text_hash(&text));
+    }
+    if (site->count == 0) {
+        return answer_size(site, "length", length_of(evaluation, string), result);
     }
     HostValue argument = site->arguments[0].value;
     if (access_is_string(evaluation, argument)) {

@@ -261,7 +261,7 @@ static const Layout layouts[] = {
     {"concurrent/CopyOnWriteArraySet;", SHAPE_BAG, .start = "al"},
     {"concurrent/ArrayBlockingQueue;", SHAPE_BAG, walk_sparse, "items", "count",
      .key = "takeIndex"},
-    {"concurrent/LinkedBlockingQueue;", SHAPE_BAG, walk_queue, "head", .key = "item"},
+    {"concurrent/LinkedBlockingQueue;", SHAPE_BAG, walk_queue, "head", "count", .key = "item"},
     {"concurrent/ConcurrentLinkedQueue;", SHAPE_BAG, walk_queue, "head", .key = "item"},
 };
 
@@ -299,12 +299,14 @@ static int64_t counted_in_cells(const Walk *walk) {
     return count;
 }
 
-static int64_t measure(Evaluation *evaluation, const Collection *collection) {
+static void measure(Evaluation *evaluation, Collection *collection, int64_t most_counted) {
     const Layout *layout = collection->layout;
     int64_t count = 0;
-    Walk walk = {evaluation, collection, 0, LONGEST_UNSIZED, count_one, &count};
+    Walk walk = {evaluation, collection, 0, most_counted + 1, count_one, &count};
     if (layout->size) {
-        count = store_field(&walk, layout->size).integer;
+        HostValue size = store_field(&walk, layout->size); /* which may be an AtomicInteger */
+        count =
+            (size.type == TYPE_REFERENCE ? access_field(evaluation, size, "value") : size).integer;
         count += same_text(layout->size, "baseCount") ? counted_in_cells(&walk) : 0;
     } else if (layout->walk == walk_array) {
         count = length_or_zero(&walk, start_of(&walk));
@@ -314,11 +316,12 @@ static int64_t measure(Evaluation *evaluation, const Collection *collection) {
         count += count < 0 ? length : 0;
     } else {
         layout->walk(&walk);
+        collection->is_larger = count > most_counted;
     }
-    return LARGER(count, 0);
+    collection->size = LARGER(count, 0);
 }
 
-Collection collection_open(Evaluation *evaluation, HostValue object) {
+Collection collection_glance(Evaluation *evaluation, HostValue object, int64_t most_counted) {
     Collection collection = {.exact = true};
     for (int depth = 0; depth < DEEPEST_WRAPPER; depth++) {
         HostClass *own_class = access_type(evaluation, object).class;
@@ -333,13 +336,17 @@ Collection collection_open(Evaluation *evaluation, HostValue object) {
             collection.layout = layout;
             collection.store = object;
             collection.store_class = class;
-            collection.size = measure(evaluation, &collection);
+            measure(evaluation, &collection, most_counted);
             return collection;
         }
         collection.values_only |= layout->value != NULL;
         object = access_field_in(evaluation, object, class, layout->start);
     }
     return (Collection){0};
+}
+
+Collection collection_open(Evaluation *evaluation, HostValue object) {
+    return collection_glance(evaluation, object, LONGEST_UNSIZED);
 }
 
 void collection_walk(Evaluation *evaluation, const Collection *collection, int64_t first,

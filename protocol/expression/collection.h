@@ -15,6 +15,7 @@ typedef struct Collection {
     /* No subclass is involved, whose methods might give other answers than the fields do. */
     bool exact;
     int64_t size;
+    bool is_larger; /* counting was broken off at `size` */
     /* Where the elements are, behind any wrappers. */
     const struct CollectionLayout *layout;
     HostValue store;
@@ -26,6 +27,8 @@ typedef struct Collection {
 typedef bool CollectionVisitor(void *context, HostValue key, HostValue value);
 
 Collection collection_open(Evaluation *evaluation, HostValue object);
+/* One that keeps no count is counted no further than one past `most_counted`. */
+Collection collection_glance(Evaluation *evaluation, HostValue object, int64_t most_counted);
 /* In the order of the collection's iterator, where that is defined, from the element `first` on. */
 void collection_walk(Evaluation *evaluation, const Collection *collection, int64_t first,
                      CollectionVisitor *visit, void *context);

@@ -105,6 +105,8 @@ typedef struct ExpressionHost {
     bool (*read)(Evaluation *, const Place *, HostValue *);
     /* A String's content, which may point into the heap: it is dropped before anything is run. */
     bool (*text)(Evaluation *, HostObject, HostText *);
+    /* NULL if `text` is as quick. */
+    uint32_t (*text_length)(Evaluation *, HostObject);
     /* NULL if equal handles are the same thing as the same object. */
     bool (*same_object)(Evaluation *, HostObject, HostObject);
 

@@ -1,10 +1,6 @@
-/* Commands about the heap as a whole. */
-#include <unistd.h>
-
+/* Commands that count and list the objects in the heap. */
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
-#include "debugger/commands/report.h"
-#include "debugger/control/events.h"
 #include "debugger/mirror/names.h"
 #include "debugger/support/interrupt.h"
 
@@ -32,12 +28,6 @@ WordList heap_space_names(void) {
         SCRATCH_PUSH(&names, spaces[i].name);
     }
     return names;
-}
-
-Debuggee *heap_debuggee(Shell *shell) {
-    Debuggee *debuggee = session_debuggee(&shell->session);
-    debuggee_require_vitro(debuggee, "Looking into the heap");
-    return debuggee;
 }
 
 static bool take_space(const char **cursor, Query *query) {
@@ -104,29 +94,6 @@ static Buffer *begin_query(Debuggee *debuggee, JdwpCommand command, const Query 
     jdwp_put_byte(body, spaces[query->space].bits);
     jdwp_put_byte(body, query->live);
     return body;
-}
-
-static void list_areas(cJSON *list, JdwpReader *reply) {
-    for (size_t count = jdwp_read_count(reply); count > 0; count--) {
-        cJSON *entry = append_object(list);
-        put_string(entry, "name", read_text(reply));
-        put_integer(entry, "used", jdwp_read_long(reply));
-        put_integer(entry, "capacity", jdwp_read_long(reply));
-    }
-}
-
-static void describe_collections(cJSON *into, JdwpReader *reply) {
-    put_integer(into, "count", jdwp_read_long(reply));
-    put_integer(into, "total_ns", jdwp_read_long(reply));
-    put_integer(into, "longest_ns", jdwp_read_long(reply));
-}
-
-void do_heap(Shell *shell, UNUSED const char *arguments, cJSON *result) {
-    JdwpReader reply = request_plain(heap_debuggee(shell), JDWP_VitroHeap_Spaces);
-    list_areas(put_list(result, "spaces"), &reply);
-    cJSON *collections = put_object(result, "collections");
-    describe_collections(put_object(collections, "minor"), &reply);
-    describe_collections(put_object(collections, "full"), &reply);
 }
 
 typedef struct Amount {
@@ -275,7 +242,7 @@ void do_heap_diff(Shell *shell, const char *arguments, cJSON *result) {
     Debuggee *debuggee = heap_debuggee(shell);
     Query query = take_query(shell, arguments, false);
     request_begin(debuggee, JDWP_VitroHeap_Diff);
-    JdwpPacket packet = request_await(debuggee, request_post(debuggee));
+    JdwpPacket packet = request_exchange(debuggee);
     if (packet.error == JDWP_ERROR_NOT_FOUND) {
         fail("There is nothing to compare with. Use \"heap mark\" first.");
     }
@@ -297,96 +264,4 @@ void do_heap_diff(Shell *shell, const char *arguments, cJSON *result) {
     }
     put_amount(result, total);
     finish_page(shell, "heap diff", &query, (int64_t)rows, result);
-}
-
-/* The VM writes the file, and its working directory may be another. */
-static const char *take_absolute_path(const char *cursor) {
-    const char *path = take_path(&cursor);
-    const char *here = scratch_own(getcwd(NULL, 0), free);
-    return *path == '/' || !here ? path : scratch_format("%s/%s", here, path);
-}
-
-void do_heap_export(Shell *shell, const char *arguments, cJSON *result) {
-    Debuggee *debuggee = heap_debuggee(shell);
-    const char *path = take_absolute_path(arguments);
-    jdwp_put_string(request_begin(debuggee, JDWP_VitroHeap_Export), path);
-    JdwpReader reply = request_send(debuggee);
-    put_string(result, "file", path);
-    put_integer(result, "objects", jdwp_read_long(&reply));
-    put_integer(result, "bytes", jdwp_read_long(&reply));
-}
-
-void do_dump(Shell *shell, const char *arguments, cJSON *result) {
-    Debuggee *debuggee = session_live_debuggee(&shell->session);
-    debuggee_require_vitro(debuggee, "A dump");
-    bool whole_heap = take_keyword(&arguments, "/full");
-    const char *path = take_absolute_path(arguments);
-    Buffer *body = request_begin(debuggee, JDWP_Vitro_Dump);
-    jdwp_put_string(body, path);
-    jdwp_put_id(body, shell->session.thread);
-    jdwp_put_byte(body, whole_heap);
-    JdwpReader reply = request_send(debuggee);
-    put_string(result, "file", read_text(&reply));
-}
-
-void do_info_memory(Shell *shell, UNUSED const char *arguments, cJSON *result) {
-    JdwpReader reply = request_plain(heap_debuggee(shell), JDWP_Vitro_Memory);
-    ThreadList threads = session_threads(&shell->session);
-    list_areas(put_list(result, "areas"), &reply);
-    cJSON *list = put_list(result, "stacks");
-    cJSON **by_number = SCRATCH_ARRAY(cJSON *, shell->session.threads.count + 1);
-    VECTOR_EACH (thread, &threads) {
-        cJSON *entry = by_number[session_thread_number(&shell->session, *thread)] =
-            append_object(list);
-        describe_thread(entry, &shell->session, *thread);
-    }
-    for (size_t count = jdwp_read_count(&reply), known = shell->session.threads.count; count > 0;
-         count--) {
-        size_t number = session_thread_number(&shell->session, jdwp_read_id(&reply));
-        cJSON *entry = number <= known ? by_number[number] : NULL;
-        entry = entry ? entry : result_new();
-        put_integer(entry, "used", jdwp_read_long(&reply));
-        put_integer(entry, "capacity", jdwp_read_long(&reply));
-        put_integer(entry, "frames", jdwp_read_int(&reply));
-    }
-}
-
-static int64_t heap_in_use(Shell *shell) {
-    cJSON *heap = result_new();
-    do_heap(shell, "", heap);
-    int64_t used = 0;
-    JSON_EACH (space, item_at(heap, "spaces")) {
-        used += same_text(text_of(space, "name"), "metaspace") ? 0 : number_of(space, "used");
-    }
-    return used;
-}
-
-static void collect(Shell *shell, const char *arguments, bool full, cJSON *result) {
-    Debuggee *debuggee = heap_debuggee(shell);
-    int64_t wanted =
-        *arguments ? take_number(&arguments, "a number of collections", 1, INT32_MAX) : 1;
-    expect_end(arguments);
-    put_string(result, "kind", full ? "full" : "minor");
-    put_integer(result, "used_before", heap_in_use(shell));
-    Stop stop = {0};
-    int64_t done = 0;
-    for (; done < wanted && !stop.reason && !interrupt_pending(); done++) {
-        debuggee_release_objects(debuggee);
-        jdwp_put_byte(request_begin(debuggee, JDWP_VitroHeap_Collect), full);
-        request_send(debuggee);
-        stop = events_take_promotions(&shell->session);
-    }
-    put_integer(result, "count", done);
-    put_integer(result, "used_after", heap_in_use(shell));
-    if (stop.reason) {
-        report_stop(shell, &stop, (StopDetail){0}, result);
-    }
-}
-
-void do_gc_minor(Shell *shell, const char *arguments, cJSON *result) {
-    collect(shell, arguments, false, result);
-}
-
-void do_gc_full(Shell *shell, const char *arguments, cJSON *result) {
-    collect(shell, arguments, true, result);
 }

@@ -1,0 +1,24 @@
+#include "debugger/mirror/thread.h"
+
+#include "debugger/mirror/debuggee.h"
+
+const char *thread_name(Debuggee *debuggee, ObjectHandle thread) {
+    JdwpReader reply = request_about(debuggee, JDWP_ThreadReference_Name, thread);
+    return read_text(&reply);
+}
+
+int32_t thread_status(Debuggee *debuggee, ObjectHandle thread) {
+    JdwpReader reply = request_about(debuggee, JDWP_ThreadReference_Status, thread);
+    return jdwp_read_int(&reply);
+}
+
+const FieldMirror *thread_field(Debuggee *debuggee, const char *name) {
+    ClassMirror *class = class_find(debuggee, "Ljava/lang/Thread;", NULL);
+    return class ? class_find_field(class, name) : NULL;
+}
+
+void threads_ask_ahead(Debuggee *debuggee, ThreadList threads, JdwpCommand command) {
+    VECTOR_EACH (thread, &threads) {
+        request_about_ahead(debuggee, command, *thread);
+    }
+}
