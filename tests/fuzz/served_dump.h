@@ -2,7 +2,6 @@
 #pragma once
 
 #include <pthread.h>
-#include <sched.h>
 #include <sys/socket.h>
 
 #include "debugger/mirror/debuggee.h"
@@ -24,8 +23,8 @@ static inline void *run_server(void *context) {
 }
 
 /* The debugger calls this while a reply is slow in coming. */
-static inline void await_server(UNUSED void *context, UNUSED ObjectHandle caller) {
-    sched_yield();
+static inline void await_server(void *context, UNUSED ObjectHandle caller) {
+    jdwp_client_pump(((ServedDump *)context)->debuggee->client, -1);
 }
 
 /* Returns the debugger's end of the connection. */
@@ -37,7 +36,7 @@ static inline int served_dump_start(ServedDump *served, Target *target) {
 }
 
 static inline void served_dump_open(ServedDump *served, Target *target) {
-    served->debuggee = debuggee_open(served_dump_start(served, target), await_server, NULL);
+    served->debuggee = debuggee_open(served_dump_start(served, target), await_server, served);
     debuggee_greet(served->debuggee);
 }
 
