@@ -3,7 +3,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Threads that compute one result over and over, until standard input ends. */
+/** Threads that compute one result over and over, until standard input ends. Each byte there asks for a collection. */
 public class Busy extends Thread {
     static final Object LOCK = new Object();
     static volatile boolean finished;
@@ -64,7 +64,10 @@ public class Busy extends Thread {
         List<Busy> threads = new ArrayList<>(List.of(new Busy(), new Busy(), new Busy()));
         threads.forEach(Thread::start);
         System.out.println("ready");
-        System.in.readAllBytes();
+        while (System.in.read() >= 0) {
+            System.gc();
+            System.out.println("collected");
+        }
         finished = true;
         for (Busy thread : threads) {
             thread.join();

@@ -1,3 +1,3 @@
-# A short seeded run. For a long one, give Soak another seed and more attaches.
+# A short seeded run, too short to judge memory.
 add_java(soak SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/Soak.java ${CMAKE_CURRENT_SOURCE_DIR}/Busy.java OPTIONS -g)
-add_check(soak/attaches ${JAVA} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp ${CLASSES}/soak Soak 1 15)
+add_check(soak/attaches ${CMAKE_CURRENT_SOURCE_DIR}/run 1 15)

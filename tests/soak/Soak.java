@@ -10,12 +10,16 @@ import java.nio.file.*;
 import java.util.*;
 
 /**
- * Soak SEED ATTACHES: attaches to Busy again and again, does random things to it, and leaves
- * politely or by cutting the connection. Busy's results must not change, and a watchpoint that
- * stays set while others come and go must see each thread's count of rounds without a gap.
+ * Soak SEED ATTACHES [SECONDS]: for at least so many times and so long, attaches to Busy, does random
+ * things to it, and leaves politely or by cutting the connection. Busy's results must not change, its
+ * memory must stay level, and a watchpoint that stays set while others come and go must see each
+ * thread's count of rounds without a gap.
  */
 public final class Soak {
     static final int ACTIONS = 12;
+    static final int ATTACHES_PER_SAMPLE = 50;
+    static final int FEWEST_SAMPLES = 8;
+    static final long NOISE_KIB = 1024;
 
     /** JDWP over a socket that can be cut at any moment. */
     static final class Line extends Connection {
@@ -215,9 +219,24 @@ public final class Soak {
         }
     }
 
-    static String memory(Process process) throws IOException {
-        return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
-                .filter(line -> line.startsWith("VmRSS")).findFirst().orElseThrow();
+    /** In KiB, after a full collection. */
+    static long memory(Process busy, BufferedReader output) throws IOException {
+        busy.getOutputStream().write('\n');
+        busy.getOutputStream().flush();
+        output.readLine();
+        return Files.readAllLines(Path.of("/proc/" + busy.pid() + "/status")).stream()
+                .filter(line -> line.startsWith("RssAnon")).mapToLong(line -> Long.parseLong(line.replaceAll("\\D", ""))).sum();
+    }
+
+    /** The first quarter warms up. Some sample of the last must be no higher than the second reached. */
+    static void judgeMemory(List<Long> samples) {
+        int quarter = samples.size() / 4;
+        long early = Collections.max(samples.subList(quarter, 2 * quarter));
+        long late = Collections.min(samples.subList(samples.size() - quarter, samples.size()));
+        if (late > early + NOISE_KIB) {
+            throw new AssertionError("memory grew from " + early + " to " + late + " KiB");
+        }
+        System.out.println("memory is level");
     }
 
     static int port(String listening) {
@@ -228,23 +247,30 @@ public final class Soak {
         System.out.println("seed " + arguments[0]);
         Random random = new Random(Long.parseLong(arguments[0]));
         int attaches = Integer.parseInt(arguments[1]);
-        Process busy = new ProcessBuilder(System.getenv("VITRO"), "-Xmx32m", "-cp", System.getProperty("java.class.path"),
+        long end = System.nanoTime() + (arguments.length > 2 ? Long.parseLong(arguments[2]) * 1_000_000_000 : 0);
+        List<Long> samples = new ArrayList<>();
+        Process busy = new ProcessBuilder(System.getenv("VITRO"), "-Xms32m", "-Xmx32m", "-cp", System.getProperty("java.class.path"),
                 "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=0", "Busy")
                 .redirectError(ProcessBuilder.Redirect.INHERIT).start();
         try (BufferedReader output = busy.inputReader()) {
             int port = port(output.readLine());
             output.readLine();
-            for (int attach = 1; attach <= attaches; attach++) {
+            for (int attach = 1; attach <= attaches || System.nanoTime() - end < 0; attach++) {
                 session(random, port);
                 port = port(output.readLine());
-                if (attach % 100 == 0) {
-                    System.out.println(attach + " attaches, " + memory(busy));
+                if (attach % ATTACHES_PER_SAMPLE == 0) {
+                    samples.add(memory(busy, output));
+                    System.out.println(attach + " attaches, " + samples.get(samples.size() - 1) + " KiB");
                 }
             }
             busy.getOutputStream().close();
             List<String> verdicts = output.lines().toList();
             if (!verdicts.equals(List.of("right", "right", "right")) || busy.waitFor() != 0) {
                 throw new AssertionError("Busy said " + verdicts);
+            }
+            System.out.println("the results are right");
+            if (samples.size() >= FEWEST_SAMPLES) {
+                judgeMemory(samples);
             }
         } finally {
             busy.destroyForcibly();
