@@ -3,6 +3,7 @@
 #include "vm/link/link.h"
 #include "vm/link/names.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/walker.h"
 
 static InterfaceTable *find_itable(const Class *class, const Class *interface) {
     for (InterfaceTable *table = class->itables; table->interface; table++) {
@@ -190,6 +191,20 @@ bool method_check_unambiguous(Thread *thread, const Class *class, const Method *
     return !found.conflicting;
 }
 
+/* As opposed to a call through a class, or from C. Only a failing call asks, in whichever tier. */
+static bool is_in_interface_call(Thread *thread) {
+    FrameCursor frame;
+    Bytecode call;
+    if (!frame_first(&frame, thread) || !frame.body ||
+        !bytecode_decode(frame.body->code, frame.body->code_length, frame.bci, &call)) {
+        return false;
+    }
+    return call.opcode == OP_INVOKEINTERFACE ||
+           (call.opcode == OP_INVOKESTATIC &&
+            pool_member(body_pool(frame.body), call.index).name == SYMBOL("linkToInterface"));
+}
+
+/* HotSpot's interface calls report conflicting defaults as a missing method. */
 static void throw_selection_error(Thread *thread, Class *receiver, const Method *method) {
     const Method *selected = search_superclasses(receiver, method);
     if (!find_itable(receiver, method->holder)) {
@@ -198,7 +213,7 @@ static void throw_selection_error(Thread *thread, Class *receiver, const Method 
         AUTO_RELEASE Arena arena = {0};
         throw_new(thread, "java/lang/IllegalAccessError", "'%s'",
                   signature_name(&arena, receiver, method->name, method->descriptor));
-    } else if (selected || method_check_unambiguous(thread, receiver, method)) {
+    } else if (selected || is_in_interface_call(thread) || method_check_unambiguous(thread, receiver, method)) {
         throw_abstract_method(thread, receiver, method);
     }
 }
