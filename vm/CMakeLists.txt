@@ -1,6 +1,13 @@
 pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
 pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+# GCC's libbacktrace names the frames of a crash. It lies beside libgcc, which clang uses too.
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name OUTPUT_VARIABLE libgcc)
+cmake_path(GET libgcc PARENT_PATH gcc_folder)
+find_library(BACKTRACE_LIBRARY backtrace HINTS ${gcc_folder} REQUIRED)
+find_path(BACKTRACE_INCLUDE backtrace.h HINTS ${gcc_folder}/include REQUIRED)
+set_source_files_properties(runtime/native_trace.c PROPERTIES COMPILE_OPTIONS
+  -idirafter${BACKTRACE_INCLUDE})
 
 add_subdirectory(launcher)
 
@@ -18,7 +25,7 @@ add_library(vm OBJECT ${sources})
 target_include_directories(vm SYSTEM PUBLIC ${VITRO_JDK}/include ${VITRO_JDK}/include/linux)
 target_compile_options(vm PRIVATE -fno-math-errno -ftls-model=initial-exec)
 target_link_libraries(vm PUBLIC protocol PkgConfig::FFI PkgConfig::DEFLATE ${ZYDIS_LIBRARY}
-                                ${CMAKE_DL_LIBS})
+                                ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 
 # GCC otherwise merges the handlers' dispatch jumps, and the processor predicts one jump badly.
 set_source_files_properties(interp/interpreter.c PROPERTIES COMPILE_OPTIONS
@@ -26,5 +33,5 @@ set_source_files_properties(interp/interpreter.c PROPERTIES COMPILE_OPTIONS
 
 add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE vm)
-target_link_options(jvm PRIVATE LINKER:-Bsymbolic LINKER:--as-needed)
+target_link_options(jvm PRIVATE LINKER:-Bsymbolic LINKER:--as-needed LINKER:--exclude-libs,libbacktrace.a)
 install(TARGETS jvm LIBRARY DESTINATION lib/vitro)

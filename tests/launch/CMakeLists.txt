@@ -9,6 +9,10 @@ add_executable(embedder embedder.c)
 target_include_directories(embedder SYSTEM PRIVATE ${VITRO_JDK}/include ${VITRO_JDK}/include/linux)
 target_link_libraries(embedder PRIVATE jvm)
 
+add_library(Faults MODULE faults.c)
+target_include_directories(Faults SYSTEM PRIVATE ${VITRO_JDK}/include ${VITRO_JDK}/include/linux)
+set_target_properties(Faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/lib)
+
 file(GLOB scripts CONFIGURE_DEPENDS *.sh)
 foreach(script ${scripts})
   cmake_path(GET script STEM name)

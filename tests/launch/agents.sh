@@ -28,3 +28,5 @@ done
 
 expect_as_hotspot -Xshare:off -Djdk.attach.allowAttachSelf -cp agent.jar SelfAttach agent.jar
 [[ $out == *'red two' ]] || fail_command "the attached agent had no effect"
+expect_refusal "not enabled" "$VITRO" -XX:-EnableDynamicAgentLoading -Djdk.attach.allowAttachSelf -cp agent.jar \
+    SelfAttach agent.jar

@@ -24,6 +24,17 @@ JAVA_TOOL_OPTIONS='-Da="tool options" -Db=tool -Dc=tool' _JAVA_OPTIONS=-Dc=last 
 VITRO_OPTIONS="-Da='a b' -Db=environment" expect_output $'a b\nline' "$VITRO" -Db=line Report a b
 [[ -z $err ]] || fail_command "VITRO_OPTIONS is silent"
 
+for log in -Xloggc:gc.log '-Xlog:gc*:file=gc.log:time:filecount=5' '-Xlog:safepoint,gc=debug:"gc.log"'; do
+    expect_output 'no x' "$VITRO" "$log" -XX:CollectEvery=5000 Report x
+    [[ $(< gc.log) == *'GC(0) Pause'* ]] || fail "$log wrote no log"
+    rm gc.log
+done
+expect_output 'no x' "$VITRO" -Xlog:gc=off -Xlog:gc+heap=debug -XX:CollectEvery=5000 Report x
+expect_refusal 'No such file or directory' "$VITRO" -Xloggc:missing/gc.log Report x
+
+capture "$VITRO" -Xmx16m '-XX:OnOutOfMemoryError=echo first; kill -9 %p' -Djava.library.path="$BUILD/tests/lib" Crash allocate
+[[ $status == 137 && $out == *'Java heap space'*$'\nfirst\n'* ]] || fail_command "expected both commands to run"
+
 small=$("$VITRO" -XX:DumpOn=none -Xint -Xss1m Report depth)
 large=$("$VITRO" -XX:DumpOn=none -Xint -Xss16m Report depth)
 ((small >= 10000 && large > 10 * small)) || fail "-Xss1m gives $small frames, and -Xss16m $large"

@@ -17,5 +17,6 @@ LC_ALL=C sed -i 's/AB\xac/AB\xb0/' Bad.class
 
 expect_refusal VerifyError "$VITRO" Bad
 expect_output ran "$VITRO" -Xverify:none Bad
+expect_refusal VerifyError "$VITRO" -Xverify:none -Xverify:all Bad
 expect_output ran "$VITRO" -Xbootclasspath/a:. Bad
 expect_refusal VerifyError "$VITRO" -Xverify:all -Xbootclasspath/a:. Bad

@@ -11,15 +11,7 @@
 
 #include "protocol/dump/folder.h"
 #include "protocol/support/buffer.h"
-
-static char *with_pid(const char *path) {
-    Buffer expanded = {0};
-    for (const char *mark; (mark = strstr(path, "%p")); path = mark + 2) {
-        buffer_format(&expanded, "%.*s%d", (int)(mark - path), path, getpid());
-    }
-    buffer_append_text(&expanded, path);
-    return buffer_take(&expanded);
-}
+#include "vm/runtime/options.h"
 
 /* Each folder that the path names before a slash. A failure shows when the file is opened. */
 static int make_folders(char *path) {
@@ -46,7 +38,7 @@ static int open_unnamed(DumpFile *file) {
 
 int dump_file_create(DumpFile *file, const char *path) {
     static atomic_uint count;
-    *file = (DumpFile){-1, path ? with_pid(path) : dump_folder(), NULL, !path};
+    *file = (DumpFile){-1, path ? options_expand_pid(path) : dump_folder(), NULL, !path};
     if (!file->name) {
         file->name = format_string("the home folder");
         return ENOENT;

@@ -54,12 +54,13 @@ CollectionSummary heap_last_collection(void) {
 /* In the form of HotSpot's log, which tools read. */
 static void log_collection(Collection kind) {
     const CollectionRecord *record = &collection_records[kind];
-    printf("[%.3fs][info][gc] GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms\n",
-           (double)(record->end_time - heap.start_time) / 1e9, heap_epoch - 1,
-           kind == COLLECT_FULL ? "Full" : "Young", record->cause,
-           last_collection.used_before / MIB, last_collection.used_after / MIB,
-           heap_total_bytes() / MIB, (double)(record->end_time - record->start_time) / 1e6);
-    fflush(stdout);
+    FILE *log = options.gc_log ? options.gc_log : stdout;
+    fprintf(log, "[%.3fs][info][gc] GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms\n",
+            (double)(record->end_time - heap.start_time) / 1e9, heap_epoch - 1,
+            kind == COLLECT_FULL ? "Full" : "Young", record->cause,
+            last_collection.used_before / MIB, last_collection.used_after / MIB,
+            heap_total_bytes() / MIB, (double)(record->end_time - record->start_time) / 1e6);
+    fflush(log);
 }
 
 static void begin(Pause *pause, Collection kind) {

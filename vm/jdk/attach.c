@@ -69,6 +69,11 @@ static bool load_agent(Thread *thread, char **arguments, Buffer *reply) {
         buffer_append_text(reply, "Vitro runs no native agents\n");
         return false;
     }
+    if (!options.dynamic_agents) {
+        buffer_append_text(reply, "Dynamic agent loading is not enabled. Use "
+                                  "-XX:+EnableDynamicAgentLoading to launch target VM.\n");
+        return false;
+    }
     buffer_format(reply, "return code: %d\n", agents_attach(thread, arguments[2]));
     return true;
 }

@@ -2,5 +2,4 @@
    by the same signal. */
 #pragma once
 
-/* The calling thread also gets a spare stack, so that its native overflow can be reported. */
 void crash_handler_install(void);

@@ -65,6 +65,29 @@ static Object *spare_error(const char *message) {
     return *error;
 }
 
+/* The commands run with this thread outside, so that they can attach to the VM and inspect it. A
+   second thread that runs out meanwhile must not end the process under them. */
+static void obey_options(Thread *thread, const char *message) {
+    static _Atomic bool has_run_out;
+    if (atomic_exchange(&has_run_out, true)) {
+        return;
+    }
+    if (options.on_out_of_memory.count) {
+        thread_leave(thread, THREAD_BLOCKED);
+        dprintf(STDOUT_FILENO, "#\n# java.lang.OutOfMemoryError: %s\n", message);
+        user_commands_run(&options.on_out_of_memory, STDOUT_FILENO);
+        thread_enter(thread);
+    }
+    if (options.crash_on_out_of_memory) {
+        dprintf(STDOUT_FILENO, "Aborting due to java.lang.OutOfMemoryError: %s\n", message);
+        abort();
+    }
+    if (options.exit_on_out_of_memory) {
+        dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        _exit(3);
+    }
+}
+
 void throw_out_of_memory(Thread *thread, const char *message) {
     if (heap_reserve_is_open || thread->service || !spare_errors[0].error) {
         thread->exception = spare_error(message);
@@ -80,10 +103,7 @@ void throw_out_of_memory(Thread *thread, const char *message) {
     heap_dump_on_out_of_memory(thread, message);
     dump_on_out_of_memory(thread);
     thread_close_reserve(thread);
-    if (options.exit_on_out_of_memory) {
-        dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
-        _exit(3);
-    }
+    obey_options(thread, message);
 }
 
 void throw_stack_overflow(Thread *thread) {

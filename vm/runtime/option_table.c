@@ -1,11 +1,12 @@
 #include "vm/runtime/option_table.h"
-#include "vm/jit/settings.h"
 
 #include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
 
 #include "protocol/support/size.h"
+#include "vm/jit/settings.h"
+#include "vm/runtime/log_options.h"
 #include "vm/runtime/main_stack.h"
 #include "vm/runtime/properties.h"
 
@@ -20,6 +21,8 @@ Options options = {
     .verify_classes = true,
     .detailed_null_messages = true,
     .maximum_trace_depth = 1024,
+    .dynamic_agents = true,
+    .core_dump = true,
     .dump_on = "overflow",
     .dump_limit = 4,
 };
@@ -140,6 +143,37 @@ static const char *refuse_native_agent(UNUSED const char *value) {
     return "Vitro runs no native agents; it supports -javaagent and -agentlib:jdwp";
 }
 
+static const char *set_verification(const char *value) {
+    options.verify_classes = !same_text(value, ":none");
+    options.verify_boot_classes = !*value || same_text(value, ":all");
+    return fnmatch("?(:@(none|remote|all))", value, FNM_EXTMATCH) ? "expected none, remote or all"
+                                                                  : NULL;
+}
+
+static const char *set_heap_fraction(const char *value) {
+    size_t divisor;
+    if (!size_parse(value, &divisor) || !divisor) {
+        return "";
+    }
+    options.maximum_heap_percentage = 100.0 / (double)divisor;
+    return NULL;
+}
+
+static const char *add_error_commands(const char *value) {
+    user_commands_add(&options.on_error, value);
+    return NULL;
+}
+
+static const char *add_out_of_memory_commands(const char *value) {
+    user_commands_add(&options.on_out_of_memory, value);
+    return NULL;
+}
+
+static const char *set_error_file(const char *value) {
+    options.error_file = options_expand_pid(value);
+    return NULL;
+}
+
 #define ACTION(name, function) \
     { name, OPTION_ACTION, .action = function }
 #define ON(name, member) \
@@ -178,10 +212,7 @@ const Option option_table[] = {
     ACTION("--patch-module=", patch_module),
     ACTION("-Xbootclasspath/a:", append_boot_path),
     ON("--enable-preview", enable_preview),
-    OFF("-Xverify:none", verify_classes),
-    ON("-Xverify:remote", verify_classes),
-    ON("-Xverify:all", verify_boot_classes),
-    ON("-Xverify", verify_boot_classes),
+    ACTION("-Xverify", set_verification),
     SWITCH("BytecodeVerificationLocal", verify_boot_classes),
     SWITCH("BytecodeVerificationRemote", verify_classes),
 
@@ -200,12 +231,11 @@ const Option option_table[] = {
     ACTION("-XX:MaxDirectMemorySize=", limit_direct_memory),
     PERCENT("-XX:InitialRAMPercentage=", initial_heap_percentage),
     PERCENT("-XX:MaxRAMPercentage=", maximum_heap_percentage),
+    ACTION("-XX:MaxRAMFraction=", set_heap_fraction),
     NUMBER("-XX:NewRatio=", new_ratio, 1, INT_MAX),
     NUMBER("-XX:SurvivorRatio=", survivor_ratio, 1, INT_MAX),
     NUMBER("-XX:MaxTenuringThreshold=", tenuring_threshold, 0, 15),
     SWITCH("DisableExplicitGC", explicit_gc_disabled),
-    SWITCH("ExitOnOutOfMemoryError", exit_on_out_of_memory),
-    SWITCH("CrashOnOutOfMemoryError", exit_on_out_of_memory),
     SWITCH("UseContainerSupport", container_support),
 
     /* Execution. */
@@ -243,8 +273,18 @@ const Option option_table[] = {
     ON("-verbose:class", verbose_class),
     ON("-Xlog:class+load", verbose_class),
     ON("-verbose:gc", verbose_gc),
-    ON("-Xlog:gc", verbose_gc),
     SWITCH("PrintGC", verbose_gc),
+    SWITCH("PrintGCDetails", verbose_gc),
+    ACTION("-Xlog:", log_options_parse),
+    ACTION("-Xloggc:", log_collections_to_file),
+
+    /* Running out of memory, and crashing. */
+    ACTION("-XX:OnOutOfMemoryError=", add_out_of_memory_commands),
+    SWITCH("ExitOnOutOfMemoryError", exit_on_out_of_memory),
+    SWITCH("CrashOnOutOfMemoryError", crash_on_out_of_memory),
+    ACTION("-XX:OnError=", add_error_commands),
+    ACTION("-XX:ErrorFile=", set_error_file),
+    SWITCH("CreateCoredumpOnCrash", core_dump),
 
     /* Agents, debuggers and dumps. */
     ACTION("-javaagent:", add_java_agent),
@@ -255,6 +295,7 @@ const Option option_table[] = {
     ACTION("-agentpath:", refuse_native_agent),
     ACTION("-Xrun", refuse_native_agent),
     SWITCH("DisableAttachMechanism", attach_disabled),
+    SWITCH("EnableDynamicAgentLoading", dynamic_agents),
     TEXT("-XX:DumpPath=", dump_path),
     TEXT("-XX:DumpOn=", dump_on),
     NUMBER("-XX:DumpLimit=", dump_limit, 0, INT_MAX),
@@ -271,8 +312,8 @@ const Option option_table[] = {
 
 /* Patterns for fnmatch. */
 static const char harmless_options[] =
-    "@(-server|-client|-Xshare:*|-Xdebug|-Xnoagent|-Xcheck:jni|-Xnoclassgc|-Xlog|-Xlog:*|"
-    "-Xloggc:*|-Xfuture|-Xmaxf*|-Xminf*|-Xoss*|-verbose:jni|-verbose:module|--illegal-access=*|"
+    "@(-server|-client|-Xshare:*|-Xdebug|-Xnoagent|-Xcheck:jni|-Xnoclassgc|-Xlog|"
+    "-Xfuture|-Xmaxf*|-Xminf*|-Xoss*|-verbose:jni|-verbose:module|--illegal-access=*|"
     "vfprintf|exit|abort)";
 
 /* For the name in -XX:+Name, -XX:-Name and -XX:Name=value. */
@@ -297,10 +338,10 @@ static const char harmless_flags[] =
     "UseFMA|ScavengeRootsInCode|UseBootstrapCallInfo|VerifyDependencies|VerifyMethodHandles|"
     /* Diagnostics and sharing. */
     "Unlock*VMOptions|IgnoreUnrecognizedVMOptions|Print*|Log*|Trace*|Display*|Verify*GC|HeapDump*|"
-    "ErrorFile*|CreateCoredumpOnCrash|SuppressFatalErrorMessage|NativeMemoryTracking|UsePerfData|"
-    "*Shared*|ArchiveClassesAtExit|FlightRecorder|*DynamicAgentLoading|StartAttachListener|"
+    "ErrorFileTo*|SuppressFatalErrorMessage|NativeMemoryTracking|UsePerfData|"
+    "*Shared*|ArchiveClassesAtExit|FlightRecorder|StartAttachListener|"
     "CheckJNICalls|*ThreadPriorit*|MaxFDLimit|"
-    "FlightRecorderOptions|DumpLoadedClassList|ExtensiveErrorReports|OnError|OnOutOfMemoryError|"
+    "FlightRecorderOptions|DumpLoadedClassList|ExtensiveErrorReports|"
     "Perf*|*Safepoint*|DTrace*|UseContainerCpuShares|AllowRedefinitionToAddDeleteMethods)";
 
 bool option_is_harmless(const char *text) {

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "protocol/support/buffer.h"
 #include "protocol/support/size.h"
@@ -184,4 +185,13 @@ bool options_parse(const char *const *given, size_t count, bool ignore_unknown) 
     }
     properties_finish();
     return true;
+}
+
+char *options_expand_pid(const char *text) {
+    Buffer expanded = {0};
+    for (const char *mark; (mark = strstr(text, "%p")); text = mark + 2) {
+        buffer_format(&expanded, "%.*s%d", (int)(mark - text), text, getpid());
+    }
+    buffer_append_text(&expanded, text);
+    return buffer_take(&expanded);
 }

@@ -1,7 +1,9 @@
 /* The command line, parsed once before anything else starts. */
 #pragma once
 
-#include "protocol/support/vector.h"
+#include <stdio.h>
+
+#include "vm/runtime/user_commands.h"
 
 typedef struct Property {
     const char *key;
@@ -37,7 +39,6 @@ typedef struct Options {
     unsigned collect_every; /* stress: collect at every Nth allocation */
     bool verify_heap;
     bool explicit_gc_disabled;
-    bool exit_on_out_of_memory;
     bool container_support;
     unsigned processors; /* 0 to ask the system */
 
@@ -47,6 +48,7 @@ typedef struct Options {
     bool verify_boot_classes;
     bool enable_preview;
     bool verbose_gc;
+    FILE *gc_log; /* NULL for standard output */
     bool verbose_class;
     bool detailed_null_messages;
     unsigned maximum_trace_depth;
@@ -60,6 +62,14 @@ typedef struct Options {
     bool management_agent;            /* a com.sun.management property asks for remote JMX */
     const char *jdwp;                 /* the agent's option string, or NULL */
     bool attach_disabled;
+    bool dynamic_agents;
+
+    UserCommands on_out_of_memory;
+    bool exit_on_out_of_memory;
+    bool crash_on_out_of_memory;
+    UserCommands on_error;
+    const char *error_file;
+    bool core_dump;
 
     const char *dump_path;
     const char *dump_on;
@@ -74,6 +84,9 @@ extern Options options;
 /* Reads the environment's options and these. False, with the reason printed, at the first bad one.
  */
 bool options_parse(const char *const *given, size_t count, bool ignore_unknown);
+
+/* A path or command with the process id for each %p, for the caller to free. */
+char *options_expand_pid(const char *text);
 
 /* The last value given for a system property, or NULL. */
 const char *options_property(const char *key);

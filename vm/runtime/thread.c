@@ -40,7 +40,7 @@ static void bind_to_caller(Thread *thread) {
     current_thread = thread;
     thread->native_thread = pthread_self();
     thread->kernel_id = gettid();
-    stacks_measure_native(thread);
+    stacks_bind_to_caller(thread);
 }
 
 static Thread *attach(bool service) {
@@ -95,6 +95,7 @@ void thread_detach(Thread *thread) {
         end_in_java(thread);
     }
     current_thread = NULL;
+    stacks_unbind_from_caller();
     discard(thread, thread);
 }
 
@@ -123,6 +124,7 @@ static bool spawn(Thread *thread, void (*body)(Thread *thread)) {
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, thread->stack_size + NATIVE_STACK_SPARE);
+    pthread_attr_setguardsize(&attributes, NATIVE_STACK_GUARD);
     bool spawned = !pthread_create(&thread->native_thread, &attributes, run_started, start);
     pthread_attr_destroy(&attributes);
     if (!spawned) {
