@@ -86,7 +86,7 @@ typedef struct UnpackedFrames {
 
 typedef struct DumpThread {
     TargetThread about;
-    TargetThreadMonitors monitors; /* whose values have no tags yet */
+    TargetThreadMonitors monitors; /* whose values get their tags when they are asked for */
     VECTOR(DumpStretch) stretches;
     uint32_t depth;
     uint64_t last_address;

@@ -166,9 +166,9 @@ static JdwpError thread_monitors(TargetCall *call, JdwpId id, TargetThreadMonito
     FIND_THREAD(thread, id)
     out->contended = dump_reference(dump_of(call), thread->monitors.contended.bits);
     VECTOR_EACH (held, &thread->monitors.held) {
-        JdwpValue object = dump_reference(dump_of(call), held->object.bits);
-        VECTOR_PUSH_IN(call->arena, &out->held, (TargetHeldMonitor){object, held->depth});
+        held->object = dump_reference(dump_of(call), held->object.bits);
     }
+    out->held = thread->monitors.held;
     return JDWP_OK;
 }
 

@@ -107,11 +107,17 @@ static void write_heap(Writer *writer) {
     put_end(&writer->lines);
 }
 
-/* The two ends of a recursion say the most: where it began and where it got to. */
+/* The two ends of a recursion say the most: where it began and where it got to. They take turns by
+   the dozens, because neighbours pack well. */
 static void enqueue_from_both_ends(Writer *writer, const TargetIds *reached) {
-    for (size_t i = 0; i < (reached->count + 1) / 2; i++) {
-        enqueue_object(writer, reached->items[reached->count - 1 - i]);
-        enqueue_object(writer, reached->items[i]);
+    enum { TURN = 64 };
+    for (size_t inner = 0, outer = reached->count; inner < outer;) {
+        for (size_t i = 0; i < TURN && inner < outer; i++) {
+            enqueue_object(writer, reached->items[--outer]);
+        }
+        for (size_t i = 0; i < TURN && inner < outer; i++) {
+            enqueue_object(writer, reached->items[inner++]);
+        }
     }
 }
 
@@ -187,20 +193,28 @@ static void write_roots(Writer *writer) {
     survey_heap(writer, false);
 }
 
-/* What the throwing thread's budget did not reach goes behind the other roots. */
+/* They go ahead of what the last budget did not reach. That may be millions, so it moves only if
+   the written part of the queue is too short to take them. */
 static void enqueue_later_roots(Writer *writer) {
-    TargetIds unreached = writer->queue;
-    size_t done = writer->queue_done;
-    writer->queue = (TargetIds){0};
-    writer->queue_done = 0;
+    TargetIds *queue = &writer->queue;
+    size_t end = queue->count;
     VECTOR_EACH (root, &writer->later) {
         enqueue_object(writer, *root);
     }
     writer->later.count = 0;
-    for (size_t i = done; i < unreached.count; i++) {
-        VECTOR_PUSH(&writer->queue, unreached.items[i]);
+    size_t added = queue->count - end;
+    if (!added) {
+        return;
     }
-    VECTOR_FREE(&unreached);
+    JdwpId *roots = arena_copy(&writer->passing, queue->items + end, added * sizeof *roots);
+    if (added <= writer->queue_done) {
+        writer->queue_done -= added;
+        queue->count = end;
+    } else {
+        JdwpId *unreached = queue->items + writer->queue_done;
+        memmove(unreached + added, unreached, (end - writer->queue_done) * sizeof *unreached);
+    }
+    memcpy(queue->items + writer->queue_done, roots, added * sizeof *roots);
 }
 
 static void write_records(Writer *writer) {

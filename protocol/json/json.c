@@ -51,21 +51,34 @@ void json_append_units(Buffer *out, const uint16_t *units, size_t count) {
     buffer_append_byte(out, '"');
 }
 
+/* Eight bytes at a time: a dump holds megabytes of names. A byte below the one that is subtracted
+   borrows, which sets its top bit. */
+static bool is_plain_word(uint64_t word) {
+    const uint64_t each = 0x0101010101010101;
+    uint64_t flags = word | (word + each) | (word - ' ' * each) | ((word ^ '"' * each) - each) |
+                     ((word ^ '\\' * each) - each);
+    return !(flags & 0x80 * each);
+}
+
 static bool is_plain_ascii(const char *bytes, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)bytes[i];
-        if (byte < 0x20 || byte >= 0x7f || byte == '"' || byte == '\\') {
+    uint64_t word;
+    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        if (!is_plain_word(word)) {
             return false;
         }
     }
-    return true;
+    for (word = 0x2020202020202020; length; length--) {
+        word = word << 8 | (uint8_t)*bytes++;
+    }
+    return is_plain_word(word);
 }
 
 void json_append_utf8(Buffer *out, const char *bytes, size_t length) {
     if (is_plain_ascii(bytes, length)) {
-        buffer_append_byte(out, '"');
-        buffer_append(out, bytes, length);
-        buffer_append_byte(out, '"');
+        char *quoted = buffer_extend(out, length + 2);
+        quoted[0] = quoted[length + 1] = '"';
+        memcpy(quoted + 1, bytes, length);
         return;
     }
     AUTO_FREE uint16_t *units = reallocate(NULL, length * sizeof *units);

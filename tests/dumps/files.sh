@@ -23,7 +23,26 @@ expect_one_complaint() {
 overflow -Xss200k -XX:DumpPath="$scratch/taken/below" -- caught:direct caught:mutual
 expect_one_complaint 'Not a directory'
 
-# A limit on the size of files stands in for a full disk.
+# on_tmpfs OPTIONS COMMAND...: with a file system of its own as the dump folder, which it then lists.
+on_tmpfs() {
+    mkdir -p "$folder"
+    # shellcheck disable=SC2016
+    capture unshare --map-root-user --mount sh -c \
+        'mount -t tmpfs -o "$1" tmpfs "$0" && shift && "$@" && ls -A "$0"' "$folder" "$@"
+    dumps=()
+}
+# Containers and some kernels allow no namespaces. There the limit below has to stand in.
+on_tmpfs size=64k true
+if ((status == 0)); then
+    program=("$VITRO" -Xss200k -cp "$CLASSES/dumps" Overflows caught:direct caught:mutual)
+    on_tmpfs size=64k "${program[@]}"
+    expect_one_complaint 'No space left on device'
+    on_tmpfs ro "${program[@]}"
+    expect_one_complaint 'Read-only file system'
+else
+    echo "A full and a read-only file system were not tried: $err"
+fi
+
 (
     ulimit -f 8
     overflow -Xss200k -- caught:direct caught:mutual

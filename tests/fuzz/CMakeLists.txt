@@ -9,7 +9,7 @@ endfunction()
 
 set(dump ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump)
 add_fuzzer(expressions debugger 1 5000 ${dump})
-add_fuzzer(dumps debugger 1 60 ${dump})
+add_fuzzer(dumps debugger 1 60 ${PROJECT_SOURCE_DIR}/tests/dumps/version-2.vdump)
 add_fuzzer(commands debugger 1 50000 ${dump})
 add_fuzzer(replies debugger 1 300 ${dump})
 

@@ -69,6 +69,10 @@ TypedValue jit_frame_operand(UNUSED const FrameCursor *cursor, UNUSED unsigned i
     fatal("no compiled code on this processor");
 }
 
+unsigned jit_frame_read_cells(UNUSED const FrameCursor *cursor, UNUSED TypedValue *cells) {
+    fatal("no compiled code on this processor");
+}
+
 unsigned jit_frame_operand_count(UNUSED const FrameCursor *cursor) {
     fatal("no compiled code on this processor");
 }

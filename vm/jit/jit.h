@@ -76,6 +76,7 @@ bool jit_frame_first(FrameCursor *cursor);
 bool jit_frame_next(FrameCursor *cursor);
 TypedValue jit_frame_slot(const FrameCursor *cursor, unsigned slot);
 TypedValue jit_frame_operand(const FrameCursor *cursor, unsigned index);
+unsigned jit_frame_read_cells(const FrameCursor *cursor, TypedValue *cells);
 unsigned jit_frame_operand_count(const FrameCursor *cursor);
 Object *jit_frame_monitor(const FrameCursor *cursor, unsigned index); /* NULL past the last */
 /* Each class whose roots hold one of the frame's values, then NULL; `next` starts at 0. */

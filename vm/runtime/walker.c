@@ -127,14 +127,7 @@ Object *frame_monitor(const FrameCursor *cursor, unsigned index) {
 
 unsigned frame_read_cells(const FrameCursor *cursor, TypedValue *cells) {
     if (is_compiled(cursor)) {
-        for (unsigned slot = 0; slot < cursor->body->max_slots; slot++) {
-            *cells++ = jit_frame_slot(cursor, slot);
-        }
-        unsigned count = jit_frame_operand_count(cursor);
-        for (unsigned index = 0; index < count; index++) {
-            *cells++ = jit_frame_operand(cursor, index);
-        }
-        return cursor->body->max_slots + count;
+        return jit_frame_read_cells(cursor, cells);
     }
     Layout layout;
     read_layout(cursor->frame, &layout);

@@ -86,6 +86,21 @@ static void strings_come_back_exactly(UNUSED void **state) {
     }
 }
 
+static void each_byte_is_noticed_in_each_place(UNUSED void **state) {
+    for (int byte = 0; byte <= UINT8_MAX; byte++) {
+        for (size_t place = 0; place < 11; place++) {
+            char text[] = "plain ~text";
+            text[place] = (char)byte;
+            uint16_t units[sizeof text];
+            AUTO_BUFFER Buffer expected = {0};
+            AUTO_BUFFER Buffer given = {0};
+            json_append_units(&expected, units, utf8_decode(text, sizeof text - 1, units));
+            json_append_utf8(&given, text, sizeof text - 1);
+            assert_string_equal(given.bytes, expected.bytes);
+        }
+    }
+}
+
 static void odd_text_is_escaped(UNUSED void **state) {
     AUTO_JSON cJSON *item =
         cJSON_CreateString("\xc0\x80 \xed\xa0\x80 \xff \xc2\x9b \xed\xa0\xbd\xed\xb8\x80");
@@ -99,6 +114,7 @@ int main(void) {
         cmocka_unit_test(doubles_print_as_in_java),
         cmocka_unit_test(primitives_come_back_exactly),
         cmocka_unit_test(strings_come_back_exactly),
+        cmocka_unit_test(each_byte_is_noticed_in_each_place),
         cmocka_unit_test(odd_text_is_escaped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -194,16 +194,19 @@ bool jit_frame_next(FrameCursor *cursor) {
                   : move_to_frame(cursor, activation_caller(&activation));
 }
 
-static Kind kind_at(const FrameCursor *cursor, unsigned index) {
-    return frame_map_at(cursor->body, cursor->bci, NULL, NULL)->kinds[index];
+static const Kind *kinds_of(const FrameCursor *cursor) {
+    return frame_map_at(cursor->body, cursor->bci, NULL, NULL)->kinds;
+}
+
+static inline TypedValue read_typed(const Activation *activation, const FrameRecord *record,
+                                    Kind kind, unsigned index) {
+    bool has_value = kind != KIND_UNSET && kind != KIND_UPPER;
+    return (TypedValue){kind, has_value ? activation_read(activation, record, index) : (Value){0}};
 }
 
 static TypedValue typed_value(const FrameCursor *cursor, unsigned index) {
     Activation activation = activation_of(cursor);
-    Kind kind = kind_at(cursor, index);
-    bool has_value = kind != KIND_UNSET && kind != KIND_UPPER;
-    return (TypedValue){kind, has_value ? activation_read(&activation, record_of(cursor), index)
-                                        : (Value){0}};
+    return read_typed(&activation, record_of(cursor), kinds_of(cursor)[index], index);
 }
 
 TypedValue jit_frame_slot(const FrameCursor *cursor, unsigned slot) {
@@ -213,6 +216,17 @@ TypedValue jit_frame_slot(const FrameCursor *cursor, unsigned slot) {
 TypedValue jit_frame_operand(const FrameCursor *cursor, unsigned index) {
     return index < record_of(cursor)->depth ? typed_value(cursor, cursor->body->max_slots + index)
                                             : (TypedValue){0};
+}
+
+unsigned jit_frame_read_cells(const FrameCursor *cursor, TypedValue *cells) {
+    Activation activation = activation_of(cursor);
+    const FrameRecord *record = record_of(cursor);
+    const Kind *kinds = kinds_of(cursor);
+    unsigned count = cursor->body->max_slots + record->depth;
+    for (unsigned index = 0; index < count; index++) {
+        cells[index] = read_typed(&activation, record, kinds[index], index);
+    }
+    return count;
 }
 
 unsigned jit_frame_operand_count(const FrameCursor *cursor) {
@@ -264,7 +278,7 @@ static void make_change(const FrameCursor *cursor, Change change) {
 
 void jit_frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value) {
     make_change(cursor, (Change){record_of(cursor), (int32_t)slot,
-                                 kind_is_object(kind_at(cursor, slot)), value});
+                                 kind_is_object(kinds_of(cursor)[slot]), value});
 }
 
 void jit_frame_set_marks(const FrameCursor *cursor, unsigned flags) {
