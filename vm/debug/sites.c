@@ -156,8 +156,8 @@ static bool pool_may_name_field(ConstantPool *pool, const Field *field) {
 
 static void set_native_probed(Method *method, bool probed) {
     method->probed = probed;
-    if (probed && method->traits & TRAIT_INTRINSIC) {
-        jit_invalidate_intrinsics();
+    if (probed) {
+        jit_invalidate_native(method);
     }
     has_uncommitted_changes = true;
 }

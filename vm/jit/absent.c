@@ -113,6 +113,9 @@ Class *jit_frame_constant_owner(UNUSED const FrameCursor *cursor, UNUSED unsigne
 void jit_invalidate_intrinsics(void) {
 }
 
+void jit_invalidate_native(UNUSED const Method *method) {
+}
+
 bool jit_has_code(UNUSED const Body *body) {
     return false;
 }

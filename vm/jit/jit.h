@@ -46,8 +46,10 @@ bool jit_visit_bodies(void (*visit)(const Body *body));
 
 /* Dooms all code that contains the body, inlined or as an intrinsic. Does not collect. */
 void jit_invalidate_body(Body *body);
-/* Dooms the code that may hide a raw write or a native method from a debugger. Does not collect. */
+/* Dooms the code that may hide a raw write, or the method's calls, from a debugger. Neither
+ * collects. */
 void jit_invalidate_intrinsics(void);
+void jit_invalidate_native(const Method *method);
 /* When this returns, no doomed code will be entered, and its activations deoptimise before they
    run another instruction. */
 void jit_commit_invalidations(Thread *thread);

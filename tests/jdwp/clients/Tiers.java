@@ -44,13 +44,19 @@ public final class Tiers {
         }
     }
 
-    /** The debugger attaches late, and never suspends the thread that spins. */
+    /** The debugger attaches late, and leaves the spinning thread running while it writes. */
     static void runningThreadSeesWrites() throws Exception {
         Debuggee debuggee = new Debuggee(Debuggee.VITRO, List.of("Spinners"), "-Xbatch", Debuggee.LISTENING + ",suspend=n");
         try (Session session = Session.attach(debuggee)) {
             Debuggee.checkEqual("started", debuggee.readLine());
             ClassType type = session.subject = (ClassType) session.vm.classesByName("Spinners").get(0);
             Value yes = session.vm.mirrorOf(true);
+            awaitHotLoop(session);
+            MethodEntryRequest entry = session.requests.createMethodEntryRequest();
+            entry.addClassFilter("java.lang.StrictMath");
+            entry.addCountFilter(1);
+            Debuggee.checkEqual("sin", ((MethodEntryEvent) session.once(entry)).method().name());
+            session.resume();
             awaitHotLoop(session);
             type.setValue(type.fieldByName("flag"), yes);
             Debuggee.checkEqual("static", debuggee.readLine());

@@ -1,6 +1,7 @@
 /** Loops that wait for a debugger's write, on values that compiled code loads only once. */
 public class Spinners {
     static long turns;
+    static double sine;
     static boolean flag;
     static boolean called;
     static final boolean[] ELEMENTS = new boolean[1];
@@ -13,7 +14,7 @@ public class Spinners {
 
     static void spin() {
         while (!flag) {
-            turns++;
+            sine = StrictMath.sin(turns++);
         }
         System.out.println("static");
         while (!INSTANCE.field) {

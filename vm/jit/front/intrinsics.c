@@ -564,7 +564,7 @@ static bool is_watched(Graph *graph, const Method *method, unsigned levels) {
 
 /* The library marks neither Arrays.fill, whose loop it expects a compiler to recognise, nor
    StrictMath's natives. */
-static bool is_candidate(const Method *method) {
+bool may_be_intrinsic(const Method *method) {
     return method->traits & TRAIT_INTRINSIC ||
            (method->holder->loader == &boot_loader &&
             (method->name == SYMBOL("fill") ||
@@ -573,7 +573,7 @@ static bool is_candidate(const Method *method) {
 
 bool build_intrinsic(Builder *builder, const Call *call, Node **result) {
     Method *method = call->method;
-    const Row *row = is_candidate(method) ? find_row(method) : NULL;
+    const Row *row = may_be_intrinsic(method) ? find_row(method) : NULL;
     if (!row || has_trapped(builder, REASON_INTRINSIC)) {
         return false;
     }

@@ -6,6 +6,8 @@
 /* Builds nothing and returns false if it declines. `detail` is from the method's row. */
 typedef bool (*Intrinsic)(Builder *builder, const Call *call, intptr_t detail, Node **result);
 
+bool may_be_intrinsic(const Method *method);
+
 /* unsafe.c: any method of jdk.internal.misc.Unsafe. */
 bool build_unsafe(Builder *builder, const Call *call, intptr_t detail, Node **result);
 

@@ -2,6 +2,7 @@
 
 #include "vm/heap/heap.h"
 #include "vm/jdk/known.h"
+#include "vm/jit/front/intrinsics.h"
 #include "vm/jit/jit.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
@@ -151,6 +152,12 @@ void jit_invalidate_intrinsics(void) {
     watch_version++;
     doom_dependents(ASSUME_UNWATCHED, NULL);
     pthread_mutex_unlock(&code_lock);
+}
+
+void jit_invalidate_native(const Method *method) {
+    if (may_be_intrinsic(method)) {
+        jit_invalidate_intrinsics();
+    }
 }
 
 /* A frame that is in a call has kept no load across it, but those of final fields. */
