@@ -46,8 +46,8 @@ bool jit_visit_bodies(void (*visit)(const Body *body));
 
 /* Dooms all code that contains the body, inlined or as an intrinsic. Does not collect. */
 void jit_invalidate_body(Body *body);
-/* Dooms the code that may hide a raw write, or the method's calls, from a debugger. Neither
- * collects. */
+/* These doom the code that may hide raw writes, or the method, from a debugger. Neither collects.
+ */
 void jit_invalidate_intrinsics(void);
 void jit_invalidate_native(const Method *method);
 /* When this returns, no doomed code will be entered, and its activations deoptimise before they
@@ -60,7 +60,7 @@ void jit_deoptimize_thread(Thread *target);
 void jit_deoptimize_top_frame(Thread *target);
 
 /* After these, every thread sees what a debugger has written, as it would in the interpreter. Both
-   stop the world. A NULL field stands for the holder's elements. */
+   may stop the world. A NULL field stands for the holder's elements. */
 void jit_on_debugger_write(Thread *thread, const Object *holder, const Field *field);
 void jit_on_debugger_call_ended(Thread *thread);
 

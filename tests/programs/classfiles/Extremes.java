@@ -1,4 +1,5 @@
 // options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// collect-every: 20000
 // modes: interpreted
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;

@@ -160,14 +160,30 @@ void jit_invalidate_native(const Method *method) {
     }
 }
 
+/* The others may be running, but one that is seen elsewhere loads all its values afterwards. */
+static bool is_another_in_compiled_code(const Thread *thread) {
+    bool found = false;
+    atomic_thread_fence(memory_order_seq_cst);
+    thread_list_lock();
+    EACH_THREAD (other) {
+        const Frame *top = __atomic_load_n(&other->frame, __ATOMIC_ACQUIRE);
+        found |= other != thread && top && top->kind == FRAME_COMPILED;
+    }
+    thread_list_unlock();
+    return found;
+}
+
 /* A frame that is in a call has kept no load across it, but those of final fields. */
 static void forget_loads(Thread *thread, bool final_ones_too) {
-    safepoint_begin(thread);
-    EACH_THREAD (each) {
-        (final_ones_too ? jit_deoptimize_thread : jit_deoptimize_top_frame)(each);
+    jit_deoptimize_top_frame(thread);
+    if (final_ones_too || uncommitted || is_another_in_compiled_code(thread)) {
+        safepoint_begin(thread);
+        EACH_THREAD (each) {
+            (final_ones_too ? jit_deoptimize_thread : jit_deoptimize_top_frame)(each);
+        }
+        jit_commit_invalidations(thread);
+        safepoint_end(thread);
     }
-    jit_commit_invalidations(thread);
-    safepoint_end(thread);
 }
 
 void jit_on_debugger_write(Thread *thread, const Object *holder, const Field *field) {
