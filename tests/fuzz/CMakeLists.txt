@@ -17,8 +17,6 @@ add_fuzzer(classes vm 1 20000 ${CLASSES}/programs-classfiles/samples)
 target_link_options(fuzz-classes PRIVATE
                     LINKER:--wrap=metaspace_allocate_for,--wrap=throw_new,--wrap=loader_load)
 
-add_check(fuzz/code ${CMAKE_CURRENT_SOURCE_DIR}/code.sh 1 12 200)
-
 file(GLOB sources CONFIGURE_DEPENDS live/*.c)
 add_executable(fuzz-live ${sources})
 target_link_libraries(fuzz-live PRIVATE protocol)

@@ -2,8 +2,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import kit.Frames;
+import world.Calls;
 import world.Case;
-import world.Inputs;
 import world.Outcome;
 
 /**
@@ -11,12 +11,6 @@ import world.Outcome;
  * its results and those of its frames.
  */
 public class RunMethods {
-    /** Each stage is long enough for the traps of the last to have the code compiled again. */
-    static final int[] SURPRISES = {0, 0, 0, 0, 0, 3, 3, 10, 10, 30, 30, 0};
-    static final int CALLS = 32;
-    /** Enough for on-stack replacement. */
-    static final int MANY_ROUNDS = 2500;
-
     static byte[] classFile(String name) {
         try (InputStream in = ClassLoader.getSystemResourceAsStream(name + ".class")) {
             return in.readAllBytes();
@@ -25,31 +19,11 @@ public class RunMethods {
         }
     }
 
-    static void call(Case made, Inputs inputs, int rounds) {
-        inputs.rounds = rounds;
-        Outcome.startCall();
-        try {
-            Outcome.take(made.call(inputs));
-        } catch (RuntimeException | Outcome.Enough thrown) {
-            Outcome.takeThrown(thrown);
-        }
-    }
-
     static void exercise(long seed) throws ReflectiveOperationException {
-        Inputs inputs = new Inputs(seed);
-        inputs.clear();
-        Outcome.startCase();
         Frames.start(name -> name.startsWith("Case") ? classFile(name) : null, Outcome::summary);
-        Case made = (Case) Class.forName("Case" + seed).getConstructor().newInstance();
-        for (int stage = 0; stage < SURPRISES.length; stage++) {
-            inputs.surprises = SURPRISES[stage];
-            inputs.renew();
-            for (int call = 0; call < CALLS; call++) {
-                call(made, inputs, call == 2 && stage == seed % 3 ? MANY_ROUNDS : 2);
-            }
-        }
-        inputs.renew();
-        System.out.println(seed + ": " + Outcome.digest + " " + Frames.digests());
+        Calls.start(seed);
+        Calls.finish((Case) Class.forName("Case" + seed).getConstructor().newInstance());
+        System.out.println(seed + ": " + Outcome.digest + " " + Frames.digests() + " " + Outcome.nullMessages);
     }
 
     public static void main(String[] arguments) throws ReflectiveOperationException {

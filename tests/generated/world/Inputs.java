@@ -12,7 +12,7 @@ import world.Things.*;
 /** Arguments for a generated method: tame while it is profiled and compiled, and then ever less so. */
 public final class Inputs {
     /** The usual arrays have from SHORTEST to LONGEST elements. */
-    public static final int SHORTEST = 16, LONGEST = 40;
+    public static final int SHORTEST = 16, LONGEST = 48;
 
     /** The classes of the objects that are passed. */
     public static final List<Class<?>> CLASSES = List.of(Base.class, Left.class, Right.class, Leaf.class, Numbers.class,
@@ -113,7 +113,7 @@ public final class Inputs {
 
     private Object make(Class<?> type) {
         if (type.isArray()) {
-            int length = surprise() ? random.nextInt(4) : random.nextInt(SHORTEST, LONGEST + 1);
+            int length = surprise() ? random.nextInt(4) : random.nextInt(coin() ? SHORTEST : LONGEST - 8, LONGEST + 1);
             return Array.newInstance(type.getComponentType(), length);
         }
         return switch (type.getSimpleName()) {

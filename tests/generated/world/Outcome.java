@@ -15,11 +15,13 @@ public final class Outcome {
     private static final int MOST_CATCHES = 4, DESCRIBED = 8;
 
     public static long digest;
+    /** These show the exact offset. HotSpot's analysis gives up on some methods, so it cannot judge them. */
+    public static long nullMessages;
     private static int catches;
     private static int exceptions;
 
     public static void startCase() {
-        digest = exceptions = 0;
+        digest = nullMessages = exceptions = 0;
     }
 
     public static void startCall() {
@@ -35,7 +37,11 @@ public final class Outcome {
         take(summary(thrown));
         if (exceptions++ % DESCRIBED == 0) {
             String message = String.valueOf(thrown.getMessage());
-            take(message.contains("Lambda") ? 0 : message.hashCode());
+            if (thrown instanceof NullPointerException) {
+                nullMessages = nullMessages * 31 + message.hashCode();
+            } else {
+                take(message.contains("Lambda") ? 0 : message.hashCode());
+            }
             for (StackTraceElement element : thrown.getStackTrace()) {
                 take(element.getClassName().startsWith("Case") ? element.getLineNumber() : 0);
             }

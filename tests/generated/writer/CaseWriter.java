@@ -90,12 +90,12 @@ public final class CaseWriter {
         if (dice.theme == Theme.CASTS) {
             return object(dice.pick(FEW_CLASSES), role, dice.pick(0, 0, 20), dice.pick(0, 40, 40, 40));
         }
-        if (dice.chance(dice.theme == Theme.NUMBERS ? 65 : 25)) {
+        if (dice.chance(dice.theme == Theme.NUMBERS ? 50 : 25)) {
             Class<?> type = dice.pickAllowed(Expressions.PRIMITIVES);
             values.declare(type, type, role);
             return type == boolean.class ? "inputs.coin()" : Expressions.cast(type, type == int.class || type == long.class ? "inputs.number()" : "inputs.real()");
         }
-        Class<?> usual = dice.theme == Theme.NUMBERS ? dice.pick(int[].class, int[].class, long[].class, byte[].class, double[].class)
+        Class<?> usual = dice.theme == Theme.NUMBERS ? dice.pickAllowed(Statements.NUMBER_ARRAYS)
                 : dice.chance(45) ? dice.pick(FEW_CLASSES) : dice.pickAllowed(Inputs.CLASSES);
         return object(usual, role, dice.pick(0, 0, 0, 0, 20), dice.pick(0, 0, 0, 40));
     }
@@ -109,7 +109,12 @@ public final class CaseWriter {
     private String body() {
         boolean isLong = dice.chance(12);
         Statements statements = new Statements(values, isLong ? 4 : Inputs.LONGEST, dice.pick(3, 6, 12), () -> "return sum;\n");
-        return (dice.theme == Theme.CASTS && dice.chance(60) ? statements.declaration() : statements.sequence(dice.below(3)))
+        String start = switch (dice.chance(60) ? dice.theme : Theme.ANYTHING) {
+            case CASTS -> statements.declaration();
+            case NUMBERS -> statements.arrayLoop() + statements.arrayLoop();
+            case ANYTHING -> statements.sequence(dice.below(3));
+        };
+        return start
                 + (isLong ? statements.loop("for (int %1$s = 0, round = 0; round < rounds; %1$s = ++round & 7)", 1, Role.COUNTER) : statements.loop())
                 + statements.sequence(dice.below(2));
     }
@@ -131,6 +136,9 @@ public final class CaseWriter {
         members.append(") {\nlong sum = 0;\n" + body() + "return sum;\n}\n");
         if (members.indexOf("Later") >= 0) {
             members.append("static class Later extends %s {\nstatic %1$s make() {\nreturn new Later();\n}\n%s}\n".formatted(name, overrides));
+        }
+        if (dice.chance(8)) {
+            members.append("static {\nCalls.whileInitializing(self);\n}\n");
         }
         return IMPORTS + "public class %s implements Case {\nstatic %1$s self = new %1$s();\n".formatted(name)
                 + "public long call(Inputs inputs) {\nreturn run(inputs.rounds, inputs.surprise(), (int) inputs.number(), " + arguments + ");\n}\n"

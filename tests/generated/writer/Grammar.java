@@ -67,6 +67,9 @@ final class Grammar {
             effect: <Object[]>[<index>] = <Object>; <Object[]>[<index>] = <Leaf>; <Base[]>[<index>] = <Base>; <int[][]>[<index>] = <int[]>
             effect: System.arraycopy(<int[]>, <index>, <int[]>, <index>, 3); System.arraycopy(<Object[]>, <index>, <Object[]>, <index>, 2)
             effect: Arrays.fill(<int[]>, <int>); Arrays.fill(<byte[]>, 1, <index>, (byte) <int>); setElement(<int[]>, <index>, <int>)
+            write of <Base>.value: <Base>.value = <int>; addToValue(<Base>, 3); <Base>.step(5); total += Lazy.number
+            write of <Base>.next.value: <Base>.next = <Base>; swapNext(<Base>, <Base>.next, <Base>); <Base>.value++
+            write of <int[]>[1]: <int[]>[<index>]++; setElement(<int[]>, 1, <int>); Arrays.fill(<int[]>, <int>); System.arraycopy(<int[]>, 0, <int[]>, 1, 2)
             length: 16; 33; (16 + (<int> & 7)); (16 + <int> % 20)
             divisor: 2; 3; 7; 8; -1; -4; 1000; 0x40000000; Integer.MAX_VALUE; Integer.MIN_VALUE; (<int> | 1); <int>
             operator: +; +; -; *; &; |; ^

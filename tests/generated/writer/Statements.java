@@ -15,12 +15,15 @@ import world.Inputs;
 
 /** Writes the body of one method, which adds what it sees to `sum`. Every loop is short. */
 final class Statements {
-    private enum Kind { DECLARE, ASSIGN, EFFECT, JUMP, LOOK, OVERRIDE, IF, TEST, MERGE, LOOP, ARRAY_LOOP, TRY, SWITCH, LOCK }
+    private enum Kind { DECLARE, ASSIGN, EFFECT, REREAD, JUMP, LOOK, OVERRIDE, IF, TEST, MERGE, LOOP, ARRAY_LOOP, TRY, SWITCH, LOCK }
 
     private static final Map<Theme, List<Kind>> KINDS = Map.of(
-            Theme.ANYTHING, kinds("DECLARE DECLARE ASSIGN EFFECT EFFECT JUMP LOOK OVERRIDE IF TEST MERGE LOOP LOOP ARRAY_LOOP TRY SWITCH LOCK"),
+            Theme.ANYTHING, kinds("DECLARE DECLARE ASSIGN EFFECT EFFECT REREAD JUMP LOOK OVERRIDE IF TEST MERGE LOOP LOOP ARRAY_LOOP TRY SWITCH LOCK"),
             Theme.CASTS, kinds("DECLARE ASSIGN ASSIGN IF TEST TEST TEST TEST MERGE MERGE MERGE LOOP"),
             Theme.NUMBERS, kinds("DECLARE ASSIGN ASSIGN EFFECT EFFECT JUMP IF IF LOOP LOOP ARRAY_LOOP ARRAY_LOOP TRY SWITCH"));
+
+    static final List<Class<?>> NUMBER_ARRAYS = List.of(int[].class, int[].class, int[].class, long[].class, byte[].class,
+            char[].class, short[].class, float[].class, double[].class);
 
     private final Expressions values;
     private final Dice dice;
@@ -88,7 +91,8 @@ final class Statements {
             case ASSIGN -> assignment();
             case EFFECT -> fill(values.form("effect")) + ";\n";
             case JUMP -> "if (" + condition() + ") " + jump();
-            case LOOK -> add(fill("<int> * (<long> + Frames.look())"));
+            case REREAD -> reread();
+            case LOOK -> look();
             case OVERRIDE -> "if (never) self = Later.make();\n";
             case IF -> "if (" + condition() + ") " + block("") + (dice.chance(50) ? "else " + block("") : "");
             case TEST -> test();
@@ -97,8 +101,24 @@ final class Statements {
             case ARRAY_LOOP -> trips >= Inputs.SHORTEST ? arrayLoop() : loop();
             case TRY -> attempt();
             case SWITCH -> choice();
-            case LOCK -> fill("synchronized (<Base>) ") + block("");
+            case LOCK -> lock();
         };
+    }
+
+    /** With operands waiting. */
+    private String look() {
+        return add(fill("<int> * (<long> + Frames.look())"));
+    }
+
+    private String lock() {
+        return fill("synchronized (<Base>) ") + (dice.chance(30) ? "{\n" + lock() + "}\n" : block(dice.chance(30) ? look() : ""));
+    }
+
+    /** Reads a place before and after something that may write it under another name. */
+    private String reread() {
+        String place = dice.pick("<Base>.value", "<Base>.next.value", "<int[]>[1]");
+        String read = add(values.fill(place, 0));
+        return read + values.fill(values.form("write of " + place), 0) + ";\n" + read;
     }
 
     private String condition() {
@@ -166,7 +186,7 @@ final class Statements {
     /** Reads what needs no test of the subject's class. */
     private String glance(Subject subject) {
         boolean isArray = Object[].class.isAssignableFrom(subject.type);
-        return add(isArray && dice.chance(70) ? "(" + subject.text + "[0] == null ? 1 : 2)" : values.use(subject.text, Object.class));
+        return add(isArray && dice.chance(80) ? dice.pick("(%s[0] == null ? 1 : 2)", "%s.length").formatted(subject.text) : values.use(subject.text, Object.class));
     }
 
     private String test() {
@@ -228,8 +248,9 @@ final class Statements {
     }
 
     /** Of the kind that runs on vectors. Its arrays may be one, at different offsets. */
-    private String arrayLoop() {
-        Class<?> type = dice.pickAllowed(List.of(int[].class, long[].class, byte[].class, char[].class, short[].class, float[].class, double[].class));
+    String arrayLoop() {
+        Variable array = values.variable(each -> NUMBER_ARRAYS.contains(each.usual()));
+        Class<?> type = array == null ? dice.pick(NUMBER_ARRAYS) : array.usual();
         Class<?> element = type.getComponentType();
         boolean isReal = element == float.class || element == double.class;
         String target = values.newName(), source = values.newName(), counter = values.newName(), total = values.newName();
@@ -241,11 +262,11 @@ final class Statements {
                     : dice.chance(20) ? values.fill(" <shift> ", 0) + dice.pick(1, 7, 33) : values.fill(" <operator> ", 0) + term.get()) + ")";
         }
         String store = "%s[%s] = (%s) %s;\n".formatted(target, counter + dice.pick("", "", " + 1"), name(element), value);
-        String body = dice.pick(store, store, total + " += " + value + ";\n", store + total + " += " + term.get() + ";\n");
+        String body = isReal || dice.chance(55) ? store : dice.pick("", store) + total + " += " + value + ";\n";
         return "%s %s = %s, %s = %s;\n".formatted(name(type), target, values.of(type, 0), source, values.of(type, 0))
-                + "%s %s = 0;\n".formatted(dice.pick("int", "long"), total)
+                + "%s %s = 0;\n".formatted(element == long.class ? "long" : dice.pick("int", "int", "long"), total)
                 + "for (int %1$s = %2$s; %1$s < Math.min(%3$s.length, %4$s.length) - %5$s; %1$s++) {\n%6$s}\n"
-                        .formatted(counter, dice.pick("1", "1", "small % 8"), target, source, dice.pick("1", "8"), body)
+                        .formatted(counter, dice.pick("1", "1", "small % 8"), target, source, dice.pick("1", "7", "7"), body)
                 + add(total) + use(target, type);
     }
 

@@ -28,6 +28,15 @@ public class CountedLoops {
         }
     }
 
+    /** Every index up to the limit is inside the array, but the counter steps over the largest int. */
+    static int overTheTop(int[] array, int from, int to, int offset) {
+        int sum = 0;
+        for (int i = from; i < to; i += 3) {
+            sum += array[i + offset];
+        }
+        return sum;
+    }
+
     interface Loop {
         void run(int[] array, int from, int to, int offset);
     }
@@ -106,6 +115,10 @@ public class CountedLoops {
     }
 
     public static void main(String[] arguments) {
+        Hot.run("over the top", round -> {
+            int from = Hot.late(round) ? Integer.MAX_VALUE - 4 : 0;
+            return overTheTop(new int[8], from, from + 4, -from);
+        });
         edges("up", CountedLoops::up);
         edges("down", CountedLoops::down);
         edges("wrapping", CountedLoops::wrapping);

@@ -97,10 +97,37 @@ public class Hoisting {
         return sum;
     }
 
+    /** Here the element is first read from an array of boxes, but may be read before the loop. */
+    static int castArrayFirst(Object[] array) {
+        int sum = array.length;
+        for (int i = 0; i < 40; i++) {
+            if (array instanceof Box[] boxes) {
+                sum += boxes[0].next.value;
+            }
+        }
+        return sum;
+    }
+
+    /** Where an array has its length, an Integer may have a negative number. */
+    static int lengthIfArray(Object object, int index) {
+        int sum = object.getClass() == Integer.class ? 1 : 2;
+        for (int i = 0; i < 40; i++) {
+            if (object instanceof int[] array) {
+                sum += array[index];
+            }
+            if (index < 0) {
+                sum += 1000;
+            }
+        }
+        return sum;
+    }
+
     public static void main(String[] arguments) {
         Box[] boxes = {new Box()};
         Numbers[] numbers = {new Numbers()};
         Hot.run("cast array", round -> castArray(round % 3 == 0 ? numbers : boxes));
+        Hot.run("cast array first", round -> castArrayFirst(round % 3 == 0 ? numbers : boxes));
+        Hot.run("length if array", round -> round % 3 == 0 ? lengthIfArray(-1, Hot.late(round) ? -2 : 0) : lengthIfArray(new int[1], 0));
         Hot.run("null on both ways", round -> nullOnBothWays(round % 3 == 0 ? null : boxes[0], false));
         Hot.run("final or null", round -> finalOrNull(round % 3 == 0 ? null : new Last(), false));
         Hot.run("read before it is stored", round -> new Early(round).value + seen);
