@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "protocol/dump/line_reader.h"
@@ -106,9 +107,9 @@ static const char *load(Dump *dump, const char *path) {
         return strerror(errno);
     }
     Loading loading = {dump, .arena = &dump->arena};
-    errno = 0;
+    struct stat status;
+    bool is_folder = fstat(file, &status) == 0 && S_ISDIR(status.st_mode);
     const char *problem = read_lines(file, load_line, &loading);
-    bool is_folder = errno == EISDIR;
     close(file);
     buffer_free(&loading.bytes);
     if (!dump->has_header) {

@@ -12,8 +12,8 @@ typedef struct Site {
     const char *json;
     VECTOR(Type) types; /* of the values that its frames store */
     bool has_references;
-    RunShape *shape;        /* in the record... */
-    uint32_t shape_written; /* ...that began at this depth */
+    RunShape *shape;
+    uint32_t shape_record; /* the depth at which the record with that shape begins */
 } Site;
 
 typedef struct Stack {
@@ -80,9 +80,9 @@ static const Site *find_site(Stack *stack, uint32_t number) {
     }
     Site *site = &stack->sites.items[number];
     Run *run = &stack->run;
-    if (!site->shape || site->shape_written != stack->depth - run->count) {
+    if (!site->shape || site->shape_record != stack->depth - run->count) {
         site->shape = run_shape(run, &number, sizeof number, site->types.count, &(bool){0});
-        site->shape_written = stack->depth - run->count;
+        site->shape_record = stack->depth - run->count;
         put_open(&run->shapes, NULL, '{');
         buffer_append_text(&run->shapes, site->json);
         put_close(&run->shapes, '}');

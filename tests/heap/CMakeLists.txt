@@ -1,5 +1,6 @@
-add_java(heap SOURCES Exhausted.java Exported.java Holders.java Sizes.java OPTIONS -g)
-foreach(part exhausted export holders options)
+add_java(heap SOURCES Exhausted.java Exported.java Holders.java Sizes.java
+         ../bench/heap/Population.java OPTIONS -g)
+foreach(part cancel exhausted export holders options)
   add_check(heap/${part} ${CMAKE_CURRENT_SOURCE_DIR}/${part}.sh)
 endforeach()
 set_tests_properties(heap/holders PROPERTIES ENVIRONMENT "USUAL_MODES=interpreted compiled")

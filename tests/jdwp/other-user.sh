@@ -4,10 +4,9 @@
 source "$(dirname "$0")/../support/check.sh"
 [[ $EUID == 0 ]] || exit 77
 
-# answer OPTIONS: what the VM says to another user's handshake.
+# answer COMMAND...: what the server that it starts says to another user's handshake.
 answer() {
-    coproc vm { exec "$VITRO" "-agentlib:jdwp=transport=dt_socket,server=y,address=0$1" \
-        -cp "$CLASSES/jdwp-programs" Subject values 2> "$scratch/refusals"; }
+    coproc vm { exec "$@" 2> "$scratch/refusals"; }
     local pid=$! announcement
     read -r announcement <&"${vm[0]}"
     # shellcheck disable=SC2016
@@ -16,6 +15,13 @@ answer() {
     kill -KILL "$pid" 2> /dev/null || true
 }
 
-[[ $(answer "") == "" ]] || fail "another user was admitted"
+agent=-agentlib:jdwp=transport=dt_socket,server=y,address=0
+program=(-cp "$CLASSES/jdwp-programs" Subject values)
+[[ $(answer "$VITRO" "$agent" "${program[@]}") == "" ]] || fail "another user was admitted"
 grep -q "anyuser=y" "$scratch/refusals" || fail "the refusal does not name anyuser=y"
-[[ $(answer ,anyuser=y) == JDWP-Handshake ]] || fail "anyuser=y did not admit another user"
+[[ $(answer "$VITRO" "$agent,anyuser=y" "${program[@]}") == JDWP-Handshake ]] ||
+    fail "anyuser=y did not admit another user"
+
+[[ $(answer "$VDB" -nx --core "$ROOT/tests/dumps/version-2.vdump" --serve 0) == "" ]] ||
+    fail "another user was admitted to a dump"
+grep -q "user" "$scratch/refusals" || fail "a served dump does not say why it refused"

@@ -8,30 +8,21 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
-#include "protocol/dump/writer.h"
 #include "protocol/support/escape.h"
-#include "vm/debug/heap_queries.h"
-#include "vm/debug/ids.h"
-#include "vm/debug/live.h"
-#include "vm/dump/file.h"
-#include "vm/dump/report.h"
-#include "vm/dump/scan.h"
+#include "vm/dump/take.h"
 #include "vm/dump/throw.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/known.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
-#include "vm/runtime/safepoint.h"
 
 /* Dumps that may prove needless get this long, and then a tenth of the program's time. */
 #define SPECULATION_NANOSECONDS UINT64_C(1000000000)
 
-enum { SPECULATION_SHARE = 10, NO_FILE = -1, SUCCESSORS = 8 };
+enum { SPECULATION_SHARE = 10, SUCCESSORS = 8 };
 
 /* Reflection wraps an error once for each turn of a recursion, and causes can also form a ring. */
 enum { LONGEST_CAUSE_CHAIN = 1 << 20 };
@@ -53,7 +44,6 @@ static struct {
     VECTOR(char *) class_names; /* in internal form */
     uint64_t start_time;
     _Atomic uint64_t speculation_time;
-    atomic_bool has_failed;
 
     pthread_mutex_t lock; /* guards the rest */
     VECTOR(uint64_t) signatures;
@@ -98,96 +88,6 @@ bool dump_initialize(void) {
     }
     dumps.start_time = monotonic_nanoseconds();
     return true;
-}
-
-/* ---- Taking and writing ---- */
-
-static const DumpScanner scanner = {scan_frames, scan_ahead, scan_fields, scan_elements};
-
-/* Returns 0 or an errno. */
-static int capture(Thread *thread, Handle exception, int file, char **report) {
-    safepoint_begin(thread);
-    Target *target = live_snapshot_begin(thread);
-    DumpRequest request = {target, ids_of_object(thread->object), ids_of_object(*exception),
-                           scanner, options.dump_full_heap ? live_heap_roots : NULL};
-    int error = file == NO_FILE ? 0 : dump_write(&request, file);
-    if (report && object_class(*exception) == known.StackOverflowError) {
-        *report = report_overflow(target, request.thread);
-    }
-    live_snapshot_end();
-    safepoint_end(thread);
-    return error;
-}
-
-static const char *simple_name(const Class *class) {
-    const char *slash = strrchr(class->name->text, '/');
-    return slash ? slash + 1 : class->name->text;
-}
-
-static void say(const char *format, ...) PRINTF_LIKE(1);
-
-static void say(const char *format, ...) {
-    AUTO_BUFFER Buffer message = {0};
-    AUTO_BUFFER Buffer line = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_format_list(&message, format, arguments);
-    va_end(arguments);
-    escape_text(&line, message.bytes, message.length, "");
-    fprintf(stderr, "vitro: %s\n", line.bytes);
-}
-
-/* Only the first failure is reported. */
-static void say_failure(const Class *thrown, const char *place, int error) {
-    if (!atomic_exchange(&dumps.has_failed, true)) {
-        say("cannot write a dump of the %s to %s: %s", simple_name(thrown), place, strerror(error));
-    }
-}
-
-/* Gives the file's name, or NULL. */
-static char *publish(DumpFile *file, int error, const Class *thrown) {
-    error = error ? error : dump_file_publish(file);
-    char *path = error ? NULL : format_string("%s", file->name);
-    if (path) {
-        say("%s dumped to %s", simple_name(thrown), path);
-    } else {
-        say_failure(thrown, file->name, error);
-    }
-    dump_file_close(file);
-    return path;
-}
-
-static char *write_now(Thread *thread, Handle exception, char **report) {
-    DumpFile file;
-    int error = dump_file_create(&file, options.dump_path);
-    int write_error = capture(thread, exception, error ? NO_FILE : file.descriptor, report);
-    return publish(&file, error ? error : write_error, object_class(*exception));
-}
-
-/* A failure keeps the report, and is told only if the dump turns out to be wanted. */
-static void write_to_memory(Thread *thread, Taken *taken) {
-    uint64_t start = monotonic_nanoseconds();
-    int file = memfd_create("vitro-dump", MFD_CLOEXEC);
-    int error = file == NO_FILE ? errno : 0;
-    int write_error = capture(thread, *taken->exceptions, file, &taken->report);
-    taken->error = error ? error : write_error;
-    if (write_error) {
-        close(file);
-    } else {
-        taken->in_memory = file;
-    }
-    dumps.speculation_time += monotonic_nanoseconds() - start;
-}
-
-static char *write_from_memory(int in_memory, const Class *thrown) {
-    DumpFile file;
-    int error = dump_file_create(&file, options.dump_path);
-    off_t offset = 0;
-    for (ssize_t count = 1; !error && count;) {
-        count = TEMP_FAILURE_RETRY(sendfile(file.descriptor, in_memory, &offset, GIB));
-        error = count < 0 ? errno : 0;
-    }
-    return publish(&file, error, thrown);
 }
 
 /* ---- Throws that have been dumped. The caller holds the lock. ---- */
@@ -265,8 +165,9 @@ static bool claim(uint64_t signature, bool is_uncaught) {
     bool reaches_limit = is_new && !is_claimed && !is_uncaught && !dumps.has_reached_limit;
     dumps.has_reached_limit |= reaches_limit;
     pthread_mutex_unlock(&dumps.lock);
-    if (reaches_limit && !dumps.has_failed) {
-        say("reached the limit of %u dumps of caught errors (-XX:DumpLimit)", options.dump_limit);
+    if (reaches_limit && !take_has_failed()) {
+        take_say("reached the limit of %u dumps of caught errors (-XX:DumpLimit)",
+                 options.dump_limit);
     }
     return is_claimed;
 }
@@ -290,9 +191,12 @@ static void consider(Thread *thread, uint64_t (*signature)(Thread *)) {
     }
     Taken taken = {{heap_new_weak(thread->exception)}, .thread = thread, .in_memory = NO_FILE};
     if (is_claimed) {
-        taken.path = write_now(thread, *taken.exceptions, &taken.report);
+        taken.path = take_to_file(thread, *taken.exceptions, &taken.report);
     } else {
-        write_to_memory(thread, &taken);
+        uint64_t start = monotonic_nanoseconds();
+        taken.in_memory = take_to_memory(thread, *taken.exceptions, &taken.report);
+        taken.error = taken.in_memory == NO_FILE ? errno : 0;
+        dumps.speculation_time += monotonic_nanoseconds() - start;
     }
     pthread_mutex_lock(&dumps.lock);
     remember(taken);
@@ -334,7 +238,7 @@ static bool is_named(const Class *class) {
     for (; class; class = class->super) {
         const char *nested = strrchr(class->name->text, '$');
         VECTOR_EACH (name, &dumps.class_names) {
-            if (same_text(*name, class->name->text) || same_text(*name, simple_name(class)) ||
+            if (same_text(*name, class->name->text) || same_text(*name, take_class_name(class)) ||
                 (nested && same_text(*name, nested + 1))) {
                 return true;
             }
@@ -376,13 +280,14 @@ void dump_on_uncaught(Thread *thread, Handle exception) {
     pthread_mutex_unlock(&dumps.lock);
 
     if (taken.in_memory != NO_FILE) {
-        taken.path = write_from_memory(taken.in_memory, object_class(any_exception(&taken)));
+        taken.path = take_from_memory(taken.in_memory, object_class(any_exception(&taken)));
     } else if (taken.error) {
-        say_failure(object_class(any_exception(&taken)), "memory", taken.error);
+        take_say_failure(object_class(any_exception(&taken)), "memory", taken.error);
     } else if (!found && thread->object && is_wanted_if_uncaught(object_class(*exception))) {
-        say("the %s was caught and thrown again, so its dump lacks the frames of the first throw",
-            simple_name(object_class(*exception)));
-        taken.path = write_now(thread, exception, NULL);
+        take_say(
+            "the %s was caught and thrown again, so its dump lacks the frames of the first throw",
+            take_class_name(object_class(*exception)));
+        taken.path = take_to_file(thread, exception, NULL);
     }
     if (taken.report) {
         AUTO_BUFFER Buffer text = {0};
@@ -395,32 +300,4 @@ void dump_on_uncaught(Thread *thread, Handle exception) {
         fputs(text.bytes, stderr);
     }
     release(&taken);
-}
-
-JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, bool full_heap,
-                          const char **out) {
-    DumpFile file;
-    int error = dump_file_create(&file, path);
-    if (!error) {
-        safepoint_begin(current_thread);
-        DumpRequest request = {live_snapshot_begin(current_thread), thread, .scanner = scanner,
-                               .list_roots =
-                                   full_heap || options.dump_full_heap ? live_heap_roots : NULL};
-        Object *object;
-        const Thread *selected =
-            ids_object(thread, &object) == JDWP_OK && ids_tag(object) == JDWP_TAG_THREAD
-                ? thread_of(object)
-                : NULL;
-        request.exception = selected ? ids_of_object(selected->exception) : 0;
-        error = dump_write(&request, file.descriptor);
-        live_snapshot_end();
-        safepoint_end(current_thread);
-    }
-    error = error ? error : dump_file_publish(&file);
-    if (error) {
-        buffer_format(&call->detail, "%s: %s", file.name, strerror(error));
-    }
-    *out = arena_format(call->arena, "%s", file.name);
-    dump_file_close(&file);
-    return error ? JDWP_ERROR_FILE_FAILED : JDWP_OK;
 }

@@ -9,7 +9,7 @@
 bool dump_initialize(void);
 
 /* The VM has just made the pending StackOverflowError or OutOfMemoryError. The stack reserve is
- * open. */
+   open. */
 void dump_on_overflow(Thread *thread);
 void dump_on_out_of_memory(Thread *thread);
 /* Any throw, while exception_observers is not 0. */

@@ -1,0 +1,137 @@
+#include "vm/dump/take.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "protocol/support/escape.h"
+#include "vm/debug/heap_queries.h"
+#include "vm/debug/ids.h"
+#include "vm/debug/live.h"
+#include "vm/dump/dump.h"
+#include "vm/dump/file.h"
+#include "vm/dump/report.h"
+#include "vm/dump/scan.h"
+#include "vm/jdk/known.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/safepoint.h"
+
+static atomic_bool has_failed;
+
+static const DumpScanner scanner = {scan_frames, scan_ahead, scan_fields, scan_elements};
+
+/* Returns 0 or an errno. */
+static int capture(Thread *thread, Handle exception, int file, char **report) {
+    safepoint_begin(thread);
+    Target *target = live_snapshot_begin(thread);
+    DumpRequest request = {target, ids_of_object(thread->object), ids_of_object(*exception),
+                           scanner, options.dump_full_heap ? live_heap_roots : NULL};
+    int error = file == NO_FILE ? 0 : dump_write(&request, file);
+    if (report && object_class(*exception) == known.StackOverflowError) {
+        *report = report_overflow(target, request.thread);
+    }
+    live_snapshot_end();
+    safepoint_end(thread);
+    return error;
+}
+
+const char *take_class_name(const Class *class) {
+    const char *slash = strrchr(class->name->text, '/');
+    return slash ? slash + 1 : class->name->text;
+}
+
+void take_say(const char *format, ...) {
+    AUTO_BUFFER Buffer message = {0};
+    AUTO_BUFFER Buffer line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&message, format, arguments);
+    va_end(arguments);
+    escape_text(&line, message.bytes, message.length, "");
+    fprintf(stderr, "vitro: %s\n", line.bytes);
+}
+
+void take_say_failure(const Class *thrown, const char *place, int error) {
+    if (!atomic_exchange(&has_failed, true)) {
+        take_say("cannot write a dump of the %s to %s: %s", take_class_name(thrown), place,
+                 strerror(error));
+    }
+}
+
+bool take_has_failed(void) {
+    return has_failed;
+}
+
+/* Gives the file's name, or NULL. */
+static char *publish(DumpFile *file, int error, const Class *thrown) {
+    error = error ? error : dump_file_publish(file);
+    char *path = error ? NULL : format_string("%s", file->name);
+    if (path) {
+        take_say("%s dumped to %s", take_class_name(thrown), path);
+    } else {
+        take_say_failure(thrown, file->name, error);
+    }
+    dump_file_close(file);
+    return path;
+}
+
+char *take_to_file(Thread *thread, Handle exception, char **report) {
+    DumpFile file;
+    int error = dump_file_create(&file, options.dump_path);
+    int write_error = capture(thread, exception, error ? NO_FILE : file.descriptor, report);
+    return publish(&file, error ? error : write_error, object_class(*exception));
+}
+
+int take_to_memory(Thread *thread, Handle exception, char **report) {
+    int file = memfd_create("vitro-dump", MFD_CLOEXEC);
+    int error = file == NO_FILE ? errno : 0;
+    int write_error = capture(thread, exception, file, report);
+    if (write_error) {
+        close(file);
+    }
+    errno = error ? error : write_error;
+    return errno ? NO_FILE : file;
+}
+
+char *take_from_memory(int in_memory, const Class *thrown) {
+    DumpFile file;
+    int error = dump_file_create(&file, options.dump_path);
+    off_t offset = 0;
+    for (ssize_t count = 1; !error && count;) {
+        count = TEMP_FAILURE_RETRY(sendfile(file.descriptor, in_memory, &offset, GIB));
+        error = count < 0 ? errno : 0;
+    }
+    return publish(&file, error, thrown);
+}
+
+/* The exception that the thread is throwing, if it is a running thread and is throwing one. */
+static JdwpId pending_exception(JdwpId thread) {
+    DebugThread *record = NULL;
+    threads_find(thread, &record);
+    return record ? ids_of_object(record->thread->exception) : 0;
+}
+
+JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, bool full_heap,
+                          const char **out) {
+    DumpFile file;
+    int error = dump_file_create(&file, path);
+    if (!error) {
+        safepoint_begin(current_thread);
+        Target *target = live_snapshot_begin(current_thread);
+        DumpRequest request = {target, thread, pending_exception(thread), scanner,
+                               full_heap || options.dump_full_heap ? live_heap_roots : NULL};
+        error = dump_write(&request, file.descriptor);
+        live_snapshot_end();
+        safepoint_end(current_thread);
+    }
+    error = error ? error : dump_file_publish(&file);
+    if (error) {
+        buffer_format(&call->detail, "%s: %s", file.name, strerror(error));
+    }
+    *out = arena_format(call->arena, "%s", file.name);
+    dump_file_close(&file);
+    return error ? JDWP_ERROR_FILE_FAILED : JDWP_OK;
+}
