@@ -11,6 +11,9 @@ target_link_libraries(debugger PUBLIC protocol PkgConfig::EDIT PkgConfig::ZIP)
 add_executable(vdb main.c)
 target_link_libraries(vdb PRIVATE debugger)
 
+configure_file(control/vdb.gradle ${PROJECT_BINARY_DIR}/lib/vitro/vdb.gradle COPYONLY)
+
 install(TARGETS vdb RUNTIME DESTINATION bin)
+install(FILES control/vdb.gradle DESTINATION lib/vitro)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/vdb.1 DESTINATION share/man/man1)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME vdb)

@@ -20,6 +20,11 @@ static void choose_locale(void) {
     }
 }
 
+/* Left to itself, cJSON would drop from a result whatever it has no memory for. */
+static void *allocate_for_json(size_t size) {
+    return reallocate(NULL, size);
+}
+
 static bool print_information(const Options *options) {
     if (options->given[OPTION_HELP]) {
         options_print_usage(stdout);
@@ -190,6 +195,7 @@ static int run(const Options *options) {
 
 int main(int count, char **arguments) {
     choose_locale();
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     ScratchScope scope = scratch_open();
     Options options;
     int status;

@@ -200,17 +200,7 @@ void do_ignore(Shell *shell, const char *arguments, cJSON *result) {
     describe_breakpoint(result, &shell->session, breakpoint);
 }
 
-void do_commands(Shell *shell, const char *arguments, cJSON *result) {
-    Session *session = &shell->session;
-    const char *numbers =
-        *arguments ? arguments : scratch_format("%d", session->breakpoints.last_number);
-    if (session->breakpoints.list.count == 0) {
-        fail("There is no breakpoint to give commands to.");
-    }
-    ChoiceList choices = take_choices(session, numbers);
-    if (shell->input && shell->input->is_terminal) {
-        session_notify(session, "Type one command on each line, and then \"end\".");
-    }
+static WordList read_commands(Shell *shell) {
     WordList commands = {0};
     const char *line;
     while ((line = shell_read_line(shell, ">")) && !same_text(line, "end")) {
@@ -222,6 +212,26 @@ void do_commands(Shell *shell, const char *arguments, cJSON *result) {
     if (!line) {
         fail("The list of commands has no \"end\".");
     }
+    return commands;
+}
+
+static ChoiceList take_commanded(const Session *session, const char *arguments) {
+    if (session->breakpoints.list.count == 0) {
+        fail("There is no breakpoint to give commands to.");
+    }
+    return take_choices(
+        session, *arguments ? arguments : scratch_format("%d", session->breakpoints.last_number));
+}
+
+/* A script's list is read before anything can fail, or its lines would be run at once. */
+void do_commands(Shell *shell, const char *arguments, cJSON *result) {
+    Session *session = &shell->session;
+    if (shell->input && shell->input->is_terminal) {
+        take_commanded(session, arguments);
+        session_notify(session, "Type one command on each line, and then \"end\".");
+    }
+    WordList commands = read_commands(shell);
+    ChoiceList choices = take_commanded(session, arguments);
     VECTOR_EACH (command, &commands) {
         if (!same_text(*command, "silent") &&
             command_take(&(const char *){*command})->run == do_commands) {

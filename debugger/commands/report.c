@@ -3,6 +3,7 @@
 #include "debugger/commands/describe.h"
 #include "debugger/postmortem/overflow.h"
 #include "protocol/bytecode/bytecode.h"
+#include "protocol/support/unicode.h"
 
 enum { LONGEST_MESSAGE = 2000 };
 
@@ -35,19 +36,32 @@ void report_prepare(Shell *shell) {
     }
 }
 
-static void describe_exception(cJSON *result, Debuggee *debuggee, ObjectHandle exception) {
-    describe_object(put_object(result, "exception"), debuggee, exception);
-    ObjectHandle message;
-    JavaText text;
-    if (TRY(message = object_read_named(debuggee, exception, "detailMessage").object) && message &&
-        TRY(text = string_read(debuggee, message, LONGEST_MESSAGE, NULL))) {
-        cJSON_AddItemToObjectCS(result, "message", json_units(text.units, text.count));
+static const char *message_of(const Shell *shell, ObjectHandle exception) {
+    Debuggee *debuggee = shell->session.debuggee;
+    ObjectHandle message = object_read_named(debuggee, exception, "detailMessage").object;
+    if (!message) {
+        return NULL;
+    }
+    size_t length;
+    JavaText start = string_read(debuggee, message,
+                                 shell->view.json ? MOST_VALUES_READ : LONGEST_MESSAGE, &length);
+    Buffer *text = scratch_buffer();
+    utf8_encode(text, start.units, start.count, UTF8_MODIFIED);
+    buffer_append_text(text, start.count < length ? "..." : "");
+    return buffer_text(text);
+}
+
+static void describe_exception(cJSON *result, const Shell *shell, ObjectHandle exception) {
+    describe_object(put_object(result, "exception"), shell->session.debuggee, exception);
+    const char *message;
+    if (TRY(message = message_of(shell, exception)) && message) {
+        put_string(result, "message", message);
     }
 }
 
-static void describe_throw(cJSON *result, Debuggee *debuggee, const JdwpEvent *event) {
-    describe_exception(result, debuggee, event->object.bits);
-    CodeLocation handler = location_from_wire(debuggee, event->catch_location);
+static void describe_throw(cJSON *result, const Shell *shell, const JdwpEvent *event) {
+    describe_exception(result, shell, event->object.bits);
+    CodeLocation handler = location_from_wire(shell->session.debuggee, event->catch_location);
     if (handler.method) {
         describe_location(put_object(result, "caught_at"), handler);
     } else {
@@ -96,7 +110,7 @@ static void describe_hit(cJSON *result, Shell *shell, const Stop *stop) {
         put_string(result, "problem", stop->problem);
     }
     if (event->kind == JDWP_EVENT_EXCEPTION) {
-        describe_throw(result, debuggee, event);
+        describe_throw(result, shell, event);
     } else if (event->kind == JDWP_EVENT_CLASS_PREPARE) {
         put_string(result, "loaded",
                    class_by_id(debuggee, (ClassKind)event->type_tag, event->class_id)->name);
@@ -222,7 +236,7 @@ void report_arrival(Shell *shell, cJSON *result) {
     if (!session->exception) {
         return;
     }
-    describe_exception(result, debuggee, session->exception);
+    describe_exception(result, shell, session->exception);
     if (class_is_subtype(object_class(debuggee, session->exception),
                          "Ljava/lang/StackOverflowError;")) {
         overflow_describe(put_object(result, "overflow"), debuggee, session->thread);

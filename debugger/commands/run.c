@@ -20,12 +20,12 @@ static void launch(Shell *shell, const char *arguments) {
         expect_end(arguments);
         return;
     }
-    WordList words = take_arguments(&arguments);
+    RunArguments parsed = run_arguments_parse(arguments);
     if (session->debuggee && !shell_confirm(shell, "The program is running. Start it again?")) {
         fail("The program was left as it is.");
     }
-    if (words.count > 0) {
-        program_set_arguments(&session->program, words);
+    if (*arguments) {
+        program_set_arguments(&session->program, parsed);
     }
     connection_launch(session);
 }
@@ -205,5 +205,9 @@ void do_detach(Shell *shell, UNUSED const char *arguments, cJSON *result) {
 
 void do_kill(Shell *shell, UNUSED const char *arguments, UNUSED cJSON *result) {
     session_live_debuggee(&shell->session);
+    if (!shell->session.process.pid &&
+        !shell_confirm(shell, "vdb did not start this program. Kill it?")) {
+        fail("The program was left as it is.");
+    }
     connection_kill(&shell->session);
 }

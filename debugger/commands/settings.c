@@ -72,5 +72,5 @@ void do_set_elements(Shell *shell, const char *arguments, UNUSED cJSON *result) 
 }
 
 void do_set_args(Shell *shell, const char *arguments, UNUSED cJSON *result) {
-    program_set_arguments(&shell->session.program, take_arguments(&arguments));
+    program_set_arguments(&shell->session.program, run_arguments_parse(arguments));
 }

@@ -271,8 +271,9 @@ void connection_detach(Session *session) {
     stop_listening(session);
 }
 
+/* A tool's JVM may belong to a daemon, outside the process group. */
 void connection_kill(Session *session) {
-    if (!session->process.pid) {
+    if (!session->process.pid || (session->debuggee && session->program.kind == PROGRAM_TOOL)) {
         jdwp_put_int(request_begin(session_live_debuggee(session), JDWP_VirtualMachine_Exit),
                      EXIT_FAILURE);
         TRY(request_send(session->debuggee));

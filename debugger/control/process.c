@@ -7,8 +7,13 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "debugger/support/files.h"
+#include "protocol/support/escape.h"
 
 enum { CHUNK_SIZE = 64 << 10, LONGEST_HELD_OUTPUT = 1 << 20, END_OF_INPUT = 'D' & 0x1f };
 
@@ -110,6 +115,11 @@ static int open_input(Process *process, const char *file) {
     return fcntl(process->keyboard_reader, F_DUPFD_CLOEXEC, 0);
 }
 
+static int open_output(const ProcessPlan *plan) {
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | (plan->appends ? O_APPEND : O_TRUNC);
+    return plan->output ? open(plan->output, flags, DEFFILEMODE) : -1;
+}
+
 static void close_channels(Process *process) {
     close_if_open(&process->keyboard);
     close_if_open(&process->keyboard_reader);
@@ -126,9 +136,15 @@ void process_start(Process *process, const ProcessPlan *plan) {
                          .sink = plan->sink,
                          .context = plan->context,
                          .steady_order = plan->steady_order};
-    int standard[] = {open_input(process, plan->input), -1, -1};
-    for (int i = 0, ends[2]; i < PROCESS_STREAMS && plan->sink && pipe2(ends, O_CLOEXEC) == 0;
-         i++) {
+    int standard[] = {open_input(process, plan->input), open_output(plan), -1};
+    if (plan->output && standard[STDOUT_FILENO] < 0) {
+        int error = errno;
+        close_if_open(&standard[STDIN_FILENO]);
+        close_channels(process);
+        fail("Cannot write %s: %s.", plan->output, strerror(error));
+    }
+    for (int i = plan->output != NULL, ends[2];
+         i < PROCESS_STREAMS && plan->sink && pipe2(ends, O_CLOEXEC) == 0; i++) {
         fcntl(ends[0], F_SETFL, O_NONBLOCK);
         process->streams[i].pipe = ends[0];
         standard[STDOUT_FILENO + i] = ends[1];
@@ -279,12 +295,21 @@ void process_finish(Process *process) {
     }
 }
 
-bool process_run_tool(WordList command) {
+bool process_run_tool(const ProcessPlan *plan) {
+    int log = memfd_create("vdb-tool", MFD_CLOEXEC);
     pid_t pid;
-    int error = spawn(&pid, &(ProcessPlan){.command = command}, (int[]){-1, STDERR_FILENO, -1}, 0);
-    if (error) {
-        fail("Cannot start %s: %s.", command.items[0], strerror(error));
-    }
     int status;
-    return waitpid(pid, &status, 0) == pid && status == 0;
+    int error = log < 0 ? errno : spawn(&pid, plan, (int[]){-1, log, log}, 0);
+    bool succeeded = !error && waitpid(pid, &status, 0) == pid && status == 0;
+    const Buffer *printed = file_read(scratch_format("/proc/self/fd/%d", log));
+    close_if_open(&log);
+    if (error) {
+        fail("Cannot start %s: %s.", plan->command.items[0], strerror(error));
+    }
+    if (printed) {
+        Buffer *text = scratch_buffer();
+        escape_text(text, printed->bytes, printed->length, "\n\t");
+        fputs(buffer_text(text), stderr);
+    }
+    return succeeded;
 }

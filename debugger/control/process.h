@@ -18,7 +18,9 @@ typedef struct ProcessPlan {
     WordList command;
     WordList environment; /* NAME=VALUE, on top of vdb's own */
     const char *input;    /* a file to read in place of vdb's standard input, or NULL */
-    OutputSink *sink;     /* takes the output line by line; without one, it is vdb's own output */
+    const char *output;   /* a file for its standard output, or NULL */
+    bool appends;
+    OutputSink *sink; /* takes the output line by line; without one, it is vdb's own output */
     void *context;
     bool steady_order; /* holds standard error back until the next stop, so that runs compare equal
                         */
@@ -54,5 +56,6 @@ void process_finish(Process *process);
 /* Lets it live on without vdb. */
 void process_disown(Process *process);
 
-/* Runs a tool to its end, with its output going to standard error. True if it succeeded. */
-bool process_run_tool(WordList command);
+/* Runs a tool to its end, and shows what it prints on standard error, as text. True if it
+ * succeeded. */
+bool process_run_tool(const ProcessPlan *plan);

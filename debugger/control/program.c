@@ -115,7 +115,7 @@ void program_from_java_arguments(Program *program, WordList words) {
     program->main_class = has_argument_file ? NULL : program->main_class;
     program->class_path = with_modules(program, module_path);
     program->leading = (WordList){words.items, next - (program->kind == PROGRAM_SOURCE), 0};
-    program->arguments = (WordList){words.items + next, words.count - next, 0};
+    program->arguments.words = (WordList){words.items + next, words.count - next, 0};
 }
 
 void program_from_tool(Program *program, WordList words) {
@@ -124,16 +124,41 @@ void program_from_tool(Program *program, WordList words) {
     program->leading = words;
 }
 
-void program_set_arguments(Program *program, WordList words) {
-    program->arguments = (WordList){0};
-    program->input = NULL;
-    for (size_t i = 0; i < words.count; i++) {
-        if (same_text(words.items[i], "<") && i + 1 < words.count) {
-            program->input = arena_text(&program->arena, words.items[++i]);
+static const char *take_redirected(const char **cursor, size_t sign_length) {
+    *cursor = skip_blanks(*cursor + sign_length);
+    if (!**cursor) {
+        fail_at(*cursor, "Expected a file's name.");
+    }
+    return take_argument(cursor);
+}
+
+/* What a shell would act on must not reach the program as an argument. */
+RunArguments run_arguments_parse(const char *cursor) {
+    RunArguments parsed = {0};
+    while (*cursor) {
+        const char *sign = cursor + strspn(cursor, "0123456789");
+        if (strchr("|&", *cursor) || starts_with(cursor, ">&") || starts_with(cursor, "<<") ||
+            (sign > cursor && *sign && strchr("<>", *sign))) {
+            fail_at(cursor, "Only <, > and >> redirect. To pass this to the program, quote it.");
+        } else if (*cursor == '<') {
+            parsed.input = take_redirected(&cursor, 1);
+        } else if (*cursor == '>') {
+            parsed.appends = cursor[1] == '>';
+            parsed.output = take_redirected(&cursor, 1 + parsed.appends);
         } else {
-            VECTOR_PUSH_IN(&program->arena, &program->arguments,
-                           arena_text(&program->arena, words.items[i]));
+            SCRATCH_PUSH(&parsed.words, take_argument(&cursor));
         }
+    }
+    return parsed;
+}
+
+void program_set_arguments(Program *program, RunArguments arguments) {
+    Arena *arena = &program->arena;
+    program->arguments = (RunArguments){.input = arena_text(arena, arguments.input),
+                                        .output = arena_text(arena, arguments.output),
+                                        .appends = arguments.appends};
+    VECTOR_EACH (word, &arguments.words) {
+        VECTOR_PUSH_IN(arena, &program->arguments.words, arena_text(arena, *word));
     }
 }
 
@@ -150,64 +175,6 @@ WordList program_compiler_options(const Program *program) {
         PUSH_WORDS(&chosen, "--source", program->source_version);
     }
     return chosen;
-}
-
-/* A path under the prefix that vdb was built or installed in. */
-static const char *installed(const char *path) {
-    AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
-    return scratch_format("%s/%s", path_parent(path_parent(self ? self : ".")), path);
-}
-
-static const char *extended(const char *variable, const char *addition, const char *separator) {
-    const char *before = getenv(variable);
-    return scratch_format("%s=%s%s%s", variable, addition, before ? separator : "",
-                          before ? before : "");
-}
-
-/* Only Vitro reads VITRO_OPTIONS. Maven stays on its own VM and is told which to fork, which leaves
-   a pom's argLine alone. For any other tool, Vitro becomes the `java` that it finds. */
-static void plan_tool(const Program *program, const char *agent, ProcessPlan *plan) {
-    const char *home = installed("lib/vitro/jdk");
-    push_words(&plan->command, program->leading.items, program->leading.count);
-    PUSH_WORDS(&plan->environment, extended("VITRO_OPTIONS", agent, " "));
-    if (starts_with(after_last(program->leading.items[0], '/'), "mvn")) {
-        PUSH_WORDS(&plan->command, scratch_format("-Djvm=%s/bin/java", home));
-        return;
-    }
-    if (same_text(plan->command.items[0], "java")) {
-        plan->command.items[0] = scratch_format("%s/bin/java", home);
-    }
-    PUSH_WORDS(&plan->environment, scratch_format("JAVA_HOME=%s", home),
-               extended("PATH", scratch_format("%s/bin", home), ":"));
-}
-
-/* A source is compiled by now, and with --source the launcher would look for one. */
-static void push_vm_arguments(WordList *command, const Program *program) {
-    const WordList *words = &program->leading;
-    for (size_t i = 0, length; i < words->count; i += length) {
-        length = SMALLER(LARGER(java_option_length(words->items[i]), 1), words->count - i);
-        if (!is_one_of(words->items[i], "--source")) {
-            push_words(command, &words->items[i], length);
-        }
-    }
-}
-
-ProcessPlan program_plan(const Program *program, const char *address) {
-    const char *agent = scratch_format("-agentlib:jdwp=transport=dt_socket,address=%s", address);
-    ProcessPlan plan = {.input = program->input};
-    if (program->kind == PROGRAM_TOOL) {
-        plan_tool(program, agent, &plan);
-    } else {
-        PUSH_WORDS(&plan.command, program->java ? program->java : installed("bin/vitro"), agent);
-        push_vm_arguments(&plan.command, program);
-    }
-    if (program->kind == PROGRAM_SOURCE) {
-        PUSH_WORDS(&plan.command, "-cp",
-                   scratch_format("%s:%s", program->classes, program->class_path),
-                   program->main_class);
-    }
-    push_words(&plan.command, program->arguments.items, program->arguments.count);
-    return plan;
 }
 
 void program_free(Program *program) {

@@ -6,13 +6,20 @@
 
 typedef enum ProgramKind { PROGRAM_NONE, PROGRAM_JAVA, PROGRAM_SOURCE, PROGRAM_TOOL } ProgramKind;
 
+/* The program's own, as `run` takes them. */
+typedef struct RunArguments {
+    WordList words;
+    const char *input;  /* a file, or NULL */
+    const char *output; /* likewise */
+    bool appends;
+} RunArguments;
+
 typedef struct Program {
     Arena arena;
     ProgramKind kind;
-    const char *java;       /* another VM's launcher, or NULL for the Vitro beside vdb */
-    WordList leading;       /* up to the main class, jar or module; without a source file */
-    WordList arguments;     /* the program's own */
-    const char *input;      /* the file that is its standard input, or NULL */
+    const char *java; /* another VM's launcher, or NULL for the Vitro beside vdb */
+    WordList leading; /* up to the main class, jar or module; without a source file */
+    RunArguments arguments;
     const char *main_class; /* NULL if the arguments do not tell */
     const char *class_path;
     const char *source;         /* of PROGRAM_SOURCE */
@@ -29,7 +36,8 @@ size_t java_option_length(const char *argument);
 /* The words must last as long as the program. */
 void program_from_java_arguments(Program *program, WordList words);
 void program_from_tool(Program *program, WordList words);
-void program_set_arguments(Program *program, WordList words);
+RunArguments run_arguments_parse(const char *cursor);
+void program_set_arguments(Program *program, RunArguments arguments);
 /* Those of its options that javac takes too. */
 WordList program_compiler_options(const Program *program);
 /* The command and environment that start the program and make its VM connect to `address`. */

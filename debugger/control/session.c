@@ -97,7 +97,13 @@ ClassMirror *session_current_class(Session *session) {
 }
 
 const SourceFile *session_source(Session *session, ClassMirror *class) {
-    return sources_find(&session->sources, &session->class_path, class);
+    SourceFile *file = sources_find(&session->sources, &session->class_path, class);
+    if (file && file->is_newer) {
+        file->is_newer = false; /* once is enough */
+        session_notify(session, "%s is newer than its class file, so its lines may not match.",
+                       source_name(class));
+    }
+    return file;
 }
 
 const SourceFile *session_source_at(Session *session, CodeLocation location) {

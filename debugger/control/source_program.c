@@ -121,7 +121,10 @@ static void compile(Program *program) {
         SCRATCH_PUSH(&files,
                      is_intact ? program->source : write_part(program, text, outline, *part));
     }
-    if (!process_run_tool(compiler_command(program, files))) {
+    ProcessPlan javac = {.command = compiler_command(program, files)};
+    /* In the C locale, javac can name no file with a letter beyond ASCII. */
+    PUSH_WORDS(&javac.environment, "LC_ALL=C.UTF-8");
+    if (!process_run_tool(&javac)) {
         fail("%s does not compile.", program->source);
     }
     if (!keeps_name) {

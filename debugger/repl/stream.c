@@ -7,7 +7,7 @@
 enum { READ_SIZE = 4096 };
 
 typedef struct Stream {
-    Buffer pending;
+    Buffer *pending;
     bool ended;
 } Stream;
 
@@ -17,18 +17,28 @@ static void fill(Stream *stream) {
         interrupt_drain();
         return;
     }
-    size_t before = stream->pending.length;
-    ssize_t count = read(STDIN_FILENO, buffer_extend(&stream->pending, READ_SIZE), READ_SIZE);
-    buffer_truncate(&stream->pending, before + LARGER(count, 0));
+    size_t before = stream->pending->length;
+    ssize_t count = read(STDIN_FILENO, buffer_extend(stream->pending, READ_SIZE), READ_SIZE);
+    buffer_truncate(stream->pending, before + LARGER(count, 0));
     stream->ended = count <= 0;
+}
+
+/* A CRLF leaves an empty line, which means nothing here. */
+static const char *line_end(const Buffer *text) {
+    for (size_t i = 0; i < text->length; i++) {
+        if (text->bytes[i] == '\n' || text->bytes[i] == '\r') {
+            return text->bytes + i;
+        }
+    }
+    return NULL;
 }
 
 /* Input without line ends is not read beyond the length that is refused anyway. */
 static const char *read_line(void *context, UNUSED const char *prompt) {
     Stream *stream = context;
-    Buffer *pending = &stream->pending;
+    Buffer *pending = stream->pending;
     const char *end;
-    while (!(end = memchr(buffer_text(pending), '\n', pending->length)) && !stream->ended) {
+    while (!(end = line_end(pending)) && !stream->ended) {
         if (interrupt_pending()) {
             return NULL;
         }
@@ -42,15 +52,16 @@ static const char *read_line(void *context, UNUSED const char *prompt) {
     }
     size_t length = end ? (size_t)(end + 1 - pending->bytes) : pending->length;
     const char *line = scratch_copy(pending->bytes, length);
+    if (strlen(line) < length) {
+        fail("The commands have NUL bytes, as UTF-16 does. Send them as UTF-8.");
+    }
     memmove(pending->bytes, pending->bytes + length, pending->length - length);
     buffer_truncate(pending, pending->length - length);
     return line + (starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
 }
 
 bool stream_run(Shell *shell, bool stops_at_failure) {
-    Stream stream = {0};
-    bool succeeded = shell_execute_input(shell, &(Input){.read = read_line, .context = &stream},
-                                         stops_at_failure);
-    buffer_free(&stream.pending);
-    return succeeded;
+    Stream stream = {.pending = scratch_buffer()};
+    return shell_execute_input(shell, &(Input){.read = read_line, .context = &stream},
+                               stops_at_failure);
 }

@@ -135,14 +135,6 @@ const char *take_argument(const char **cursor) {
     return buffer_text(word);
 }
 
-WordList take_arguments(const char **cursor) {
-    WordList arguments = {0};
-    while (**cursor) {
-        SCRATCH_PUSH(&arguments, take_argument(cursor));
-    }
-    return arguments;
-}
-
 const char *take_path(const char **cursor) {
     if (!**cursor) {
         fail_at(*cursor, "Expected a file's name.");

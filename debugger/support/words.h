@@ -27,9 +27,8 @@ const char *take_word(const char **cursor);
 bool take_keyword(const char **cursor, const char *keyword);
 /* Fails, naming `what`, unless a whole number in the range follows. */
 int64_t take_number(const char **cursor, const char *what, int64_t least, int64_t most);
-/* Words as a shell reads them, with quotes, backslashes and a leading ~, but no expansion. */
+/* A word as a shell reads it, with quotes, backslashes and a leading ~, but no expansion. */
 const char *take_argument(const char **cursor);
-WordList take_arguments(const char **cursor);
 /* The rest of the line as a file's name: quoted, or bare with its blanks. */
 const char *take_path(const char **cursor);
 void expect_end(const char *cursor);

@@ -1,5 +1,7 @@
 #include "debugger/symbols/sources.h"
 
+#include <sys/stat.h>
+
 #include "protocol/support/jdk_home.h"
 
 /* Gradle's build/classes/java/main lies deepest in its project. */
@@ -157,7 +159,13 @@ static bool search(Sources *sources, SourceFile *file) {
     return strchr(file->key, '/') && search_jdk(sources, file);
 }
 
-const SourceFile *sources_find(Sources *sources, const ClassPath *class_path, ClassMirror *class) {
+static bool is_edited_since(const char *path, int64_t time) {
+    struct stat status;
+    return time && stat(path, &status) == 0 &&
+           status.st_mtim.tv_sec * NANOSECONDS + status.st_mtim.tv_nsec > time;
+}
+
+SourceFile *sources_find(Sources *sources, ClassPath *class_path, ClassMirror *class) {
     const char *key = source_key(class);
     VECTOR_EACH (file, &sources->files) {
         if (same_text((*file)->key, key)) {
@@ -172,6 +180,10 @@ const SourceFile *sources_find(Sources *sources, const ClassPath *class_path, Cl
     VECTOR_PUSH(&sources->files, file);
     if (!search(sources, file)) {
         file->location = NULL;
+        return NULL;
     }
-    return file->location ? file : NULL;
+    file->is_newer =
+        !class->is_library &&
+        is_edited_since(file->location, class_path_changed_at(class_path, class->name));
+    return file;
 }

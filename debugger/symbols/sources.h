@@ -8,6 +8,7 @@ typedef struct SourceFile {
     const char *key;      /* "a/b/C.java" */
     const char *location; /* NULL if it was not found */
     WordList lines;
+    bool is_newer; /* than its class file, so its lines may not be the code's */
 } SourceFile;
 
 typedef struct Sources {
@@ -26,4 +27,4 @@ void sources_add(Sources *sources, const char *list);
 void sources_refresh(Sources *sources);
 void sources_free(Sources *sources);
 /* NULL when there is none. */
-const SourceFile *sources_find(Sources *sources, const ClassPath *class_path, ClassMirror *class);
+SourceFile *sources_find(Sources *sources, ClassPath *class_path, ClassMirror *class);

@@ -32,7 +32,7 @@ static bool begin_item(Printer *printer, size_t shown, size_t limit) {
 
 static void expect_printable(const Printer *printer, size_t count) {
     if (SMALLER(count, printer->style.limit) > MOST_VALUES_READ) {
-        fail("vdb shows no more than %d elements.", MOST_VALUES_READ);
+        fail("It has %zu elements, and vdb shows no more than %d.", count, MOST_VALUES_READ);
     }
 }
 

@@ -14,6 +14,8 @@ foreach(transcript ${transcripts})
   endif()
 endforeach()
 
+add_check(transcripts/limits ${CMAKE_CURRENT_SOURCE_DIR}/limits)
+add_check(transcripts/noise ${CMAKE_CURRENT_SOURCE_DIR}/noise)
 add_check(transcripts/terminal ${CMAKE_CURRENT_SOURCE_DIR}/terminal)
 set(docs ${PROJECT_SOURCE_DIR}/docs)
 add_check(transcripts/tutorial ${CMAKE_CURRENT_SOURCE_DIR}/run ${docs}/tutorial.md)

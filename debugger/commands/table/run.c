@@ -2,13 +2,14 @@
 #include "debugger/commands/actions.h"
 
 static const Command commands[] = {
-    {"run", do_run, show_stop, "[ARGUMENT...] [< FILE]",
+    {"run", do_run, show_stop, "[ARGUMENT...] [< FILE] [> FILE]",
      .summary = "Start the program, or start it again.",
-     .details = "Arguments replace those given before. A source file that has changed is compiled "
+     .details = "Arguments replace those given before, and `>> FILE` appends. "
+                "A source file that has changed is compiled "
                 "again. In a VM that vdb attached to, this is `continue`.",
      .examples = "run --verbose \"two words\" < input.txt", .result = "a STOP.", .aliases = "r",
      .completion = COMPLETE_FILE, .flags = RESUMES},
-    {"start", do_start, show_stop, "[ARGUMENT...] [< FILE]",
+    {"start", do_start, show_stop, "[ARGUMENT...] [< FILE] [> FILE]",
      .summary = "Start the program, and stop in its main method.", .result = "a STOP.",
      .completion = COMPLETE_FILE, .flags = RESUMES},
     {"continue", do_continue, show_stop, "[N]", .summary = "Let the program run.",

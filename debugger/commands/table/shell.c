@@ -16,7 +16,7 @@ static const Command commands[] = {
      .examples = "echo The second run:", .result = "`text`."},
     {"show", do_show, show_settings, "", .summary = "Show the settings.",
      .result = "a key for each."},
-    {"set args", do_set_args, show_nothing, "[ARGUMENT...] [< FILE]",
+    {"set args", do_set_args, show_nothing, "[ARGUMENT...] [< FILE] [> FILE]",
      .summary = "Set the program's arguments for the next run.", .examples = "set args",
      .result = "nothing.", .completion = COMPLETE_FILE},
     {"set context", do_set_context, show_nothing, "on|off",
