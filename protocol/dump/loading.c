@@ -70,9 +70,7 @@ static JdwpBytes keep_bytes(Loading *loading) {
 
 static JdwpBytes in_form(Loading *loading, const cJSON *item, Utf8Form form) {
     const char *text = expect(loading, cJSON_IsString(item)) ? item->valuestring : "";
-    size_t length = strlen(text);
-    AUTO_FREE uint16_t *units = reallocate(NULL, (length + 1) * sizeof *units);
-    utf8_encode(&loading->bytes, units, utf8_decode(text, length, units), form);
+    utf8_convert(&loading->bytes, text, strlen(text), form);
     return keep_bytes(loading);
 }
 

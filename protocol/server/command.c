@@ -48,16 +48,24 @@ JdwpError command_object(Command *command, JdwpTag expected, JdwpId *id, TargetO
     return out->tag == expected ? JDWP_OK : error_for_other_than(expected);
 }
 
+JdwpError command_count(Command *command, size_t *count) {
+    *count = jdwp_read_count(&command->in);
+    if (*count > COMMAND_LIST_LIMIT) {
+        buffer_format(&command->call.detail, "the list has more than %d entries",
+                      COMMAND_LIST_LIMIT);
+        return JDWP_ERROR_ILLEGAL_ARGUMENT;
+    }
+    return JDWP_OK;
+}
+
 void command_put_name(Command *command, const char *text) {
     /* The two forms differ only in NUL and in surrogates, which start with these bytes. */
     if (!text || !strpbrk(text, "\xc0\xed")) {
         jdwp_put_string(command->out, text);
         return;
     }
-    size_t length = strlen(text);
-    uint16_t *units = ARENA_ARRAY(command->call.arena, uint16_t, length);
     AUTO_BUFFER Buffer standard = {0};
-    utf8_encode(&standard, units, utf8_decode(text, length, units), UTF8_STANDARD);
+    utf8_convert(&standard, text, strlen(text), UTF8_STANDARD);
     jdwp_put_bytes(command->out, standard.bytes, standard.length);
 }
 

@@ -8,6 +8,10 @@
 
 typedef struct Outbox Outbox;
 
+/* Of a request's modifiers, a call's arguments or a hot swap's classes. Each takes far more memory
+   than its bytes in the packet. */
+enum { COMMAND_LIST_LIMIT = 65535 };
+
 /* What lasts as long as a connection. */
 typedef struct Session {
     Outbox *outbox;
@@ -43,6 +47,9 @@ JDWP_COMMANDS(X)
 JdwpError command_class(Command *command, JdwpId *id, TargetClass *out);
 JdwpError command_method(Command *command, TargetMethod *out); /* reads the class first */
 JdwpError command_object(Command *command, JdwpTag expected, JdwpId *id, TargetObject *out);
+
+/* Reads the count of such a list. */
+JdwpError command_count(Command *command, size_t *count);
 
 /* Converts a class file's text to the standard UTF-8 of the wire. */
 void command_put_name(Command *command, const char *text);

@@ -59,9 +59,8 @@ static JdwpError put_classes(Command *command, const char *signature, ClassDetai
 
 JdwpError serve_VirtualMachine_ClassesBySignature(Command *command) {
     JdwpBytes text = jdwp_read_bytes(&command->in);
-    uint16_t *units = ARENA_ARRAY(command->call.arena, uint16_t, text.length);
     AUTO_BUFFER Buffer signature = {0};
-    utf8_encode(&signature, units, utf8_decode(text.bytes, text.length, units), UTF8_MODIFIED);
+    utf8_convert(&signature, text.bytes, text.length, UTF8_MODIFIED);
     return put_classes(command, buffer_text(&signature), WITH_STATUS);
 }
 
@@ -182,7 +181,8 @@ JdwpError serve_VirtualMachine_ReleaseEvents(Command *command) {
 }
 
 JdwpError serve_VirtualMachine_RedefineClasses(Command *command) {
-    size_t count = jdwp_read_count(&command->in);
+    size_t count;
+    JDWP_TRY(command_count(command, &count));
     TargetDefinition *definitions = ARENA_ARRAY(command->call.arena, TargetDefinition, count);
     for (size_t i = 0; i < count; i++) {
         TargetClass type;

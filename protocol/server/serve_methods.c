@@ -110,7 +110,9 @@ JdwpError serve_VitroCode_MachineCode(Command *command) {
 static JdwpError start_invoke(Command *command, TargetInvoke *invoke) {
     invoke->ticket = command->ticket;
     invoke->method = jdwp_read_id(&command->in);
-    for (size_t left = jdwp_read_count(&command->in); left; left--) {
+    size_t left;
+    JDWP_TRY(command_count(command, &left));
+    for (; left; left--) {
         VECTOR_PUSH_IN(command->call.arena, &invoke->arguments, jdwp_read_value(&command->in));
     }
     invoke->options = jdwp_read_int(&command->in);

@@ -76,7 +76,9 @@ JdwpError serve_EventRequest_Set(Command *command) {
     if (request.policy > JDWP_SUSPEND_ALL) {
         return JDWP_ERROR_ILLEGAL_ARGUMENT;
     }
-    for (size_t left = jdwp_read_count(&command->in); left; left--) {
+    size_t left;
+    JDWP_TRY(command_count(command, &left));
+    for (; left; left--) {
         JdwpModifier modifier = jdwp_read_modifier(&command->in);
         JDWP_TRY(check_modifier(&modifier, request.kind));
         VECTOR_PUSH_IN(command->call.arena, &request.modifiers, modifier);

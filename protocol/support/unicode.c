@@ -62,3 +62,8 @@ void utf8_encode(Buffer *out, const uint16_t *units, size_t count, Utf8Form form
     }
     buffer_truncate(out, (size_t)(next - out->bytes));
 }
+
+void utf8_convert(Buffer *out, const char *bytes, size_t length, Utf8Form form) {
+    AUTO_FREE uint16_t *units = reallocate(NULL, (length + 1) * sizeof *units);
+    utf8_encode(out, units, utf8_decode(bytes, length, units), form);
+}

@@ -13,3 +13,5 @@ typedef enum Utf8Form {
    A malformed byte becomes U+FFFD. */
 size_t utf8_decode(const char *bytes, size_t length, uint16_t *units);
 void utf8_encode(Buffer *out, const uint16_t *units, size_t count, Utf8Form form);
+/* From either form to this one. */
+void utf8_convert(Buffer *out, const char *bytes, size_t length, Utf8Form form);

@@ -98,6 +98,7 @@ struct Method {
     Symbol *descriptor;
     Attributes attributes;
     uint16_t descriptor_index; /* in the attributes' pool */
+    uint16_t index;            /* among its holder's methods */
 
     /* The place in the vtable, or for an interface's method in its itable. NOT_IN_TABLE when
        nothing can override the method. */

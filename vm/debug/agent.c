@@ -24,7 +24,7 @@ static struct {
     FILE *trace;
     _Atomic bool awaits_exception;
     _Atomic bool is_dying;
-    int listener;
+    _Atomic int listener;
     int first_socket;
     pthread_mutex_t session; /* held while a debugger is served */
 } agent = {.listener = -1, .first_socket = -1, .session = PTHREAD_MUTEX_INITIALIZER};
@@ -83,13 +83,20 @@ static void *serve_owner(UNUSED void *argument) {
 
 /* ---- The agent's own address ---- */
 
-static const char *address_text(void) {
-    int port = agent.listener < 0 ? 0 : jdwp_listening_port(agent.listener);
-    return port ? arena_format(&agent.arena, "%d", port) : agent.options.address;
+/* 0 for a Unix socket, and during a session. */
+static int listening_port(void) {
+    int listener = agent.listener;
+    return listener < 0 ? 0 : jdwp_listening_port(listener);
+}
+
+/* For the caller to free. */
+static char *address_text(void) {
+    int port = listening_port();
+    return port ? format_string("%d", port) : format_string("%s", agent.options.address);
 }
 
 char *agent_listener_address(void) {
-    int port = agent.listener < 0 ? 0 : jdwp_listening_port(agent.listener);
+    int port = listening_port();
     return port ? format_string("dt_socket:%d", port) : NULL;
 }
 
@@ -99,7 +106,8 @@ static bool listen_and_announce(Buffer *error) {
         agent.listener = jdwp_listen(address ? address : "0", error);
     }
     if (agent.listener >= 0 && !agent.options.is_quiet && !agent.options.launch) {
-        printf("Listening for transport dt_socket at address: %s\n", address_text());
+        AUTO_FREE char *text = address_text();
+        printf("Listening for transport dt_socket at address: %s\n", text);
         fflush(stdout);
     }
     return agent.listener >= 0;
@@ -110,9 +118,8 @@ static bool listen_and_announce(Buffer *error) {
 static int accept_and_close(int timeout_milliseconds, Buffer *error) {
     int socket =
         await_debugger(agent.listener, &agent.options.admission, timeout_milliseconds, error);
-    if (jdwp_listening_port(agent.listener)) {
-        close(agent.listener);
-        agent.listener = -1;
+    if (listening_port()) {
+        close(atomic_exchange(&agent.listener, -1));
     }
     return socket;
 }
@@ -134,7 +141,8 @@ static void *serve_address(UNUSED void *argument) {
 }
 
 static bool launch_command(Buffer *error) {
-    AUTO_FREE char *line = format_string("%s dt_socket %s", agent.options.launch, address_text());
+    AUTO_FREE char *address = address_text();
+    AUTO_FREE char *line = format_string("%s dt_socket %s", agent.options.launch, address);
     int status = posix_spawn(&(pid_t){0}, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", line, NULL},
                              environ);
     if (status) {
@@ -149,8 +157,10 @@ static bool open_address(bool waits, Buffer *error) {
     if (!given->listens) {
         int timeout = given->timeout_milliseconds;
         agent.first_socket = jdwp_connect(given->address, timeout, error);
+        /* The peer's socket has an owner only once it has been accepted. */
         return agent.first_socket >= 0 &&
-               jdwp_handshake(agent.first_socket, JDWP_TARGET, timeout, error);
+               jdwp_handshake(agent.first_socket, JDWP_TARGET, timeout, error) &&
+               jdwp_admits(&given->admission, agent.first_socket, error);
     }
     if (!listen_and_announce(error) || (given->launch && !launch_command(error))) {
         return false;

@@ -42,6 +42,16 @@ void debug_wait(Thread *thread) {
     enter_locked(thread);
 }
 
+bool debug_wait_at_most(Thread *thread, int seconds) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec += seconds;
+    thread_leave(thread, THREAD_BLOCKED);
+    bool is_in_time = pthread_cond_clockwait(&changed, &mutex, CLOCK_MONOTONIC, &deadline) == 0;
+    enter_locked(thread);
+    return is_in_time;
+}
+
 void debug_wake(void) {
     pthread_cond_broadcast(&changed);
 }

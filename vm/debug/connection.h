@@ -8,11 +8,13 @@
 #include "include/target.h"
 #include "vm/runtime/thread.h"
 
-/* Objects can move in each of these three. Locking nests. */
+/* Objects can move in each of these four. Locking nests. */
 void debug_lock(Thread *thread);
 void debug_unlock(Thread *thread);
 /* Gives up the lock until some thread calls debug_wake, or for no reason at all. */
 void debug_wait(Thread *thread);
+/* The same; false when the time has run out. */
+bool debug_wait_at_most(Thread *thread, int seconds);
 void debug_wake(void);
 
 /* NULL while no debugger is connected. */

@@ -117,12 +117,12 @@ void events_add_automatic(Matches *matches, JdwpEventKind kind, JdwpSuspendPolic
 
 /* Drops what was cleared while the thread waited for the lock, removes what has been counted out,
    and returns the strongest policy of the rest. */
-static JdwpSuspendPolicy settle(Matches *matches, bool drops_all) {
+static JdwpSuspendPolicy settle(Matches *matches) {
     JdwpSuspendPolicy policy = JDWP_SUSPEND_NONE;
     size_t kept = 0;
     VECTOR_EACH (match, matches) {
         Request *request = match->request;
-        if (drops_all || request->is_removed) {
+        if (!debug_listener || request->is_removed) {
             free_match(match);
             continue;
         }
@@ -139,9 +139,12 @@ static JdwpSuspendPolicy settle(Matches *matches, bool drops_all) {
 /* Returns whether the thread has been suspended. */
 static bool send_locked(const Occurrence *occurrence, Matches *matches) {
     DebugThread *record = threads_record(occurrence->thread);
-    JdwpSuspendPolicy policy = settle(matches, !debug_listener || (record && record->popping_to));
+    JdwpSuspendPolicy policy = settle(matches);
     if (!matches->count) {
         return false;
+    }
+    if (record && record->popping_to) {
+        policy = JDWP_SUSPEND_NONE; /* a class must be told of, but PopFrames is waiting */
     }
     if (!record && policy != JDWP_SUSPEND_NONE) {
         /* There is no thread to stop, and only a class's preparation is worth stopping the rest. */

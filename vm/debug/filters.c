@@ -105,9 +105,8 @@ static JdwpError prepare_local(const JdwpModifier *modifier, Filter *filter) {
 }
 
 static const char *prepare_pattern(Arena *arena, JdwpBytes text) {
-    uint16_t *units = ARENA_ARRAY(arena, uint16_t, text.length);
     AUTO_BUFFER Buffer pattern = {0};
-    utf8_encode(&pattern, units, utf8_decode(text.bytes, text.length, units), UTF8_MODIFIED);
+    utf8_convert(&pattern, text.bytes, text.length, UTF8_MODIFIED);
     return arena_string(arena, buffer_text(&pattern), pattern.length);
 }
 

@@ -1,8 +1,9 @@
-/* The queries that count: spaces, ages, histograms, lists of objects, and growth since a mark. */
-#include "vm/debug/heap_queries.h"
-
+/* The queries that count: spaces, stacks, ages, histograms, lists of objects, and growth since a
+ * mark. */
 #include "vm/debug/heap_survey.h"
 #include "vm/debug/ids.h"
+#include "vm/debug/operations.h"
+#include "vm/debug/threads.h"
 #include "vm/heap/collect.h"
 #include "vm/heap/metaspace.h"
 #include "vm/runtime/monitor.h"
@@ -24,6 +25,36 @@ JdwpError live_heap(TargetCall *call, TargetHeap *out) {
     }
     out->minor = collections_of(COLLECT_MINOR);
     out->full = collections_of(COLLECT_FULL);
+    return JDWP_OK;
+}
+
+/* Interpreted and compiled frames lie on two stacks, each with the whole limit; the fuller counts.
+ */
+static TargetStackUse measure_stack(Thread *thread) {
+    TargetStackUse use = {.thread = ids_of_object(thread->object), .limit = thread->stack_size};
+    EACH_FRAME (cursor, thread) {
+        use.used += cursor.tier == TIER_COMPILED ? frame_size(&cursor) : 0;
+        use.depth++;
+    }
+    use.used = LARGER(use.used, (size_t)((char *)java_stack_top(thread) - thread->java_base));
+    return use;
+}
+
+JdwpError live_memory(TargetCall *call, TargetMemory *out) {
+    STOP_THE_WORLD();
+    TargetHeap whole = {0};
+    JDWP_TRY(live_heap(call, &whole));
+    VECTOR_EACH (space, &whole.spaces) {
+        VECTOR_PUSH_IN(call->arena, &out->areas, *space);
+    }
+    TargetArea stacks = {.name = "thread stacks"};
+    DebugThreads records = threads_list(call->arena);
+    VECTOR_EACH (record, &records) {
+        VECTOR_PUSH_IN(call->arena, &out->stacks, measure_stack((*record)->thread));
+        stacks.used += VECTOR_LAST(&out->stacks).used;
+        stacks.capacity += VECTOR_LAST(&out->stacks).limit;
+    }
+    VECTOR_PUSH_IN(call->arena, &out->areas, stacks);
     return JDWP_OK;
 }
 

@@ -1,6 +1,4 @@
 /* The reachable heap as an HPROF file. An object's id is its address. */
-#include "vm/debug/heap_queries.h"
-
 #include <errno.h>
 #include <string.h>
 
@@ -8,6 +6,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/debug/heap_roots.h"
 #include "vm/debug/heap_survey.h"
+#include "vm/debug/operations.h"
 #include "vm/heap/class_graph.h"
 #include "vm/heap/metaspace.h"
 #include "vm/heap/roots.h"

@@ -1,9 +1,8 @@
 /* Why an object is alive: what refers to it, and the shortest strong path to it from a root. */
-#include "vm/debug/heap_queries.h"
-
 #include "vm/debug/heap_roots.h"
 #include "vm/debug/heap_survey.h"
 #include "vm/debug/ids.h"
+#include "vm/debug/operations.h"
 #include "vm/heap/class_graph.h"
 #include "vm/heap/memory.h"
 #include "vm/heap/roots.h"

@@ -1,9 +1,9 @@
 #include "vm/debug/heap_roots.h"
 
 #include "vm/classfile/attributes.h"
-#include "vm/debug/heap_queries.h"
 #include "vm/debug/heap_survey.h"
 #include "vm/debug/ids.h"
+#include "vm/debug/live.h"
 #include "vm/heap/class_graph.h"
 #include "vm/heap/roots.h"
 #include "vm/jdk/boot.h"

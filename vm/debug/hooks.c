@@ -76,21 +76,6 @@ static void report_return(DebugThread *record, const FrameCursor *frame) {
     report_exit(record, frame->bci, result);
 }
 
-static void on_entry(DebugThread *record, Site *site, Occurrence *occurrence) {
-    const FrameCursor *frame = &occurrence->frame;
-    Matches matches = {0};
-    match_method_event(record, site, JDWP_EVENT_METHOD_ENTRY, occurrence, &matches);
-    step_on_entry(record, frame);
-    if (matches.count && (record->step.ends_anywhere || probe_at(frame->body, 0))) {
-        /* Events at one location share one set, so these wait for the first instruction's. */
-        record->entry_matches = matches;
-        record->readers++;
-        frame_mark(frame, FRAME_STEPPING);
-    } else {
-        events_report(occurrence, &matches);
-    }
-}
-
 static Matches take_entry_matches(DebugThread *record) {
     Matches matches = record->entry_matches;
     if (matches.count) {
@@ -98,6 +83,28 @@ static Matches take_entry_matches(DebugThread *record) {
         record->readers--;
     }
     return matches;
+}
+
+/* Those of a frame that was popped or thrown out of before its first instruction. */
+static void drop_entry_matches(DebugThread *record) {
+    Matches stale = take_entry_matches(record);
+    events_discard(&stale);
+}
+
+static void on_entry(DebugThread *record, Site *site, Occurrence *occurrence) {
+    const FrameCursor *frame = &occurrence->frame;
+    Matches matches = {0};
+    match_method_event(record, site, JDWP_EVENT_METHOD_ENTRY, occurrence, &matches);
+    step_on_entry(record, frame);
+    if (matches.count && (record->step.ends_anywhere || probe_at(frame->body, 0))) {
+        /* Events at one location share one set, so these wait for the first instruction's. */
+        drop_entry_matches(record);
+        record->entry_matches = matches;
+        record->readers++;
+        frame_mark(frame, FRAME_STEPPING);
+    } else {
+        events_report(occurrence, &matches);
+    }
 }
 
 /* What an instruction reports after its step and its breakpoints. */
@@ -135,6 +142,9 @@ void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool steppi
     Matches matches = {0};
     bool took_breakpoints = false;
     if (stepping) {
+        if (bci) {
+            drop_entry_matches(record);
+        }
         matches = take_entry_matches(record);
         record->step.is_new = false;
         took_breakpoints = watch_after_instruction(record, occurrence.frame.body, bci);
@@ -264,9 +274,25 @@ void debug_on_thread_start(Thread *thread) {
     report_thread(thread, JDWP_EVENT_THREAD_START);
 }
 
+static bool is_suspended_by_debugger(Handle object) {
+    const Thread *thread = thread_of(*object);
+    return thread && threads_record(thread) && threads_record(thread)->suspensions;
+}
+
+void debug_before_resume(Thread *thread, Handle target) {
+    if (debug_listener && threads_record(thread)) {
+        debug_lock(thread);
+        while (is_suspended_by_debugger(target)) {
+            debug_wait(thread);
+        }
+        debug_unlock(thread);
+    }
+}
+
 void debug_on_thread_end(Thread *thread) {
     report_thread(thread, JDWP_EVENT_THREAD_DEATH);
     if (threads_record(thread)) {
+        drop_entry_matches(threads_record(thread));
         debug_lock(thread);
         threads_remove(thread);
         debug_unlock(thread);

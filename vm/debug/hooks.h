@@ -51,6 +51,10 @@ void debug_on_thread_start(Thread *thread);
 /* Called while it is wanted, and whenever thread->debug is set. */
 void debug_on_thread_end(Thread *thread);
 
+/* Always called, before Thread.resume. As on HotSpot, that waits while a debugger has the target
+   suspended, so the program can rely on it to be running afterwards. */
+void debug_before_resume(Thread *thread, Handle target);
+
 typedef enum MonitorEvent {
     MONITOR_CONTENDED,
     MONITOR_ENTERED,

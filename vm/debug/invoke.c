@@ -208,6 +208,10 @@ void invoke_serve(DebugThread *record) {
         if (!invocation) {
             return;
         }
+        if (invocation->session != debug_session) {
+            free_invocation(invocation); /* its debugger left before it could start */
+            return;
+        }
         run(record, invocation);
         debug_unlock_and_flush(record->thread); /* it halts here, with none of the call's handles */
     }

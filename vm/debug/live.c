@@ -4,7 +4,6 @@
 
 #include "vm/debug/connection.h"
 #include "vm/debug/events.h"
-#include "vm/debug/heap_queries.h"
 #include "vm/debug/hooks.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/invoke.h"
@@ -81,10 +80,7 @@ static void exit_vm(UNUSED Target *target, int32_t status) {
 
 #define X(name) .name = live_##name,
 
-static const TargetOperations operations = {.info = describe_vm,
-                                            LIVE_OPERATIONS(X) X(object_placement) X(heap)
-                                                X(heap_ages) X(heap_histogram) X(heap_objects)
-                                                    X(heap_referrers) X(heap_path) X(heap_export)};
+static const TargetOperations operations = {.info = describe_vm, LIVE_OPERATIONS(X)};
 
 static const TargetControl control = {.enter = enter,
                                       .leave = leave,
@@ -98,7 +94,7 @@ static const TargetControl control = {.enter = enter,
                                       .request_hits = requests_hits,
                                       .place_condition = placed_add,
                                       .dump = dump_on_request,
-                                      LIVE_CONTROLS(X) X(collect) X(heap_mark) X(heap_diff)};
+                                      LIVE_CONTROLS(X)};
 
 #undef X
 

@@ -1,13 +1,8 @@
 /* The live target's operations on frames. */
-#include <string.h>
-
-#include "vm/debug/connection.h"
 #include "vm/debug/events.h"
 #include "vm/debug/ids.h"
-#include "vm/debug/invoke.h"
-#include "vm/debug/live.h"
 #include "vm/debug/operations.h"
-#include "vm/debug/step.h"
+#include "vm/debug/threads.h"
 #include "vm/debug/values.h"
 #include "vm/jdk/jni/table.h"
 #include "vm/jdk/known.h"
@@ -178,87 +173,4 @@ JdwpError live_write_frame(UNUSED TargetCall *call, JdwpId thread, uint32_t dept
         frame_set_slot(&frame, place, accepted);
     }
     return JDWP_OK;
-}
-
-JdwpError live_force_return(UNUSED TargetCall *call, JdwpId thread, JdwpValue value) {
-    DebugThread *record;
-    JDWP_TRY(threads_find(thread, &record));
-    JDWP_TRY(record ? threads_find_stopped(thread, &record) : JDWP_ERROR_INVALID_THREAD);
-    if (!record->frames.count) {
-        return JDWP_ERROR_NO_MORE_FRAMES;
-    }
-    FrameCursor frame = stack_index_find(&record->frames, 0);
-    if (!frame.body) {
-        return JDWP_ERROR_OPAQUE_FRAME;
-    }
-    const Method *method = frame.method;
-    bool is_int = method->result != TYPE_VOID &&
-                  type_info[method->result].size <= sizeof(int32_t) &&
-                  method->result != TYPE_FLOAT && method->result != TYPE_REFERENCE;
-    if (is_int && value.tag && strchr("ZBCSI", (int)value.tag)) {
-        value.tag =
-            (JdwpTag)type_info[method->result].letter; /* bytecode returns them all as ints */
-    }
-    Value result;
-    JDWP_TRY(values_accept_declared(value, method->holder,
-                                    descriptor_result(method->descriptor->text), &result));
-    record->thread->forced_result = value_narrow(result, method->result);
-    record->thread->forced_object = method->result == TYPE_REFERENCE ? result.object : NULL;
-    record->is_returning_early = true;
-    frame_mark(&frame, FRAME_FORCE_RETURN | FRAME_REPORT_EXIT);
-    return JDWP_OK;
-}
-
-static JdwpError check_poppable(DebugThread *record, uint32_t depth) {
-    if (depth + 1 >= record->frames.count) {
-        return JDWP_ERROR_NO_MORE_FRAMES;
-    }
-    for (uint32_t i = 0; i <= depth; i++) {
-        FrameCursor frame = stack_index_find(&record->frames, i);
-        if (!frame.body || frame_called_from_vm(&frame)) {
-            return JDWP_ERROR_OPAQUE_FRAME;
-        }
-    }
-    /* Method-handle plumbing has dropped an argument that its invoke would need again. */
-    if (stack_index_find(&record->frames, depth + 1).method->traits & TRAIT_LAMBDA_FORM) {
-        return JDWP_ERROR_OPAQUE_FRAME;
-    }
-    /* A thread that waits for a monitor could not get to its next instruction. */
-    return record->thread->blocked_on ? JDWP_ERROR_OPAQUE_FRAME : JDWP_OK;
-}
-
-/* The thread pops its own frames: it runs, reporting nothing, until it is back at the invoke. */
-JdwpError live_pop_frames(UNUSED TargetCall *call, JdwpId thread, uint32_t depth) {
-    DebugThread *record;
-    JDWP_TRY(threads_find_stopped(thread, &record));
-    JDWP_TRY(check_poppable(record, depth));
-    FrameCursor frame = stack_index_find(&record->frames, 0);
-    for (uint32_t i = 0; i <= depth; i++, frame_next(&frame)) {
-        frame_unmark(&frame, FRAME_MARKS);
-        frame_mark(&frame, FRAME_POP);
-    }
-    frame_mark(&frame, FRAME_STEPPING);
-    record->is_returning_early = false;
-    record->popping_to = record->frames.count - depth - 1;
-    threads_apply(record);
-    while (record->popping_to) {
-        debug_wait(current_thread);
-    }
-    return JDWP_OK;
-}
-
-void live_on_popped_instruction(DebugThread *record) {
-    Thread *thread = record->thread;
-    FrameCursor frame;
-    frame_first(&frame, thread);
-    if (frame_marks(&frame) & FRAME_POP || frame_height(&frame) != record->popping_to) {
-        return;
-    }
-    debug_lock(thread);
-    record->popping_to = 0;
-    step_restart(record);
-    threads_apply(record);
-    debug_wake();
-    debug_unlock(thread);
-    invoke_serve(record);
 }

@@ -3,7 +3,6 @@
 #include "vm/debug/operations.h"
 #include "vm/debug/threads.h"
 #include "vm/debug/values.h"
-#include "vm/heap/heap.h"
 #include "vm/jdk/boot.h"
 #include "vm/jdk/known.h"
 #include "vm/link/link.h"
@@ -128,37 +127,4 @@ JdwpError live_stop(TargetCall *call, JdwpId thread, JdwpId throwable) {
     }
     thread_request_throw(target, exception);
     return live_interrupt(call, thread); /* so that it does not sleep through it */
-}
-
-/* Interpreted and compiled frames lie on two stacks, each with the whole limit. The fuller counts.
- */
-static TargetStackUse measure_stack(const Thread *thread) {
-    TargetStackUse use = {.thread = ids_of_object(thread->object), .limit = thread->stack_size};
-    EACH_FRAME (cursor, (Thread *)thread) {
-        use.used += cursor.tier == TIER_COMPILED ? frame_size(&cursor) : 0;
-        use.depth++;
-    }
-    use.used = LARGER(use.used, (size_t)((char *)java_stack_top(thread) - thread->java_base));
-    return use;
-}
-
-JdwpError live_memory(TargetCall *call, TargetMemory *out) {
-    static const char *const names[SPACE_COUNT] = {"eden", "survivor0", "survivor1", "old",
-                                                   "metaspace"};
-    TargetArea stacks = {.name = "thread stacks"};
-    safepoint_begin(current_thread);
-    for (Space space = 0; space < SPACE_COUNT; space++) {
-        SpaceUsage usage = heap_usage(space);
-        VECTOR_PUSH_IN(call->arena, &out->areas,
-                       (TargetArea){names[space], usage.used, usage.capacity});
-    }
-    DebugThreads records = threads_list(call->arena);
-    VECTOR_EACH (record, &records) {
-        VECTOR_PUSH_IN(call->arena, &out->stacks, measure_stack((*record)->thread));
-        stacks.used += VECTOR_LAST(&out->stacks).used;
-        stacks.capacity += VECTOR_LAST(&out->stacks).limit;
-    }
-    safepoint_end(current_thread);
-    VECTOR_PUSH_IN(call->arena, &out->areas, stacks);
-    return JDWP_OK;
 }

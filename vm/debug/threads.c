@@ -1,5 +1,6 @@
 #include "vm/debug/threads.h"
 
+#include "vm/debug/connection.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/step.h"
 #include "vm/heap/heap.h"
@@ -80,7 +81,6 @@ void threads_remove(Thread *thread) {
     thread->observed = false;
     stack_index_free(&record->frames);
     VECTOR_FREE(&record->accesses);
-    VECTOR_FREE(&record->entry_matches);
     free(record);
 }
 
@@ -155,6 +155,7 @@ void threads_apply(DebugThread *record) {
         record->is_at_event = false;
     }
     thread_resume(record->thread);
+    debug_wake();
 }
 
 static void change_count(DebugThread *record, int change) {

@@ -22,10 +22,8 @@ const char *values_signature(Arena *arena, const Class *class) {
 }
 
 JdwpBytes values_wire_text(Arena *arena, const char *modified_text) {
-    size_t length = strlen(modified_text);
-    uint16_t *units = ARENA_ARRAY(arena, uint16_t, length);
     AUTO_BUFFER Buffer text = {0};
-    utf8_encode(&text, units, utf8_decode(modified_text, length, units), UTF8_STANDARD);
+    utf8_convert(&text, modified_text, strlen(modified_text), UTF8_STANDARD);
     return keep(arena, &text);
 }
 
@@ -110,6 +108,11 @@ Type values_type_of_kind(Kind kind) {
     return types[kind];
 }
 
+/* A frame knows a boolean, byte, char or short only as an int. */
+static Type type_in_frame(Type type) {
+    return type_info[type].size < sizeof(int32_t) ? TYPE_INT : type;
+}
+
 static bool is_ever_stored(const Body *body, unsigned slot) {
     Bytecode instruction;
     for (uint32_t bci = 0; bci < body->code_length &&
@@ -146,8 +149,7 @@ static const char *declared_descriptor(const FrameCursor *frame, unsigned slot) 
 bool values_fit_frame(const FrameCursor *frame, unsigned slot, Type type, Value value) {
     unsigned slots = frame->body->max_slots;
     TypedValue old = slot < slots ? frame_slot(frame, slot) : frame_operand(frame, slot - slots);
-    if (values_type_of_kind(old.kind) !=
-        (type_info[type].size < sizeof(int32_t) ? TYPE_INT : type)) {
+    if (values_type_of_kind(old.kind) != type_in_frame(type)) {
         return false;
     }
     if (type != TYPE_REFERENCE) {
@@ -160,6 +162,32 @@ bool values_fit_frame(const FrameCursor *frame, unsigned slot, Type type, Value 
     const char *declared = slot < slots ? declared_descriptor(frame, slot) : NULL;
     return (old.value.object && object_is_instance(value.object, object_class(old.value.object))) ||
            (declared && is_assignable(object_class(value.object), frame->method->holder, declared));
+}
+
+static bool holds_argument(const FrameCursor *frame, unsigned slot, const char *parameter) {
+    TypedValue held = frame_slot(frame, slot);
+    Type type = type_of_letter(*parameter);
+    if (values_type_of_kind(held.kind) != type_in_frame(type)) {
+        return false;
+    }
+    if (type != TYPE_REFERENCE || !held.value.object) {
+        return true;
+    }
+    const char *declared = declared_descriptor(frame, slot);
+    return (declared && starts_with(parameter, declared)) ||
+           is_assignable(object_class(held.value.object), frame->method->holder, parameter);
+}
+
+bool values_hold_arguments(const FrameCursor *frame) {
+    unsigned slot = !method_is_static(frame->method);
+    TypedValue receiver = frame_slot(frame, 0);
+    bool holds = !slot || (kind_is_object(receiver.kind) &&
+                           object_is_instance(receiver.value.object, frame->method->holder));
+    EACH_PARAMETER (parameter, frame->method->descriptor->text) {
+        holds &= holds_argument(frame, slot, parameter);
+        slot += type_info[type_of_letter(*parameter)].slots;
+    }
+    return holds;
 }
 
 unsigned values_operand_place(const FrameCursor *frame, unsigned index) {

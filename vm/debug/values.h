@@ -24,6 +24,8 @@ Type values_type_of_kind(Kind kind);
 /* Checks a new value for one of the frame's slots, or with `slot` past them for an operand, against
    what is there and what is declared. A reference is raw. */
 bool values_fit_frame(const FrameCursor *frame, unsigned slot, Type type, Value value);
+/* Whether the first slots still hold values of the method's parameter types. */
+bool values_hold_arguments(const FrameCursor *frame);
 /* The place among the operands' slots of the operand that counts a long or a double as one. */
 unsigned values_operand_place(const FrameCursor *frame, unsigned index);
 /* An instance field of the library's that the VM has no other use for. */

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "vm/debug/heap_queries.h"
+#include "vm/debug/operations.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
 

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "protocol/support/escape.h"
-#include "vm/debug/heap_queries.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/live.h"
 #include "vm/dump/dump.h"

@@ -1,16 +1,12 @@
-/* Stack traces. Most are never looked at, so recording one is a single long[]: a word about the top
-   frame, and then a TraceFrame for each frame, in one of these forms.
+/* Stack traces. Most are never looked at, so recording one names nothing and looks nothing up.
 
-       | offset: 16 | Body: 46   | BY_BODY: 2 |    until its class is first swapped
-       | line: 16   | Method: 46 | BY_LINE: 2 |    afterwards, when bodies get freed
-       | 0: 16      | Method: 46 | NO_LINE or NATIVE: 2 |
-
-   When a frame's class could be unloaded, Throwable.backtrace is instead an Object[] that holds the
-   long[] and then those classes' mirrors. */
+   Debuggers show Throwable.backtrace and can write to it, so it holds no address, and whatever is
+   read from it is checked. It is an Object[] of the arrays that Column lists. */
 #include "vm/jdk/backtrace.h"
 
 #include <string.h>
 
+#include "protocol/bytecode/bytecode.h"
 #include "vm/classfile/attributes.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/boot.h"
@@ -26,48 +22,64 @@
 #include "vm/runtime/strings.h"
 #include "vm/runtime/walker.h"
 
-enum { BY_BODY, BY_LINE, NO_LINE, NATIVE, FORM_MASK = 3, ADDRESS_BITS = 48, NATIVE_LINE = -2 };
+typedef enum Column {
+    CLASSES, /* Class[], innermost first, which also keeps them loaded */
+    METHODS, /* char[]: indexes among those classes' methods */
+    PLACES,  /* int[] */
+    TOP,     /* int[], for a NullPointerException's message: the top frame's offset, or -1 if it is
+                hidden or native, and the version of its class */
+    COLUMN_COUNT
+} Column;
 
-/* What a NullPointerException's message is made from. */
-typedef union TopFrame {
-    uint64_t word;
-    struct {
-        uint32_t redefinition; /* of its body's pool */
-        uint16_t bci;
-        bool explicable; /* it has a body, and is not hidden */
-    };
-} TopFrame;
+enum { TOP_OFFSET, TOP_VERSION, TOP_LENGTH };
 
-static TraceFrame pack(unsigned number, const void *address, unsigned form) {
-    return (uint64_t)number << ADDRESS_BITS | (uintptr_t)address | form;
-}
+/* A place is a number, and below it the form that says what that is. An offset is into the method's
+   first body, which is never freed; once a class has been swapped, lines are noted instead. A
+   TraceFrame has the two on either side of the address of a Method. */
+enum { BY_OFFSET, BY_LINE, NO_LINE, NATIVE, FORM_BITS = 2, FORM_MASK = 3 };
+enum { NUMBER_SHIFT = 48, NATIVE_LINE = -2 };
 
-TraceFrame trace_frame_of(const FrameCursor *frame) {
+static uint32_t place_of(const FrameCursor *frame) {
     if (!frame->body) {
-        return pack(0, frame->method, NATIVE);
+        return NATIVE;
     }
     unsigned bci = LARGER(frame->bci, 0);
     if (!frame->method->holder->redefinitions) {
-        return pack(bci, frame->body, BY_BODY);
+        return bci << FORM_BITS | BY_OFFSET;
     }
     int line = body_line_at(frame->body, bci);
-    return line < 0 ? pack(0, frame->method, NO_LINE) : pack(line, frame->method, BY_LINE);
+    return line < 0 ? NO_LINE : (unsigned)line << FORM_BITS | BY_LINE;
 }
 
-static void *address_in(TraceFrame frame) {
-    return (void *)(frame & ((UINT64_C(1) << ADDRESS_BITS) - 1) & ~(uint64_t)FORM_MASK);
+static TraceFrame pack(const Method *method, uint32_t place) {
+    return (uint64_t)(place >> FORM_BITS) << NUMBER_SHIFT | (uintptr_t)method | (place & FORM_MASK);
+}
+
+TraceFrame trace_frame_of(const FrameCursor *frame) {
+    return pack(frame->method, place_of(frame));
 }
 
 static const Method *method_in(TraceFrame frame) {
-    return (frame & FORM_MASK) == BY_BODY ? ((Body *)address_in(frame))->method : address_in(frame);
+    return (Method *)(frame & ((UINT64_C(1) << NUMBER_SHIFT) - 1) & ~(uint64_t)FORM_MASK);
+}
+
+/* NULL if that version has been freed. */
+static Body *body_in_version(const Method *method, uint32_t redefinition) {
+    Body *body = method->body;
+    while (body && body_pool(body)->redefinition != redefinition) {
+        body = body->previous;
+    }
+    return body;
 }
 
 static int32_t line_in(TraceFrame frame) {
+    unsigned number = frame >> NUMBER_SHIFT;
+    const Body *first = body_in_version(method_in(frame), 0);
     switch (frame & FORM_MASK) {
-    case BY_BODY:
-        return body_line_at(address_in(frame), frame >> ADDRESS_BITS);
+    case BY_OFFSET:
+        return first ? body_line_at(first, number) : -1;
     case BY_LINE:
-        return (int32_t)(frame >> ADDRESS_BITS);
+        return (int32_t)number;
     default:
         return (frame & FORM_MASK) == NATIVE ? NATIVE_LINE : -1;
     }
@@ -75,20 +87,16 @@ static int32_t line_in(TraceFrame frame) {
 
 /* ---- Recording ---- */
 
+typedef struct NotedFrame {
+    const Method *method;
+    uint32_t place;
+} NotedFrame;
+
 typedef struct Recording {
     Arena *arena;
-    VECTOR(uint64_t) words;
-    ClassList mortal_classes;
+    VECTOR(NotedFrame) frames;
+    int32_t top[TOP_LENGTH];
 } Recording;
-
-static void record_frame(Recording *recording, const FrameCursor *frame) {
-    VECTOR_PUSH_IN(recording->arena, &recording->words, trace_frame_of(frame));
-    Class *holder = frame->method->holder;
-    ClassList *mortal = &recording->mortal_classes;
-    if (!class_is_permanent(holder) && (!mortal->count || VECTOR_LAST(mortal) != holder)) {
-        VECTOR_PUSH_IN(recording->arena, mortal, holder);
-    }
-}
 
 /* Steps over the calls of the throwable's own methods of this name. */
 static bool skip_own_frames(FrameCursor *frame, Class *throwable, const Symbol *name) {
@@ -101,42 +109,50 @@ static bool skip_own_frames(FrameCursor *frame, Class *throwable, const Symbol *
 }
 
 static void record_stack(Recording *recording, Thread *thread, Class *throwable) {
-    VECTOR_PUSH_IN(recording->arena, &recording->words, 0);
     FrameCursor frame;
     bool more = frame_first(&frame, thread) &&
                 skip_own_frames(&frame, throwable, SYMBOL("fillInStackTrace")) &&
                 skip_own_frames(&frame, throwable, SYMBOL("<init>"));
-    if (more && frame.body && !(frame.method->traits & TRAIT_HIDDEN)) {
-        recording->words.items[0] = (TopFrame){.redefinition = body_pool(frame.body)->redefinition,
-                                               .bci = LARGER(frame.bci, 0),
-                                               .explicable = true}
-                                        .word;
-    }
+    bool is_explicable = more && frame.body && !(frame.method->traits & TRAIT_HIDDEN);
+    recording->top[TOP_OFFSET] = is_explicable ? LARGER(frame.bci, 0) : -1;
+    recording->top[TOP_VERSION] = is_explicable ? (int32_t)body_pool(frame.body)->redefinition : 0;
     size_t limit = options.maximum_trace_depth ? options.maximum_trace_depth : SIZE_MAX;
-    for (; more && recording->words.count <= limit; more = frame_next(&frame)) {
+    for (; more && recording->frames.count < limit; more = frame_next(&frame)) {
         if (!(frame.method->traits & TRAIT_HIDDEN)) {
-            record_frame(recording, &frame);
+            VECTOR_PUSH_IN(recording->arena, &recording->frames,
+                           (NotedFrame){frame.method, place_of(&frame)});
         }
     }
 }
 
+static Class *element_class(Column column) {
+    return column == CLASSES ? known.Class
+                             : primitive_classes[column == METHODS ? TYPE_CHAR : TYPE_INT];
+}
+
 static Object *store_recording(Thread *thread, const Recording *recording) {
-    Object *words = array_new_primitive(thread, TYPE_LONG, (int32_t)recording->words.count);
-    if (!words) {
-        return NULL;
+    int32_t depth = (int32_t)recording->frames.count;
+    Handle backtrace = handle_new(thread, array_new_of(thread, known.Object, COLUMN_COUNT));
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        Object *array = backtrace ? array_new_of(thread, element_class(column),
+                                                 column == TOP ? TOP_LENGTH : depth)
+                                  : NULL;
+        if (!array) {
+            return NULL;
+        }
+        array_set(*backtrace, column, array);
     }
-    memcpy(ELEMENTS(uint64_t, words), recording->words.items,
-           recording->words.count * sizeof(uint64_t));
-    ClassList mortal = recording->mortal_classes;
-    if (!mortal.count) {
-        return words;
+    Object *classes = array_get(*backtrace, CLASSES);
+    uint16_t *methods = ELEMENTS(uint16_t, array_get(*backtrace, METHODS));
+    uint32_t *places = ELEMENTS(uint32_t, array_get(*backtrace, PLACES));
+    for (int32_t i = 0; i < depth; i++) {
+        NotedFrame frame = recording->frames.items[i];
+        array_set(classes, i, class_mirror(frame.method->holder));
+        methods[i] = frame.method->index;
+        places[i] = frame.place;
     }
-    Handle held = handle_new(thread, words);
-    Object *holder = array_new_of(thread, known.Object, (int32_t)mortal.count + 1);
-    for (size_t i = 0; holder && i <= mortal.count; i++) {
-        array_set(holder, (int32_t)i, i ? class_mirror(mortal.items[i - 1]) : *held);
-    }
-    return holder;
+    memcpy(ELEMENTS(int32_t, array_get(*backtrace, TOP)), recording->top, sizeof recording->top);
+    return *backtrace;
 }
 
 void backtrace_fill(Thread *thread, Handle throwable) {
@@ -150,8 +166,8 @@ void backtrace_fill(Thread *thread, Handle throwable) {
     }
     HANDLE_SCOPE(thread);
     AUTO_RELEASE Arena arena = {0};
-    uint64_t room[128]; /* most traces need no arena */
-    Recording recording = {.arena = &arena, .words = {.items = room, .capacity = COUNT_OF(room)}};
+    NotedFrame room[128]; /* most traces need no arena */
+    Recording recording = {.arena = &arena, .frames = {.items = room, .capacity = COUNT_OF(room)}};
     record_stack(&recording, thread, object_class(*throwable));
 
     Handle noticed = handle_new(thread, thread->noticed_exception);
@@ -163,7 +179,7 @@ void backtrace_fill(Thread *thread, Handle throwable) {
     thread->noticed_exception = handle_get(noticed);
     if (backtrace) {
         object_set(*throwable, offsets.Throwable_backtrace, backtrace);
-        FIELD(int32_t, *throwable, offsets.Throwable_depth) = (int32_t)recording.words.count - 1;
+        FIELD(int32_t, *throwable, offsets.Throwable_depth) = (int32_t)recording.frames.count;
     }
 }
 
@@ -180,10 +196,33 @@ BUILTIN(fill_in_stack_trace, "java/lang/Throwable", "fillInStackTrace",
 
 /* ---- Reading ---- */
 
-/* NULL when the throwable has no trace. */
-static const Object *words_of(const Object *backtrace) {
-    bool wrapped = backtrace && object_class(backtrace)->element_type == TYPE_REFERENCE;
-    return wrapped ? array_get(backtrace, 0) : backtrace;
+/* NULL unless it is there, of its type, and long enough to have that index. */
+static const Object *column_of(const Object *throwable, Column column, int32_t index) {
+    const Object *backtrace = object_get(throwable, offsets.Throwable_backtrace);
+    if (!backtrace || object_class(backtrace)->component != known.Object ||
+        array_length(backtrace) != COLUMN_COUNT) {
+        return NULL;
+    }
+    const Object *array = array_get(backtrace, column);
+    bool fits = array && object_class(array)->component == element_class(column) &&
+                index < array_length(array);
+    return fits ? array : NULL;
+}
+
+/* 0 if the throwable has no such frame. */
+static TraceFrame recorded_frame(const Object *throwable, int32_t depth) {
+    const Object *classes = column_of(throwable, CLASSES, depth);
+    const Object *methods = column_of(throwable, METHODS, depth);
+    const Object *places = column_of(throwable, PLACES, depth);
+    const Object *mirror = classes && methods && places ? array_get(classes, depth) : NULL;
+    if (!mirror) {
+        return 0;
+    }
+    const Class *class = mirror_class(mirror);
+    unsigned index = ELEMENTS(uint16_t, methods)[depth];
+    return index < class->method_count
+               ? pack(class->methods[index], ELEMENTS(uint32_t, places)[depth])
+               : 0;
 }
 
 bool trace_element_fill(Thread *thread, Handle element, TraceFrame frame) {
@@ -225,32 +264,32 @@ Object *trace_elements_new(Thread *thread, const TraceFrame *frames, size_t coun
 JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements,
                                               jobject throwable) {
     ENTER_VM(env);
-    Handle backtrace =
-        handle_cell(thread, object_get(jni_object(throwable), offsets.Throwable_backtrace));
-    int32_t depth = *backtrace ? array_length(words_of(*backtrace)) - 1 : 0;
-    if (depth != array_length(jni_object(elements))) {
-        throw_new(thread, "java/lang/IndexOutOfBoundsException", NULL);
-        return;
-    }
-    for (int32_t i = 0; i < depth && !thread->exception; i++) {
+    for (int32_t i = 0; i < array_length(jni_object(elements)) && !thread->exception; i++) {
         HANDLE_SCOPE(thread);
-        TraceFrame frame = ELEMENTS(TraceFrame, words_of(*backtrace))[1 + i];
+        TraceFrame frame = recorded_frame(jni_object(throwable), i);
+        if (!frame) {
+            throw_new(thread, "java/lang/IndexOutOfBoundsException", NULL);
+            return;
+        }
+        handle_new(thread, class_mirror(method_in(frame)->holder));
         trace_element_fill(thread, handle_new(thread, array_get(jni_object(elements), i)), frame);
     }
 }
 
 JNIEXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable throwable) {
     ENTER_VM(env);
-    const Object *words = words_of(object_get(jni_object(throwable), offsets.Throwable_backtrace));
-    TopFrame top = {.word = words ? ELEMENTS(uint64_t, words)[0] : 0};
-    if (!options.detailed_null_messages || !top.explicable) {
+    TraceFrame frame = recorded_frame(jni_object(throwable), 0);
+    const Object *top = column_of(jni_object(throwable), TOP, TOP_LENGTH - 1);
+    if (!options.detailed_null_messages || !frame || !top) {
         return NULL;
     }
-    Body *body = method_in(ELEMENTS(TraceFrame, words)[1])->body;
-    while (body && body_pool(body)->redefinition != top.redefinition) {
-        body = body->previous;
+    Body *body = body_in_version(method_in(frame), ELEMENTS(uint32_t, top)[TOP_VERSION]);
+    int32_t bci = ELEMENTS(int32_t, top)[TOP_OFFSET];
+    if (!body || bci < 0 ||
+        bytecode_start_of(body->code, body->code_length, (uint32_t)bci) != bci) {
+        return NULL;
     }
-    AUTO_FREE char *message = body ? null_pointer_message(body, top.bci) : NULL;
+    AUTO_FREE char *message = null_pointer_message(body, (unsigned)bci);
     return jni_local(thread, string_new(thread, message));
 }
 

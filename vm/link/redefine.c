@@ -259,6 +259,7 @@ static void install_methods(Class *class, const Class *version) {
         if (old) {
             replace_code(old, new);
         } else {
+            new->index = (uint16_t)(class->method_count + added.count);
             VECTOR_PUSH(&added, lasting_copy(class, new));
         }
     }

@@ -18,7 +18,7 @@ _Atomic unsigned caught_exception_observers;
 static void construct_and_throw(Thread *thread, const char *class_name, const char *message,
                                 Handle cause) {
     HANDLE_SCOPE(thread);
-    if (!known.OutOfMemoryError || thread->service) {
+    if (!known.OutOfMemoryError || (thread->service && !thread->object)) {
         fatal("%s before Java code can run: %s", class_name, message ? message : "");
     }
     Class *class = boot_class(thread, class_name);

@@ -54,7 +54,7 @@ struct Thread {
        everything that it calls, and reports each instruction as if each frame were stepping. */
     bool observed;
     Object *exception; /* pending */
-    Object *object;    /* its java.lang.Thread; NULL for a service thread */
+    Object *object;    /* its java.lang.Thread; a service thread need have none */
 
     Object **handle_top;
     Object **handle_base;
@@ -93,7 +93,8 @@ struct Thread {
     int pins;                  /* threads about to hold it, which keep it from being freed */
     bool suspended_by_program; /* Thread.suspend */
     bool daemon;
-    bool service; /* the compiler's or the debug server's: it never runs Java */
+    bool
+        service; /* the compiler's or the debug server's; it runs Java only once it has an object */
 
     pthread_t native_thread;
     int kernel_id;

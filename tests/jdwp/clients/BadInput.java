@@ -56,6 +56,8 @@ public final class BadInput {
         refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 2, (byte) 2, 0);
         refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 4, (byte) 2, 1, (byte) 200, "no expression");
         refused(INVALID_CLASS_FORMAT, 1, 18, 1, type, "not a class file");
+        byte[] manyCounts = Wire.encode(Collections.nCopies(65536, Wire.encode((byte) 1, 1)).toArray());
+        refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 6, (byte) 0, 65536, manyCounts);
         wire.ask(15, 2, (byte) 2, 12345);
         wire.ask(15, 1, (byte) 4, (byte) 0, 1, (byte) 7, (byte) 1, type, method, 1L);
         Debuggee.check(wire.ask(14, 1, 0L).getInt() > 0, "classes in the boot loader");

@@ -24,6 +24,8 @@ public final class Comparisons {
         compare("steps", Comparisons::stepsAsEclipseAndVsCode);
         compare("frames", Comparisons::eventsAtOneLocation);
         compare("frames", Comparisons::popsAndForcedReturns);
+        compare("handles", Comparisons::popsToMethodHandles);
+        compare("resumes", Comparisons::threadResumeWaits);
         compare("fields", Comparisons::watchpoints);
         compare("exceptions", Comparisons::exceptions);
         compare("frames", Comparisons::threadsAtTheEnd);
@@ -32,6 +34,7 @@ public final class Comparisons {
         compare("monitors", Comparisons::monitors);
         compare("instances", Comparisons::instances);
         compare("swaps", Comparisons::hotSwap);
+        compare("frames", Comparisons::unverifiableSwap);
     }
 
     static void compare(String method, Script script) throws Exception {
@@ -229,6 +232,33 @@ public final class Comparisons {
         session.note(session.once(exit));
     }
 
+    static void popsToMethodHandles(Session session) throws Exception {
+        for (String name : List.of("square", "<init>", "scale", "square", "square")) {
+            for (int pops = 0; pops < 3; pops++) {
+                session.once(session.requests.createBreakpointRequest(session.method(name).location()));
+                session.note(session.thread.frame(0), session.thread.frame(0).getArgumentValues());
+                if (pops < 2) {
+                    session.thread.popFrames(session.thread.frame(0));
+                    session.note(session.thread.frame(0).location().method().name());
+                }
+            }
+            session.once(session.requests.createStepRequest(session.thread, STEP_MIN, STEP_OVER));
+        }
+    }
+
+    /** The program may take the other thread to be running once the call has returned. */
+    static void threadResumeWaits(Session session) throws Exception {
+        session.runTo("resumes");
+        ThreadReference main = session.thread;
+        BreakpointRequest inRival = session.breakpoint("square");
+        inRival.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
+        session.once(inRival);
+        session.release();
+        Session.suspendWhen(main, frames -> Session.show(frames).contains("Thread.resume"));
+        main.resume();
+        session.subject.setValue(session.subject.fieldByName("total"), session.vm.mirrorOf(8L));
+    }
+
     static void watchpoints(Session session) throws Exception {
         session.runTo("fields");
         Field count = session.subject.fieldByName("count");
@@ -273,7 +303,7 @@ public final class Comparisons {
         session.once(contended);
         session.note(session.thread, session.thread.currentContendedMonitor(), lock.owningThread(), lock.entryCount(), main.ownedMonitors(),
                 main.ownedMonitorsAndFrames().size());
-        session.subject.setValue(session.subject.fieldByName("released"), session.vm.mirrorOf(true));
+        session.release();
         if (Session.IS_ECLIPSE) {
             return; // its JDI cannot parse the wait events of any VM
         }
@@ -301,6 +331,14 @@ public final class Comparisons {
         session.runTo("instancesEnd");
         session.note(doomed.isCollected(), pinned.isCollected(), session.subject.instances(0).size());
         session.attempt(() -> doomed.getValue(session.subject.fieldByName("count")));
+    }
+
+    static void unverifiableSwap(Session session) throws Exception {
+        session.runTo("square");
+        session.attempt(() -> {
+            session.rewrite("square", code -> code.visitInsn(Opcodes.IRETURN));
+            return "swapped";
+        });
     }
 
     static void hotSwap(Session session) throws Exception {

@@ -3,6 +3,9 @@ import com.sun.jdi.connect.*;
 import com.sun.jdi.event.*;
 import com.sun.jdi.request.*;
 import java.util.*;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import jdk.internal.org.objectweb.asm.Opcodes;
 
 /** Through JDI: each IDE's launch line, and what Vitro does that HotSpot does not. */
 public final class Extras {
@@ -20,6 +23,10 @@ public final class Extras {
         swapsInALambda();
         invokesAtAnOverflow();
         nestsInvokes();
+        forcesOneReturnAtATime();
+        keepsAFrameWithoutItsArguments();
+        callsOffAStuckPop();
+        showsAndGuardsABacktrace();
         keepsNewObjects();
         keepsFewNewObjects();
         unloadsAProbedClass();
@@ -72,13 +79,100 @@ public final class Extras {
             BreakpointRequest inside = session.breakpoint("square");
             inside.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
             inside.enable();
-            var outer = new java.util.concurrent.FutureTask<>(() -> session.call("outer", session.vm.mirrorOf(2)));
+            var outer = new FutureTask<>(() -> session.call("outer", session.vm.mirrorOf(2)));
             new Thread(outer).start();
             EventSet stop = session.vm.eventQueue().remove();
             inside.disable();
             Debuggee.checkEqual("81", session.call("square", session.vm.mirrorOf(9)).toString());
             stop.resume();
             Debuggee.checkEqual("10", outer.get().toString());
+        }
+    }
+
+    static void checkOpaque(Callable<?> action) throws Exception {
+        try {
+            throw new AssertionError("expected OPAQUE_FRAME, but it " + action.call());
+        } catch (InternalException refused) {
+            Debuggee.checkEqual(32, refused.errorCode());
+        } catch (NativeMethodException refused) {
+            // JDI's name for the same code, from ForceEarlyReturn.
+        }
+    }
+
+    static Object popTop(ThreadReference thread) throws Exception {
+        thread.popFrames(thread.frame(0));
+        return "popped";
+    }
+
+    static void forcesOneReturnAtATime() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "frames")) {
+            session.runTo("square");
+            session.thread.forceEarlyReturn(session.vm.mirrorOf(100));
+            BreakpointRequest inside = session.requests.createBreakpointRequest(session.method("large").location());
+            inside.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
+            inside.enable();
+            var call = new FutureTask<>(() -> session.call("large"));
+            new Thread(call).start();
+            EventSet stop = session.vm.eventQueue().remove();
+            checkOpaque(() -> {
+                session.thread.forceEarlyReturn(null);
+                return "forced";
+            });
+            stop.resume();
+            call.get();
+            checkOutput(session, "101 26 9 false");
+        }
+    }
+
+    /** Its caller would pass on a float as an int. */
+    static void keepsAFrameWithoutItsArguments() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "frames")) {
+            session.rewrite("square", code -> {
+                code.visitInsn(Opcodes.FCONST_1);
+                code.visitVarInsn(Opcodes.FSTORE, 0);
+                code.visitInsn(Opcodes.ICONST_0);
+                code.visitInsn(Opcodes.IRETURN);
+            });
+            session.once(session.requests.createBreakpointRequest(session.method("square").locationOfCodeIndex(2)));
+            checkOpaque(() -> popTop(session.thread));
+            checkOutput(session, "1 1 9 false");
+        }
+    }
+
+    /** The thread is waiting for a class whose initialiser stands at a breakpoint. */
+    static void callsOffAStuckPop() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "initializes")) {
+            session.runTo("initializes");
+            ThreadReference main = session.thread;
+            MethodEntryRequest initializer = session.requests.createMethodEntryRequest();
+            initializer.addClassFilter("Subject$Lazy");
+            initializer.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
+            session.once(initializer);
+            session.release();
+            Location waiting = session.method("awaitLazy").locationOfCodeIndex(2);
+            Session.suspendWhen(main, frames -> frames.get(0).location().equals(waiting));
+            checkOpaque(() -> popTop(main));
+            main.resume();
+            checkOutput(session, "3");
+        }
+    }
+
+    /** A variables view can open Throwable.backtrace, and can write to whatever it finds there. */
+    static void showsAndGuardsABacktrace() throws Exception {
+        for (int damaged = 0; damaged <= 4; damaged++) {
+            try (Session session = Session.start(Debuggee.VITRO, "traces")) {
+                session.runTo("traces");
+                ObjectReference thrown = (ObjectReference) session.local("thrown");
+                Field field = thrown.referenceType().fieldByName("backtrace");
+                List<Value> columns = ((ArrayReference) thrown.getValue(field)).getValues();
+                Debuggee.checkEqual(session.subject.classObject(), ((ArrayReference) columns.get(0)).getValue(0));
+                if (damaged == columns.size()) {
+                    thrown.setValue(field, columns.get(2));
+                } else {
+                    ((ArrayReference) columns.get(damaged)).setValue(0, damaged == 0 ? null : session.vm.mirrorOf('\uffff'));
+                }
+                checkOutput(session, damaged == 2 || damaged == 3 ? "null traces" : "damaged");
+            }
         }
     }
 
@@ -120,7 +214,7 @@ public final class Extras {
             Debuggee.checkEqual("Editable", ((ClassUnloadEvent) session.once(unload)).className());
             session.requests.deleteAllBreakpoints();
             session.requests.deleteEventRequest(entry);
-            session.subject.setValue(session.subject.fieldByName("released"), session.vm.mirrorOf(true));
+            session.release();
             checkOutput(session);
         }
     }
@@ -167,7 +261,7 @@ public final class Extras {
                     EventRequest other = hits % 3 == 0 ? entry : hot;
                     other.setEnabled(hits > 100 && !other.isEnabled());
                 } else if (hits == 300) {
-                    session.subject.setValue(session.subject.fieldByName("released"), session.vm.mirrorOf(true));
+                    session.release();
                 }
             }
             session.resume();

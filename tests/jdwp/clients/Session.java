@@ -5,6 +5,13 @@ import com.sun.jdi.request.*;
 import java.nio.file.Files;
 import java.util.*;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import jdk.internal.org.objectweb.asm.ClassReader;
+import jdk.internal.org.objectweb.asm.ClassVisitor;
+import jdk.internal.org.objectweb.asm.ClassWriter;
+import jdk.internal.org.objectweb.asm.MethodVisitor;
+import jdk.internal.org.objectweb.asm.Opcodes;
 
 /** A JDI connection to a Debuggee, with a transcript of what it saw that leaves out ids. */
 final class Session implements AutoCloseable {
@@ -121,6 +128,37 @@ final class Session implements AutoCloseable {
         vm.redefineClasses(Map.of(vm.classesByName("Editable").get(0), file));
     }
 
+    /** Ends the program's wait for `released`. */
+    void release() throws Exception {
+        subject.setValue(subject.fieldByName("released"), vm.mirrorOf(true));
+    }
+
+    /** For a place that no event reports. */
+    static void suspendWhen(ThreadReference thread, Predicate<List<StackFrame>> isThere) throws Exception {
+        for (thread.suspend(); !isThere.test(thread.frames()); thread.suspend()) {
+            thread.resume();
+        }
+    }
+
+    /** Swaps in a Subject whose method of that name has this code. */
+    void rewrite(String name, Consumer<MethodVisitor> code) throws Exception {
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        byte[] file = Files.readAllBytes(Debuggee.CLASSES.resolve("jdwp-programs/Subject.class"));
+        new ClassReader(file).accept(new ClassVisitor(Opcodes.ASM8, writer) {
+            @Override
+            public MethodVisitor visitMethod(int access, String method, String type, String generic, String[] thrown) {
+                MethodVisitor out = super.visitMethod(access, method, type, generic, thrown);
+                if (!method.equals(name)) {
+                    return out;
+                }
+                code.accept(out);
+                out.visitMaxs(0, 0);
+                return null;
+            }
+        }, 0);
+        vm.redefineClasses(Map.of(subject, writer.toByteArray()));
+    }
+
     void note(Object... things) {
         transcript.add(show(Arrays.asList(things)));
     }
@@ -131,7 +169,7 @@ final class Session implements AutoCloseable {
             note(action.call());
         } catch (InvocationException thrown) {
             note("threw", thrown.exception());
-        } catch (Exception refused) {
+        } catch (Exception | LinkageError refused) {
             note(refused.getClass().getSimpleName());
         }
     }

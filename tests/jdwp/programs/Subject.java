@@ -1,3 +1,5 @@
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -113,6 +115,15 @@ public class Subject {
         thread.join();
     }
 
+    static void traces() {
+        Throwable thrown = new NullPointerException();
+        try {
+            System.out.println(thrown.getMessage() + " " + thrown.getStackTrace()[0].getMethodName()); // @traces
+        } catch (IndexOutOfBoundsException noSuchFrame) {
+            System.out.println("damaged");
+        }
+    }
+
     static void monitors() throws InterruptedException {
         Thread rival = new Thread(Subject::contend, "rival"); // @monitors
         synchronized (LOCK) {
@@ -142,6 +153,44 @@ public class Subject {
 
     static void frames() {
         System.out.println(outer(2) + " " + outer(4) + " " + total + " " + Thread.holdsLock(Subject.class));
+    }
+
+    long scale(long wide) {
+        return wide * square(2);
+    }
+
+    static void handles() throws Throwable {
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        var direct = lookup.findStatic(Subject.class, "square", MethodType.methodType(int.class, int.class));
+        var virtual = lookup.findVirtual(Subject.class, "scale", MethodType.methodType(long.class, long.class));
+        var constructor = lookup.findConstructor(Subject.class, MethodType.methodType(void.class));
+        for (int i = 0; i < 2; i++) {
+            System.out.println((int) direct.invokeExact(3) + " " + virtual.invoke((Subject) constructor.invokeExact(), 5));
+        }
+    }
+
+    static int awaitLazy() {
+        int unused = 0;
+        return Lazy.seed + unused;
+    }
+
+    static void initializes() {
+        new Thread(() -> Lazy.next(1), "rival").start(); // @initializes
+        while (!released) {
+            Thread.onSpinWait();
+        }
+        System.out.println(awaitLazy());
+    }
+
+    @SuppressWarnings("removal")
+    static void resumes() {
+        Thread rival = new Thread(() -> square(1), "rival"); // @resumes
+        rival.start();
+        while (!released) {
+            Thread.onSpinWait();
+        }
+        rival.resume();
+        System.out.println(total);
     }
 
     static void instances() {

@@ -196,6 +196,7 @@ void parse_methods(Parser *parser) {
     for (unsigned i = 0; i < class->method_count; i++) {
         class->methods[i] = &methods[i];
         parse_method(parser, &methods[i]);
+        methods[i].index = (uint16_t)i;
     }
     MemberTable *table = table_for(parser, class->method_count, &class->method_table);
     for (unsigned i = 0; table && i < class->method_count; i++) {

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "vm/debug/heap_queries.h"
+#include "vm/debug/operations.h"
 #include "vm/heap/spaces.h"
 #include "vm/link/unload.h"
 #include "vm/runtime/counters.h"

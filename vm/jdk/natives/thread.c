@@ -1,6 +1,7 @@
 /* The natives of Thread, and parking. */
 #include <sched.h>
 
+#include "vm/debug/hooks.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/known.h"
@@ -59,6 +60,7 @@ JNIEXPORT void JVM_SuspendThread(JNIEnv *env, jobject object) {
 
 JNIEXPORT void JVM_ResumeThread(JNIEnv *env, jobject object) {
     ENTER_VM(env);
+    debug_before_resume(thread, (Handle)object);
     Thread *target = thread_of(jni_object(object));
     if (target) {
         thread_set_suspended_by_program(target, false);

@@ -1,0 +1,165 @@
+/* The live target's operations that end frames early: ForceEarlyReturn and PopFrames. Each marks
+   frames, and the thread does the rest itself at their next instruction. */
+#include <string.h>
+
+#include "protocol/bytecode/bytecode.h"
+#include "vm/debug/connection.h"
+#include "vm/debug/invoke.h"
+#include "vm/debug/live.h"
+#include "vm/debug/operations.h"
+#include "vm/debug/step.h"
+#include "vm/debug/values.h"
+#include "vm/jdk/known.h"
+#include "vm/link/link.h"
+#include "vm/runtime/safepoint.h"
+
+/* A thread pops in microseconds unless it is stuck. Eclipse waits 3 seconds for a reply. */
+enum { POP_PATIENCE_SECONDS = 2 };
+
+/* A thread holds one forced result, and a call can stop above the frame that is waiting for it. */
+static bool has_forced_caller(FrameCursor frame) {
+    while (frame_next(&frame)) {
+        if (frame_marks(&frame) & FRAME_FORCE_RETURN) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Bytecode returns all of these as ints. */
+static bool is_int_letter(int letter) {
+    return letter && strchr("ZBCSI", letter);
+}
+
+JdwpError live_force_return(UNUSED TargetCall *call, JdwpId thread, JdwpValue value) {
+    DebugThread *record;
+    JDWP_TRY(threads_find(thread, &record));
+    JDWP_TRY(record ? threads_find_stopped(thread, &record) : JDWP_ERROR_INVALID_THREAD);
+    if (!record->frames.count) {
+        return JDWP_ERROR_NO_MORE_FRAMES;
+    }
+    FrameCursor frame = stack_index_find(&record->frames, 0);
+    if (!frame.body || has_forced_caller(frame)) {
+        return JDWP_ERROR_OPAQUE_FRAME;
+    }
+    const Method *method = frame.method;
+    const char *descriptor = descriptor_result(method->descriptor->text);
+    if (is_int_letter(*descriptor) && is_int_letter((int)value.tag)) {
+        value.tag = (JdwpTag)*descriptor;
+    }
+    Value result;
+    JDWP_TRY(values_accept_declared(value, method->holder, descriptor, &result));
+    record->thread->forced_result = value_narrow(result, method->result);
+    record->thread->forced_object = method->result == TYPE_REFERENCE ? result.object : NULL;
+    record->is_returning_early = true;
+    frame_mark(&frame, FRAME_FORCE_RETURN | FRAME_REPORT_EXIT);
+    return JDWP_OK;
+}
+
+/* A method handle ends in MethodHandle.linkToStatic or its like, whose last argument names the
+   callee and is not passed on to it. */
+static bool is_at_link(const FrameCursor *frame) {
+    const Body *body = frame->body;
+    Bytecode call;
+    return frame->method->traits & TRAIT_LAMBDA_FORM &&
+           bytecode_decode(body->code, body->code_length, (uint32_t)frame->bci, &call) &&
+           call.opcode == OP_INVOKESTATIC &&
+           starts_with(pool_member(body_pool(body), call.index).name->text, "linkTo");
+}
+
+/* That argument, which a handle's code has also kept in a slot; a VarHandle's has not. */
+static Object *linked_member(const FrameCursor *frame) {
+    for (unsigned slot = frame->body->max_slots; slot-- > 0;) {
+        TypedValue held = frame_slot(frame, slot);
+        if (held.kind == KIND_REFERENCE &&
+            object_is_instance(held.value.object, known.MemberName)) {
+            return held.value.object;
+        }
+    }
+    return NULL;
+}
+
+static JdwpError check_poppable(DebugThread *record, uint32_t depth) {
+    if (depth + 1 >= record->frames.count) {
+        return JDWP_ERROR_NO_MORE_FRAMES;
+    }
+    if (record->invocation) {
+        return JDWP_ERROR_ALREADY_INVOKING;
+    }
+    FrameCursor frame;
+    for (uint32_t i = 0; i <= depth; i++) {
+        frame = stack_index_find(&record->frames, i);
+        if (!frame.body || frame_called_from_vm(&frame)) {
+            return JDWP_ERROR_OPAQUE_FRAME;
+        }
+    }
+    FrameCursor caller = stack_index_find(&record->frames, depth + 1);
+    bool can_call_again =
+        values_hold_arguments(&frame) && (!is_at_link(&caller) || linked_member(&caller));
+    return can_call_again && !record->thread->blocked_on ? JDWP_OK : JDWP_ERROR_OPAQUE_FRAME;
+}
+
+static void end_popping(DebugThread *record) {
+    record->popping_to = 0;
+    step_restart(record);
+    threads_apply(record);
+}
+
+/* The thread may be in the middle of an instruction that waits for a suspended thread, to load or
+   initialise a class. Returns false if it has popped after all. */
+static bool call_off(DebugThread *record) {
+    bool is_stuck = false;
+    thread_hold(current_thread, record->thread);
+    EACH_FRAME (frame, record->thread) {
+        is_stuck |= (frame_marks(&frame) & FRAME_POP) != 0;
+        frame_unmark(&frame, FRAME_POP);
+    }
+    if (is_stuck) {
+        record->is_at_event = false;
+        end_popping(record);
+    }
+    thread_release(current_thread, record->thread);
+    return is_stuck;
+}
+
+/* The thread runs, reporting nothing, until it is back at the invoke. */
+JdwpError live_pop_frames(UNUSED TargetCall *call, JdwpId thread, uint32_t depth) {
+    DebugThread *record;
+    JDWP_TRY(threads_find_stopped(thread, &record));
+    JDWP_TRY(check_poppable(record, depth));
+    FrameCursor frame = stack_index_find(&record->frames, 0);
+    for (uint32_t i = 0; i <= depth; i++, frame_next(&frame)) {
+        frame_unmark(&frame, FRAME_MARKS);
+        frame_mark(&frame, FRAME_POP);
+    }
+    frame_unmark(&frame, FRAME_FORCE_RETURN);
+    frame_mark(&frame, FRAME_STEPPING);
+    record->is_returning_early = false;
+    record->popping_to = record->frames.count - depth - 1;
+    threads_apply(record);
+    while (record->popping_to) {
+        if (!debug_wait_at_most(current_thread, POP_PATIENCE_SECONDS) && record->popping_to &&
+            call_off(record)) {
+            return JDWP_ERROR_OPAQUE_FRAME;
+        }
+    }
+    return JDWP_OK;
+}
+
+void live_on_popped_instruction(DebugThread *record) {
+    Thread *thread = record->thread;
+    FrameCursor frame;
+    frame_first(&frame, thread);
+    if (frame_marks(&frame) & FRAME_POP || frame_height(&frame) != record->popping_to) {
+        return;
+    }
+    if (is_at_link(&frame)) {
+        frame_set_operand(&frame, frame_operand_count(&frame) - 1,
+                          (Value){.object = linked_member(&frame)});
+    }
+    debug_lock(thread);
+    end_popping(record);
+    debug_wake();
+    debug_unlock(thread);
+    invoke_serve(record);
+}
