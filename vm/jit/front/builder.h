@@ -116,7 +116,7 @@ void build_return(Builder *builder, Node *value);
 void build_lock(Builder *builder, Node *object);
 void build_unlock(Builder *builder);
 
-/* ---- translate.c and branches.c ---- */
+/* ---- translate.c, branches.c and switches.c ---- */
 
 /* Returns the offset of the next instruction to translate. */
 uint32_t translate(Builder *builder);

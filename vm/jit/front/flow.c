@@ -1,8 +1,18 @@
 #include "vm/jit/front/flow.h"
 
+#include "vm/jit/runtime/history.h"
+
 enum { MOST_TWINS = 4000 };
 
 typedef VECTOR(uint32_t) Offsets;
+
+void flow_bail_out(const Flow *flow, BailOut reason) {
+    if (flow->body != flow->graph->body) {
+        compilations_of(flow->body)->bailed = reason;
+        reason = BAIL_NONE;
+    }
+    graph_bail_out(flow->graph, reason);
+}
 
 static void note_enclosing_loop(Flow *flow, Span loop) {
     VECTOR_EACH (known, &flow->nest) {
@@ -24,7 +34,7 @@ static void find_block_starts(Flow *flow, uint32_t entry) {
     for (uint32_t bci = 0; bci < body->code_length;) {
         Bytecode instruction = body_instruction(body, bci);
         if (instruction.opcode == OP_JSR || instruction.opcode == OP_RET) {
-            graph_bail_out(flow->graph, BAIL_SUBROUTINE);
+            flow_bail_out(flow, BAIL_SUBROUTINE);
         }
         for (uint32_t i = 0; i < instruction.case_count; i++) {
             flow->starts_block[bytecode_case(&instruction, bci, i).target] = true;
@@ -143,7 +153,7 @@ static FlowBlock *visit(Flow *flow, FlowBlock **place, uint32_t depth) {
     *place = block;
     flow->has_copies |= block->twin != NULL;
     if (block->twin && ++flow->twin_count > MOST_TWINS) {
-        graph_bail_out(flow->graph, BAIL_TOO_LARGE);
+        flow_bail_out(flow, BAIL_TOO_LARGE);
     }
     block->copy = (place - flow->blocks_at) / flow->body->code_length;
     block->start = (place - flow->blocks_at) % flow->body->code_length;

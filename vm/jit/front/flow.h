@@ -55,6 +55,9 @@ typedef struct Flow {
 } Flow;
 
 void flow_analyze(Flow *flow, Graph *graph, Body *body, uint32_t entry, bool catches);
+/* Gives up over something in the body. One that was being inlined is marked so that it is not
+   again, and the method is compiled without it when next asked for. */
+_Noreturn void flow_bail_out(const Flow *flow, BailOut reason);
 /* The block that control reaches when it goes from `from` to the offset. */
 FlowBlock *flow_target(const FlowBlock *from, uint32_t bci);
 

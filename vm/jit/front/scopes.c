@@ -106,7 +106,7 @@ static void close_loop(Builder *builder, FlowBlock *target, Node **values) {
     Scope *scope = builder->scope;
     INVARIANT(target->header && block_dominates(target->header, builder->block));
     if (target->held != scope->held) {
-        graph_bail_out(graph, BAIL_MONITORS);
+        flow_bail_out(&scope->flow, BAIL_MONITORS);
     }
     at_header.values = values;
     builder->scope = &at_header;
@@ -132,7 +132,7 @@ static void add_edge(Builder *builder, FlowBlock *target, bool backward) {
         return;
     }
     if (target->edges.count && target->edges.items[0].held != scope->held) {
-        graph_bail_out(builder->graph, BAIL_MONITORS);
+        flow_bail_out(&scope->flow, BAIL_MONITORS);
     }
     VECTOR_PUSH_IN(
         arena, &target->edges,

@@ -154,6 +154,11 @@ static Node *simplify_with_constant(const Folder *folder, Operation operation, N
         if (is_power_of_two(value)) {
             return shift(folder, IR_SHIFT_LEFT, left, __builtin_ctzll(value));
         }
+        /* A hash waits for its last step, and a shift and a subtraction take less time. */
+        if (value > 3 && is_power_of_two(value + 1)) {
+            return binary(folder, IR_SUBTRACT,
+                          shift(folder, IR_SHIFT_LEFT, left, __builtin_ctzll(value + 1)), left);
+        }
         return value ? NULL : right;
     case IR_DIVIDE:
         return value > 1 ? divide_by_constant(folder, left, value) : value == 1 ? left : NULL;

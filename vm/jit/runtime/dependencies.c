@@ -2,7 +2,7 @@
 
 #include "vm/heap/heap.h"
 #include "vm/jdk/known.h"
-#include "vm/jit/front/intrinsics.h"
+#include "vm/jit/front/intrinsics/intrinsics.h"
 #include "vm/jit/jit.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"

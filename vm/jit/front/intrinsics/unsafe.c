@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "vm/debug/hooks.h"
-#include "vm/jit/front/intrinsics.h"
+#include "vm/jit/front/intrinsics/rows.h"
 #include "vm/link/link.h"
 
 /* The arguments, as slots. */

@@ -1,0 +1,6 @@
+/* Library methods that the compiler replaces by nodes or by a call of a C routine. */
+#pragma once
+
+#include "vm/classfile/class.h"
+
+bool may_be_intrinsic(const Method *method);

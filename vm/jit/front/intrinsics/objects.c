@@ -1,0 +1,209 @@
+/* What the library asks the VM about objects, classes and threads. */
+#include "vm/jdk/known.h"
+#include "vm/jdk/reflection.h"
+#include "vm/jit/front/intrinsics/rows.h"
+#include "vm/jit/runtime/routines.h"
+#include "vm/link/link.h"
+
+Node *build_mirrored(Builder *builder, Node *mirror) {
+    Object *object = known_instance(mirror, known.Class);
+    if (object) {
+        return build_class(builder, mirror_class(object));
+    }
+    /* The mirror may itself have come from a class, through its root. */
+    const Node *root =
+        mirror->operation == IR_LOAD && mirror->type == TYPE_LONG ? mirror->inputs[0] : NULL;
+    if (root && root->operation == IR_LOAD && root->alias == ALIAS_IMMUTABLE &&
+        root->bits == offsetof(Class, mirror)) {
+        return root->inputs[0];
+    }
+    return build_load(builder, hidden_address(mirror, offsets.Class_class, known.Class));
+}
+
+static Node *mirror_of(Builder *builder, Node *class) {
+    if (node_is_constant(class)) {
+        return build_mirror(builder, node_as_class(class));
+    }
+    Node *root = build_metadata(builder, class, offsetof(Class, mirror), KIND_LONG);
+    Node *mirror = build_metadata(builder, root, 0, KIND_REFERENCE);
+    mirror->class = known.Class;
+    mirror->non_null = true;
+    return mirror;
+}
+
+static Node *class_byte(Builder *builder, Node *class, size_t offset) {
+    if (node_is_constant(class)) {
+        return int_constant(builder, FIELD(uint8_t, node_as_class(class), offset));
+    }
+    return build_binary(builder, IR_AND,
+                        build_load(builder, metadata_address(class, offset, TYPE_BYTE)),
+                        int_constant(builder, UINT8_MAX));
+}
+
+INTRINSIC(get_class) {
+    *result = mirror_of(builder, build_class_of(builder, call->arguments[0]));
+    return true;
+}
+
+INTRINSIC(is_instance) {
+    *result = build_truth(builder, (Test){IF_INSTANCE, call->arguments[1],
+                                          build_mirrored(builder, call->arguments[0])});
+    return true;
+}
+
+INTRINSIC(cast) {
+    *result = call->arguments[1];
+    build_guard(builder, (Test){IF_CASTABLE, *result, build_mirrored(builder, call->arguments[0])},
+                REASON_INTRINSIC);
+    return true;
+}
+
+INTRINSIC(is_assignable_from) {
+    build_guard(builder, test_not_null(builder, call->arguments[1]), REASON_INTRINSIC);
+    Node *super = build_mirrored(builder, call->arguments[0]);
+    Node *class = build_mirrored(builder, call->arguments[1]);
+    *result =
+        node_is_constant(super) && node_is_constant(class)
+            ? int_constant(builder, class_is_subtype(node_as_class(class), node_as_class(super)))
+            : build_leaf(builder, routine_is_subtype, KIND_INT, INPUTS(class, super));
+    return true;
+}
+
+INTRINSIC(is_array) {
+    Node *dimensions = class_byte(builder, build_mirrored(builder, call->arguments[0]),
+                                  offsetof(Class, dimensions));
+    *result = build_truth(builder, (Test){IF_NOT_EQUAL, dimensions, int_constant(builder, 0)});
+    return true;
+}
+
+INTRINSIC(is_primitive) {
+    Node *type =
+        class_byte(builder, build_mirrored(builder, call->arguments[0]), offsetof(Class, type));
+    *result =
+        build_truth(builder, (Test){IF_NOT_EQUAL, type, int_constant(builder, TYPE_REFERENCE)});
+    return true;
+}
+
+/* Array.newArray, for references. */
+INTRINSIC(new_array) {
+    Node *length = call->arguments[1];
+    build_guard(builder, test_not_null(builder, call->arguments[0]), REASON_INTRINSIC);
+    build_guard(builder, (Test){IF_GREATER_EQUAL, length, int_constant(builder, 0)},
+                REASON_INTRINSIC);
+    Node *component = build_mirrored(builder, call->arguments[0]);
+    Node *type = class_byte(builder, component, offsetof(Class, type));
+    build_guard(builder, (Test){IF_EQUAL, type, int_constant(builder, TYPE_REFERENCE)},
+                REASON_INTRINSIC);
+    Node *class = build_word(builder, component, offsetof(Class, array_class), KIND_INT);
+    build_guard(builder, (Test){IF_NOT_EQUAL, class, int_constant(builder, 0)}, REASON_INTRINSIC);
+    *result = build_new_array(builder, class, __builtin_ctz(sizeof(Reference)), length);
+    return true;
+}
+
+/* The library's own method makes the hash when the object has none yet. */
+INTRINSIC(identity_hash) {
+    Node *object = call->arguments[0];
+    EdgeList join = {0};
+    if (method_is_static(call->method)) {
+        Edge is_null = build_split(builder, test_not_null(builder, object), 0.99F);
+        Edge is_object = {.block = builder->block, .memory = builder->memory};
+        build_resume(builder, &is_null);
+        join_add(builder, &join, int_constant(builder, 0));
+        build_resume(builder, &is_object);
+    }
+    Node *status = build_word(builder, object, offsetof(Object, status), KIND_INT);
+    Node *hash =
+        build_binary(builder, IR_SHIFT_UNSIGNED, status, int_constant(builder, STATUS_HASH_SHIFT));
+    Edge unhashed =
+        build_split(builder, (Test){IF_NOT_EQUAL, hash, int_constant(builder, 0)}, 0.995F);
+    join_add(builder, &join, hash);
+    build_resume(builder, &unhashed);
+    join_add(builder, &join,
+             build_leaf(builder, object_identity_hash, KIND_INT,
+                        INPUTS(builder->running_thread, object)));
+    *result = join_finish(builder, &join);
+    return true;
+}
+
+INTRINSIC(clone_object) {
+    EdgeList join = {0};
+    Node *copy = build_leaf(builder, routine_clone, KIND_REFERENCE,
+                            INPUTS(builder->running_thread, call->arguments[0]));
+    Edge declined = build_split(builder, test_not_null(builder, copy), 0.995F);
+    join_add(builder, &join, copy);
+    build_resume(builder, &declined);
+    join_add(builder, &join, build_plain_call(builder, call));
+    *result = join_finish(builder, &join);
+    return true;
+}
+
+/* Known when the caller-sensitive method has been inlined into its real caller. */
+INTRINSIC(caller_class) {
+    const Scope *scope = builder->scope;
+    if (!(scope->body->method->traits & TRAIT_CALLER_SENSITIVE)) {
+        return false;
+    }
+    do {
+        scope = scope->caller;
+    } while (scope && method_is_go_between(scope->body->method));
+    if (scope) {
+        *result = build_mirror(builder, scope->body->method->holder);
+    }
+    return scope;
+}
+
+INTRINSIC(running_thread) {
+    *result =
+        build_metadata(builder, builder->running_thread, offsetof(Thread, object), KIND_REFERENCE);
+    (*result)->non_null = true;
+    return true;
+}
+
+INTRINSIC(refers_to) {
+    Address referent = raw_address(call->arguments[0], offsets.Reference_referent, TYPE_REFERENCE);
+    *result =
+        build_truth(builder, (Test){IF_EQUAL, build_load(builder, referent), call->arguments[1]});
+    return true;
+}
+
+INTRINSIC(is_compile_constant) {
+    *result = int_constant(builder, node_is_constant(call->arguments[0]));
+    return true;
+}
+
+INTRINSIC(first_argument) {
+    *result = call->arguments[0];
+    return true;
+}
+
+// clang-format off
+const IntrinsicClass object_intrinsics[] = {
+    {"java/lang/Object", ROWS(
+        {"getClass", NULL, get_class, 0},
+        {"clone", NULL, clone_object, 0},
+        {"hashCode", NULL, identity_hash, 0})},
+    {"java/lang/Class", ROWS(
+        {"isInstance", NULL, is_instance, 0},
+        {"cast", NULL, cast, 0},
+        {"isAssignableFrom", NULL, is_assignable_from, 0},
+        {"isArray", NULL, is_array, 0},
+        {"isPrimitive", NULL, is_primitive, 0})},
+    {"java/lang/System", ROWS(
+        {"identityHashCode", NULL, identity_hash, 0},
+        {"nanoTime", NULL, plain_routine, ROUTINE(monotonic_nanoseconds)})},
+    {"java/lang/Thread", ROWS(
+        {"currentThread", NULL, running_thread, 0})},
+    {"java/lang/ref/Reference", ROWS(
+        {"refersTo0", NULL, refers_to, 0})},
+    {"java/lang/reflect/Array", ROWS(
+        {"newArray", NULL, new_array, 0})},
+    {"java/lang/invoke/MethodHandleImpl", ROWS(
+        {"isCompileConstant", NULL, is_compile_constant, 0},
+        {"profileBoolean", NULL, first_argument, 0})},
+    {"jdk/internal/reflect/Reflection", ROWS(
+        {"getCallerClass", NULL, caller_class, 0})},
+    {"jdk/internal/misc/Unsafe", ROWS(
+        {NULL, NULL, build_unsafe, 0})},
+    {0},
+};
+// clang-format on
