@@ -123,7 +123,7 @@ final class Statements {
 
     private String condition() {
         Variable counter = values.variable(each -> each.role() == Role.COUNTER);
-        return counter != null && dice.chance(dice.theme == Theme.CASTS ? 85 : 35) ? counter.name() + dice.pick(" % 2 == 0", " > 1", " != small")
+        return counter != null && dice.chance(dice.theme == Theme.CASTS ? 85 : 35) ? counter.name() + dice.pick(" % 2 == 0", " > 1", " != small", " >= 15", " < 0")
                 : dice.chance(20) ? "never" : fill("<boolean>");
     }
 
@@ -243,7 +243,8 @@ final class Statements {
         String header = dice.chance(60) ? "0; I < N; I++" : dice.pick("N; I > 0; I--", "N - 1; I >= 0; I--", "1; I <= N; I++",
                 "0; I < 2 * N; I += 2", "N; I >= 0; I -= 3", "0; I != N; I++", "small % 8; I < N; I++", "0; I < small % 16 + N / 2; I++",
                 "small; I < small + N && I - small < N; I++", "small; I <= small + N && I - small < N; I += 2",
-                "small + N; I > small && small + N - I < N; I -= 2", "0; I++ < N;");
+                "small + N; I > small && small + N - I < N; I -= 2", "0; I++ < N;",
+                "small, Ileft = N; Ileft > 0; I++, Ileft--", "small, Ileft = N; I < small + 2 * N && Ileft-- > 0; I += 3");
         return loop("for (int I = ".concat(header).replace("I", "%1$s").replace("N", "" + count) + ")", count, Role.COUNTER);
     }
 

@@ -37,6 +37,23 @@ public class CountedLoops {
         return sum;
     }
 
+    /** Both checks on the outer counter leave the inner loop, and its only limit may end up last. */
+    static int limitInside(int[] array, int from, int limit) {
+        int sum = 0;
+        for (int i = from, left = 4; left > 0; i++, left--) {
+            for (int j = 0; j < 6; j++) {
+                if (j % 2 == 0) {
+                    if (j > 1 && i >= limit) {
+                        return sum;
+                    }
+                } else {
+                    sum += array[i];
+                }
+            }
+        }
+        return sum;
+    }
+
     interface Loop {
         void run(int[] array, int from, int to, int offset);
     }
@@ -115,6 +132,7 @@ public class CountedLoops {
     }
 
     public static void main(String[] arguments) {
+        Hot.run("limit inside", round -> limitInside(new int[8], Hot.late(round) ? Integer.MAX_VALUE - 9 : 0, 8));
         Hot.run("over the top", round -> {
             int from = Hot.late(round) ? Integer.MAX_VALUE - 4 : 0;
             return overTheTop(new int[8], from, from + 4, -from);

@@ -1,5 +1,7 @@
 /* What is known about a value at a place, from its definition and from the tests that dominate
-   the place. This is what removes null checks, casts and repeated range checks. */
+   the place. This is what removes null checks, casts and repeated range checks.
+
+   A fact counts for the whole of its block, so a question is always about a block's end. */
 #pragma once
 
 #include "vm/jit/ir/ir.h"

@@ -50,3 +50,15 @@ void numbering_remove(Graph *graph, Node *node) {
         }
     }
 }
+
+void numbering_keep_constants(Graph *graph) {
+    for (uint32_t i = 0; i <= graph->bucket_mask; i++) {
+        for (Node **link = &graph->buckets[i]; *link;) {
+            if (node_is_constant(*link)) {
+                link = &(*link)->same_hash;
+            } else {
+                *link = (*link)->same_hash;
+            }
+        }
+    }
+}

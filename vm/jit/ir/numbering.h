@@ -10,3 +10,5 @@ Node *numbering_find(const Graph *graph, const Node *pattern, const Block *where
 void numbering_add(Graph *graph, Node *node);
 /* Before a change to anything that the node's number depends on. */
 void numbering_remove(Graph *graph, Node *node);
+/* Forgets all else. Constants stay, as two that differ as nodes are taken to differ in value. */
+void numbering_keep_constants(Graph *graph);

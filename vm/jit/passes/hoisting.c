@@ -3,8 +3,6 @@
    A guard that moves is a bet, as the loop might never have reached it. It takes the state at the
    loop's entry, and if it fails, the next compilation leaves that loop's guards where they are.
    A load moves only if premises.c finds it safe at the preheader. */
-#include <string.h>
-
 #include "vm/jit/ir/facts.h"
 #include "vm/jit/ir/numbering.h"
 #include "vm/jit/passes/passes.h"
@@ -112,7 +110,7 @@ static void hoist_from(Graph *graph, const Loop *loop, Block *block) {
 
 /* The builder's numbers are stale wherever a phi has gone. */
 static void renumber(Graph *graph) {
-    memset(graph->buckets, 0, (graph->bucket_mask + 1) * sizeof(Node *));
+    numbering_keep_constants(graph);
     VECTOR_EACH (block, &graph->blocks) {
         VECTOR_EACH (node, &(*block)->nodes) {
             if (node_has(*node, PURE) ||

@@ -90,8 +90,7 @@ static Node *offset_of(const Counter *counter, Node *index) {
 }
 
 static bool prove(const Counter *counter, const Node *guard) {
-    if (guard->operation != IR_GUARD || guard->inputs[0]->kind != KIND_INT ||
-        guard->id <= counter->fact->id) {
+    if (guard->operation != IR_GUARD || guard->inputs[0]->kind != KIND_INT) {
         return false;
     }
     Node *bound = guard->inputs[1];
@@ -126,17 +125,23 @@ static bool prove(const Counter *counter, const Node *guard) {
     return true;
 }
 
+/* A fact with a state is a guard, which says nothing of the nodes before it in its block. */
+static void remove_from(const Counter *counter, Block *block) {
+    bool within_limit = block != counter->fact->block || !counter->fact->state;
+    size_t kept = 0;
+    VECTOR_EACH (node, &block->nodes) {
+        if (!within_limit || !prove(counter, *node)) {
+            block->nodes.items[kept++] = *node;
+        }
+        within_limit |= *node == counter->fact;
+    }
+    block->nodes.count = kept;
+}
+
 static void remove_proven(const Counter *counter) {
-    VECTOR_EACH (each, &counter->loop->blocks) {
-        Block *block = *each;
-        if (is_common_in(counter->loop, block) && block_dominates(counter->fact->block, block)) {
-            size_t kept = 0;
-            VECTOR_EACH (node, &block->nodes) {
-                if (!prove(counter, *node)) {
-                    block->nodes.items[kept++] = *node;
-                }
-            }
-            block->nodes.count = kept;
+    VECTOR_EACH (block, &counter->loop->blocks) {
+        if (is_common_in(counter->loop, *block) && block_dominates(counter->fact->block, *block)) {
+            remove_from(counter, *block);
         }
     }
 }
