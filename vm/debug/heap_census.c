@@ -30,14 +30,17 @@ JdwpError live_heap(TargetCall *call, TargetHeap *out) {
 
 /* Interpreted and compiled frames lie on two stacks, each with the whole limit; the fuller counts.
  */
-static TargetStackUse measure_stack(Thread *thread) {
-    TargetStackUse use = {.thread = ids_of_object(thread->object), .limit = thread->stack_size};
-    EACH_FRAME (cursor, thread) {
-        use.used += cursor.tier == TIER_COMPILED ? frame_size(&cursor) : 0;
-        use.depth++;
+static TargetStackUse measure_stack(const DebugThread *record) {
+    Thread *thread = record->thread;
+    StackIndex frames = record->has_frames ? record->frames : (StackIndex){0};
+    if (!record->has_frames) {
+        stack_index_build(&frames, thread);
+        stack_index_free(&frames);
     }
-    use.used = LARGER(use.used, (size_t)((char *)java_stack_top(thread) - thread->java_base));
-    return use;
+    size_t interpreted_bytes = (size_t)((char *)java_stack_top(thread) - thread->java_base);
+    return (TargetStackUse){ids_of_object(thread->object),
+                            LARGER(frames.compiled_bytes, interpreted_bytes), thread->stack_size,
+                            (int32_t)frames.count};
 }
 
 JdwpError live_memory(TargetCall *call, TargetMemory *out) {
@@ -50,7 +53,7 @@ JdwpError live_memory(TargetCall *call, TargetMemory *out) {
     TargetArea stacks = {.name = "thread stacks"};
     DebugThreads records = threads_list(call->arena);
     VECTOR_EACH (record, &records) {
-        VECTOR_PUSH_IN(call->arena, &out->stacks, measure_stack((*record)->thread));
+        VECTOR_PUSH_IN(call->arena, &out->stacks, measure_stack(*record));
         stacks.used += VECTOR_LAST(&out->stacks).used;
         stacks.capacity += VECTOR_LAST(&out->stacks).limit;
     }

@@ -107,19 +107,19 @@ static void add_unlisted(Arena *arena, Object *monitor, TargetThreadMonitors *ou
     VECTOR_PUSH_IN(arena, &out->held, (TargetHeldMonitor){object, 0});
 }
 
-static void add_monitors(Arena *arena, const FrameCursor *frame, int32_t depth,
-                         TargetThreadMonitors *out) {
-    if (frame->tier == TIER_INTERPRETED && !(frame->frame->flags & FRAME_HOLDS_MONITORS)) {
-        return;
-    }
-    unsigned count = 0;
-    while (frame_monitor(frame, count)) {
-        count++;
-    }
-    while (count--) {
-        Object *monitor = frame_monitor(frame, count);
-        if (monitor_is_owned_by(monitor, frame->thread)) { /* wait() lets go of it */
-            VECTOR_PUSH_IN(arena, &out->held, (TargetHeldMonitor){ids_value(monitor), depth});
+/* A synchronized recursion holds millions, so the list is made at its full size. */
+static void add_frames_monitors(Arena *arena, const DebugThread *record,
+                                TargetThreadMonitors *out) {
+    size_t left = out->held.capacity = record->frames.monitor_count;
+    out->held.items = ARENA_ARRAY(arena, TargetHeldMonitor, left);
+    FrameCursor frame;
+    bool more = frame_first(&frame, record->thread);
+    for (int32_t depth = 0; more && left; depth++, more = frame_next(&frame)) {
+        for (unsigned i = frame_monitor_count(&frame); i-- > 0; left--) {
+            Object *monitor = frame_monitor(&frame, i);
+            if (monitor_is_owned_by(monitor, record->thread)) { /* wait() lets go of it */
+                VECTOR_PUSH_IN(arena, &out->held, (TargetHeldMonitor){ids_value(monitor), depth});
+            }
         }
     }
 }
@@ -128,10 +128,7 @@ JdwpError live_thread_monitors(TargetCall *call, JdwpId thread, TargetThreadMoni
     DebugThread *record;
     JDWP_TRY(threads_find_stopped(thread, &record));
     Object *blocked_on = record->thread->blocked_on;
-    int32_t depth = 0;
-    EACH_FRAME (frame, record->thread) {
-        add_monitors(call->arena, &frame, depth++, out);
-    }
+    add_frames_monitors(call->arena, record, out);
     const JniThread *native = record->thread->jni;
     for (size_t i = native ? native->monitors.count : 0; i-- > 0;) {
         VECTOR_PUSH_IN(call->arena, &out->held,
