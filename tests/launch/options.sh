@@ -30,6 +30,7 @@ for log in -Xloggc:gc.log '-Xlog:gc*:file=gc.log:time:filecount=5' '-Xlog:safepo
     rm gc.log
 done
 expect_output 'no x' "$VITRO" -Xlog:gc=off -Xlog:gc+heap=debug -XX:CollectEvery=5000 Report x
+expect_mention '][info][class,load] Report source: file:' "$VITRO" -Xlog:class+load=info Report x
 expect_refusal 'No such file or directory' "$VITRO" -Xloggc:missing/gc.log Report x
 
 capture "$VITRO" -Xmx16m '-XX:OnOutOfMemoryError=echo first; kill -9 %p' -Djava.library.path="$BUILD/tests/lib" Crash allocate

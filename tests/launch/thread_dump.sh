@@ -40,5 +40,5 @@ at Deadlock.lambda\$main\$0\(Deadlock.java:9\)$
 - parking to wait for  <0x[0-9a-f]{16}> \(a java.util.concurrent.locks.ReentrantLock
 ^Found one Java-level deadlock:$
 ^  which is held by "first"$
-^  which is held by "second"$
+^  which is held by "second\\(u001b|033)\[2J\\n"$
 END

@@ -18,8 +18,8 @@ import java.util.*;
 public final class Soak {
     static final int ACTIONS = 12;
     static final int ATTACHES_PER_SAMPLE = 50;
-    static final int FEWEST_SAMPLES = 8;
-    static final long NOISE_KIB = 1024;
+    static final int FEWEST_SAMPLES = 12;
+    static final long NOISE_KIB = 2560; // a little over one huge page
 
     /** JDWP over a socket that can be cut at any moment. */
     static final class Line extends Connection {

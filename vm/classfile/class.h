@@ -144,7 +144,7 @@ typedef struct InterfaceTable {
     Method *_Atomic *methods; /* by table_index; NULL until first selected */
 } InterfaceTable;
 
-enum { DISPLAY_SIZE = 8 };
+enum { DISPLAY_SIZE = 8, MOST_DIMENSIONS = 255 };
 
 /* A class, interface, array class or primitive type. Its address fits in 31 bits. */
 struct Class {
@@ -223,6 +223,14 @@ static inline bool class_is_array(const Class *class) {
 
 static inline bool class_is_primitive(const Class *class) {
     return class->type != TYPE_REFERENCE;
+}
+
+/* Through `super`, so that it also holds for a class that is still being defined. */
+static inline bool class_extends(const Class *class, const Class *ancestor) {
+    while (class && class != ancestor) {
+        class = class->super;
+    }
+    return class;
 }
 
 static inline bool method_is_static(const Method *method) {

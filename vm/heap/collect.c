@@ -1,12 +1,12 @@
 #include "vm/heap/collect.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "vm/debug/hooks.h"
 #include "vm/heap/roots.h"
 #include "vm/jit/jit.h"
+#include "vm/runtime/log.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
@@ -54,13 +54,10 @@ CollectionSummary heap_last_collection(void) {
 /* In the form of HotSpot's log, which tools read. */
 static void log_collection(Collection kind) {
     const CollectionRecord *record = &collection_records[kind];
-    FILE *log = options.gc_log ? options.gc_log : stdout;
-    fprintf(log, "[%.3fs][info][gc] GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms\n",
-            (double)(record->end_time - heap.start_time) / 1e9, heap_epoch - 1,
-            kind == COLLECT_FULL ? "Full" : "Young", record->cause,
-            last_collection.used_before / MIB, last_collection.used_after / MIB,
-            heap_total_bytes() / MIB, (double)(record->end_time - record->start_time) / 1e6);
-    fflush(log);
+    log_print(&gc_log, "gc", "GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms",
+              heap_epoch - 1, kind == COLLECT_FULL ? "Full" : "Young", record->cause,
+              last_collection.used_before / MIB, last_collection.used_after / MIB,
+              heap_total_bytes() / MIB, (double)(record->end_time - record->start_time) / 1e6);
 }
 
 static void begin(Pause *pause, Collection kind) {
@@ -98,7 +95,7 @@ static void end(const Pause *pause, Collection kind) {
     if (listener) {
         listener(kind, record);
     }
-    if (options.verbose_gc) {
+    if (gc_log.enabled) {
         log_collection(kind);
     }
 }

@@ -4,7 +4,7 @@
 #include "vm/jdk/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
-#include "vm/runtime/arrays.h"
+#include "vm/runtime/boxes.h"
 #include "vm/runtime/frame.h"
 
 typedef struct Site {

@@ -10,7 +10,7 @@
 #include "vm/link/link.h"
 #include "vm/link/names.h"
 #include "vm/link/resolve.h"
-#include "vm/runtime/arrays.h"
+#include "vm/runtime/boxes.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 

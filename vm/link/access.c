@@ -23,14 +23,6 @@ typedef enum Refusal {
     REFUSAL_NOT_EXPORTED
 } Refusal;
 
-/* Through `super`, so that it also holds for a class that is still being defined. */
-static bool is_subclass(const Class *class, const Class *ancestor) {
-    while (class && class != ancestor) {
-        class = class->super;
-    }
-    return class;
-}
-
 static Refusal class_refusal(const Class *from, const Class *class) {
     if (class->package == from->package || !class->package) {
         return REFUSAL_NONE;
@@ -168,8 +160,8 @@ static const char *nest_faults_text(Thread *thread, Arena *arena, Class *from, C
 
 static bool may_access_protected(const Class *from, const Class *owner, const Class *holder,
                                  unsigned access) {
-    return is_subclass(from, holder) &&
-           (access & ACC_STATIC || is_subclass(from, owner) || is_subclass(owner, from));
+    return class_extends(from, holder) &&
+           (access & ACC_STATIC || class_extends(from, owner) || class_extends(owner, from));
 }
 
 /* Finding a nest's host may leave an error pending. */
@@ -253,7 +245,7 @@ static bool check_supertype_access(Thread *thread, Arena *arena, Class *class, C
 /* The library's reflection classes are for the accessors that it generates. */
 static bool abuses_magic(const Class *class) {
     return !class->magic && known.MagicAccessorImpl &&
-           is_subclass(class->super, known.MagicAccessorImpl);
+           class_extends(class->super, known.MagicAccessorImpl);
 }
 
 static bool check_superclass(Thread *thread, Arena *arena, Class *class) {

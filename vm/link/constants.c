@@ -8,6 +8,7 @@
 #include "vm/link/resolve.h"
 #include "vm/link/versions.h"
 #include "vm/runtime/arrays.h"
+#include "vm/runtime/boxes.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 

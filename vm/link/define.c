@@ -2,7 +2,6 @@
 #include "vm/link/define.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "vm/classfile/parser.h"
@@ -20,6 +19,7 @@
 #include "vm/link/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/log.h"
 #include "vm/runtime/options.h"
 
 /* The classes whose supertypes this thread is loading, innermost first. */
@@ -193,12 +193,11 @@ static void print_loaded(const Class *class, const Definition *definition) {
                          : definition->permanent
                              ? arena_format(&arena, "jrt:/%s", class_module(class)->name->text)
                              : "__JVM_DefineClass__";
-    printf("[class,load] %s source: %s\n", class_name(&arena, class), source);
-    fflush(stdout);
+    log_print(&class_log, "class,load", "%s source: %s", class_name(&arena, class), source);
 }
 
 static void announce(Thread *thread, Class *class, const Definition *definition) {
-    if (options.verbose_class) {
+    if (class_log.enabled) {
         print_loaded(class, definition);
     }
     if (class->overridden_by_agent) {

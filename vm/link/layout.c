@@ -1,15 +1,10 @@
+/* Where fields lie in instances and in mirrors. */
 #include "vm/link/layout.h"
 
-#include <string.h>
-
 #include "protocol/support/vector.h"
-#include "vm/heap/metaspace.h"
 #include "vm/jdk/known.h"
-#include "vm/link/constraints.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
-
-/* ---- Fields ---- */
 
 /* The fields still to be placed, by the logarithm of their size. */
 typedef struct Placement {
@@ -130,115 +125,4 @@ void layout_statics(Class *class) {
     }
     class->mirror_size = align_up(place_fields(&placement, offset), OBJECT_ALIGNMENT);
     arena_release(&placement.arena);
-}
-
-/* ---- Supertypes ---- */
-
-static size_t count_interfaces(const Class *class) {
-    size_t count = 0;
-    while (class && class->itables[count].interface) {
-        count++;
-    }
-    return count;
-}
-
-static void add_interface(Class *class, Class *interface) {
-    InterfaceTable *table = class->itables;
-    while (table->interface && table->interface != interface) {
-        table++;
-    }
-    if (!table->interface) {
-        table->interface = interface;
-        bool has_instances = !(class->access & (ACC_ABSTRACT | ACC_INTERFACE));
-        table->methods = has_instances
-                             ? ARENA_ARRAY(&class->arena, Method * _Atomic, interface->method_count)
-                             : NULL;
-    }
-}
-
-static void add_interfaces_of(Class *class, const Class *super) {
-    for (size_t i = 0; super && super->itables[i].interface; i++) {
-        add_interface(class, super->itables[i].interface);
-    }
-}
-
-static void list_interfaces(Class *class) {
-    size_t most = count_interfaces(class->super);
-    for (unsigned i = 0; i < class->interface_count; i++) {
-        most += 1 + count_interfaces(class->interfaces[i]);
-    }
-    class->itables = ARENA_ARRAY(&class->arena, InterfaceTable, most + 1);
-    for (unsigned i = 0; i < class->interface_count; i++) {
-        add_interface(class, class->interfaces[i]);
-        add_interfaces_of(class, class->interfaces[i]);
-    }
-    add_interfaces_of(class, class->super);
-}
-
-void layout_supertypes(Class *class) {
-    const Class *super = class->super;
-    if (super) {
-        memcpy(class->display, super->display, sizeof class->display);
-    }
-    class->display_index = class_is_interface(class) ? DISPLAY_SIZE
-                           : super ? SMALLER(super->display_index + 1, DISPLAY_SIZE)
-                                   : 0;
-    if (class->display_index < DISPLAY_SIZE) {
-        class->display[class->display_index] = class;
-    }
-    list_interfaces(class);
-    for (int32_t i = 0; i < class->method_count; i++) {
-        class->methods[i]->table_index =
-            class_is_interface(class) && method_is_virtual(class->methods[i]) ? i : NOT_IN_TABLE;
-    }
-}
-
-/* ---- Virtual methods ---- */
-
-/* A slot holds the latest override, which makes overriding transitive across packages. */
-static Method *override_of(const Class *class, const Method *inherited) {
-    Method *method = class_declared_method(class, inherited->name, inherited->descriptor);
-    bool visible = inherited->access & (ACC_PUBLIC | ACC_PROTECTED) ||
-                   inherited->holder->package == class->package;
-    return method && visible && method_is_virtual(method) ? method : NULL;
-}
-
-static bool needs_slot(const Method *method) {
-    return method_is_virtual(method) && !((method->access | method->holder->access) & ACC_FINAL);
-}
-
-static bool inherit_slot(Thread *thread, Class *class, uint32_t slot) {
-    Method *inherited = class->super->vtable[slot];
-    Method *method = override_of(class, inherited);
-    class->vtable[slot] = method ? method : inherited;
-    if (method && needs_slot(method)) {
-        method->table_index = (int32_t)slot;
-    }
-    return !method || inherited->holder->loader == class->loader ||
-           constraints_check_override(thread, class, method, inherited);
-}
-
-bool layout_vtable(Thread *thread, Class *class) {
-    uint32_t inherited_length = class->super ? class->super->vtable_length : 0;
-    class->vtable_length = inherited_length;
-    if (class_is_interface(class)) {
-        class->vtable = class->super->vtable;
-        return true;
-    }
-    class->vtable = METASPACE_ARRAY(
-        class, Method *, inherited_length + (class->access & ACC_FINAL ? 0 : class->method_count));
-    for (uint32_t slot = 0; slot < inherited_length; slot++) {
-        if (!inherit_slot(thread, class, slot)) {
-            return false;
-        }
-    }
-    for (unsigned i = 0; i < class->method_count; i++) {
-        Method *method = class->methods[i];
-        /* An attempt that failed may have given it one of the new slots already. */
-        if (needs_slot(method) && (uint32_t)method->table_index >= inherited_length) {
-            method->table_index = (int32_t) class->vtable_length++;
-            class->vtable[method->table_index] = method;
-        }
-    }
-    return constraints_check_interfaces(thread, class);
 }

@@ -118,7 +118,7 @@ Class *loader_find(Loader *loader, const Symbol *name) {
 
 static Class *load_array(Thread *thread, Loader *loader, const Symbol *name) {
     size_t dimensions = strspn(name->text, "[");
-    if (dimensions > UINT8_MAX) {
+    if (dimensions > MOST_DIMENSIONS) {
         return NULL;
     }
     AUTO_SYMBOL Symbol *element = element_class_name(name->text + dimensions);

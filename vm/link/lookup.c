@@ -21,10 +21,7 @@ static bool has_supertype(const Class *class, Class *super) {
     if (class_is_array(super)) {
         return class_is_array(class) && class_is_subtype(class->component, super->component);
     }
-    while (class && class != super) {
-        class = class->super;
-    }
-    return class;
+    return class_extends(class, super);
 }
 
 bool class_search_supertypes(Class *class, Class *super) {
@@ -213,7 +210,8 @@ static void throw_selection_error(Thread *thread, Class *receiver, const Method 
         AUTO_RELEASE Arena arena = {0};
         throw_new(thread, "java/lang/IllegalAccessError", "'%s'",
                   signature_name(&arena, receiver, method->name, method->descriptor));
-    } else if (selected || is_in_interface_call(thread) || method_check_unambiguous(thread, receiver, method)) {
+    } else if (selected || is_in_interface_call(thread) ||
+               method_check_unambiguous(thread, receiver, method)) {
         throw_abstract_method(thread, receiver, method);
     }
 }

@@ -175,7 +175,6 @@ Module *module_define(const ModuleDefinition *definition, Buffer *conflict) {
 /* ---- Readability and exports ---- */
 
 static void add_to_set(Table *set, Module *module) {
-    module->mentioned = true;
     table_put(set, (uintptr_t)module, module);
 }
 
@@ -222,19 +221,18 @@ bool package_is_exported_to(const Package *package, const Module *module) {
 
 /* ---- Unloading ---- */
 
-static void erase_mentions(const Module *dead) {
-    VECTOR_EACH (module, &named_modules) {
-        table_remove(&(*module)->reads, (uintptr_t)dead);
-        VECTOR_EACH (package, &(*module)->packages) {
-            table_remove(&(*package)->exported_to, (uintptr_t)dead);
+static void drop_dead(Table *set) {
+    Table kept = {0};
+    TABLE_EACH (entry, set) {
+        if (!loader_is_dead(((Module *)entry->value)->loader)) {
+            add_to_set(&kept, entry->value);
         }
     }
+    table_free(set);
+    *set = kept;
 }
 
 static void free_module(Module *module) {
-    if (module->mentioned) {
-        erase_mentions(module);
-    }
     VECTOR_EACH (package, &module->packages) {
         table_free(&(*package)->exported_to);
         symbol_release((*package)->name);
@@ -250,16 +248,22 @@ static void free_module(Module *module) {
     free(module);
 }
 
-void modules_forget_loader(Loader *loader) {
-    for (size_t i = named_modules.count; i-- > 0;) {
-        Module *module = named_modules.items[i];
-        if (module->loader == loader) {
-            VECTOR_SWAP_REMOVE(&named_modules, i);
-            free_module(module);
+void modules_free_dead(void) {
+    VECTOR_EACH (module, &named_modules) {
+        drop_dead(&(*module)->reads);
+        VECTOR_EACH (package, &(*module)->packages) {
+            drop_dead(&(*package)->exported_to);
         }
     }
-    if (loader->unnamed_module) {
-        free_module(loader->unnamed_module);
+    for (size_t i = named_modules.count; i-- > 0;) {
+        if (loader_is_dead(named_modules.items[i]->loader)) {
+            free_module(named_modules.items[i]);
+            VECTOR_SWAP_REMOVE(&named_modules, i);
+        }
     }
-    table_free(&loader->packages);
+    for (Loader *loader = &boot_loader; loader; loader = loader->next) {
+        if (loader_is_dead(loader) && loader->unnamed_module) {
+            free_module(loader->unnamed_module);
+        }
+    }
 }

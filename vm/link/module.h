@@ -17,7 +17,6 @@ struct Module {
 
     Table reads; /* a set of modules */
     bool reads_all_unnamed;
-    bool mentioned; /* in some module's reads or some package's exports */
     VECTOR(Package *) packages;
 };
 
@@ -67,5 +66,5 @@ void module_add_reads(Module *from, Module *to);
 void package_export(Package *package, Module *to);
 void package_export_to_all(Package *package);
 
-/* At a safepoint, before a dead loader is freed. */
-void modules_forget_loader(Loader *loader);
+/* In a full collection, before the dead loaders are freed. */
+void modules_free_dead(void);

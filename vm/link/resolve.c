@@ -1,10 +1,6 @@
 /* Resolution of classes, fields and methods. */
 #include "vm/link/resolve.h"
 
-#include <string.h>
-
-#include "vm/heap/metaspace.h"
-#include "vm/jdk/known.h"
 #include "vm/jdk/package_access.h"
 #include "vm/link/access.h"
 #include "vm/link/constraints.h"
@@ -12,6 +8,7 @@
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/names.h"
+#include "vm/link/polymorphic.h"
 #include "vm/runtime/exception.h"
 
 #define CHANGE_ERROR "java/lang/IncompatibleClassChangeError"
@@ -53,7 +50,6 @@ Field *resolve_field_in(Thread *thread, Class *from, Class *owner, Symbol *name,
 }
 
 static bool check_final_write(Thread *thread, const Method *writer, const Field *field) {
-    enum { FIRST_STRICT_VERSION = 53 };
     const char *kind = field_is_static(field) ? "static" : "non-static";
     const Symbol *initializer = field_is_static(field) ? SYMBOL("<clinit>") : SYMBOL("<init>");
     AUTO_RELEASE Arena arena = {0};
@@ -63,8 +59,7 @@ static bool check_final_write(Thread *thread, const Method *writer, const Field 
                   "field's declaring class",
                   kind, class_name(&arena, field->holder), field->name->text,
                   class_name(&arena, writer->holder));
-    } else if (writer->name != initializer &&
-               writer->holder->major_version >= FIRST_STRICT_VERSION) {
+    } else if (writer->name != initializer && writer->holder->major_version >= VERSION_JAVA_9) {
         throw_new(thread, "java/lang/IllegalAccessError",
                   "Update to %s final field %s.%s attempted from a different method (%s) than the "
                   "initializer method %s ",
@@ -100,69 +95,12 @@ Field *resolve_field(Thread *thread, Body *body, unsigned index, Opcode opcode) 
     return !writes_final || check_final_write(thread, body->method, field) ? field : NULL;
 }
 
-/* ---- Signature-polymorphic methods ---- */
-
-bool method_is_polymorphic(const Method *method) {
-    return (method->holder == known.MethodHandle || method->holder == known.VarHandle) &&
-           (method->access & (ACC_NATIVE | ACC_VARARGS)) == (ACC_NATIVE | ACC_VARARGS);
-}
-
-static MethodEntry plumbing_entry(const Symbol *name) {
-    if (name == SYMBOL("invokeBasic")) {
-        return ENTRY_INVOKE_BASIC;
-    }
-    if (name == SYMBOL("linkToStatic") || name == SYMBOL("linkToSpecial")) {
-        return ENTRY_LINK_DIRECT;
-    }
-    return name == SYMBOL("linkToVirtual") || name == SYMBOL("linkToInterface") ? ENTRY_LINK_VIRTUAL
-                                                                                : ENTRY_UNPREPARED;
-}
-
-bool method_needs_linking(const Method *method) {
-    return method_is_polymorphic(method) && !method_is_static(method) &&
-           plumbing_entry(method->name) == ENTRY_UNPREPARED;
-}
-
-static Method *specialize(const Method *declared, Symbol *descriptor) {
-    static Table by_declaration; /* -> Table of descriptor -> Method */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
-    Table *by_descriptor = table_get(&by_declaration, (uintptr_t)declared);
-    if (!by_descriptor) {
-        table_put(&by_declaration, (uintptr_t)declared,
-                  by_descriptor = allocate_zeroed(sizeof(Table)));
-    }
-    Method *method = table_get(by_descriptor, (uintptr_t)descriptor);
-    if (!method) {
-        method = memcpy(METASPACE_ARRAY(declared->holder, Method, 1), declared, sizeof *method);
-        method->entry = plumbing_entry(declared->name);
-        method->descriptor = symbol_keep(descriptor);
-        method->result = type_of_letter(*descriptor_result(descriptor->text));
-        method->argument_slots =
-            descriptor_argument_slots(descriptor->text) + !method_is_static(declared);
-        table_put(by_descriptor, (uintptr_t)descriptor, method);
-    }
-    pthread_mutex_unlock(&lock);
-    return method;
-}
-
-static Method *find_polymorphic(const Class *owner, const Symbol *name) {
-    for (unsigned i = 0;
-         (owner == known.MethodHandle || owner == known.VarHandle) && i < owner->method_count;
-         i++) {
-        if (owner->methods[i]->name == name && method_is_polymorphic(owner->methods[i])) {
-            return owner->methods[i];
-        }
-    }
-    return NULL;
-}
-
 /* ---- Methods ---- */
 
 static Method *find_method(Thread *thread, Class *owner, Symbol *name, Symbol *descriptor) {
     Method *method = class_find_method(owner, name, descriptor);
     for (const Class *class = owner; class && !method; class = class->super) {
-        method = find_polymorphic(class, name);
+        method = polymorphic_find(class, name);
     }
     if (!method || (name == SYMBOL("<init>") && method->holder != owner)) {
         AUTO_RELEASE Arena arena = {0};
@@ -195,7 +133,7 @@ Method *resolve_method_in(Thread *thread, Class *from, Class *owner, Symbol *nam
         return NULL;
     }
     if (method_is_polymorphic(method)) {
-        return plumbing_entry(name) == ENTRY_UNPREPARED ? method : specialize(method, descriptor);
+        return polymorphic_instance(method, descriptor);
     }
     return !from || constraints_check_method(thread, from, method) ? method : NULL;
 }

@@ -66,7 +66,7 @@ Class *class_array_of(Thread *thread, Class *component) {
     if (component->array_class) {
         return component->array_class;
     }
-    if (component->dimensions == UINT8_MAX || component->type == TYPE_VOID) {
+    if (component->dimensions == MOST_DIMENSIONS || component->type == TYPE_VOID) {
         throw_new(thread, "java/lang/IllegalArgumentException", NULL);
         return NULL;
     }

@@ -1,7 +1,5 @@
 #include "vm/link/unload.h"
 
-#include <stdio.h>
-
 #include "vm/debug/hooks.h"
 #include "vm/heap/metaspace.h"
 #include "vm/interp/profile.h"
@@ -11,7 +9,7 @@
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
 #include "vm/link/names.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/log.h"
 
 uint64_t unloaded_class_count;
 
@@ -36,15 +34,22 @@ static void clean_profiles(const Class *class) {
 }
 
 static void forget_class(Class *class) {
-    if (options.verbose_class) {
+    if (class_log.enabled) {
         AUTO_RELEASE Arena arena = {0};
-        printf("[info][class,unload] unloading class %s\n", class_name(&arena, class));
-        fflush(stdout);
+        log_print(&class_log, "class,unload", "unloading class %s", class_name(&arena, class));
     }
     debug_on_class_unloaded(class);
     jit_on_class_unloaded(class);
     agents_forget_class(class);
     unloaded_class_count += !class_is_array(class);
+}
+
+static bool any_loader_is_dead(void) {
+    const Loader *loader = &boot_loader;
+    while (loader && !loader_is_dead(loader)) {
+        loader = loader->next;
+    }
+    return loader;
 }
 
 static void free_dead_loaders(void) {
@@ -55,9 +60,9 @@ static void free_dead_loaders(void) {
             continue;
         }
         *link = loader->next;
-        modules_forget_loader(loader);
         heap_delete_root(loader->object);
         table_free(&loader->classes);
+        table_free(&loader->packages);
         table_free(&loader->package_grants);
         VECTOR_FREE(&loader->defined);
         free(loader);
@@ -78,8 +83,11 @@ void unload_unmarked_classes(void) {
     VECTOR_EACH (class, &dead) {
         forget_class(*class);
     }
-    constraints_forget_dead();
-    free_dead_loaders();
+    if (dead.count || any_loader_is_dead()) {
+        constraints_forget_dead();
+        modules_free_dead();
+        free_dead_loaders();
+    }
     VECTOR_EACH (class, &dead) {
         metaspace_free_class(*class);
     }

@@ -5,7 +5,6 @@
 
 #include "vm/debug/hooks.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/names.h"
@@ -145,37 +144,4 @@ Object *array_from_bytes(Thread *thread, Bytes bytes) {
         memcpy(ELEMENTS(uint8_t, array), bytes.data, bytes.length);
     }
     return array;
-}
-
-static Class **const wrappers[TYPE_COUNT] = {
-#define X(name, letter, java_name, c_type, wrapper, code) [TYPE_##name] = &known.wrapper,
-    PRIMITIVE_TYPES(X)
-#undef X
-};
-
-/* A wrapper's only field is the first place after the header that suits its size. */
-static size_t boxed_offset(Type type) {
-    return align_up(sizeof(Object), type_info[type].size);
-}
-
-Object *box_new(Thread *thread, Type type, Value value) {
-    if (!wrappers[type]) {
-        return type == TYPE_REFERENCE ? value.object : NULL;
-    }
-    Class *class = known_class(thread, wrappers[type]);
-    Object *box = class ? heap_new_instance(thread, class) : NULL;
-    if (box) {
-        object_write(box, boxed_offset(type), type, value);
-    }
-    return box;
-}
-
-Type box_open(const Object *object, Value *value) {
-    for (Type type = TYPE_BOOLEAN; object && type <= TYPE_LONG; type++) {
-        if (object_class(object) == *wrappers[type]) {
-            *value = object_read(object, boxed_offset(type), type);
-            return type;
-        }
-    }
-    return 0;
 }

@@ -1,4 +1,4 @@
-/* Operations on whole arrays, and boxing. */
+/* Operations on whole arrays. */
 #pragma once
 
 #include "vm/runtime/types.h"
@@ -11,8 +11,3 @@ Object *array_new_primitive(Thread *thread, Type element_type, int32_t length);
 Object *array_new_of(Thread *thread, Class *component, int32_t length);
 /* A byte[]; null for absent bytes. */
 Object *array_from_bytes(Thread *thread, Bytes bytes);
-
-/* A new wrapper object. A reference is returned as it is, and void gives null. */
-Object *box_new(Thread *thread, Type type, Value value);
-/* The primitive type that the object wraps, or 0 when it is no wrapper. */
-Type box_open(const Object *object, Value *value);

@@ -60,7 +60,7 @@ static Object *spare_error(const char *message) {
         fatal("out of memory while starting (%s): the limit is too small", message);
     }
     for (size_t i = 0; i < COUNT_OF(spare_errors); i++) {
-        error = strcmp(spare_errors[i].message, message) ? error : spare_errors[i].error;
+        error = same_text(spare_errors[i].message, message) ? spare_errors[i].error : error;
     }
     return *error;
 }

@@ -27,7 +27,7 @@ typedef struct Monitor {
     TAILQ_HEAD(, Waiter) waiting;
 } Monitor;
 
-enum { CHUNK_SIZE = 256, CHUNK_COUNT = 1 << 18, SPINS = 200, MILLISECOND = 1000000 };
+enum { CHUNK_SIZE = 256, CHUNK_COUNT = 1 << 18, SPINS = 200 };
 
 static Monitor *chunks[CHUNK_COUNT];
 static uint32_t monitor_count;

@@ -6,7 +6,7 @@
 
 #include "protocol/support/size.h"
 #include "vm/jit/settings.h"
-#include "vm/runtime/log_options.h"
+#include "vm/runtime/log.h"
 #include "vm/runtime/main_stack.h"
 #include "vm/runtime/properties.h"
 
@@ -269,13 +269,12 @@ const Option option_table[] = {
     ACTION("-disableassertions", disable_assertions),
 
     /* Logs. */
-    ON("-verbose", verbose_class),
-    ON("-verbose:class", verbose_class),
-    ON("-Xlog:class+load", verbose_class),
-    ON("-verbose:gc", verbose_gc),
-    SWITCH("PrintGC", verbose_gc),
-    SWITCH("PrintGCDetails", verbose_gc),
-    ACTION("-Xlog:", log_options_parse),
+    {"-verbose", OPTION_ON, .target = &class_log.enabled},
+    {"-verbose:class", OPTION_ON, .target = &class_log.enabled},
+    {"-verbose:gc", OPTION_ON, .target = &gc_log.enabled},
+    {"PrintGC", OPTION_SWITCH, .target = &gc_log.enabled},
+    {"PrintGCDetails", OPTION_SWITCH, .target = &gc_log.enabled},
+    ACTION("-Xlog:", log_configure),
     ACTION("-Xloggc:", log_collections_to_file),
 
     /* Running out of memory, and crashing. */
@@ -309,46 +308,3 @@ const Option option_table[] = {
 
     {0},
 };
-
-/* Patterns for fnmatch. */
-static const char harmless_options[] =
-    "@(-server|-client|-Xshare:*|-Xdebug|-Xnoagent|-Xcheck:jni|-Xnoclassgc|-Xlog|"
-    "-Xfuture|-Xmaxf*|-Xminf*|-Xoss*|-verbose:jni|-verbose:module|--illegal-access=*|"
-    "vfprintf|exit|abort)";
-
-/* For the name in -XX:+Name, -XX:-Name and -XX:Name=value. */
-static const char harmless_flags[] =
-    /* Collectors and their tuning. */
-    "@(Use*GC|*GCThreads|G1*|Shenandoah*|Z[A-Z]*|GC[A-Z]*|UseGC*|*GCPause*|ExplicitGC*|*TLAB*|"
-    "ParallelRefProc*|*HeapFreeRatio|*SurvivorRatio|NewSize|OldSize|MinHeapSize|SoftMaxHeapSize|"
-    "MinRAMPercentage|*RAMFraction|AlwaysPreTouch|InitiatingHeapOccupancyPercent|*Adaptive*|"
-    "InitialTenuringThreshold|PretenureSizeThreshold|SoftRefLRUPolicyMSPerMB|ScavengeBeforeFullGC|"
-    "*MetaspaceSize|*MetaspaceFreeRatio|CompressedClassSpaceSize|*ClassUnloading*|StringTableSize|"
-    "*StringDeduplication*|UseCompressed*|UseNUMA|Use*Pages|UseCondCardMark|CompactStrings|"
-    "*ServerClassMachine|AggressiveHeap|LargePage*|UseNUMA*|NUMA*|UseHugeTLBFS|MarkSweep*|*PLAB*|"
-    "*MetaspaceExpansion|MaxGCMinorPauseMillis|ShrinkHeapInSteps|TrimNativeHeapInterval|MarkStack*|"
-    "*Prefetch*|ObjectAlignmentInBytes|HeapBaseMinAddress|*ThreadStackSize|Stack*Pages|"
-    /* Compilers. */
-    "Tier*|CICompilerCount*|Compil*|BackgroundCompilation|*CodeCache*|*Inline*|DoEscapeAnalysis|"
-    "Eliminate*|Optimize*|Use*Intrinsic*|DisableIntrinsic|UseAVX|UseSSE|UseSuperWord|*JVMCI*|"
-    "UseCountedLoopSafepoints|*BiasedLocking*|DebugNonSafepoints|UseOnStackReplacement|*Contended*|"
-    "DontCompileHugeMethods|PreserveFramePointer|OmitStackTraceInFastThrow|TypeProfile*|"
-    "*CodeHeapSize|*Loop*|*Inlining*|C1*|Opto*|*Vector*|*NodeLimit*|Per*Cutoff|Per*TrapLimit|"
-    "Use*Instruction*|UseAES|UseSHA|UseTypeSpeculation|UseDynamicNumberOf*|MaxTrivialSize|CITime|"
-    "UseFMA|ScavengeRootsInCode|UseBootstrapCallInfo|VerifyDependencies|VerifyMethodHandles|"
-    /* Diagnostics and sharing. */
-    "Unlock*VMOptions|IgnoreUnrecognizedVMOptions|Print*|Log*|Trace*|Display*|Verify*GC|HeapDump*|"
-    "ErrorFileTo*|SuppressFatalErrorMessage|NativeMemoryTracking|UsePerfData|"
-    "*Shared*|ArchiveClassesAtExit|FlightRecorder|StartAttachListener|"
-    "CheckJNICalls|*ThreadPriorit*|MaxFDLimit|"
-    "FlightRecorderOptions|DumpLoadedClassList|ExtensiveErrorReports|"
-    "Perf*|*Safepoint*|DTrace*|UseContainerCpuShares|AllowRedefinitionToAddDeleteMethods)";
-
-bool option_is_harmless(const char *text) {
-    if (strncmp(text, "-XX:", 4) != 0) {
-        return fnmatch(harmless_options, text, FNM_EXTMATCH) == 0;
-    }
-    const char *flag = text + 4 + strspn(text + 4, "+-");
-    AUTO_FREE char *name = strndup(flag, strcspn(flag, "="));
-    return fnmatch(harmless_flags, name, FNM_EXTMATCH) == 0;
-}

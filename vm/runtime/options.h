@@ -1,8 +1,6 @@
 /* The command line, parsed once before anything else starts. */
 #pragma once
 
-#include <stdio.h>
-
 #include "vm/runtime/user_commands.h"
 
 typedef struct Property {
@@ -47,9 +45,6 @@ typedef struct Options {
     bool verify_classes;
     bool verify_boot_classes;
     bool enable_preview;
-    bool verbose_gc;
-    FILE *gc_log; /* NULL for standard output */
-    bool verbose_class;
     bool detailed_null_messages;
     unsigned maximum_trace_depth;
 

@@ -9,8 +9,7 @@
 #include "vm/debug/pause.h"
 #include "vm/jdk/known.h"
 #include "vm/runtime/exception.h"
-
-enum { MILLISECOND = 1000000, SECOND = 1000000000 };
+#include "vm/runtime/machine.h"
 
 uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each) {
     int64_t longest = INT64_MAX / 2 / nanoseconds_each;
@@ -72,14 +71,8 @@ void thread_sleep(Thread *thread, int64_t milliseconds) {
     thread_throw_if_interrupted(thread, "sleep interrupted");
 }
 
-static int64_t milliseconds_until(int64_t epoch_milliseconds) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return epoch_milliseconds - (now.tv_sec * 1000 + now.tv_nsec / MILLISECOND);
-}
-
 void thread_park(Thread *thread, bool absolute, int64_t time) {
-    int64_t amount = absolute && time > 0 ? milliseconds_until(time) : time;
+    int64_t amount = absolute && time > 0 ? time - machine_time_of_day() : time;
     if (atomic_exchange(&thread->permit, false) || amount < 0 || (absolute && !amount)) {
         return;
     }

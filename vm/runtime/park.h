@@ -3,7 +3,7 @@
 
 #include "vm/runtime/thread.h"
 
-enum { NO_DEADLINE = 0 };
+enum { NO_DEADLINE = 0, MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
 
 /* A deadline on the monotonic clock, saturating. */
 uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each);

@@ -3,19 +3,8 @@
 #include <string.h>
 
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
 #include "vm/runtime/arrays.h"
-
-/* Values of String.coder, which are also the shift from characters to bytes. */
-enum { LATIN1, UTF16 };
-
-static Object *string_bytes(const Object *string) {
-    return object_get(string, offsets.String_value);
-}
-
-static int string_coder(const Object *string) {
-    return FIELD(int8_t, string, offsets.String_coder);
-}
+#include "vm/runtime/string_layout.h"
 
 /* The characters are left for the caller to fill. */
 static Object *allocate_string(Thread *thread, size_t length, int coder) {
@@ -99,75 +88,4 @@ Symbol *string_symbol(const Object *string) {
 Symbol *string_borrow_symbol(const Object *string) {
     AUTO_FREE char *text = string_text(string);
     return text ? symbol_borrow(text, strlen(text)) : NULL;
-}
-
-/* ---- Interning ---- */
-
-typedef struct Interned {
-    Handle string; /* a weak root; an entry whose string has died stays until the next rebuild */
-    uint64_t hash;
-} Interned;
-
-static struct {
-    Interned *entries;
-    size_t count;
-    size_t capacity;
-    pthread_mutex_t lock;
-} table = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-/* The library stores equal strings with equal coders. */
-static bool strings_equal(const Object *first, const Object *second) {
-    const Object *left = string_bytes(first);
-    const Object *right = string_bytes(second);
-    return string_coder(first) == string_coder(second) &&
-           array_length(left) == array_length(right) &&
-           !memcmp(ELEMENTS(char, left), ELEMENTS(char, right), (size_t)array_length(left));
-}
-
-/* The entry of an equal string, or the free one where it belongs. */
-static Interned *locate(const Object *string, uint64_t hash) {
-    for (size_t index = hash;; index++) {
-        Interned *entry = &table.entries[index & (table.capacity - 1)];
-        if (!entry->string ||
-            (entry->hash == hash && *entry->string && strings_equal(*entry->string, string))) {
-            return entry;
-        }
-    }
-}
-
-static void rebuild_table(void) {
-    AUTO_FREE Interned *old = table.entries;
-    Interned *end = old + table.capacity;
-    table.count = 0;
-    for (Interned *entry = old; entry < end; entry++) {
-        table.count += handle_get(entry->string) != NULL;
-    }
-    for (table.capacity = 4096; table.capacity < table.count * 4;) {
-        table.capacity *= 2;
-    }
-    table.entries = allocate_zeroed(table.capacity * sizeof(Interned));
-    for (Interned *entry = old; entry < end; entry++) {
-        if (handle_get(entry->string)) {
-            *locate(*entry->string, entry->hash) = *entry;
-        } else {
-            heap_delete_root(entry->string);
-        }
-    }
-}
-
-Object *string_intern(Object *string) {
-    const Object *bytes = string_bytes(string);
-    uint64_t hash = hash_bytes(ELEMENTS(char, bytes), (size_t)array_length(bytes));
-    pthread_mutex_lock(&table.lock);
-    if (table.count * 2 >= table.capacity) {
-        rebuild_table();
-    }
-    Interned *entry = locate(string, hash);
-    if (!entry->string) {
-        *entry = (Interned){heap_new_weak(string), hash};
-        table.count++;
-    }
-    Object *interned = *entry->string;
-    pthread_mutex_unlock(&table.lock);
-    return interned;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "protocol/support/escape.h"
 #include "vm/classfile/attributes.h"
 #include "vm/jdk/known.h"
 #include "vm/link/module.h"
@@ -43,11 +44,9 @@ static const StatusText *status_of(const Thread *thread) {
 }
 
 static void append_name(Buffer *out, const Thread *thread) {
-    const Object *name = object_get(thread->object, offsets.Thread_name);
+    AUTO_FREE char *name = string_text(object_get(thread->object, offsets.Thread_name));
     buffer_append_byte(out, '"');
-    if (name) {
-        string_append(out, name, UTF8_STANDARD);
-    }
+    escape_text(out, name, name ? strlen(name) : 0, "");
     buffer_append_byte(out, '"');
 }
 
@@ -159,14 +158,17 @@ void thread_dump_append(Thread *thread, Buffer *out) {
     buffer_format(out, "%s\nFull thread dump %s (%s %s):\n\n", date,
                   options_property("java.vm.name"), options_property("java.vm.version"),
                   options_property("java.vm.info"));
+    AUTO_BUFFER Buffer text = {0};
     safepoint_begin(thread);
     EACH_THREAD (each) {
         if (each->object) {
-            append_thread(out, each);
+            append_thread(&text, each);
         }
     }
-    append_deadlocks(out);
+    append_deadlocks(&text);
     safepoint_end(thread);
+    /* The names of classes, methods and files may hold any character too. */
+    escape_text(out, text.bytes, text.length, "\n\t");
 }
 
 void thread_dump_print(Thread *thread) {

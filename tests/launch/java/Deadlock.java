@@ -7,7 +7,7 @@ public class Deadlock {
         Thread second = new Thread(() -> {
             lock.lock();
             synchronized (Deadlock.class) {}
-        }, "second");
+        }, "second\033[2J\n");
         Thread first = new Thread(() -> {
             synchronized (Deadlock.class) {
                 second.start();

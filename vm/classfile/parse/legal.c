@@ -10,7 +10,6 @@ enum Proofs {
     FIT_AS_METHOD = 8,
     FIT_AS_CLASS_NAME = 16,
 };
-enum { MOST_DIMENSIONS = 255 };
 
 #define TEXT(bytes) (int)(bytes).length, (const char *)(bytes).data
 

@@ -8,8 +8,8 @@
 #include "vm/link/unload.h"
 #include "vm/runtime/counters.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/log.h"
 #include "vm/runtime/machine.h"
-#include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 
 enum { INTERFACE_VERSION = 0x20030000, SLOT_COUNT = 40 };
@@ -129,8 +129,8 @@ jlong management_number(JNIEnv *env, jobject bean, jint attribute) {
 static bool *find_switch(jint attribute) {
     static bool measures_cpu_time = true;
     static bool measures_allocation = true;
-    return attribute == VERBOSE_GC            ? &options.verbose_gc
-           : attribute == VERBOSE_CLASS       ? &options.verbose_class
+    return attribute == VERBOSE_GC            ? &gc_log.enabled
+           : attribute == VERBOSE_CLASS       ? &class_log.enabled
            : attribute == MEASURES_CONTENTION ? &counters.times_contention
            : attribute == MEASURES_CPU_TIME   ? &measures_cpu_time
            : attribute == MEASURES_ALLOCATION ? &measures_allocation

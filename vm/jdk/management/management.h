@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vm/jdk/entry.h"
+#include "vm/runtime/park.h"
 
 typedef struct GcStatistics {
     jlong index;
@@ -23,7 +24,7 @@ typedef struct GcAttribute {
 
 typedef struct VmFlag VmFlag;
 
-enum { MILLISECOND = 1000000, NOT_MEASURED = -1 };
+enum { NOT_MEASURED = -1 };
 
 /* X(slot, result, name, parameters after the JNIEnv). The other slots are never called: they are
    reserved, obsolete, or for diagnostic commands, which are declared unsupported. */

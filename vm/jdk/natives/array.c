@@ -4,7 +4,7 @@
 #include "vm/jdk/entry.h"
 #include "vm/jdk/raw_write.h"
 #include "vm/link/link.h"
-#include "vm/runtime/arrays.h"
+#include "vm/runtime/boxes.h"
 #include "vm/runtime/exception.h"
 
 enum { MAXIMUM_DIMENSIONS = 255 };

@@ -3,7 +3,7 @@
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
 #include "vm/link/link.h"
-#include "vm/runtime/arrays.h"
+#include "vm/runtime/boxes.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 

@@ -9,7 +9,7 @@
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
-#include "vm/runtime/arrays.h"
+#include "vm/runtime/boxes.h"
 
 void keep_class(Builder *builder, Class *class) {
     if (class == builder->last_kept ||

@@ -5,8 +5,6 @@
 
 #define TAG(name) (1U << CONSTANT_##name)
 
-enum { MOST_DIMENSIONS = 255 };
-
 bool decode_leniently(const Body *body, unsigned bci, Bytecode *instruction) {
     if (LIKELY(bytecode_decode(body->code, body->code_length, bci, instruction))) {
         return true;
