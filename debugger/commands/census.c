@@ -4,7 +4,7 @@
 #include "debugger/mirror/names.h"
 #include "debugger/support/interrupt.h"
 
-enum { ROWS_ON_A_SCREEN = 20, OBJECTS_IN_TEXT = 100 };
+enum { ROWS_ON_A_SCREEN = 20, OBJECTS_IN_TEXT = 100, OBJECTS_AT_ONCE = 512 };
 
 static const struct {
     const char *name;
@@ -160,16 +160,30 @@ static JdwpId take_one_class(Session *session, const char *cursor) {
     return classes.items[0]->id;
 }
 
-static void describe_listed_object(cJSON *into, Debuggee *debuggee, JdwpReader *reply) {
-    ObjectHandle object = jdwp_read_value(reply).bits;
-    object_note_class(debuggee, object,
-                      class_by_id(debuggee, CLASS_KIND_CLASS, jdwp_read_id(reply)));
-    describe_object(into, debuggee, object);
-    unsigned space = jdwp_read_byte(reply);
-    ObjectPlace place = place_from_wire(space, jdwp_read_byte(reply));
-    put_string(into, "space", place.space_name);
-    put_integer(into, "age", place.age);
-    put_integer(into, "size", jdwp_read_long(reply));
+typedef struct ListedObject {
+    ObjectPlace place;
+    int64_t size;
+} ListedObject;
+
+static void list_objects(cJSON *list, Debuggee *debuggee, JdwpReader *reply, size_t count) {
+    ObjectList objects = {0};
+    ListedObject *listed = SCRATCH_ARRAY(ListedObject, count);
+    for (size_t i = 0; i < count; i++) {
+        SCRATCH_PUSH(&objects, jdwp_read_value(reply).bits);
+        object_note_class(debuggee, objects.items[i],
+                          class_by_id(debuggee, CLASS_KIND_CLASS, jdwp_read_id(reply)));
+        unsigned space = jdwp_read_byte(reply);
+        listed[i].place = place_from_wire(space, jdwp_read_byte(reply));
+        listed[i].size = jdwp_read_long(reply);
+    }
+    objects_prefetch(debuggee, objects, 0);
+    for (size_t i = 0; i < count; i++) {
+        cJSON *entry = append_object(list);
+        describe_object(entry, debuggee, objects.items[i]);
+        put_string(entry, "space", listed[i].place.space_name);
+        put_integer(entry, "age", listed[i].place.age);
+        put_integer(entry, "size", listed[i].size);
+    }
 }
 
 void do_heap_objects(Shell *shell, const char *arguments, cJSON *result) {
@@ -184,10 +198,10 @@ void do_heap_objects(Shell *shell, const char *arguments, cJSON *result) {
     int64_t total = jdwp_read_long(&reply);
     put_integer(result, "total", total);
     cJSON *list = put_list(result, "objects");
-    for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
+    for (size_t done = 0, count = jdwp_read_count(&reply); done < count; done += OBJECTS_AT_ONCE) {
         interrupt_check();
         ScratchScope scope = scratch_open();
-        describe_listed_object(append_object(list), debuggee, &reply);
+        list_objects(list, debuggee, &reply, SMALLER(count - done, OBJECTS_AT_ONCE));
         scratch_close(scope);
     }
     finish_page(shell, "heap objects", &query, total, result);

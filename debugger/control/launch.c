@@ -7,12 +7,6 @@
 
 #define ASCII "ANSI_X3.4-1968"
 
-/* A path under the prefix that vdb was built or installed in. */
-static const char *installed(const char *path) {
-    AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
-    return scratch_format("%s/%s", path_parent(path_parent(self ? self : ".")), path);
-}
-
 static const char *extended(const char *variable, const char *addition, const char *separator) {
     const char *before = getenv(variable);
     return scratch_format("%s=%s%s%s", variable, addition, before ? separator : "",
@@ -22,13 +16,13 @@ static const char *extended(const char *variable, const char *addition, const ch
 /* Only Vitro reads VITRO_OPTIONS. Maven and Gradle stay on their own VMs and are told what to fork,
    which leaves a build's JVM arguments alone. Any other tool finds Vitro as its `java`. */
 static void plan_tool(const Program *program, const char *agent, ProcessPlan *plan) {
-    const char *home = installed("lib/vitro/jdk");
+    const char *home = path_installed("lib/vitro/jdk");
     const char *tool = after_last(program->leading.items[0], '/');
     push_words(&plan->command, program->leading.items, program->leading.count);
     push_words(&plan->command, program->arguments.words.items, program->arguments.words.count);
     if (starts_with(tool, "gradle")) {
-        PUSH_WORDS(&plan->command, "--init-script", installed("lib/vitro/vdb.gradle"),
-                   scratch_format("-Dvdb.vm=%s", installed("lib/vitro")),
+        PUSH_WORDS(&plan->command, "--init-script", path_installed("lib/vitro/vdb.gradle"),
+                   scratch_format("-Dvdb.vm=%s", path_installed("lib/vitro")),
                    scratch_format("-Dvdb.agent=%s", agent));
         return;
     }
@@ -85,7 +79,7 @@ static void plan_java(const Program *program, const char *agent, ProcessPlan *pl
                    program->main_class);
     }
     push_words(&words, program->arguments.words.items, program->arguments.words.count);
-    PUSH_WORDS(&plan->command, program->java ? program->java : installed("bin/vitro"), agent);
+    PUSH_WORDS(&plan->command, program->java ? program->java : path_installed("bin/vitro"), agent);
     /* In the C locale a JVM cannot name such a file. It gets UTF-8 for names, and for no content.
      */
     if (locale_is_ascii() && names_more_than_ascii(words)) {

@@ -35,7 +35,9 @@ static char **null_terminated(WordList words) {
 static char **environment_with(WordList additions) {
     WordList all = {0};
     VECTOR_EACH (addition, &additions) {
-        SCRATCH_PUSH(&all, *addition);
+        if (strchr(*addition, '=')[1]) {
+            SCRATCH_PUSH(&all, *addition);
+        }
     }
     for (char **entry = environ; *entry; entry++) {
         bool replaced = false;

@@ -16,7 +16,7 @@ typedef void OutputSink(void *context, const char *stream, const char *text, siz
 
 typedef struct ProcessPlan {
     WordList command;
-    WordList environment; /* NAME=VALUE, on top of vdb's own */
+    WordList environment; /* NAME=VALUE, on top of vdb's own; an empty value unsets */
     const char *input;    /* a file to read in place of vdb's standard input, or NULL */
     const char *output;   /* a file for its standard output, or NULL */
     bool appends;

@@ -4,18 +4,16 @@
 
 #include "debugger/symbols/class_file.h"
 #include "debugger/symbols/outline.h"
-#include "protocol/support/jdk_home.h"
 
 static const char *file_name(const Program *program) {
     return after_last(program->source, '/');
 }
 
 static WordList compiler_command(const Program *program, WordList files) {
-    AUTO_FREE char *home = jdk_home_find();
     WordList command = {0};
-    PUSH_WORDS(&command, home ? scratch_format("%s/bin/javac", home) : "javac",
-               "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8",
-               "-proc:none", "-nowarn", "-Xprefer:source", "-d", program->classes, "-cp",
+    PUSH_WORDS(&command, path_installed("bin/vitro"), "-XX:DumpOn=none", "-m",
+               "jdk.compiler/com.sun.tools.javac.Main", "-g", "-encoding", "UTF-8", "-proc:none",
+               "-nowarn", "-Xprefer:source", "-d", program->classes, "-cp",
                scratch_format("%s:%s", program->class_path, path_parent(program->source)));
     WordList options = program_compiler_options(program);
     push_words(&command, options.items, options.count);
@@ -122,8 +120,9 @@ static void compile(Program *program) {
                      is_intact ? program->source : write_part(program, text, outline, *part));
     }
     ProcessPlan javac = {.command = compiler_command(program, files)};
-    /* In the C locale, javac can name no file with a letter beyond ASCII. */
-    PUSH_WORDS(&javac.environment, "LC_ALL=C.UTF-8");
+    /* In the C locale, javac can name no file with a letter beyond ASCII. The options are
+       meant for the program. */
+    PUSH_WORDS(&javac.environment, "LC_ALL=C.UTF-8", "VITRO_OPTIONS=", "JDK_JAVA_OPTIONS=");
     if (!process_run_tool(&javac)) {
         fail("%s does not compile.", program->source);
     }

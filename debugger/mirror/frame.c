@@ -5,7 +5,7 @@
 #include "debugger/mirror/names.h"
 #include "debugger/mirror/object.h"
 
-enum { FRAMES_SEARCHED_FOR_PROGRAM = 64, MOST_FRAMES_READ_AHEAD = 512 };
+enum { FRAMES_SEARCHED_FOR_PROGRAM = 64, READ_AHEAD_GROWTH = 16, MOST_FRAMES_READ_AHEAD = 512 };
 
 static void turn_to(Debuggee *debuggee, ObjectHandle thread) {
     if (debuggee->stack.thread != thread) {
@@ -259,7 +259,8 @@ static void add_argument_objects(ObjectList *objects, const MethodMirror *method
 /* A backtrace asks for one frame after another, so a request that follows on reads ahead. */
 static void fetch_cells(const StackFrame *frame, StackCache *cache) {
     bool follows_on = frame->index == cache->first_with_cells + cache->cells.count;
-    uint32_t wanted = follows_on ? SMALLER(2 * cache->cells.count + 1, MOST_FRAMES_READ_AHEAD) : 1;
+    size_t ahead = follows_on ? READ_AHEAD_GROWTH * cache->cells.count : 0;
+    uint32_t wanted = SMALLER(ahead + 1, MOST_FRAMES_READ_AHEAD);
     JdwpReader reply = request_frames(frame->debuggee, JDWP_Vitro_FrameValues, frame->thread,
                                       frame->index, wanted);
     buffer_truncate(&cache->cell_bytes, 0);

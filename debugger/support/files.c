@@ -32,6 +32,11 @@ const char *path_parent(const char *path) {
     return dirname(scratch_text(path));
 }
 
+const char *path_installed(const char *path) {
+    AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
+    return scratch_format("%s/%s", path_parent(path_parent(self ? self : ".")), path);
+}
+
 Buffer *file_read(const char *path) {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > LARGEST_FILE_READ) {

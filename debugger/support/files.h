@@ -14,6 +14,8 @@ bool is_file(const char *path);
 /* In nanoseconds since the epoch; 0 if there is no such file. */
 int64_t file_changed_at(const char *path);
 const char *path_parent(const char *path);
+/* A path under the prefix that vdb was built or installed in. */
+const char *path_installed(const char *path);
 /* NULL, with errno set, if the file cannot be read or is larger than LARGEST_FILE_READ. */
 Buffer *file_read(const char *path);
 /* Fails with the reason, also if the file is not UTF-8 or the like. */
