@@ -16,7 +16,8 @@ report=$(sed -n '/^Thread "main"/,/The arguments/p' <<< "$err")
 overflow -Xss200k -- mutual
 expect 1 1 'Overflows.load (Overflows.java:' 'Cycle of 2 frames' 'repeat every 3 turns'
 
-overflow -Xss200k -- reflective
+# It wraps the error at each level, and so allocates too much for the usual stress.
+overflow -Xss200k -XX:CollectEvery=50000 -- reflective
 expect 1 1 'Overflows.reflective' 'java.lang.reflect.Method.invoke' 'repeat every turn'
 
 overflow -Xss200k -- lambda
