@@ -28,7 +28,6 @@ typedef struct Copier {
 
 static Copier shared;
 static VECTOR(ReferenceRun) long_runs;
-static size_t bytes_by_age[STATUS_AGE_MASK + 1]; /* that the latest collection left young */
 
 #define STACK_BOTTOM ((Reference **)heap.work_stack)
 /* No other thread is running, so the header's words need no atomic access. */
@@ -76,7 +75,7 @@ ALWAYS_INLINE Object *evacuate(Copier *copier, Object *object) {
     char *copy = copier->survivor_top;
     if ((status & STATUS_AGE_MASK) < copier->threshold && copy + size <= copier->survivor_end) {
         copier->survivor_top += size;
-        bytes_by_age[++status & STATUS_AGE_MASK] += size;
+        status++;
     } else {
         copy = copier->old_top;
         copier->old_top += size;
@@ -215,29 +214,12 @@ static void scan_dirty_cards(void) {
     drain();
 }
 
-/* Objects of this age or more go to old. It is the user's choice until a crowded survivor space has
-   to make room for a well-filled eden; then it is the age at which the survivors, youngest first,
-   pass half of their space. Otherwise old survivors would be copied fifteen times while young ones
-   were promoted in their place. A collection that a debugger asks for early lowers nothing. */
-static unsigned tenuring_threshold(void) {
-    size_t capacity = region_capacity(SURVIVOR);
-    if (region_used(SURVIVOR) <= capacity / 10 * 9 ||
-        region_used(EDEN) <= region_capacity(EDEN) / 2) {
-        return options.tenuring_threshold;
-    }
-    unsigned age = 0;
-    for (size_t bytes = 0; age < options.tenuring_threshold && bytes <= capacity / 2;) {
-        bytes += bytes_by_age[++age];
-    }
-    return age;
-}
-
 static Copier new_copier(const Region *to) {
     Reference start = reference_encode((Object *)SMALLER(EDEN->base, SURVIVOR->base));
     return (Copier){
         .from_start = start,
         .from_length = reference_encode((Object *)LARGER(EDEN->top, SURVIVOR->top)) - start,
-        .threshold = tenuring_threshold(),
+        .threshold = options.tenuring_threshold,
         .survivor_top = to->base,
         .survivor_end = to->end,
         .old_top = OLD->top,
@@ -250,7 +232,6 @@ static Copier new_copier(const Region *to) {
 void minor_collect(void) {
     Region *to = &heap.regions[other_survivor(heap.survivor)];
     shared = new_copier(to);
-    memset(bytes_by_age, 0, sizeof bytes_by_age);
     references_begin(SOFT_KEEP_ALL);
 
     RootVisitor visitor = {update_root};

@@ -72,9 +72,7 @@ public class Generations {
         System.out.println("with full ones between, by " + counts[1]);
         System.out.println("too large for a survivor space, by " + counts[2]);
         System.out.println("too large for eden, by " + counts[3]);
-        System.out.println("with room to spare: " + promotedFromCrowdedSpace(400, 400));
-        System.out.println("crowded: " + promotedFromCrowdedSpace(550, 400));
-        System.out.println("crowded by the younger: " + promotedFromCrowdedSpace(400, 550));
+        System.out.println("from a crowded space: " + promotedFromCrowdedSpace(550, 400));
 
         held = null;
         held = new byte[27 * MIB];
