@@ -93,13 +93,13 @@ class Witness {
  */
 class Toy {
     static final int GAMES = 12;
-    static final Object LOCK = new Object();
     static final MethodHandle MIX = findMix();
     static Toy shared = new Toy();
     static Toy[] shelf = {shared, new Toy(), null};
     static double[] ratios = new double[4];
     static Throwable trouble = new IllegalStateException();
     static long total;
+    static Object lock = Gate.LOCK;
     static String motto = "caf\u00e9";
     static ThreadGroup group = Thread.currentThread().getThreadGroup();
     static ClassLoader loader = Toy.class.getClassLoader();
@@ -130,7 +130,7 @@ class Toy {
             case 0 -> total += toy.mix(round, total, shared, 0.25);
             case 1 -> total += (long) MIX.invokeExact(toy, round, total, toy, 2.0);
             case 2 -> total += twice(value -> toy.mix(1, value, null, 0));
-            case 3 -> toy.meet(round);
+            case 3 -> Gate.pass(toy, round);
             case 4 -> toy.count = recover(round);
             case 5 -> toy.label = new Editable().run();
             case 6 -> toy.rearrange(round);
@@ -156,13 +156,11 @@ class Toy {
     }
 
     void meet(int round) throws InterruptedException {
-        synchronized (LOCK) {
-            LOCK.notifyAll();
-            small++;
-            Thread.yield();
-            if (round % 8 == 3) {
-                LOCK.wait(1);
-            }
+        Gate.LOCK.notifyAll();
+        small++;
+        Thread.yield();
+        if (round % 8 == 3) {
+            Gate.LOCK.wait(1);
         }
     }
 
@@ -207,6 +205,17 @@ class Toy {
             ratios = new double[4];
         } else {
             old.next = null;
+        }
+    }
+}
+
+/** No toy, since a block whose slot no longer holds its lock tries to unlock for ever. */
+class Gate {
+    static final Object LOCK = new Object();
+
+    static void pass(Toy toy, int round) throws InterruptedException {
+        synchronized (LOCK) {
+            toy.meet(round);
         }
     }
 }

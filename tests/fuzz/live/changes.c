@@ -12,10 +12,10 @@ static void send_change(Scene *scene, JdwpCommand command) {
     link_ask(scene->link, command);
 }
 
-/* The final ones hold the lock, and the handle that calls a toy. */
+/* Another method handle could call anything. */
 void write_field(Scene *scene) {
     const Member *field = any_member(&scene->fields[TOY]);
-    if (same_text(field->name, "LOCK") || same_text(field->name, "MIX")) {
+    if (same_text(field->name, "MIX")) {
         return;
     }
     bool to_class = below(8) ? field->is_static : !field->is_static;

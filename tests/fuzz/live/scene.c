@@ -92,7 +92,7 @@ JdwpId toy_static(Scene *scene, const char *name) {
 
 JdwpId any_object(Scene *scene) {
     static const char *const names[] = {"shared",  "shared", "shelf", "ratios",
-                                        "trouble", "LOCK",   "motto"};
+                                        "trouble", "lock",   "motto"};
     return below(4) ? toy_static(scene, ANY_OF(names)) : any_seen(scene, below(4) ? 'o' : 'c');
 }
 
