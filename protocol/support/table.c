@@ -8,9 +8,9 @@ static uint64_t mix(uint64_t bits) {
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
-uint64_t hash_bytes(const void *bytes, size_t length) {
+uint64_t hash_bytes_seeded(const void *bytes, size_t length, uint64_t seed) {
     const uint8_t *next = bytes;
-    uint64_t hash = length;
+    uint64_t hash = length ^ seed;
     uint64_t word = 0;
     for (; length >= sizeof word; length -= sizeof word, next += sizeof word) {
         memcpy(&word, next, sizeof word);

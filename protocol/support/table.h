@@ -27,4 +27,9 @@ void *table_remove(Table *table, uint64_t key);
 TableEntry *table_next(const Table *table, const TableEntry *after);
 void table_free(Table *table);
 
-uint64_t hash_bytes(const void *bytes, size_t length);
+/* With a secret seed, those who choose the bytes cannot make them collide. */
+uint64_t hash_bytes_seeded(const void *bytes, size_t length, uint64_t seed);
+
+static inline uint64_t hash_bytes(const void *bytes, size_t length) {
+    return hash_bytes_seeded(bytes, length, 0);
+}

@@ -33,8 +33,10 @@ expect_output 'no x' "$VITRO" -Xlog:gc=off -Xlog:gc+heap=debug -XX:CollectEvery=
 expect_mention '][info][class,load] Report source: file:' "$VITRO" -Xlog:class+load=info Report x
 expect_refusal 'No such file or directory' "$VITRO" -Xloggc:missing/gc.log Report x
 
-capture "$VITRO" -Xmx16m '-XX:OnOutOfMemoryError=echo first; kill -9 %p' -Djava.library.path="$BUILD/tests/lib" Crash allocate
-[[ $status == 137 && $out == *'Java heap space'*$'\nfirst\n'* ]] || fail_command "expected both commands to run"
+capture "$VITRO" -Xmx16m "-XX:OnOutOfMemoryError=env -u JDK_ALTERNATE_VM ${JAVA%java}jstack %p" \
+    "-XX:OnOutOfMemoryError=rm /tmp/.java_pid%p; kill -9 %p" \
+    -Djava.library.path="$BUILD/tests/lib" Crash allocate
+[[ $status == 137 && $out == *'Java heap space'*'at Crash.main'* ]] || fail_command "expected both commands to run"
 
 small=$("$VITRO" -XX:DumpOn=none -Xint -Xss1m Report depth)
 large=$("$VITRO" -XX:DumpOn=none -Xint -Xss16m Report depth)

@@ -1,4 +1,6 @@
 /* String.intern: an open-addressed set that does not keep its strings alive. */
+#include <sys/auxv.h>
+
 #include "protocol/support/table.h"
 #include "vm/heap/heap.h"
 #include "vm/runtime/string_layout.h"
@@ -15,6 +17,14 @@ static struct {
     size_t capacity;
     pthread_mutex_t lock;
 } table = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Servers intern what strangers send them, such as the keys of JSON objects. */
+static uint64_t seed;
+
+__attribute__((constructor)) static void choose_seed(void) {
+    enum { RANDOM_BYTES = 16 }; /* that the kernel gives each process */
+    seed = hash_bytes((const void *)getauxval(AT_RANDOM), RANDOM_BYTES);
+}
 
 /* The library stores equal strings with equal coders. */
 static bool strings_equal(const Object *first, const Object *second) {
@@ -58,7 +68,7 @@ static void rebuild_table(void) {
 
 Object *string_intern(Object *string) {
     const Object *bytes = string_bytes(string);
-    uint64_t hash = hash_bytes(ELEMENTS(char, bytes), (size_t)array_length(bytes));
+    uint64_t hash = hash_bytes_seeded(ELEMENTS(char, bytes), (size_t)array_length(bytes), seed);
     pthread_mutex_lock(&table.lock);
     if (table.count * 2 >= table.capacity) {
         rebuild_table();

@@ -1,6 +1,10 @@
 #include "vm/runtime/user_commands.h"
 
+#include <errno.h>
+#include <spawn.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "vm/runtime/options.h"
 
@@ -14,11 +18,21 @@ void user_commands_add(UserCommands *commands, const char *value) {
     }
 }
 
+/* Not system(), which would ignore the SIGQUIT by which a command asks to attach. */
+static void run(char *command, int output) {
+    pid_t shell;
+    errno =
+        posix_spawn(&shell, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", command, NULL}, environ);
+    if (errno) {
+        dprintf(output, "#   It could not be started: %m\n");
+        return;
+    }
+    TEMP_FAILURE_RETRY(waitpid(shell, NULL, 0));
+}
+
 void user_commands_run(const UserCommands *commands, int output) {
     VECTOR_EACH (command, commands) {
         dprintf(output, "#   Executing /bin/sh -c \"%s\"...\n", *command);
-        if (system(*command) < 0) {
-            dprintf(output, "#   It could not be started: %m\n");
-        }
+        run(*command, output);
     }
 }
