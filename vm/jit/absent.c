@@ -50,7 +50,7 @@ void jit_commit_invalidations(UNUSED Thread *thread) {
 void jit_deoptimize_thread(UNUSED Thread *target) {
 }
 
-void jit_deoptimize_top_frame(UNUSED Thread *thread) {
+void jit_deoptimize_top_frame(UNUSED Thread *target) {
 }
 
 bool jit_frame_first(UNUSED FrameCursor *cursor) {

@@ -111,7 +111,7 @@ static void on_crash(int number, siginfo_t *details, void *context) {
         finish(number);
     }
     first_signal = number;
-    signal(SIGALRM, finish);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = finish}, NULL);
     alarm(PATIENCE_SECONDS);
     Crash crash = {details};
     crash.address_count = backtrace(crash.addresses, MOST_FRAMES);
