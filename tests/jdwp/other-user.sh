@@ -25,3 +25,11 @@ grep -q "anyuser=y" "$scratch/refusals" || fail "the refusal does not name anyus
 [[ $(answer "$VDB" -nx --core "$ROOT/tests/dumps/version-2.vdump" --serve 0) == "" ]] ||
     fail "another user was admitted to a dump"
 grep -q "user" "$scratch/refusals" || fail "a served dump does not say why it refused"
+
+coproc jdb { exec setpriv --reuid 65534 "$JAVA_HOME/bin/jdb" -listen 0 2>&1; }
+listener=$!
+read -r announcement <&"${jdb[0]}"
+"$VITRO" "-agentlib:jdwp=transport=dt_socket,suspend=n,address=${announcement##*:}" \
+    -cp "$CLASSES/jdwp-programs" Subject values > "$scratch/refusals" 2>&1 || true
+kill -KILL "$listener" 2> /dev/null || true
+grep -q "anyuser=y" "$scratch/refusals" || fail "the VM connected out to another user's debugger"

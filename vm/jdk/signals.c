@@ -75,7 +75,19 @@ static int await_signal(Thread *thread) {
     return number;
 }
 
+/* A process inherits its parent's mask, and HotSpot's children start with SIGQUIT blocked. */
+static void unblock_signals(void) {
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGQUIT);
+    sigaddset(&wanted, SIGHUP);
+    sigaddset(&wanted, SIGINT);
+    sigaddset(&wanted, SIGTERM);
+    pthread_sigmask(SIG_UNBLOCK, &wanted, NULL);
+}
+
 static void dispatch_signals(Thread *thread) {
+    unblock_signals();
     for (;;) {
         int number = await_signal(thread);
         HANDLE_SCOPE(thread);

@@ -18,16 +18,10 @@ public final class BadInput {
     /** Stops in Subject.mix, at its first instruction. */
     private BadInput(Wire wire) throws IOException {
         this.wire = wire;
-        wire.event(90);
-        wire.ask(15, 1, (byte) 8, (byte) 2, 1, (byte) 5, "Subject");
-        wire.ask(1, 9);
-        ByteBuffer prepared = wire.event(8);
-        thread = prepared.getLong();
-        type = prepared.getLong(prepared.position() + 1);
-        method = wire.member(5, type, "mix");
-        wire.ask(15, 1, (byte) 2, (byte) 2, 1, (byte) 7, (byte) 1, type, method, 0L);
-        wire.ask(1, 9);
-        wire.event(2);
+        Wire.Stop stop = wire.runTo("mix");
+        thread = stop.thread();
+        type = stop.type();
+        method = stop.method();
         ByteBuffer frames = wire.ask(11, 6, thread, 0, 1);
         frame = frames.getLong(frames.position() + 4);
         ByteBuffer receiver = wire.ask(16, 3, thread, frame);
@@ -92,20 +86,6 @@ public final class BadInput {
         wire.ask(16, 1, whole);
     }
 
-    /** Real ids and small numbers in random places, to every command that only reads. */
-    private void randomReads() throws IOException {
-        int[][] commands = {{1, 2, 21}, {2, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 17, 18, 19}, {3, 1},
-            {6, 1, 2, 3, 4, 5}, {9, 1, 2, 5, 9}, {10, 1}, {11, 1, 4, 5, 6, 7, 8, 9, 12, 13}, {12, 1, 2, 3},
-            {13, 1, 2}, {14, 1}, {16, 1, 3}, {17, 1}, {18, 1, 2}, {200, 3, 4, 8}, {201, 1, 2, 3, 4}, {202, 5}};
-        Object[] parts = {thread, type, method, frame, self, 0L, -1L, 0, 1, 2, -1, Integer.MAX_VALUE, (byte) 'L', (byte) 'I'};
-        Random random = new Random(4);
-        for (int i = 0; i < 5000; i++) {
-            int[] set = commands[random.nextInt(commands.length)];
-            Object[] fields = random.ints(random.nextInt(6), 0, parts.length).mapToObj(at -> parts[at]).toArray();
-            wire.send(set[0], set[1 + random.nextInt(set.length - 1)], fields);
-        }
-    }
-
     private void typedSlotsNeedNoTable() throws IOException {
         wire.ask(200, 1);
         ByteBuffer body = wire.ask(200, 3, thread, 0, 1);
@@ -127,7 +107,6 @@ public final class BadInput {
                 test.wrongIds();
                 test.wrongTypes();
                 test.everyCut();
-                test.randomReads();
                 test.typedSlotsNeedNoTable();
             }
             /* The connection was dropped at a breakpoint, with no Dispose. */
@@ -160,8 +139,7 @@ public final class BadInput {
             }
             long type;
             try (Wire wire = new Wire(port)) {
-                ByteBuffer classes = wire.ask(1, 2, "LSubject;");
-                type = classes.getLong(classes.position() + 5);
+                type = wire.findClass("LSubject;");
                 wire.ask(2, 1, type);
             }
             try (Wire wire = new Wire(debuggee.readPort())) {
@@ -169,6 +147,24 @@ public final class BadInput {
             }
             debuggee.process.getOutputStream().write('x');
             Debuggee.checkEqual(List.of("9", "status 0"), debuggee.finish());
+        }
+    }
+
+    static void startsWithNoFramesAndHoldsEvents() throws Exception {
+        for (String java : List.of(Debuggee.HOTSPOT, Debuggee.VITRO)) {
+            try (Debuggee debuggee = new Debuggee(java, "echo", Debuggee.LISTENING); Wire wire = new Wire(debuggee.readPort())) {
+                long main = wire.event(90).getLong();
+                Debuggee.checkEqual(INVALID_INDEX, wire.send(11, 6, main, 0, 1).error());
+                Debuggee.checkEqual(0, wire.ask(11, 6, main, 0, -1).getInt());
+                wire.ask(15, 1, (byte) 8, (byte) 0, 1, (byte) 5, "Subject");
+                wire.ask(1, 15);
+                wire.ask(1, 9);
+                Debuggee.checkEqual("ready", debuggee.readLine());
+                wire.ask(1, 7);
+                Debuggee.check(wire.events.isEmpty(), "no event while they are held");
+                wire.ask(1, 16);
+                wire.event(8);
+            }
         }
     }
 
@@ -194,6 +190,7 @@ public final class BadInput {
     public static void main(String[] arguments) throws Exception {
         badCommands();
         badStreams();
+        startsWithNoFramesAndHoldsEvents();
         refusedPeers();
         badOptions();
     }

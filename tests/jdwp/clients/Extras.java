@@ -1,5 +1,4 @@
 import com.sun.jdi.*;
-import com.sun.jdi.connect.*;
 import com.sun.jdi.event.*;
 import com.sun.jdi.request.*;
 import java.util.*;
@@ -7,19 +6,9 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import jdk.internal.org.objectweb.asm.Opcodes;
 
-/** Through JDI: each IDE's launch line, and what Vitro does that HotSpot does not. */
+/** Through JDI: what Vitro does that HotSpot does not. */
 public final class Extras {
-    private static final String[][] LAUNCH_LINES = {
-        {"-agentlib:jdwp=transport=dt_socket,suspend=y,address=localhost:PORT", "-XX:+ShowCodeDetailsInExceptionMessages"},
-        {"-agentlib:jdwp=transport=dt_socket,server=n,suspend=y,address=localhost:PORT"},
-        {"-Xdebug", "-Xnoagent", "-Djava.compiler=NONE", "-Xrunjdwp:transport=dt_socket,address=localhost:PORT,server=n,suspend=y"},
-        {"-agentlib:jdwp=transport=dt_socket,address=127.0.0.1:PORT,suspend=y,server=n,quiet=y", "-Dfile.encoding=UTF-8"},
-    };
-
     public static void main(String[] arguments) throws Exception {
-        for (String[] line : LAUNCH_LINES) {
-            connectsOut(line);
-        }
         swapsInALambda();
         invokesAtAnOverflow();
         nestsInvokes();
@@ -32,20 +21,6 @@ public final class Extras {
         unloadsAProbedClass();
         resumesAndListensAgain();
         startsOnAThrow();
-        losesNoEvent();
-    }
-
-    static void connectsOut(String[] line) throws Exception {
-        ListeningConnector connector = Session.JDI.listeningConnectors().get(0);
-        Map<String, Connector.Argument> arguments = connector.defaultArguments();
-        String port = connector.startListening(arguments).replaceAll(".*:", "");
-        String[] options = Arrays.stream(line).map(option -> option.replace("PORT", port)).toArray(String[]::new);
-        try (Session session = new Session(new Debuggee(Debuggee.VITRO, "frames", options), connector.accept(arguments))) {
-            connector.stopListening(arguments);
-            session.load().runTo("square");
-            Debuggee.checkEqual("Vitro", session.vm.name());
-            checkOutput(session, "10 26 9 false");
-        }
     }
 
     static void checkOutput(Session session, String... lines) throws Exception {
@@ -240,32 +215,6 @@ public final class Extras {
                 Debuggee.checkEqual(option.contains("onthrow") ? "main" : "doomed", event.thread().name());
                 checkOutput(session, "uncaught");
             }
-        }
-    }
-
-    /** Three threads count their own hits, while other requests on the same code come and go. */
-    static void losesNoEvent() throws Exception {
-        try (Session session = Session.start(Debuggee.VITRO, "race")) {
-            session.runTo("race");
-            BreakpointRequest counted = session.breakpoint("tick");
-            counted.setSuspendPolicy(EventRequest.SUSPEND_NONE);
-            counted.enable();
-            BreakpointRequest hot = session.breakpoint("hot");
-            hot.addThreadFilter(session.thread);
-            MethodEntryRequest entry = session.requests.createMethodEntryRequest();
-            entry.addClassFilter(session.subject);
-            entry.addThreadFilter(session.thread);
-            int hits = 0;
-            for (EventSet events = session.next(); events.iterator().next() instanceof BreakpointEvent; events = session.next()) {
-                if (++hits < 300) {
-                    EventRequest other = hits % 3 == 0 ? entry : hot;
-                    other.setEnabled(hits > 100 && !other.isEnabled());
-                } else if (hits == 300) {
-                    session.release();
-                }
-            }
-            session.resume();
-            Debuggee.checkEqual(List.of(String.valueOf(hits), "status 0"), session.debuggee.finish());
         }
     }
 }

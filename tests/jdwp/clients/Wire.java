@@ -10,9 +10,11 @@ final class Wire implements AutoCloseable {
 
     record Reply(int error, ByteBuffer body) {}
 
+    record Stop(long thread, long type, long method) {}
+
     final Socket socket;
     private final DataInputStream input;
-    private final Deque<ByteBuffer> events = new ArrayDeque<>();
+    final Deque<ByteBuffer> events = new ArrayDeque<>();
 
     Wire(int port) throws IOException {
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
@@ -46,6 +48,10 @@ final class Wire implements AutoCloseable {
         byte[] bytes = new byte[body.getInt()];
         body.get(bytes);
         return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    static ByteBuffer skip(ByteBuffer body, int bytes) {
+        return body.position(body.position() + bytes);
     }
 
     /** A reply, or null after queueing an event. */
@@ -100,6 +106,29 @@ final class Wire implements AutoCloseable {
             body.getInt();
         }
         throw new AssertionError("no member " + name);
+    }
+
+    long findClass(String signature) throws IOException {
+        return skip(ask(1, 2, signature), 5).getLong();
+    }
+
+    long staticObject(long type, String field) throws IOException {
+        return skip(ask(2, 6, type, 1, member(4, type, field)), 5).getLong();
+    }
+
+    /** From the VM's start to the first instruction of Subject's method. */
+    Stop runTo(String name) throws IOException {
+        event(90);
+        ask(15, 1, (byte) 8, (byte) 2, 1, (byte) 5, "Subject");
+        ask(1, 9);
+        ByteBuffer prepared = event(8);
+        long thread = prepared.getLong();
+        long type = skip(prepared, 1).getLong();
+        long method = member(5, type, name);
+        ask(15, 1, (byte) 2, (byte) 2, 1, (byte) 7, (byte) 1, type, method, 0L);
+        ask(1, 9);
+        event(2);
+        return new Stop(thread, type, method);
     }
 
     /** Returns only once the VM has closed the connection. */

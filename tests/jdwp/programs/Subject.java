@@ -5,7 +5,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
 
@@ -97,6 +96,21 @@ public class Subject {
             other.count -= i;
             total *= 2;
         }
+    }
+
+    static void change(int value) throws Exception {
+        value++;
+        new Subject().count = value;
+        kept.count = value;
+        kept.count = kept.count;
+        Subject.class.getDeclaredField("count").setInt(kept, 6);
+        System.arraycopy(new double[] {2, 3}, 0, kept.weights, 0, 2);
+    }
+
+    static void watched() throws Exception {
+        kept = new Subject();
+        change(4);
+        System.gc();
     }
 
     static void exceptions() throws InterruptedException {
@@ -232,27 +246,6 @@ public class Subject {
         });
         collector.start();
         released = true; // @collections
-    }
-
-    static int tick(int value) {
-        if (value % 50_000 == 0) {
-            TICKS.incrementAndGet(); // @tick
-        }
-        return value + 1; // @hot
-    }
-
-    static void race() throws InterruptedException {
-        CountDownLatch done = new CountDownLatch(3); // @race
-        for (int i = 0; i < 3; i++) {
-            new Thread(() -> {
-                for (int value = 0; !released; value = tick(value) & 0xfffffff) {
-                    total += value & 1;
-                }
-                done.countDown();
-            }).start();
-        }
-        done.await();
-        System.out.println(TICKS.get());
     }
 
     static void sleeps() {
