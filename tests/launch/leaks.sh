@@ -11,7 +11,9 @@ printf '%s\n' 'Premain-Class: Churn' 'Can-Redefine-Classes: true' > manifest
 export ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=1
 churn=("$VITRO" -Xms16m -Xmx16m -cp "$CLASSES/launch" -javaagent:churn.jar Churn)
 
-expect_output $'level\nthe first trace still has line 19' "${churn[@]}" swaps 1500
+for tier in -Xmixed -Xcomp; do
+    VITRO_OPTIONS=$tier expect_output $'level\nthe first trace still has line 20' "${churn[@]}" swaps 500
+done
 for kind in loaders:4000 hidden:10000 proxies:4000 missing:20000 strings:10000 monitors:5000 threads:2000; do
     expect_output level "${churn[@]}" "${kind%:*}" "${kind#*:}"
 done

@@ -14,8 +14,9 @@ import java.util.function.IntSupplier;
 public class Churn {
     /** Each copy gets a new number in its names. They are long, so that losing one shows. */
     public static class Template_0000000_abcdefghijklmnopqrstuvwxyz_abcdefghijklmnopqrstuvwxyz_abcdefghijklmnopqrstuvwxyz {
-        public static Object run(int number) {
+        public static Object run(int number) throws Exception {
             IntSupplier lambda = () -> number;
+            interlude(number);
             return new Object[] {"text 0000000", lambda.getAsInt() + "!", new Throwable()};
         }
     }
@@ -48,8 +49,20 @@ public class Churn {
         return FILE.replace(text, text.replace("0000000", digits(number))).getBytes(StandardCharsets.ISO_8859_1);
     }
 
-    static void swap(int number) throws Exception {
+    static void redefine(int number) throws Exception {
         instrumentation.redefineClasses(new ClassDefinition(TEMPLATE, numbered("text 0000000", number)));
+    }
+
+    /** Now and then, the caller's version is replaced twice while it runs, and must outlast that. */
+    public static void interlude(int number) throws Exception {
+        if (oldest != null && number % 50 == 0) {
+            redefine(0);
+            redefine(0);
+        }
+    }
+
+    static void swap(int number) throws Exception {
+        redefine(number);
         Object[] result = (Object[]) TEMPLATE.getMethod("run", int.class).invoke(null, number);
         if (!result[0].equals("text " + digits(number))) {
             throw new AssertionError("swap " + number + " gave " + result[0]);
