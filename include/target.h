@@ -396,7 +396,7 @@ typedef struct TargetListener {
 } TargetListener;
 
 typedef struct TargetControl {
-    /* Between these the target reports no event and collects only when asked to. */
+    /* Between these the target reports no event, except during `redefine`. */
     void (*enter)(Target *target);
     void (*leave)(Target *target);
     void (*connect)(TargetCall *call, TargetListener *listener);

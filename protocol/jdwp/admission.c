@@ -1,4 +1,4 @@
-/* Decides who gets a connection: the same-user check, the allow list and the handshake. */
+/* Decides who gets a connection: the same-user check and the allow list. */
 #include "protocol/jdwp/transport.h"
 
 #include <arpa/inet.h>
@@ -7,16 +7,13 @@
 #include <linux/netlink.h>
 #include <linux/sock_diag.h>
 #include <netinet/tcp.h>
-#include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define HANDSHAKE "JDWP-Handshake"
 #define UNKNOWN_USER ((uid_t)-1)
 
-enum { HANDSHAKE_SIZE = sizeof HANDSHAKE - 1, MOST_PEERS = 32, IPV4_OFFSET = 12 };
+enum { IPV4_OFFSET = 12 };
 
 /* IPv4 is held in its IPv6-mapped form, so that everything below has one case. */
 typedef struct Endpoint {
@@ -162,130 +159,4 @@ bool jdwp_admits(const JdwpAdmission *admission, int socket, Buffer *error) {
     }
     return !is_loopback(&peer.host) ||
            admits_user(admission, loopback_user(peer, endpoint_of(&self)), error);
-}
-
-typedef struct Peer {
-    int socket;
-    size_t heard; /* bytes of the handshake */
-} Peer;
-
-typedef enum Progress { SHAKING, SHAKEN, BROKEN } Progress;
-
-static bool greet(int socket) {
-    return jdwp_send_all(socket, HANDSHAKE, HANDSHAKE_SIZE);
-}
-
-static Progress hear(Peer *peer, JdwpRole role) {
-    char bytes[HANDSHAKE_SIZE];
-    ssize_t count = recv(peer->socket, bytes, HANDSHAKE_SIZE - peer->heard, MSG_DONTWAIT);
-    if (count < 0 && (errno == EAGAIN || errno == EINTR)) {
-        return SHAKING;
-    }
-    if (count <= 0 || memcmp(bytes, &HANDSHAKE[peer->heard], (size_t)count) != 0) {
-        return BROKEN;
-    }
-    peer->heard += (size_t)count;
-    if (peer->heard < HANDSHAKE_SIZE) {
-        return SHAKING;
-    }
-    return role == JDWP_DEBUGGER || greet(peer->socket) ? SHAKEN : BROKEN;
-}
-
-/* In the form that poll takes. */
-static int time_left(uint64_t start, int timeout_milliseconds) {
-    int64_t left = timeout_milliseconds - (int64_t)((monotonic_nanoseconds() - start) / 1000000);
-    return timeout_milliseconds ? (int)LARGER(left, 0) : -1;
-}
-
-bool jdwp_handshake(int socket, JdwpRole role, int timeout_milliseconds, Buffer *error) {
-    uint64_t start = monotonic_nanoseconds();
-    Peer peer = {.socket = socket};
-    Progress progress = role == JDWP_TARGET || greet(socket) ? SHAKING : BROKEN;
-    while (progress == SHAKING) {
-        if (!poll(&(struct pollfd){socket, POLLIN, 0}, 1, time_left(start, timeout_milliseconds))) {
-            buffer_append_text(error, "the peer did not answer the JDWP handshake in time");
-            return false;
-        }
-        progress = hear(&peer, role);
-    }
-    if (progress == BROKEN) {
-        buffer_append_text(error, "the peer refused the connection, or does not speak JDWP");
-    }
-    return progress == SHAKEN;
-}
-
-/* Peers that have connected and not yet shaken hands, oldest first. */
-typedef struct Lobby {
-    Peer peers[MOST_PEERS];
-    size_t count;
-} Lobby;
-
-static int lobby_remove(Lobby *lobby, size_t index) {
-    int socket = lobby->peers[index].socket;
-    lobby->count--;
-    memmove(&lobby->peers[index], &lobby->peers[index + 1], (lobby->count - index) * sizeof(Peer));
-    return socket;
-}
-
-static void lobby_admit(Lobby *lobby, int listener, JdwpRole role, const JdwpAdmission *admission) {
-    int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    if (socket < 0) {
-        return;
-    }
-    AUTO_BUFFER Buffer refusal = {0};
-    if (!jdwp_admits(admission, socket, &refusal)) {
-        fprintf(stderr, "JDWP: %s\n", buffer_text(&refusal));
-        close(socket);
-        return;
-    }
-    if (lobby->count == MOST_PEERS) {
-        close(lobby_remove(lobby, 0));
-    }
-    if (role == JDWP_DEBUGGER) {
-        greet(socket);
-    }
-    lobby->peers[lobby->count++] = (Peer){.socket = socket};
-}
-
-/* Returns a peer that has finished the handshake, or -1. */
-static int lobby_hear(Lobby *lobby, JdwpRole role) {
-    for (size_t i = lobby->count; i-- > 0;) {
-        Progress progress = hear(&lobby->peers[i], role);
-        if (progress == SHAKEN) {
-            return lobby_remove(lobby, i);
-        }
-        if (progress == BROKEN) {
-            close(lobby_remove(lobby, i));
-        }
-    }
-    return -1;
-}
-
-int jdwp_accept(int listener, JdwpRole role, const JdwpAdmission *admission,
-                int timeout_milliseconds, int cancel, Buffer *error) {
-    uint64_t start = monotonic_nanoseconds();
-    Lobby lobby = {0};
-    int chosen = -1;
-    int cause = 0;
-    while (chosen < 0 && !cause) {
-        struct pollfd waits[2 + MOST_PEERS] = {{cancel, POLLIN, 0}, {listener, POLLIN, 0}};
-        for (size_t i = 0; i < lobby.count; i++) {
-            waits[2 + i] = (struct pollfd){lobby.peers[i].socket, POLLIN, 0};
-        }
-        int ready = poll(waits, 2 + lobby.count, time_left(start, timeout_milliseconds));
-        if (ready <= 0 || waits[0].revents || waits[1].revents & ~POLLIN) {
-            cause = ready ? EINTR : ETIMEDOUT;
-        } else {
-            lobby_admit(&lobby, listener, role, admission);
-            chosen = lobby_hear(&lobby, role);
-        }
-    }
-    while (lobby.count) {
-        close(lobby_remove(&lobby, 0));
-    }
-    if (cause) {
-        buffer_append_text(error, cause == EINTR ? "interrupted" : "nobody connected in time");
-        errno = cause;
-    }
-    return chosen;
 }

@@ -1,4 +1,4 @@
-/* Addresses, connections and framing. Admission and the handshake are in admission.c. */
+/* Addresses, connections and framing. admission.c and handshake.c have the rest. */
 #include "protocol/jdwp/transport.h"
 
 #include <errno.h>

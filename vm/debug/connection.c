@@ -2,12 +2,13 @@
 
 #include <sched.h>
 
-TargetListener *debug_listener;
-unsigned debug_session;
+TargetListener *_Atomic debug_listener;
+_Atomic unsigned debug_session;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static _Thread_local unsigned lock_depth;
+static _Thread_local bool is_server;
 static _Atomic unsigned flushing_threads;
 
 /* Comes inside with the mutex. A thread that was suspended while it waited would halt at the gate
@@ -56,9 +57,15 @@ void debug_wake(void) {
     pthread_cond_broadcast(&changed);
 }
 
+void debug_set_listener(TargetListener *listener) {
+    debug_listener = listener;
+    is_server = true;
+    debug_wake();
+}
+
 void debug_unlock_and_flush(Thread *thread) {
     /* Within a command, what is queued leaves with the reply. */
-    TargetListener *listener = lock_depth == 1 ? debug_listener : NULL;
+    TargetListener *listener = lock_depth == 1 && !is_server ? debug_listener : NULL;
     flushing_threads += listener != NULL;
     debug_unlock(thread);
     if (listener) {

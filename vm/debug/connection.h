@@ -18,11 +18,13 @@ bool debug_wait_at_most(Thread *thread, int seconds);
 void debug_wake(void);
 
 /* NULL while no debugger is connected. */
-extern TargetListener *debug_listener;
+extern TargetListener *_Atomic debug_listener;
 
 /* Changes when a connection ends. */
-extern unsigned debug_session;
+extern _Atomic unsigned debug_session;
 
+/* Starts a connection, which the calling thread serves. */
+void debug_set_listener(TargetListener *listener);
 /* Unlocks, sends what was queued on the listener, and halts if the thread is suspended. */
 void debug_unlock_and_flush(Thread *thread);
 /* Ends the connection, once no thread is still flushing it. */

@@ -52,9 +52,8 @@ static void leave(UNUSED Target *target) {
 }
 
 static void connect(UNUSED TargetCall *call, TargetListener *listener) {
-    debug_listener = listener;
     debug_interests |= WHILE_CONNECTED;
-    debug_wake();
+    debug_set_listener(listener);
     while (events_greeting_is_due) {
         debug_wait(current_thread);
     }

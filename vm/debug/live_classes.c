@@ -6,16 +6,12 @@
 #include "vm/debug/ids.h"
 #include "vm/debug/operations.h"
 #include "vm/debug/values.h"
-#include "vm/jdk/agents/agents.h"
-#include "vm/jdk/boot.h"
 #include "vm/jdk/known.h"
 #include "vm/jit/jit.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
 #include "vm/link/names.h"
-#include "vm/link/redefine.h"
-#include "vm/runtime/exception.h"
 
 static const char *text_of(const Symbol *symbol) {
     return symbol ? symbol->text : NULL;
@@ -342,37 +338,4 @@ JdwpError live_describe_module(TargetCall *call, JdwpId module, JdwpBytes *name,
     *loader = ids_of_object(
         values_member(object, known.Module, "loader", "Ljava/lang/ClassLoader;").object);
     return JDWP_OK;
-}
-
-JdwpError live_redefine(TargetCall *call, const TargetDefinition *definitions, size_t count) {
-    static const JdwpError errors[] = {
-        [REDEFINE_DONE] = JDWP_OK,
-        [REDEFINE_UNMODIFIABLE] = JDWP_ERROR_NOT_IMPLEMENTED,
-        [REDEFINE_BAD_FORMAT] = JDWP_ERROR_INVALID_CLASS_FORMAT,
-        [REDEFINE_BAD_VERSION] = JDWP_ERROR_UNSUPPORTED_VERSION,
-        [REDEFINE_FAILS_VERIFICATION] = JDWP_ERROR_FAILS_VERIFICATION,
-        [REDEFINE_WRONG_NAME] = JDWP_ERROR_NAMES_DONT_MATCH,
-        [REDEFINE_HIERARCHY_CHANGED] = JDWP_ERROR_HIERARCHY_CHANGE_NOT_IMPLEMENTED,
-        [REDEFINE_FIELDS_CHANGED] = JDWP_ERROR_SCHEMA_CHANGE_NOT_IMPLEMENTED,
-        [REDEFINE_METHOD_ADDED] = JDWP_ERROR_ADD_METHOD_NOT_IMPLEMENTED,
-        [REDEFINE_METHOD_DELETED] = JDWP_ERROR_DELETE_METHOD_NOT_IMPLEMENTED,
-        [REDEFINE_CLASS_MODIFIERS_CHANGED] = JDWP_ERROR_CLASS_MODIFIERS_CHANGE_NOT_IMPLEMENTED,
-        [REDEFINE_METHOD_MODIFIERS_CHANGED] = JDWP_ERROR_METHOD_MODIFIERS_CHANGE_NOT_IMPLEMENTED,
-        [REDEFINE_CLASS_ATTRIBUTE_CHANGED] = JDWP_ERROR_CLASS_ATTRIBUTE_CHANGE_NOT_IMPLEMENTED,
-    };
-    /* Verifying may run a class loader, which needs a java.lang.Thread to run on. */
-    Thread *thread = current_thread;
-    HANDLE_SCOPE(thread);
-    if (!thread->object && !thread_create_object(thread, "JDWP", system_thread_group, true)) {
-        exception_take(thread);
-        return JDWP_ERROR_OUT_OF_MEMORY;
-    }
-    Redefinition *redefinitions = ARENA_ARRAY(call->arena, Redefinition, count);
-    for (size_t i = 0; i < count; i++) {
-        JdwpBytes file = definitions[i].class_file;
-        JDWP_TRY(ids_class(definitions[i].class_id, &redefinitions[i].class));
-        handle_new(thread, class_mirror(redefinitions[i].class));
-        redefinitions[i].file = (Bytes){(const uint8_t *)file.bytes, (uint32_t)file.length};
-    }
-    return errors[agents_redefine(thread, redefinitions, count, &call->detail)];
 }

@@ -176,6 +176,17 @@ public final class BadInput {
         }
     }
 
+    static void launchesItsDebugger() throws Exception {
+        try (Debuggee debuggee = new Debuggee(Debuggee.VITRO, "values", Debuggee.LISTENING + ",launch='echo a,b'")) {
+            String line = debuggee.readLine();
+            Debuggee.check(line.startsWith("a,b dt_socket "), "the command's output, not " + line);
+            try (Wire wire = new Wire(Integer.parseInt(line.split(" ")[2]))) {
+                wire.event(90);
+            }
+            Debuggee.checkEqual(List.of(VALUES_OUTPUT, "status 0"), debuggee.finish());
+        }
+    }
+
     static void badOptions() throws Exception {
         Map<String, String> causes = Map.of(",sever=y", "sever", ",suspend=maybe", "maybe", ",address=70000", "65535",
                 ",transport=dt_shmem", "dt_socket", ",allow=everyone", "allow", ",timeout=1,quiet=y", "in time");
@@ -192,6 +203,7 @@ public final class BadInput {
         badStreams();
         startsWithNoFramesAndHoldsEvents();
         refusedPeers();
+        launchesItsDebugger();
         badOptions();
     }
 }

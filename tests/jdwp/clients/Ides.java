@@ -27,6 +27,7 @@ public final class Ides {
             for (String line : LAUNCH_LINES) {
                 Debuggee.checkSameTranscript(launch(Debuggee.HOTSPOT, line, agent, options), launch(Debuggee.VITRO, line, agent, options));
             }
+            swapsWhileRunning(agent);
         } finally {
             Files.delete(agent);
             Files.delete(options);
@@ -69,6 +70,17 @@ public final class Ides {
             session.attempt(session.vm.classesByName("java.lang.Throwable").get(0)::sourceDebugExtension);
             Debuggee.checkEqual(java.equals(Debuggee.VITRO), session.vm.name().equals("Vitro"));
             return session.finish();
+        }
+    }
+
+    /** IntelliJ suspends nothing for a swap. Here its agent waits for a thread that has a class to report. */
+    static void swapsWhileRunning(Path agent) throws Exception {
+        Debuggee debuggee = new Debuggee(Debuggee.VITRO, "loadsDuringASwap", Debuggee.LISTENING, "-javaagent:" + agent, AGENT_NEEDS.trim());
+        try (Session session = Session.attach(debuggee).load()) {
+            session.runTo("loadsDuringASwap");
+            session.resume();
+            session.redefine("edited");
+            Debuggee.check(session.finish().contains("status 0"), "a normal end");
         }
     }
 

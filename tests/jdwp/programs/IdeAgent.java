@@ -18,6 +18,10 @@ public class IdeAgent implements ClassFileTransformer {
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] file) {
+        if (old != null && "Editable".equals(name)) {
+            Subject.TICKS.set(1);
+            Subject.awaitRelease();
+        }
         if (!"Subject".equals(name) && old != Throwable.class) {
             return null;
         }

@@ -55,6 +55,12 @@ public class Subject {
         return result;
     }
 
+    static void awaitRelease() {
+        while (!released) {
+            Thread.onSpinWait();
+        }
+    }
+
     static int fail(String message) {
         throw new IllegalStateException(message);
     }
@@ -143,9 +149,7 @@ public class Subject {
         synchronized (LOCK) {
             rival.start();
             TICKS.set(1);
-            while (!released) {
-                Thread.onSpinWait();
-            }
+            awaitRelease();
             LOCK.wait();
         }
         rival.join();
@@ -190,9 +194,7 @@ public class Subject {
 
     static void initializes() {
         new Thread(() -> Lazy.next(1), "rival").start(); // @initializes
-        while (!released) {
-            Thread.onSpinWait();
-        }
+        awaitRelease();
         System.out.println(awaitLazy());
     }
 
@@ -200,9 +202,7 @@ public class Subject {
     static void resumes() {
         Thread rival = new Thread(() -> square(1), "rival"); // @resumes
         rival.start();
-        while (!released) {
-            Thread.onSpinWait();
-        }
+        awaitRelease();
         rival.resume();
         System.out.println(total);
     }
@@ -222,6 +222,17 @@ public class Subject {
         Editable editable = new Editable();
         for (int i = 0; i < 2; i++) {
             System.out.println(editable.run()); // @swaps
+        }
+    }
+
+    static void loadsDuringASwap() {
+        Editable editable = new Editable();
+        while (TICKS.get() == 0) { // @loadsDuringASwap
+            Thread.onSpinWait();
+        }
+        released = Lazy.next(1) > 0;
+        while (editable.run().endsWith("version")) {
+            Thread.onSpinWait();
         }
     }
 
