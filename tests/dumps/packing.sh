@@ -12,10 +12,11 @@ has_packed() {
     done
 }
 
-# Every frame, with values of every kind, beside the live stop's.
+# Every frame, with values of every kind, beside the live stop's. Frames that keep
+# deoptimising would overflow too soon.
 commands=('set fold off' 'backtrace full' 'info locks' 'frame 2000' 'info frame' 'info operands')
 printf '%s\n' 'catch throw java.lang.StackOverflowError' run "${commands[@]}" |
-    timeout 100 "$VDB" -nx --json -- -Xss700k -cp "$CLASSES/dumps" Overflows varied |
+    timeout 100 "$VDB" -nx --json -- -Xss700k -XX:-DeoptimizeALot -cp "$CLASSES/dumps" Overflows varied |
     replies | tail -n +3 > "$scratch/live"
 holds "length == ${#commands[@]} and all(.ok) and (.[1].result.frames | length) > 5000" < "$scratch/live"
 has_packed "$folder"/* frames locks objects
