@@ -293,6 +293,10 @@ static Meaning class_member_meaning(const Compiler *compiler, const Syntax *synt
     if (class) {
         no_such_member(syntax, owner, class, MEMBERS_FIELDS);
     }
+    if (compiler->classes.debuggee && debuggee_is_dump(compiler->classes.debuggee)) {
+        fail_at(syntax->at, "%s is not among the dump's classes, and a dump cannot load it.",
+                type_name(owner));
+    }
     Expression *node = new_node(compiler, syntax, EXPR_STATIC, "", syntax->name);
     node->class = owner;
     return (Meaning){.value = node};

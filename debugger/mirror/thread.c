@@ -1,10 +1,14 @@
 #include "debugger/mirror/thread.h"
 
 #include "debugger/mirror/debuggee.h"
+#include "protocol/support/unicode.h"
 
 const char *thread_name(Debuggee *debuggee, ObjectHandle thread) {
     JdwpReader reply = request_about(debuggee, JDWP_ThreadReference_Name, thread);
-    return read_text(&reply);
+    JdwpBytes name = jdwp_read_bytes(&reply);
+    Buffer *text = scratch_buffer();
+    utf8_convert(text, name.bytes, name.length, UTF8_MODIFIED); /* it may hold NUL */
+    return buffer_text(text);
 }
 
 int32_t thread_status(Debuggee *debuggee, ObjectHandle thread) {

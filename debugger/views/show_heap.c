@@ -132,7 +132,8 @@ void show_referrers(Text *out, const cJSON *result) {
 
 void show_path(Text *out, const cJSON *result) {
     if (!has_items(result, "path")) {
-        say(out, "It is not strongly reachable: only a weak reference, or nothing, leads to it.\n");
+        say(out, "It is not strongly reachable: at most a soft, weak or phantom reference leads to "
+                 "it.\n");
         return;
     }
     say(out, "%s\n", text_of(item_at(result, "root"), "text"));

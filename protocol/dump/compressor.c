@@ -44,12 +44,13 @@ static void write_member(Compressor *compressor, Member *member) {
     z_stream *zlib = &compressor->zlib;
     if (!compressor->error) {
         deflateReset(zlib);
-        deflateParams(zlib, Z_BEST_SPEED, member->is_dense ? Z_HUFFMAN_ONLY : Z_DEFAULT_STRATEGY);
         buffer_truncate(&compressor->compressed, 0);
+        zlib->avail_out = (uInt)deflateBound(zlib, member->text.length);
+        zlib->next_out = (Bytef *)buffer_extend(&compressor->compressed, zlib->avail_out);
+        /* This may already write the member's header, so the output comes first. */
+        deflateParams(zlib, Z_BEST_SPEED, member->is_dense ? Z_HUFFMAN_ONLY : Z_DEFAULT_STRATEGY);
         zlib->next_in = (Bytef *)member->text.bytes;
         zlib->avail_in = (uInt)member->text.length;
-        zlib->avail_out = (uInt)deflateBound(zlib, zlib->avail_in);
-        zlib->next_out = (Bytef *)buffer_extend(&compressor->compressed, zlib->avail_out);
         int status = deflate(zlib, Z_FINISH);
         INVARIANT(status == Z_STREAM_END);
         compressor->error =

@@ -1,8 +1,10 @@
 #include "protocol/dump/line_writer.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "protocol/dump/base64.h"
+#include "protocol/dump/spelling.h"
 #include "protocol/json/decimal.h"
 #include "protocol/json/json.h"
 
@@ -64,6 +66,9 @@ void put_number(Buffer *line, const char *key, int64_t number) {
 void put_value(Buffer *line, const char *key, Type type, uint64_t bits) {
     if (type == TYPE_REFERENCE || type == TYPE_CHAR) {
         put_number(line, key, (int64_t)bits);
+    } else if (is_other_nan(type, bits)) {
+        put_key(line, key);
+        buffer_format(line, "\"" NAN_PREFIX "%" PRIx64 "\"", bits);
     } else if (type != TYPE_VOID) {
         put_key(line, key);
         json_append_primitive(line, type, bits);
@@ -81,7 +86,13 @@ void put_text(Buffer *line, const char *key, const char *text) {
 
 void put_utf8(Buffer *line, const char *key, const char *bytes, size_t length) {
     put_key(line, key);
-    json_append_utf8(line, length ? bytes : "", length);
+    if (spelling_may_change(bytes, length)) {
+        AUTO_BUFFER Buffer spelt = {0};
+        spelling_encode(&spelt, bytes, length);
+        json_append_utf8(line, spelt.bytes, spelt.length);
+    } else {
+        json_append_utf8(line, length ? bytes : "", length);
+    }
 }
 
 void put_base64(Buffer *line, const char *key, const void *bytes, size_t length) {

@@ -1,8 +1,10 @@
 #include "protocol/dump/loading.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/dump/base64.h"
+#include "protocol/dump/spelling.h"
 #include "protocol/support/unicode.h"
 
 #define LARGEST_EXACT ((int64_t)1 << 53)
@@ -48,7 +50,12 @@ uint64_t as_value(Loading *loading, const cJSON *item, Type type) {
         return as_short(loading, item);
     }
     uint64_t bits = 0;
-    expect(loading, json_read_primitive(item, type, &bits));
+    if (cJSON_IsString(item) && starts_with(item->valuestring, NAN_PREFIX)) {
+        bits = strtoull(item->valuestring + strlen(NAN_PREFIX), NULL, 16);
+        expect(loading, is_other_nan(type, bits));
+    } else {
+        expect(loading, json_read_primitive(item, type, &bits));
+    }
     return bits;
 }
 
@@ -70,6 +77,11 @@ static JdwpBytes keep_bytes(Loading *loading) {
 
 static JdwpBytes in_form(Loading *loading, const cJSON *item, Utf8Form form) {
     const char *text = expect(loading, cJSON_IsString(item)) ? item->valuestring : "";
+    AUTO_BUFFER Buffer decoded = {0};
+    if (loading->version > 1 && spelling_may_change(text, strlen(text))) {
+        spelling_decode(&decoded, text);
+        text = buffer_text(&decoded);
+    }
     utf8_convert(&loading->bytes, text, strlen(text), form);
     return keep_bytes(loading);
 }

@@ -8,6 +8,7 @@
 typedef struct Loading {
     Dump *dump;
     Arena *arena;
+    uint64_t version; /* of the format */
     const char *problem;
     Buffer bytes;
     int64_t *allowance; /* see LineVisitor */

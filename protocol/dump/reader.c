@@ -14,7 +14,8 @@ static const char newer_format[] = "a newer Vitro wrote it, in a format that thi
 void load_header(Loading *loading, const cJSON *record) {
     const char *format = cJSON_GetStringValue(member(record, "format"));
     expect(loading, !loading->dump->has_header && format && same_text(format, DUMP_FORMAT_NAME));
-    if (as_count(loading, member(record, "version")) > DUMP_FORMAT_VERSION) {
+    loading->version = as_count(loading, member(record, "version"));
+    if (loading->version > DUMP_FORMAT_VERSION) {
         loading->problem = newer_format;
     }
     TargetInfo info = {.java_version = as_optional_text(loading, member(record, "java")),

@@ -49,6 +49,15 @@ public class Overflows {
     }
     static long aside(int n) { return varied(n + 1, Long.MIN_VALUE + n, n, ring(1)); }
 
+    static double payload = Double.longBitsToDouble(0xfff8000000000123L);
+
+    static class Unused { static final int LIMIT = 1; }
+
+    static void odd(float signed, float rounded) {
+        Thread.currentThread().setName("lone\ud800beef \ufffdd800 nul\0 \ud83d\ude00");
+        direct(Unused.LIMIT, 0, "odd");
+    }
+
     record Link(int number, double half, Object next) { }
 
     static void holding(Object first, Object second) { direct(0, 0, "holding"); }
@@ -88,6 +97,9 @@ public class Overflows {
             case "toString" -> ring(2).toString();
             case "irregular" -> irregular(new Random(1));
             case "varied" -> varied(1, 1, 0.1, ring(3));
+            case "odd" -> odd(Float.intBitsToFloat(0xffc00001), Float.intBitsToFloat(0x15ae43fd));
+            case "exiting" -> Thread.setDefaultUncaughtExceptionHandler((thread, error) -> System.exit(3));
+            case "exhausted" -> { for (;;) { kept = new Object[] {kept}; } }
             case "crowded" -> holding(IntStream.range(0, 3_000_000).mapToObj(i -> new Link(-i, i / 2.0, kind)).toArray(), null);
             case "threads" -> together();
             case "rethrown" -> { try { direct(0, 0, "again"); } catch (StackOverflowError e) { throw new Error(e); } }

@@ -26,6 +26,17 @@ JAVA_HOME=/nowhere core "$fixture" 'info overflow' 'up 1000000' 'down 2' 'info l
     (.[7].result.spaces | length) == 5 and (.[8].error | test("DumpFullHeap")) and
     (.[9].error | test("dump")) and (.[10].error | test("dump"))'
 
+# Nothing is lost of a NaN or a name, and jq reads it all.
+overflow -Xss200k -- odd
+zcat "${dumps[0]}" | jq -r .record | tail -n 1 | grep -qx end || fail "jq stops early"
+core last 'frame -3' 'print/x '{signed,rounded,payload} 'info threads' | holds '
+    [.[1:4][].result.text] == ["0xffc00001", "0x15ae43fd", "0xfff8000000000123"] and
+    .[4].result.threads[0].name == "lone<d800>beef \ufffdd800 nul\u0000 \ud83d\ude00"'
+
+# The boxes' constants need no use by the program.
+core last 'print '{Long.MAX_VALUE,Short.MIN_VALUE,Unused.LIMIT} | holds '
+    [.[:2][].result.value] == ["9223372036854775807", -32768] and (.[2].error | test("Unused is not among"))'
+
 # Past the budget an object keeps its id and type.
 overflow -Xss200k -Xmx256m -- large
 core last 'up 1000000' 'down 2' 'print first[8 << 20]' 'print first[(9 << 20) - 1]' 'print second.next.name' | holds '

@@ -18,6 +18,12 @@ core "${dumps[1]}" 'print label' | holds '.[0].result.value == "again"'
 overflow -Xss200k -XX:DumpLimit=0 -- direct
 expect 1 1
 
+# And when its handler ends the process.
+overflow -Xss200k -- exiting caught:direct direct
+expect 3 2
+overflow -XX:DumpOn=uncaught -- exiting first
+expect 3 1 'IllegalArgumentException dumped'
+
 overflow -Xss200k -XX:DumpOn=none -- direct
 expect 1 0
 [[ ! -e $folder && $err != *Cycle* ]] || fail_briefly "none leaves no trace"
@@ -27,6 +33,10 @@ expect 1 0
 overflow -Xmx16m -XX:DumpOn=oom -- memory
 expect 1 1 'OutOfMemoryError dumped'
 core "${dumps[0]}" 'backtrace' | holds 'any(.[0].result.frames[]; .method == "run")'
+
+# The heap stays full while the thread ends, which is no further error.
+overflow -Xmx8m -XX:CollectEvery=0 -XX:DumpOn=oom -- exhausted
+expect 1 1
 
 overflow -XX:DumpOn=uncaught -- caught:first second
 expect 1 1 'IllegalArgumentException dumped'

@@ -51,6 +51,9 @@ static struct {
     VECTOR(Taken) taken;
 } dumps = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+/* Its handler and its exit then run out of memory too, and their dumps would bury the real one. */
+static _Thread_local bool is_ending_without_memory;
+
 static bool add_trigger(const char *word) {
     bool *flag = same_text(word, "overflow")   ? &dumps.on_overflow
                  : same_text(word, "oom")      ? &dumps.on_out_of_memory
@@ -181,7 +184,8 @@ static bool may_speculate(Fate fate) {
 
 /* `signature` is NULL for a throw that is wanted only if it goes uncaught. */
 static void consider(Thread *thread, uint64_t (*signature)(Thread *)) {
-    if (!thread->object || !thread->exception) {
+    if (!thread->object || !thread->exception ||
+        (is_ending_without_memory && object_class(thread->exception) == known.OutOfMemoryError)) {
         return;
     }
     Fate fate = throw_fate(thread);
@@ -270,7 +274,50 @@ static bool is_wanted_if_uncaught(const Class *class) {
            (dumps.on_out_of_memory && class == known.OutOfMemoryError);
 }
 
+/* Gives a copy of the dump's record, and hands over what it has not yet written or said. */
+static bool take_unwritten(const Object *exception, Taken *copy, const Class **thrown) {
+    pthread_mutex_lock(&dumps.lock);
+    Taken *found = find_taken(exception);
+    if (found) {
+        *copy = *found;
+        *thrown = object_class(any_exception(found));
+        found->in_memory = NO_FILE;
+        found->error = 0;
+    }
+    pthread_mutex_unlock(&dumps.lock);
+    return found;
+}
+
+static void remember_path(const Object *exception, char *path) {
+    pthread_mutex_lock(&dumps.lock);
+    Taken *found = find_taken(exception);
+    if (found && !found->path) {
+        found->path = path;
+    } else {
+        free(path);
+    }
+    pthread_mutex_unlock(&dumps.lock);
+}
+
 void dump_on_uncaught(Thread *thread, Handle exception) {
+    const Class *thrown = object_class(*exception);
+    Taken taken = {.in_memory = NO_FILE};
+    if (!take_unwritten(*exception, &taken, &thrown) && thread->object &&
+        is_wanted_if_uncaught(thrown)) {
+        take_say(
+            "the %s was caught and thrown again, so its dump lacks the frames of the first throw",
+            take_class_name(thrown));
+        free(take_to_file(thread, exception, NULL));
+    } else if (taken.in_memory != NO_FILE) {
+        remember_path(*exception, take_from_memory(taken.in_memory, thrown));
+        close(taken.in_memory);
+    } else if (taken.error) {
+        take_say_failure(thrown, "memory", taken.error);
+    }
+    is_ending_without_memory = thrown == known.OutOfMemoryError;
+}
+
+void dump_report_uncaught(Handle exception) {
     pthread_mutex_lock(&dumps.lock);
     Taken *found = find_taken(*exception);
     Taken taken = found ? *found : (Taken){.in_memory = NO_FILE};
@@ -279,16 +326,6 @@ void dump_on_uncaught(Thread *thread, Handle exception) {
     }
     pthread_mutex_unlock(&dumps.lock);
 
-    if (taken.in_memory != NO_FILE) {
-        taken.path = take_from_memory(taken.in_memory, object_class(any_exception(&taken)));
-    } else if (taken.error) {
-        take_say_failure(object_class(any_exception(&taken)), "memory", taken.error);
-    } else if (!found && thread->object && is_wanted_if_uncaught(object_class(*exception))) {
-        take_say(
-            "the %s was caught and thrown again, so its dump lacks the frames of the first throw",
-            take_class_name(object_class(*exception)));
-        taken.path = take_to_file(thread, exception, NULL);
-    }
     if (taken.report) {
         AUTO_BUFFER Buffer text = {0};
         buffer_append_text(&text, taken.report);

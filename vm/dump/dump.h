@@ -14,8 +14,10 @@ void dump_on_overflow(Thread *thread);
 void dump_on_out_of_memory(Thread *thread);
 /* Any throw, while exception_observers is not 0. */
 void dump_on_throw(Thread *thread);
-/* After the thread's uncaught-exception handler has run. */
+/* Before the thread's uncaught-exception handler runs, since that may end the process. */
 void dump_on_uncaught(Thread *thread, Handle exception);
+/* After it, so that the report follows the stack trace. */
+void dump_report_uncaught(Handle exception);
 
 /* A debugger's request; see `dump` in target.h. */
 JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, bool full_heap,

@@ -15,6 +15,7 @@
 #include "vm/link/define.h"
 #include "vm/link/link.h"
 #include "vm/link/names.h"
+#include "vm/runtime/boxes.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
@@ -138,7 +139,7 @@ Thread *vm_boot(void) {
         jit_initialize(thread);
     }
     if (!start_core_classes(thread) || !start_main_thread(thread) || !run_first_phase(thread) ||
-        !prepare_exceptions(thread) || !start_module_system(thread) ||
+        !prepare_exceptions(thread) || !boxes_initialize(thread) || !start_module_system(thread) ||
         !start_class_loaders(thread)) {
         report_failure(thread);
         return NULL;

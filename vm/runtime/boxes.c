@@ -14,6 +14,15 @@ static size_t boxed_offset(Type type) {
     return align_up(sizeof(Object), type_info[type].size);
 }
 
+bool boxes_initialize(Thread *thread) {
+    for (Type type = TYPE_BOOLEAN; type <= TYPE_LONG; type++) {
+        if (!known_class(thread, wrappers[type])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 Object *box_new(Thread *thread, Type type, Value value) {
     if (!wrappers[type]) {
         return type == TYPE_REFERENCE ? value.object : NULL;

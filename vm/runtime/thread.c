@@ -75,8 +75,9 @@ static void end_in_java(Thread *thread) {
     HANDLE_SCOPE(thread);
     if (thread->exception) {
         Handle exception = handle_new(thread, exception_take(thread));
-        thread_object_dispatch_uncaught(thread, exception);
         dump_on_uncaught(thread, exception);
+        thread_object_dispatch_uncaught(thread, exception);
+        dump_report_uncaught(exception);
     }
     thread_object_exit(thread);
     if (debug_wants(DEBUG_THREADS) || thread->debug) {
