@@ -25,5 +25,10 @@ expect_crash ABRT 'give_up*runs no Java code' Crash foreign
 expect_crash SEGV Executing '-XX:ErrorFile=error %p.log' '-XX:OnError=cp "error %p.log" copy; touch second' Crash scribble
 [[ $(< copy) == *Crash.scribble* && -e second ]] || fail "the report's file or a command is missing"
 
+# The program comes to its end during the commands.
+mkfifo crashed
+expect_crash ABRT Executing "-XX:OnError=echo > crashed; \"\$VITRO\" -version; touch last" Crash outlived
+[[ -e last ]] || fail "the commands were cut short"
+
 expect_crash ABRT Crash.main -Xmx16m -XX:+CrashOnOutOfMemoryError Crash allocate
 [[ $out == 'Aborting due to java.lang.OutOfMemoryError: Java heap space' ]] || fail_command "expected the reason"

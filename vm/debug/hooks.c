@@ -330,9 +330,15 @@ void debug_on_class_prepared(Thread *thread, Class *class) {
     post_from_any_thread(&occurrence, JDWP_EVENT_CLASS_PREPARE);
 }
 
-void debug_on_class_redefined(Thread *thread, Class *class) {
+void debug_begin_swap(Thread *thread) {
     debug_lock(thread);
+}
+
+void debug_on_class_redefined(Class *class) {
     requests_on_redefinition(class);
+}
+
+void debug_end_swap(Thread *thread) {
     debug_unlock(thread);
 }
 

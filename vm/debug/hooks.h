@@ -45,8 +45,11 @@ void debug_on_class_prepared(Thread *thread, Class *class);
 void debug_on_class_unloaded(Class *class);
 /* The same for a version that a hot swap has replaced, and that no frame runs. */
 void debug_on_version_freed(const ConstantPool *version);
-/* Always called, after a hot swap's safepoint. */
-void debug_on_class_redefined(Thread *thread, Class *class);
+/* Always called. The first and last go around a hot swap's safepoint, and wait for any command to
+   end. The second is called inside it, so that no thread runs new code without its probes. */
+void debug_begin_swap(Thread *thread);
+void debug_on_class_redefined(Class *class);
+void debug_end_swap(Thread *thread);
 void debug_on_thread_start(Thread *thread);
 /* Called while it is wanted, and whenever thread->debug is set. */
 void debug_on_thread_end(Thread *thread);

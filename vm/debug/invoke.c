@@ -26,8 +26,12 @@ static bool is_constructor(const Method *method) {
 }
 
 Interruption invoke_begin(Thread *thread) {
-    Interruption interruption = {handle_new(thread, thread->exception),
-                                 handle_new(thread, thread->noticed_exception)};
+    Interruption interruption = {
+        .exception = handle_new(thread, thread->exception),
+        .noticed_exception = handle_new(thread, thread->noticed_exception),
+        .status = FIELD(ThreadStatus, thread->object, offsets.Thread_threadStatus),
+        .had_permit = atomic_exchange(&thread->permit, false),
+        .permits_taken = permits_taken};
     exception_take(thread);
     thread_open_reserve(thread);
     return interruption;
@@ -35,6 +39,12 @@ Interruption invoke_begin(Thread *thread) {
 
 void invoke_end(Thread *thread, Interruption interruption) {
     thread_close_reserve(thread);
+    thread_set_status(thread, interruption.status);
+    /* An unpark that the call took may have been meant for the program. One too many is harmless,
+       since a park may end for no reason. */
+    if (interruption.had_permit || permits_taken != interruption.permits_taken) {
+        thread->permit = true;
+    }
     thread->exception = handle_get(interruption.exception);
     thread->noticed_exception = handle_get(interruption.noticed_exception);
 }
@@ -165,20 +175,6 @@ static void change_depth(DebugThread *record, int change) {
     threads_update_observed(record);
 }
 
-/* A call that parks or sleeps must not use up the thread's permit, or change its status. */
-static Value call_unnoticed(Thread *thread, const Invocation *invocation) {
-    bool had_permit = atomic_exchange(&thread->permit, false);
-    ThreadStatus status = FIELD(ThreadStatus, thread->object, offsets.Thread_threadStatus);
-    Value result =
-        invoke_call(thread, invocation->method, invocation->receiver, invocation->arguments,
-                    !(invocation->options & JDWP_INVOKE_NONVIRTUAL));
-    thread_set_status(thread, status);
-    if (had_permit) {
-        thread->permit = true;
-    }
-    return result;
-}
-
 /* Returns with the lock held. */
 static void run(DebugThread *record, Invocation *invocation) {
     Thread *thread = record->thread;
@@ -186,7 +182,8 @@ static void run(DebugThread *record, Invocation *invocation) {
     HANDLE_SCOPE(thread);
     Interruption interruption = invoke_begin(thread);
     change_depth(record, 1);
-    Value result = call_unnoticed(thread, invocation);
+    Value result = invoke_call(thread, method, invocation->receiver, invocation->arguments,
+                               !(invocation->options & JDWP_INVOKE_NONVIRTUAL));
     if (method->result == TYPE_REFERENCE || is_constructor(method)) {
         result.handle = handle_new(thread, result.object);
     }

@@ -13,9 +13,13 @@ void invoke_serve(DebugThread *record);
 typedef struct Interruption {
     Handle exception;
     Handle noticed_exception;
+    ThreadStatus status;
+    bool had_permit;
+    unsigned permits_taken;
 } Interruption;
 
-/* Sets the pending exception aside, in the caller's handle scope, and opens the stack reserve. */
+/* Sets aside the thread's permit and, in the caller's handle scope, its pending exception. Opens
+   the stack reserve. */
 Interruption invoke_begin(Thread *thread);
 void invoke_end(Thread *thread, Interruption interruption);
 /* Calls any method with no access check. A constructor gives its new object. */

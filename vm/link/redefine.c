@@ -155,6 +155,7 @@ static void outdate_reflection(const Swap *swaps, size_t count) {
 
 static void install_all(Thread *thread, Swap *swaps, size_t count) {
     AUTO_FREE Class **classes = allocate_zeroed(count * sizeof *classes);
+    debug_begin_swap(thread);
     safepoint_begin(thread);
     for (size_t i = 0; i < count; i++) {
         classes[i] = swaps[i].class;
@@ -163,10 +164,11 @@ static void install_all(Thread *thread, Swap *swaps, size_t count) {
     outdate_reflection(swaps, count);
     jit_commit_invalidations(thread);
     versions_free_replaced(thread, classes, count);
-    safepoint_end(thread);
     for (size_t i = 0; i < count; i++) {
-        debug_on_class_redefined(thread, swaps[i].class);
+        debug_on_class_redefined(classes[i]);
     }
+    safepoint_end(thread);
+    debug_end_swap(thread);
 }
 
 RedefineResult redefine_classes(Thread *thread, const Redefinition *redefinitions, size_t count,

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -123,7 +124,15 @@ static void on_crash(int number, siginfo_t *details, void *context) {
     finish(number);
 }
 
+/* The other threads run on during a report, and must not end the process as if all were well. */
+static void await_death(void) {
+    while (reporter) {
+        pause();
+    }
+}
+
 void crash_handler_install(void) {
+    atexit(await_death);
     struct sigaction action = {.sa_sigaction = on_crash,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {

@@ -11,6 +11,8 @@
 #include "vm/runtime/exception.h"
 #include "vm/runtime/machine.h"
 
+_Thread_local unsigned permits_taken;
+
 uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each) {
     int64_t longest = INT64_MAX / 2 / nanoseconds_each;
     return monotonic_nanoseconds() + (uint64_t)(SMALLER(amount, longest) * nanoseconds_each);
@@ -71,9 +73,15 @@ void thread_sleep(Thread *thread, int64_t milliseconds) {
     thread_throw_if_interrupted(thread, "sleep interrupted");
 }
 
+static bool take_permit(Thread *thread) {
+    bool had_permit = atomic_exchange(&thread->permit, false);
+    permits_taken += had_permit;
+    return had_permit;
+}
+
 void thread_park(Thread *thread, bool absolute, int64_t time) {
     int64_t amount = absolute && time > 0 ? time - machine_time_of_day() : time;
-    if (atomic_exchange(&thread->permit, false) || amount < 0 || (absolute && !amount)) {
+    if (take_permit(thread) || amount < 0 || (absolute && !amount)) {
         return;
     }
     uint64_t deadline = amount ? deadline_after(amount, absolute ? MILLISECOND : 1) : NO_DEADLINE;
@@ -84,7 +92,7 @@ void thread_park(Thread *thread, bool absolute, int64_t time) {
            pause_blocked(thread, wakeups, deadline)) {
         wakeups = thread->wakeups;
     }
-    thread->permit = false;
+    take_permit(thread);
     thread_set_status(thread, STATUS_RUNNABLE);
 }
 

@@ -1,5 +1,6 @@
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.util.*;
 
 /**
@@ -111,6 +112,17 @@ public final class Races {
         }
     }
 
+    /** The threads run on at once in the new code, which must have its probes by then. */
+    private void swapDuring(byte kind) throws IOException {
+        byte[] file = Files.readAllBytes(Debuggee.CLASSES.resolve("jdwp-programs/Lanes.class"));
+        Trial trial = new Trial(kind);
+        for (int swap = 0; swap < 40; swap++) {
+            wire.ask(1, 18, 1, type, file.length, file);
+        }
+        runOn();
+        trial.end();
+    }
+
     public static void main(String[] arguments) throws Exception {
         try (Debuggee debuggee = new Debuggee(Debuggee.VITRO, List.of("Lanes"), Debuggee.LISTENING + ",suspend=n");
                 Wire wire = new Wire(debuggee.readPort())) {
@@ -127,6 +139,8 @@ public final class Races {
                     open.remove(random.nextInt(open.size())).end();
                 }
             }
+            races.swapDuring(FIELD_MODIFICATION);
+            races.swapDuring(METHOD_EXIT_WITH_VALUE);
             wire.ask(3, 2, races.type, 1, wire.member(4, races.type, "released"), (byte) 1);
             Debuggee.checkEqual(List.of("status 0"), debuggee.finish());
         }

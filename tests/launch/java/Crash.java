@@ -22,6 +22,12 @@ public class Crash {
             case "started" -> new Thread(() -> exhaust()).start();
             case "attached" -> inAttachedThread();
             case "foreign" -> inForeignThread();
+            case "outlived" -> {
+                Thread daemon = new Thread(Crash::inForeignThread);
+                daemon.setDaemon(true);
+                daemon.start();
+                new java.io.FileInputStream("crashed").read();
+            }
             default -> System.out.println(new long[100_000_000].length);
         }
     }

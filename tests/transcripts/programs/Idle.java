@@ -58,4 +58,11 @@ public class Idle {
         sleeper.interrupt();
         joiner.join();
     }
+
+    /** On the taker, this parks after the unpark that is meant for `take`. */
+    static boolean feed() throws InterruptedException {
+        boolean added = queue.add(ask());
+        java.util.concurrent.locks.LockSupport.parkNanos(1);
+        return added;
+    }
 }
