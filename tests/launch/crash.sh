@@ -16,7 +16,7 @@ expect_crash() {
 
 expect_crash SEGV 'address 0x8*Native frames*call_method (call.c:*) in libjvm.so*Crash.scribble*line 6*Crash.main' \
     Crash scribble
-overflow='Native frames*descend (faults.c:*Java frames*Crash.exhaust()I, native'
+overflow='Native frames*descend *libFaults.so*Java frames*Crash.exhaust()I, native'
 expect_crash SEGV "$overflow*Crash.main" Crash exhaust
 expect_crash SEGV "$overflow*Thread.run" Crash started
 expect_crash SEGV "$overflow" Crash attached

@@ -9,12 +9,18 @@ static Body *body_of(const char *descriptor, const uint8_t *code, size_t length)
     Class *class = metaspace_new_class(NULL, 0);
     Method *method = METASPACE_ARRAY(class, Method, 1);
     Body *body = METASPACE_ARRAY(class, Body, 1);
+    ConstantPool *pool = METASPACE_ARRAY(class, ConstantPool, 1);
+    pool->holder = class;
     *method = (Method){.holder = class,
                        .access = ACC_STATIC,
                        .descriptor = symbol_of(descriptor),
                        .argument_slots = descriptor_argument_slots(descriptor)};
-    *body = (Body){
-        .method = method, .code = code, .code_length = length, .max_slots = 3, .max_stack = 4};
+    *body = (Body){.method = method,
+                   .attributes = {pool},
+                   .code = code,
+                   .code_length = length,
+                   .max_slots = 3,
+                   .max_stack = 4};
     return body;
 }
 
