@@ -1,5 +1,5 @@
 // options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED
-// vitro: -Xbatch
+// vitro: -Xmixed -Xbatch -XX:-DeoptimizeALot
 // modes: default
 import java.lang.reflect.Method;
 import java.util.Set;
