@@ -51,7 +51,7 @@ void describe_context(cJSON *into, Shell *shell) {
     if (file) {
         list_source_lines(lines, file, line - LINES_AROUND, line + LINES_AROUND, line);
     }
-    if (method_code(here.method).length == 0) {
+    if (here.bci < 0 || method_code(here.method).length == 0) {
         return;
     }
     list_nearby_instructions(put_list(into, "instructions"), here);

@@ -120,7 +120,8 @@ CodeLocation location_from_wire(Debuggee *debuggee, JdwpLocation location) {
         return (CodeLocation){0};
     }
     ClassMirror *class = class_by_id(debuggee, (ClassKind)location.type_tag, location.class_id);
-    return (CodeLocation){method_by_id(class, location.method), location.offset};
+    bool is_in_code = location.offset >= 0 && location.offset < UINT16_MAX;
+    return (CodeLocation){method_by_id(class, location.method), is_in_code ? location.offset : -1};
 }
 
 JdwpLocation location_to_wire(CodeLocation location) {
