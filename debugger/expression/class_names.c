@@ -24,8 +24,13 @@ ClassMirror *scope_outer_class(const ClassScope *scope, const ClassMirror *class
     return outer;
 }
 
+/* Empty for an array or a primitive type, so that what is built on it is still a class's name. */
+static const char *internal_name(const char *descriptor) {
+    return *descriptor == 'L' ? scratch_copy(descriptor + 1, strlen(descriptor) - 2) : "";
+}
+
 static const char *nested_descriptor(const char *outer, const char *name) {
-    return scratch_format("%.*s$%s;", (int)strlen(outer) - 1, outer, name);
+    return scratch_format("L%s$%s;", internal_name(outer), name);
 }
 
 /* Whether the class is `name` in some package, or in some class, or local to some method. */
@@ -159,9 +164,9 @@ const char *resolve_simple_class(const ClassScope *scope, const char *name, cons
     }
     WordList candidates = {0};
     add_mentions(scope->class, name, &candidates);
-    const char *own = scope->class ? scope->class->descriptor : "L";
-    const char *package = scratch_copy(own, (size_t)(after_last(own + 1, '/') - own));
-    const char *usual[] = {scratch_format("%s%s;", package, name),
+    const char *own = scope->class ? internal_name(scope->class->descriptor) : "";
+    const char *package = scratch_copy(own, (size_t)(after_last(own, '/') - own));
+    const char *usual[] = {scratch_format("L%s%s;", package, name),
                            scratch_format("Ljava/lang/%s;", name),
                            scratch_format("Ljava/util/%s;", name)};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
