@@ -95,6 +95,8 @@ bool build_intrinsic(Builder *builder, const Call *call, Node **result) {
         return false;
     }
     graph_assume(builder->graph, ASSUME_UNWATCHED, NULL, watch_version);
+    /* A method handle's call has an erased result. */
+    Call declared = {method, call->arguments, call->count, method->result};
     return !is_watched(builder->graph, method, HIDDEN_LEVELS) &&
-           row->build(builder, call, row->detail, result);
+           row->build(builder, &declared, row->detail, result);
 }
