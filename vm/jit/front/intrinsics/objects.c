@@ -159,6 +159,12 @@ INTRINSIC(running_thread) {
     return true;
 }
 
+/* Programs wait on plain fields with it, since it makes HotSpot read them anew. */
+INTRINSIC(spin_wait) {
+    forget_memory(builder, ALIAS_RAW);
+    return true;
+}
+
 INTRINSIC(refers_to) {
     Address referent = raw_address(call->arguments[0], offsets.Reference_referent, TYPE_REFERENCE);
     *result =
@@ -192,7 +198,8 @@ const IntrinsicClass object_intrinsics[] = {
         {"identityHashCode", NULL, identity_hash, 0},
         {"nanoTime", NULL, plain_routine, ROUTINE(monotonic_nanoseconds)})},
     {"java/lang/Thread", ROWS(
-        {"currentThread", NULL, running_thread, 0})},
+        {"currentThread", NULL, running_thread, 0},
+        {"onSpinWait", NULL, spin_wait, 0})},
     {"java/lang/ref/Reference", ROWS(
         {"refersTo0", NULL, refers_to, 0})},
     {"java/lang/reflect/Array", ROWS(
