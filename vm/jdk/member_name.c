@@ -234,7 +234,9 @@ BUILTIN(resolve, NATIVES, "resolve", NULL) {
 /* ---- Resolved names ---- */
 
 BUILTIN(field_offset, NATIVES, "objectFieldOffset", NULL) {
-    return (Value){.j = field_of(slots[0].object)->offset};
+    const Field *field = field_of(slots[0].object);
+    jit_on_field_located(thread, field);
+    return (Value){.j = field->offset};
 }
 BUILTIN_ALIAS(static_field_offset, field_offset, NATIVES, "staticFieldOffset", NULL);
 

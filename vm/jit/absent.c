@@ -24,6 +24,9 @@ void jit_on_class_linked(UNUSED Thread *thread, UNUSED Class *class) {
 void jit_on_call_site_changed(UNUSED Thread *thread, UNUSED Handle call_site) {
 }
 
+void jit_on_field_located(UNUSED Thread *thread, UNUSED const Field *field) {
+}
+
 void jit_on_class_unloaded(UNUSED Class *class) {
 }
 

@@ -34,6 +34,9 @@ Value jit_call(Thread *thread, Method *method, Value *slots);
 void jit_on_class_linked(Thread *thread, Class *class);
 /* After the target of a mutable or volatile CallSite has changed. */
 void jit_on_call_site_changed(Thread *thread, Handle call_site);
+/* Before a program gets the field's offset, with which it can write a final one. May stop the
+   world. */
+void jit_on_field_located(Thread *thread, const Field *field);
 /* At a safepoint, before the class is freed. */
 void jit_on_class_unloaded(Class *class);
 /* At its safepoint: frees the code that is no longer used, and with it the objects that it names.

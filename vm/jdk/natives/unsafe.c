@@ -7,6 +7,7 @@
 #include "vm/jdk/entry.h"
 #include "vm/jdk/raw_write.h"
 #include "vm/jdk/reflection.h"
+#include "vm/jit/jit.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -191,9 +192,14 @@ static const Field *field_argument(Thread *thread, const Object *reflected, bool
     return field;
 }
 
+static Value locate(Thread *thread, const Field *field) {
+    jit_on_field_located(thread, field);
+    return (Value){.j = field->offset};
+}
+
 UNSAFE(object_field_offset, "objectFieldOffset0") {
     const Field *field = field_argument(thread, slots[1].object, false);
-    return (Value){.j = field ? field->offset : 0};
+    return field ? locate(thread, field) : NO_VALUE;
 }
 
 UNSAFE(static_field_offset, "staticFieldOffset0") {
@@ -211,7 +217,7 @@ UNSAFE(named_field_offset, "objectFieldOffset1") {
     const Symbol *name = string_symbol(slots[2].object);
     for (unsigned i = 0; i < class->field_count; i++) {
         if (class->fields[i].name == name) {
-            return (Value){.j = class->fields[i].offset};
+            return locate(thread, &class->fields[i]);
         }
     }
     throw_new(thread, INTERNAL_ERROR, NULL);

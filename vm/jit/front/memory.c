@@ -6,6 +6,7 @@
 #include "vm/jit/front/builder.h"
 #include "vm/jit/ir/numbering.h"
 #include "vm/jit/runtime/convention.h"
+#include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/services.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -121,9 +122,18 @@ bool build_initialization(Builder *builder, Class *class) {
     return true;
 }
 
+/* Libraries put their own bytes into a String, and HotSpot lets them see the change. */
+static bool may_be_rewritten(const Builder *builder, const Field *field) {
+    bool unsealed = strings_are_unsealed;
+    if (field->holder == known.String && !unsealed) {
+        graph_assume(builder->graph, ASSUME_SEALED_STRINGS, NULL, 0);
+    }
+    return field->holder == known.String && unsealed;
+}
+
 /* Until its constructor has stored it, even an immutable field may be read as zero. */
 static bool is_settled(const Builder *builder, const Field *field) {
-    if (!field_is_immutable(field)) {
+    if (!field_is_immutable(field) || may_be_rewritten(builder, field)) {
         return false;
     }
     for (const Scope *scope = builder->scope; scope; scope = scope->caller) {

@@ -153,6 +153,7 @@ typedef enum __attribute__((packed)) AssumptionKind {
     ASSUME_CLASS,          /* stays loaded */
     ASSUME_CALL_SITE,      /* a CallSiteBinding */
     ASSUME_UNWRITTEN,      /* by a debugger: a Field, or the elements of a Class of arrays */
+    ASSUME_SEALED_STRINGS, /* no program knows where a String's final fields lie */
     ASSUME_UNWATCHED,      /* no debugger watches raw writes or native methods */
 } AssumptionKind;
 

@@ -10,6 +10,7 @@
 
 _Atomic uint32_t watch_version;
 _Atomic uint32_t write_version;
+_Atomic bool strings_are_unsealed;
 /* Some doomed code may still have activations that have not been told. */
 static _Atomic bool uncommitted;
 
@@ -49,6 +50,8 @@ static bool admit(Assumption *assumption) {
     }
     case ASSUME_UNWRITTEN:
         return assumption->version == write_version;
+    case ASSUME_SEALED_STRINGS:
+        return !strings_are_unsealed;
     default:
         return assumption->version == watch_version;
     }
@@ -231,6 +234,18 @@ void jit_on_call_site_changed(Thread *thread, Handle call_site) {
     uint32_t hash = (*call_site)->status >> STATUS_HASH_SHIFT;
     if (hash && table_get(&bound_call_sites, hash)) {
         doom_dependents(ASSUME_CALL_SITE, *call_site);
+    }
+    pthread_mutex_unlock(&code_lock);
+    jit_commit_invalidations(thread);
+}
+
+void jit_on_field_located(Thread *thread, const Field *field) {
+    if (field->holder != known.String || field_is_static(field) || !(field->access & ACC_FINAL)) {
+        return;
+    }
+    pthread_mutex_lock(&code_lock);
+    if (!atomic_exchange(&strings_are_unsealed, true)) {
+        doom_dependents(ASSUME_SEALED_STRINGS, NULL);
     }
     pthread_mutex_unlock(&code_lock);
     jit_commit_invalidations(thread);

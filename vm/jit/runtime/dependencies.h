@@ -26,3 +26,5 @@ bool dependencies_sweep(Thread *thread);
 extern _Atomic uint32_t watch_version;
 /* Counts a debugger's writes to what may have been taken for a constant. */
 extern _Atomic uint32_t write_version;
+/* A program has the offset of one of String's final fields, and so may write it. */
+extern _Atomic bool strings_are_unsealed;
