@@ -15,7 +15,8 @@ packed_fixture=$ROOT/tests/dumps/version-2.vdump
 overflow() {
     rm -rf "$folder"
     capture "$VITRO" -cp "$CLASSES/dumps" "${@/#--/Overflows}"
-    mapfile -t dumps < <(sed -n 's/^vitro: .* dumped to //p' <<< "$err")
+    # Another thread may be part of the way through a line.
+    mapfile -t dumps < <(sed -n 's/.*vitro: .* dumped to //p' <<< "$err")
 }
 
 # expect STATUS DUMPS [TEXT...]: of the last run, whose standard error has each text.
