@@ -76,6 +76,13 @@ void memory_prefer_huge_pages(void *start, size_t size) {
     madvise(start, size, MADV_HUGEPAGE);
 }
 
+/* The library's start-up fills two huge pages and a little of a third, which does not repay one.
+   Nor does the second, when the first was slow to come. */
+static void choose_startup_pages(char *start) {
+    char *small = start + (memory_comes_slowly(start) ? 1 : 2) * HUGE_PAGE_SIZE;
+    memory_avoid_huge_pages(small, (size_t)(start + 3 * HUGE_PAGE_SIZE - small));
+}
+
 void *memory_take_permanent(size_t size) {
     static char *next;
     static char *end;
@@ -85,9 +92,13 @@ void *memory_take_permanent(size_t size) {
     }
     if (size > (size_t)(end - next)) {
         size_t length = LARGER(size, PERMANENT_STEP);
+        bool is_first = !next;
         next = (char *)align_up((uintptr_t)memory_reserve(length + HUGE_PAGE_SIZE), HUGE_PAGE_SIZE);
         end = next + length;
         memory_prefer_huge_pages(next, length);
+        if (is_first) {
+            choose_startup_pages(next);
+        }
     }
     void *memory = next;
     next += size;
@@ -105,8 +116,11 @@ static uint64_t thread_nanoseconds(void) {
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-uint64_t memory_touch(char *address) {
+/* A huge page normally arrives ten times faster than its 512 small ones would. It can be five times
+   slower when the kernel must compact memory, or a hypervisor has taken free huge pages back. */
+bool memory_comes_slowly(char *address) {
+    enum { SLOW_NANOSECONDS = 1500000 };
     uint64_t start = thread_nanoseconds();
     __atomic_compare_exchange_n(address, &(char){0}, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
-    return thread_nanoseconds() - start;
+    return thread_nanoseconds() - start > SLOW_NANOSECONDS;
 }

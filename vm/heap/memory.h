@@ -11,7 +11,7 @@ void *memory_reserve_low(size_t size);
 void *memory_reserve_below(size_t size, uintptr_t limit);
 void memory_unreserve(void *start, size_t size);
 
-/* Zeroed memory for what lives as long as the VM, packed into huge pages: page faults are the
+/* Zeroed memory for what lives as long as the VM, packed together: page faults are the
    largest cost of starting. The size is a multiple of 8. Safe on any thread. */
 void *memory_take_permanent(size_t size);
 
@@ -19,8 +19,8 @@ void *memory_take_permanent(size_t size);
 void memory_release(void *start, size_t size);
 void memory_prefer_huge_pages(void *start, size_t size);
 void memory_avoid_huge_pages(void *start, size_t size);
-/* Brings in the page at this address without changing it, and gives the processor time that took.
+/* Brings in the huge page at this address, unchanged. True if small pages would have been faster.
  */
-uint64_t memory_touch(char *address);
+bool memory_comes_slowly(char *address);
 
 #define HUGE_PAGE_SIZE (2 * MIB)

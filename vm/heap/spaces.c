@@ -32,9 +32,10 @@ static bool reserve_regions(void) {
     next = place_region(SPACE_EDEN, next, eden);
     heap.end = place_region(SPACE_SURVIVOR1, next, survivor);
     heap.survivor = SPACE_SURVIVOR0;
-    /* A small program has only a few mirrors in old, which do not repay a huge page. */
-    char *huge = heap.base + HUGE_PAGE_SIZE;
-    memory_prefer_huge_pages(huge, (size_t)(heap.end - huge));
+    memory_prefer_huge_pages(heap.base, (size_t)(heap.end - heap.base));
+    /* What a small program keeps in old and in eden does not repay a huge page. */
+    memory_avoid_huge_pages(OLD->base, HUGE_PAGE_SIZE);
+    memory_avoid_huge_pages(EDEN->base, HUGE_PAGE_SIZE);
     return true;
 }
 
@@ -61,13 +62,10 @@ bool heap_initialize(void) {
     return true;
 }
 
-/* A huge page normally arrives ten times faster than its 512 small ones would. It can be five times
-   slower when the kernel must compact memory, or a hypervisor has taken free huge pages back. */
 void heap_try_huge_page(char *address) {
-    enum { SLOW_NANOSECONDS = 1500000, PATIENCE = 2 };
+    enum { PATIENCE = 2 };
     static _Atomic unsigned slow_pages;
-    if (slow_pages < PATIENCE && memory_touch(address) > SLOW_NANOSECONDS &&
-        ++slow_pages == PATIENCE) {
+    if (slow_pages < PATIENCE && memory_comes_slowly(address) && ++slow_pages == PATIENCE) {
         memory_avoid_huge_pages(heap.base, (size_t)(heap.end - heap.base));
     }
 }
