@@ -26,6 +26,8 @@ static struct {
     _Atomic bool is_dying;
     _Atomic int listener;
     int first_socket;
+    bool connects_early; /* on the thread `connector` */
+    pthread_t connector;
     pthread_mutex_t session; /* held while a debugger is served */
 } agent = {.listener = -1, .first_socket = -1, .session = PTHREAD_MUTEX_INITIALIZER};
 
@@ -151,16 +153,33 @@ static bool launch_command(Buffer *error) {
     return !status;
 }
 
+static bool connect_to_debugger(Buffer *error) {
+    const ServerOptions *given = &agent.options;
+    agent.first_socket = jdwp_connect(given->address, given->timeout_milliseconds, error);
+    /* The peer's socket has an owner only once it has been accepted. */
+    return agent.first_socket >= 0 &&
+           jdwp_handshake(agent.first_socket, JDWP_TARGET, given->timeout_milliseconds, error) &&
+           jdwp_admits(&given->admission, agent.first_socket, error);
+}
+
+/* Returns the error for the caller to free, or NULL. */
+static void *connect_early(UNUSED void *argument) {
+    AUTO_BUFFER Buffer error = {0};
+    return connect_to_debugger(&error) ? NULL : format_string("%s", buffer_text(&error));
+}
+
+static bool await_early_connection(Buffer *error) {
+    AUTO_FREE char *failure = NULL;
+    pthread_join(agent.connector, (void **)&failure);
+    buffer_append_text(error, failure ? failure : "");
+    return !failure;
+}
+
 /* Opens the address and, when the VM has to wait for its debugger, gets the connection too. */
 static bool open_address(bool waits, Buffer *error) {
     const ServerOptions *given = &agent.options;
     if (!given->listens) {
-        int timeout = given->timeout_milliseconds;
-        agent.first_socket = jdwp_connect(given->address, timeout, error);
-        /* The peer's socket has an owner only once it has been accepted. */
-        return agent.first_socket >= 0 &&
-               jdwp_handshake(agent.first_socket, JDWP_TARGET, timeout, error) &&
-               jdwp_admits(&given->admission, agent.first_socket, error);
+        return agent.connects_early ? await_early_connection(error) : connect_to_debugger(error);
     }
     if (!listen_and_announce(error) || (given->launch && !launch_command(error))) {
         return false;
@@ -250,14 +269,25 @@ static void adopt_threads(Thread *self) {
     debug_unlock(self);
 }
 
-bool debug_on_vm_start(Thread *thread) {
+static bool starts_at_exception(void) {
+    return agent.options.on_throw || agent.options.on_uncaught;
+}
+
+/* A debugger that has launched the VM gets ready for the session while the library starts. */
+bool debug_initialize(void) {
     if (options.jdwp && !read_options()) {
         return false;
     }
+    agent.connects_early = options.jdwp && !agent.options.listens && !starts_at_exception() &&
+                           pthread_create(&agent.connector, NULL, connect_early, NULL) == 0;
+    return true;
+}
+
+bool debug_on_vm_start(Thread *thread) {
     if (options.jdwp || !options.attach_disabled) {
         adopt_threads(thread);
     }
-    if (options.jdwp && (agent.options.on_throw || agent.options.on_uncaught)) {
+    if (starts_at_exception()) {
         agent.awaits_exception = true;
         requests_observe_exceptions(true, agent.options.on_throw);
     } else if (options.jdwp) {

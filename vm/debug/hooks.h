@@ -21,6 +21,8 @@ static inline bool debug_wants(DebugInterest interest) {
     return UNLIKELY(atomic_load_explicit(&debug_interests, memory_order_relaxed) & interest);
 }
 
+/* Always called, before the library starts. False, with the reason printed, ends the VM. */
+bool debug_initialize(void);
 /* Always called, once the library is up and before agents' premain and the main class. False, with
    the reason printed, ends the VM. */
 bool debug_on_vm_start(Thread *thread);

@@ -126,7 +126,8 @@ static void report_failure(Thread *thread) {
 }
 
 Thread *vm_boot(void) {
-    if (!heap_initialize() || !dump_initialize() || !boot_path_open() || !binding_open_libjava()) {
+    if (!heap_initialize() || !dump_initialize() || !boot_path_open() || !binding_open_libjava() ||
+        !debug_initialize()) {
         return NULL;
     }
     Thread *thread = thread_attach();
