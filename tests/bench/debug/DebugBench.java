@@ -131,9 +131,21 @@ public final class DebugBench {
         }
     }
 
-    static int line(String mark) throws IOException {
+    /** Read once, so that no timing includes it. */
+    static final Map<String, Integer> MARKED_LINES = new HashMap<>();
+
+    static void readMarks() throws IOException {
         List<String> lines = Files.readAllLines(SOURCES.resolve("Workload.java"));
-        return 1 + lines.indexOf(lines.stream().filter(each -> each.endsWith("// @" + mark)).findFirst().orElseThrow());
+        for (int i = 0; i < lines.size(); i++) {
+            String[] parts = lines.get(i).split("// @");
+            if (parts.length == 2) {
+                MARKED_LINES.put(parts[1], i + 1);
+            }
+        }
+    }
+
+    static int line(String mark) {
+        return MARKED_LINES.get(mark);
     }
 
     /** The measures take turns, so that a change in the machine's pace touches them alike. */
@@ -380,11 +392,12 @@ public final class DebugBench {
     }
 
     static void printLatency(String name, double vitro, double hotspot) {
-        System.out.printf("%-40s %12.3f %12.3f %17.1fx%n", name, vitro / 1e3, hotspot / 1e3, hotspot / vitro);
+        System.out.printf("%-40s %12.3f %12.3f %17.2fx%n", name, vitro / 1e3, hotspot / 1e3, hotspot / vitro);
     }
 
     public static void main(String[] arguments) throws Exception {
         chosen = List.of(arguments);
+        readMarks();
         System.out.printf("%-40s %10s %10s %10s %12s%n", "Time against no request", "Vitro", "cleared", "HotSpot", "Vitro faster");
         for (String work : List.of("loop", "javac")) {
             Action breakpoint = work.equals("loop") ? target -> target.breakpoint("Work", "cold").enable() : DebugBench::breakInParser;
