@@ -27,10 +27,27 @@ public final class Jdb {
         return answer.toString().replaceAll("\\s|>|id=\\d+", "");
     }
 
+    private void readPast(String squeezed) throws IOException {
+        for (String seen = ""; !seen.contains(squeezed);) {
+            seen += readAnswer();
+        }
+    }
+
+    private void send(String command) throws IOException {
+        process.getOutputStream().write((command + "\n").getBytes());
+        process.getOutputStream().flush();
+    }
+
+    /** Two of jdb's threads prompt as it starts, so one prompt may be left over until a command has run. */
+    private void settle() throws IOException {
+        readPast("Noframes");
+        send("version");
+        readPast("JavaDebugInterface");
+    }
+
     private void type(String... commands) throws IOException {
         for (String command : commands) {
-            process.getOutputStream().write((command + "\n").getBytes());
-            process.getOutputStream().flush();
+            send(command);
             transcript.add(command + ": " + readAnswer());
         }
     }
@@ -39,7 +56,7 @@ public final class Jdb {
         try (Debuggee debuggee = new Debuggee(java, "values", Debuggee.LISTENING)) {
             Jdb jdb = new Jdb(debuggee.readPort());
             try {
-                jdb.readAnswer();
+                jdb.settle();
                 jdb.type("stop at Subject:" + Debuggee.line("mix"), "cont", "where", "wherei", "locals", "list",
                         "print names", "print this.weights[0]", "dump this.weights", "print Subject.square(9)",
                         "set local = 12", "up", "locals", "down", "stepi", "step up", "next", "print result",
