@@ -1,6 +1,28 @@
 #include "debugger/symbols/archive.h"
 
+#include <stdio.h>
 #include <zip.h>
+
+/* A jar may have a launch script in front, and offsets that count from the script's end. The zip
+   then starts at its first entry's signature. */
+static zip_t *open_behind_script(const char *path) {
+    enum { LONGEST_SCRIPT = 1 << 20 };
+    static const char signature[] = "PK\3\4";
+    AUTO_FREE char *start = allocate_zeroed(LONGEST_SCRIPT);
+    FILE *file = fopen(path, "rbe");
+    size_t length = file ? fread(start, 1, LONGEST_SCRIPT, file) : 0;
+    if (file) {
+        fclose(file);
+    }
+    const char *first_entry = memmem(start, length, signature, strlen(signature));
+    zip_source_t *source =
+        first_entry ? zip_source_file_create(path, first_entry - start, -1, NULL) : NULL;
+    zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY, NULL) : NULL;
+    if (!zip) {
+        zip_source_free(source);
+    }
+    return zip;
+}
 
 /* libzip converts each entry's date with mktime, which without TZ looks at /etc/localtime every
    time. The variable must not stay, or the program would inherit it. */
@@ -10,6 +32,7 @@ static zip_t *open_zip(const char *path) {
         setenv("TZ", "UTC0", false);
     }
     zip_t *zip = zip_open(path, ZIP_RDONLY, NULL);
+    zip = zip ? zip : open_behind_script(path);
     if (lacks_zone) {
         unsetenv("TZ");
     }

@@ -1,10 +1,17 @@
 #include "debugger/symbols/class_path.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 #include "debugger/symbols/class_file.h"
 
 static const char class_suffix[] = ".class";
+static const char versions_folder[] = "META-INF/versions/";
+/* Where Spring Boot's jars and wars keep the program's own classes. */
+static const char *const application_folders[] = {"BOOT-INF/classes/", "WEB-INF/classes/"};
+
+/* The first release that reads multi-release jars, and the one to assume without a VM. */
+enum { FIRST_VERSIONED_RELEASE = 9, USUAL_RELEASE = 17 };
 
 const char *manifest_attribute(const Archive *jar, const char *name) {
     Buffer *manifest = jar->zip ? archive_read(jar, "META-INF/MANIFEST.MF") : NULL;
@@ -84,6 +91,7 @@ static void forget_entries(ClassPath *path) {
     table_free(&path->by_source);
     arena_release(&path->arena);
     path->listed = 0;
+    path->has_loose_classes = path->has_nested_jars = false;
 }
 
 void class_path_free(ClassPath *path) {
@@ -106,26 +114,55 @@ static uint64_t key_of(const char *binary_name) {
     return hash_bytes(binary_name, strlen(binary_name)) | 1;
 }
 
-static void add_entry(ClassPath *path, const char *file) {
-    const char *name = arena_string(&path->arena, with_replaced(file, '/', '.'),
-                                    strlen(file) - strlen(class_suffix));
-    if (!table_get(&path->by_name, key_of(name))) {
-        ClassFileEntry *entry = ARENA_NEW(&path->arena, ClassFileEntry);
-        *entry = (ClassFileEntry){name, path->listed, NULL};
-        table_put(&path->by_name, key_of(name), entry);
-        VECTOR_PUSH(&path->entries, entry);
+/* Not module-info or package-info, nor a file in a folder that is no package, such as META-INF. */
+static bool is_class_file_name(const char *file) {
+    return !ends_with(file, "-info.class") &&
+           strcspn(file, "-") >= (size_t)(after_last(file, '/') - file);
+}
+
+/* Lists the classes of the archive that is being listed whose packages start in `folder`. Returns
+   whether there are any. */
+static bool add_entries(ClassPath *path, WordList files, const char *folder) {
+    bool found = false;
+    const char *kept_folder = arena_text(&path->arena, folder);
+    VECTOR_EACH (full_name, &files) {
+        const char *file = starts_with(*full_name, folder) ? *full_name + strlen(folder) : NULL;
+        if (!file || !is_class_file_name(file)) {
+            continue;
+        }
+        found = true;
+        const char *name = arena_string(&path->arena, with_replaced(file, '/', '.'),
+                                        strlen(file) - strlen(class_suffix));
+        if (!table_get(&path->by_name, key_of(name))) {
+            ClassFileEntry *entry = ARENA_NEW(&path->arena, ClassFileEntry);
+            *entry = (ClassFileEntry){name, path->listed, kept_folder, NULL};
+            table_put(&path->by_name, key_of(name), entry);
+            VECTOR_PUSH(&path->entries, entry);
+        }
     }
+    return found;
+}
+
+/* The first entry of a name wins, so a multi-release jar is listed from its newest version down. */
+static void list_archive(ClassPath *path, const Archive *archive) {
+    WordList files = archive_names(archive, class_suffix);
+    const char *is_versioned = manifest_attribute(archive, "Multi-Release");
+    if (is_versioned && strcasecmp(is_versioned, "true") == 0) {
+        for (int release = path->release ? path->release : USUAL_RELEASE;
+             release >= FIRST_VERSIONED_RELEASE; release--) {
+            add_entries(path, files, scratch_format("%s%d/", versions_folder, release));
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(application_folders); i++) {
+        path->has_nested_jars |= add_entries(path, files, application_folders[i]);
+    }
+    path->has_loose_classes |= add_entries(path, files, "") && !archive->zip;
 }
 
 static void list_entries(ClassPath *path) {
     for (; path->listed < path->archives.count; path->listed++) {
         table_free(&path->by_source);
-        WordList files = archive_names(&path->archives.items[path->listed], class_suffix);
-        VECTOR_EACH (file, &files) {
-            if (!strchr(*file, '-')) { /* module-info, META-INF and the like */
-                add_entry(path, *file);
-            }
-        }
+        list_archive(path, &path->archives.items[path->listed]);
     }
 }
 
@@ -134,13 +171,18 @@ static ClassFileEntry *entry_named(ClassPath *path, const char *binary_name) {
     return table_get(&path->by_name, key_of(binary_name));
 }
 
-static const char *file_of(const char *binary_name) {
-    return scratch_format("%s%s", with_replaced(binary_name, '.', '/'), class_suffix);
+const ClassFileEntry *class_path_entry(ClassPath *path, const char *binary_name) {
+    return entry_named(path, binary_name);
+}
+
+static const char *file_of(const ClassFileEntry *entry) {
+    return scratch_format("%s%s%s", entry->folder, with_replaced(entry->name, '.', '/'),
+                          class_suffix);
 }
 
 Buffer *class_path_bytes(ClassPath *path, const char *binary_name) {
     const ClassFileEntry *entry = entry_named(path, binary_name);
-    return entry ? archive_read(&path->archives.items[entry->archive], file_of(binary_name)) : NULL;
+    return entry ? archive_read(&path->archives.items[entry->archive], file_of(entry)) : NULL;
 }
 
 int64_t class_path_changed_at(ClassPath *path, const char *binary_name) {
@@ -150,7 +192,7 @@ int64_t class_path_changed_at(ClassPath *path, const char *binary_name) {
     }
     const Archive *archive = &path->archives.items[entry->archive];
     return file_changed_at(archive->zip ? archive->path
-                                        : archive_location(archive, file_of(binary_name)));
+                                        : archive_location(archive, file_of(entry)));
 }
 
 /* NULL if the file is damaged, or is not where its package says. The VM reports either. */

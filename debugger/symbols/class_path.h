@@ -9,6 +9,8 @@
 typedef struct ClassFileEntry {
     const char *name; /* the binary name */
     size_t archive;
+    const char
+        *folder; /* within the archive, where the packages start: "" or "BOOT-INF/classes/" */
     ClassMirror *class; /* once it has been read */
 } ClassFileEntry;
 
@@ -18,8 +20,11 @@ typedef struct ClassPath {
     Arena arena;                      /* for what has been read from them */
     VECTOR(ClassFileEntry *) entries; /* without those that an earlier archive hides */
     Table by_name;
-    Table by_source; /* what class_path_from_source has found */
-    size_t listed;   /* how many of the archives `entries` covers */
+    Table by_source;        /* what class_path_from_source has found */
+    size_t listed;          /* how many of the archives `entries` covers */
+    bool has_loose_classes; /* some entry lies in a folder, and not in a jar */
+    bool has_nested_jars;   /* as a Spring Boot jar or a war has; their classes are not listed */
+    int release;            /* of the JDK, for multi-release jars; zero until a VM has told it */
 } ClassPath;
 
 /* Takes a list as java's -cp does, and follows the Class-Path of jars' manifests. */
@@ -29,6 +34,8 @@ void class_path_free(ClassPath *path);
 void class_path_refresh(ClassPath *path);
 
 WordList class_path_names(ClassPath *path);
+/* NULL if no archive has the class. */
+const ClassFileEntry *class_path_entry(ClassPath *path, const char *binary_name);
 /* These give NULL for a file that is missing, and the first also for one that is damaged. */
 ClassMirror *class_path_class(ClassPath *path, const char *binary_name);
 Buffer *class_path_bytes(ClassPath *path, const char *binary_name);
