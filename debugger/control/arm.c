@@ -9,13 +9,13 @@ static CompiledExpression kept(Breakpoint *breakpoint, CompiledExpression compil
 
 static void compile_expressions(Session *session, Site *site) {
     Breakpoint *breakpoint = site->owner;
+    Scope scope = session_scope_in(session, NULL);
     if (breakpoint->condition) {
-        site->condition = kept(breakpoint, compile_condition(session->variables, site->location,
-                                                             breakpoint->condition));
+        site->condition =
+            kept(breakpoint, compile_condition(&scope, site->location, breakpoint->condition));
     }
     if (breakpoint->format) {
-        site->format = kept(breakpoint,
-                            compile_format(session->variables, site->location, breakpoint->format));
+        site->format = kept(breakpoint, compile_format(&scope, site->location, breakpoint->format));
     }
 }
 

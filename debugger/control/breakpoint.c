@@ -43,11 +43,12 @@ static void expect_usable(Session *session, const Breakpoint *breakpoint, const 
             return;
         }
     }
+    Scope scope = session_scope_in(session, NULL);
     if (breakpoint->sites.count > 0 && condition) {
-        compile_condition(session->variables, breakpoint->sites.items[0]->location, condition);
+        compile_condition(&scope, breakpoint->sites.items[0]->location, condition);
     }
     if (breakpoint->sites.count > 0 && format) {
-        compile_format(session->variables, breakpoint->sites.items[0]->location, format);
+        compile_format(&scope, breakpoint->sites.items[0]->location, format);
     }
 }
 

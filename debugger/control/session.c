@@ -80,7 +80,8 @@ StackFrame session_frame(Session *session) {
 }
 
 Scope session_scope_in(Session *session, const StackFrame *frame) {
-    return (Scope){session->variables, session->debuggee, frame, session->exception};
+    return (Scope){session->variables, session->debuggee,    frame,
+                   session->exception, &session->class_path, &session->sources};
 }
 
 Scope session_scope(Session *session) {

@@ -187,13 +187,13 @@ CompiledExpression compile_event_condition(const Scope *scope, const char *sourc
     return encode(&compiler, compile(&compiler, parse_expression(source)));
 }
 
-CompiledExpression compile_condition(Variables *variables, CodeLocation location,
+CompiledExpression compile_condition(const Scope *scope, CodeLocation location,
                                      const char *source) {
-    return compile_for_later(variables, location, source, parse_expression(source));
+    return compile_for_later(scope->variables, location, source, parse_expression(source));
 }
 
-CompiledExpression compile_format(Variables *variables, CodeLocation location, const char *source) {
-    return compile_for_later(variables, location, source, parse_checked_format(source));
+CompiledExpression compile_format(const Scope *scope, CodeLocation location, const char *source) {
+    return compile_for_later(scope->variables, location, source, parse_checked_format(source));
 }
 
 bool compiled_test(const Scope *scope, const CompiledExpression *condition) {

@@ -4,6 +4,7 @@
 
 #include "debugger/expression/variables.h"
 #include "debugger/mirror/frame.h"
+#include "debugger/symbols/sources.h"
 
 /* Where an expression's names are looked up. */
 typedef struct Scope {
@@ -11,6 +12,9 @@ typedef struct Scope {
     Debuggee *debuggee;      /* NULL when there is no program */
     const StackFrame *frame; /* NULL when no thread is stopped */
     ObjectHandle exception;  /* $exception, or zero */
+    /* These tell of classes that are not loaded, and of imports. Both may be NULL. */
+    ClassPath *class_path;
+    Sources *sources;
 } Scope;
 
 /* Assignments and calls take effect, unless the expression is faulty in syntax or in type. */
@@ -53,12 +57,11 @@ typedef struct CompiledExpression {
     bool needs_debugger; /* it uses the debugger's variables, so the VM cannot evaluate it */
 } CompiledExpression;
 
-CompiledExpression compile_condition(Variables *variables, CodeLocation location,
-                                     const char *source);
+CompiledExpression compile_condition(const Scope *scope, CodeLocation location, const char *source);
 /* For later events at the place of the scope's frame. `accessed` is the type of $old and $new, or
  * 0. */
 CompiledExpression compile_event_condition(const Scope *scope, const char *source, Type accessed);
-CompiledExpression compile_format(Variables *variables, CodeLocation location, const char *source);
+CompiledExpression compile_format(const Scope *scope, CodeLocation location, const char *source);
 /* Evaluate over the wire, in a frame that stands at the place that they were compiled for. */
 bool compiled_test(const Scope *scope, const CompiledExpression *condition);
 /* Appends UTF-8, not escaped. */

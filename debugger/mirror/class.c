@@ -64,6 +64,32 @@ ClassList class_interfaces(ClassMirror *class) {
     return class->details->interfaces;
 }
 
+static const char *plain_signature(ClassMirror *class) {
+    Buffer *signature = scratch_buffer();
+    if (!same_text(class->descriptor, object_descriptor)) {
+        ClassMirror *super = class_super(class);
+        buffer_append_text(signature, super ? super->descriptor : object_descriptor);
+    }
+    ClassList interfaces = class_interfaces(class);
+    VECTOR_EACH (interface, &interfaces) {
+        buffer_append_text(signature, (*interface)->descriptor);
+    }
+    return buffer_text(signature);
+}
+
+const char *class_signature(ClassMirror *class) {
+    ClassDetails *details = class->details;
+    if (!details->signature) {
+        JdwpReader reply =
+            request_about(class->debuggee, JDWP_ReferenceType_SignatureWithGeneric, class->id);
+        read_text(&reply); /* the descriptor */
+        const char *generic = read_text(&reply);
+        details->signature =
+            arena_text(&class->debuggee->arena, *generic ? generic : plain_signature(class));
+    }
+    return details->signature;
+}
+
 bool class_is_subtype(ClassMirror *class, const char *descriptor) {
     if (same_text(class->descriptor, descriptor) || same_text(descriptor, object_descriptor)) {
         return true;

@@ -27,6 +27,7 @@ struct FieldMirror {
     const char *descriptor;
     const char *generic; /* the generic signature, or "" */
     uint32_t modifiers;
+    uint16_t constant; /* of a class file's field: the pool index of its ConstantValue, or 0 */
 };
 
 /* Here and in class_introduce, `kind` is zero if the VM has not told it. */
@@ -47,6 +48,9 @@ const char *class_simple_name(const ClassMirror *class);
 /* NULL for Object and for interfaces; Object for arrays. */
 ClassMirror *class_super(ClassMirror *class);
 ClassList class_interfaces(ClassMirror *class);
+/* The type parameters and supertypes, as in a Signature attribute, also for a class that has none.
+   A class that was read from a class file tells its supertypes in this way only. */
+const char *class_signature(ClassMirror *class);
 /* Whether it is, extends or implements that class. */
 bool class_is_subtype(ClassMirror *class, const char *descriptor);
 ObjectHandle class_loader(ClassMirror *class);

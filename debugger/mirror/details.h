@@ -24,6 +24,7 @@ typedef struct ClassDetails {
     ObjectHandle loader;
     uint32_t modifiers;
     const char *source_file;
+    const char *signature; /* NULL until it is known */
     FieldList fields;
     MethodList methods;
     ConstantPool pool;

@@ -100,13 +100,46 @@ static bool find_attribute(Input *input, const char *wanted, Input *found) {
     return present;
 }
 
+/* These take a copy of the input, which stands at a list of attributes. */
+static const char *signature_among(Input attributes, const char *otherwise) {
+    Input signature;
+    return find_attribute(&attributes, "Signature", &signature) ? take_text(&signature) : otherwise;
+}
+
+/* A nested class's real modifiers, such as private and static, are in InnerClasses alone. */
+static uint32_t modifiers_among(Input attributes, uint32_t self, uint32_t modifiers) {
+    Input nested;
+    bool has_nested = find_attribute(&attributes, "InnerClasses", &nested);
+    for (uint32_t count = has_nested ? take_16(&nested) : 0; count > 0; count--) {
+        uint32_t inner = take_16(&nested);
+        take_32(&nested); /* the outer class and the simple name */
+        uint32_t declared = take_16(&nested);
+        modifiers = inner == self ? declared : modifiers;
+    }
+    return modifiers;
+}
+
+/* Their descriptors, one after another. */
+static const char *read_supertypes(Input *input, ClassDetails *details) {
+    Buffer *supertypes = scratch_buffer();
+    details->super_index = take_16(input);
+    if (details->super_index) {
+        buffer_append_text(supertypes, pool_class_descriptor(input->pool, details->super_index));
+    }
+    for (uint32_t count = take_16(input); count > 0; count--) {
+        buffer_append_text(supertypes, pool_class_descriptor(input->pool, take_16(input)));
+    }
+    return arena_text(input->arena, buffer_text(supertypes));
+}
+
 static FieldMirror *read_field(Input *input, ClassMirror *owner) {
     FieldMirror *field = ARENA_NEW(input->arena, FieldMirror);
     *field = (FieldMirror){.owner = owner, .modifiers = take_16(input)};
     field->name = take_text(input);
     field->descriptor = checked_field_descriptor(take_text(input));
-    Input signature;
-    field->generic = find_attribute(input, "Signature", &signature) ? take_text(&signature) : "";
+    field->generic = signature_among(*input, "");
+    Input constant;
+    field->constant = find_attribute(input, "ConstantValue", &constant) ? take_16(&constant) : 0;
     return field;
 }
 
@@ -116,6 +149,7 @@ static MethodMirror *read_method(Input *input, ClassMirror *owner) {
     MethodMirror *method = method_new(input->arena, owner, name, take_text(input));
     method->modifiers = modifiers;
     method->details->known = ~0U;
+    method->generic = signature_among(*input, "");
     Input code;
     if (find_attribute(input, "Code", &code)) {
         read_code(&code, method->details);
@@ -143,17 +177,19 @@ static ClassMirror *read_class_file(Arena *arena, const void *bytes, size_t leng
     landmarks->pool_end = input.next - copy;
     uint32_t modifiers = take_16(&input);
     ClassKind kind = modifiers & ACC_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
-    ClassMirror *class = class_new(arena, kind, pool_class_descriptor(&pool, take_16(&input)));
+    uint32_t self = take_16(&input);
+    ClassMirror *class = class_new(arena, kind, pool_class_descriptor(&pool, self));
     ClassDetails *details = class->details;
-    *details = (ClassDetails){.known = ~0U, .modifiers = modifiers, .pool = pool};
-    details->super_index = take_16(&input);
-    take(&input, 2 * take_16(&input));
+    *details = (ClassDetails){.known = ~0U, .pool = pool};
+    const char *supertypes = read_supertypes(&input, details);
     for (uint32_t count = take_16(&input); count > 0; count--) {
         VECTOR_PUSH_IN(arena, &details->fields, read_field(&input, class));
     }
     for (uint32_t count = take_16(&input); count > 0; count--) {
         VECTOR_PUSH_IN(arena, &details->methods, read_method(&input, class));
     }
+    details->signature = signature_among(input, supertypes);
+    details->modifiers = modifiers_among(input, self, modifiers);
     Input source;
     if (find_attribute(&input, "SourceFile", &source)) {
         landmarks->source_file = source.next - copy;

@@ -160,14 +160,14 @@ static void run_damaged(const Scope *scope, CompiledExpression compiled) {
 static void exercise(const Scope *scope, const char *source, bool is_format) {
     CodeLocation location = scope->frame->location;
     if (is_format) {
-        run_damaged(scope, compile_format(scope->variables, location, source));
+        run_damaged(scope, compile_format(scope, location, source));
         evaluate_format(scope, source, scratch_buffer());
         return;
     }
     expression_complete(scope, source);
     TRY(evaluate_type(scope, source));
     TRY(evaluate_lvalue(scope, source));
-    TRY(run_damaged(scope, compile_condition(scope->variables, location, source)));
+    TRY(run_damaged(scope, compile_condition(scope, location, source)));
     print(scope, source);
 }
 
@@ -181,7 +181,7 @@ int main(int count, char **arguments) {
     Debuggee *debuggee = served.debuggee;
     ObjectHandle thread = debuggee->throwing_thread;
     StackFrame frame = thread_frame(debuggee, thread, thread_depth(debuggee, thread) - 3);
-    Scope scope = {variables_new(), debuggee, &frame, debuggee->thrown};
+    Scope scope = {variables_new(), debuggee, &frame, .exception = debuggee->thrown};
     long values = 0;
     for (long round = 0; round < rounds; round++) {
         ScratchScope inner = scratch_open();
