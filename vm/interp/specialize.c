@@ -7,34 +7,35 @@
 #include "vm/runtime/boxes.h"
 #include "vm/runtime/frame.h"
 
-typedef struct Site {
+typedef struct Resolution {
     Thread *thread;
     Body *body;
     ConstantPool *pool;
     Bytecode bytecode;
     Instruction resolved;
     Class *to_initialize; /* until it is, the instruction must stay RESOLVE */
-} Site;
+} Resolution;
 
 static uint32_t address_of(const Class *class) {
     return (uint32_t)(uintptr_t) class;
 }
 
-static Handler specialize_constant(Site *site) {
-    Handle root = resolve_constant(site->thread, site->pool, site->bytecode.index);
-    Type type = pool_constant_type(site->pool, site->bytecode.index);
+static Handler specialize_constant(Resolution *resolution) {
+    Handle root =
+        resolve_constant(resolution->thread, resolution->pool, resolution->bytecode.index);
+    Type type = pool_constant_type(resolution->pool, resolution->bytecode.index);
     if (!root) {
         return HANDLER_RESOLVE;
     }
     if (type == TYPE_REFERENCE) {
-        site->resolved.root = root;
+        resolution->resolved.root = root;
         return HANDLER_OBJECT_CONSTANT;
     }
-    box_open(*root, &site->resolved.constant);
+    box_open(*root, &resolution->resolved.constant);
     return type_info[type].slots == 2 ? HANDLER_CONSTANT2 : HANDLER_CONSTANT;
 }
 
-static Handler specialize_field(Site *site) {
+static Handler specialize_field(Resolution *resolution) {
     static const struct {
         Handler get;
         Handler put;
@@ -49,13 +50,14 @@ static Handler specialize_field(Site *site) {
         [TYPE_DOUBLE] = {HANDLER_GET_LONG, HANDLER_PUT_LONG},
         [TYPE_REFERENCE] = {HANDLER_GET_REFERENCE, HANDLER_PUT_REFERENCE},
     };
-    Opcode opcode = site->bytecode.opcode;
-    const Field *field = resolve_field(site->thread, site->body, site->bytecode.index, opcode);
+    Opcode opcode = resolution->bytecode.opcode;
+    const Field *field =
+        resolve_field(resolution->thread, resolution->body, resolution->bytecode.index, opcode);
     if (!field) {
         return HANDLER_RESOLVE;
     }
     bool reads = opcode == OP_GETFIELD || opcode == OP_GETSTATIC;
-    Instruction *resolved = &site->resolved;
+    Instruction *resolved = &resolution->resolved;
     resolved->class = address_of(field->holder);
     resolved->offset = field->offset;
     resolved->type = field->type;
@@ -65,7 +67,7 @@ static Handler specialize_field(Site *site) {
     if (!field_is_static(field)) {
         return resolved->access;
     }
-    site->to_initialize = field->holder;
+    resolution->to_initialize = field->holder;
     return reads ? HANDLER_GET_STATIC : HANDLER_PUT_STATIC;
 }
 
@@ -78,42 +80,45 @@ void code_count_slots(const Body *body, Instruction *call) {
     call->result_slots = type_info[type_of_letter(*descriptor_result(descriptor))].slots;
 }
 
-static Handler specialize_linked_call(Site *site) {
-    site->resolved.linked = resolve_linked_call(site->thread, site->pool, site->bytecode.index);
-    return site->resolved.linked ? HANDLER_CALL_LINKED : HANDLER_RESOLVE;
+static Handler specialize_linked_call(Resolution *resolution) {
+    resolution->resolved.linked =
+        resolve_linked_call(resolution->thread, resolution->pool, resolution->bytecode.index);
+    return resolution->resolved.linked ? HANDLER_CALL_LINKED : HANDLER_RESOLVE;
 }
 
-static Handler specialize_dispatch(Site *site, Method *method) {
-    bool interface = site->bytecode.opcode == OP_INVOKEINTERFACE;
-    CallSite *call = site->resolved.site = VERSION_ARRAY(site->pool, CallSite, 1);
+static Handler specialize_dispatch(Resolution *resolution, Method *method) {
+    bool interface = resolution->bytecode.opcode == OP_INVOKEINTERFACE;
+    CallSite *call = resolution->resolved.site = VERSION_ARRAY(resolution->pool, CallSite, 1);
     call->method = method;
     call->interface =
-        interface ? pool_resolved(site->pool, pool_member(site->pool, site->bytecode.index).owner)
+        interface ? pool_resolved(resolution->pool,
+                                  pool_member(resolution->pool, resolution->bytecode.index).owner)
                   : method->holder;
     return interface || class_is_interface(method->holder) ? HANDLER_CALL_INTERFACE
                                                            : HANDLER_CALL_VIRTUAL;
 }
 
-static Handler specialize_call(Site *site) {
-    Opcode opcode = site->bytecode.opcode;
-    code_count_slots(site->body, &site->resolved);
+static Handler specialize_call(Resolution *resolution) {
+    Opcode opcode = resolution->bytecode.opcode;
+    code_count_slots(resolution->body, &resolution->resolved);
     if (opcode == OP_INVOKEDYNAMIC) {
-        return specialize_linked_call(site);
+        return specialize_linked_call(resolution);
     }
-    Method *method = resolve_method(site->thread, site->pool, site->bytecode.index, opcode);
+    Method *method =
+        resolve_method(resolution->thread, resolution->pool, resolution->bytecode.index, opcode);
     if (!method) {
         return HANDLER_RESOLVE;
     }
     if (method_needs_linking(method)) {
-        return specialize_linked_call(site);
+        return specialize_linked_call(resolution);
     }
     if (opcode == OP_INVOKEINTERFACE ||
         (opcode == OP_INVOKEVIRTUAL && method->table_index != NOT_IN_TABLE)) {
-        return specialize_dispatch(site, method);
+        return specialize_dispatch(resolution, method);
     }
-    site->resolved.method = method;
+    resolution->resolved.method = method;
     if (opcode == OP_INVOKESTATIC) {
-        site->to_initialize = method->holder;
+        resolution->to_initialize = method->holder;
         return HANDLER_CALL_STATIC;
     }
     return method->holder == known.Object && method->name == SYMBOL("<init>")
@@ -121,23 +126,23 @@ static Handler specialize_call(Site *site) {
                : HANDLER_CALL_DIRECT;
 }
 
-static Handler specialize_class_use(Site *site) {
-    Opcode opcode = site->bytecode.opcode;
-    Class *class = resolve_class(site->thread, site->pool, site->bytecode.index);
+static Handler specialize_class_use(Resolution *resolution) {
+    Opcode opcode = resolution->bytecode.opcode;
+    Class *class = resolve_class(resolution->thread, resolution->pool, resolution->bytecode.index);
     if (class && opcode == OP_ANEWARRAY) {
-        class = class_array_of(site->thread, class);
+        class = class_array_of(resolution->thread, class);
     }
-    if (!class || (opcode == OP_NEW && !class_check_instantiable(site->thread, class,
+    if (!class || (opcode == OP_NEW && !class_check_instantiable(resolution->thread, class,
                                                                  "java/lang/InstantiationError"))) {
         return HANDLER_RESOLVE;
     }
-    site->resolved.class = address_of(class);
+    resolution->resolved.class = address_of(class);
     switch (opcode) {
     case OP_NEW:
-        site->to_initialize = class;
+        resolution->to_initialize = class;
         return HANDLER_NEW;
     case OP_MULTIANEWARRAY:
-        site->resolved.dimensions = site->bytecode.value;
+        resolution->resolved.dimensions = resolution->bytecode.value;
         return HANDLER_MULTIANEWARRAY;
     case OP_ANEWARRAY:
         return HANDLER_ANEWARRAY;
@@ -146,38 +151,45 @@ static Handler specialize_class_use(Site *site) {
     }
 }
 
-static Handler specialize(Site *site) {
-    Opcode opcode = site->bytecode.opcode;
+static Handler specialize(Resolution *resolution) {
+    Opcode opcode = resolution->bytecode.opcode;
     if (opcode == OP_LDC || opcode == OP_LDC2_W) {
-        return specialize_constant(site);
+        return specialize_constant(resolution);
     }
     if (opcode >= OP_GETSTATIC && opcode <= OP_PUTFIELD) {
-        return specialize_field(site);
+        return specialize_field(resolution);
     }
-    return opcode_is_invoke(opcode) ? specialize_call(site) : specialize_class_use(site);
+    return opcode_is_invoke(opcode) ? specialize_call(resolution)
+                                    : specialize_class_use(resolution);
 }
 
 Handler code_resolve(Thread *thread, Frame *frame) {
     Instruction *instruction = frame->pc;
-    Site site = {.thread = thread,
-                 .body = frame->body,
-                 .pool = body_pool(frame->body),
-                 .resolved = {.bci = instruction->bci, .index = instruction->index}};
-    bytecode_decode(site.body->code, site.body->code_length, instruction->bci, &site.bytecode);
+    Resolution resolution = {.thread = thread,
+                             .body = frame->body,
+                             .pool = body_pool(frame->body),
+                             .resolved = {.bci = instruction->bci, .index = instruction->index}};
+    bytecode_decode(resolution.body->code, resolution.body->code_length, instruction->bci,
+                    &resolution.bytecode);
     /* A type check of null resolves nothing, so its class need not exist. */
-    if ((site.bytecode.opcode == OP_CHECKCAST || site.bytecode.opcode == OP_INSTANCEOF) &&
+    if ((resolution.bytecode.opcode == OP_CHECKCAST ||
+         resolution.bytecode.opcode == OP_INSTANCEOF) &&
         !frame->top[-1].object) {
         instruction->null_seen = true;
         return HANDLER_NOP;
     }
-    site.resolved.null_seen = instruction->null_seen;
-    Handler handler = specialize(&site);
+    resolution.resolved.null_seen = instruction->null_seen;
+    Handler handler = specialize(&resolution);
     if (handler == HANDLER_RESOLVE ||
-        (site.to_initialize && !class_initialize(thread, site.to_initialize))) {
+        (resolution.to_initialize && !class_initialize(thread, resolution.to_initialize))) {
         return HANDLER_RESOLVE;
     }
-    atomic_init(&site.resolved.plain, handler);
-    code_rewrite(site.body, instruction, &site.resolved,
-                 !site.to_initialize || class_is_initialized(site.to_initialize));
+    atomic_init(&resolution.resolved.plain, handler);
+    code_rewrite(resolution.body, instruction, &resolution.resolved,
+                 !resolution.to_initialize || class_is_initialized(resolution.to_initialize));
+    if (handler == HANDLER_CALL_LINKED && instruction->linked != resolution.resolved.linked) {
+        /* An overlapping attempt ended first, and its outcome stands for this one too. */
+        thread->exception = NULL;
+    }
     return thread->exception ? HANDLER_RESOLVE : handler;
 }

@@ -130,12 +130,8 @@ Handle resolve_constant(Thread *thread, ConstantPool *pool, unsigned index) {
         return winner;
     }
     Object *constant = make_constant(thread, pool, index);
-    if (thread->exception) {
-        failure_remember(thread, pool, index);
-        return NULL;
-    }
-    Handle root = version_new_root(pool, constant);
-    return atomic_compare_exchange_strong(&pool->resolved[index], &winner, root) ? root : winner;
+    Handle root = thread->exception ? NULL : version_new_root(pool, constant);
+    return resolution_settle(thread, pool, index, root);
 }
 
 static Object *link_adapter(Thread *thread, ConstantPool *pool, unsigned index,

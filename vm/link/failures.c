@@ -30,10 +30,26 @@ bool failure_rethrow(Thread *thread, ConstantPool *pool, unsigned index) {
     return error;
 }
 
-void failure_remember(Thread *thread, ConstantPool *pool, unsigned index) {
+void *resolution_settle(Thread *thread, ConstantPool *pool, unsigned index, void *result) {
+    if (!result && !exception_is(thread, "java/lang/LinkageError")) {
+        return NULL;
+    }
     pthread_mutex_lock(&lock);
-    if (exception_is(thread, "java/lang/LinkageError") && !table_get(&pool->failures, index)) {
+    Handle earlier_error = table_get(&pool->failures, index);
+    void *earlier_result = pool_resolved(pool, index);
+    bool is_first = !earlier_error && !earlier_result;
+    if (is_first && result) {
+        atomic_store_explicit(&pool->resolved[index], result, memory_order_release);
+    } else if (is_first) {
         table_put(&pool->failures, index, version_new_root(pool, thread->exception));
     }
     pthread_mutex_unlock(&lock);
+    if (is_first) {
+        return result;
+    }
+    thread->exception = NULL;
+    if (earlier_error) {
+        throw_again(thread, earlier_error);
+    }
+    return earlier_result;
 }

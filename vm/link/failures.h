@@ -5,7 +5,9 @@
 
 /* Throws the remembered error of this entry, if there is one. */
 bool failure_rethrow(Thread *thread, ConstantPool *pool, unsigned index);
-/* Remembers the pending exception, if it is a LinkageError. Does not collect. */
-void failure_remember(Thread *thread, ConstantPool *pool, unsigned index);
+/* Ends an attempt to resolve the entry, which gave `result`, or NULL and a pending exception.
+   Attempts may overlap, and the first to end with a result or a LinkageError decides for all.
+   Returns that result, or throws that error. */
+void *resolution_settle(Thread *thread, ConstantPool *pool, unsigned index, void *result);
 /* Throws a new error with the class, message and cause of an earlier one. */
 void throw_again(Thread *thread, Handle error);

@@ -109,7 +109,11 @@ static Inherited search_interfaces(const Class *class, const Symbol *name,
         }
         found.any = found.any ? found.any : method;
         if (!(method->access & ACC_ABSTRACT)) {
-            *(found.concrete ? &found.conflicting : &found.concrete) = method;
+            if (found.concrete) {
+                found.conflicting = method;
+            } else {
+                found.concrete = method;
+            }
         }
     }
     return found;
@@ -188,17 +192,17 @@ bool method_check_unambiguous(Thread *thread, const Class *class, const Method *
     return !found.conflicting;
 }
 
-/* As opposed to a call through a class, or from C. Only a failing call asks, in whichever tier. */
-static bool is_in_interface_call(Thread *thread) {
+/* Whether the innermost frame is at this sort of call, or at the `linker` through which method
+   handles make it. Only a call that the tables cannot answer asks, in whichever tier. */
+static bool is_in_call(Thread *thread, Opcode opcode, const Symbol *linker) {
     FrameCursor frame;
     Bytecode call;
     if (!frame_first(&frame, thread) || !frame.body ||
         !bytecode_decode(frame.body->code, frame.body->code_length, frame.bci, &call)) {
         return false;
     }
-    return call.opcode == OP_INVOKEINTERFACE ||
-           (call.opcode == OP_INVOKESTATIC &&
-            pool_member(body_pool(frame.body), call.index).name == SYMBOL("linkToInterface"));
+    return call.opcode == opcode || (call.opcode == OP_INVOKESTATIC &&
+                                     pool_member(body_pool(frame.body), call.index).name == linker);
 }
 
 /* HotSpot's interface calls report conflicting defaults as a missing method. */
@@ -210,16 +214,31 @@ static void throw_selection_error(Thread *thread, Class *receiver, const Method 
         AUTO_RELEASE Arena arena = {0};
         throw_new(thread, "java/lang/IllegalAccessError", "'%s'",
                   signature_name(&arena, receiver, method->name, method->descriptor));
-    } else if (selected || is_in_interface_call(thread) ||
+    } else if (selected || is_in_call(thread, OP_INVOKEINTERFACE, SYMBOL("linkToInterface")) ||
                method_check_unambiguous(thread, receiver, method)) {
         throw_abstract_method(thread, receiver, method);
     }
 }
 
+/* An interface's table holds only public methods, as invokeinterface may run no other. But
+   invokevirtual may, when it names a class that inherits the method from an interface. */
+static Method *select_non_public(Thread *thread, const Class *receiver, const Method *method) {
+    Method *selected = search_superclasses(receiver, method);
+    bool allowed = selected && is_in_call(thread, OP_INVOKEVIRTUAL, SYMBOL("linkToVirtual"));
+    return allowed ? selected : NULL;
+}
+
 Method *method_select(Thread *thread, Class *receiver, Method *method) {
     Method *selected = method_select_quietly(receiver, method);
+    if (selected) {
+        return selected;
+    }
+    selected = select_non_public(thread, receiver, method);
     if (!selected) {
         throw_selection_error(thread, receiver, method);
+    } else if (selected->access & ACC_ABSTRACT) {
+        throw_abstract_method(thread, receiver, method);
+        return NULL;
     }
     return selected;
 }

@@ -26,12 +26,10 @@ Class *resolve_class(Thread *thread, ConstantPool *pool, unsigned index) {
         return class;
     }
     class = loader_load(thread, pool->holder->loader, pool_name(pool, index));
-    if (!class || !package_access_check(thread, pool->holder, pool->holder->loader, class) ||
-        !access_check_class(thread, pool->holder, class)) {
-        failure_remember(thread, pool, index);
-        return NULL;
-    }
-    return keep(pool, index, class);
+    bool usable = class &&
+                  package_access_check(thread, pool->holder, pool->holder->loader, class) &&
+                  access_check_class(thread, pool->holder, class);
+    return resolution_settle(thread, pool, index, usable ? class : NULL);
 }
 
 /* ---- Fields ---- */

@@ -67,12 +67,19 @@ void layout_supertypes(Class *class) {
 
 /* ---- Virtual methods ---- */
 
-/* A slot holds the latest override, which makes overriding transitive across packages. */
-static Method *override_of(const Class *class, const Method *inherited) {
-    Method *method = class_declared_method(class, inherited->name, inherited->descriptor);
-    bool visible = inherited->access & (ACC_PUBLIC | ACC_PROTECTED) ||
-                   inherited->holder->package == class->package;
-    return method && visible && method_is_virtual(method) ? method : NULL;
+static bool is_package_private(const Method *method) {
+    return !(method->access & (ACC_PUBLIC | ACC_PROTECTED));
+}
+
+/* Overriding is transitive (JVMS 5.4.5), so once a slot has held a public or protected method, a
+   class of any package overrides it, even if the slot's latest method is package-private. */
+static bool is_open_to_all_packages(const Class *class, uint32_t slot) {
+    for (; class && slot < class->vtable_length; class = class->super) {
+        if (!is_package_private(class->vtable[slot])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool needs_slot(const Method *method) {
@@ -81,12 +88,19 @@ static bool needs_slot(const Method *method) {
 
 static bool inherit_slot(Thread *thread, Class *class, uint32_t slot) {
     Method *inherited = class->super->vtable[slot];
-    Method *method = override_of(class, inherited);
-    class->vtable[slot] = method ? method : inherited;
-    if (method && needs_slot(method)) {
+    Method *method = class_declared_method(class, inherited->name, inherited->descriptor);
+    bool open = method && is_open_to_all_packages(class->super, slot);
+    if (!method || !method_is_virtual(method) ||
+        !(open || inherited->holder->package == class->package)) {
+        class->vtable[slot] = inherited;
+        return true;
+    }
+    class->vtable[slot] = method;
+    /* Calls that name a method go through one slot, which only its own overrides may change. */
+    if (needs_slot(method) && !(open && is_package_private(method))) {
         method->table_index = (int32_t)slot;
     }
-    return !method || inherited->holder->loader == class->loader ||
+    return inherited->holder->loader == class->loader ||
            constraints_check_override(thread, class, method, inherited);
 }
 
