@@ -64,6 +64,7 @@ void overflow_describe(cJSON *into, Debuggee *debuggee, ObjectHandle thread) {
                            .sites = sites,
                            .site_count = outline.sites.count,
                            .site_of = outline.site_of,
+                           .shows_values = true,
                            .context = &outline,
                            .frame = frame_at,
                            .arguments = arguments_at};

@@ -6,12 +6,10 @@
 #define DUMP_PREFIX "vitro-"
 #define DUMP_SUFFIX ".vdump"
 
-/* The oldest dumps there are removed to keep their total below this. */
-#define DUMP_FOLDER_LIMIT GIB
-
 /* NULL if the user has no home. The folder may not exist yet. */
 char *dump_folder(void);
 /* The newest dump there, or NULL. */
 char *dump_folder_latest(void);
-/* Never removes the newest. */
-void dump_folder_prune(void);
+/* Keeps the folder's size in bounds, once this process has added a dump. It removes only files with
+   names that Vitro generates, never the added one, and reports each. */
+void dump_folder_prune(const char *added, void (*removed)(const char *path));

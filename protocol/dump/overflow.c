@@ -173,8 +173,10 @@ void overflow_report(cJSON *into, const OverflowStack *stack, Arena *arena, Buff
         describe_cycle(&report, into);
         describe_frames(&report, cJSON_AddArrayToObject(into, "last_calls"), "  Then called:\n",
                         recursion->innermost - 1, recursion->innermost, LAST_CALL_LINES);
-        describe_turn(&report, into, "first", "First turn", first);
-        describe_turn(&report, into, "last", "Last turn", recursion->last_turns.items[0]);
+        if (stack->shows_values) {
+            describe_turn(&report, into, "first", "First turn", first);
+            describe_turn(&report, into, "last", "Last turn", recursion->last_turns.items[0]);
+        }
         describe_verdict(&report, into);
     } else {
         cJSON_AddArrayToObject(into, "cycle");

@@ -19,7 +19,7 @@ typedef struct OverflowFrame {
 
 typedef struct OverflowArgument {
     const char *name;
-    const char *text; /* short, and escaped */
+    const char *text; /* short, and escaped; only where the stack shows values */
     /* Equal for equal primitives, strings and boxes, and for the same object. */
     uint64_t identity;
 } OverflowArgument;
@@ -32,6 +32,8 @@ typedef struct OverflowStack {
     const OverflowSite *sites; /* which need not differ */
     size_t site_count;
     const uint32_t *site_of; /* for each frame, innermost first, its index in `sites` */
+    /* Arguments may be secrets, so a report that goes to a log leaves them out. */
+    bool shows_values;
     void *context;
     OverflowFrame (*frame)(void *context, uint32_t index);
     /* With `this`, in slot order. */

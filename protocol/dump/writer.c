@@ -227,6 +227,9 @@ static void write_records(Writer *writer) {
     }
     write_objects(writer, is_full ? UINT64_MAX : THROWER_BUDGET);
     write_remaining_classes(writer);
+    if (!is_full) {
+        withhold_environment(writer);
+    }
     /* Writing an object can bring up a class or a thread, and with it more roots. */
     for (uint64_t budget = OTHERS_BUDGET; writer->later.count; budget /= 4) {
         enqueue_later_roots(writer);

@@ -66,5 +66,7 @@ void write_group(Writer *writer, JdwpId id);
 /* Just the type of each object. */
 void write_outlines(Writer *writer, const JdwpId *ids, size_t count);
 void enqueue_object(Writer *writer, JdwpId id);
+/* Leaves out what is not yet queued of the process's environment. */
+void withhold_environment(Writer *writer);
 /* Breadth first, until `budget` bytes of heap are written. The rest stay queued. */
 void write_objects(Writer *writer, uint64_t budget);

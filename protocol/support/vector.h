@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "protocol/support/arena.h"
 
@@ -26,6 +27,9 @@
 #define VECTOR_PUSH(vector, ...) VECTOR_PUSH_IN(NULL, vector, __VA_ARGS__)
 #define VECTOR_POP(vector) ((vector)->items[--(vector)->count])
 #define VECTOR_LAST(vector) ((vector)->items[(vector)->count - 1])
+#define VECTOR_REMOVE(vector, index)                                                      \
+    ((vector)->count--, memmove((vector)->items + (index), (vector)->items + (index) + 1, \
+                                ((vector)->count - (index)) * sizeof *(vector)->items))
 /* Does not keep the order. */
 #define VECTOR_SWAP_REMOVE(vector, index) \
     ((vector)->items[index] = VECTOR_LAST(vector), (vector)->count--)

@@ -1,5 +1,5 @@
 add_java(dumps SOURCES Overflows.java Browse.java ${PROJECT_SOURCE_DIR}/docs/examples/Config.java
          OPTIONS -g)
-foreach(part recursions triggers files reading packing damage serving)
+foreach(part recursions triggers secrets files reading packing damage serving)
   add_check(dumps/${part} ${CMAKE_CURRENT_SOURCE_DIR}/${part}.sh)
 endforeach()

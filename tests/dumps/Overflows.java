@@ -88,6 +88,23 @@ public class Overflows {
         for (Thread thread : threads) { thread.join(); }
     }
 
+    static void oneAfterAnother(Runnable request) throws Exception {
+        for (int i = 0; i < 30; i++) {
+            Thread thread = new Thread(request);
+            thread.start();
+            thread.join();
+        }
+    }
+
+    static void storing() {
+        StackOverflowError stored = null;
+        try { direct(0, 0, "stored"); } catch (StackOverflowError e) { stored = e; }
+        if (stored != null) { rethrow(stored); }
+    }
+    static void rethrow(Error error) { throw error; }
+
+    static void withEnvironment(Map<String, String> environment) { direct(0, 0, ""); }
+
     static void run(String kind) throws Exception {
         switch (kind) {
             case "direct" -> direct(0, 0, "go");
@@ -101,6 +118,12 @@ public class Overflows {
             case "exiting" -> Thread.setDefaultUncaughtExceptionHandler((thread, error) -> System.exit(3));
             case "exhausted" -> { for (;;) { kept = new Object[] {kept}; } }
             case "crowded" -> holding(IntStream.range(0, 3_000_000).mapToObj(i -> new Link(-i, i / 2.0, kind)).toArray(), null);
+            case "requests" -> oneAfterAnother(() -> direct(0, 0, kind));
+            case "storing" -> oneAfterAnother(Overflows::storing);
+            case "failing" -> oneAfterAnother(() -> Integer.parseInt(kind));
+            case "handled" -> Thread.setDefaultUncaughtExceptionHandler((thread, error) -> System.err.println("sorry"));
+            case "copying" -> kept = new HashMap<>(System.getenv());
+            case "environment" -> withEnvironment(System.getenv());
             case "threads" -> together();
             case "rethrown" -> { try { direct(0, 0, "again"); } catch (StackOverflowError e) { throw new Error(e); } }
             case "full" -> { fillHeap(); try { direct(0, 0, kind); } finally { kept = null; } }

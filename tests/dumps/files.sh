@@ -53,8 +53,28 @@ fi
     [[ -z $(ls -A "$folder") ]] || fail "a partial file is left"
 )
 
-# Old dumps make room, but nothing else in the folder does.
-mkdir -p "$folder"
-truncate -s 2G "$folder"/{vitro-1-1.vdump,keep.vdump}
-capture "$VITRO" -Xss200k -cp "$CLASSES/dumps" Overflows caught:direct
-[[ ! -e $folder/vitro-1-1.vdump && -e $folder/keep.vdump ]] || fail "pruning: $(ls "$folder")"
+# with_old_dumps NAME:SIZE...: runs the program beside these files, oldest first, and sets $left.
+with_old_dumps() {
+    local file age=$#
+    rm -rf "$folder" && mkdir -p "$folder"
+    for file; do
+        truncate -s "${file#*:}" "$folder/${file%:*}"
+        touch -d "$((age--)) hours ago" "$folder/${file%:*}"
+    done
+    capture "$VITRO" -Xss200k -cp "$CLASSES/dumps" Overflows caught:direct caught:mutual
+    left=$(for file; do [[ ! -e $folder/${file%:*} ]] || echo "${file%:*}"; done | xargs)
+}
+
+# Old dumps make room, and each is named; nothing else in the folder does.
+kept=(keep.vdump vitro-1-1-KEEP.vdump vitro-1.vdump vitro-1-1.vdump.bak vitro-2024-01-05.vdump)
+with_old_dumps "${kept[@]/%/:2G}" vitro-1-1.vdump:2G vitro-1-1.2.vdump:2G
+[[ $left == "${kept[*]}" && $(grep -c "removed the old dump $folder/vitro-1-1" <<< "$err") == 2 ]] ||
+    fail_briefly "pruning left $left"
+
+# What a process writes does not count against the dumps of others.
+with_old_dumps vitro-1-1.vdump:$((2 ** 30 - 1))
+[[ $left == vitro-1-1.vdump && $err != *removed* ]] || fail_briefly "pushed out"
+
+# Nor does a process that has filled the folder keep its dumps at the cost of older ones.
+with_old_dumps vitro-1-1.vdump:1M vitro-2-1.vdump:1M vitro-3-{1,2,3}.vdump:400M
+[[ $left == 'vitro-1-1.vdump vitro-2-1.vdump vitro-3-2.vdump vitro-3-3.vdump' ]] || fail "left $left"

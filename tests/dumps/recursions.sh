@@ -5,13 +5,14 @@
 source "$(dirname "$0")/common.sh"
 
 overflow -- direct
-expect 1 1 'Exception in thread "main" java.lang.StackOverflowError' 'Cycle of 1 frame' \
-    'direct(n = 0, total = 0, label = "go")' 'do not repeat'
+expect 1 1 'Exception in thread "main" java.lang.StackOverflowError' 'Cycle of 1 frame' 'do not repeat'
 core "${dumps[0]}" 'backtrace -2' 'print n + 3 == $depth' 'print $exception' | holds '
     .[0].result.depth > 10000 and [.[0].result.frames[].method] == ["run", "main"] and
     .[1].result.value and .[2].result.type == "java.lang.StackOverflowError"'
 report=$(sed -n '/^Thread "main"/,/The arguments/p' <<< "$err")
-[[ $(core last 'info overflow' | jq -r .result.text) == "$report" ]] || fail "the reports differ"
+with_values=$(core last 'info overflow' | jq -r .result.text)
+[[ $with_values == *'direct(n = 0, total = 0, label = "go")'* ]] || fail "vdb shows the values"
+[[ $(grep -v ' turn (frame' <<< "$with_values") == "$report" ]] || fail "the reports differ"
 
 overflow -Xss200k -- mutual
 expect 1 1 'Overflows.load (Overflows.java:' 'Cycle of 2 frames' 'repeat every 3 turns'
@@ -31,10 +32,8 @@ expect 1 1 'no fixed order' 'Overflows.irregular' 'Overflows.detour'
 (($(sed -n '/^Thread "main"/,$p' <<< "$err" | wc -l) <= 24)) || fail_briefly "over one screen"
 
 overflow -Xss200k -- threads
-expect 0 4
-for dump in "${dumps[@]}"; do
-    core "$dump" 'print label' | jq -r .result.value
-done | sort | xargs | grep -qx 'worker-0 worker-1 worker-2 worker-3' || fail "each thread has its dump"
+expect 0 1
+core "${dumps[0]}" 'print label' | holds '.[0].result.value | startswith("worker-")'
 
 overflow -Xss200k -Xmx8m -- caught:full
 expect 0 1
@@ -45,5 +44,5 @@ expect 1 1 'repeat every 3 turns'
 
 # The manual's example.
 capture "$VITRO" -Xss200k -cp "$CLASSES/dumps" Config
-[[ $err == *'key = "logs")'*'repeat every 2 turns'* ]] || fail_briefly "Config's report"
+[[ $err == *'Config.lookup'*'repeat every 2 turns'* ]] || fail_briefly "Config's report"
 core last 'up 1000000' down 'print settings["home"]' | holds '.[2].result.value == "$data"'

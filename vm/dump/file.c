@@ -82,9 +82,6 @@ int dump_file_publish(DumpFile *file) {
     }
     free(file->name);
     file->name = name;
-    if (file->in_default_folder) {
-        dump_folder_prune();
-    }
     return 0;
 }
 

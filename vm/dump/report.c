@@ -1,15 +1,9 @@
 #include "vm/dump/report.h"
 
-#include <string.h>
-
 #include "protocol/dump/format.h"
 #include "protocol/dump/overflow.h"
 #include "protocol/expression/lookup.h"
-#include "protocol/expression/text.h"
 #include "protocol/support/table.h"
-#include "protocol/support/unicode.h"
-
-enum { LONGEST_STRING = 40 };
 
 typedef struct Reporter {
     const TargetOperations *operations;
@@ -45,66 +39,37 @@ static OverflowFrame frame_at(void *context, uint32_t index) {
                            class.source_file, dump_line_at(&method, bci)};
 }
 
-static uint64_t append_string(Reporter *reporter, Buffer *out, JdwpId string) {
-    AUTO_RELEASE Arena arena = {0};
-    TargetCall call = {reporter->call.target, .arena = &arena};
-    JdwpBytes text = {0};
-    reporter->operations->read_string(&call, string, &text);
-    uint16_t *units = ARENA_ARRAY(&arena, uint16_t, text.length);
-    size_t count = utf8_decode(text.bytes, text.length, units);
-    text_show_string(out, units, SMALLER(count, LONGEST_STRING), count);
-    return hash_bytes(text.bytes, text.length);
-}
-
-/* Returns the identity. */
-static uint64_t append_object(Reporter *reporter, Buffer *out, JdwpId id) {
+/* Strings and boxes count by their content. */
+static uint64_t identity_of(Reporter *reporter, JdwpValue value) {
     TargetObject object = {0};
     TargetClass class = {0};
-    if (!id || !ASK(describe_object, id, &object) ||
+    if (!jdwp_tag_is_object(value.tag) || !value.bits ||
+        !ASK(describe_object, value.bits, &object) ||
         !ASK(describe_class, object.class_id, &class)) {
-        buffer_append_text(out, "null");
-        return id;
+        return value.bits;
     }
     if (object.tag == JDWP_TAG_STRING) {
-        return append_string(reporter, out, id);
+        AUTO_RELEASE Arena arena = {0};
+        TargetCall call = {reporter->call.target, .arena = &arena};
+        JdwpBytes text = {0};
+        reporter->operations->read_string(&call, value.bits, &text);
+        return hash_bytes(text.bytes, text.length);
     }
-    Type boxed = unboxed_type(class.signature);
     TargetMembers fields = {0};
-    JdwpValue content = {0};
-    if (boxed && ASK(fields, object.class_id, &fields)) {
+    if (unboxed_type(class.signature) && ASK(fields, object.class_id, &fields)) {
         VECTOR_EACH (field, &fields) {
-            if (same_text(field->name, "value") && ASK(read_field, id, field->id, &content)) {
-                text_show_primitive(out, host_value(boxed, content.bits));
+            JdwpValue content = {0};
+            if (!(field->modifiers & ACC_STATIC) &&
+                ASK(read_field, value.bits, field->id, &content)) {
                 return content.bits;
             }
         }
     }
-    text_show_object(out, name_of(reporter, class.signature), id);
-    if (object.tag == JDWP_TAG_ARRAY) {
-        buffer_format(out, " (length %d)", object.length);
-    }
-    return id;
-}
-
-static OverflowArgument argument_of(Reporter *reporter, const char *name, Type type,
-                                    JdwpValue value) {
-    AUTO_BUFFER Buffer text = {0};
-    uint64_t identity = value.bits;
-    if (jdwp_tag_is_object(value.tag) || value.tag == JDWP_TAG_UNINITIALIZED) {
-        identity = append_object(reporter, &text, value.bits);
-    } else if (value.tag == JDWP_TAG_UNSET || type == TYPE_REFERENCE) {
-        buffer_append_text(&text, "?");
-    } else {
-        type = value.tag == JDWP_TAG_INT ? type : dump_stored_type(value.tag);
-        text_show_primitive(&text, host_value(type, value.bits));
-    }
-    return (OverflowArgument){name, arena_format(reporter->call.arena, "%s", buffer_text(&text)),
-                              identity};
+    return value.bits;
 }
 
 static OverflowArguments arguments_at(void *context, uint32_t index, UNUSED bool with_text) {
     Reporter *reporter = context;
-    Arena *arena = reporter->call.arena;
     int64_t bci;
     TargetMethod method = method_at(reporter, index, &bci);
     TargetFrameValues values = {0};
@@ -112,21 +77,13 @@ static OverflowArguments arguments_at(void *context, uint32_t index, UNUSED bool
     if (!ASK(frame_values, reporter->thread, index, &values) || bci < 0) {
         return arguments;
     }
-    size_t slot = !(method.member.modifiers & ACC_STATIC);
-    if (slot) {
-        VECTOR_PUSH_IN(arena, &arguments,
-                       argument_of(reporter, "this", TYPE_REFERENCE, values.slots.items[0]));
-    }
-    int position = 0;
+    size_t slot_count = !(method.member.modifiers & ACC_STATIC);
     EACH_PARAMETER (parameter, method.member.descriptor) {
-        const char *name = arena_format(arena, "arg%d", position++);
-        VECTOR_EACH (variable, &method.variables) {
-            name = variable->slot == slot && variable->start == 0 ? variable->name : name;
-        }
-        Type type = type_of_letter(*parameter);
-        VECTOR_PUSH_IN(arena, &arguments,
-                       argument_of(reporter, name, type, values.slots.items[slot]));
-        slot += type_info[type].slots;
+        slot_count += type_info[type_of_letter(*parameter)].slots;
+    }
+    for (size_t slot = 0; slot < slot_count; slot++) {
+        uint64_t identity = identity_of(reporter, values.slots.items[slot]);
+        VECTOR_PUSH_IN(reporter->call.arena, &arguments, (OverflowArgument){.identity = identity});
     }
     return arguments;
 }
@@ -147,14 +104,15 @@ char *report_overflow(Target *target, JdwpId thread) {
         sites[i] = (OverflowSite){found.items[i].location.method, found.items[i].location.offset};
     }
     OverflowStack stack = {
-        arena_string(&arena, about.name.length ? about.name.bytes : "", about.name.length),
-        depth,
-        sites,
-        found.count,
-        site_of,
-        reporter,
-        frame_at,
-        arguments_at};
+        .thread_name =
+            arena_string(&arena, about.name.length ? about.name.bytes : "", about.name.length),
+        .depth = depth,
+        .sites = sites,
+        .site_count = found.count,
+        .site_of = site_of,
+        .context = reporter,
+        .frame = frame_at,
+        .arguments = arguments_at};
     AUTO_JSON cJSON *report = cJSON_CreateObject();
     Buffer text = {0};
     overflow_report(report, &stack, &arena, &text);

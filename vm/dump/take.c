@@ -7,6 +7,7 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "protocol/dump/folder.h"
 #include "protocol/support/escape.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/live.h"
@@ -29,7 +30,7 @@ static int capture(Thread *thread, Handle exception, int file, char **report) {
     DumpRequest request = {target, ids_of_object(thread->object), ids_of_object(*exception),
                            scanner, options.dump_full_heap ? live_heap_roots : NULL};
     int error = file == NO_FILE ? 0 : dump_write(&request, file);
-    if (report && object_class(*exception) == known.StackOverflowError) {
+    if (object_class(*exception) == known.StackOverflowError) {
         *report = report_overflow(target, request.thread);
     }
     live_snapshot_end();
@@ -64,12 +65,23 @@ bool take_has_failed(void) {
     return has_failed;
 }
 
+static void say_removed(const char *path) {
+    take_say("removed the old dump %s, to keep its folder's size in bounds", path);
+}
+
+static void make_room(const DumpFile *file) {
+    if (file->in_default_folder) {
+        dump_folder_prune(file->name, say_removed);
+    }
+}
+
 /* Gives the file's name, or NULL. */
 static char *publish(DumpFile *file, int error, const Class *thrown) {
     error = error ? error : dump_file_publish(file);
     char *path = error ? NULL : format_string("%s", file->name);
     if (path) {
         take_say("%s dumped to %s", take_class_name(thrown), path);
+        make_room(file);
     } else {
         take_say_failure(thrown, file->name, error);
     }
@@ -77,33 +89,56 @@ static char *publish(DumpFile *file, int error, const Class *thrown) {
     return path;
 }
 
-char *take_to_file(Thread *thread, Handle exception, char **report) {
+Dump take_to_file(Thread *thread, Handle exception) {
+    Dump dump = NO_DUMP;
     DumpFile file;
     int error = dump_file_create(&file, options.dump_path);
-    int write_error = capture(thread, exception, error ? NO_FILE : file.descriptor, report);
-    return publish(&file, error ? error : write_error, object_class(*exception));
+    int write_error = capture(thread, exception, error ? NO_FILE : file.descriptor, &dump.report);
+    dump.path = publish(&file, error ? error : write_error, object_class(*exception));
+    return dump;
 }
 
-int take_to_memory(Thread *thread, Handle exception, char **report) {
-    int file = memfd_create("vitro-dump", MFD_CLOEXEC);
-    int error = file == NO_FILE ? errno : 0;
-    int write_error = capture(thread, exception, file, report);
+Dump take_to_memory(Thread *thread, Handle exception) {
+    Dump dump = {.in_memory = memfd_create("vitro-dump", MFD_CLOEXEC)};
+    dump.error = dump.in_memory == NO_FILE ? errno : 0;
+    int write_error = capture(thread, exception, dump.in_memory, &dump.report);
     if (write_error) {
-        close(file);
+        close(dump.in_memory);
+        dump.in_memory = NO_FILE;
+        dump.error = write_error;
     }
-    errno = error ? error : write_error;
-    return errno ? NO_FILE : file;
+    return dump;
 }
 
-char *take_from_memory(int in_memory, const Class *thrown) {
+/* Returns 0 or an errno. */
+static int copy_whole(int to, int from) {
+    off_t offset = 0;
+    ssize_t count;
+    do {
+        count = TEMP_FAILURE_RETRY(sendfile(to, from, &offset, GIB));
+    } while (count > 0);
+    return count < 0 ? errno : 0;
+}
+
+Dump take_from_memory(Dump dump, const Class *thrown) {
+    if (dump.error) {
+        take_say_failure(thrown, "memory", dump.error);
+        return dump;
+    }
     DumpFile file;
     int error = dump_file_create(&file, options.dump_path);
-    off_t offset = 0;
-    for (ssize_t count = 1; !error && count;) {
-        count = TEMP_FAILURE_RETRY(sendfile(file.descriptor, in_memory, &offset, GIB));
-        error = count < 0 ? errno : 0;
+    dump.path = publish(&file, error ? error : copy_whole(file.descriptor, dump.in_memory), thrown);
+    close(dump.in_memory);
+    dump.in_memory = NO_FILE;
+    return dump;
+}
+
+void dump_release(Dump *dump) {
+    if (dump->in_memory != NO_FILE) {
+        close(dump->in_memory);
     }
-    return publish(&file, error, thrown);
+    free(dump->path);
+    free(dump->report);
 }
 
 /* The exception that the thread is throwing, if it is a running thread and is throwing one. */
@@ -129,6 +164,8 @@ JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, boo
     error = error ? error : dump_file_publish(&file);
     if (error) {
         buffer_format(&call->detail, "%s: %s", file.name, strerror(error));
+    } else {
+        make_room(&file);
     }
     *out = arena_format(call->arena, "%s", file.name);
     dump_file_close(&file);

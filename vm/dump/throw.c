@@ -1,24 +1,13 @@
 #include "vm/dump/throw.h"
 
-#include <string.h>
-
 #include "protocol/bytecode/bytecode.h"
-#include "protocol/support/table.h"
 #include "vm/heap/object.h"
 #include "vm/jdk/known.h"
 #include "vm/link/link.h"
 #include "vm/runtime/walker.h"
 
-#define REFLECTION "jdk/internal/reflect/"
-
-enum {
-    /* A program may overflow over and over, so the signature costs no more than a stack trace. */
-    SIGNATURE_FRAMES = 1024,
-    /* Calls made near the top, outside the recursion, stay below this share of its frames. */
-    MINOR_SHARE = 8,
-    /* As deep as a handler is likely to call, and still far from where a recursion began. */
-    NEARBY = 128,
-};
+/* As deep as a handler is likely to call, and still far from where a recursion began. */
+enum { NEARBY = 128 };
 
 /* Whether an athrow can be reached from the handler. A switch or a subroutine counts as one. */
 static bool may_rethrow(const Body *body, uint32_t start) {
@@ -79,40 +68,6 @@ Fate throw_fate(Thread *thread) {
         fate = handler || !frame.body ? FATE_UNSURE : fate;
     }
     return fate;
-}
-
-uint64_t throw_recursion_signature(Thread *thread) {
-    Table counts = {0};
-    uintptr_t most = 0;
-    FrameCursor frame;
-    bool more = frame_first(&frame, thread);
-    for (int i = 0; more && i < SIGNATURE_FRAMES; i++, more = frame_next(&frame)) {
-        /* Hidden frames and reflection's accessors change as the library warms up. */
-        const Method *method = frame.method;
-        if (method->traits & TRAIT_HIDDEN || starts_with(method->holder->name->text, REFLECTION)) {
-            continue;
-        }
-        uintptr_t count = (uintptr_t)table_get(&counts, (uintptr_t)method) + 1;
-        table_put(&counts, (uintptr_t)method, (void *)count);
-        most = LARGER(most, count);
-    }
-    uint64_t signature = 0;
-    TABLE_EACH (entry, &counts) {
-        if ((uintptr_t)entry->value > most / MINOR_SHARE) {
-            signature += hash_bytes(&entry->key, sizeof entry->key);
-        }
-    }
-    table_free(&counts);
-    return signature;
-}
-
-uint64_t throw_site_signature(Thread *thread) {
-    FrameCursor frame;
-    bool has_frame = frame_first(&frame, thread);
-    uintptr_t site[] = {(uintptr_t)object_class(thread->exception),
-                        has_frame ? (uintptr_t)frame.method : 0,
-                        has_frame ? (uintptr_t)frame.bci : 0};
-    return hash_bytes(site, sizeof site);
 }
 
 static void add_if_throwable(Throwables *found, Arena *arena, const Object *object) {

@@ -11,10 +11,6 @@ typedef enum Fate {
 } Fate;
 
 Fate throw_fate(Thread *thread);
-/* Equal for two overflows through the same methods, wherever in their cycle they happen. */
-uint64_t throw_recursion_signature(Thread *thread);
-/* Equal for two throws of one class from one place. */
-uint64_t throw_site_signature(Thread *thread);
 
 typedef VECTOR(const Object *) Throwables;
 

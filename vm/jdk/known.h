@@ -79,6 +79,9 @@
     X(Thread, stackSize)                         \
     X(Thread, stillborn)                         \
     X(Thread, tid)                               \
+    X(Thread, uncaughtExceptionHandler)          \
+    X(Thread, defaultUncaughtExceptionHandler)   \
+    X(ThreadGroup, parent)                       \
     X(Thread, parkBlocker)                       \
     X(Thread, inheritedAccessControlContext)     \
     X(ClassLoader, parent)                       \

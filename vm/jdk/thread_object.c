@@ -124,6 +124,15 @@ static void call_own(Thread *thread, Symbol *name, Symbol *descriptor, Handle ar
                 &(Value){.handle = argument});
 }
 
+bool thread_object_has_handler(const Thread *thread) {
+    const Object *group = object_get(thread->object, offsets.Thread_group);
+    while (group && object_class(group) == known.ThreadGroup) {
+        group = object_get(group, offsets.ThreadGroup_parent);
+    }
+    return group || object_get(thread->object, offsets.Thread_uncaughtExceptionHandler) ||
+           object_get(class_mirror(known.Thread), offsets.Thread_defaultUncaughtExceptionHandler);
+}
+
 void thread_object_dispatch_uncaught(Thread *thread, Handle exception) {
     call_own(thread, SYMBOL("dispatchUncaughtException"), SYMBOL("(Ljava/lang/Throwable;)V"),
              exception);

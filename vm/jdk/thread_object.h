@@ -16,6 +16,9 @@ bool thread_object_create_main(Thread *thread);
 /* Gives the calling OS thread its Java name. */
 void thread_object_name_native(Thread *thread);
 void thread_object_run(Thread *thread);
+/* Whether the program's own code deals with the thread's uncaught exceptions. Otherwise the library
+   prints their stack traces. Does not collect. */
+bool thread_object_has_handler(const Thread *thread);
 /* These two leave nothing pending. */
 void thread_object_dispatch_uncaught(Thread *thread, Handle exception);
 void thread_object_exit(Thread *thread);
