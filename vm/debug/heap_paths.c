@@ -304,7 +304,11 @@ JdwpError live_heap_path(TargetCall *call, JdwpId object, TargetPath *out) {
     Reference wanted = reference_encode(found);
     Survey survey = {.call = call, .total = heap_used_bytes()};
     size_t steps_size = (survey.total / SMALLEST_OBJECT + 1) * sizeof(Step);
-    Search search = {.seen = marks_new(), .steps = memory_reserve(steps_size)};
+    Step *steps = memory_map(steps_size);
+    if (!steps) {
+        return JDWP_ERROR_OUT_OF_MEMORY;
+    }
+    Search search = {.seen = marks_new(), .steps = steps};
     memory_prefer_huge_pages(search.steps, steps_size);
     bool going = true;
     for (size_t index = 0; index < COUNT_OF(SOURCES) && going && !out->links.count; index++) {
@@ -313,7 +317,7 @@ JdwpError live_heap_path(TargetCall *call, JdwpId object, TargetPath *out) {
             describe_path(call->arena, &search, SOURCES[index], wanted, out);
         }
     }
-    memory_unreserve(search.steps, steps_size);
+    memory_unmap(search.steps, steps_size);
     marks_free(search.seen);
     return going ? JDWP_OK : JDWP_ERROR_CANCELLED;
 }

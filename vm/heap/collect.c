@@ -11,7 +11,10 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
 
-enum { STRESS_FULL_PERIOD = 16, POISON = 0xdb };
+/* Under stress, objects live through a run of minor collections between two full ones. */
+enum { STRESS_FULL_PERIOD = 16 };
+/* As a class or a reference, four of these point to nothing. */
+enum { POISON = 0xdb };
 
 CollectionRecord collection_records[COLLECT_FULL + 1];
 SpaceUsage collection_peaks[SPACE_COUNT];
@@ -110,8 +113,8 @@ static void run_full(Pause *pause, SoftPolicy policy) {
 static void run_minor(Pause *pause) {
     begin(pause, COLLECT_MINOR);
     size_t old_before = region_used(OLD);
-    minor_collect();
-    sizing_after_minor(region_used(SURVIVOR), region_used(OLD) - old_before);
+    size_t frames_scanned = minor_collect();
+    sizing_after_minor(region_used(SURVIVOR), region_used(OLD) - old_before, frames_scanned);
     bool old_fits = sizing_grow_old(0);
     if (!old_fits) {
         /* Until the full collection, so that no figure shows a space as more than full. */

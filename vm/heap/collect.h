@@ -36,7 +36,7 @@ void collect_everything(Thread *thread, const char *cause);
 void collect_for_stress(Thread *thread);
 
 /* The steps, each at a safepoint with the allocation buffers retired. */
-void minor_collect(void);
+size_t minor_collect(void); /* returns the number of frames that it scanned */
 void full_collect(SoftPolicy policy, Demand demand);
 /* Ends the process at the first broken invariant. */
 void heap_verify(const char *when);

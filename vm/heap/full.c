@@ -14,8 +14,9 @@
 /* A block is the 512 bytes that one word of the bitmap covers. */
 _Static_assert(MARKS_PER_WORD << REFERENCE_SHIFT == CARD_SIZE, "a block is a card");
 
+/* The first x86-64 processors lack POPCNT, so the loader chooses between two compilations. */
 #ifdef __x86_64__
-#define COUNTS_BITS __attribute__((target("popcnt")))
+#define COUNTS_BITS __attribute__((target_clones("popcnt", "default")))
 #else
 #define COUNTS_BITS
 #endif
@@ -50,7 +51,7 @@ COUNTS_BITS static char *assign(Compactor *compactor, const Region *region, char
     return (char *)reference_decode(next);
 }
 
-COUNTS_BITS ALWAYS_INLINE Reference relocated(const Compactor *compactor, Reference reference) {
+ALWAYS_INLINE Reference relocated(const Compactor *compactor, Reference reference) {
     size_t block = reference / MARKS_PER_WORD;
     uint64_t before = compactor->marks[block] & (((uint64_t)1 << reference % MARKS_PER_WORD) - 1);
     return compactor->destinations[block] + (Reference)__builtin_popcountll(before);
@@ -60,7 +61,7 @@ COUNTS_BITS static void update_root(RootVisitor *visitor, Object **root) {
     *root = reference_decode(relocated((Compactor *)visitor, reference_encode(*root)));
 }
 
-COUNTS_BITS ALWAYS_INLINE void update_field(void *context, Reference *field) {
+ALWAYS_INLINE void update_field(void *context, Reference *field) {
     const Compactor *compactor = context;
     if (*field >= compactor->first_moved) {
         *field = relocated(compactor, *field);
@@ -153,16 +154,15 @@ void full_collect(SoftPolicy policy, Demand demand) {
     Marks marks = mark_for_collection(policy);
     unload_unmarked_classes();
     Plan plan = make_plan(marks, demand);
-    size_t table_size = card_index(heap.end) * sizeof(Reference);
     Compactor compactor = {
         .visitor = {update_root},
         .marks = marks,
-        .destinations = memory_reserve(table_size),
+        .destinations = heap.destinations,
         .first_moved = reference_encode((Object *)marks_find(marks, false, OLD->base, OLD->top)),
         .young_start = reference_encode((Object *)heap.young_base),
     };
     compact(&compactor, plan.tenures);
-    memory_unreserve(compactor.destinations, table_size);
+    heap_release_table(heap.destinations, sizeof *heap.destinations);
     marks_free(marks);
     sizing_apply(plan.capacities);
 }

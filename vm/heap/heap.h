@@ -61,7 +61,8 @@ CollectionSummary heap_last_collection(void);
 /* Roots never move, so a Handle may be kept for as long as its root exists. None of these calls
    collects, and each gives a cell also for null. Write a root only through heap_set_root. */
 Handle heap_new_global(Object *object);
-/* The same for NewGlobalRef, so that a debugger can say who holds the object. */
+/* The same for NewGlobalRef, so that a debugger can say who holds the object. NULL when the
+   system has no memory for the cell; the others end the VM then, as any failed malloc does. */
 Handle heap_new_jni_global(Object *object);
 /* Becomes null once the object is unreachable even for finalizers. */
 Handle heap_new_weak(Object *object);

@@ -1,14 +1,18 @@
 #include "vm/heap/mark.h"
 
 #include "vm/heap/class_graph.h"
-#include "vm/heap/memory.h"
 #include "vm/heap/metaspace.h"
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
+#include "vm/heap/work_stack.h"
 
 /* An object waits in a short queue between its prefetch and its scan. Marking waits on memory: a
    queue of 64 takes half the time that one of 16 does. */
-enum { QUEUE_SIZE = 64, PROGRESS_PERIOD = 16 * 1024 * 1024 };
+enum { QUEUE_SIZE = 64 };
+/* Bytes marked between two reports: some milliseconds, so a query can be cancelled promptly. */
+enum { PROGRESS_PERIOD = 16 * 1024 * 1024 };
+
+#define STACK_BOTTOM ((Reference *)work_stack.bottom)
 
 /* References are pushed unseen, and tested once their marks have been prefetched too. */
 typedef struct MarkStack {
@@ -37,6 +41,7 @@ ALWAYS_INLINE void push_field(void *stack, Reference *field) {
 }
 
 static void push_root(UNUSED RootVisitor *visitor, Object **root) {
+    marker.stack.top = work_stack_ensure(marker.stack.top, sizeof(Reference));
     push(&marker.stack, reference_encode(*root));
 }
 
@@ -66,6 +71,10 @@ ALWAYS_INLINE size_t scan(MarkStack *stack, Reference reference) {
     if (UNLIKELY(!class->marked)) {
         push_class(NULL, class);
     }
+    /* An object pushes no more than its own size. */
+    if (!work_stack_has_room(stack->top, size) && class->shape != SHAPE_PRIMITIVE_ARRAY) {
+        stack->top = work_stack_grow(stack->top, size);
+    }
     scan_strong(object, class, push_field, stack);
     if (LIKELY(class->shape == SHAPE_INSTANCE || class->shape > SHAPE_MIRROR)) {
         return size;
@@ -84,11 +93,10 @@ ALWAYS_INLINE size_t scan(MarkStack *stack, Reference reference) {
 /* Stops taking from the stack after about PROGRESS_PERIOD bytes. */
 static void scan_objects(void) {
     MarkStack stack = marker.stack;
-    const Reference *bottom = heap.work_stack;
     Reference queue[QUEUE_SIZE];
     size_t bytes = 0;
     for (unsigned head = 0, tail = 0;;) {
-        while (tail - head < QUEUE_SIZE && stack.top > bottom && bytes < PROGRESS_PERIOD) {
+        while (tail - head < QUEUE_SIZE && stack.top > STACK_BOTTOM && bytes < PROGRESS_PERIOD) {
             Reference next = queue[tail++ % QUEUE_SIZE] = *--stack.top;
             scan_prefetch(reference_decode(next));
             __builtin_prefetch(&stack.marks[next / MARKS_PER_WORD]);
@@ -106,13 +114,13 @@ static void scan_classes(void) {
     while (marker.classes.count) {
         const Class *class = VECTOR_POP(&marker.classes);
         roots_visit_class(class, ROOTS_OF_CLASS, &root_pusher);
-        push(&marker.stack, reference_encode(class_graph_loader(class)));
+        push_root(NULL, &(Object *){class_graph_loader(class)});
         class_graph_visit_related(class, &class_pusher);
     }
 }
 
 static void drain(void) {
-    while (!marker.abandoned && (marker.classes.count || marker.stack.top > heap.work_stack)) {
+    while (!marker.abandoned && (marker.classes.count || marker.stack.top > STACK_BOTTOM)) {
         scan_classes();
         scan_objects();
         marker.abandoned = marker.progress && !marker.progress(marker.context, marker.marked_bytes);
@@ -120,7 +128,7 @@ static void drain(void) {
 }
 
 static void trace_from_roots(void) {
-    marker.stack = (MarkStack){marks_new(), heap.work_stack};
+    marker.stack = (MarkStack){marks_new(), STACK_BOTTOM};
     metaspace_unmark_classes();
     class_graph_visit_permanent(&class_pusher);
     EACH_THREAD (thread) {
@@ -133,7 +141,7 @@ static void trace_from_roots(void) {
 
 static Marks finish(void) {
     VECTOR_FREE(&marker.classes);
-    memory_release((char *)heap.work_stack + 64 * KIB, heap.work_stack_size - 64 * KIB);
+    work_stack_trim();
     if (marker.abandoned) {
         marks_free(marker.stack.marks);
         return NULL;

@@ -2,14 +2,26 @@
 
 #include "vm/heap/memory.h"
 
+/* The heap has one bitmap ready, so that a collection never has to ask the system for it. */
+static bool ready_one_is_taken;
+
 static size_t marks_size(void) {
-    return ((uintptr_t)heap.end >> REFERENCE_SHIFT) / 8 + sizeof(uint64_t);
+    return (card_index(heap.end) + 1) * sizeof *heap.marks;
 }
 
 Marks marks_new(void) {
-    return memory_reserve(marks_size());
+    if (ready_one_is_taken) {
+        return memory_require(memory_map(marks_size()), marks_size(), "a heap query");
+    }
+    ready_one_is_taken = true;
+    return heap.marks;
 }
 
 void marks_free(Marks marks) {
-    memory_unreserve(marks, marks_size());
+    if (marks == heap.marks) {
+        heap_release_table(marks, sizeof *marks);
+        ready_one_is_taken = false;
+    } else {
+        memory_unmap(marks, marks_size());
+    }
 }

@@ -7,7 +7,7 @@ typedef uint64_t *Marks;
 
 enum { MARKS_PER_WORD = 64 };
 
-/* All clear. Only the parts that are used cost memory. */
+/* All clear; at a safepoint. Only the parts that are used cost memory. */
 Marks marks_new(void);
 void marks_free(Marks marks);
 

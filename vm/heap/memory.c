@@ -1,29 +1,42 @@
 #include "vm/heap/memory.h"
 
+#include <fcntl.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
 /* Leaves room below for a host program that is not position-independent, and for its break. */
 #define LOW_START (256 * MIB)
 #define LOW_END (2 * GIB)
+/* Few programs need a second piece. A smaller one is for when addresses are rationed. */
 #define PERMANENT_STEP (64 * MIB)
+#define METERED_PERMANENT_STEP (8 * MIB)
+/* Keeps the search for a gap below 32 GiB to some hundreds of tries. */
 #define SEARCH_STEP (64 * MIB)
 
-static void *map(uintptr_t address, size_t size) {
+static void *map(uintptr_t address, size_t size, int protection) {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address ? MAP_FIXED_NOREPLACE : 0);
-    void *memory = mmap((void *)address, size, PROT_READ | PROT_WRITE, flags, -1, 0);
-    return memory == MAP_FAILED ? NULL : memory;
+    void *memory = mmap((void *)address, size, protection, flags, -1, 0);
+    if (memory == MAP_FAILED) {
+        return NULL;
+    }
+    /* Kernels before 4.17, and emulators, take the address as a mere hint. */
+    if (address && (uintptr_t)memory != address) {
+        memory_unmap(memory, size);
+        return NULL;
+    }
+    return memory;
 }
 
-static void *map_between(uintptr_t start, uintptr_t end, size_t size) {
+static void *map_between(uintptr_t start, uintptr_t end, size_t size, int protection) {
     for (uintptr_t address = start; address + size <= end; address += SEARCH_STEP) {
-        void *memory = map(address, size);
+        void *memory = map(address, size, protection);
         if (memory) {
             return memory;
         }
@@ -31,45 +44,95 @@ static void *map_between(uintptr_t start, uintptr_t end, size_t size) {
     return NULL;
 }
 
-static void *insist(void *memory, size_t size) {
-    if (!memory) {
-        fprintf(stderr, "Error: cannot reserve %zu KiB of address space; is ulimit -v too low?\n",
-                size / KIB);
-        _exit(EXIT_FAILURE);
-    }
-    return memory;
-}
-
 void *memory_reserve(size_t size) {
-    return insist(map(0, size), size);
+    return map(0, size, PROT_READ);
 }
 
 void *memory_reserve_low(size_t size) {
     static uintptr_t next = LOW_START;
-    void *memory = insist(map_between(next, LOW_END, size), size);
-    next = align_up((uintptr_t)memory + size, HUGE_PAGE_SIZE);
+    void *memory = map_between(next, LOW_END, size, PROT_READ);
+    if (memory) {
+        next = align_up((uintptr_t)memory + size, HUGE_PAGE_SIZE);
+    }
     return memory;
 }
 
 /* AddressSanitizer's shadow takes everything from 2 GiB up, hence the second try. */
 void *memory_reserve_below(size_t size, uintptr_t limit) {
-    void *memory = map_between(LOW_END, limit, size);
-    return memory ? memory : map_between(LOW_START, LOW_END, size);
+    void *memory = map_between(LOW_END, limit, size, PROT_NONE);
+    return memory ? memory : map_between(LOW_START, LOW_END, size, PROT_NONE);
 }
 
-void memory_unreserve(void *start, size_t size) {
-    munmap(start, size);
+bool memory_commit(void *start, size_t size) {
+    size_t into_page = (uintptr_t)start % (size_t)getpagesize();
+    return mprotect((char *)start - into_page, into_page + size, PROT_READ | PROT_WRITE) == 0;
 }
 
+void *memory_map(size_t size) {
+    return map(0, size, PROT_READ | PROT_WRITE);
+}
+
+/* Unmapping fails when it would split a mapping and the process already has the most that it may.
+   The addresses are then lost, but the pages need not be. */
+void memory_unmap(void *start, size_t size) {
+    if (start && munmap(start, size) != 0) {
+        madvise(start, size, MADV_DONTNEED);
+    }
+}
+
+void memory_exit_refused(size_t size, const char *use) {
+    fprintf(stderr,
+            "Error: the system refused %zu KiB of memory for %s. Check ulimit -v, ulimit -d and "
+            "vm.overcommit_memory, or lower -Xmx.\n",
+            size / KIB, use);
+    _exit(EXIT_FAILURE);
+}
+
+void *memory_require(void *memory, size_t size, const char *use) {
+    if (!memory) {
+        memory_exit_refused(size, use);
+    }
+    return memory;
+}
+
+static bool is_limited(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+static bool overcommit_is_strict(void) {
+    int file = open("/proc/sys/vm/overcommit_memory", O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return false;
+    }
+    char mode = 0;
+    bool is_strict = read(file, &mode, 1) == 1 && mode == '2';
+    close(file);
+    return is_strict;
+}
+
+/* The first call comes before there is a second thread. */
+bool memory_is_metered(void) {
+    static bool is_known;
+    static bool is_metered;
+    if (!is_known) {
+        is_metered = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA) || overcommit_is_strict();
+        is_known = true;
+    }
+    return is_metered;
+}
+
+/* The kernel keeps pages that are locked, as they all are after mlockall. */
 void memory_release(void *start, size_t size) {
     size_t page = (size_t)getpagesize();
     size_t head = SMALLER(size, align_up((uintptr_t)start, page) - (uintptr_t)start);
     size_t body = (size - head) & ~(page - 1);
-    memset(start, 0, head);
-    if (body) {
-        madvise((char *)start + head, body, MADV_DONTNEED);
+    if (body && madvise((char *)start + head, body, MADV_DONTNEED) == 0) {
+        memset(start, 0, head);
+        memset((char *)start + head + body, 0, size - head - body);
+    } else {
+        memset(start, 0, size);
     }
-    memset((char *)start + head + body, 0, size - head - body);
 }
 
 void memory_prefer_huge_pages(void *start, size_t size) {
@@ -91,9 +154,11 @@ void *memory_take_permanent(size_t size) {
         sched_yield();
     }
     if (size > (size_t)(end - next)) {
-        size_t length = LARGER(size, PERMANENT_STEP);
+        size_t step = memory_is_metered() ? METERED_PERMANENT_STEP : PERMANENT_STEP;
+        size_t length = LARGER(size, step);
+        void *piece = memory_require(memory_map(length + HUGE_PAGE_SIZE), length, "class metadata");
         bool is_first = !next;
-        next = (char *)align_up((uintptr_t)memory_reserve(length + HUGE_PAGE_SIZE), HUGE_PAGE_SIZE);
+        next = (char *)align_up((uintptr_t)piece, HUGE_PAGE_SIZE);
         end = next + length;
         memory_prefer_huge_pages(next, length);
         if (is_first) {
@@ -110,8 +175,9 @@ void memory_avoid_huge_pages(void *start, size_t size) {
     madvise(start, size, MADV_NOHUGEPAGE);
 }
 
+/* 0 where the kernel keeps no such clock. */
 static uint64_t thread_nanoseconds(void) {
-    struct timespec time;
+    struct timespec time = {0};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
@@ -122,5 +188,5 @@ bool memory_comes_slowly(char *address) {
     enum { SLOW_NANOSECONDS = 1500000 };
     uint64_t start = thread_nanoseconds();
     __atomic_compare_exchange_n(address, &(char){0}, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
-    return thread_nanoseconds() - start > SLOW_NANOSECONDS;
+    return start && thread_nanoseconds() > start + SLOW_NANOSECONDS;
 }

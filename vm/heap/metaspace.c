@@ -9,7 +9,10 @@
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
 
+/* An eighth of the addresses below 2 GiB, for some 600,000 classes. */
 #define CLASS_SPACE_SIZE (256 * MIB)
+/* Enough for the library's start-up in one step. */
+#define COMMIT_STEP MIB
 #define MOST_CLASSES (CLASS_SPACE_SIZE / sizeof(ClassSlot))
 /* Only a full collection unloads classes, so one is due whenever metadata has doubled. */
 #define FIRST_THRESHOLD (64 * MIB)
@@ -17,17 +20,27 @@
 ClassSlot *metaspace_slots;
 
 static size_t slot_count;
+static size_t committed; /* bytes of the class space */
 static ClassSlot *first_free;
 static _Atomic size_t used;
 static _Atomic size_t threshold = FIRST_THRESHOLD;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void metaspace_initialize(void) {
-    metaspace_slots = memory_reserve_low(CLASS_SPACE_SIZE);
+    metaspace_slots =
+        memory_require(memory_reserve_low(CLASS_SPACE_SIZE), CLASS_SPACE_SIZE, "classes");
 }
 
 static size_t limit(void) {
     return options.maximum_metaspace ? options.maximum_metaspace : SIZE_MAX;
+}
+
+static bool commit_next_slot(void) {
+    size_t needed = (slot_count + 1) * sizeof(ClassSlot);
+    if (needed > committed && memory_commit((char *)metaspace_slots + committed, COMMIT_STEP)) {
+        committed += COMMIT_STEP;
+    }
+    return needed <= committed;
 }
 
 static ClassSlot *take_slot(size_t expected_bytes) {
@@ -38,7 +51,7 @@ static ClassSlot *take_slot(size_t expected_bytes) {
     ClassSlot *slot = first_free;
     if (slot) {
         first_free = slot->next_free;
-    } else if (slot_count < MOST_CLASSES) {
+    } else if (slot_count < MOST_CLASSES && commit_next_slot()) {
         slot = &metaspace_slots[slot_count++];
     }
     pthread_mutex_unlock(&lock);

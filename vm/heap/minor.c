@@ -9,11 +9,15 @@
 #include "vm/heap/collect.h"
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
+#include "vm/heap/work_stack.h"
 #include "vm/runtime/options.h"
 
 /* A longer queue would hide more latency, but scatter related objects further. A long array goes on
    the stack a slice at a time, to keep the stack in the cache. */
 enum { QUEUE_SIZE = 32, SLICE_LENGTH = 256 };
+_Static_assert((SLICE_LENGTH + CARD_SIZE / sizeof(Reference)) * sizeof(Reference *) <
+                   WORK_STACK_SLACK,
+               "a slice or a card is pushed without a test for room");
 
 /* The hot loops work on a local copy of this, which the compiler keeps in registers. */
 typedef struct Copier {
@@ -29,7 +33,7 @@ typedef struct Copier {
 static Copier shared;
 static VECTOR(ReferenceRun) long_runs;
 
-#define STACK_BOTTOM ((Reference **)heap.work_stack)
+#define STACK_BOTTOM ((Reference **)work_stack.bottom)
 /* No other thread is running, so the header's words need no atomic access. */
 #define STATUS(object) FIELD(uint32_t, object, offsetof(Object, status))
 #define FORWARD(object) FIELD(Reference, object, offsetof(Object, lock))
@@ -56,6 +60,8 @@ ALWAYS_INLINE void push_run(Copier *copier, ReferenceRun run) {
 }
 
 ALWAYS_INLINE void push_contents(Copier *copier, Object *copy, const Class *class) {
+    copier->stack_top =
+        work_stack_ensure(copier->stack_top, class->reference_count * sizeof(Reference *));
     scan_instance_fields(copy, class, push_field, copier);
     if (class->shape == SHAPE_OBJECT_ARRAY) {
         push_run(copier, scan_run(copy, class));
@@ -99,10 +105,9 @@ ALWAYS_INLINE void update_field(Copier *copier, Reference *field) {
 
 static void drain_stack(void) {
     Copier copier = shared;
-    Reference **const bottom = STACK_BOTTOM;
     Reference *queue[QUEUE_SIZE];
     for (unsigned head = 0, tail = 0;;) {
-        while (tail - head < QUEUE_SIZE && copier.stack_top > bottom) {
+        while (tail - head < QUEUE_SIZE && copier.stack_top > STACK_BOTTOM) {
             const Reference *field = queue[tail++ % QUEUE_SIZE] = *--copier.stack_top;
             scan_prefetch(reference_decode(*field));
         }
@@ -188,7 +193,7 @@ static void prefetch_card(size_t card) {
 /* Cleans and scans each dirty card, a few cards behind the search for them, which prefetches.
    Updating a field dirties its card again if need be; the search has passed it by then. */
 static void scan_dirty_cards(void) {
-    enum { LEAD = 8 };
+    enum { LEAD = 8 }; /* cards; scanning so many takes longer than a fetch from memory */
     char *top = OLD->top;
     uint8_t *end = heap_cards + card_index(top + CARD_SIZE - 1);
     uint8_t *next = heap_cards + card_index(OLD->base);
@@ -229,12 +234,13 @@ static Copier new_copier(const Region *to) {
 
 /* Roots go first, so that when the survivor space overflows it is the objects that old ones hold,
    which are the likelier to last, that are promoted. */
-void minor_collect(void) {
+size_t minor_collect(void) {
     Region *to = &heap.regions[other_survivor(heap.survivor)];
     shared = new_copier(to);
     references_begin(SOFT_KEEP_ALL);
 
     RootVisitor visitor = {update_root};
+    size_t frames_scanned = 0;
     EACH_THREAD (thread) {
         thread_visit_roots(thread, &visitor);
     }
@@ -247,4 +253,5 @@ void minor_collect(void) {
     to->top = shared.survivor_top;
     OLD->top = shared.old_top;
     heap.survivor = other_survivor(heap.survivor);
+    return frames_scanned;
 }

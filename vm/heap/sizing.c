@@ -6,8 +6,13 @@
 #include "vm/runtime/machine.h"
 #include "vm/runtime/options.h"
 
+/* A page: capacities are multiples of it. */
 #define GRANULE (4 * KIB)
+/* Enough for a few allocation buffers. */
 #define SMALLEST_YOUNG (64 * KIB)
+/* Enough for the mirrors of the classes that start-up loads. */
+#define SMALLEST_OLD (256 * KIB)
+/* One huge page, and HotSpot's least -Xmx. */
 #define SMALLEST_HEAP (2 * MIB)
 /* With these two, all the spaces' addresses fit between 2 and 32 GiB. */
 #define LARGEST_HEAP (26 * GIB)
@@ -16,12 +21,27 @@
    resident, and it stays in the last-level cache for as long as little survives. */
 #define LARGEST_START (48 * MIB)
 #define SMALL_HEAP (2 * LARGEST_START)
+/* HotSpot's InitialRAMPercentage, and the default -Xmx that it gives a machine of 252 to 504 MiB.
+ */
 #define USUAL_START_PERCENTAGE (100.0 / 64)
+#define SMALL_MACHINE_HEAP (126 * MIB)
+
+enum {
+    /* Copying a byte costs about as much as allocating twenty. */
+    COPY_COST = 20,
+    /* Fresh memory costs more than copying, so the heap doubles only when this many edens have been
+       copied, which would have paid for it. */
+    EDENS_BEFORE_DOUBLING = 4,
+    /* Scanning a frame costs about as much as allocating 500 bytes. With this much eden for each,
+       stacks add a quarter to the cost of allocation. */
+    EDEN_PER_FRAME = 2048,
+};
 
 Sizing sizing;
 
 static size_t expected_promotion;
-static size_t burden; /* bytes copied since the heap last doubled */
+static size_t copied_since_doubling;
+static size_t size_for_stacks; /* the heap whose eden repays the scanning of the threads' stacks */
 
 static size_t round_down(size_t size) {
     return size & ~(GRANULE - 1);
@@ -37,8 +57,9 @@ static void set_maximum(size_t maximum) {
     sizing.maximum = align_up(LARGER(maximum, SMALLEST_HEAP), HUGE_PAGE_SIZE);
     sizing.initial = SMALLER(sizing.initial, sizing.maximum);
     sizing.comfortable = SMALLER(sizing.comfortable, sizing.maximum);
+    /* With its two survivor spaces, young can need 5/3 of its size in addresses. */
     sizing.largest_young =
-        SMALLER(sizing.maximum - SMALLEST_HEAP / 8, (ADDRESS_BUDGET - sizing.maximum) / 5 * 3);
+        SMALLER(sizing.maximum - SMALLEST_OLD, (ADDRESS_BUDGET - sizing.maximum) / 5 * 3);
     sizing.largest_young = young_share(sizing.maximum);
 }
 
@@ -57,7 +78,7 @@ bool sizing_initialize(void) {
     if (!maximum) {
         /* As HotSpot: a share of the memory, or up to half on a very small machine. */
         maximum = LARGER(percentage(available, options.maximum_heap_percentage),
-                         SMALLER(available / 2, 126 * MIB));
+                         SMALLER(available / 2, SMALL_MACHINE_HEAP));
         maximum = LARGER(SMALLER(maximum, LARGEST_HEAP), options.initial_heap);
     }
     if (options.initial_heap > maximum) {
@@ -113,10 +134,14 @@ void sizing_apply(Capacities capacities) {
     region_resize(OLD, capacities.old);
 }
 
-void sizing_start(void) {
+bool sizing_start(void) {
     sizing.first = divide_total(sizing.initial);
-    sizing.first.old = LARGER(sizing.first.old, SMALLEST_HEAP / 8);
+    sizing.first.old = LARGER(sizing.first.old, SMALLEST_OLD);
+    if (!heap_commit(sizing.first)) {
+        return refuse("the system refused the memory for the initial heap (-Xms)");
+    }
     sizing_apply(sizing.first);
+    return true;
 }
 
 Region *demand_region(Demand demand) {
@@ -134,13 +159,17 @@ static size_t total_around(size_t old) {
     return align_up(old + young, HUGE_PAGE_SIZE);
 }
 
+static size_t comfortable_size(void) {
+    return LARGER(sizing.comfortable, size_for_stacks);
+}
+
 /* Refuses to go past comfort, and when a space is already larger than it would become. */
 static bool grow_to(size_t wanted) {
     size_t total = heap_total_bytes();
-    Capacities grown = divide_total(SMALLER(align_up(wanted, HUGE_PAGE_SIZE), sizing.comfortable));
-    if (total >= sizing.comfortable || grown.old < region_capacity(OLD) ||
+    Capacities grown = divide_total(SMALLER(align_up(wanted, HUGE_PAGE_SIZE), comfortable_size()));
+    if (total >= comfortable_size() || grown.old < region_capacity(OLD) ||
         grown.old < region_used(OLD) || grown.eden < region_capacity(EDEN) ||
-        grown.survivor < region_capacity(SURVIVOR)) {
+        grown.survivor < region_capacity(SURVIVOR) || !heap_commit(grown)) {
         return false;
     }
     sizing_apply(grown);
@@ -149,7 +178,8 @@ static bool grow_to(size_t wanted) {
 
 bool sizing_grow_old(size_t size) {
     size_t needed = region_used(OLD) + size;
-    if (needed > region_capacity(OLD) && needed <= divide_total(sizing.comfortable).old) {
+    if (needed > region_capacity(OLD) && needed <= divide_total(comfortable_size()).old) {
+        /* An eighth more, so that slow promotion does not resize after every collection. */
         grow_to(total_around(needed + needed / 8));
     }
     return region_has_room(OLD, size);
@@ -159,7 +189,9 @@ bool sizing_stretch_old(Demand demand) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     size_t more = align_up(demand.size + demand.margin, GRANULE);
     pthread_mutex_lock(&lock);
-    if (!demand_fits(demand) && heap_total_bytes() + more <= sizing.maximum) {
+    Capacities grown = {region_capacity(EDEN), region_capacity(SURVIVOR),
+                        region_capacity(OLD) + more};
+    if (!demand_fits(demand) && heap_total_bytes() + more <= sizing.maximum && heap_commit(grown)) {
         __atomic_store_n(&OLD->end, OLD->end + more, __ATOMIC_RELAXED);
     }
     pthread_mutex_unlock(&lock);
@@ -177,45 +209,64 @@ bool sizing_expects_overflow(void) {
     return true;
 }
 
-void sizing_after_minor(size_t survived, size_t promoted) {
-    expected_promotion = (expected_promotion + promoted) / 2;
-    char *fresh = (char *)align_up((uintptr_t)LARGER(OLD->top, OLD->clean), HUGE_PAGE_SIZE);
-    if (promoted > HUGE_PAGE_SIZE && fresh < heap.young_base) {
-        heap_try_huge_page(fresh);
+/* Copying that costs less than the filling of eden did is not worth more memory. But a small heap
+   collects so often that all of it counts. */
+static void grow_for_copying(size_t copied) {
+    if (copied * COPY_COST > region_capacity(EDEN) || heap_total_bytes() < SMALL_HEAP) {
+        copied_since_doubling += copied;
     }
-    /* Copying a twentieth of eden costs about as much as filling it did. Fresh memory costs more
-       than copying, so the heap doubles only when the copying so far would have paid for it. A
-       small heap collects so often that all copying counts. */
-    size_t copied = survived + promoted;
-    burden += copied > region_capacity(EDEN) / 20 || heap_total_bytes() < SMALL_HEAP ? copied : 0;
-    if (burden > 4 * region_capacity(EDEN) && grow_to(2 * heap_total_bytes())) {
-        burden = 0;
+    if (copied_since_doubling > EDENS_BEFORE_DOUBLING * region_capacity(EDEN) &&
+        grow_to(2 * heap_total_bytes())) {
+        copied_since_doubling = 0;
     }
 }
+
+/* Stacks cost the same however little survives, so only rarer collections make them cheaper. The
+   heap at most doubles each time, so one deep recursion does not make it huge. */
+static void grow_for_stacks(size_t frames) {
+    size_t wanted = options.young_size ? 0 : frames * EDEN_PER_FRAME * (options.new_ratio + 1);
+    size_for_stacks = round_down(SMALLER(LARGER(wanted, size_for_stacks / 2), sizing.maximum));
+    size_t total = heap_total_bytes();
+    if (wanted > total + total / 2) {
+        grow_to(SMALLER(wanted, 2 * total));
+    }
+}
+
+void sizing_after_minor(size_t survived, size_t promoted, size_t frames_scanned) {
+    expected_promotion = (expected_promotion + promoted) / 2;
+    char *fresh = (char *)align_up((uintptr_t)LARGER(OLD->top, OLD->clean), HUGE_PAGE_SIZE);
+    if (promoted > HUGE_PAGE_SIZE && fresh < OLD->base + OLD->committed) {
+        heap_try_huge_page(fresh);
+    }
+    grow_for_copying(survived + promoted);
+    grow_for_stacks(frames_scanned);
+}
+
+/* ---- Plans. `needed` is what old must hold, and `most` the limit on the whole heap. ---- */
 
 /* Old gets as much again as is live, so the work of full collections stays in proportion to
    promotion. The heap shrinks only once it is twice too large. */
 static size_t wanted_total(size_t needed) {
     size_t wanted = total_around(2 * needed);
     size_t current = heap_total_bytes();
-    size_t kept = SMALLER(current, LARGER(2 * wanted, sizing.comfortable));
-    return SMALLER(LARGER(wanted, kept), sizing.maximum);
+    size_t kept = SMALLER(current, LARGER(2 * wanted, comfortable_size()));
+    return LARGER(wanted, kept);
 }
 
 /* In the last sixteenth of the heap, eden takes nearly all that is free. Each collection there is a
    full one if much survives, and a program that is going to run out should get there in a few. */
-static Capacities plan_nearly_full(size_t needed) {
-    size_t spare = sizing.maximum - needed;
+static Capacities plan_nearly_full(size_t needed, size_t most) {
+    size_t spare = most - needed;
     size_t eden = SMALLER(round_down(spare / 8 * 7), sizing_maximum_of(SPACE_EDEN));
     eden = spare - eden < ERROR_RESERVE ? 0 : eden;
-    return (Capacities){eden, 0, sizing.maximum - eden};
+    return (Capacities){eden, 0, most - eden};
 }
 
-static Capacities plan_around(size_t needed) {
-    if (needed > sizing.maximum / 16 * 15) {
-        return plan_nearly_full(needed);
+static Capacities plan_around(size_t needed, size_t most) {
+    if (needed > most / 16 * 15) {
+        return plan_nearly_full(needed, most);
     }
-    size_t total = wanted_total(needed);
+    size_t total = SMALLER(wanted_total(needed), most);
     size_t spare = total - SMALLER(total, needed);
     /* As the heap fills, young yields, keeping three quarters of what is free. */
     size_t young = SMALLER(young_share(total), round_down(spare / 4 * 3));
@@ -225,9 +276,24 @@ static Capacities plan_around(size_t needed) {
     return divide(young, LARGER(total - young, needed));
 }
 
-Capacities sizing_plan(size_t live, Demand demand) {
-    Capacities plan = plan_around(live);
+static Capacities plan_within(size_t live, Demand demand, size_t most) {
+    Capacities plan = plan_around(live, most);
     bool fits_eden = !demand.old && demand.size <= plan.eden;
     size_t needed = live + demand.size + demand.margin;
-    return fits_eden || needed > sizing.maximum ? plan : plan_around(needed);
+    return fits_eden || needed > most ? plan : plan_around(needed, most);
+}
+
+/* Each refusal halves the growth that is asked for. Old alone already has the memory for all that
+   the heap holds, so there is always a last resort. */
+Capacities sizing_plan(size_t live, Demand demand) {
+    size_t assured = OLD->committed;
+    for (size_t growth = sizing.maximum - assured;; growth = round_down(growth / 2)) {
+        Capacities plan = plan_within(live, demand, assured + growth);
+        if (heap_commit(plan)) {
+            return plan;
+        }
+        if (!growth) {
+            return (Capacities){.old = assured};
+        }
+    }
 }

@@ -5,12 +5,6 @@
 
 #include "vm/heap/spaces.h"
 
-typedef struct Capacities {
-    size_t eden;
-    size_t survivor;
-    size_t old;
-} Capacities;
-
 typedef struct Sizing {
     size_t initial;
     size_t maximum;
@@ -38,11 +32,12 @@ typedef struct Demand {
 bool sizing_initialize(void);
 /* Halves a maximum that the user did not choose; false when that is not possible. */
 bool sizing_settle_for_less(void);
-/* Gives the reserved spaces their first capacities. */
-void sizing_start(void);
+/* Gives the reserved spaces their first capacities. On failure it has printed the reason. */
+bool sizing_start(void);
 
 size_t sizing_survivor(size_t young);
 size_t sizing_maximum_of(Space space);
+/* The capacities are committed, as those of a plan are. */
 void sizing_apply(Capacities capacities);
 
 /* The space that would take the allocation now, and whether it has the room. */
@@ -51,10 +46,12 @@ bool demand_fits(Demand demand);
 
 /* Whether a minor collection would probably promote more than -Xmx has room for. */
 bool sizing_expects_overflow(void);
-void sizing_after_minor(size_t survived, size_t promoted);
+/* Grows the heap if minor collections cost too much for the size of eden. */
+void sizing_after_minor(size_t survived, size_t promoted, size_t frames_scanned);
 /* Makes room in old for `size` more bytes if the heap stays comfortable. */
 bool sizing_grow_old(size_t size);
 /* Makes room in old, up to -Xmx, while the other threads run. */
 bool sizing_stretch_old(Demand demand);
-/* For after a full collection that leaves `live` bytes in old. */
+/* For after a full collection that leaves `live` bytes in old. If the system refuses memory, the
+   plan is that of a smaller -Xmx. */
 Capacities sizing_plan(size_t live, Demand demand);

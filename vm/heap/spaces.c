@@ -7,15 +7,19 @@
 #include "vm/heap/references.h"
 #include "vm/heap/roots.h"
 #include "vm/heap/sizing.h"
+#include "vm/heap/work_stack.h"
 
 #define ADDRESS_LIMIT ((uintptr_t)1 << (32 + REFERENCE_SHIFT))
 #define CARD_COUNT (ADDRESS_LIMIT >> CARD_SHIFT)
+/* What a growing heap leaves of a limit on memory, so that the program can still compile, collect
+   and report its OutOfMemoryError. */
+#define NATIVE_HEADROOM (32 * MIB)
 
 Heap heap;
 uint8_t *heap_cards;
 
 static char *place_region(Space space, char *base, size_t size) {
-    heap.regions[space] = (Region){base, base, base, base};
+    heap.regions[space] = (Region){base, base, base, base, 0};
     return base + size;
 }
 
@@ -39,12 +43,18 @@ static bool reserve_regions(void) {
     return true;
 }
 
+/* Tables reach one card past the end, which a loop may read or clear. */
+static void *reserve_table(size_t bytes_per_card) {
+    size_t size = (card_index(heap.end) + 1) * bytes_per_card;
+    return memory_require(memory_reserve(size), size, "the heap's side tables");
+}
+
 bool heap_initialize(void) {
     heap.start_time = monotonic_nanoseconds();
     if (!sizing_initialize()) {
         return false;
     }
-    heap_cards = memory_reserve_low(CARD_COUNT);
+    heap_cards = memory_require(memory_reserve_low(CARD_COUNT + 1), CARD_COUNT, "the card table");
     roots_initialize();
     metaspace_initialize();
     while (!reserve_regions()) {
@@ -54,16 +64,67 @@ bool heap_initialize(void) {
             return false;
         }
     }
-    heap.covers = memory_reserve(CARD_COUNT * sizeof(Reference));
-    heap.work_stack_size = LARGER(sizing.maximum, 2 * sizing.largest_young);
-    heap.work_stack = memory_reserve(heap.work_stack_size);
-    sizing_start();
+    heap.covers = reserve_table(sizeof *heap.covers);
+    heap.marks = reserve_table(sizeof *heap.marks);
+    heap.destinations = reserve_table(sizeof *heap.destinations);
+    work_stack_initialize();
     references_initialize();
+    return sizing_start();
+}
+
+static bool commit_entries(void *table, size_t bytes_per_card, const char *start, size_t size) {
+    return memory_commit((char *)table + card_index(start) * bytes_per_card,
+                         (size / CARD_SIZE + 1) * bytes_per_card);
+}
+
+static bool region_commit(Region *region, size_t capacity) {
+    if (capacity <= region->committed) {
+        return true;
+    }
+    char *start = region->base + region->committed;
+    size_t size = align_up(capacity, HUGE_PAGE_SIZE) - region->committed;
+    bool granted = memory_commit(start, size) &&
+                   commit_entries(heap_cards, sizeof *heap_cards, start, size) &&
+                   commit_entries(heap.covers, sizeof *heap.covers, start, size) &&
+                   commit_entries(heap.marks, sizeof *heap.marks, start, size) &&
+                   commit_entries(heap.destinations, sizeof *heap.destinations, start, size);
+    region->committed += granted ? size : 0;
+    return granted;
+}
+
+static bool commit_spaces(const size_t sizes[SPACE_METASPACE]) {
+    void *headroom = memory_is_metered() ? memory_map(NATIVE_HEADROOM) : NULL;
+    bool granted = headroom || !memory_is_metered();
+    for (Space space = 0; granted && space < SPACE_METASPACE; space++) {
+        granted = region_commit(&heap.regions[space], sizes[space]);
+    }
+    memory_unmap(headroom, NATIVE_HEADROOM);
+    return granted;
+}
+
+bool heap_commit(Capacities capacities) {
+    size_t total = capacities.old + capacities.eden + 2 * capacities.survivor;
+    const size_t sizes[SPACE_METASPACE] = {[SPACE_EDEN] = capacities.eden,
+                                           [SPACE_SURVIVOR0] = capacities.survivor,
+                                           [SPACE_SURVIVOR1] = capacities.survivor,
+                                           [SPACE_OLD] = SMALLER(total, sizing.maximum)};
+    for (Space space = 0; space < SPACE_METASPACE; space++) {
+        if (sizes[space] > heap.regions[space].committed) {
+            return commit_spaces(sizes);
+        }
+    }
     return true;
 }
 
+void heap_release_table(void *table, size_t bytes_per_card) {
+    for (const Region *region = heap.regions; region < heap.regions + SPACE_METASPACE; region++) {
+        memory_release((char *)table + card_index(region->base) * bytes_per_card,
+                       region->committed / CARD_SIZE * bytes_per_card);
+    }
+}
+
 void heap_try_huge_page(char *address) {
-    enum { PATIENCE = 2 };
+    enum { PATIENCE = 2 }; /* one slow page may be an accident of scheduling */
     static _Atomic unsigned slow_pages;
     if (slow_pages < PATIENCE && memory_comes_slowly(address) && ++slow_pages == PATIENCE) {
         memory_avoid_huge_pages(heap.base, (size_t)(heap.end - heap.base));

@@ -3,18 +3,26 @@
        | old ...          | survivor 0 ... | eden ...     | survivor 1 ... |
 
    Each space has address space for the largest size that it can take, so resizing moves nothing.
-   Old has room for the whole heap, so a promotion never fails. Eden lies between the survivor
-   spaces, so whatever a minor collection empties is one range of addresses. */
+   Memory is committed as a space grows. Old has enough for the whole heap's present capacity, so a
+   promotion never fails. Eden lies between the survivor spaces, so whatever a minor collection
+   empties is one range of addresses. */
 #pragma once
 
 #include "vm/heap/heap.h"
 
 typedef struct Region {
     char *base;
-    char *top;   /* objects and gaps lie below; mutators move it by compare-and-swap */
-    char *end;   /* old's top may pass this within a collection */
-    char *clean; /* memory that is above both this and `top` is zero */
+    char *top;        /* objects and gaps lie below; mutators move it by compare-and-swap */
+    char *end;        /* old's top may pass this within a collection */
+    char *clean;      /* memory that is above both this and `top` is zero */
+    size_t committed; /* bytes from the base; it never shrinks */
 } Region;
+
+typedef struct Capacities {
+    size_t eden;
+    size_t survivor; /* each of the two */
+    size_t old;
+} Capacities;
 
 typedef struct Heap {
     Region regions[SPACE_METASPACE];
@@ -22,11 +30,10 @@ typedef struct Heap {
     char *base;
     char *young_base;
     char *end;
-    /* For each card of old, the object that covers its first byte. */
-    Reference *covers;
-    /* Address space for a Reference for each field in the heap, or a pointer for each young one. */
-    Reference *work_stack;
-    size_t work_stack_size;
+    /* Side tables, with an entry for each card, committed along with the spaces. */
+    Reference *covers;       /* in old: the object that covers the card's first byte */
+    uint64_t *marks;         /* see marks.h */
+    Reference *destinations; /* in a full collection: where the card's first live word goes */
     uint64_t start_time;
 } Heap;
 
@@ -88,6 +95,10 @@ static inline size_t gap_size(const Object *place) {
 void heap_try_huge_page(char *address);
 /* Lowers the top, at a safepoint. */
 void region_cut(Region *region, char *top);
+/* Commits what these capacities need, changing none. False if the system refuses. */
+bool heap_commit(Capacities capacities);
+/* Zeroes a side table, and gives its pages back. */
+void heap_release_table(void *table, size_t bytes_per_card);
 /* Gives the memory above the new capacity back to the kernel. */
 void region_resize(Region *region, size_t capacity);
 size_t heap_used_bytes(void);

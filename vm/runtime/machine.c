@@ -11,6 +11,8 @@
 
 #define GROUPS "/sys/fs/cgroup"
 #define NO_LIMIT INT64_MAX
+/* If the kernel will not tell: modest, so that the default heap fits most machines. */
+#define ASSUMED_MEMORY (2 * GIB)
 
 /* A group's own limit, from the files of either version of control groups. */
 typedef int64_t LimitReader(const char *folder);
@@ -28,10 +30,33 @@ static int64_t read_number(const char *folder, const char *name, unsigned which)
     return count > 0 ? numbers[which] : 0;
 }
 
+/* In version 1, this line of the statistics is all that a container sees of its ancestors' limits.
+ */
+static int64_t read_inherited_limit(const char *folder) {
+    AUTO_FREE char *path = format_string("%s/memory.stat", folder);
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return 0;
+    }
+    long bytes = 0;
+    for (char line[LINE_MAX]; !bytes && fgets(line, sizeof line, file);) {
+        sscanf(line, "hierarchical_memory_limit %ld", &bytes);
+    }
+    fclose(file);
+    return bytes;
+}
+
 static int64_t read_memory_limit(const char *folder) {
     int64_t bytes = read_number(folder, "memory.max", 0);
-    bytes = bytes ? bytes : read_number(folder, "memory.limit_in_bytes", 0);
-    return bytes > 0 ? bytes : NO_LIMIT;
+    if (bytes > 0) {
+        return bytes;
+    }
+    int64_t own = read_number(folder, "memory.limit_in_bytes", 0);
+    if (own <= 0) {
+        return NO_LIMIT;
+    }
+    int64_t inherited = read_inherited_limit(folder);
+    return inherited > 0 ? SMALLER(own, inherited) : own;
 }
 
 static int64_t read_processor_limit(const char *folder) {
@@ -86,7 +111,8 @@ static int64_t group_limit(const char *controller, LimitReader *read_limit) {
 }
 
 size_t machine_memory(void) {
-    size_t available = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
+    long pages = sysconf(_SC_PHYS_PAGES);
+    size_t available = pages > 0 ? (size_t)pages * (size_t)getpagesize() : ASSUMED_MEMORY;
     struct rlimit addresses;
     if (!getrlimit(RLIMIT_AS, &addresses)) {
         available = SMALLER(available, addresses.rlim_cur / 2);
@@ -107,7 +133,7 @@ unsigned machine_processors(void) {
     int64_t count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                         ? CPU_COUNT(&allowed)
                         : sysconf(_SC_NPROCESSORS_ONLN);
-    return (unsigned)SMALLER(count, limit);
+    return (unsigned)LARGER(SMALLER(count, limit), 1);
 }
 
 int64_t machine_time_of_day(void) {

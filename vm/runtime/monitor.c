@@ -21,13 +21,16 @@ typedef struct Monitor {
        run of exits makes one system call. */
     _Atomic bool wake_wanted;
     _Atomic uint32_t users; /* threads entering or waiting, which keep it from deflating */
-    Handle object;
+    Handle object;          /* weak: whoever owns or awaits the monitor holds the object too */
     pthread_mutex_t queue_lock;
     TAILQ_HEAD(, Waiter) entering;
     TAILQ_HEAD(, Waiter) waiting;
 } Monitor;
 
-enum { CHUNK_SIZE = 256, CHUNK_COUNT = 1 << 18, SPINS = 200 };
+/* Monitors never move, so they come in chunks. There are chunks for all 31 bits of an index. */
+enum { CHUNK_SIZE = 1 << 12, CHUNK_COUNT = 1 << 19 };
+/* Tries before blocking. They take less time than the two system calls that they may save. */
+enum { SPINS = 200 };
 
 static Monitor *chunks[CHUNK_COUNT];
 static uint32_t monitor_count;
@@ -58,8 +61,7 @@ static uint32_t thin_owner(uint32_t word) {
 static void install_monitor(Object *object) {
     uint32_t index = take_index();
     Monitor *monitor = monitor_at(index);
-    *monitor =
-        (Monitor){.object = heap_new_global(object), .queue_lock = PTHREAD_MUTEX_INITIALIZER};
+    *monitor = (Monitor){.object = heap_new_weak(object), .queue_lock = PTHREAD_MUTEX_INITIALIZER};
     TAILQ_INIT(&monitor->entering);
     TAILQ_INIT(&monitor->waiting);
     uint32_t word = object->lock;
@@ -84,8 +86,11 @@ static Monitor *inflate(Object *object) {
 void monitor_deflate_idle(void) {
     for (size_t i = used_indexes.count; i--;) {
         Monitor *monitor = monitor_at(used_indexes.items[i]);
-        if (!monitor->owner && !monitor->users) {
-            (*monitor->object)->lock = 0;
+        Object *object = *monitor->object;
+        if (!object || (!monitor->owner && !monitor->users)) {
+            if (object) {
+                object->lock = 0;
+            }
             heap_delete_root(monitor->object);
             VECTOR_PUSH(&free_indexes, used_indexes.items[i]);
             VECTOR_SWAP_REMOVE(&used_indexes, i);

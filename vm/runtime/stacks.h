@@ -8,6 +8,10 @@
 /* A large frame of foreign code would step over a single page. */
 #define NATIVE_STACK_GUARD (256 * KIB)
 
+/* The most slots and operands that one deoptimisation may rebuild. Each Java stack has slack for
+   them beyond its reserve. */
+size_t stacks_most_rebuilt_words(void);
+
 /* Maps the first three for thread->stack_size. */
 bool stacks_map(Thread *thread);
 /* Finds the calling OS thread's stack, and lends it a guard and a signal stack if it lacks them. */

@@ -46,14 +46,17 @@ static Interned *locate(const Object *string, uint64_t hash) {
     }
 }
 
+/* Drops the dead entries and leaves the table at most half full. The next rebuild comes at three
+   quarters, before runs of linear probing get long. */
 static void rebuild_table(void) {
+    enum { SMALLEST_CAPACITY = 4096 }; /* a small program never rebuilds */
     AUTO_FREE Interned *old = table.entries;
     Interned *end = old + table.capacity;
     table.count = 0;
     for (Interned *entry = old; entry < end; entry++) {
         table.count += handle_get(entry->string) != NULL;
     }
-    for (table.capacity = 4096; table.capacity < table.count * 4;) {
+    for (table.capacity = SMALLEST_CAPACITY; table.capacity < table.count * 2;) {
         table.capacity *= 2;
     }
     table.entries = allocate_zeroed(table.capacity * sizeof(Interned));
@@ -70,7 +73,7 @@ Object *string_intern(Object *string) {
     const Object *bytes = string_bytes(string);
     uint64_t hash = hash_bytes_seeded(ELEMENTS(char, bytes), (size_t)array_length(bytes), seed);
     pthread_mutex_lock(&table.lock);
-    if (table.count * 2 >= table.capacity) {
+    if (table.count >= table.capacity / 4 * 3) {
         rebuild_table();
     }
     Interned *entry = locate(string, hash);

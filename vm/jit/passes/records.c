@@ -4,9 +4,7 @@
 #include "vm/interp/probe.h"
 #include "vm/jit/passes/allocator.h"
 #include "vm/jit/runtime/sites.h"
-
-/* The slots and operands of one deoptimisation, which must fit in the Java stack's slack. */
-enum { MOST_REBUILT_WORDS = 1 << 18 };
+#include "vm/runtime/stacks.h"
 
 /* Room for `count` more words, which become part of the records only if the caller keeps them. */
 static uint16_t *reserve(Graph *graph, size_t count) {
@@ -54,7 +52,7 @@ static Location constant_location(Graph *graph, Node *constant) {
 static uint32_t record_frame(Allocator *allocator, State *state, size_t inner_words) {
     Graph *graph = allocator->graph;
     size_t rebuilt_words = inner_words + state->body->max_slots + state->body->max_stack;
-    if (rebuilt_words > MOST_REBUILT_WORDS) {
+    if (rebuilt_words > stacks_most_rebuilt_words()) {
         graph_bail_out(graph, BAIL_TOO_LARGE);
     }
     uint32_t caller = state->caller ? record_frame(allocator, state->caller, rebuilt_words) : 0;
