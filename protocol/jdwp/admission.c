@@ -7,6 +7,7 @@
 #include <linux/netlink.h>
 #include <linux/sock_diag.h>
 #include <netinet/tcp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -39,9 +40,10 @@ static bool is_loopback(const struct in6_addr *host) {
            (IN6_IS_ADDR_V4MAPPED(host) && host->s6_addr[IPV4_OFFSET] == IN_LOOPBACKNET);
 }
 
-/* Asks the kernel who owns the other end of a loopback connection. A socket that its process has
-   closed reads as root's, so only an established one counts. */
-static uid_t loopback_user(Endpoint peer, Endpoint self) {
+/* These two ask the kernel who owns the other end of a loopback connection. A socket that its
+   process has closed reads as root's, so only an established one counts. */
+
+static uid_t user_by_netlink(Endpoint peer, Endpoint self) {
     struct {
         struct nlmsghdr header;
         struct inet_diag_req_v2 query;
@@ -73,6 +75,48 @@ static uid_t loopback_user(Endpoint peer, Endpoint self) {
                  answer.found.idiag_state == TCP_ESTABLISHED;
     close(kernel);
     return known ? answer.found.idiag_uid : UNKNOWN_USER;
+}
+
+/* As /proc/net/tcp and tcp6 write it: the address in 32-bit words of the machine's byte order. */
+static void append_endpoint(Buffer *text, Endpoint endpoint, size_t first_word) {
+    for (size_t word = first_word; word < COUNT_OF(endpoint.host.s6_addr32); word++) {
+        buffer_format(text, "%08X", endpoint.host.s6_addr32[word]);
+    }
+    buffer_format(text, ":%04X ", ntohs(endpoint.port));
+}
+
+/* A row is: number, local end, remote end, state, queues, timer, retransmissions, uid, ... */
+static uid_t user_by_table(const char *path, Endpoint peer, Endpoint self, size_t first_word) {
+    AUTO_BUFFER Buffer start = {0};
+    buffer_append_text(&start, ": ");
+    append_endpoint(&start, peer, first_word);
+    append_endpoint(&start, self, first_word);
+    buffer_format(&start, "%02X ", TCP_ESTABLISHED);
+    FILE *table = fopen(path, "re");
+    if (!table) {
+        return UNKNOWN_USER;
+    }
+    uid_t user = UNKNOWN_USER;
+    AUTO_FREE char *row = NULL;
+    for (size_t size = 0; user == UNKNOWN_USER && getline(&row, &size, table) > 0;) {
+        const char *found = strstr(row, buffer_text(&start));
+        char digits[sizeof "4294967295"];
+        if (found && sscanf(found + start.length, "%*s %*s %*s %10[0-9]", digits) == 1) {
+            user = (uid_t)strtoul(digits, NULL, 10);
+        }
+    }
+    fclose(table);
+    return user;
+}
+
+/* Netlink answers in constant time, but a hardened service or a small kernel lacks it. An IPv4 peer
+   may be an IPv6 socket, as Java's are, which only the second table lists. */
+static uid_t loopback_user(Endpoint peer, Endpoint self) {
+    uid_t user = user_by_netlink(peer, self);
+    if (user == UNKNOWN_USER && IN6_IS_ADDR_V4MAPPED(&peer.host)) {
+        user = user_by_table("/proc/self/net/tcp", peer, self, IPV4_OFFSET / sizeof(uint32_t));
+    }
+    return user != UNKNOWN_USER ? user : user_by_table("/proc/self/net/tcp6", peer, self, 0);
 }
 
 static uid_t unix_user(int socket) {
