@@ -111,10 +111,17 @@ JdwpError serve_ReferenceType_ConstantPool(Command *command) {
     return JDWP_OK;
 }
 
+/* vdb reads the members of such a class, since preparing it would change the program. */
+static JdwpError require_prepared(const Command *command, const TargetClass *type) {
+    bool is_prepared = !has_class_file(type) || type->status & JDWP_CLASS_PREPARED;
+    return is_prepared || command->session->knows_vitro ? JDWP_OK : JDWP_ERROR_CLASS_NOT_PREPARED;
+}
+
 typedef JdwpError ListMembers(TargetCall *call, JdwpId class_id, TargetMembers *out);
 
 static JdwpError put_members(Command *command, ListMembers *list, bool with_generic) {
     READ_CLASS(id, type);
+    JDWP_TRY(require_prepared(command, &type));
     TargetMembers members = {0};
     JDWP_TRY(list(&command->call, id, &members));
     jdwp_put_int(command->out, (int32_t)members.count);
@@ -154,6 +161,7 @@ JdwpError serve_ReferenceType_GetValues(Command *command) {
 
 JdwpError serve_ClassType_SetValues(Command *command) {
     READ_CLASS(id, type);
+    JDWP_TRY(require_prepared(command, &type));
     return command_set_fields(command, 0);
 }
 
@@ -174,7 +182,7 @@ JdwpError serve_ArrayType_NewInstance(Command *command) {
     READ_CLASS(id, type);
     int32_t length = jdwp_read_int(&command->in);
     if (type.tag != JDWP_TYPE_ARRAY || length < 0) {
-        return length < 0 ? JDWP_ERROR_INVALID_LENGTH : JDWP_ERROR_INVALID_CLASS;
+        return length < 0 ? JDWP_ERROR_INVALID_LENGTH : JDWP_ERROR_INVALID_ARRAY;
     }
     JdwpValue array = {.tag = JDWP_TAG_ARRAY};
     TELL(new_array, id, length, &array.bits);

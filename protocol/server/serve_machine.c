@@ -152,7 +152,7 @@ JdwpError serve_VirtualMachine_ClassPaths(Command *command) {
     size_t count_position = command->out->length;
     int32_t count = 0;
     jdwp_put_int(command->out, count);
-    for (const char *entry = info.class_path; entry; count++) {
+    for (const char *entry = *info.class_path ? info.class_path : NULL; entry; count++) {
         const char *end = strchrnul(entry, ':');
         jdwp_put_bytes(command->out, entry, (size_t)(end - entry));
         entry = *end ? end + 1 : NULL;

@@ -1,6 +1,31 @@
 /* The commands that describe a method, and those that call one. */
+#include <stdlib.h>
+
 #include "protocol/bytecode/descriptor.h"
 #include "protocol/server/command.h"
+
+/* Rows with one offset keep the class file's order, which decides among them. */
+static int compare_rows(const void *first, const void *second) {
+    const TargetLine *a = *(const TargetLine *const *)first;
+    const TargetLine *b = *(const TargetLine *const *)second;
+    return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset)
+                                  : (a > b) - (a < b);
+}
+
+/* JDWP orders the table by offset, which a class file need not. */
+static void put_lines(Command *command, const TargetMethod *method) {
+    size_t count = method->lines.count;
+    const TargetLine **rows = ARENA_ARRAY(command->call.arena, const TargetLine *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = &method->lines.items[i];
+    }
+    qsort(rows, count, sizeof *rows, compare_rows);
+    jdwp_put_int(command->out, (int32_t)count);
+    for (size_t i = 0; i < count; i++) {
+        jdwp_put_long(command->out, rows[i]->offset);
+        jdwp_put_int(command->out, rows[i]->line);
+    }
+}
 
 JdwpError serve_Method_LineTable(Command *command) {
     TargetMethod method;
@@ -12,11 +37,7 @@ JdwpError serve_Method_LineTable(Command *command) {
     bool is_abstract = method.member.modifiers & ACC_ABSTRACT;
     jdwp_put_long(command->out, is_abstract ? -1 : 0);
     jdwp_put_long(command->out, is_abstract ? -1 : (int64_t)LARGER(method.code.length, 1) - 1);
-    jdwp_put_int(command->out, (int32_t)method.lines.count);
-    VECTOR_EACH (row, &method.lines) {
-        jdwp_put_long(command->out, row->offset);
-        jdwp_put_int(command->out, row->line);
-    }
+    put_lines(command, &method);
     return JDWP_OK;
 }
 
@@ -133,6 +154,13 @@ JdwpError serve_ClassType_InvokeMethod(Command *command) {
 }
 
 JdwpError serve_InterfaceType_InvokeMethod(Command *command) {
+    JdwpReader start = command->in;
+    TargetClass type;
+    JDWP_TRY(command_class(command, &(JdwpId){0}, &type));
+    if (type.tag != JDWP_TYPE_INTERFACE) {
+        return JDWP_ERROR_INVALID_CLASS;
+    }
+    command->in = start;
     return invoke_on_class(command, TARGET_INVOKE_STATIC);
 }
 

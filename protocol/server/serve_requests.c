@@ -22,6 +22,9 @@ static bool modifier_suits(JdwpModifierKind modifier, JdwpEventKind kind) {
     case JDWP_MODIFIER_LOCATION_ONLY:
         return kind == JDWP_EVENT_BREAKPOINT || kind == JDWP_EVENT_SINGLE_STEP ||
                kind == JDWP_EVENT_EXCEPTION || is_field_event(kind);
+    case JDWP_MODIFIER_INSTANCE_ONLY:
+        return kind != JDWP_EVENT_CLASS_PREPARE && kind != JDWP_EVENT_CLASS_UNLOAD &&
+               !is_thread_event(kind);
     case JDWP_MODIFIER_EXCEPTION_ONLY:
         return kind == JDWP_EVENT_EXCEPTION;
     case JDWP_MODIFIER_FIELD_ONLY:

@@ -344,11 +344,11 @@ static bool run_with_program(Evaluation *evaluation, const Expression *expressio
     evaluation->host = &running_host;
     evaluation->error = NULL;
     evaluation->needs_program = false;
-    record->is_evaluating = true;
+    threads_change_state(record, STATE_IN_PROGRAM, STATE_EVALUATING);
     Interruption interruption = invoke_begin(thread);
     bool succeeded = run(evaluation, expression, text, holds);
     invoke_end(thread, interruption);
-    record->is_evaluating = false;
+    threads_change_state(record, STATE_EVALUATING, STATE_IN_PROGRAM);
     return succeeded;
 }
 

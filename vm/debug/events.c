@@ -136,21 +136,29 @@ static JdwpSuspendPolicy settle(Matches *matches) {
     return policy;
 }
 
+/* What can be done of the policy that the requests ask for. `record` may be NULL. */
+static JdwpSuspendPolicy feasible_policy(JdwpSuspendPolicy wanted, JdwpEventKind kind,
+                                         const DebugThread *record) {
+    /* An unloading belongs to no thread. It is reported by whichever has caused the collection. */
+    if (wanted == JDWP_SUSPEND_NONE || kind == JDWP_EVENT_CLASS_UNLOAD) {
+        return JDWP_SUSPEND_NONE;
+    }
+    if (!record) {
+        /* There is no thread to stop, and only a class's preparation is worth stopping the rest. */
+        return kind == JDWP_EVENT_CLASS_PREPARE ? JDWP_SUSPEND_ALL : JDWP_SUSPEND_NONE;
+    }
+    /* A class that is prepared during PopFrames must be told of, but that command is waiting. */
+    return record->state == STATE_POPPING ? JDWP_SUSPEND_NONE : wanted;
+}
+
 /* Returns whether the thread has been suspended. */
 static bool send_locked(const Occurrence *occurrence, Matches *matches) {
     DebugThread *record = threads_record(occurrence->thread);
-    JdwpSuspendPolicy policy = settle(matches);
+    JdwpSuspendPolicy wanted = settle(matches);
     if (!matches->count) {
         return false;
     }
-    if (record && record->popping_to) {
-        policy = JDWP_SUSPEND_NONE; /* a class must be told of, but PopFrames is waiting */
-    }
-    if (!record && policy != JDWP_SUSPEND_NONE) {
-        /* There is no thread to stop, and only a class's preparation is worth stopping the rest. */
-        policy = matches->items[0].request->kind == JDWP_EVENT_CLASS_PREPARE ? JDWP_SUSPEND_ALL
-                                                                             : JDWP_SUSPEND_NONE;
-    }
+    JdwpSuspendPolicy policy = feasible_policy(wanted, matches->items[0].request->kind, record);
     if (policy != JDWP_SUSPEND_NONE) {
         threads_suspend(policy == JDWP_SUSPEND_ALL ? NULL : record);
     }
@@ -175,7 +183,7 @@ void events_report(Occurrence *occurrence, Matches *matches) {
     bool is_suspended = send_locked(occurrence, matches);
     events_discard(matches);
     if (is_suspended) {
-        record->is_at_event = true;
+        threads_change_state(record, STATE_IN_PROGRAM, STATE_AT_EVENT);
         record->readers--;
     }
     debug_unlock_and_flush(thread);

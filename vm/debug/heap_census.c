@@ -32,8 +32,9 @@ JdwpError live_heap(TargetCall *call, TargetHeap *out) {
  */
 static TargetStackUse measure_stack(const DebugThread *record) {
     Thread *thread = record->thread;
-    StackIndex frames = record->has_frames ? record->frames : (StackIndex){0};
-    if (!record->has_frames) {
+    bool has_frames = record->suspension == SUSPENSION_CONFIRMED;
+    StackIndex frames = has_frames ? record->frames : (StackIndex){0};
+    if (!has_frames) {
         stack_index_build(&frames, thread);
         stack_index_free(&frames);
     }

@@ -33,16 +33,14 @@ static inline void end_reading(DebugThread **record) {
     UNUSED __attribute__((cleanup(end_reading))) DebugThread *record = \
         begin_reading(threads_record(thread))
 
-static bool reports(const DebugThread *record) {
-    return record && !record->is_evaluating && !record->popping_to;
-}
-
 /* ---- Instructions and frames ---- */
 
-/* An observed thread has no sites for the requests that observe it, so it tries them all. */
+/* Sites list the requests for a method's entry and its return instructions. They do not cover an
+   observed thread's requests, a native method or a forced return, so those try every request. */
 static void match_method_event(DebugThread *record, Site *site, JdwpEventKind kind,
                                Occurrence *occurrence, Matches *matches) {
-    if (record->observers || !occurrence->frame.body || record->is_returning_early) {
+    const FrameCursor *frame = &occurrence->frame;
+    if (record->observers || !frame->body || frame_marks(frame) & FRAME_FORCE_RETURN) {
         filters_match_all(requests_of(kind), kind, occurrence, matches);
     } else if (site) {
         filters_match_all(&site->requests, kind, occurrence, matches);
@@ -91,10 +89,12 @@ static void drop_entry_matches(DebugThread *record) {
     events_discard(&stale);
 }
 
-static void on_entry(DebugThread *record, Site *site, Occurrence *occurrence) {
-    const FrameCursor *frame = &occurrence->frame;
+static void on_entry(DebugThread *record, Site *site) {
+    Occurrence occurrence;
+    occurrence_begin(&occurrence, record->thread);
+    const FrameCursor *frame = &occurrence.frame;
     Matches matches = {0};
-    match_method_event(record, site, JDWP_EVENT_METHOD_ENTRY, occurrence, &matches);
+    match_method_event(record, site, JDWP_EVENT_METHOD_ENTRY, &occurrence, &matches);
     step_on_entry(record, frame);
     if (matches.count && (record->step.ends_anywhere || probe_at(frame->body, 0))) {
         /* Events at one location share one set, so these wait for the first instruction's. */
@@ -103,16 +103,17 @@ static void on_entry(DebugThread *record, Site *site, Occurrence *occurrence) {
         record->readers++;
         frame_mark(frame, FRAME_STEPPING);
     } else {
-        events_report(occurrence, &matches);
+        events_report(&occurrence, &matches);
     }
 }
 
-/* What an instruction reports after its step and its breakpoints. */
-static void before_effects(DebugThread *record, int32_t bci) {
+/* The method's exit or the access that the instruction is about to make. The stop before this may
+   have changed the frame and its sites, so both are read anew. */
+static void report_effects(DebugThread *record, int32_t bci) {
     FrameCursor frame;
     frame_first(&frame, record->thread);
     frame.bci = bci;
-    if (!reports(record) || record->thread->exception ||
+    if (!threads_reports(record) || record->thread->exception ||
         frame_marks(&frame) & (FRAME_POP | FRAME_FORCE_RETURN)) {
         return;
     }
@@ -124,57 +125,82 @@ static void before_effects(DebugThread *record, int32_t bci) {
     }
 }
 
+static void match_breakpoints(Site *site, Occurrence *occurrence, Matches *matches) {
+    if (site) {
+        filters_match_all(&site->requests, JDWP_EVENT_BREAKPOINT, occurrence, matches);
+    }
+}
+
+/* Reports that the thread has arrived at an instruction, and then what that is about to do. */
+static void report_arrival(DebugThread *record, const Site *site, Occurrence *occurrence,
+                           Matches *matches, int32_t bci) {
+    if (matches->count || record->observers || (site && site->has_effects)) {
+        events_report(occurrence, matches);
+        thread_poll_in_java(record->thread); /* a debugger's Stop takes effect at once */
+        report_effects(record, bci);
+    }
+}
+
+static void on_probed_instruction(DebugThread *record, Site *site, int32_t bci) {
+    Occurrence occurrence;
+    occurrence_begin(&occurrence, record->thread);
+    Matches matches = {0};
+    match_breakpoints(site, &occurrence, &matches);
+    report_arrival(record, site, &occurrence, &matches, bci);
+}
+
+/* Up to three event sets are reported here, and the thread may stop at each:
+   1. the watched access that the last instruction has completed;
+   2. the arrival: the method's entry, the step and the breakpoints;
+   3. the effects of this instruction. */
+static void on_stepped_instruction(DebugThread *record, int32_t bci) {
+    Occurrence occurrence;
+    occurrence_begin(&occurrence, record->thread);
+    Body *body = occurrence.frame.body;
+
+    unsigned steps_before = record->steps_started;
+    bool watch_took_breakpoints = watch_after_instruction(record, body, bci);
+    bool step_starts_here = record->steps_started != steps_before;
+
+    if (bci != 0) {
+        drop_entry_matches(record);
+    }
+    Matches matches = take_entry_matches(record);
+    bool keeps_stepping = step_starts_here || step_on_instruction(record, &occurrence, &matches);
+    if (!keeps_stepping) {
+        frame_unmark(&occurrence.frame, FRAME_STEPPING);
+    }
+    Site *site = (Site *)probe_at(body, bci);
+    if (!watch_took_breakpoints) {
+        match_breakpoints(site, &occurrence, &matches);
+    }
+    report_arrival(record, site, &occurrence, &matches, bci);
+}
+
 void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool stepping) {
     READING(record, thread);
-    if (UNLIKELY(!reports(record))) {
-        if (record && record->popping_to) {
+    if (UNLIKELY(!threads_reports(record))) {
+        if (record && record->state == STATE_POPPING) {
             live_on_popped_instruction(record);
         }
-        return;
-    }
-    Site *site = (Site *)probe;
-    Occurrence occurrence;
-    occurrence_begin(&occurrence, thread);
-    if (bci == PROBE_ENTRY) {
-        on_entry(record, site, &occurrence);
-        return;
-    }
-    Matches matches = {0};
-    bool took_breakpoints = false;
-    if (stepping) {
-        if (bci) {
-            drop_entry_matches(record);
-        }
-        matches = take_entry_matches(record);
-        record->step.is_new = false;
-        took_breakpoints = watch_after_instruction(record, occurrence.frame.body, bci);
-        /* A step that began at a watchpoint's stop here has yet to move. */
-        if (!record->step.is_new && !step_on_instruction(record, &occurrence, &matches)) {
-            frame_unmark(&occurrence.frame, FRAME_STEPPING);
-        }
-        site = (Site *)probe_at(occurrence.frame.body, bci);
-    }
-    bool has_effects = record->observers || (site && site->has_effects);
-    if (site && !took_breakpoints) {
-        filters_match_all(&site->requests, JDWP_EVENT_BREAKPOINT, &occurrence, &matches);
-    }
-    if (matches.count || has_effects) {
-        events_report(&occurrence, &matches);
-        thread_poll_in_java(thread); /* a debugger's Stop takes effect at once */
-        before_effects(record, bci);
+    } else if (bci == PROBE_ENTRY) {
+        on_entry(record, (Site *)probe);
+    } else if (stepping) {
+        on_stepped_instruction(record, bci);
+    } else {
+        on_probed_instruction(record, (Site *)probe, bci);
     }
 }
 
 void debug_on_frame_exit(Thread *thread, Value result) {
     READING(record, thread);
-    if (!reports(record)) {
+    if (!threads_reports(record)) {
         return;
     }
     FrameCursor frame;
     frame_first(&frame, thread);
-    if (record->is_returning_early && frame_marks(&frame) & FRAME_FORCE_RETURN) {
+    if (frame_marks(&frame) & FRAME_FORCE_RETURN) {
         report_exit(record, frame.bci, result);
-        record->is_returning_early = false;
     }
     watch_on_frame_exit(record);
     step_on_exit(record, &frame);
@@ -182,7 +208,7 @@ void debug_on_frame_exit(Thread *thread, Value result) {
 
 void debug_on_native_entry(Thread *thread) {
     READING(record, thread);
-    if (reports(record) && *requests_of(JDWP_EVENT_METHOD_ENTRY)) {
+    if (threads_reports(record) && *requests_of(JDWP_EVENT_METHOD_ENTRY)) {
         Occurrence occurrence;
         occurrence_begin(&occurrence, thread);
         events_post(&occurrence, JDWP_EVENT_METHOD_ENTRY);
@@ -191,14 +217,14 @@ void debug_on_native_entry(Thread *thread) {
 
 void debug_on_native_exit(Thread *thread, Value result) {
     READING(record, thread);
-    if (reports(record) && !thread->exception) {
+    if (threads_reports(record) && !thread->exception) {
         report_exit(record, -1, result);
     }
 }
 
 void debug_on_exception(Thread *thread) {
     READING(record, thread);
-    if (!reports(record)) {
+    if (!threads_reports(record)) {
         return;
     }
     HANDLE_SCOPE(thread);
@@ -214,7 +240,7 @@ void debug_on_exception(Thread *thread) {
 
 void debug_before_raw_write(Thread *thread, Handle object, size_t offset, size_t size) {
     READING(record, thread);
-    if (reports(record)) {
+    if (threads_reports(record)) {
         watch_before_raw_write(record, handle_get(object), offset, size);
     }
 }
@@ -222,21 +248,21 @@ void debug_before_raw_write(Thread *thread, Handle object, size_t offset, size_t
 void debug_after_raw_write(Thread *thread, UNUSED Handle object, UNUSED size_t offset,
                            UNUSED size_t size) {
     READING(record, thread);
-    if (reports(record)) {
+    if (threads_reports(record)) {
         watch_after_raw_write(record);
     }
 }
 
 void debug_on_jni_field(Thread *thread, Field *field, Handle object, const Value *value) {
     READING(record, thread);
-    if (reports(record)) {
+    if (threads_reports(record)) {
         watch_on_jni_field(record, field, object, value);
     }
 }
 
 void debug_on_monitor(Thread *thread, MonitorEvent event, Handle object, int64_t detail) {
     READING(record, thread);
-    if (!reports(record)) {
+    if (!threads_reports(record)) {
         return;
     }
     Occurrence occurrence;
@@ -264,10 +290,24 @@ static void report_thread(Thread *thread, JdwpEventKind kind) {
     }
 }
 
-void debug_on_thread_start(Thread *thread) {
+void debug_on_thread_created(Thread *thread, Thread *created) {
     debug_lock(thread);
-    threads_add(thread);
+    threads_add(created);
     debug_unlock(thread);
+}
+
+void debug_on_thread_discarded(Thread *thread, Thread *created) {
+    if (threads_record(created)) {
+        debug_lock(thread);
+        threads_remove(created);
+        debug_unlock(thread);
+    }
+}
+
+void debug_on_thread_start(Thread *thread) {
+    if (!threads_record(thread)) {
+        debug_on_thread_created(thread, thread); /* it has attached itself */
+    }
     /* A thread that starts while all are suspended runs nothing, and says nothing, until resumed.
      */
     thread_poll(thread);
@@ -293,10 +333,8 @@ void debug_on_thread_end(Thread *thread) {
     report_thread(thread, JDWP_EVENT_THREAD_DEATH);
     if (threads_record(thread)) {
         drop_entry_matches(threads_record(thread));
-        debug_lock(thread);
-        threads_remove(thread);
-        debug_unlock(thread);
     }
+    debug_on_thread_discarded(thread, thread);
 }
 
 /* ---- Classes and collections. These matter on any thread; one with no record takes the lock to
@@ -404,7 +442,7 @@ void debug_on_collection(Thread *thread, bool full) {
     }
     if (!is_java) {
         debug_unlock_and_flush(thread);
-    } else if (reports(threads_record(thread))) {
+    } else if (threads_reports(threads_record(thread))) {
         Occurrence occurrence;
         occurrence_begin(&occurrence, thread);
         occurrence.flag = full;

@@ -52,6 +52,10 @@ void debug_on_version_freed(const ConstantPool *version);
 void debug_begin_swap(Thread *thread);
 void debug_on_class_redefined(Class *class);
 void debug_end_swap(Thread *thread);
+/* On the thread that starts `created`, so that debuggers list it once Thread.start has returned. */
+void debug_on_thread_created(Thread *thread, Thread *created);
+/* Always called if `created` could not be started after all. */
+void debug_on_thread_discarded(Thread *thread, Thread *created);
 void debug_on_thread_start(Thread *thread);
 /* Called while it is wanted, and whenever thread->debug is set. */
 void debug_on_thread_end(Thread *thread);

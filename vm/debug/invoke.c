@@ -125,9 +125,10 @@ static JdwpError prepare(const TargetInvoke *invoke, Invocation *invocation) {
 }
 
 static bool can_run(DebugThread *record, const TargetInvoke *invoke) {
-    return record->is_at_event ||
+    return record->state == STATE_AT_EVENT ||
            (invoke->options & JDWP_INVOKE_WITHOUT_EVENT &&
-            threads_find_stopped(invoke->thread, &record) == JDWP_OK && record->is_pausing);
+            threads_find_stopped(invoke->thread, &record) == JDWP_OK &&
+            record->state == STATE_IN_PAUSE);
 }
 
 JdwpError invoke_start(UNUSED TargetCall *call, const TargetInvoke *invoke) {
@@ -161,7 +162,7 @@ static void answer(DebugThread *record, const Invocation *invocation, Value resu
                    Handle exception) {
     const Method *method = invocation->method;
     threads_suspend(invocation->options & JDWP_INVOKE_SINGLE_THREADED ? record : NULL);
-    record->is_at_event = true;
+    record->state = STATE_AT_EVENT;
     ids_age();
     JdwpValue value = is_constructor(method)             ? give(result.handle, FRESH_MADE)
                       : method->result == TYPE_REFERENCE ? give(result.handle, FRESH_RETURNED)

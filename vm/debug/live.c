@@ -48,6 +48,7 @@ static void enter(UNUSED Target *target) {
 
 static void leave(UNUSED Target *target) {
     debug_unlock(current_thread);
+    threads_finish_resuming();
     thread_leave(current_thread, THREAD_BLOCKED);
 }
 

@@ -40,6 +40,19 @@ static void add_arrays(Arena *arena, const Class *component, ClassList *classes)
     }
 }
 
+/* JDI finds a variable's type only among the classes that its loader has been asked for. On HotSpot
+   the JDWP agent asks for these, so debuggers take them for granted. With loaders_lock. */
+static void add_core_classes(const Loader *loader, Arena *arena, ClassList *classes) {
+    Class *core[] = {known.Object, known.Class,  known.ClassLoader, known.String,
+                     known.System, known.Thread, known.ThreadGroup};
+    for (size_t i = 0; i < COUNT_OF(core); i++) {
+        if (!table_get(&loader->classes, (uintptr_t)core[i]->name)) {
+            VECTOR_PUSH_IN(arena, classes, core[i]);
+            add_arrays(arena, core[i], classes);
+        }
+    }
+}
+
 static ClassList classes_visible_to(Loader *loader, Arena *arena) {
     ClassList classes = {0};
     pthread_mutex_lock(&loaders_lock);
@@ -47,6 +60,7 @@ static ClassList classes_visible_to(Loader *loader, Arena *arena) {
         VECTOR_PUSH_IN(arena, &classes, entry->value);
         add_arrays(arena, entry->value, &classes);
     }
+    add_core_classes(loader, arena, &classes);
     VECTOR_EACH (class, &loader->defined) {
         if ((*class)->hidden && !class_is_array(*class)) {
             VECTOR_PUSH_IN(arena, &classes, *class);

@@ -51,7 +51,6 @@ JdwpError live_force_return(UNUSED TargetCall *call, JdwpId thread, JdwpValue va
     JDWP_TRY(values_accept_declared(value, method->holder, descriptor, &result));
     record->thread->forced_result = value_narrow(result, method->result);
     record->thread->forced_object = method->result == TYPE_REFERENCE ? result.object : NULL;
-    record->is_returning_early = true;
     frame_mark(&frame, FRAME_FORCE_RETURN | FRAME_REPORT_EXIT);
     return JDWP_OK;
 }
@@ -86,6 +85,9 @@ static JdwpError check_poppable(DebugThread *record, uint32_t depth) {
     if (record->invocation) {
         return JDWP_ERROR_ALREADY_INVOKING;
     }
+    if (record->state == STATE_EVALUATING) {
+        return JDWP_ERROR_OPAQUE_FRAME;
+    }
     FrameCursor frame;
     for (uint32_t i = 0; i <= depth; i++) {
         frame = stack_index_find(&record->frames, i);
@@ -99,8 +101,8 @@ static JdwpError check_poppable(DebugThread *record, uint32_t depth) {
     return can_call_again && !record->thread->blocked_on ? JDWP_OK : JDWP_ERROR_OPAQUE_FRAME;
 }
 
-static void end_popping(DebugThread *record) {
-    record->popping_to = 0;
+static void end_popping(DebugThread *record, DebugState state) {
+    record->state = state;
     step_restart(record);
     threads_apply(record);
 }
@@ -115,8 +117,7 @@ static bool call_off(DebugThread *record) {
         frame_unmark(&frame, FRAME_POP);
     }
     if (is_stuck) {
-        record->is_at_event = false;
-        end_popping(record);
+        end_popping(record, STATE_IN_PROGRAM);
     }
     thread_release(current_thread, record->thread);
     return is_stuck;
@@ -134,12 +135,12 @@ JdwpError live_pop_frames(UNUSED TargetCall *call, JdwpId thread, uint32_t depth
     }
     frame_unmark(&frame, FRAME_FORCE_RETURN);
     frame_mark(&frame, FRAME_STEPPING);
-    record->is_returning_early = false;
+    record->state = STATE_POPPING;
     record->popping_to = record->frames.count - depth - 1;
     threads_apply(record);
-    while (record->popping_to) {
-        if (!debug_wait_at_most(current_thread, POP_PATIENCE_SECONDS) && record->popping_to &&
-            call_off(record)) {
+    while (record->state == STATE_POPPING) {
+        if (!debug_wait_at_most(current_thread, POP_PATIENCE_SECONDS) &&
+            record->state == STATE_POPPING && call_off(record)) {
             return JDWP_ERROR_OPAQUE_FRAME;
         }
     }
@@ -158,7 +159,7 @@ void live_on_popped_instruction(DebugThread *record) {
                           (Value){.object = linked_member(&frame)});
     }
     debug_lock(thread);
-    end_popping(record);
+    end_popping(record, STATE_AT_EVENT);
     debug_wake();
     debug_unlock(thread);
     invoke_serve(record);

@@ -46,7 +46,8 @@ void step_restart(DebugThread *record) {
     if (!step->request) {
         return;
     }
-    *step = (Step){.request = step->request, .invoke_depth = record->invoke_depth, .is_new = true};
+    *step = (Step){.request = step->request, .invoke_depth = record->invoke_depth};
+    record->steps_started++;
     FrameCursor frame;
     if (!frame_first(&frame, record->thread)) {
         step->ends_anywhere =
@@ -138,6 +139,9 @@ void step_on_exit(DebugThread *record, const FrameCursor *frame) {
         step->hidden_height = 0;
     } else if (is_stepped_frame(step, frame)) {
         step_to_caller(step, *frame, step->height);
+        step->enters_handler = record->thread->exception != NULL;
+        step->returned_from = step->enters_handler ? NULL : frame->body;
+        step->returned_at = frame->bci;
     }
     threads_update_observed(record);
 }
@@ -151,10 +155,29 @@ static bool has_left_line(Step *step, const FrameCursor *frame) {
     return source_map_line(frame->body, (unsigned)frame->bci, step_stratum) != step->source_line;
 }
 
+/* A step by lines goes on for one more instruction in two cases, as on HotSpot. A step out lets a
+   handler store its exception, so that the variable can be seen. Any other step does not stop where
+   it has just been, as it would at each return of a tail recursion. */
+static bool completes_in_caller(Step *step, const FrameCursor *frame) {
+    const Filter *plan = plan_of(step);
+    bool enters_handler = step->enters_handler;
+    step->enters_handler = false;
+    if (plan->index == JDWP_STEP_MIN) {
+        return true;
+    }
+    if (plan->depth == JDWP_STEP_OUT) {
+        return !enters_handler;
+    }
+    return frame->body != step->returned_from || frame->bci != step->returned_at;
+}
+
 static bool completes_in_own_frame(Step *step, const FrameCursor *frame) {
     const Filter *plan = plan_of(step);
-    return step->frame_has_ended || (plan->depth != JDWP_STEP_OUT &&
-                                     (plan->index == JDWP_STEP_MIN || has_left_line(step, frame)));
+    if (step->frame_has_ended) {
+        return completes_in_caller(step, frame);
+    }
+    return plan->depth != JDWP_STEP_OUT &&
+           (plan->index == JDWP_STEP_MIN || has_left_line(step, frame));
 }
 
 bool step_on_instruction(DebugThread *record, Occurrence *occurrence, Matches *matches) {
@@ -169,5 +192,5 @@ bool step_on_instruction(DebugThread *record, Occurrence *occurrence, Matches *m
         step_restart(record); /* where it goes on from, if a filter refuses or it is not cleared */
         filters_match(step->request, occurrence, matches);
     }
-    return is_active(record) && plan_of(step)->depth != JDWP_STEP_OUT;
+    return is_active(record) && (step->frame_has_ended || plan_of(step)->depth != JDWP_STEP_OUT);
 }

@@ -6,11 +6,18 @@
 #include "vm/heap/heap.h"
 #include "vm/runtime/safepoint.h"
 
+/* Resuming all wakes the threads that are at an event, and this many others in rotation. That is
+   all of them in most programs, and in the rest it keeps a run of quick stops from starving any. */
+enum { WOKEN_AT_ONCE = 32 };
+
 /* Suspensions of the whole VM that have not been undone. */
 static int world_suspensions;
 /* Id -> suspension count, for java.lang.Threads that have no record. */
 static Table absent_suspensions;
 static uint32_t last_epoch;
+/* Only the server's thread resumes, and only it uses these. */
+static bool has_unwoken_threads;
+static size_t first_woken;
 
 /* Thread -> a stand-in record, during a snapshot. */
 static Table snapshot;
@@ -21,7 +28,7 @@ static DebugThread *visible_record(const Thread *thread) {
 
 static void list_frames(DebugThread *record) {
     stack_index_build(&record->frames, record->thread);
-    record->has_frames = true;
+    record->suspension = SUSPENSION_CONFIRMED;
 }
 
 void threads_begin_snapshot(void) {
@@ -121,7 +128,7 @@ JdwpError threads_find_stopped(JdwpId id, DebugThread **out) {
     if (!record) {
         return JDWP_ERROR_INVALID_THREAD;
     }
-    if (!record->has_frames) {
+    if (record->suspension != SUSPENSION_CONFIRMED) {
         await_stop(record);
         list_frames(record);
     }
@@ -138,24 +145,23 @@ JdwpError threads_find_frame(JdwpId id, uint32_t depth, FrameCursor *out) {
     return JDWP_OK;
 }
 
-void threads_apply(DebugThread *record) {
-    bool halts = record->suspensions && !record->popping_to;
-    if (halts == record->is_halted) {
-        return;
-    }
-    record->is_halted = halts;
-    if (halts) {
+static void apply(DebugThread *record, void (*resume)(Thread *thread)) {
+    bool halts = record->suspensions && record->state != STATE_POPPING;
+    if (halts && record->suspension == SUSPENSION_NONE) {
+        record->suspension = SUSPENSION_REQUESTED;
         record->epoch = ++last_epoch;
         thread_suspend(record->thread);
-        return;
+    } else if (!halts && record->suspension != SUSPENSION_NONE) {
+        record->suspension = SUSPENSION_NONE;
+        record->frames.count = 0;
+        threads_change_state(record, STATE_AT_EVENT, STATE_IN_PROGRAM);
+        resume(record->thread);
+        debug_wake();
     }
-    record->has_frames = false;
-    record->frames.count = 0;
-    if (!record->popping_to) {
-        record->is_at_event = false;
-    }
-    thread_resume(record->thread);
-    debug_wake();
+}
+
+void threads_apply(DebugThread *record) {
+    apply(record, thread_resume);
 }
 
 static void change_count(DebugThread *record, int change) {
@@ -163,12 +169,36 @@ static void change_count(DebugThread *record, int change) {
     threads_apply(record);
 }
 
-static void change_all(int change, const DebugThread *except) {
+static void suspend_others(const DebugThread *own) {
     AUTO_RELEASE Arena arena = {0};
-    world_suspensions = LARGER(world_suspensions + change, 0);
+    world_suspensions++;
     DebugThreads records = threads_list(&arena);
     VECTOR_EACH (record, &records) {
-        change_count(*record, *record == except ? 0 : change);
+        if (*record != own) {
+            change_count(*record, 1);
+        }
+    }
+}
+
+static void resume_all(int times) {
+    AUTO_RELEASE Arena arena = {0};
+    world_suspensions = LARGER(world_suspensions - times, 0);
+    DebugThreads records = threads_list(&arena);
+    first_woken += WOKEN_AT_ONCE;
+    for (size_t i = 0; i < records.count; i++) {
+        DebugThread *record = records.items[(first_woken + i) % records.count];
+        bool is_urgent = i < WOKEN_AT_ONCE || record->state == STATE_AT_EVENT ||
+                         record->step.request || record->invocation;
+        record->suspensions = LARGER(record->suspensions - times, 0);
+        apply(record, is_urgent ? thread_resume : thread_resume_lazily);
+        has_unwoken_threads |= !is_urgent;
+    }
+}
+
+void threads_finish_resuming(void) {
+    if (has_unwoken_threads) {
+        has_unwoken_threads = false;
+        threads_wake_resumed(current_thread);
     }
 }
 
@@ -183,7 +213,7 @@ void threads_suspend(DebugThread *record) {
         return;
     }
     /* The caller comes last, because waiting for the others is a poll. */
-    change_all(1, own);
+    suspend_others(own);
     safepoint_begin(self);
     safepoint_end(self);
     if (own) {
@@ -196,7 +226,7 @@ void threads_resume(DebugThread *record) {
         change_count(record, -1);
         return;
     }
-    change_all(-1, NULL);
+    resume_all(1);
     Table earlier = absent_suspensions;
     absent_suspensions = (Table){0};
     TABLE_EACH (entry, &earlier) {
@@ -207,7 +237,7 @@ void threads_resume(DebugThread *record) {
 
 void threads_resume_for_good(void) {
     table_free(&absent_suspensions);
-    change_all(-INT32_MAX, NULL);
+    resume_all(INT32_MAX);
 }
 
 void threads_update_observed(DebugThread *record) {

@@ -29,35 +29,51 @@ typedef struct Step {
     int64_t source_line; /* where it started, by source_map_line */
     bool
         frame_has_ended; /* `height` is now the caller's, where the next instruction completes it */
-    bool ends_anywhere;  /* the thread's next instruction completes it, in whatever frame */
+    const Body *returned_from; /* where that frame returned, unless it threw */
+    int32_t returned_at;
+    bool enters_handler;    /* that frame threw, and the next instruction takes the exception */
+    bool ends_anywhere;     /* the thread's next instruction completes it, in whatever frame */
     uint32_t hidden_height; /* of a call by the VM that is not stepped into; 0 if there is none */
     unsigned invoke_depth;
-    bool is_new; /* cleared to tell whether it begins during a stop */
 } Step;
+
+/* What a debugged thread is doing. The thread makes every change itself, but for two that the
+   debugger makes while it is halted: resuming ends AT_EVENT, and PopFrames begins POPPING. */
+typedef enum DebugState {
+    STATE_IN_PROGRAM,
+    STATE_IN_PAUSE,   /* see pause.h; if it halts there, it can run a debugger's calls */
+    STATE_AT_EVENT,   /* halted in invoke_serve, where it can run them too */
+    STATE_EVALUATING, /* running a condition's calls, which report nothing */
+    STATE_POPPING,    /* running although suspended, and reporting nothing, up to `popping_to` */
+} DebugState;
+
+/* How far the debugger has got with stopping a thread, in any state. */
+typedef enum Suspension {
+    SUSPENSION_NONE,
+    SUSPENSION_REQUESTED, /* the thread halts at its next poll, and may have done so */
+    SUSPENSION_CONFIRMED, /* it is known to have stopped, and `frames` finds its frames */
+} Suspension;
 
 /* The debugger changes the members that the thread reads unlocked only while it holds the thread.
  */
 typedef struct DebugThread {
     Thread *thread;
+    _Atomic DebugState state;
     int suspensions; /* as the debugger counts them */
-    bool is_halted;  /* the VM has been told to suspend it */
-    uint32_t epoch;
-    bool has_frames; /* it is known to have stopped, and `frames` finds them */
+    Suspension suspension;
+    uint32_t epoch; /* numbers this stop, for frame ids */
     StackIndex frames;
 
-    bool is_at_event;               /* halted in invoke_serve, where it can run calls */
-    bool is_pausing;                /* it can run calls too, if it has halted */
     Invocation *_Atomic invocation; /* handed over while it is suspended */
     unsigned invoke_depth;
 
     unsigned readers; /* hooks in progress that hold requests, lists or sites */
     Step step;
-    unsigned observers;  /* requests that can match anywhere in this thread */
-    uint32_t popping_to; /* the height of the frame where PopFrames ends; 0 if none is running */
-    bool is_returning_early;
-    Handle just_entered;   /* while that is reported, a monitor that its frame may not list yet */
-    bool is_evaluating;    /* running a condition's calls, which report nothing */
-    Matches entry_matches; /* waiting to be reported with the first instruction's */
+    unsigned steps_started; /* tells whether `step` was started during a stop */
+    unsigned observers;     /* requests that can match anywhere in this thread */
+    uint32_t popping_to;    /* the height of the frame where PopFrames ends */
+    Handle just_entered;    /* while that is reported, a monitor that its frame may not list yet */
+    Matches entry_matches;  /* waiting to be reported with the first instruction's */
     VECTOR(PendingAccess) accesses; /* watched ones that have not yet finished */
 } DebugThread;
 
@@ -65,6 +81,18 @@ typedef struct DebugThread {
    no lock on the thread itself. */
 static inline DebugThread *threads_record(const Thread *thread) {
     return thread->debug;
+}
+
+/* Whether the thread's instructions, throws and locking give events. Needs no lock. */
+static inline bool threads_reports(const DebugThread *record) {
+    return record && record->state != STATE_EVALUATING && record->state != STATE_POPPING;
+}
+
+/* Makes the change only if the thread is in the state `from`. Needs no lock. */
+static inline void threads_change_state(DebugThread *record, DebugState from, DebugState to) {
+    if (atomic_load_explicit(&record->state, memory_order_relaxed) == from) {
+        atomic_store_explicit(&record->state, to, memory_order_release);
+    }
 }
 
 /* A starting thread inherits the suspensions that it missed. */
@@ -85,6 +113,10 @@ int threads_suspensions(JdwpId id, const DebugThread *record);
    caller, which halts once it has unlocked. Objects can move. */
 void threads_suspend(DebugThread *record);
 void threads_resume(DebugThread *record);
+/* Wakes the threads that resuming all has left asleep. The server calls it after each command,
+   without the lock, so that a step can end and suspend them again before they have cost anything.
+ */
+void threads_finish_resuming(void);
 /* For a thread that has not started or has ended. */
 void threads_suspend_absent(JdwpId id, int change);
 /* Makes the VM's suspension agree with the record, and drops what is known of a running thread. */

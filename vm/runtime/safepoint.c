@@ -1,5 +1,9 @@
-/* The thread list, and every way of stopping its members. One lock guards both, so a thread that
-   halts and one that asks it to always agree. */
+/* The thread list, and every way of stopping its members.
+
+   One lock guards the list and all changes to halting requests. Halting itself takes no lock, and
+   withdrawing a request wakes only the threads that can then run: a thread that is held or
+   suspended sleeps on its own `requests`, and the others sleep together on `safepoints_ended`. So
+   thousands of suspended threads cost nothing when one is inspected or resumed. */
 #include "vm/runtime/safepoint.h"
 
 #include <sched.h>
@@ -7,17 +11,22 @@
 
 #include "vm/debug/pause.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/futex.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/park.h"
 #include "vm/runtime/thread_list.h"
 
-enum { HALTING_REQUESTS = REQUEST_SAFEPOINT | REQUEST_HOLD | REQUEST_SUSPEND };
+enum {
+    INDIVIDUAL_REQUESTS = REQUEST_HOLD | REQUEST_SUSPEND,
+    HALTING_REQUESTS = INDIVIDUAL_REQUESTS | REQUEST_SAFEPOINT,
+};
 
 Thread *thread_list;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t user_thread_ended = PTHREAD_COND_INITIALIZER;
 static Thread *_Atomic safepoint_owner;
+static _Atomic uint32_t safepoints_ended;
 static unsigned safepoint_depth;
 static VECTOR(Thread *) ended_threads;
 static VECTOR(uint32_t) free_lock_words;
@@ -39,24 +48,54 @@ static void set_request(Thread *thread, uint32_t request, bool wanted) {
     }
 }
 
-/* Waits, outside, with the lock held on both sides. */
-static void wait_for_change(Thread *thread) {
-    thread->place = THREAD_BLOCKED;
-    pthread_cond_wait(&changed, &lock);
+static bool must_halt(const Thread *thread) {
+    return thread->requests & HALTING_REQUESTS && safepoint_owner != thread;
 }
 
-static void halt_while_requested(Thread *thread) {
-    while (thread->requests & HALTING_REQUESTS && safepoint_owner != thread) {
-        wait_for_change(thread);
+/* Returns false at once if nothing halts the thread. */
+static bool sleep_on_requests(Thread *thread) {
+    uint32_t ended = safepoints_ended;
+    uint32_t requests = thread->requests;
+    if (requests & INDIVIDUAL_REQUESTS) {
+        futex_wait(&thread->requests, requests);
+    } else if (requests & REQUEST_SAFEPOINT) {
+        futex_wait(&safepoints_ended, ended);
     }
-    thread->place = THREAD_INSIDE;
+    return requests & HALTING_REQUESTS;
+}
+
+/* As at the gate, the thread writes its place and then reads its requests, and the other side does
+   the reverse. So neither a new request nor a withdrawal is missed. */
+static void halt_while_requested(Thread *thread) {
+    while (must_halt(thread)) {
+        thread->place = THREAD_HALTED;
+        while (sleep_on_requests(thread)) {
+        }
+        thread->place = THREAD_INSIDE;
+    }
+}
+
+/* Takes the lock at a moment when nothing halts the caller. Until it unlocks, nothing can. */
+static void lock_when_free_to_run(Thread *self) {
+    thread_list_lock();
+    while (must_halt(self)) {
+        thread_list_unlock();
+        halt_while_requested(self);
+        thread_list_lock();
+    }
+}
+
+/* After a hold or a suspension has been withdrawn. The caller is inside, which keeps the target
+   from being freed. */
+static void wake_if_released(Thread *target) {
+    if (!(target->requests & INDIVIDUAL_REQUESTS) && target->place == THREAD_HALTED) {
+        futex_wake_all(&target->requests);
+    }
 }
 
 void thread_honour_requests(Thread *thread) {
-    if (thread->requests & HALTING_REQUESTS && !thread->critical_depth) {
-        thread_list_lock();
+    if (!thread->critical_depth) {
         halt_while_requested(thread);
-        thread_list_unlock();
     }
 }
 
@@ -100,8 +139,7 @@ void safepoint_begin(Thread *self) {
         safepoint_depth++;
         return;
     }
-    thread_list_lock();
-    halt_while_requested(self);
+    lock_when_free_to_run(self);
     safepoint_owner = self;
     safepoint_depth = 1;
     EACH_THREAD (thread) {
@@ -128,18 +166,18 @@ void safepoint_end(Thread *self) {
     EACH_THREAD (thread) {
         set_request(thread, REQUEST_SAFEPOINT, false);
     }
+    safepoints_ended++;
     thread_list_unlock();
-    pthread_cond_broadcast(&changed);
+    futex_wake_all(&safepoints_ended);
 }
 
 void thread_hold(Thread *self, Thread *target) {
     if (target == self) {
         return;
     }
-    thread_list_lock();
     /* A thread that is itself held places no hold, so holds never form a cycle. */
     target->pins++;
-    halt_while_requested(self);
+    lock_when_free_to_run(self);
     target->pins--;
     target->holds++;
     set_request(target, REQUEST_HOLD, true);
@@ -156,39 +194,60 @@ void thread_release(Thread *self, Thread *target) {
     }
     thread_list_lock();
     set_request(target, REQUEST_HOLD, --target->holds);
-    bool free_to_run = !(target->requests & HALTING_REQUESTS);
     thread_list_unlock();
-    if (free_to_run) {
-        pthread_cond_broadcast(&changed);
-    }
+    wake_if_released(target);
 }
 
-/* Ends a change to the target's suspension, for which the lock was taken. */
-static void publish_suspension(Thread *target) {
-    bool suspended = target->suspensions || target->suspended_by_program;
-    set_request(target, REQUEST_SUSPEND, suspended);
+/* With the lock. */
+static void update_suspension(Thread *target) {
+    set_request(target, REQUEST_SUSPEND,
+                (target->suspensions || target->suspended_by_program) && !target->is_leaving);
+}
+
+static void change_suspensions(Thread *target, int change) {
+    thread_list_lock();
+    target->suspensions = LARGER(target->suspensions + change, 0);
+    update_suspension(target);
     thread_list_unlock();
-    if (!suspended) {
-        pthread_cond_broadcast(&changed);
-    }
 }
 
 void thread_suspend(Thread *target) {
-    thread_list_lock();
-    target->suspensions++;
-    publish_suspension(target);
+    change_suspensions(target, 1);
 }
 
 void thread_resume(Thread *target) {
+    change_suspensions(target, -1);
+    wake_if_released(target);
+}
+
+void thread_resume_lazily(Thread *target) {
+    change_suspensions(target, -1);
+}
+
+void threads_wake_resumed(Thread *self) {
+    VECTOR(Thread *) halted = {0};
     thread_list_lock();
-    target->suspensions -= target->suspensions > 0;
-    publish_suspension(target);
+    EACH_THREAD (thread) {
+        if (thread->place == THREAD_HALTED) {
+            thread->pins++;
+            VECTOR_PUSH(&halted, thread);
+        }
+    }
+    thread_list_unlock();
+    VECTOR_EACH (thread, &halted) {
+        thread_poll(self);
+        wake_if_released(*thread);
+        (*thread)->pins--;
+    }
+    VECTOR_FREE(&halted);
 }
 
 void thread_set_suspended_by_program(Thread *target, bool suspended) {
     thread_list_lock();
     target->suspended_by_program = suspended;
-    publish_suspension(target);
+    update_suspension(target);
+    thread_list_unlock();
+    wake_if_released(target);
 }
 
 void thread_request_throw(Thread *target, Object *exception) {
@@ -197,13 +256,22 @@ void thread_request_throw(Thread *target, Object *exception) {
     thread_wake(target);
 }
 
-void thread_list_add(Thread *self, Thread *thread) {
+/* For a thread that is not listed yet, and so gets no requests. */
+static void lock_between_safepoints(void) {
     thread_list_lock();
-    if (self) {
-        halt_while_requested(self);
-    }
     while (safepoint_owner) {
-        pthread_cond_wait(&changed, &lock);
+        uint32_t ended = safepoints_ended;
+        thread_list_unlock();
+        futex_wait(&safepoints_ended, ended);
+        thread_list_lock();
+    }
+}
+
+void thread_list_add(Thread *self, Thread *thread) {
+    if (self) {
+        lock_when_free_to_run(self);
+    } else {
+        lock_between_safepoints();
     }
     thread->lock_word = free_lock_words.count ? VECTOR_POP(&free_lock_words)
                                               : (last_lock_word += 1 << LOCK_THREAD_SHIFT);
@@ -217,13 +285,15 @@ void thread_list_add(Thread *self, Thread *thread) {
 
 void thread_list_remove(Thread *self, Thread *thread) {
     thread_list_lock();
-    /* A suspension does not keep a thread that has already ended in Java's eyes. */
-    while (self->requests & (REQUEST_SAFEPOINT | REQUEST_HOLD) ||
-           (self != thread && self->requests & REQUEST_SUSPEND)) {
-        wait_for_change(self);
+    thread->is_leaving = true;
+    update_suspension(thread);
+    thread_list_unlock();
+    lock_when_free_to_run(self);
+    if (thread->previous) {
+        thread->previous->next = thread->next;
+    } else {
+        thread_list = thread->next;
     }
-    self->place = THREAD_INSIDE;
-    *(thread->previous ? &thread->previous->next : &thread_list) = thread->next;
     if (thread->next) {
         thread->next->previous = thread->previous;
     }
@@ -234,7 +304,7 @@ void thread_list_remove(Thread *self, Thread *thread) {
     bool awaited = !thread->daemon;
     thread_list_unlock();
     if (awaited) {
-        pthread_cond_broadcast(&changed);
+        pthread_cond_broadcast(&user_thread_ended);
     }
 }
 
@@ -248,10 +318,11 @@ static bool another_keeps_vm_alive(const Thread *self) {
 }
 
 void thread_await_last(Thread *thread) {
+    thread_leave(thread, THREAD_BLOCKED);
     thread_list_lock();
     while (another_keeps_vm_alive(thread)) {
-        wait_for_change(thread);
+        pthread_cond_wait(&user_thread_ended, &lock);
     }
-    halt_while_requested(thread);
     thread_list_unlock();
+    thread_enter(thread);
 }

@@ -18,6 +18,11 @@ void thread_release(Thread *self, Thread *target);
    thread_poll. None of these blocks or collects. */
 void thread_suspend(Thread *target);
 void thread_resume(Thread *target);
+/* Waking a thread takes a system call and a context switch, so with thousands it pays to put that
+   off. The first resumes the target but may leave it asleep. The second must follow, and wakes all
+   that have not been suspended again by the time it reaches them. It polls. */
+void thread_resume_lazily(Thread *target);
+void threads_wake_resumed(Thread *self);
 /* Thread.suspend and Thread.resume, which do not count. */
 void thread_set_suspended_by_program(Thread *target, bool suspended);
 /* Thread.stop: the target throws this at its next poll in Java code. */

@@ -142,9 +142,13 @@ static bool start_with(Thread *self, Handle object, void (*body)(Thread *thread)
         thread->place = THREAD_BLOCKED;
         thread_list_add(self, thread);
         thread_object_bind(thread, *object);
+        if (debug_wants(DEBUG_THREADS)) {
+            debug_on_thread_created(self, thread);
+        }
         if (spawn(thread, body)) {
             return true;
         }
+        debug_on_thread_discarded(self, thread);
         thread_object_unbind(thread);
         thread_set_status(thread, STATUS_NEW);
         discard(self, thread);

@@ -9,7 +9,12 @@
 #include "protocol/support/vector.h"
 #include "vm/runtime/types.h"
 
-typedef enum ThreadPlace { THREAD_INSIDE, THREAD_NATIVE, THREAD_BLOCKED } ThreadPlace;
+typedef enum ThreadPlace {
+    THREAD_INSIDE,
+    THREAD_NATIVE,
+    THREAD_BLOCKED,
+    THREAD_HALTED, /* waiting at the gate for its requests to be withdrawn */
+} ThreadPlace;
 
 /* Why a thread must leave the fast path at its next poll. */
 enum ThreadRequests {
@@ -85,13 +90,15 @@ struct Thread {
         uint64_t since; /* when its status last changed; 0 if that was not timed */
     } times;            /* in nanoseconds; see runtime/counters.h */
 
+    _Atomic int pins; /* threads about to hold or wake it, which keep it from being freed */
+
     /* Guarded by the thread list's lock. */
     Thread *next;
     Thread *previous;
     int suspensions;
     int holds;
-    int pins;                  /* threads about to hold it, which keep it from being freed */
     bool suspended_by_program; /* Thread.suspend */
+    bool is_leaving;           /* it has ended in Java's eyes, so no suspension keeps it */
     bool daemon;
     bool
         service; /* the compiler's or the debug server's; it runs Java only once it has an object */

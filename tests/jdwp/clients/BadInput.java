@@ -9,7 +9,7 @@ public final class BadInput {
     private static final int INVALID_THREAD = 10, INVALID_OBJECT = 20, INVALID_CLASS = 21, INVALID_METHOD = 23,
             INVALID_LOCATION = 24, INVALID_FIELD = 25, INVALID_FRAME = 30, TYPE_MISMATCH = 34, INVALID_SLOT = 35,
             INVALID_CLASS_FORMAT = 60, NOT_IMPLEMENTED = 99, INVALID_EVENT = 102, ILLEGAL_ARGUMENT = 103,
-            INVALID_INDEX = 503, INVALID_LENGTH = 504, INVALID_STRING = 506;
+            INVALID_INDEX = 503, INVALID_LENGTH = 504, INVALID_STRING = 506, INVALID_ARRAY = 508;
     private static final String VALUES_OUTPUT = "1099511627895 0 -0.0 7 4";
 
     private final Wire wire;
@@ -49,6 +49,9 @@ public final class BadInput {
         refused(INVALID_EVENT, 15, 1, (byte) 200, (byte) 2, 0);
         refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 2, (byte) 2, 0);
         refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 4, (byte) 2, 1, (byte) 200, "no expression");
+        refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 8, (byte) 2, 1, (byte) 11, self);
+        refused(INVALID_ARRAY, 4, 1, type, 1);
+        refused(INVALID_CLASS, 5, 1, type, thread, wire.member(5, type, "large"), 0, 0);
         refused(INVALID_CLASS_FORMAT, 1, 18, 1, type, "not a class file");
         byte[] manyCounts = Wire.encode(Collections.nCopies(65536, Wire.encode((byte) 1, 1)).toArray());
         refused(ILLEGAL_ARGUMENT, 15, 1, (byte) 6, (byte) 0, 65536, manyCounts);

@@ -22,6 +22,8 @@ public final class Comparisons {
         compare("values", Comparisons::invokes);
         compare("steps", Comparisons::stepsAsJdb);
         compare("steps", Comparisons::stepsAsEclipseAndVsCode);
+        compare("returns", Comparisons::stepsToCallers);
+        compare("unprepared", Comparisons::unpreparedAndCoreClasses);
         compare("frames", Comparisons::eventsAtOneLocation);
         compare("frames", Comparisons::popsAndForcedReturns);
         compare("handles", Comparisons::popsToMethodHandles);
@@ -158,6 +160,26 @@ public final class Comparisons {
             }
             session.requests.deleteEventRequests(all);
         }
+    }
+
+    /** Through a tail recursion, and then out of a method that throws. */
+    static void stepsToCallers(Session session) throws Exception {
+        session.runTo("returns");
+        do {
+            session.note(session.once(session.step(STEP_LINE, STEP_INTO)), session.thread.frameCount());
+        } while (!session.thread.frame(0).location().method().name().equals("fail"));
+        session.note(session.once(session.step(STEP_LINE, STEP_OUT)));
+    }
+
+    static void unpreparedAndCoreClasses(Session session) throws Exception {
+        session.runTo("unprepared");
+        ReferenceType type = ((ClassObjectReference) session.get("type")).reflectedType();
+        session.note(type, type.isPrepared());
+        session.attempt(type::fields);
+        session.attempt(type::methods);
+        Set<String> visible = new TreeSet<>(session.subject.classLoader().visibleClasses().stream().map(ReferenceType::name).toList());
+        visible.retainAll(List.of("java.lang.Class", "java.lang.ClassLoader", "java.lang.System", "java.lang.ThreadGroup"));
+        session.note(visible);
     }
 
     /** As for Kotlin or JSP: two lines become one of another language, and the first is left out. */

@@ -4,6 +4,7 @@ import com.sun.jdi.request.*;
 import java.util.*;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.Opcodes;
 
 /** Through JDI: what Vitro does that HotSpot does not. */
@@ -21,6 +22,7 @@ public final class Extras {
         unloadsAProbedClass();
         resumesAndListensAgain();
         startsOnAThrow();
+        ordersALineTable();
     }
 
     static void checkOutput(Session session, String... lines) throws Exception {
@@ -114,6 +116,22 @@ public final class Extras {
         }
     }
 
+    static void ordersALineTable() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "frames")) {
+            session.rewrite("square", code -> {
+                Label first = new Label(), second = new Label();
+                code.visitLabel(first);
+                code.visitInsn(Opcodes.ICONST_0);
+                code.visitLabel(second);
+                code.visitInsn(Opcodes.IRETURN);
+                code.visitLineNumber(2, second);
+                code.visitLineNumber(1, first);
+            });
+            Debuggee.checkEqual(List.of(0L, 1L),
+                    session.method("square").allLineLocations().stream().map(Location::codeIndex).toList());
+        }
+    }
+
     /** The thread is waiting for a class whose initialiser stands at a breakpoint. */
     static void callsOffAStuckPop() throws Exception {
         try (Session session = Session.start(Debuggee.VITRO, "initializes")) {
@@ -186,7 +204,11 @@ public final class Extras {
             Debuggee.check(session.next().iterator().next() instanceof BreakpointEvent, "a breakpoint");
             ClassUnloadRequest unload = session.requests.createClassUnloadRequest();
             unload.addClassFilter("Edit*");
-            Debuggee.checkEqual("Editable", ((ClassUnloadEvent) session.once(unload)).className());
+            unload.enable();
+            EventSet unloaded = session.next();
+            Debuggee.checkEqual("Editable", ((ClassUnloadEvent) unloaded.iterator().next()).className());
+            Debuggee.checkEqual(EventRequest.SUSPEND_NONE, unloaded.suspendPolicy());
+            Debuggee.checkEqual(0, session.thread.suspendCount());
             session.requests.deleteAllBreakpoints();
             session.requests.deleteEventRequest(entry);
             session.release();

@@ -280,6 +280,24 @@ public class Subject {
         }
     }
 
+    static void descend(int depth) { if (depth > 1) descend(depth - 1); }
+
+    static void returns() {
+        descend(3); // @returns
+        try {
+            fail("left");
+        } catch (IllegalStateException expected) {
+            total++;
+        }
+    }
+
+    static Object type;
+
+    static void unprepared() throws Exception {
+        type = Class.forName("Editable", false, Subject.class.getClassLoader());
+        total++; // @unprepared
+    }
+
     static byte[] large() {
         return new byte[4 << 20];
     }
