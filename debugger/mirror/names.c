@@ -2,8 +2,6 @@
 
 #include "debugger/support/words.h"
 
-const char *const library_patterns[] = {"java.*", "javax.*", "jdk.*", "sun.*", NULL};
-
 const char *checked_field_descriptor(const char *descriptor) {
     if (!descriptor_is_field(descriptor)) {
         fail("Malformed type descriptor \"%s\".", descriptor);
@@ -28,15 +26,6 @@ const char *parameters_text(const char *method_descriptor) {
     AUTO_BUFFER Buffer names = {0};
     descriptor_append_parameters(&names, method_descriptor, ", ");
     return scratch_format("(%s)", buffer_text(&names));
-}
-
-bool is_library_class(const char *binary_name) {
-    for (const char *const *pattern = library_patterns; *pattern; pattern++) {
-        if (strncmp(binary_name, *pattern, strlen(*pattern) - 1) == 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 const char *modifiers_text(uint32_t modifiers) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debugger/mirror/mirror.h"
+#include "protocol/bytecode/jdk_packages.h"
 
 /* These return their argument, and fail unless descriptor.h may be trusted with it. */
 const char *checked_field_descriptor(const char *descriptor);
@@ -11,9 +12,5 @@ const char *checked_method_descriptor(const char *descriptor);
 const char *type_name(const char *descriptor);
 /* "(int, java.lang.String)" */
 const char *parameters_text(const char *method_descriptor);
-/* Whether the class belongs to the JDK, as far as its name tells. */
-bool is_library_class(const char *binary_name);
-/* The packages that is_library_class goes by, as JDWP class patterns; NULL ends the list. */
-extern const char *const library_patterns[];
 /* Java's keywords for a class's, field's or method's modifiers, each followed by a blank. */
 const char *modifiers_text(uint32_t modifiers);

@@ -2,12 +2,13 @@
 
 #include <string.h>
 
+#include "protocol/bytecode/jdk_packages.h"
 #include "protocol/dump/recursion.h"
 #include "protocol/support/escape.h"
 #include "protocol/support/table.h"
 
 enum {
-    /* Together these keep the text within 24 lines. */
+    /* Together these keep the text within 24 lines, unless many libraries have frames. */
     CYCLE_LINES = 8,
     LEAD_IN_LINES = 6,
     LAST_CALL_LINES = 2,
@@ -58,22 +59,78 @@ static void describe_frame(Report *report, cJSON *list, uint32_t index, uint32_t
     buffer_append_byte(report->text, '\n');
 }
 
-/* A long list keeps its two ends, around one line for the rest. */
-static bool is_shown(Report *report, size_t position, size_t count, size_t lines) {
-    size_t head = lines / 2;
-    size_t tail = lines - head - 1;
-    if (count > lines && position == head) {
-        buffer_format(report->text, "    ... %zu more\n", count - head - tail);
+/* The length of the prefix that names who wrote the class, such as "com.example"; a host of many
+   projects takes one more segment. */
+static size_t vendor_length(const char *class) {
+    static const char *const hosts[] = {"org.apache.", "org.eclipse.", "com.google.", "com.github.",
+                                        "io.github."};
+    int segments = 2;
+    for (size_t i = 0; i < COUNT_OF(hosts); i++) {
+        segments += starts_with(class, hosts[i]);
     }
-    return count <= lines || position < head || position >= count - tail;
+    const char *end = class;
+    for (const char *dot; segments-- > 0 && (dot = strchr(end, '.'));) {
+        end = dot + 1;
+    }
+    return (size_t)(end - class);
 }
 
+/* Marks the last frame of each vendor outside the JDK. One of them is the program's own nearest
+   frame, and that holds without knowing which vendor the program is. */
+static void mark_nearest_of_vendors(const Report *report, const RecursionMember *frames,
+                                    size_t count, bool *is_shown) {
+    const OverflowStack *stack = report->stack;
+    bool *is_seen = ARENA_ARRAY(report->arena, bool, stack->site_count);
+    VECTOR(const char *) vendors = {0};
+    for (size_t i = count; i-- > 0;) {
+        uint32_t site = stack->site_of[frames[i].index];
+        if (is_seen[site]) {
+            continue;
+        }
+        is_seen[site] = true;
+        const char *class = stack->frame(stack->context, frames[i].index).class;
+        const char *vendor = arena_string(report->arena, class, vendor_length(class));
+        bool is_new = !is_library_class(class);
+        VECTOR_EACH (earlier, &vendors) {
+            is_new &= !same_text(*earlier, vendor);
+        }
+        if (is_new) {
+            VECTOR_PUSH_IN(report->arena, &vendors, vendor);
+            is_shown[i] = true;
+        }
+    }
+}
+
+/* A list of more than `lines` frames keeps its two ends and the vendors' frames, with one line for
+   each gap. */
+static void describe_list(Report *report, cJSON *list, const RecursionMember *frames, size_t count,
+                          size_t lines) {
+    bool *is_shown = ARENA_ARRAY(report->arena, bool, count);
+    size_t head = lines / 2;
+    size_t tail = lines - head - 1;
+    for (size_t i = 0; i < count; i++) {
+        is_shown[i] = count <= lines || i < head || i >= count - tail;
+    }
+    mark_nearest_of_vendors(report, frames, count, is_shown);
+    size_t gap = 0;
+    for (size_t i = 0; i < count; i++) {
+        describe_frame(report, list, frames[i].index, frames[i].count, is_shown[i]);
+        gap = is_shown[i] ? 0 : gap + 1;
+        if (gap && (i + 1 == count || is_shown[i + 1])) {
+            buffer_format(report->text, "    ... %zu more\n", gap);
+        }
+    }
+}
+
+/* From frame `outer` inwards. */
 static void describe_frames(Report *report, cJSON *list, const char *title, uint32_t outer,
                             uint32_t count, size_t lines) {
-    buffer_append_text(report->text, count ? title : "");
+    RecursionMember *frames = ARENA_ARRAY(report->arena, RecursionMember, count);
     for (uint32_t i = 0; i < count; i++) {
-        describe_frame(report, list, outer - i, 0, is_shown(report, i, count, lines));
+        frames[i].index = outer - i;
     }
+    buffer_append_text(report->text, count ? title : "");
+    describe_list(report, list, frames, count, lines);
 }
 
 static void describe_cycle(Report *report, cJSON *into) {
@@ -88,12 +145,8 @@ static void describe_cycle(Report *report, cJSON *into) {
     }
     cJSON_AddBoolToObject(into, "regular", recursion->is_regular);
     cJSON_AddNumberToObject(into, "count", turns);
-    cJSON *list = cJSON_AddArrayToObject(into, "cycle");
-    for (size_t i = 0; i < count; i++) {
-        RecursionMember member = recursion->members.items[i];
-        describe_frame(report, list, member.index, member.count,
-                       is_shown(report, i, count, CYCLE_LINES));
-    }
+    describe_list(report, cJSON_AddArrayToObject(into, "cycle"), recursion->members.items, count,
+                  CYCLE_LINES);
 }
 
 static void describe_turn(Report *report, cJSON *into, const char *key, const char *title,

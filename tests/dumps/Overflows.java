@@ -105,6 +105,11 @@ public class Overflows {
 
     static void withEnvironment(Map<String, String> environment) { direct(0, 0, ""); }
 
+    static void hashItself(List<Object> list) {
+        list.add(list);
+        Stream.of(list).flatMap(Stream::of).collect(Collectors.toSet()); // the nearest frame
+    }
+
     static void run(String kind) throws Exception {
         switch (kind) {
             case "direct" -> direct(0, 0, "go");
@@ -124,6 +129,7 @@ public class Overflows {
             case "handled" -> Thread.setDefaultUncaughtExceptionHandler((thread, error) -> System.err.println("sorry"));
             case "copying" -> kept = new HashMap<>(System.getenv());
             case "environment" -> withEnvironment(System.getenv());
+            case "library" -> Stream.of(kind).flatMap(Stream::of).map(name -> new ArrayList<Object>()).sorted(Comparator.comparing(Object::hashCode)).forEach(Overflows::hashItself);
             case "threads" -> together();
             case "rethrown" -> { try { direct(0, 0, "again"); } catch (StackOverflowError e) { throw new Error(e); } }
             case "full" -> { fillHeap(); try { direct(0, 0, kind); } finally { kept = null; } }

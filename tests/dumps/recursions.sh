@@ -31,6 +31,11 @@ overflow -Xss200k -- irregular
 expect 1 1 'no fixed order' 'Overflows.irregular' 'Overflows.detour'
 (($(sed -n '/^Thread "main"/,$p' <<< "$err" | wc -l) <= 24)) || fail_briefly "over one screen"
 
+# The recursion lies deep in the library, many frames from both the program and its start.
+overflow -Xss200k -- library
+nearest=$(grep -n 'the nearest frame' "$ROOT/tests/dumps/Overflows.java" | cut -d: -f1)
+expect 1 1 'java.util.ArrayList.hashCode' "more"$'\n'"    Overflows.hashItself (Overflows.java:$nearest)"
+
 overflow -Xss200k -- threads
 expect 0 1
 core "${dumps[0]}" 'print label' | holds '.[0].result.value | startswith("worker-")'

@@ -7,11 +7,17 @@ function(add_fuzzer name library)
   add_check(fuzz/${name} fuzz-${name} ${ARGN})
 endfunction()
 
-set(dump ${PROJECT_SOURCE_DIR}/tests/dumps/version-1.vdump)
+# The seed is a dump as this build writes it: deep enough for packed records, and with the whole
+# heap, which the heap commands need.
+set(dump ${CMAKE_CURRENT_BINARY_DIR}/seed.vdump)
+add_check(fuzz/seed ${CMAKE_CURRENT_SOURCE_DIR}/seed.sh ${dump})
+set_tests_properties(fuzz/seed PROPERTIES FIXTURES_SETUP seed)
 add_fuzzer(expressions debugger 1 5000 ${dump})
-add_fuzzer(dumps debugger 1 60 ${PROJECT_SOURCE_DIR}/tests/dumps/version-2.vdump)
+add_fuzzer(dumps debugger 1 60 ${dump})
 add_fuzzer(commands debugger 1 50000 ${dump})
 add_fuzzer(replies debugger 1 300 ${dump})
+set_tests_properties(fuzz/expressions fuzz/dumps fuzz/commands fuzz/replies
+                     PROPERTIES FIXTURES_REQUIRED seed)
 
 add_fuzzer(classes vm 1 20000 ${CLASSES}/programs-classfiles/samples)
 target_link_options(fuzz-classes PRIVATE
