@@ -82,6 +82,10 @@ static void describe_cell(cJSON *into, Debuggee *debuggee, Cell cell, const char
         put_integer(into, "value", cell.value.integer);
         put_string(into, "text", scratch_format("@%d", (int)cell.value.integer));
         break;
+    case CELL_RELEASED:
+        put_string(into, "type", "released");
+        put_string(into, "text", "<released>");
+        break;
     case CELL_UNINITIALIZED:
         put_string(into, "type", "uninitialized");
         put_integer(into, "id", (int64_t)cell.value.object);

@@ -142,13 +142,20 @@ static Buffer *begin_frame_request(const StackFrame *frame, JdwpCommand command)
     return body;
 }
 
+static Datum unless_released(Datum value) {
+    if (value.type == TYPE_REFERENCE && value.object == JDWP_RELEASED_OBJECT) {
+        fail("The value was released: memory was short, and the method no longer uses it.");
+    }
+    return value;
+}
+
 ObjectHandle frame_this(const StackFrame *frame) {
     if (method_is_static(frame->location.method)) {
         return 0;
     }
     begin_frame_request(frame, JDWP_StackFrame_ThisObject);
     JdwpReader reply = request_send(frame->debuggee);
-    return jdwp_read_value(&reply).bits;
+    return unless_released(read_datum(&reply)).object;
 }
 
 Datum *frame_read_all(const StackFrame *frame, VariableList variables) {
@@ -165,7 +172,7 @@ Datum *frame_read_all(const StackFrame *frame, VariableList variables) {
     JdwpReader reply = request_send(frame->debuggee);
     jdwp_read_count(&reply);
     for (size_t i = 0; i < variables.count; i++) {
-        values[i] = read_datum(&reply);
+        values[i] = unless_released(read_datum(&reply));
     }
     return values;
 }
@@ -213,6 +220,8 @@ static CellKind kind_of_tag(JdwpTag tag) {
     switch (tag) {
     case JDWP_TAG_UNSET:
         return CELL_UNSET;
+    case JDWP_TAG_RELEASED:
+        return CELL_RELEASED;
     case JDWP_TAG_UPPER:
         return CELL_UPPER;
     case JDWP_TAG_RETURN_ADDRESS:

@@ -15,6 +15,7 @@ typedef struct StackFrame {
 typedef enum CellKind {
     CELL_VALUE,
     CELL_UNSET,
+    CELL_RELEASED,       /* a dead slot, whose object the VM gave up when memory was short */
     CELL_UPPER,          /* the second slot of a long or double */
     CELL_RETURN_ADDRESS, /* `value` is the offset, as an int */
     CELL_UNINITIALIZED,  /* `value` is the object, whose constructor has not run */

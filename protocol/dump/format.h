@@ -36,7 +36,7 @@ enum {
 /* How a slot or an operand with this tag is stored: TYPE_REFERENCE as an id, TYPE_VOID not at all.
    0 for a tag that no frame holds. */
 static inline Type dump_stored_type(unsigned tag) {
-    if (tag == JDWP_TAG_UNSET || tag == JDWP_TAG_UPPER) {
+    if (tag == JDWP_TAG_UNSET || tag == JDWP_TAG_RELEASED || tag == JDWP_TAG_UPPER) {
         return TYPE_VOID;
     }
     if (tag == JDWP_TAG_UNINITIALIZED || jdwp_tag_is_object(tag)) {

@@ -222,6 +222,7 @@
     X(UNINITIALIZED, 'u', 8)  \
     X(RETURN_ADDRESS, 'r', 4) \
     X(UNSET, '-', 0)          \
+    X(RELEASED, 'x', 0)       \
     X(UPPER, '^', 0)
 
 /* X(name, number, meaning) */

@@ -120,7 +120,10 @@ static JdwpError put_slot(Command *command, const TargetValues *slots, uint32_t 
         return JDWP_ERROR_INVALID_SLOT;
     }
     JdwpValue value = slots->items[index];
-    if (value.tag == JDWP_TAG_UNINITIALIZED) {
+    if (value.tag == JDWP_TAG_RELEASED) {
+        /* An error would hide the frame's other variables too. */
+        value = (JdwpValue){JDWP_TAG_OBJECT, JDWP_RELEASED_OBJECT};
+    } else if (value.tag == JDWP_TAG_UNINITIALIZED) {
         TargetObject object = {0};
         ASK(describe_object, value.bits, &object);
         value.tag = object.tag;

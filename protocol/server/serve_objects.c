@@ -80,9 +80,10 @@ JdwpError serve_ObjectReference_EnableCollection(Command *command) {
 }
 
 JdwpError serve_ObjectReference_IsCollected(Command *command) {
-    bool is_collected = false;
-    if (command->control) {
-        TELL(is_collected, jdwp_read_id(&command->in), &is_collected);
+    JdwpId object = jdwp_read_id(&command->in);
+    bool is_collected = object == JDWP_RELEASED_OBJECT;
+    if (command->control && !is_collected) {
+        TELL(is_collected, object, &is_collected);
     }
     jdwp_put_byte(command->out, is_collected);
     return JDWP_OK;

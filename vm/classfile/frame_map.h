@@ -13,6 +13,7 @@ typedef enum __attribute__((packed)) Kind {
     KIND_UPPER, /* the second slot of a long or double */
     KIND_REFERENCE,
     KIND_UNINITIALIZED,  /* a reference to an object whose constructor has not run */
+    KIND_RELEASED,       /* in no map: the walker says so of a slot whose object was taken away */
     KIND_RETURN_ADDRESS, /* `i` is the offset of the instruction after the jsr */
 } Kind;
 

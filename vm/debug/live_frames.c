@@ -67,6 +67,8 @@ static JdwpValue describe(TypedValue typed) {
     switch (typed.kind) {
     case KIND_UNSET:
         return (JdwpValue){.tag = JDWP_TAG_UNSET};
+    case KIND_RELEASED:
+        return (JdwpValue){.tag = JDWP_TAG_RELEASED};
     case KIND_UPPER:
         return (JdwpValue){.tag = JDWP_TAG_UPPER};
     case KIND_UNINITIALIZED:

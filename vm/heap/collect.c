@@ -24,12 +24,14 @@ CollectionListener *_Atomic collection_listener;
 uint64_t heap_epoch;
 
 static CollectionSummary last_collection;
+static size_t used_after_full;
 
 /* One stop of the world, which may hold several collections. */
 typedef struct Pause {
     Thread *thread;
     const char *cause;
     Demand demand;
+    bool releases_dead_slots;
     bool collected[COLLECT_FULL + 1];
 } Pause;
 
@@ -106,8 +108,9 @@ static void end(const Pause *pause, Collection kind) {
 static void run_full(Pause *pause, SoftPolicy policy) {
     begin(pause, COLLECT_FULL);
     jit_before_full_collection();
-    full_collect(policy, pause->demand);
+    full_collect(policy, pause->releases_dead_slots || policy == SOFT_CLEAR_ALL, pause->demand);
     end(pause, COLLECT_FULL);
+    used_after_full = last_collection.used_after;
 }
 
 static void run_minor(Pause *pause) {
@@ -155,6 +158,11 @@ void heap_collect(Thread *thread, Collection kind, const char *cause) {
     collect_on_request((Pause){.thread = thread, .cause = cause}, kind, SOFT_KEEP_RECENT);
 }
 
+void collect_releasing_slots(Thread *thread, const char *cause) {
+    collect_on_request((Pause){.thread = thread, .cause = cause, .releases_dead_slots = true},
+                       COLLECT_FULL, SOFT_KEEP_RECENT);
+}
+
 void collect_everything(Thread *thread, const char *cause) {
     collect_on_request((Pause){.thread = thread, .cause = cause}, COLLECT_FULL, SOFT_CLEAR_ALL);
 }
@@ -178,9 +186,16 @@ static bool make_room(Pause *pause) {
     return demand_fits(demand);
 }
 
+/* Dead slots go before the last moment, since what they hold may need a finalizer or a reference
+   queue to run before it is free, and since a nearly full heap collects all the time. */
+static bool memory_is_short(void) {
+    return used_after_full > sizing.maximum / 4 * 3;
+}
+
 bool collect_for(Thread *thread, Demand demand) {
     Pause pause = {.thread = thread, .cause = "Allocation Failure", .demand = demand};
     safepoint_begin(thread);
+    pause.releases_dead_slots = memory_is_short();
     bool fits = make_room(&pause);
     resume(&pause);
     return fits;

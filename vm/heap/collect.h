@@ -30,13 +30,15 @@ void collection_measure(SpaceUsage usage[SPACE_COUNT]);
 
 /* Collects as hard as it must to make room. False when nothing can. Throws nothing. */
 bool collect_for(Thread *thread, Demand demand);
-/* A full collection that also clears every soft reference. */
+/* A full collection that also releases dead slots, for when memory outside the heap is short. */
+void collect_releasing_slots(Thread *thread, const char *cause);
+/* One that clears every soft reference as well. */
 void collect_everything(Thread *thread, const char *cause);
 /* Counts an allocation, and collects at every options.collect_every-th. */
 void collect_for_stress(Thread *thread);
 
 /* The steps, each at a safepoint with the allocation buffers retired. */
 size_t minor_collect(void); /* returns the number of frames that it scanned */
-void full_collect(SoftPolicy policy, Demand demand);
+void full_collect(SoftPolicy policy, bool releases_dead_slots, Demand demand);
 /* Ends the process at the first broken invariant. */
 void heap_verify(const char *when);

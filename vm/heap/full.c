@@ -150,8 +150,8 @@ static void compact(Compactor *compactor, bool tenures) {
     }
 }
 
-void full_collect(SoftPolicy policy, Demand demand) {
-    Marks marks = mark_for_collection(policy);
+void full_collect(SoftPolicy policy, bool releases_dead_slots, Demand demand) {
+    Marks marks = mark_for_collection(policy, releases_dead_slots);
     unload_unmarked_classes();
     Plan plan = make_plan(marks, demand);
     Compactor compactor = {

@@ -1,10 +1,13 @@
 #include "vm/heap/mark.h"
 
 #include "vm/heap/class_graph.h"
+#include "vm/heap/dead_slots.h"
 #include "vm/heap/metaspace.h"
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
+#include "vm/heap/thread_roots.h"
 #include "vm/heap/work_stack.h"
+#include "vm/runtime/walker.h"
 
 /* An object waits in a short queue between its prefetch and its scan. Marking waits on memory: a
    queue of 64 takes half the time that one of 16 does. */
@@ -127,15 +130,37 @@ static void drain(void) {
     }
 }
 
-static void trace_from_roots(void) {
+static bool is_marked(const Object *object) {
+    return marks_test(marker.stack.marks, reference_encode(object));
+}
+
+static void release_dead_slots(void) {
+    DeadSlots slots = {0};
+    EACH_THREAD (thread) {
+        dead_slots_visit_others(&slots, thread, &root_pusher);
+    }
+    dead_slots_free(&slots);
+    drain();
+    EACH_THREAD (thread) {
+        dead_slots_release(thread, is_marked);
+    }
+}
+
+static void trace_from_roots(bool releases_dead_slots) {
     marker.stack = (MarkStack){marks_new(), STACK_BOTTOM};
     metaspace_unmark_classes();
     class_graph_visit_permanent(&class_pusher);
+    roots_visit(ROOTS_GLOBAL, &root_pusher);
     EACH_THREAD (thread) {
-        thread_visit_roots(thread, &root_pusher);
+        thread_visit_own_roots(thread, &root_pusher);
         class_graph_visit_running(thread, &class_pusher);
     }
-    roots_visit(ROOTS_GLOBAL, &root_pusher);
+    if (releases_dead_slots && handle_get(released_slot_marker)) {
+        release_dead_slots();
+    }
+    EACH_THREAD (thread) {
+        frames_visit_references(thread, &root_pusher);
+    }
     drain();
 }
 
@@ -150,7 +175,7 @@ static Marks finish(void) {
 }
 
 static Object *survivor(Object *object) {
-    return marks_test(marker.stack.marks, reference_encode(object)) ? object : NULL;
+    return is_marked(object) ? object : NULL;
 }
 
 static Object *revive(Object *object) {
@@ -159,16 +184,16 @@ static Object *revive(Object *object) {
     return object;
 }
 
-Marks mark_for_collection(SoftPolicy policy) {
+Marks mark_for_collection(SoftPolicy policy, bool releases_dead_slots) {
     marker = (struct Marker){.collecting = true};
     references_begin(policy);
-    trace_from_roots();
+    trace_from_roots(releases_dead_slots);
     references_settle(&(Tracer){survivor, revive, roots_visit});
     return finish();
 }
 
 Marks mark_for_query(Strength weakest, MarkProgress *progress, void *context) {
     marker = (struct Marker){.weakest = weakest, .progress = progress, .context = context};
-    trace_from_roots();
+    trace_from_roots(false);
     return finish();
 }

@@ -5,8 +5,8 @@
 #include "vm/heap/marks.h"
 #include "vm/heap/references.h"
 
-/* For a full collection: settles references and clears weak roots too. */
-Marks mark_for_collection(SoftPolicy policy);
+/* For a full collection: settles references and clears weak roots too. See dead_slots.h. */
+Marks mark_for_collection(SoftPolicy policy, bool releases_dead_slots);
 
 /* Asked now and then, with the bytes marked so far; false abandons the trace. */
 typedef bool MarkProgress(void *context, size_t marked_bytes);

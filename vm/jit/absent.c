@@ -44,6 +44,9 @@ void jit_on_debugger_write(UNUSED Thread *thread, UNUSED const Object *holder,
 void jit_on_debugger_call_ended(UNUSED Thread *thread) {
 }
 
+void jit_pause_for_collection(UNUSED Thread *thread) {
+}
+
 void jit_before_full_collection(void) {
 }
 
@@ -105,7 +108,7 @@ unsigned jit_frame_marks(UNUSED const FrameCursor *cursor) {
     fatal("no compiled code on this processor");
 }
 
-void jit_visit_references(UNUSED Thread *thread, UNUSED Frame *run, UNUSED RootVisitor *visitor) {
+size_t jit_visit_references(UNUSED Thread *thread, UNUSED Frame *run, UNUSED RootVisitor *visitor) {
     fatal("no compiled code on this processor");
 }
 

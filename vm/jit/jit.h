@@ -39,6 +39,10 @@ void jit_on_call_site_changed(Thread *thread, Handle call_site);
 void jit_on_field_located(Thread *thread, const Field *field);
 /* At a safepoint, before the class is freed. */
 void jit_on_class_unloaded(Class *class);
+/* A compilation keeps its classes and constants alive, which a program that asks for a collection
+   would notice. This waits for the one under way, and starts no other before the next full
+   collection. */
+void jit_pause_for_collection(Thread *thread);
 /* At its safepoint: frees the code that is no longer used, and with it the objects that it names.
  */
 void jit_before_full_collection(void);
@@ -91,4 +95,5 @@ bool jit_frame_is_outermost(const FrameCursor *cursor);
 void jit_frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value);
 void jit_frame_set_marks(const FrameCursor *cursor, unsigned flags);
 unsigned jit_frame_marks(const FrameCursor *cursor);
-void jit_visit_references(Thread *thread, Frame *run, RootVisitor *visitor);
+/* Returns the number of physical frames in the run. */
+size_t jit_visit_references(Thread *thread, Frame *run, RootVisitor *visitor);

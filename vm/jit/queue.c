@@ -1,5 +1,7 @@
 #include "vm/jit/queue.h"
 
+#include <stdio.h>
+
 #include "vm/jit/jit.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/services.h"
@@ -20,6 +22,7 @@ static struct {
     pthread_cond_t done;
     bool started;
     bool busy;
+    bool paused;
 } queue = {.wanted = PTHREAD_COND_INITIALIZER, .done = PTHREAD_COND_INITIALIZER};
 
 bool compiler_is_available(void) {
@@ -42,7 +45,7 @@ static bool take_hottest(Request *request) {
     VECTOR_EACH (other, &queue.requests) {
         hottest = other->heat > hottest->heat ? other : hottest;
     }
-    bool any = queue.busy = queue.requests.count;
+    bool any = queue.busy = queue.requests.count && !queue.paused;
     if (any) {
         *request = *hottest;
         *hottest = VECTOR_POP(&queue.requests);
@@ -55,16 +58,33 @@ static void await_request(Thread *thread) {
     thread_leave(thread, THREAD_BLOCKED);
     pthread_mutex_lock(&code_lock);
     pthread_cond_broadcast(&queue.done);
-    while (!queue.requests.count) {
+    while (!queue.requests.count || queue.paused) {
         pthread_cond_wait(&queue.wanted, &code_lock);
     }
     pthread_mutex_unlock(&code_lock);
     thread_enter(thread);
 }
 
+/* Nothing more is compiled until a later request manages to start the thread. */
+static void give_up_starting(void) {
+    static bool has_said;
+    if (!has_said) {
+        has_said = true;
+        fputs("Warning: cannot start the compiler's thread; interpreting until it can\n", stderr);
+    }
+    queue.started = false;
+    pthread_cond_broadcast(&queue.done);
+}
+
 static void *run_compiler(UNUSED void *argument) {
     pthread_setname_np(pthread_self(), "Compiler");
     Thread *thread = thread_attach_service();
+    if (!thread) {
+        pthread_mutex_lock(&code_lock);
+        give_up_starting();
+        pthread_mutex_unlock(&code_lock);
+        return NULL;
+    }
     for (unsigned count = 1;; count++) {
         Request request;
         while (!take_hottest(&request)) {
@@ -82,8 +102,13 @@ static void start_compiler(void) {
     pthread_attr_t attributes;
     pthread_t compiler;
     pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    /* The passes recurse over graphs of up to 60,000 nodes. */
     pthread_attr_setstacksize(&attributes, 32 * MIB);
-    queue.started = !pthread_create(&compiler, &attributes, run_compiler, NULL);
+    queue.started = true;
+    if (pthread_create(&compiler, &attributes, run_compiler, NULL) != 0) {
+        give_up_starting();
+    }
     pthread_attr_destroy(&attributes);
 }
 
@@ -109,14 +134,41 @@ void queue_add(Request request) {
     }
 }
 
+static void end_pause(void) {
+    if (queue.paused) {
+        queue.paused = false;
+        pthread_cond_signal(&queue.wanted);
+        pthread_cond_broadcast(&queue.done);
+    }
+}
+
+/* No pause outlasts this, since a debugger may have suspended the thread that began it. */
 void queue_await(Thread *thread) {
     thread_leave(thread, THREAD_BLOCKED);
     pthread_mutex_lock(&code_lock);
     while (queue.started && (queue.requests.count || queue.busy)) {
+        end_pause();
         pthread_cond_wait(&queue.done, &code_lock);
     }
     pthread_mutex_unlock(&code_lock);
     thread_enter(thread);
+}
+
+void jit_pause_for_collection(Thread *thread) {
+    thread_leave(thread, THREAD_BLOCKED);
+    pthread_mutex_lock(&code_lock);
+    queue.paused = true;
+    while (queue.busy && queue.paused) {
+        pthread_cond_wait(&queue.done, &code_lock);
+    }
+    pthread_mutex_unlock(&code_lock);
+    thread_enter(thread);
+}
+
+void queue_resume(void) {
+    pthread_mutex_lock(&code_lock);
+    end_pause();
+    pthread_mutex_unlock(&code_lock);
 }
 
 void queue_count_trap(Code *code) {

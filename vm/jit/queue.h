@@ -18,6 +18,8 @@ bool compiler_is_available(void);
 void queue_add(Request request);
 /* Blocks until all that has been asked for is done. */
 void queue_await(Thread *thread);
+/* Ends the pause that jit_pause_for_collection began. */
+void queue_resume(void);
 /* Asks for new code once this code's traps have cost about as much as compiling would. */
 void queue_count_trap(Code *code);
 /* With code_lock. */

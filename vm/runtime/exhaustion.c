@@ -51,6 +51,7 @@ bool exceptions_preallocate(Thread *thread) {
             heap_new_global(new_error(thread, known.OutOfMemoryError, spare_errors[i].message));
     }
     spare_overflow = heap_new_global(new_error(thread, known.StackOverflowError, NULL));
+    released_slot_marker = heap_new_global(heap_new_instance(thread, known.Object));
     return !thread->exception;
 }
 

@@ -4,6 +4,8 @@
 #include "vm/jit/jit.h"
 #include "vm/runtime/call.h"
 
+Handle released_slot_marker;
+
 static bool is_compiled(const FrameCursor *cursor) {
     return cursor->frame->kind == FRAME_COMPILED;
 }
@@ -70,14 +72,20 @@ static TypedValue typed(Kind kind, const Value *place) {
     return (TypedValue){kind, kind == KIND_UNSET || kind == KIND_UPPER ? (Value){0} : *place};
 }
 
+static TypedValue unless_released(TypedValue held) {
+    bool is_released = held.kind == KIND_REFERENCE && released_slot_marker &&
+                       held.value.object == *released_slot_marker;
+    return UNLIKELY(is_released) ? (TypedValue){.kind = KIND_RELEASED} : held;
+}
+
 TypedValue frame_slot(const FrameCursor *cursor, unsigned slot) {
     if (is_compiled(cursor)) {
-        return jit_frame_slot(cursor, slot);
+        return unless_released(jit_frame_slot(cursor, slot));
     }
     Layout layout;
     read_layout(cursor->frame, &layout);
-    return typed(slot < layout.slot_count ? layout.kinds[slot] : KIND_UNSET,
-                 cursor->frame->slots + slot);
+    Kind kind = slot < layout.slot_count ? layout.kinds[slot] : KIND_UNSET;
+    return unless_released(typed(kind, cursor->frame->slots + slot));
 }
 
 TypedValue frame_operand(const FrameCursor *cursor, unsigned index) {
@@ -125,10 +133,7 @@ Object *frame_monitor(const FrameCursor *cursor, unsigned index) {
     return held ? thread->monitors.items[place].object : NULL;
 }
 
-unsigned frame_read_cells(const FrameCursor *cursor, TypedValue *cells) {
-    if (is_compiled(cursor)) {
-        return jit_frame_read_cells(cursor, cells);
-    }
+static unsigned read_record_cells(const FrameCursor *cursor, TypedValue *cells) {
     Layout layout;
     read_layout(cursor->frame, &layout);
     for (unsigned slot = 0; slot < layout.slot_count; slot++) {
@@ -139,6 +144,15 @@ unsigned frame_read_cells(const FrameCursor *cursor, TypedValue *cells) {
             typed(layout.kinds[layout.slot_count + index], frame_operands(cursor->frame) + index);
     }
     return layout.slot_count + layout.operand_count;
+}
+
+unsigned frame_read_cells(const FrameCursor *cursor, TypedValue *cells) {
+    unsigned count = is_compiled(cursor) ? jit_frame_read_cells(cursor, cells)
+                                         : read_record_cells(cursor, cells);
+    for (unsigned index = 0; index < count; index++) {
+        cells[index] = unless_released(cells[index]);
+    }
+    return count;
 }
 
 FrameValues frame_values(const FrameCursor *cursor, Arena *arena) {
@@ -185,6 +199,10 @@ void frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value) {
     }
 }
 
+void frame_release_slot(const FrameCursor *cursor, unsigned slot) {
+    frame_set_slot(cursor, slot, (Value){.object = *released_slot_marker});
+}
+
 void frame_set_operand(const FrameCursor *cursor, unsigned index, Value value) {
     if (is_compiled(cursor)) {
         /* A compiled frame's record numbers its operands on from its slots. */
@@ -226,10 +244,11 @@ static void visit_values(RootVisitor *visitor, const Kind *kinds, Value *values,
     }
 }
 
-void frames_visit_references(Thread *thread, RootVisitor *visitor) {
+size_t frames_visit_references(Thread *thread, RootVisitor *visitor) {
+    size_t count = 0;
     for (Frame *frame = thread->frame; frame; frame = frame->caller) {
         if (frame->kind == FRAME_COMPILED) {
-            jit_visit_references(thread, frame, visitor);
+            count += jit_visit_references(thread, frame, visitor);
             continue;
         }
         Layout layout;
@@ -237,5 +256,7 @@ void frames_visit_references(Thread *thread, RootVisitor *visitor) {
         visit_values(visitor, layout.kinds, frame->slots, layout.slot_count);
         visit_values(visitor, layout.kinds + layout.slot_count, frame_operands(frame),
                      layout.operand_count);
+        count++;
     }
+    return count;
 }

@@ -73,5 +73,11 @@ void frame_mark(const FrameCursor *cursor, unsigned flags);
 void frame_unmark(const FrameCursor *cursor, unsigned flags);
 unsigned frame_marks(const FrameCursor *cursor);
 
-/* Every reference in the thread's frames. */
-void frames_visit_references(Thread *thread, RootVisitor *visitor);
+/* Lets go of the object in a dead slot, which then reads as KIND_RELEASED until the program stores
+   into it. The slot holds a marker object, so that no tier needs to know. */
+void frame_release_slot(const FrameCursor *cursor, unsigned slot);
+/* The root of that marker; NULL until start-up has made it. */
+extern Handle released_slot_marker;
+
+/* Every reference in the thread's frames. Returns the number of physical frames. */
+size_t frames_visit_references(Thread *thread, RootVisitor *visitor);

@@ -3,11 +3,31 @@
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
+#include "vm/jit/jit.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/walker.h"
+
+/* The library calls System.gc() just before it gives up on a direct buffer or a mapped file. */
+static bool is_last_resort(Thread *thread) {
+    EACH_FRAME (frame, thread) {
+        const char *caller = frame.method->holder->name->text;
+        if (!same_text(caller, "java/lang/Runtime") && !same_text(caller, "java/lang/System")) {
+            return same_text(caller, "java/nio/Bits") ||
+                   same_text(caller, "sun/nio/ch/FileChannelImpl");
+        }
+    }
+    return false;
+}
 
 JNIEXPORT void JVM_GC(void) {
     ENTER_VM(current_thread);
-    if (!options.explicit_gc_disabled) {
+    if (options.explicit_gc_disabled || thread->critical_depth) {
+        return;
+    }
+    jit_pause_for_collection(thread);
+    if (is_last_resort(thread)) {
+        collect_releasing_slots(thread, "System.gc()");
+    } else {
         heap_collect(thread, COLLECT_FULL, "System.gc()");
     }
 }

@@ -144,12 +144,15 @@ static void visit_frame(const Activation *activation, RootVisitor *visitor) {
     }
 }
 
-void jit_visit_references(UNUSED Thread *thread, Frame *run, RootVisitor *visitor) {
+size_t jit_visit_references(UNUSED Thread *thread, Frame *run, RootVisitor *visitor) {
+    size_t count = 0;
     Activation activation;
     for (void **stack = run->compiled[RUN_STACK]; activation_at(&activation, run, stack);
          stack = activation_caller(&activation)) {
         visit_frame(&activation, visitor);
+        count++;
     }
+    return count;
 }
 
 /* ---- Cursors ---- */

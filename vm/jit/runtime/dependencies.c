@@ -128,6 +128,7 @@ bool dependencies_sweep(Thread *thread) {
 }
 
 void jit_before_full_collection(void) {
+    queue_resume();
     if (has_withdrawn_code) {
         sweep();
     }
