@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "protocol/bytecode/arithmetic.h"
+
 static bool is_shift(Operation operation) {
     return operation >= EXPR_SHIFT_LEFT && operation <= EXPR_SHIFT_UNSIGNED;
 }
@@ -53,21 +55,12 @@ static double floating_of(HostValue value) {
     return value.type == TYPE_FLOAT ? value.as_float : value.as_double;
 }
 
-static int64_t saturate(double number, int64_t largest) {
-    if (isnan(number)) {
-        return 0;
-    }
-    return number >= (double)largest        ? largest
-           : number <= -(double)largest - 1 ? -largest - 1
-                                            : (int64_t)number;
-}
-
 HostValue arithmetic_convert(HostValue value, Type to) {
     if (type_is_floating(value.type)) {
         double number = floating_of(value);
-        return type_is_floating(to)
-                   ? floating_value(to, number)
-                   : integer_value(to, saturate(number, to == TYPE_LONG ? INT64_MAX : INT32_MAX));
+        return type_is_floating(to) ? floating_value(to, number)
+                                    : integer_value(to, to == TYPE_LONG ? double_to_long(number)
+                                                                        : double_to_int(number));
     }
     /* A long goes to float in one step: through double it would be rounded twice. */
     return to == TYPE_FLOAT    ? float_value((float)value.integer)
@@ -147,34 +140,21 @@ static HostValue floating_binary(Operation operation, Type type, double left, do
     }
 }
 
-static int64_t integer_binary(Operation operation, Type type, int64_t left, int64_t right) {
-    int distance = (int)(right & (type == TYPE_LONG ? 63 : 31));
-    switch (operation) {
-    case EXPR_MULTIPLY:
-        return left * right;
-    case EXPR_DIVIDE:
-        return right == -1 ? -left : left / right;
-    case EXPR_REMAINDER:
-        return right == -1 ? 0 : left % right;
-    case EXPR_ADD:
-        return left + right;
-    case EXPR_SUBTRACT:
-        return left - right;
-    case EXPR_SHIFT_LEFT:
-        return (int64_t)((uint64_t)left << distance);
-    case EXPR_SHIFT_RIGHT:
-        return left >> distance;
-    case EXPR_SHIFT_UNSIGNED:
-        return (int64_t)((type == TYPE_LONG ? (uint64_t)left : (uint32_t)left) >> distance);
-    case EXPR_AND:
-    case EXPR_AND_THEN:
-        return left & right;
-    case EXPR_XOR:
-        return left ^ right;
-    default:
-        return left | right;
-    }
-}
+static const IntegerOperator integer_operators[EXPR_OPERATION_COUNT] = {
+    [EXPR_ADD] = INTEGER_ADD,
+    [EXPR_SUBTRACT] = INTEGER_SUBTRACT,
+    [EXPR_MULTIPLY] = INTEGER_MULTIPLY,
+    [EXPR_DIVIDE] = INTEGER_DIVIDE,
+    [EXPR_REMAINDER] = INTEGER_REMAINDER,
+    [EXPR_AND] = INTEGER_AND,
+    [EXPR_OR] = INTEGER_OR,
+    [EXPR_XOR] = INTEGER_XOR,
+    [EXPR_SHIFT_LEFT] = INTEGER_SHIFT_LEFT,
+    [EXPR_SHIFT_RIGHT] = INTEGER_SHIFT_RIGHT,
+    [EXPR_SHIFT_UNSIGNED] = INTEGER_SHIFT_UNSIGNED,
+    [EXPR_AND_THEN] = INTEGER_AND,
+    [EXPR_OR_ELSE] = INTEGER_OR,
+};
 
 bool arithmetic_binary(Operation operation, HostValue left, HostValue right, HostValue *result) {
     int64_t first = left.integer;
@@ -185,12 +165,14 @@ bool arithmetic_binary(Operation operation, HostValue left, HostValue right, Hos
                                   floating_of(arithmetic_convert(right, type)));
     } else if (is_comparison(operation)) {
         *result = compare(operation, (first < second), first == second, (first > second));
-    } else if (second == 0 && (operation == EXPR_DIVIDE || operation == EXPR_REMAINDER)) {
-        return false;
     } else {
         bool is_long = left.type == TYPE_LONG || (right.type == TYPE_LONG && !is_shift(operation));
         Type type = is_long ? TYPE_LONG : left.type == TYPE_BOOLEAN ? TYPE_BOOLEAN : TYPE_INT;
-        *result = integer_value(type, integer_binary(operation, type, first, second));
+        int64_t integer;
+        if (!integer_evaluate(integer_operators[operation], is_long, first, second, &integer)) {
+            return false;
+        }
+        *result = integer_value(type, integer);
     }
     return true;
 }

@@ -10,9 +10,9 @@
 
 #include <math.h>
 
+#include "protocol/bytecode/arithmetic.h"
 #include "vm/debug/hooks.h"
 #include "vm/heap/heap.h"
-#include "vm/interp/arithmetic.h"
 #include "vm/interp/frames.h"
 #include "vm/interp/probe.h"
 #include "vm/jdk/object.h"
@@ -472,9 +472,9 @@ BINARY(IMUL, 1, 1, 1, from_int(a.i * b.i))
 BINARY(IAND, 1, 1, 1, from_int(a.i & b.i))
 BINARY(IOR, 1, 1, 1, from_int(a.i | b.i))
 BINARY(IXOR, 1, 1, 1, from_int(a.i ^ b.i))
-BINARY(ISHL, 1, 1, 1, from_int((int32_t)((uint32_t)a.i << (b.i & 31))))
-BINARY(ISHR, 1, 1, 1, from_int(a.i >> (b.i & 31)))
-BINARY(IUSHR, 1, 1, 1, from_int((int32_t)((uint32_t)a.i >> (b.i & 31))))
+BINARY(ISHL, 1, 1, 1, from_int(int_shift_left(a.i, b.i)))
+BINARY(ISHR, 1, 1, 1, from_int(int_shift_right(a.i, b.i)))
+BINARY(IUSHR, 1, 1, 1, from_int(int_shift_unsigned(a.i, b.i)))
 DIVISION(IDIV, 1, i, from_int(int_quotient(a.i, b.i)))
 DIVISION(IREM, 1, i, from_int(int_remainder(a.i, b.i)))
 UNARY(INEG, 1, 1, from_int(-a.i))
@@ -485,9 +485,9 @@ BINARY(LMUL, 2, 2, 2, from_long(a.j * b.j))
 BINARY(LAND, 2, 2, 2, from_long(a.j & b.j))
 BINARY(LOR, 2, 2, 2, from_long(a.j | b.j))
 BINARY(LXOR, 2, 2, 2, from_long(a.j ^ b.j))
-BINARY(LSHL, 2, 1, 2, from_long((int64_t)((uint64_t)a.j << (b.i & 63))))
-BINARY(LSHR, 2, 1, 2, from_long(a.j >> (b.i & 63)))
-BINARY(LUSHR, 2, 1, 2, from_long((int64_t)((uint64_t)a.j >> (b.i & 63))))
+BINARY(LSHL, 2, 1, 2, from_long(long_shift_left(a.j, b.i)))
+BINARY(LSHR, 2, 1, 2, from_long(long_shift_right(a.j, b.i)))
+BINARY(LUSHR, 2, 1, 2, from_long(long_shift_unsigned(a.j, b.i)))
 DIVISION(LDIV, 2, j, from_long(long_quotient(a.j, b.j)))
 DIVISION(LREM, 2, j, from_long(long_remainder(a.j, b.j)))
 UNARY(LNEG, 2, 2, from_long(-a.j))

@@ -1,5 +1,6 @@
 #include "vm/jit/ir/fold.h"
 
+#include "protocol/bytecode/arithmetic.h"
 #include "vm/jit/ir/facts.h"
 #include "vm/jit/ir/numbering.h"
 
@@ -39,34 +40,24 @@ static bool has_constant(const Node *node, Operation operation) {
 }
 
 static Node *evaluate(const Folder *folder, Operation operation, int64_t left, int64_t right) {
-    unsigned count = right & (width_of(folder->kind) - 1);
-    switch (operation) {
-    case IR_ADD:
-        return number(folder, left + right);
-    case IR_SUBTRACT:
-        return number(folder, left - right);
-    case IR_MULTIPLY:
-        return number(folder, left * right);
-    case IR_AND:
-        return number(folder, left & right);
-    case IR_OR:
-        return number(folder, left | right);
-    case IR_XOR:
-        return number(folder, left ^ right);
-    case IR_SHIFT_LEFT:
-        return number(folder, (int64_t)((uint64_t)left << count));
-    case IR_SHIFT_RIGHT:
-        return number(folder, left >> count);
-    case IR_SHIFT_UNSIGNED:
-        return number(folder, folder->kind == KIND_LONG ? (int64_t)((uint64_t)left >> count)
-                                                        : (uint32_t)left >> count);
-    case IR_DIVIDE:
-        return right > 0 ? number(folder, left / right) : NULL;
-    case IR_REMAINDER:
-        return right > 0 ? number(folder, left % right) : NULL;
-    default:
-        return NULL;
-    }
+    static const IntegerOperator operators[] = {
+        [IR_ADD] = INTEGER_ADD,
+        [IR_SUBTRACT] = INTEGER_SUBTRACT,
+        [IR_MULTIPLY] = INTEGER_MULTIPLY,
+        [IR_DIVIDE] = INTEGER_DIVIDE,
+        [IR_REMAINDER] = INTEGER_REMAINDER,
+        [IR_AND] = INTEGER_AND,
+        [IR_OR] = INTEGER_OR,
+        [IR_XOR] = INTEGER_XOR,
+        [IR_SHIFT_LEFT] = INTEGER_SHIFT_LEFT,
+        [IR_SHIFT_RIGHT] = INTEGER_SHIFT_RIGHT,
+        [IR_SHIFT_UNSIGNED] = INTEGER_SHIFT_UNSIGNED,
+    };
+    int64_t result;
+    bool has_value =
+        operation < COUNT_OF(operators) &&
+        integer_evaluate(operators[operation], folder->kind == KIND_LONG, left, right, &result);
+    return has_value ? number(folder, result) : NULL;
 }
 
 /* What makes a shift or mask round towards zero: 2^logarithm - 1 for a negative number, else 0. */
