@@ -7,7 +7,16 @@
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
 
-enum { SMALLEST_BUFFER = 1024, LONGEST_ARRAY = INT32_MAX - 2 };
+enum {
+    SMALLEST_BUFFER = 1024, /* some dozens of objects */
+    /* Eden holds at least this many, so that in a small heap a few threads do not fill it with
+       their unused ends. */
+    BUFFERS_PER_EDEN = 64,
+    /* A larger object is allocated apart, so at most this share of a buffer is wasted at its end.
+     */
+    OBJECTS_PER_BUFFER = 8,
+    LONGEST_ARRAY = INT32_MAX - 2, /* as in HotSpot */
+};
 
 _Thread_local bool heap_reserve_is_open;
 
@@ -62,11 +71,13 @@ void walk_cover_buffers(bool covered) {
     }
 }
 
-/* Buffers grow with what a thread has allocated, so thousands of idle threads hold little.
-   Under stress there are none, so that every allocation is counted. */
+/* A buffer is a quarter of what its thread has allocated since the last collection, so thousands of
+   threads that wake now and then leave little of eden unused. Under stress there are none, so that
+   every allocation is counted. */
 static size_t buffer_size(const Thread *thread) {
-    size_t earned = LARGER(thread->allocated_bytes / 8, SMALLEST_BUFFER);
-    size_t most = SMALLER(region_capacity(EDEN) / 64, LARGEST_BUFFER);
+    size_t recent = thread->allocated_bytes - thread->allocated_before_collection;
+    size_t earned = LARGER(recent / 4, SMALLEST_BUFFER);
+    size_t most = SMALLER(region_capacity(EDEN) / BUFFERS_PER_EDEN, LARGEST_BUFFER);
     return options.collect_every ? 0 : SMALLER(earned, most) & ~(size_t)(OBJECT_ALIGNMENT - 1);
 }
 
@@ -84,7 +95,7 @@ static char *take_from_new_buffer(Thread *thread, size_t size, size_t buffer) {
 static char *take(Thread *thread, Demand demand) {
     Region *region = demand_region(demand);
     size_t buffer = buffer_size(thread);
-    if (region == EDEN && demand.size <= buffer / 8) {
+    if (region == EDEN && demand.size <= buffer / OBJECTS_PER_BUFFER) {
         return take_from_new_buffer(thread, demand.size, buffer);
     }
     char *memory =

@@ -72,6 +72,7 @@ static void begin(Pause *pause, Collection kind) {
     collection_measure(record->before);
     EACH_THREAD (thread) {
         heap_retire_buffer(thread);
+        thread->allocated_before_collection = thread->allocated_bytes;
     }
     monitor_deflate_idle();
     if (options.verify_heap) {

@@ -9,6 +9,7 @@
 #include "vm/heap/memory.h"
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
+#include "vm/heap/thread_roots.h"
 #include "vm/link/unload.h"
 
 /* A block is the 512 bytes that one word of the bitmap covers. */
@@ -121,6 +122,7 @@ static Plan make_plan(const uint64_t *marks, Demand demand) {
 static void update_roots(Compactor *compactor) {
     EACH_THREAD (thread) {
         thread_visit_roots(thread, &compactor->visitor);
+        thread_forget_young_roots(thread);
     }
     roots_visit(ROOTS_ALL, &compactor->visitor);
 }

@@ -9,6 +9,7 @@
 #include "vm/heap/collect.h"
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
+#include "vm/heap/thread_roots.h"
 #include "vm/heap/work_stack.h"
 #include "vm/runtime/options.h"
 
@@ -18,6 +19,9 @@ enum { QUEUE_SIZE = 32, SLICE_LENGTH = 256 };
 _Static_assert((SLICE_LENGTH + CARD_SIZE / sizeof(Reference)) * sizeof(Reference *) <
                    WORK_STACK_SLACK,
                "a slice or a card is pushed without a test for room");
+
+/* Stopping a thread and visiting its own roots costs about as much as scanning this many frames. */
+enum { FRAMES_PER_THREAD = 6 };
 
 /* The hot loops work on a local copy of this, which the compiler keeps in registers. */
 typedef struct Copier {
@@ -242,7 +246,7 @@ size_t minor_collect(void) {
     RootVisitor visitor = {update_root};
     size_t frames_scanned = 0;
     EACH_THREAD (thread) {
-        thread_visit_roots(thread, &visitor);
+        frames_scanned += FRAMES_PER_THREAD + thread_visit_young_roots(thread, &visitor);
     }
     roots_visit_young(ROOTS_GLOBAL | ROOTS_OF_CLASS, &visitor);
     scan_dirty_cards();

@@ -51,7 +51,10 @@ void thread_object_unbind(Thread *thread) {
 }
 
 void thread_object_interrupt(Thread *target) {
-    FIELD(_Atomic uint8_t, target->object, offsets.Thread_interrupted) = true;
+    Object *object = __atomic_load_n(&target->object, __ATOMIC_RELAXED); /* it may be ending */
+    if (object) {
+        FIELD(_Atomic uint8_t, object, offsets.Thread_interrupted) = true;
+    }
     thread_unpark(target);
 }
 

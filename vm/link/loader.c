@@ -169,6 +169,69 @@ static Class *ask_loader(Thread *thread, Loader *loader, Symbol *name) {
                : NULL;
 }
 
+/* ---- Loaders that are not parallel capable ----
+
+   Such a loader is locked for a whole load, but may let go with wait(), as old containers do to
+   avoid deadlocks. A second thread must not then define the same class. Like HotSpot, it wakes
+   those that wait on the loader, and waits for the first thread's result. */
+
+/* A call of loadClass that is under way. It lives on its thread's native stack. */
+typedef struct Load {
+    const Symbol *name;
+    const Thread *thread;
+    bool is_queued; /* its thread is waiting for another's load, and has not begun this one */
+    bool is_awaited;
+    struct Load *next;
+} Load;
+
+static bool has_queued_load(const Loader *loader, const Thread *thread) {
+    const Load *load = loader->loads;
+    while (load && !(load->thread == thread && load->is_queued)) {
+        load = load->next;
+    }
+    return load;
+}
+
+/* Another thread's load of the same class. Nobody waits for a thread that is itself waiting, so
+   classes that extend each other end in a ClassCircularityError and not in a deadlock. */
+static Load *find_rival(const Loader *loader, const Load *own) {
+    for (Load *load = loader->loads; load; load = load->next) {
+        if (load->name == own->name && load->thread != own->thread &&
+            !has_queued_load(loader, load->thread)) {
+            return load;
+        }
+    }
+    return NULL;
+}
+
+static void end_load(Thread *thread, Loader *loader, const Load *own) {
+    Load **link = &loader->loads;
+    while (*link != own) {
+        link = &(*link)->next;
+    }
+    *link = own->next;
+    if (own->is_awaited) {
+        monitor_notify(thread, *loader->object, true);
+    }
+}
+
+/* The thread holds the loader's monitor. */
+static Class *ask_locked_loader(Thread *thread, Loader *loader, Symbol *name) {
+    Load own = {name, thread, .is_queued = true, .next = loader->loads};
+    loader->loads = &own;
+    for (Load *rival; !loader_find(loader, name) && (rival = find_rival(loader, &own));) {
+        rival->is_awaited = true;
+        monitor_hand_over(thread, loader->object);
+    }
+    own.is_queued = false;
+    Class *class = loader_find(loader, name);
+    class = class ? class : ask_loader(thread, loader, name);
+    end_load(thread, loader, &own);
+    return class;
+}
+
+/* ---- Loading by name ---- */
+
 Loader *loader_effective(Loader *loader) {
     if (is_of_class(loader, known.DelegatingClassLoader)) {
         return loader_of(object_get(*loader->object, offsets.ClassLoader_parent));
@@ -191,8 +254,7 @@ Class *loader_try_load(Thread *thread, Loader *loader, Symbol *name) {
         return load_from_boot_path(thread, name);
     }
     Handle locked = loader_lock(thread, loader);
-    class = loader_find(loader, name);
-    class = class ? class : ask_loader(thread, loader, name);
+    class = locked ? ask_locked_loader(thread, loader, name) : ask_loader(thread, loader, name);
     loader_unlock(thread, locked);
     return class;
 }

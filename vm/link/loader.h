@@ -16,6 +16,7 @@ struct Loader {
     Table packages;          /* module.c's */
     Module *unnamed_module;  /* module.c's */
     Table package_grants;    /* package_access.c's */
+    struct Load *loads;      /* loader.c's; guarded by the ClassLoader's monitor */
     Loader *next;
 };
 

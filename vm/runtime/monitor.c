@@ -314,6 +314,12 @@ void monitor_notify(Thread *thread, Object *object, bool all) {
     pthread_mutex_unlock(&monitor->queue_lock);
 }
 
+void monitor_hand_over(Thread *thread, Handle object) {
+    monitor_notify(thread, *object, true);
+    report(thread, MONITOR_WAIT, object, 0);
+    release_and_wait(thread, object, 0);
+}
+
 static Thread *thread_with_lock_word(uint32_t word) {
     Thread *found = NULL;
     thread_list_lock();

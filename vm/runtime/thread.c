@@ -66,6 +66,7 @@ static void discard(Thread *self, Thread *thread) {
     Object **stacks = thread->handle_base;
     size_t stack_size = thread->stack_size;
     VECTOR_FREE(&thread->monitors);
+    VECTOR_FREE(&thread->young_roots);
     heap_retire_buffer(thread);
     thread_list_remove(self, thread);
     stacks_unmap(stacks, stack_size);
@@ -88,7 +89,12 @@ static void end_in_java(Thread *thread) {
     monitor_enter(thread, &thread->object);
     thread_object_unbind(thread);
     monitor_notify(thread, thread->object, true);
-    monitor_exit(thread, thread->object);
+    /* Once join has returned, this thread must be no root of its object. */
+    Object *object = thread->object;
+    thread_list_lock();
+    thread->object = NULL;
+    thread_list_unlock();
+    monitor_exit(thread, object);
 }
 
 void thread_detach(Thread *thread) {
@@ -167,25 +173,4 @@ bool thread_start_system(Thread *thread, const char *name, void (*body)(Thread *
     HANDLE_SCOPE(thread);
     Handle object = handle_new(thread, thread_object_new_system(thread, name));
     return object && start_with(thread, object, body);
-}
-
-static void visit(RootVisitor *visitor, Object **root) {
-    if (*root) {
-        visitor->visit(visitor, root);
-    }
-}
-
-void thread_visit_roots(Thread *thread, RootVisitor *visitor) {
-    frames_visit_references(thread, visitor);
-    for (Handle handle = thread->handle_base; handle < thread->handle_top; handle++) {
-        visit(visitor, handle);
-    }
-    VECTOR_EACH (held, &thread->monitors) {
-        visit(visitor, &held->object);
-    }
-    Object **own[] = {&thread->object,         &thread->exception,     &thread->noticed_exception,
-                      &thread->stop_exception, &thread->forced_object, &thread->blocked_on};
-    for (size_t i = 0; i < COUNT_OF(own); i++) {
-        visit(visitor, own[i]);
-    }
 }

@@ -105,9 +105,15 @@ struct Thread {
 
     pthread_t native_thread;
     int kernel_id;
-    size_t allocated_bytes; /* vm/heap's */
-    void *jni;              /* vm/jdk's: local frames and the like */
-    void *debug;            /* vm/debug's */
+
+    /* vm/heap's; see allocate.c and thread_roots.h. */
+    size_t allocated_bytes;
+    size_t allocated_before_collection;
+    VECTOR(Object **) young_roots;
+    bool young_roots_are_known; /* whatever changes a frame of a thread that is outside clears it */
+
+    void *jni;   /* vm/jdk's: local frames and the like */
+    void *debug; /* vm/debug's */
 };
 
 /* NULL on a thread that is not attached. */
@@ -129,6 +135,7 @@ void thread_poll_in_java(Thread *thread);
 
 static inline void thread_leave(Thread *thread, ThreadPlace place) {
     if (LIKELY(!thread->critical_depth)) {
+        thread->young_roots_are_known = false;
         atomic_store_explicit(&thread->place, place, memory_order_release);
     }
 }
@@ -205,6 +212,3 @@ extern Thread *thread_list;
 void thread_list_lock(void);
 void thread_list_unlock(void);
 #define EACH_THREAD(thread) for (Thread *thread = thread_list; thread; thread = thread->next)
-
-/* The roots of a stopped thread: frames, handles, monitors and its own fields. */
-void thread_visit_roots(Thread *thread, RootVisitor *visitor);
