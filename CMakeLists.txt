@@ -51,7 +51,8 @@ set(CPACK_PACKAGE_CONTACT "The Vitro project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS openjdk-17-jdk-headless)
+# The VM opens Zydis only when it needs it, which dpkg-shlibdeps cannot see.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jdk-headless, libzydis4.0")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS openjdk-17-source)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "vitro runs Java 17 programs and serves JDWP. vdb, its debugger, shows frames,

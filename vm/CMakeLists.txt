@@ -9,6 +9,21 @@ find_path(BACKTRACE_INCLUDE backtrace.h HINTS ${gcc_folder}/include REQUIRED)
 set_source_files_properties(runtime/native_trace.c PROPERTIES COMPILE_OPTIONS
   -idirafter${BACKTRACE_INCLUDE})
 
+# libjvm may need no library but the C library's: see runtime/late_libraries.c, which opens two by
+# these names. Those that it calls where it cannot fail are linked in.
+function(define_soname macro library)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers)
+  string(REGEX MATCH "SONAME +([^\n]+)" match "${headers}")
+  set_property(SOURCE runtime/late_libraries.c APPEND PROPERTY COMPILE_DEFINITIONS
+               ${macro}="${CMAKE_MATCH_1}")
+endfunction()
+find_library(CJSON_LIBRARY cjson REQUIRED)
+define_soname(CJSON_SONAME ${CJSON_LIBRARY})
+define_soname(ZYDIS_SONAME ${ZYDIS_LIBRARY})
+find_library(FFI_ARCHIVE NAMES libffi_pic.a libffi.a ffi REQUIRED)
+find_library(DEFLATE_ARCHIVE NAMES libdeflate.a deflate REQUIRED)
+find_library(ZLIB_ARCHIVE NAMES libz.a z REQUIRED)
+
 add_subdirectory(launcher)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.S)
@@ -32,6 +47,7 @@ set_source_files_properties(interp/interpreter.c PROPERTIES COMPILE_OPTIONS
   "$<$<C_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
 
 add_library(jvm SHARED)
-target_link_libraries(jvm PRIVATE vm)
-target_link_options(jvm PRIVATE LINKER:-Bsymbolic LINKER:--as-needed LINKER:--exclude-libs,libbacktrace.a)
+target_link_libraries(jvm PRIVATE vm protocol ${FFI_ARCHIVE} ${DEFLATE_ARCHIVE} ${ZLIB_ARCHIVE})
+target_link_options(jvm PRIVATE LINKER:-Bsymbolic LINKER:--as-needed LINKER:--exclude-libs,ALL
+                                LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 install(TARGETS jvm LIBRARY DESTINATION lib/vitro)

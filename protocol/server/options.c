@@ -17,6 +17,7 @@
     X(anyuser, flag, admission.any_user, "y|n", "admit other users of this machine (n)")    \
     X(onthrow, text, on_throw, "CLASS", "start only when this exception is thrown")         \
     X(onuncaught, flag, on_uncaught, "y|n", "start only at an uncaught exception (n)")      \
+    X(onjcmd, flag, on_jcmd, "y|n", "start only at jcmd's VM.start_java_debugging (n)")     \
     X(launch, text, launch, "COMMAND", "run this with the transport and the address")       \
     X(trace, text, trace, "FILE", "write each packet in readable form; - is standard error")
 
@@ -97,6 +98,12 @@ static const char *find_conflict(const ServerOptions *options) {
     }
     if (!options->listens && options->admission.allow) {
         return "allow needs server=y";
+    }
+    if (options->on_jcmd && !options->listens) {
+        return "onjcmd needs server=y";
+    }
+    if (options->on_jcmd && (options->on_throw || options->on_uncaught)) {
+        return "onjcmd does not go with onthrow or onuncaught";
     }
     if (!jdwp_allow_list_is_valid(options->admission.allow)) {
         return "allow takes * or numeric addresses and subnets joined by +";

@@ -13,6 +13,7 @@ typedef struct ServerOptions {
     /* With either of these the server starts only when the exception is thrown. */
     const char *on_throw;
     bool on_uncaught;
+    bool on_jcmd;       /* it starts only at the command VM.start_java_debugging */
     const char *launch; /* a command to run once the server has started */
     const char *trace;  /* a file, or "-" for standard error */
     bool wants_help;

@@ -1,5 +1,7 @@
 #include "protocol/support/jdk_home.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -9,7 +11,7 @@
 
 #include "protocol/support/base.h"
 
-char *jdk_home_version(const char *home) {
+static char *read_release_file(const char *home) {
     AUTO_FREE char *path = format_string("%s/release", home);
     FILE *file = fopen(path, "re");
     if (!file) {
@@ -33,6 +35,30 @@ char *jdk_home_version(const char *home) {
     return version;
 }
 
+/* The first C string in the binary that is a version with a build, as JEP 322 writes them. */
+static char *find_version_in(const char *home, const char *binary) {
+    static const char version[] = "[1-9]*([0-9])*(.+([0-9]))?(-+([[:alnum:]]))[+]+([0-9])?(-*)";
+    AUTO_FREE char *path = format_string("%s/%s", home, binary);
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return NULL;
+    }
+    AUTO_FREE char *text = NULL;
+    char *found = NULL;
+    for (size_t capacity = 0; !found && getdelim(&text, &capacity, '\0', file) > 0;) {
+        bool is_likely = isdigit((unsigned char)text[0]) && isdigit((unsigned char)text[1]);
+        found = is_likely && fnmatch(version, text, FNM_EXTMATCH) == 0 ? strdup(text) : NULL;
+    }
+    fclose(file);
+    return found;
+}
+
+char *jdk_home_version(const char *home) {
+    char *version = read_release_file(home);
+    version = version ? version : find_version_in(home, "bin/java");
+    return version ? version : find_version_in(home, "lib/server/libjvm.so");
+}
+
 bool jdk_home_is_supported(const char *home) {
     AUTO_FREE char *version = jdk_home_version(home);
     return version && atoi(version) == atoi(JDK_FEATURE);
@@ -40,7 +66,7 @@ bool jdk_home_is_supported(const char *home) {
 
 static char *try_home(const char *home) {
     AUTO_FREE char *launcher_library = format_string("%s/lib/libjli.so", home);
-    return jdk_home_is_supported(home) && access(launcher_library, R_OK) == 0 ? strdup(home) : NULL;
+    return access(launcher_library, R_OK) == 0 && jdk_home_is_supported(home) ? strdup(home) : NULL;
 }
 
 static char *search_path(const char *path) {

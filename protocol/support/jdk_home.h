@@ -12,7 +12,7 @@
    For the caller to free; NULL when there is none. */
 char *jdk_home_find(void);
 
-/* The version that the home's `release` file gives, such as "17.0.9+9", for the caller to free;
-   NULL when it is no JDK. */
+/* The version, such as "17.0.9+9", for the caller to free; NULL when it is no JDK. It comes from
+   the `release` file or, where packaging has dropped that, from the JDK's binaries. */
 char *jdk_home_version(const char *home);
 bool jdk_home_is_supported(const char *home);

@@ -13,7 +13,7 @@ expect_as_hotspot -XX:+Nonsense Report
 expect_as_hotspot -Xmx12q Report
 expect_as_hotspot -Xss1x Report
 expect_as_hotspot -javaagent:absent.jar Report
-expect_refusal 'MaxTenuringThreshold=16: the most is 15' "$VITRO" -XX:MaxTenuringThreshold=16 Report
+expect_refusal 'MaxTenuringThreshold=17: expected 0 to 16' "$VITRO" -XX:MaxTenuringThreshold=17 Report
 expect_refusal 'Invalid thread stack size: -Xss1k' "$VITRO" -Xss1k Report
 expect_refusal 'larger' "$VITRO" -Xms64m -Xmx32m Report
 expect_refusal 'no native agents' "$VITRO" -agentpath:/absent/libprofiler.so Report

@@ -6,6 +6,8 @@ source "$(dirname "$0")/../support/check.sh"
 cd "$scratch"
 
 ulimit -c 0
+# The VM would pass each signal on to AddressSanitizer's handler.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:handle_segv=0:handle_sigbus=0:handle_sigfpe=0
 # expect_crash SIGNAL PATTERN ARGUMENT...
 expect_crash() {
     capture "$VITRO" -Xint -Djava.library.path="$BUILD/tests/lib" -cp "$CLASSES/launch" "${@:3}"

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../support/check.sh"
 cd "$scratch"
 
 expect_mention generated cpack --config "$BUILD/CPackConfig.cmake" -B package
-for dependency in openjdk-17-jdk-headless libc6 libedit2 libffi8; do
+for dependency in openjdk-17-jdk-headless libc6 libedit2 libzydis; do
     expect_mention "$dependency" dpkg-deb --field package/*.deb Depends
 done
 dpkg-deb --extract package/*.deb 'moved é'

@@ -23,6 +23,7 @@ static struct {
     ServerOptions options;
     FILE *trace;
     _Atomic bool awaits_exception;
+    _Atomic bool awaits_command;
     _Atomic bool is_dying;
     _Atomic int listener;
     int first_socket;
@@ -93,8 +94,9 @@ static int listening_port(void) {
 
 /* For the caller to free. */
 static char *address_text(void) {
+    const char *address = agent.options.address;
     int port = listening_port();
-    return port ? format_string("%d", port) : format_string("%s", agent.options.address);
+    return port ? format_string("%d", port) : strdup(address ? address : "0");
 }
 
 char *agent_listener_address(void) {
@@ -234,6 +236,24 @@ void agent_on_exception(Occurrence *occurrence) {
     }
 }
 
+void agent_start_on_command(Thread *thread, Buffer *out) {
+    if (!agent.options.on_jcmd) {
+        buffer_append_text(out,
+                           "Debugging has not been started: it needs JDWP's option onjcmd=y\n");
+    } else if (!atomic_exchange(&agent.awaits_command, false)) {
+        buffer_append_text(out, "Debugging is already active.\n");
+    } else if (start_server(&(Occurrence){.thread = thread}, JDWP_EVENT_VM_START,
+                            JDWP_SUSPEND_NONE)) {
+        AUTO_FREE char *text = address_text();
+        buffer_format(out, "Debugging has been started.\nTransport : dt_socket\nAddress : %s\n",
+                      text);
+    } else {
+        agent.awaits_command = true;
+        buffer_append_text(out,
+                           "Debugging has not been started: the VM's standard error says why\n");
+    }
+}
+
 /* A trace holds the program's data. */
 static FILE *open_private_file(const char *path) {
     int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -290,6 +310,8 @@ bool debug_on_vm_start(Thread *thread) {
     if (starts_at_exception()) {
         agent.awaits_exception = true;
         requests_observe_exceptions(true, agent.options.on_throw);
+    } else if (agent.options.on_jcmd) {
+        agent.awaits_command = true;
     } else if (options.jdwp) {
         DebugThread *record = threads_record(thread);
         record->readers++;

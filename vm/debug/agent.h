@@ -6,6 +6,9 @@
 /* Starts a server that the onthrow or onuncaught option has kept waiting for this exception. */
 void agent_on_exception(Occurrence *occurrence);
 
+/* The same for the onjcmd option. It says what it did, in HotSpot's words. */
+void agent_start_on_command(Thread *thread, Buffer *out);
+
 /* Such as "dt_socket:5005", for the caller to free; NULL unless the server is listening on a port.
  */
 char *agent_listener_address(void);

@@ -85,7 +85,10 @@ bool sizing_initialize(void) {
         return refuse("the initial heap size (-Xms) is larger than the maximum (-Xmx)");
     }
     if (maximum > LARGEST_HEAP) {
-        return refuse("the heap size is too large: with 32-bit references the most is 26g");
+        fprintf(stderr, "Vitro's references have 32 bits: it limits the heap to %zug, not %zum\n",
+                LARGEST_HEAP / GIB, maximum / MIB);
+        maximum = LARGEST_HEAP;
+        options.initial_heap = SMALLER(options.initial_heap, maximum);
     }
     size_t usual_start = percentage(available, options.initial_heap_percentage);
     bool start_is_chosen = options.initial_heap_percentage != USUAL_START_PERCENTAGE;

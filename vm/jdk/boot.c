@@ -21,6 +21,8 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/strings.h"
+#include "vm/tools/flags.h"
+#include "vm/tools/perf_data.h"
 
 Handle system_thread_group;
 Handle main_thread_group;
@@ -126,10 +128,13 @@ static void report_failure(Thread *thread) {
 }
 
 Thread *vm_boot(void) {
-    if (!heap_initialize() || !dump_initialize() || !boot_path_open() || !binding_open_libjava() ||
+    boot_path_open();
+    if (!heap_initialize() || !dump_initialize() || !binding_open_libjava() ||
         !debug_initialize()) {
         return NULL;
     }
+    flags_print_at_start();
+    perf_data_start();
     Thread *thread = thread_attach();
     if (!thread) {
         fputs("Error: cannot reserve the main thread's stack\n", stderr);

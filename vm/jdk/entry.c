@@ -52,6 +52,14 @@ void put_property(Thread *thread, Handle properties, const char *key, const char
                  value_string);
 }
 
+bool append_serialized(Thread *thread, const char *serializer, Buffer *out) {
+    Object *bytes = call_static(thread, boot_class(thread, VM_SUPPORT), serializer, "()[B").object;
+    if (bytes) {
+        buffer_append(out, ELEMENTS(char, bytes), array_length(bytes));
+    }
+    return bytes;
+}
+
 bool load_system_module(Thread *thread, const char *name) {
     HANDLE_SCOPE(thread);
     Handle text = handle_new(thread, string_new(thread, name));

@@ -1,5 +1,6 @@
 #include "vm/jdk/image.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -94,6 +95,45 @@ static bool is_named(const Location *location, const char *name) {
     return name && !*name;
 }
 
+/* The JDK's libjimage, which knows each of jlink's ways to compress. */
+static struct {
+    void *image;
+    int64_t (*find)(void *image, const char *module, const char *version, const char *name,
+                    int64_t *size);
+    int64_t (*read)(void *image, int64_t location, void *buffer, int64_t size);
+} expander;
+
+static void open_expander(void) {
+    /* libjimage asks for libzip by name alone, so that must be there already. */
+    AUTO_FREE char *zip_path = format_string("%s/lib/libzip.so", options.java_home);
+    AUTO_FREE char *path = format_string("%s/lib/libjimage.so", options.java_home);
+    void *library = dlopen(zip_path, RTLD_LAZY) ? dlopen(path, RTLD_LAZY) : NULL;
+    if (!library) {
+        fprintf(stderr, "Error: cannot expand the classes of %s: %s\n", image.path, dlerror());
+        return;
+    }
+    void *(*open_image)(const char *path, int32_t *error) = dlsym(library, "JIMAGE_Open");
+    expander.find = dlsym(library, "JIMAGE_FindResource");
+    expander.read = dlsym(library, "JIMAGE_GetResource");
+    expander.image = open_image(image.path, &(int32_t){0});
+}
+
+static Bytes expand(const char *name, const Location *location) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_expander);
+    const char *module = image.strings + location->attributes[MODULE];
+    int64_t size = 0;
+    int64_t place =
+        expander.image ? expander.find(expander.image, module, "", strchr(name + 1, '/') + 1, &size)
+                       : 0;
+    if (!place) {
+        return (Bytes){0};
+    }
+    uint8_t *data = reallocate(NULL, (size_t)size);
+    expander.read(expander.image, place, data, size);
+    return (Bytes){data, (uint32_t)size};
+}
+
 Bytes image_find(const char *name) {
     int32_t redirection = image.header->redirections[place_of(name, HASH_MULTIPLIER)];
     if (!redirection) {
@@ -102,8 +142,11 @@ Bytes image_find(const char *name) {
     uint32_t place =
         redirection < 0 ? (uint32_t)(-1 - redirection) : place_of(name, (uint32_t)redirection);
     Location location = read_location(image.locations + image.location_offsets[place]);
-    if (!is_named(&location, name) || location.attributes[COMPRESSED_SIZE]) {
+    if (!is_named(&location, name)) {
         return (Bytes){0};
+    }
+    if (location.attributes[COMPRESSED_SIZE]) {
+        return expand(name, &location);
     }
     return (Bytes){image.resources + location.attributes[OFFSET],
                    (uint32_t)location.attributes[SIZE]};
@@ -111,6 +154,15 @@ Bytes image_find(const char *name) {
 
 bool image_holds(const void *address) {
     return (uintptr_t)address - (uintptr_t)image.header < image.size;
+}
+
+char *image_linked_options(void) {
+    Bytes text = image_find("/java.base/jdk/internal/vm/options");
+    char *copy = format_string("%.*s", (int)text.length, text.data ? (const char *)text.data : "");
+    if (!image_holds(text.data)) {
+        free((void *)text.data);
+    }
+    return copy;
 }
 
 static bool refuse(const char *reason) {
@@ -142,8 +194,7 @@ bool image_open(void) {
     if (header->magic != IMAGE_MAGIC || image.resources > (const uint8_t *)header + image.size) {
         return refuse("it is not a module image");
     }
-    return image_find("/java.base/java/lang/Object.class").data ||
-           refuse("it is compressed; use a JDK made without jlink --compress");
+    return true;
 }
 
 /* The library's own reader shares the mapping. It reaches the file through java.home, whose lib

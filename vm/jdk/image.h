@@ -6,6 +6,9 @@
 
 /* On failure it has printed the reason. */
 bool image_open(void);
-/* `name` is "/module/path/File.class". Absent bytes when there is no such resource. */
+/* `name` is "/module/path/File.class". Absent bytes when there is no such resource. One
+   that jlink has compressed is a new copy for the caller to free, which the image does not hold. */
 Bytes image_find(const char *name);
 bool image_holds(const void *address);
+/* The text of jlink --add-options, or an empty one, for the caller to free. */
+char *image_linked_options(void);

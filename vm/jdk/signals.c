@@ -7,14 +7,15 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "vm/jdk/attach.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/crash.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/signal_chain.h"
 #include "vm/runtime/thread_dump.h"
+#include "vm/tools/attach.h"
 
 typedef void (*SignalHandler)(int number);
 
@@ -33,7 +34,8 @@ static void count_signal(int number) {
 }
 
 /* Unlike SIG_IGN, child processes do not inherit this. */
-static void ignore_signal(UNUSED int number) {
+static void survive_signal(int number, siginfo_t *details, void *context) {
+    signal_chain_call(number, details, context);
 }
 
 static SignalHandler install(int number, SignalHandler handler) {
@@ -52,8 +54,10 @@ static void raise_open_file_limit(void) {
 
 void signals_prepare_process(void) {
     sem_init(&arrivals, 0, 0);
-    install(SIGPIPE, ignore_signal);
-    install(SIGXFSZ, ignore_signal);
+    static const int survived[] = {SIGPIPE, SIGXFSZ};
+    struct sigaction survival = {.sa_sigaction = survive_signal,
+                                 .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+    signal_chain_install(survived, COUNT_OF(survived), &survival);
     if (!options.reduced_signals) {
         install(SIGQUIT, count_signal);
     }
@@ -105,9 +109,11 @@ static void dispatch_signals(Thread *thread) {
 
 /* Under -Xrs no signal can ask for the attach listener, so it starts at once. */
 bool signals_start(Thread *thread) {
-    return options.reduced_signals
-               ? attach_start(thread)
-               : thread_start_system(thread, "Signal Dispatcher", dispatch_signals);
+    if (options.reduced_signals) {
+        return attach_start(thread);
+    }
+    return thread_start_system(thread, "Signal Dispatcher", dispatch_signals) &&
+           (!options.attach_listener_at_start || attach_start(thread));
 }
 
 static bool asks_to_end(int number) {

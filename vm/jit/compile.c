@@ -130,6 +130,7 @@ void compile(Thread *thread, const Request *request) {
     *(graph->loop_bci < 0 ? &history->queued : &history->queued_loop) = false;
     pthread_mutex_unlock(&code_lock);
     constants_release(&compilation.roots);
+    counters.compilations++;
     counters.compile_nanoseconds += monotonic_nanoseconds() - started;
     report(graph, code, started);
     arena_release(&graph->arena);

@@ -4,6 +4,7 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "protocol/support/jdk_home.h"
 #include "protocol/support/size.h"
@@ -94,19 +95,39 @@ static int fail(const char *reason) {
     return 1;
 }
 
+/* Without /proc, the kernel still tells by what path the program was started. */
+static char *find_program(void) {
+    char *program = realpath("/proc/self/exe", NULL);
+    return program ? program : realpath((const char *)getauxval(AT_EXECFN), NULL);
+}
+
+static void explain_choice(const char *home) {
+    const char *asked = getenv("JAVA_HOME");
+    if (asked && *asked && !same_text(asked, home)) {
+        AUTO_FREE char *version = jdk_home_version(asked);
+        fprintf(stderr, "vitro: using %s, because JAVA_HOME (%s) is %s%s\n", home, asked,
+                version ? "not a whole JDK " JDK_FEATURE ": its version is " : "not a JDK",
+                version ? version : "");
+    }
+}
+
 int main(int count, char **typed) {
     /* Called as the JDK home's `java`, the help is java's own. */
-    if (!same_text(basename(typed[0]), "java") && help_is_wanted(count, typed)) {
+    bool is_java = same_text(basename(typed[0]), "java");
+    if (!is_java && help_is_wanted(count, typed)) {
         fputs(help_text, count > 1 ? stdout : stderr);
         return count > 1 ? 0 : 1;
     }
-    char *program = realpath("/proc/self/exe", NULL);
+    char *program = find_program();
     if (!program) {
-        return fail("cannot find its own folder, because /proc is not mounted");
+        return fail("cannot find its own folder");
     }
     char *home = jdk_home_find();
     if (!home) {
         return fail(JDK_MISSING_MESSAGE);
+    }
+    if (!is_java) {
+        explain_choice(home);
     }
     if (!open_launcher_library(home)) {
         return fail(dlerror());

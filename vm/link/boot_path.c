@@ -65,7 +65,7 @@ static void add_entries(const char *module, const char *paths) {
     }
 }
 
-bool boot_path_open(void) {
+void boot_path_open(void) {
     VECTOR_EACH (patch, &options.patches) {
         const char *equals = strchr(*patch, '=');
         if (equals) {
@@ -75,7 +75,6 @@ bool boot_path_open(void) {
     if (options.boot_class_path) {
         add_entries(NULL, options.boot_class_path);
     }
-    return image_open();
 }
 
 static Bytes read_from_folder(const char *folder, const char *name) {

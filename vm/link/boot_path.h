@@ -8,8 +8,8 @@ typedef struct BootFile {
     const char *source; /* NULL for the module image */
 } BootFile;
 
-/* On failure it has printed the reason. */
-bool boot_path_open(void);
+/* The image is open already. */
+void boot_path_open(void);
 /* A folder or jar. False when it cannot be opened. */
 bool boot_path_append(const char *path);
 /* `module_name` is the boot module that has the class's package, or NULL when none has. */

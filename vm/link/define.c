@@ -18,6 +18,7 @@
 #include "vm/link/module.h"
 #include "vm/link/names.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/counters.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/options.h"
@@ -197,6 +198,8 @@ static void print_loaded(const Class *class, const Definition *definition) {
 }
 
 static void announce(Thread *thread, Class *class, const Definition *definition) {
+    counters.classes_loaded++;
+    counters.class_file_bytes += definition->file.length;
     if (class_log.enabled) {
         print_loaded(class, definition);
     }

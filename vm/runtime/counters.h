@@ -1,4 +1,4 @@
-/* Running totals that only java.lang.management reads. */
+/* Running totals that only monitoring tools read. */
 #pragma once
 
 #include "vm/runtime/thread.h"
@@ -6,6 +6,9 @@
 extern struct Counters {
     _Atomic uint64_t threads_started;
     _Atomic uint64_t threads_peak;
+    _Atomic uint64_t classes_loaded;
+    _Atomic uint64_t class_file_bytes;
+    _Atomic uint64_t compilations;
     _Atomic uint64_t compile_nanoseconds;
     bool times_contention;
 } counters;

@@ -14,6 +14,7 @@
 #include "vm/runtime/memory_fault.h"
 #include "vm/runtime/native_trace.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/signal_chain.h"
 #include "vm/runtime/walker.h"
 
 enum { MOST_FRAMES = 64, HANDLER_FRAMES = 2, PATIENCE_SECONDS = 20 };
@@ -101,7 +102,8 @@ static void finish(int number) {
 }
 
 static void on_crash(int number, siginfo_t *details, void *context) {
-    if (memory_fault_absorb(details, context)) {
+    if (memory_fault_absorb(details, context) ||
+        (!reporter && signal_chain_call(number, details, context))) {
         return;
     }
     int nobody = 0;
@@ -135,7 +137,5 @@ void crash_handler_install(void) {
     atexit(await_death);
     struct sigaction action = {.sa_sigaction = on_crash,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
-        sigaction(fatal_signals[i], &action, NULL);
-    }
+    signal_chain_install(fatal_signals, COUNT_OF(fatal_signals), &action);
 }

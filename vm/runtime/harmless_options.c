@@ -32,10 +32,10 @@ static const char harmless_flags[] =
     /* Diagnostics and sharing. */
     "Unlock*VMOptions|IgnoreUnrecognizedVMOptions|Print*|Log*|Trace*|Display*|Verify*GC|"
     "HeapDumpGzipLevel|"
-    "ErrorFileTo*|SuppressFatalErrorMessage|NativeMemoryTracking|UsePerfData|"
-    "*Shared*|ArchiveClassesAtExit|FlightRecorder|StartAttachListener|"
+    "ErrorFileTo*|SuppressFatalErrorMessage|NativeMemoryTracking|"
+    "*Shared*|ArchiveClassesAtExit|FlightRecorder|"
     "CheckJNICalls|*ThreadPriorit*|MaxFDLimit|"
-    "FlightRecorderOptions|DumpLoadedClassList|ExtensiveErrorReports|"
+    "DumpLoadedClassList|ExtensiveErrorReports|"
     "Perf*|*Safepoint*|DTrace*|UseContainerCpuShares|AllowRedefinitionToAddDeleteMethods)";
 
 bool option_is_harmless(const char *text) {

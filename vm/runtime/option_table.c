@@ -22,6 +22,7 @@ Options options = {
     .detailed_null_messages = true,
     .maximum_trace_depth = 1024,
     .dynamic_agents = true,
+    .perf_data = true,
     .core_dump = true,
     .dump_on = "overflow",
     .dump_limit = 4,
@@ -32,7 +33,7 @@ static const char *define_property(const char *value) {
         return "Java 17 has no such folders; use the class path or --upgrade-module-path";
     }
     size_t length = strcspn(value, "=");
-    property_set(strndup(value, length), value + length + (value[length] == '='));
+    property_set_by_user(strndup(value, length), value + length + (value[length] == '='));
     if (starts_with(value, "com.sun.management") && !options.management_agent) {
         options.management_agent = true;
         property_add_numbered("jdk.module.addmods", "jdk.management.agent");
@@ -61,13 +62,46 @@ static const char *set_stack_kibibytes(const char *value) {
     return size_parse(value, &size) ? set_stack_bytes(SMALLER(size, GIB) * KIB) : "";
 }
 
-static const char *limit_direct_memory(const char *value) {
-    size_t size;
-    if (!size_parse(value, &size)) {
+/* HotSpot's 16 means "never". Ages end at 15, so that is the nearest. */
+static const char *set_tenuring_threshold(const char *value) {
+    size_t age;
+    if (!size_parse(value, &age) || age > 16) {
+        return "expected 0 to 16";
+    }
+    options.tenuring_threshold = SMALLER((unsigned)age, 15);
+    return NULL;
+}
+
+/* Any count that is not positive asks the system. */
+static const char *set_processors(const char *value) {
+    bool negative = *value == '-';
+    size_t count;
+    if (!size_parse(value + negative, &count) || count > INT_MAX) {
         return "";
     }
-    property_set("sun.nio.MaxDirectMemorySize", format_string("%zu", size));
+    options.processors = negative ? 0 : (unsigned)count;
     return NULL;
+}
+
+static const char *decline_flight_recorder(const char *name, const char *value) {
+    if (*value && *value != '=' && *value != ':') {
+        return "";
+    }
+    fprintf(stderr, "Vitro has no Flight Recorder: it ignores %s, and runs without recording\n",
+            name);
+    return NULL;
+}
+
+static const char *start_flight_recording(const char *value) {
+    return decline_flight_recorder("-XX:StartFlightRecording", value);
+}
+
+static const char *configure_flight_recorder(const char *value) {
+    return decline_flight_recorder("-XX:FlightRecorderOptions", value);
+}
+
+static const char *enable_flight_recorder(const char *value) {
+    return decline_flight_recorder("-XX:+FlightRecorder", value);
 }
 
 static const char *interpret_only(const char *value) {
@@ -192,6 +226,13 @@ static const char *set_error_file(const char *value) {
     { name, OPTION_NUMBER, .target = &options.member, .least = from, .most = to }
 #define SIZE(name, member, from, what) \
     { name, OPTION_SIZE, &options.member, from, SIZE_MAX, .subject = what }
+#define SHORT_SIZE(name, member, from, what, long_name) \
+    { name, OPTION_SIZE, &options.member, from, SIZE_MAX, .subject = what, .flag = long_name }
+#define STACK_SIZE(name)                                                               \
+    {                                                                                  \
+        name, OPTION_ACTION, .action = set_stack_size, .subject = "thread stack size", \
+                             .flag = "ThreadStackSize"                                 \
+    }
 #define PROPERTY(name, key) \
     { name, OPTION_PROPERTY, .target = key }
 #define NUMBERED(name, key) \
@@ -217,24 +258,24 @@ const Option option_table[] = {
     SWITCH("BytecodeVerificationRemote", verify_classes),
 
     /* Memory. */
-    {"-Xss", OPTION_ACTION, .action = set_stack_size, .subject = "thread stack size"},
-    {JAVA_STACK_OPTION, OPTION_ACTION, .action = set_stack_size, .subject = "thread stack size"},
+    STACK_SIZE("-Xss"),
+    STACK_SIZE(JAVA_STACK_OPTION),
     ACTION("-XX:ThreadStackSize=", set_stack_kibibytes),
-    SIZE("-Xms", initial_heap, 0, "initial heap size"),
-    SIZE("-Xmx", maximum_heap, 2 * MIB, "maximum heap size"),
-    SIZE("-Xmn", young_size, 1, "initial young generation size"),
+    SHORT_SIZE("-Xms", initial_heap, 0, "initial heap size", "InitialHeapSize"),
+    SHORT_SIZE("-Xmx", maximum_heap, 2 * MIB, "maximum heap size", "MaxHeapSize"),
+    SHORT_SIZE("-Xmn", young_size, 1, "initial young generation size", "MaxNewSize"),
     SIZE("-XX:InitialHeapSize=", initial_heap, 0, NULL),
     SIZE("-XX:MaxHeapSize=", maximum_heap, 2 * MIB, NULL),
     SIZE("-XX:MaxNewSize=", young_size, 1, NULL),
     SIZE("-XX:MaxMetaspaceSize=", maximum_metaspace, 1, NULL),
     SIZE("-XX:MaxRAM=", maximum_memory, 1, NULL),
-    ACTION("-XX:MaxDirectMemorySize=", limit_direct_memory),
+    SIZE("-XX:MaxDirectMemorySize=", maximum_direct_memory, 0, NULL),
     PERCENT("-XX:InitialRAMPercentage=", initial_heap_percentage),
     PERCENT("-XX:MaxRAMPercentage=", maximum_heap_percentage),
     ACTION("-XX:MaxRAMFraction=", set_heap_fraction),
     NUMBER("-XX:NewRatio=", new_ratio, 1, INT_MAX),
     NUMBER("-XX:SurvivorRatio=", survivor_ratio, 1, INT_MAX),
-    NUMBER("-XX:MaxTenuringThreshold=", tenuring_threshold, 0, 15),
+    ACTION("-XX:MaxTenuringThreshold=", set_tenuring_threshold),
     SWITCH("DisableExplicitGC", explicit_gc_disabled),
     SWITCH("UseContainerSupport", container_support),
 
@@ -251,7 +292,7 @@ const Option option_table[] = {
     COMPILER_SWITCH("PrintCompilation", log_compilation),
     COMPILER_SWITCH("WritePerfMap", perf_map),
     {"-XX:PrintGraphs=", OPTION_TEXT, .target = &jit_settings.print_graphs},
-    NUMBER("-XX:ActiveProcessorCount=", processors, 0, INT_MAX),
+    ACTION("-XX:ActiveProcessorCount=", set_processors),
     NUMBER("-XX:MaxJavaStackTraceDepth=", maximum_trace_depth, 0, INT_MAX),
     PROPERTY("-XX:AutoBoxCacheMax=", "java.lang.Integer.IntegerCache.high"),
     SWITCH("ShowCodeDetailsInExceptionMessages", detailed_null_messages),
@@ -293,14 +334,24 @@ const Option option_table[] = {
     ACTION("-agentlib:", refuse_native_agent),
     ACTION("-agentpath:", refuse_native_agent),
     ACTION("-Xrun", refuse_native_agent),
-    SWITCH("DisableAttachMechanism", attach_disabled),
-    SWITCH("EnableDynamicAgentLoading", dynamic_agents),
     TEXT("-XX:DumpPath=", dump_path),
     TEXT("-XX:DumpOn=", dump_on),
     NUMBER("-XX:DumpLimit=", dump_limit, 0, INT_MAX),
     SWITCH("DumpFullHeap", dump_full_heap),
     SWITCH("HeapDumpOnOutOfMemoryError", heap_dump_on_out_of_memory),
     TEXT("-XX:HeapDumpPath=", heap_dump_path),
+
+    /* The JDK's tools. */
+    SWITCH("DisableAttachMechanism", attach_disabled),
+    SWITCH("StartAttachListener", attach_listener_at_start),
+    SWITCH("EnableDynamicAgentLoading", dynamic_agents),
+    SWITCH("UsePerfData", perf_data),
+    SWITCH("PerfDisableSharedMem", perf_data_is_private),
+    SWITCH("PrintFlagsFinal", print_all_flags),
+    SWITCH("PrintCommandLineFlags", print_chosen_flags),
+    ACTION("-XX:StartFlightRecording", start_flight_recording),
+    ACTION("-XX:FlightRecorderOptions", configure_flight_recorder),
+    ACTION("-XX:+FlightRecorder", enable_flight_recorder),
 
     /* Stress, for tests of the VM itself. */
     NUMBER("-XX:CollectEvery=", collect_every, 0, INT_MAX),

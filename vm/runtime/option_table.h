@@ -26,10 +26,17 @@ typedef struct Option {
     /* Returns NULL, or what is wrong with the value. */
     const char *(*action)(const char *value);
     const char *subject; /* in the message for a bad value; NULL gives a general one */
+    const char *flag;    /* of a -X option: the flag that it stands for */
 } Option;
 
 /* The first row that matches wins. It ends at a NULL name. */
 extern const Option option_table[];
+
+/* The name of the flag that the row sets, for the caller to free; NULL when it sets none. */
+char *option_flag_name(const Option *option);
+/* NULL, or what is wrong with the value; that is empty when it is just malformed. A switch's value
+   is its sign. The value must live for ever. */
+const char *option_apply(const Option *option, const char *value);
 
 /* Whether this is one of HotSpot's options that change nothing a program can rely on. */
 bool option_is_harmless(const char *text);

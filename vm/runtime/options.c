@@ -1,6 +1,5 @@
 #include "vm/runtime/options.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,10 +7,9 @@
 #include "protocol/support/buffer.h"
 #include "protocol/support/size.h"
 #include "vm/runtime/main_stack.h"
+#include "vm/runtime/option_sources.h"
 #include "vm/runtime/option_table.h"
 #include "vm/runtime/properties.h"
-
-typedef VECTOR(const char *) Words;
 
 /* What follows the prefix, or NULL. */
 static const char *after(const char *text, const char *prefix) {
@@ -60,8 +58,7 @@ static const char *set_percentage(double *target, const char *value) {
     return end > value && !*end && *target >= 0 && *target <= 100 ? NULL : "expected 0 to 100";
 }
 
-/* NULL, or what is wrong with the value; that is empty when it is just malformed. */
-static const char *apply(const Option *option, const char *value) {
+const char *option_apply(const Option *option, const char *value) {
     switch (option->kind) {
     case OPTION_ON:
     case OPTION_OFF:
@@ -87,6 +84,15 @@ static const char *apply(const Option *option, const char *value) {
     }
 }
 
+char *option_flag_name(const Option *option) {
+    if (option->flag || option->kind == OPTION_SWITCH) {
+        return strdup(option->flag ? option->flag : option->name);
+    }
+    const char *name = after(option->name, "-XX:");
+    const char *equals = name ? strchr(name, '=') : NULL;
+    return equals ? strndup(name, (size_t)(equals - name)) : NULL;
+}
+
 /* Adds the option to those that programs can ask for, and returns it as the user typed it. */
 static const char *record(const char *text) {
     const char *stack_size = after(text, JAVA_STACK_OPTION);
@@ -107,17 +113,22 @@ static void report_unknown(const char *text) {
     }
 }
 
-static bool parse_option(const char *text, bool ignore_unknown) {
+static bool parse_option(OptionWord word, bool ignore_unknown) {
+    const char *text = word.text;
     const char *as_typed = record(text);
     for (const Option *option = option_table; option->name; option++) {
         const char *value = match(option, text);
         if (!value) {
             continue;
         }
-        const char *fault = apply(option, value);
+        const char *fault = option_apply(option, value);
         if (fault) {
             fprintf(stderr, "Invalid %s: %s%s%s\n", option->subject ? option->subject : "option",
                     as_typed, *fault ? ": " : "", fault);
+        }
+        const char *flag = option_flag_name(option);
+        if (flag) {
+            VECTOR_PUSH(&options.settings, (FlagSetting){flag, value, word.origin});
         }
         return !fault;
     }
@@ -128,63 +139,41 @@ static bool parse_option(const char *text, bool ignore_unknown) {
     return false;
 }
 
-/* Splits at white space. Quotes of either kind group, and nothing is expanded. */
-static bool add_environment_words(Words *words, const char *variable, bool announce) {
-    const char *text = getenv(variable);
-    if (!text) {
-        return true;
-    }
-    if (announce) {
-        fprintf(stderr, "Picked up %s: %s\n", variable, text);
-    }
-    AUTO_BUFFER Buffer word = {0};
-    char quote = 0;
-    for (; *text; text++) {
-        if (quote ? *text == quote : *text == '"' || *text == '\'') {
-            quote = quote ? 0 : *text;
-        } else if (quote || !isspace((unsigned char)*text)) {
-            buffer_append_byte(&word, *text);
-        } else if (word.length) {
-            VECTOR_PUSH(words, buffer_take(&word));
-        }
-    }
-    if (quote) {
-        fprintf(stderr, "Unmatched quote in %s\n", variable);
-    } else if (word.length) {
-        VECTOR_PUSH(words, buffer_take(&word));
-    }
-    return !quote;
-}
-
-static bool gather_words(Words *words, const char *const *given, size_t count) {
-    if (!add_environment_words(words, "JAVA_TOOL_OPTIONS", true) ||
-        !add_environment_words(words, "VITRO_OPTIONS", false)) {
+bool options_parse(const OptionSources *sources) {
+    static OptionWords words; /* options point into them for ever */
+    if (!option_sources_gather(sources, &words)) {
         return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        VECTOR_PUSH(words, strdup(given[i]));
-    }
-    return add_environment_words(words, "_JAVA_OPTIONS", true);
-}
-
-bool options_parse(const char *const *given, size_t count, bool ignore_unknown) {
-    static Words words; /* options point into them for ever */
-    if (!properties_set_defaults() || !gather_words(&words, given, count)) {
-        return false;
-    }
+    bool ignore_unknown = sources->ignore_unknown;
     VECTOR_EACH (word, &words) {
-        ignore_unknown |= same_text(*word, "-XX:+IgnoreUnrecognizedVMOptions");
+        ignore_unknown |= same_text(word->text, "-XX:+IgnoreUnrecognizedVMOptions");
     }
     VECTOR_EACH (word, &words) {
         /* The launcher's own -Xss sizes the native stack, and may exceed what a user can give. */
-        bool is_native_size = word < &VECTOR_LAST(&words) && after(word[1], JAVA_STACK_OPTION) &&
-                              after(*word, "-Xss");
+        bool is_native_size = word < &VECTOR_LAST(&words) &&
+                              after(word[1].text, JAVA_STACK_OPTION) && after(word->text, "-Xss");
         if (!is_native_size && !parse_option(*word, ignore_unknown)) {
             return false;
         }
     }
     properties_finish();
     return true;
+}
+
+const FlagSetting *options_setting(const char *flag) {
+    const FlagSetting *last = NULL;
+    VECTOR_EACH (setting, &options.settings) {
+        last = same_text(setting->name, flag) ? setting : last;
+    }
+    return last;
+}
+
+char *options_argument_line(void) {
+    Buffer line = {0};
+    VECTOR_EACH (argument, &options.arguments) {
+        buffer_format(&line, "%s%s", line.length ? " " : "", *argument);
+    }
+    return buffer_take(&line);
 }
 
 char *options_expand_pid(const char *text) {

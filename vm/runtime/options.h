@@ -15,12 +15,31 @@ typedef struct AssertionRule {
     bool enabled;
 } AssertionRule;
 
+typedef enum OptionOrigin {
+    ORIGIN_DEFAULT,
+    ORIGIN_ERGONOMIC, /* worked out from the machine and from other options */
+    ORIGIN_IMAGE,     /* jlink --add-options */
+    ORIGIN_FILE,      /* -XX:Flags */
+    ORIGIN_ENVIRONMENT,
+    ORIGIN_COMMAND_LINE,
+    ORIGIN_MANAGEMENT, /* these two while the VM runs */
+    ORIGIN_ATTACH,
+} OptionOrigin;
+
+/* A value that was given to a flag, which is an option by its -XX name. */
+typedef struct FlagSetting {
+    const char *name;
+    const char *value;
+    OptionOrigin origin;
+} FlagSetting;
+
 typedef struct Options {
     const char *java_home;          /* the real JDK; the java.home property may name Vitro's own */
     const char *boot_class_path;    /* -Xbootclasspath/a, colon-separated, or NULL */
     VECTOR(const char *) patches;   /* --patch-module values */
     VECTOR(Property) properties;    /* the VM's own, then the user's */
     VECTOR(const char *) arguments; /* as RuntimeMXBean reports them */
+    VECTOR(FlagSetting) settings;   /* in the order given */
 
     size_t stack_size;
     /* 0 where the user gave none. */
@@ -28,6 +47,7 @@ typedef struct Options {
     size_t maximum_heap;
     size_t young_size;
     size_t maximum_metaspace;
+    size_t maximum_direct_memory;
     size_t maximum_memory; /* -XX:MaxRAM: stands for the machine's memory */
     double initial_heap_percentage;
     double maximum_heap_percentage;
@@ -58,6 +78,11 @@ typedef struct Options {
     const char *jdwp;                 /* the agent's option string, or NULL */
     bool attach_disabled;
     bool dynamic_agents;
+    bool attach_listener_at_start;
+    bool perf_data;
+    bool perf_data_is_private; /* it has no file */
+    bool print_all_flags;
+    bool print_chosen_flags;
 
     UserCommands on_out_of_memory;
     bool exit_on_out_of_memory;
@@ -76,9 +101,21 @@ typedef struct Options {
 
 extern Options options;
 
-/* Reads the environment's options and these. False, with the reason printed, at the first bad one.
- */
-bool options_parse(const char *const *given, size_t count, bool ignore_unknown);
+typedef struct OptionSources {
+    const char *linked; /* the text of jlink --add-options; may be empty */
+    const char *const *given;
+    size_t count;
+    bool ignore_unknown;
+} OptionSources;
+
+/* Reads the environment's options and these, once the default properties are set. False, with the
+   reason printed, at the first bad one. */
+bool options_parse(const OptionSources *sources);
+
+/* The last that the flag was given at the start, or NULL. */
+const FlagSetting *options_setting(const char *flag);
+/* The arguments joined by spaces, for the caller to free. */
+char *options_argument_line(void);
 
 /* A path or command with the process id for each %p, for the caller to free. */
 char *options_expand_pid(const char *text);

@@ -1,13 +1,16 @@
 #include "vm/runtime/properties.h"
 
+#include <fnmatch.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "protocol/support/jdk_home.h"
 #include "vm/runtime/java_home.h"
 
+/* Debian's folders, and those of the systems that keep libraries in lib64. */
 #define SYSTEM_LIBRARY_PATH                                                             \
     "/usr/java/packages/lib:/usr/lib/" VITRO_MULTIARCH "/jni:/lib/" VITRO_MULTIARCH ":" \
-    "/usr/lib/" VITRO_MULTIARCH ":/usr/lib/jni:/lib:/usr/lib"
+    "/usr/lib/" VITRO_MULTIARCH ":/usr/lib/jni:/usr/lib64:/lib64:/lib:/usr/lib"
 
 static Property *find(const char *key) {
     VECTOR_EACH (property, &options.properties) {
@@ -29,6 +32,23 @@ void property_set(const char *key, const char *value) {
         property->value = value;
     } else {
         VECTOR_PUSH(&options.properties, (Property){key, value});
+    }
+}
+
+/* Patterns for fnmatch. */
+static const char fixed_keys[] =
+    "@(java.vm.@(name|vendor|version|info|specification.@(name|vendor|version))|jdk.debug|"
+    "jdk.boot.class.path.append|sun.management.compiler|sun.nio.MaxDirectMemorySize)";
+static const char module_keys[] = "jdk.module.@(add@(exports|reads|opens|mods)|patch|limitmods|"
+                                  "?(upgrade.)path|enable.native.access)?(.*)";
+
+void property_set_by_user(const char *key, const char *value) {
+    if (fnmatch(module_keys, key, FNM_EXTMATCH) == 0) {
+        fprintf(stderr, "Vitro ignores -D%s: use the module option that it stands for\n", key);
+    } else if (same_text(key, "sun.boot.library.path")) {
+        property_set(key, format_string("%s:%s", options_property(key), value));
+    } else if (fnmatch(fixed_keys, key, FNM_EXTMATCH) != 0) {
+        property_set(key, value);
     }
 }
 
@@ -73,6 +93,10 @@ void properties_finish(void) {
                        : options.compile_everything ? "compiled"
                                                     : "mixed";
     property_set("java.vm.info", format_string("%s mode, release " VITRO_VERSION, mode));
+    if (options_setting("MaxDirectMemorySize")) {
+        property_set("sun.nio.MaxDirectMemorySize",
+                     format_string("%zu", options.maximum_direct_memory));
+    }
     if (!options.interpret_only) {
         property_set("sun.management.compiler", "Vitro SSA compiler");
     }

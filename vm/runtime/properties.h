@@ -5,6 +5,8 @@
 
 /* Replaces any earlier value. Both strings must live for ever. */
 void property_set(const char *key, const char *value);
+/* For -D, which cannot change what describes the VM or stands for another option. */
+void property_set_by_user(const char *key, const char *value);
 /* Sets the first free one of KEY.0, KEY.1 and so on. */
 void property_add_numbered(const char *key, const char *value);
 

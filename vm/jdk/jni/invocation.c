@@ -2,11 +2,12 @@
 #include "vm/debug/hooks.h"
 #include "vm/jdk/agents/agents.h"
 #include "vm/jdk/boot.h"
+#include "vm/jdk/image.h"
 #include "vm/jdk/jni/table.h"
 #include "vm/jdk/signals.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/main_stack.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/properties.h"
 
 typedef enum VmState { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_ENDED } VmState;
 
@@ -125,6 +126,10 @@ JavaVM java_vm = &(const struct JNIInvokeInterface_){
 };
 
 static bool parse_options(const JavaVMInitArgs *arguments) {
+    if (!properties_set_defaults() || !image_open()) {
+        return false;
+    }
+    AUTO_FREE char *linked = image_linked_options();
     AUTO_FREE const char **texts = allocate_zeroed((arguments->nOptions + 1) * sizeof *texts);
     for (jint i = 0; i < arguments->nOptions; i++) {
         texts[i] = arguments->options[i].optionString;
@@ -132,7 +137,8 @@ static bool parse_options(const JavaVMInitArgs *arguments) {
             vm_exit_hook = arguments->options[i].extraInfo;
         }
     }
-    return options_parse(texts, arguments->nOptions, arguments->ignoreUnrecognized);
+    return options_parse(
+        &(OptionSources){linked, texts, arguments->nOptions, arguments->ignoreUnrecognized});
 }
 
 JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {

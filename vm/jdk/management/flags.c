@@ -1,11 +1,9 @@
-/* The VM's flags, by HotSpot's names: libraries ask for these to work out the sizes of objects. */
-#include "vm/heap/sizing.h"
+/* The VM's flags, for HotSpotDiagnosticMXBean. */
+#include "vm/tools/flags.h"
+
 #include "vm/jdk/management/management.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
-
-enum { FLAG_BOOLEAN = 1, FLAG_LONG = 3, ORIGIN_DEFAULT = 1, ORIGIN_COMMAND_LINE = 2 };
 
 struct VmFlag {
     jstring name;
@@ -13,60 +11,57 @@ struct VmFlag {
     int type;
     int origin;
     unsigned writable : 1;
-    unsigned external : 1;
+    unsigned external : 1; /* listed by getDiagnosticOptions */
     void *reserved[2];
 };
 
-/* X(name, type, value, whether the user chose it) */
-#define FLAGS(X)                                                     \
-    X(UseCompressedOops, BOOLEAN, true, false)                       \
-    X(UseCompressedClassPointers, BOOLEAN, true, false)              \
-    X(CompactStrings, BOOLEAN, true, false)                          \
-    X(UseSerialGC, BOOLEAN, true, false)                             \
-    X(UseParallelGC, BOOLEAN, false, false)                          \
-    X(UseG1GC, BOOLEAN, false, false)                                \
-    X(ObjectAlignmentInBytes, LONG, OBJECT_ALIGNMENT, false)         \
-    X(InitialHeapSize, LONG, sizing.initial, options.initial_heap)   \
-    X(MaxHeapSize, LONG, sizing.maximum, options.maximum_heap)       \
-    X(MaxNewSize, LONG, sizing.largest_young, options.young_size)    \
-    X(NewRatio, LONG, options.new_ratio, false)                      \
-    X(SurvivorRatio, LONG, options.survivor_ratio, false)            \
-    X(MaxTenuringThreshold, LONG, options.tenuring_threshold, false) \
-    X(ThreadStackSize, LONG, options.stack_size / KIB, false)
-
-#define X(name, ...) #name,
-static const char *const FLAG_NAMES[] = {FLAGS(X)};
-#undef X
+/* libmanagement's numbers. */
+static const int types[] = {
+    [FLAG_BOOLEAN] = 1, [FLAG_TEXT] = 2, [FLAG_INTEGER] = 3, [FLAG_SIZE] = 3, [FLAG_REAL] = 4};
+static const int origins[] = {
+    [ORIGIN_DEFAULT] = 1,     [ORIGIN_COMMAND_LINE] = 2, [ORIGIN_MANAGEMENT] = 3,
+    [ORIGIN_ENVIRONMENT] = 4, [ORIGIN_FILE] = 5,         [ORIGIN_ERGONOMIC] = 6,
+    [ORIGIN_ATTACH] = 7,      [ORIGIN_IMAGE] = 99};
 
 jlong flag_count(void) {
-    return COUNT_OF(FLAG_NAMES);
+    AUTO_RELEASE Arena arena = {0};
+    return (jlong)flags_list(&arena).count;
 }
 
-static VmFlag flag_at(Thread *thread, size_t index) {
-#define X(name, kind, number, chosen) \
-    {.type = FLAG_##kind,             \
-     .value.j = (jlong)(number),      \
-     .origin = (chosen) ? ORIGIN_COMMAND_LINE : ORIGIN_DEFAULT},
-    VmFlag flag = (VmFlag[]){FLAGS(X)}[index];
-#undef X
-    flag.name = jni_local(thread, string_new(thread, FLAG_NAMES[index]));
-    return flag;
-}
-
-static size_t flag_index(const Object *name) {
-    AUTO_FREE char *text = string_text(name);
-    size_t index = 0;
-    while (index < COUNT_OF(FLAG_NAMES) && !(text && same_text(text, FLAG_NAMES[index]))) {
-        index++;
+static VmFlag convert(Thread *thread, const Flag *flag) {
+    VmFlag out = {.name = jni_local(thread, string_new(thread, flag->name)),
+                  .type = types[flag->type],
+                  .origin = origins[flag->origin],
+                  .writable = flag->writable,
+                  .external = flag->writable};
+    switch (flag->type) {
+    case FLAG_BOOLEAN:
+        out.value.z = flag->number != 0;
+        break;
+    case FLAG_REAL:
+        out.value.d = flag->real;
+        break;
+    case FLAG_TEXT:
+        out.value.l = thread->exception ? NULL : jni_local(thread, string_new(thread, flag->text));
+        break;
+    default:
+        out.value.j = flag->number;
     }
-    return index;
+    return out;
+}
+
+static const Flag *find(Flags flags, const Object *name) {
+    AUTO_FREE char *text = string_text(name);
+    return text ? flags_find(flags, text) : NULL;
 }
 
 jobjectArray management_flag_names(JNIEnv *env) {
     ENTER_VM(env);
-    Handle names = new_array(thread, known.String, COUNT_OF(FLAG_NAMES));
-    for (size_t index = 0; !thread->exception && index < COUNT_OF(FLAG_NAMES); index++) {
-        put_element(thread, names, index, string_new(thread, FLAG_NAMES[index]));
+    AUTO_RELEASE Arena arena = {0};
+    Flags flags = flags_list(&arena);
+    Handle names = new_array(thread, known.String, flags.count);
+    for (size_t index = 0; !thread->exception && index < flags.count; index++) {
+        put_element(thread, names, index, string_new(thread, flags.items[index].name));
     }
     return (jobjectArray)names;
 }
@@ -74,16 +69,33 @@ jobjectArray management_flag_names(JNIEnv *env) {
 /* Without names, all of them. Returns how many it found. */
 jint management_flags(JNIEnv *env, jobjectArray names, VmFlag *out, jint count) {
     ENTER_VM(env);
+    AUTO_RELEASE Arena arena = {0};
+    Flags flags = flags_list(&arena);
     jint found = 0;
     for (jint place = 0; place < count && !thread->exception; place++) {
-        size_t index = names ? flag_index(array_get(jni_object(names), place)) : (size_t)place;
-        out[place] = index < COUNT_OF(FLAG_NAMES) ? flag_at(thread, index) : (VmFlag){0};
-        found += out[place].name != NULL;
+        const Flag *flag = names ? find(flags, array_get(jni_object(names), place))
+                           : (size_t)place < flags.count ? &flags.items[place]
+                                                         : NULL;
+        out[place] = flag ? convert(thread, flag) : (VmFlag){0};
+        found += flag != NULL;
     }
     return found;
 }
 
-void management_set_flag(JNIEnv *env, UNUSED jstring name, UNUSED jvalue value) {
+/* The library has checked that the value has the flag's type. */
+void management_set_flag(JNIEnv *env, jstring name, jvalue value) {
     ENTER_VM(env);
-    throw_new(thread, ILLEGAL_ARGUMENT, "This flag is not writeable.");
+    AUTO_RELEASE Arena arena = {0};
+    const Flag *flag = find(flags_list(&arena), jni_object(name));
+    if (!flag || !flag->writable) {
+        throw_new(thread, ILLEGAL_ARGUMENT, "This flag is not writeable.");
+        return;
+    }
+    AUTO_BUFFER Buffer text = {0};
+    if (flag->type == FLAG_BOOLEAN) {
+        buffer_append_text(&text, value.z ? "true" : "false");
+    } else if (value.l) {
+        string_append(&text, jni_object(value.l), UTF8_STANDARD);
+    }
+    flags_set(flag->name, buffer_text(&text), ORIGIN_MANAGEMENT);
 }

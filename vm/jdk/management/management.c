@@ -37,9 +37,10 @@ jint management_support(UNUSED JNIEnv *env, uint32_t *bits) {
         MONITORS = 1 << 5,
         SYNCHRONIZERS = 1 << 6,
         THREAD_ALLOCATION = 1 << 7,
+        DIAGNOSTIC_COMMANDS = 1 << 8,
     };
     *bits = THRESHOLDS | COMPILATION_TIME | CONTENTION | OWN_CPU_TIME | OTHERS_CPU_TIME | MONITORS |
-            SYNCHRONIZERS | THREAD_ALLOCATION;
+            SYNCHRONIZERS | THREAD_ALLOCATION | DIAGNOSTIC_COMMANDS;
     return 0;
 }
 
@@ -168,7 +169,7 @@ jboolean management_reset(JNIEnv *env, jvalue subject, jint statistic) {
     }
 }
 
-bool management_export_heap(Thread *thread, const char *path) {
+static bool export_heap(Thread *thread, const char *path) {
     AUTO_RELEASE Arena arena = {0};
     TargetCall call = {.arena = &arena};
     if (live_heap_export(&call, path, &(TargetTally){0}) != JDWP_OK) {
@@ -190,5 +191,5 @@ jint management_dump_heap(JNIEnv *env, jstring path, jboolean live) {
     }
     AUTO_BUFFER Buffer name = {0};
     string_append(&name, jni_object(path), UTF8_STANDARD);
-    return management_export_heap(thread, buffer_text(&name)) ? 0 : -1;
+    return export_heap(thread, buffer_text(&name)) ? 0 : -1;
 }

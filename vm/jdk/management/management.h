@@ -23,11 +23,13 @@ typedef struct GcAttribute {
 } GcAttribute;
 
 typedef struct VmFlag VmFlag;
+typedef struct CommandInfo CommandInfo;
+typedef struct ParameterInfo ParameterInfo;
 
 enum { NOT_MEASURED = -1 };
 
 /* X(slot, result, name, parameters after the JNIEnv). The other slots are never called: they are
-   reserved, obsolete, or for diagnostic commands, which are declared unsupported. */
+   reserved or obsolete. */
 #define MANAGEMENT_FUNCTIONS(X)                                                                  \
     X(2, jint, version)                                                                          \
     X(3, jint, support, uint32_t *bits)                                                          \
@@ -60,14 +62,16 @@ enum { NOT_MEASURED = -1 };
     X(32, jlong, total_allocation)                                                               \
     X(33, jobjectArray, dump_threads, jlongArray ids, jboolean monitors, jboolean synchronizers, \
       jint depth)                                                                                \
-    X(34, void, announce_collections, jobject collector, jboolean enabled)
+    X(34, void, announce_collections, jobject collector, jboolean enabled)                       \
+    X(35, jobjectArray, commands)                                                                \
+    X(36, void, describe_commands, jobjectArray names, CommandInfo *out)                         \
+    X(37, void, describe_parameters, jstring name, ParameterInfo *out)                           \
+    X(38, jstring, run_command, jstring line)                                                    \
+    X(39, void, announce_commands, jboolean enabled)
 
 #define X(slot, result, name, ...) result management_##name(JNIEnv *env, ##__VA_ARGS__);
 MANAGEMENT_FUNCTIONS(X)
 #undef X
-
-/* Writes the reachable objects as HPROF, or throws IOException. */
-bool management_export_heap(Thread *thread, const char *path);
 
 /* What the table's general functions ask of the other files. */
 jlong flag_count(void);

@@ -86,14 +86,11 @@ JNIEXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
 
 JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties) {
     ENTER_JNI(env);
-    AUTO_BUFFER Buffer arguments = {0};
-    VECTOR_EACH (argument, &options.arguments) {
-        buffer_format(&arguments, "%s%s", arguments.length ? " " : "", *argument);
-    }
+    AUTO_FREE char *arguments = options_argument_line();
     put_property(thread, (Handle)properties, "sun.java.command",
                  options_property("sun.java.command"));
     put_property(thread, (Handle)properties, "sun.jvm.flags", "");
-    put_property(thread, (Handle)properties, "sun.jvm.args", buffer_text(&arguments));
+    put_property(thread, (Handle)properties, "sun.jvm.args", arguments);
     return properties;
 }
 

@@ -32,6 +32,12 @@ JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {
     }
 }
 
+/* Only the earlier updates of the library ask; the later ones read the same field themselves. */
+JNIEXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject object) {
+    ENTER_VM(env);
+    return thread_of(jni_object(object)) != NULL;
+}
+
 JNIEXPORT void JVM_StopThread(JNIEnv *env, jobject object, jobject exception) {
     ENTER_VM(env);
     Thread *target = thread_of(jni_object(object));

@@ -9,5 +9,6 @@
 void attach_prepare_process(void);
 /* Whether a SIGQUIT came from a tool that wants to attach. */
 bool attach_is_requested(void);
-/* Does nothing under -XX:+DisableAttachMechanism. */
+/* Starts listening, or makes the socket again if it has been removed. Does nothing under
+ * -XX:+DisableAttachMechanism. */
 bool attach_start(Thread *thread);
