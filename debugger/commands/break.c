@@ -3,6 +3,7 @@
 
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
+#include "debugger/control/unbuilt.h"
 #include "debugger/symbols/class_file.h"
 
 static size_t take_thread_number(Session *session, const char **cursor) {
@@ -22,12 +23,18 @@ static void take_qualifiers(Session *session, const char *cursor, Breakpoint *wi
     }
 }
 
+static void check_place(Session *session, const Spec *spec, ClassList classes) {
+    if (!unbuilt_check(session, spec, classes)) {
+        spec_check(session, spec, classes);
+    }
+}
+
 static void take_place(Session *session, const char **cursor, Breakpoint *wish) {
     const char *place = *cursor;
     wish->spec = spec_take(session, cursor);
     wish->text = spec_text(&wish->spec);
     ClassList classes = spec_known_classes(session, &wish->spec);
-    if (!TRY(spec_check(session, &wish->spec, classes))) {
+    if (!TRY(check_place(session, &wish->spec, classes))) {
         fail_at(place, "%s", last_failure()->message);
     }
 }
@@ -35,7 +42,8 @@ static void take_place(Session *session, const char **cursor, Breakpoint *wish) 
 static void add(Session *session, const Breakpoint *wish, cJSON *result) {
     describe_breakpoint(result, session, breakpoint_add(session, wish));
     if (breakpoint_is_in_code(wish) && !has_items(result, "locations")) {
-        put_string(result, "hint", spec_class_suggestion(session, &wish->spec));
+        const char *hint = spec_class_suggestion(session, &wish->spec);
+        put_string(result, "hint", *hint ? hint : unbuilt_class_suggestion(session, &wish->spec));
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
+#include "debugger/control/unbuilt.h"
 #include "debugger/mirror/names.h"
 #include "debugger/mirror/pool.h"
 
@@ -12,17 +13,35 @@ static const char *kind_name(const ClassMirror *class) {
                                                  : "class";
 }
 
+static bool matches(const char *name, const char *pattern) {
+    return strpbrk(pattern, "*?") ? fnmatch(pattern, name, 0) == 0 : strstr(name, pattern) != NULL;
+}
+
+/* The kind is not known of a class that has not been compiled. */
+static void list_class(cJSON *list, const char *name, const ClassMirror *class) {
+    cJSON *entry = append_object(list);
+    put_string(entry, "name", name);
+    put_string(entry, "kind", class ? kind_name(class) : NULL);
+}
+
 void do_info_classes(Shell *shell, const char *arguments, cJSON *result) {
-    ClassList classes = classes_all(session_debuggee(&shell->session));
-    classes_sort(&classes);
+    Session *session = &shell->session;
     cJSON *list = put_list(result, "classes");
+    put_flag(result, "loaded", session->debuggee);
+    if (!session->debuggee && session->program.kind != PROGRAM_NONE) {
+        WordList names = unbuilt_and_built_names(session);
+        VECTOR_EACH (name, &names) {
+            if (matches(*name, arguments)) {
+                list_class(list, *name, class_path_class(&session->class_path, *name));
+            }
+        }
+        return;
+    }
+    ClassList classes = classes_all(session_debuggee(session));
+    classes_sort(&classes);
     VECTOR_EACH (class, &classes) {
-        const char *name = (*class)->name;
-        if (strpbrk(arguments, "*?") ? fnmatch(arguments, name, 0) == 0
-                                     : strstr(name, arguments) != NULL) {
-            cJSON *entry = append_object(list);
-            put_string(entry, "name", name);
-            put_string(entry, "kind", kind_name(*class));
+        if (matches((*class)->name, arguments)) {
+            list_class(list, (*class)->name, *class);
         }
     }
 }

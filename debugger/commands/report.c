@@ -210,6 +210,13 @@ void report_stop(Shell *shell, const Stop *stop, StopDetail detail, cJSON *resul
         }
         return;
     }
+    if (shell->session.program.kind == PROGRAM_TOOL) {
+        put_integer(result, "jvm", shell->session.jvm_number);
+    }
+    if (stop->switched_jvm) {
+        shell->before.thread = 0;
+        put_flag(result, "switched_jvm", true);
+    }
     if (stop->number) {
         describe_hit(result, shell, stop);
     }

@@ -44,7 +44,7 @@ void do_start(Shell *shell, const char *arguments, cJSON *result) {
     Breakpoint wish = {.kind = BREAK_CODE, .temporary = true};
     wish.spec = (Spec){.class = session->program.main_class,
                        .method = "main",
-                       .parameters = "String[]",
+                       .parameters = session->program.main_takes_nothing ? "" : "String[]",
                        .offset = -1};
     wish.text = spec_text(&wish.spec);
     breakpoint_add(session, &wish);
@@ -204,7 +204,9 @@ void do_detach(Shell *shell, UNUSED const char *arguments, cJSON *result) {
 }
 
 void do_kill(Shell *shell, UNUSED const char *arguments, UNUSED cJSON *result) {
-    session_live_debuggee(&shell->session);
+    if (!shell->session.process.pid) {
+        session_live_debuggee(&shell->session);
+    }
     if (!shell->session.process.pid &&
         !shell_confirm(shell, "vdb did not start this program. Kill it?")) {
         fail("The program was left as it is.");

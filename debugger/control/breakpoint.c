@@ -52,19 +52,24 @@ static void expect_usable(Session *session, const Breakpoint *breakpoint, const 
     }
 }
 
-Breakpoint *breakpoint_add(Session *session, const Breakpoint *wish) {
-    if (session->debuggee) {
-        session_live_debuggee(session);
-    }
+static Breakpoint *copy_of(const Breakpoint *wish) {
     Breakpoint *breakpoint = allocate_zeroed(sizeof *breakpoint);
     *breakpoint = *wish;
-    breakpoint->enabled = true;
-    breakpoint->number = session->breakpoints.last_number + 1;
     breakpoint->spec = spec_copy(&breakpoint->arena, &wish->spec);
     breakpoint->text = arena_text(&breakpoint->arena, wish->text ? wish->text : "");
     breakpoint->field_name = arena_text(&breakpoint->arena, wish->field_name);
     breakpoint->condition = arena_text(&breakpoint->arena, wish->condition);
     breakpoint->format = arena_text(&breakpoint->arena, wish->format);
+    return breakpoint;
+}
+
+Breakpoint *breakpoint_add(Session *session, const Breakpoint *wish) {
+    if (session->debuggee) {
+        session_live_debuggee(session);
+    }
+    Breakpoint *breakpoint = copy_of(wish);
+    breakpoint->enabled = true;
+    breakpoint->number = session->breakpoints.last_number + 1;
     if (!TRY(breakpoint_install(session, breakpoint);
              expect_usable(session, breakpoint, wish->condition, wish->format))) {
         Failure failure = *last_failure();
@@ -99,20 +104,19 @@ static int compare_with_number(const void *number, const void *entry) {
     return (difference > 0) - (difference < 0);
 }
 
-static Breakpoint **entry_numbered(const Session *session, int64_t number) {
-    const Breakpoints *all = &session->breakpoints;
+static Breakpoint **entry_numbered(const Breakpoints *all, int64_t number) {
     return all->list.count == 0 ? NULL
                                 : bsearch(&number, all->list.items, all->list.count,
                                           sizeof *all->list.items, compare_with_number);
 }
 
 Breakpoint *breakpoint_numbered(const Session *session, int64_t number) {
-    Breakpoint **entry = entry_numbered(session, number);
+    Breakpoint **entry = entry_numbered(&session->breakpoints, number);
     return entry ? *entry : NULL;
 }
 
 void breakpoint_delete(Session *session, Breakpoint *breakpoint) {
-    Breakpoint **entry = entry_numbered(session, breakpoint->number);
+    Breakpoint **entry = entry_numbered(&session->breakpoints, breakpoint->number);
     Breakpoint **last = &VECTOR_POP(&session->breakpoints.list);
     memmove(entry, entry + 1, (last - entry) * sizeof *entry);
     discard(session, breakpoint);
@@ -147,15 +151,20 @@ void breakpoint_set_commands(Breakpoint *breakpoint, WordList commands) {
     }
 }
 
+static void reinstall(Session *session, Breakpoint *breakpoint) {
+    ScratchScope scope = scratch_open();
+    breakpoint_uninstall(session, breakpoint);
+    if (!breakpoint->is_elsewhere && !TRY(breakpoint_install(session, breakpoint)) &&
+        last_failure()->code != JDWP_ERROR_VM_DEAD) {
+        session_notify(session, "Cannot set %s %d: %s", breakpoint_title(breakpoint),
+                       breakpoint->number, last_failure()->message);
+    }
+    scratch_close(scope);
+}
+
 void breakpoints_install(Session *session) {
     VECTOR_EACH (entry, &session->breakpoints.list) {
-        ScratchScope scope = scratch_open();
-        breakpoint_uninstall(session, *entry);
-        if (!TRY(breakpoint_install(session, *entry))) {
-            session_notify(session, "Cannot set %s %d: %s", breakpoint_title(*entry),
-                           (*entry)->number, last_failure()->message);
-        }
-        scratch_close(scope);
+        reinstall(session, *entry);
     }
 }
 
@@ -172,10 +181,68 @@ void breakpoints_forget_program(Session *session) {
         Breakpoint *breakpoint = all->list.items[i - 1];
         breakpoint_uninstall(session, breakpoint);
         breakpoint->frame = (StackFrame){0};
-        if (is_on_one_value(breakpoint)) {
+        if (is_on_one_value(breakpoint) && !breakpoint->is_elsewhere) {
             breakpoint_delete(session, breakpoint);
         }
     }
+}
+
+/* Takes the user's wish from it, and nothing that belongs to its own JVM. */
+static Breakpoint *add_like(Session *session, const Breakpoint *model) {
+    Breakpoint wish = {.number = model->number,
+                       .kind = model->kind,
+                       .text = model->text,
+                       .spec = model->spec,
+                       .field_name = model->field_name,
+                       .watched.type = model->watched.type,
+                       .condition = model->condition,
+                       .format = model->format,
+                       .thread = model->thread,
+                       .enabled = model->enabled,
+                       .temporary = model->temporary,
+                       .is_elsewhere = is_on_one_value(model)};
+    Breakpoint *breakpoint = copy_of(&wish);
+    VECTOR_PUSH(&session->breakpoints.list, breakpoint);
+    reinstall(session, breakpoint);
+    return breakpoint;
+}
+
+static bool same_words(WordList a, WordList b) {
+    size_t alike = 0;
+    while (alike < SMALLER(a.count, b.count) && same_text(a.items[alike], b.items[alike])) {
+        alike++;
+    }
+    return alike == LARGER(a.count, b.count);
+}
+
+/* Requests are set again only after a change, since the events of the old ones are lost. */
+static void follow(Session *session, Breakpoint *breakpoint, const Breakpoint *model) {
+    breakpoint->hits = model->hits;
+    breakpoint->ignore_count = model->ignore_count;
+    breakpoint->ever_resolved |= model->ever_resolved;
+    if (!same_words(breakpoint->commands, model->commands)) {
+        breakpoint_set_commands(breakpoint, model->commands);
+    }
+    if (breakpoint->enabled != model->enabled ||
+        !same_text(breakpoint->condition ?: "", model->condition ?: "")) {
+        breakpoint->enabled = model->enabled;
+        breakpoint->condition = arena_text(&breakpoint->arena, model->condition);
+        TRY(breakpoint_rearm(session, breakpoint));
+    }
+}
+
+void breakpoints_follow(Session *session, const Breakpoints *model) {
+    Breakpoints *all = &session->breakpoints;
+    for (size_t i = all->list.count; i > 0; i--) {
+        if (!entry_numbered(model, all->list.items[i - 1]->number)) {
+            breakpoint_delete(session, all->list.items[i - 1]);
+        }
+    }
+    VECTOR_EACH (entry, &model->list) {
+        Breakpoint *own = breakpoint_numbered(session, (*entry)->number);
+        follow(session, own ? own : add_like(session, *entry), *entry);
+    }
+    all->last_number = model->last_number;
 }
 
 void breakpoints_free(Session *session) {

@@ -62,6 +62,7 @@ struct Breakpoint {
     size_t thread; /* a number, or 0 for any */
     bool enabled;
     bool temporary;
+    bool is_elsewhere; /* it is on a value in another JVM, and only listed in this one */
     bool ever_resolved;
     const char *complaint; /* the last reason given for not resolving */
     Verdict verdict;
@@ -114,3 +115,5 @@ void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror
 /* For a VM that has just connected or had classes redefined, and for one that is gone. */
 void breakpoints_install(Session *session);
 void breakpoints_forget_program(Session *session);
+/* Makes the current JVM's list like that of another, in which the user may have changed it. */
+void breakpoints_follow(Session *session, const Breakpoints *model);

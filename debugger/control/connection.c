@@ -1,14 +1,18 @@
 #include "debugger/control/connection.h"
 
 #include <sys/random.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "debugger/control/build_tool.h"
 #include "debugger/control/core.h"
 #include "debugger/control/events.h"
+#include "debugger/control/jvms.h"
 #include "debugger/control/source_program.h"
 #include "debugger/support/interrupt.h"
+#include "debugger/symbols/project.h"
 
 enum { HANDSHAKE_MILLISECONDS = 10000, SIGNAL_EXIT_BASE = 128 };
 
@@ -17,16 +21,36 @@ static _Noreturn void fail_to_connect(Session *session, const char *what, const 
     fail("Cannot %s: %s.", what, buffer_text(cause));
 }
 
-static void learn_class_path(Session *session) {
-    request_begin(session->debuggee, JDWP_VirtualMachine_ClassPaths);
-    JdwpPacket reply = request_exchange(session->debuggee);
-    JdwpReader paths = reply.error ? (JdwpReader){0} : reply.body;
-    const char *working_directory = read_text(&paths);
-    size_t known = session->class_path.archives.count;
-    for (size_t count = jdwp_read_count(&paths); count > 0; count--) {
-        class_path_add(&session->class_path, read_text(&paths), working_directory);
+typedef struct VmPaths {
+    const char *working_directory;
+    WordList class_path;
+} VmPaths;
+
+static VmPaths read_paths(Debuggee *debuggee) {
+    request_begin(debuggee, JDWP_VirtualMachine_ClassPaths);
+    JdwpPacket reply = request_exchange(debuggee);
+    JdwpReader body = reply.error ? (JdwpReader){0} : reply.body;
+    VmPaths paths = {.working_directory = read_text(&body)};
+    for (size_t count = jdwp_read_count(&body); count > 0; count--) {
+        const char *entry = read_text(&body);
+        if (*entry) {
+            SCRATCH_PUSH(&paths.class_path, entry);
+        }
     }
-    if (session->class_path.archives.count > known) {
+    return paths;
+}
+
+/* A tool may have compiled anything since vdb last looked. */
+static void learn_class_path(Session *session, VmPaths paths) {
+    bool is_forked = session->process.pid && session->program.kind == PROGRAM_TOOL;
+    if (is_forked) {
+        class_path_refresh(&session->class_path);
+    }
+    size_t known = session->class_path.archives.count;
+    VECTOR_EACH (entry, &paths.class_path) {
+        class_path_add(&session->class_path, *entry, paths.working_directory);
+    }
+    if (is_forked || session->class_path.archives.count > known) {
         sources_refresh(&session->sources);
     }
 }
@@ -38,16 +62,25 @@ static void await_main_class(Session *session) {
                                                     JDWP_SUSPEND_NONE, modifiers);
 }
 
-static void adopt(Session *session, int socket) {
+static VmPaths greet(Session *session, int socket) {
     session->debuggee = debuggee_open(socket, events_attend, session);
-    session->has_connected = true;
     session->saw_death = false;
     if (!TRY(debuggee_greet(session->debuggee))) {
         session->had_connection_error = true;
         connection_drop(session);
         fail_again(last_failure());
     }
-    learn_class_path(session);
+    return read_paths(session->debuggee);
+}
+
+/* Maven's script first runs `java -version`, which has no class path. That is not yet a JVM to
+   debug, and the next one takes its number. */
+static void adopt(Session *session, VmPaths paths) {
+    bool is_first = !session->has_connected && session->parked.count == 0;
+    session->jvm_number = session->last_jvm = is_first ? 1 : session->last_jvm + 1;
+    session->has_connected |=
+        paths.class_path.count > 0 || build_tool_of(&session->program) != TOOL_MAVEN;
+    learn_class_path(session, paths);
     if (session->debuggee->is_vitro) {
         event_request_set(session->debuggee, JDWP_EVENT_PROGRESS, JDWP_SUSPEND_NONE,
                           (ModifierList){0});
@@ -65,6 +98,9 @@ void connection_prepare_program(Session *session) {
         class_path_add(&session->class_path, program->classes, ".");
     }
     class_path_add(&session->class_path, program->class_path, ".");
+    if (build_tool_project(program)) {
+        project_add_classes(build_tool_project(program), &session->class_path);
+    }
     sources_refresh(&session->sources);
 }
 
@@ -72,7 +108,7 @@ void connection_prepare_program(Session *session) {
 static const char *listen_privately(Session *session) {
     uint64_t nonce = monotonic_nanoseconds();
     getentropy(&nonce, sizeof nonce);
-    const char *address = session->program.java
+    const char *address = build_tool_may_fork_other_vm(&session->program)
                               ? "127.0.0.1:0"
                               : scratch_format("unix:@vdb-%016llx", (unsigned long long)nonce);
     Buffer *error = scratch_buffer();
@@ -98,6 +134,7 @@ void connection_launch(Session *session) {
     plan.context = session;
     plan.steady_order = session->is_batch;
     session->has_connected = false;
+    session->shown_jvm = 0;
     session->launched_at = time(NULL) * NANOSECONDS;
     VECTOR_EACH (breakpoint, &session->breakpoints.list) {
         (*breakpoint)->hits = 0;
@@ -108,20 +145,37 @@ void connection_launch(Session *session) {
     }
 }
 
-static int accept_vm(int listener, int timeout_milliseconds, Buffer *error) {
-    return jdwp_accept(listener, JDWP_DEBUGGER, &(JdwpAdmission){0}, timeout_milliseconds, -1,
-                       error);
+static void dispose(Session *session) {
+    request_plain(session->debuggee, JDWP_VirtualMachine_Dispose);
+}
+
+/* Takes just one. Any others wait in the listener's queue, before their first instruction. */
+static int accept_launched_vm(int listener) {
+    int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+    Buffer *error = scratch_buffer();
+    if (socket >= 0 && !(jdwp_admits(&(JdwpAdmission){0}, socket, error) &&
+                         jdwp_handshake(socket, JDWP_DEBUGGER, HANDSHAKE_MILLISECONDS, error))) {
+        fprintf(stderr, "JDWP: %s\n", buffer_text(error));
+        close(socket);
+        return -1;
+    }
+    return socket;
 }
 
 void connection_accept(Session *session) {
-    int socket = accept_vm(session->listener, HANDSHAKE_MILLISECONDS, scratch_buffer());
-    if (socket >= 0 && session->debuggee) {
-        close(socket);
-        session_notify(session, "Another JVM has started. It runs without the debugger.");
-    } else if (socket >= 0) {
-        adopt(session, socket);
-        breakpoints_install(session);
+    int socket = accept_launched_vm(session->listener);
+    if (socket < 0) {
+        return;
     }
+    jvms_make_room(session);
+    VmPaths paths = greet(session, socket);
+    if (build_tool_is_own_jvm(&session->program, paths.class_path)) {
+        TRY(dispose(session));
+        connection_drop(session);
+        return;
+    }
+    adopt(session, paths);
+    breakpoints_install(session);
 }
 
 static void expect_no_program(const Session *session) {
@@ -132,7 +186,9 @@ static void expect_no_program(const Session *session) {
 
 static void adopt_stopped(Session *session, int socket) {
     session->launched_at = 0;
-    adopt(session, socket);
+    session->shown_jvm = 0;
+    adopt(session, greet(session, socket));
+    jvms_show_current(session);
     events_suspend(session);
     breakpoints_install(session);
     session_select_busy_thread(session);
@@ -168,7 +224,7 @@ void connection_listen(Session *session, const char *address) {
     int port = jdwp_listening_port(listener);
     session_notify(session, "Waiting for a VM at %s",
                    port ? scratch_format("port %d", port) : address);
-    int socket = accept_vm(listener, 0, error);
+    int socket = jdwp_accept(listener, JDWP_DEBUGGER, &(JdwpAdmission){0}, 0, -1, error);
     close(listener);
     if (socket < 0) {
         interrupt_check();
@@ -196,7 +252,10 @@ void connection_drop(Session *session) {
     session->debuggee = NULL;
     breakpoints_forget_program(session);
     events_discard(session);
-    variables_forget_objects(session->variables);
+    if (session->jvm_number == session->shown_jvm || session->parked.count == 0) {
+        variables_forget_objects(session->variables);
+    }
+    session->jvm_number = 0;
     session->suspended = false;
     session->threads.count = 0;
     table_free(&session->thread_numbers);
@@ -209,6 +268,15 @@ void connection_drop(Session *session) {
         core_stop(session->core);
         session->core = NULL;
     }
+}
+
+static void drop_all(Session *session) {
+    connection_drop(session);
+    while (session->parked.count > 0) {
+        jvms_switch(session, jvms_next_in_need(session));
+        connection_drop(session);
+    }
+    session->runs_in_background = false;
 }
 
 static void stop_listening(Session *session) {
@@ -238,7 +306,7 @@ void connection_report_end(Session *session, Stop *stop) {
     note_exit_status(session, session->process.status, stop);
     bool lacked_main_class = session->main_class_request.id && stop->exit_code == EXIT_FAILURE;
     session->main_class_request.id = 0;
-    if (!session->has_connected) {
+    if (!session->has_connected && !session->shown_jvm) {
         session->had_connection_error = true;
         fail(session->program.kind == PROGRAM_TOOL
                  ? "The command ended with status %d, and started no JVM to debug."
@@ -251,7 +319,7 @@ void connection_report_end(Session *session, Stop *stop) {
 }
 
 bool connection_was_lost(Session *session, Stop *stop) {
-    if (!session->debuggee || jdwp_client_pump(session->debuggee->client, 0)) {
+    if (!session->debuggee || session->runs_in_background || jdwp_client_pump(session->debuggee->client, 0)) {
         return false;
     }
     connection_drop(session);
@@ -261,9 +329,9 @@ bool connection_was_lost(Session *session, Stop *stop) {
 
 void connection_detach(Session *session) {
     if (!session_debuggee(session)->is_dump) {
-        TRY(request_plain(session->debuggee, JDWP_VirtualMachine_Dispose));
+        jvms_each(session, dispose);
     }
-    connection_drop(session);
+    drop_all(session);
     if (session->process.pid) {
         process_disown(&session->process);
         session->program.outlives_vdb = true;
@@ -271,15 +339,18 @@ void connection_detach(Session *session) {
     stop_listening(session);
 }
 
+static void order_exit(Session *session) {
+    jdwp_put_int(request_begin(session->debuggee, JDWP_VirtualMachine_Exit), EXIT_FAILURE);
+    request_send(session->debuggee);
+}
+
 /* A tool's JVM may belong to a daemon, outside the process group. */
 void connection_kill(Session *session) {
-    if (!session->process.pid || (session->debuggee && session->program.kind == PROGRAM_TOOL)) {
-        jdwp_put_int(request_begin(session_live_debuggee(session), JDWP_VirtualMachine_Exit),
-                     EXIT_FAILURE);
-        TRY(request_send(session->debuggee));
+    if (!session->process.pid || session->program.kind == PROGRAM_TOOL) {
+        jvms_each(session, order_exit);
     }
     process_finish(&session->process);
-    connection_drop(session);
+    drop_all(session);
     stop_listening(session);
     session->main_class_request.id = 0;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "debugger/control/connection.h"
+#include "debugger/control/jvms.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/support/result.h"
 
@@ -175,21 +176,38 @@ static void consider(Session *session, const JdwpEventSet *set, Stop *stop) {
     }
 }
 
-/* The program has the keyboard only while it runs, and not while vdb waits for an answer. */
-static void wait_for_input(Session *session, bool is_running) {
-    enum { CONNECTION = PROCESS_POLLED, LISTENER, SIGNALS, ENTRIES };
+/* The sooner of two times on the monotonic clock, of which zero means never. */
+static uint64_t sooner(uint64_t a, uint64_t b) {
+    return a && b ? SMALLER(a, b) : a + b;
+}
+
+/* In the form that poll takes. */
+static int milliseconds_until(uint64_t deadline) {
+    uint64_t now = monotonic_nanoseconds();
+    uint64_t left = deadline > now ? (deadline - now) / 1000000 + 1 : 0;
+    return deadline ? (int)SMALLER(left, INT32_MAX) : -1;
+}
+
+void events_await_input(Session *session, const Vigil *vigil) {
+    enum { CONNECTION = PROCESS_POLLED, LISTENER, SIGNALS, WAKEUP, PARKED };
     JdwpClient *client = session->debuggee ? session->debuggee->client : NULL;
-    struct pollfd entries[ENTRIES] = {
-        [CONNECTION] = {client ? jdwp_client_socket(client) : -1, POLLIN, 0},
-        [LISTENER] = {session->listener, POLLIN, 0},
-        [SIGNALS] = {interrupt_descriptor(), POLLIN, 0},
-    };
-    process_list_descriptors(&session->process, is_running, entries);
+    size_t count = PARKED + (vigil->hears_all_jvms ? session->parked.count : 0);
+    struct pollfd *entries = SCRATCH_ARRAY(struct pollfd, count);
+    entries[CONNECTION] = (struct pollfd){client ? jdwp_client_socket(client) : -1, POLLIN, 0};
+    entries[LISTENER] = (struct pollfd){vigil->hears_all_jvms ? session->listener : -1, POLLIN, 0};
+    entries[SIGNALS] = (struct pollfd){interrupt_descriptor(), POLLIN, 0};
+    entries[WAKEUP] = (struct pollfd){vigil->descriptor, POLLIN, 0};
+    process_list_descriptors(&session->process, vigil->program_has_keyboard, entries);
     fflush(stdout);
-    if (client && jdwp_client_flush(client)) {
+    if (vigil->hears_all_jvms) {
+        jvms_list_descriptors(session, &entries[PARKED]);
+    }
+    if ((client && jdwp_client_flush(client)) ||
+        (vigil->hears_all_jvms && jvms_next_in_need(session))) {
         return;
     }
-    if (poll(entries, ENTRIES, -1) <= 0) {
+    uint64_t deadline = sooner(vigil->deadline, session->process.holds_errors_until);
+    if (poll(entries, count, milliseconds_until(deadline)) < 0) {
         return;
     }
     process_serve(&session->process, entries);
@@ -198,6 +216,9 @@ static void wait_for_input(Session *session, bool is_running) {
     }
     if (entries[CONNECTION].revents) {
         jdwp_client_pump(client, 0);
+    }
+    if (vigil->hears_all_jvms) {
+        jvms_note_input(session, &entries[PARKED]);
     }
     if (entries[LISTENER].revents) {
         connection_accept(session);
@@ -249,6 +270,7 @@ static bool queue_arrivals(Session *session, ObjectHandle caller) {
     }
 }
 
+/* The program has the keyboard during a call, and not while vdb waits for another answer. */
 void events_attend(void *context, ObjectHandle caller) {
     Session *session = context;
     bool had_events = queue_arrivals(session, caller);
@@ -256,7 +278,8 @@ void events_attend(void *context, ObjectHandle caller) {
         set_queue_aside(session);
     }
     if (!had_events) {
-        wait_for_input(session, caller != 0);
+        events_await_input(session,
+                           &(Vigil){.descriptor = -1, .program_has_keyboard = caller != 0});
     }
 }
 
@@ -272,90 +295,23 @@ Stop events_take_promotions(Session *session) {
     return stop;
 }
 
-static void resume(Session *session) {
+void events_resume(Session *session) {
     debuggee_release_objects(session->debuggee);
     debuggee_forget_stop(session->debuggee);
     resume_all(session->debuggee);
     session->suspended = false;
 }
 
-static void stop_for_interrupt(Session *session, Stop *stop) {
-    if (!session->debuggee) {
-        process_finish(&session->process);
-        connection_end(session);
-        interrupt_check();
+bool events_take_next(Session *session, Stop *stop) {
+    JdwpEventSet *set = next_events(session);
+    if (!set) {
+        return false;
     }
-    events_suspend(session);
-    session_select_busy_thread(session);
-    stop->thread = session->thread;
-    stop->reason = interrupt_pending() == INTERRUPT_TIMEOUT ? "timeout" : "interrupted";
-}
-
-static void take_turn(Session *session, Stop *stop) {
-    Debuggee *debuggee = session->debuggee;
-    JdwpEventSet *set = debuggee && !interrupt_pending() ? next_events(session) : NULL;
-    if (set) {
-        if (!TRY(consider(session, set, stop))) {
-            Failure failure = *last_failure();
-            hold(session, set);
-            fail_again(&failure);
-        }
-        (stop->reason ? hold : release)(session, set);
-    } else if (debuggee && !jdwp_client_is_connected(debuggee->client)) {
-        connection_drop(session);
-    } else if (!debuggee && (!session->process.pid || process_has_ended(&session->process))) {
-        connection_report_end(session, stop);
-    } else if (interrupt_pending()) {
-        stop_for_interrupt(session, stop);
-    } else if (debuggee && session->suspended) {
-        resume(session);
-    } else {
-        wait_for_input(session, true);
+    if (!TRY(consider(session, set, stop))) {
+        Failure failure = *last_failure();
+        hold(session, set);
+        fail_again(&failure);
     }
-}
-
-static void run_until_stop(Session *session, Stop *stop) {
-    while (!stop->reason) {
-        ScratchScope turn = scratch_open();
-        /* A VM that goes away in the middle of a turn is noticed in the next. */
-        if (!TRY(take_turn(session, stop))) {
-            if (last_failure()->code != JDWP_ERROR_VM_DEAD) {
-                fail_again(last_failure());
-            }
-            *stop = (Stop){0};
-            session->suspended = false;
-        }
-        if (!stop->reason) {
-            scratch_close(turn);
-        }
-    }
-}
-
-static void clear_goal(Session *session) {
-    Goal *goal = &session->goal;
-    event_request_clear(session->debuggee, &goal->step);
-    event_request_clear(session->debuggee, &goal->exit);
-    while (goal->places.count > 0) {
-        event_request_clear(session->debuggee, &VECTOR_POP(&goal->places));
-    }
-}
-
-Stop events_run(Session *session) {
-    Stop stop = {0};
-    session->exception = 0;
-    bool stopped = TRY(run_until_stop(session, &stop));
-    clear_goal(session);
-    process_flush(&session->process);
-
-    if (!stopped) {
-        fail_again(last_failure());
-    }
-    session->stopped_by = stop.number;
-    if (stop.thread) {
-        session_select(session, stop.thread, 0);
-    }
-    if (stop.event.kind == JDWP_EVENT_EXCEPTION) {
-        session->exception = stop.event.object.bits;
-    }
-    return stop;
+    (stop->reason ? hold : release)(session, set);
+    return true;
 }

@@ -1,13 +1,24 @@
-/* Lets the program run, and deals with what it reports until there is a reason to stop. */
+/* What the current JVM reports, and the suspensions that come with it. running.h drives this. */
 #pragma once
 
-#include "debugger/control/session.h"
-#include "debugger/control/stop.h"
+#include "debugger/control/running.h"
 
-/* Heeds the session's goal, and clears it. */
-Stop events_run(Session *session);
-/* Stops a program that is running. */
+/* What a wait for input attends to, besides the current JVM, the program's output and signals. */
+typedef struct Vigil {
+    int descriptor;    /* ends the wait once it is readable; or -1 */
+    uint64_t deadline; /* on the monotonic clock; or zero */
+    bool program_has_keyboard;
+    bool hears_all_jvms; /* parked ones and new ones; a new one becomes current */
+} Vigil;
+
+/* Returns after anything has happened. */
+void events_await_input(Session *session, const Vigil *vigil);
+/* Deals with the oldest set of events, and fills in `stop` if it stops the JVM. False if there is
+   none. */
+bool events_take_next(Session *session, Stop *stop);
+/* These take and give back vdb's own suspension of the JVM. */
 void events_suspend(Session *session);
+void events_resume(Session *session);
 /* The Attendant of the session's debuggee. */
 void events_attend(void *context, ObjectHandle caller);
 /* Takes a stop that arose while the program stood still, as a promotion does under `gc`. */

@@ -17,6 +17,9 @@
 
 enum { CHUNK_SIZE = 64 << 10, LONGEST_HELD_OUTPUT = 1 << 20, END_OF_INPUT = 'D' & 0x1f };
 
+/* Long beside the gap between two lines that a program prints in a row, even on a busy machine. */
+#define LONGEST_HOLD (NANOSECONDS / 2)
+
 static const char *const stream_names[PROCESS_STREAMS] = {"stdout", "stderr"};
 
 static void close_if_open(int *descriptor) {
@@ -125,6 +128,8 @@ static int open_output(const ProcessPlan *plan) {
 static void close_channels(Process *process) {
     close_if_open(&process->keyboard);
     close_if_open(&process->keyboard_reader);
+    buffer_free(&process->unsent);
+    process->holds_errors_until = 0;
     for (int i = 0; i < PROCESS_STREAMS; i++) {
         close_if_open(&process->streams[i].pipe);
         buffer_free(&process->streams[i].pending);
@@ -171,7 +176,9 @@ void process_list_descriptors(const Process *process, bool is_running, struct po
     /* Reading the terminal from the background would stop vdb. */
     bool listens = is_running && process->pid && process->keyboard >= 0 &&
                    tcgetpgrp(STDIN_FILENO) == getpgrp();
-    entries[PROCESS_STREAMS] = (struct pollfd){listens ? STDIN_FILENO : -1, POLLIN, 0};
+    entries[PROCESS_STREAMS] = listens && process->unsent.length > 0
+                                   ? (struct pollfd){process->keyboard, POLLOUT, 0}
+                                   : (struct pollfd){listens ? STDIN_FILENO : -1, POLLIN, 0};
 }
 
 /* The length without a last character that is not all there yet. */
@@ -189,8 +196,17 @@ static size_t whole_characters(const char *text, size_t length) {
 static void pass_on(Process *process, int stream, bool everything) {
     Buffer *pending = &process->streams[stream].pending;
     everything |= pending->length > LONGEST_HELD_OUTPUT;
-    if (pending->length == 0 || (stream == 1 && process->steady_order && !everything)) {
+    if (pending->length == 0) {
         return;
+    }
+    if (stream == 1 && process->steady_order) {
+        uint64_t now = monotonic_nanoseconds();
+        uint64_t *until = &process->holds_errors_until;
+        *until = *until ? *until : now + LONGEST_HOLD;
+        if (!everything && now < *until) {
+            return;
+        }
+        *until = 0;
     }
     size_t done = 0;
     for (const char *end; (end = memchr(pending->bytes + done, '\n', pending->length - done));) {
@@ -219,13 +235,29 @@ static void read_stream(Process *process, int stream) {
     }
 }
 
-static void forward_keys(Process *process) {
+static void read_keys(Process *process) {
     char line[CHUNK_SIZE];
     ssize_t count = read(STDIN_FILENO, line, sizeof line);
     if (count == 0) {
         line[count++] = END_OF_INPUT;
     }
-    if (count < 0 || write(process->keyboard, line, count) < 0) {
+    if (count < 0) {
+        close_if_open(&process->keyboard);
+    }
+    buffer_append(&process->unsent, line, LARGER(count, 0));
+}
+
+/* While the program does not read, further input waits in the real terminal. */
+static void forward_keys(Process *process) {
+    Buffer *unsent = &process->unsent;
+    if (unsent->length == 0) {
+        read_keys(process);
+    }
+    ssize_t count = write(process->keyboard, unsent->bytes, unsent->length);
+    if (count > 0) {
+        memmove(unsent->bytes, unsent->bytes + count, unsent->length - count);
+        buffer_truncate(unsent, unsent->length - count);
+    } else if (errno != EAGAIN) {
         close_if_open(&process->keyboard);
     }
 }
@@ -234,6 +266,8 @@ void process_serve(Process *process, const struct pollfd *entries) {
     for (int i = 0; i < PROCESS_STREAMS; i++) {
         if (entries[i].revents) {
             read_stream(process, i);
+        }
+        if (entries[i].revents || (i == 1 && process->holds_errors_until)) {
             pass_on(process, i, false);
         }
     }
@@ -250,7 +284,7 @@ void process_flush(Process *process) {
     }
 }
 
-void process_reclaim_input(const Process *process, Buffer *typed) {
+void process_reclaim_input(Process *process, Buffer *typed) {
     if (!process->pid || process->keyboard < 0) {
         return;
     }
@@ -261,6 +295,8 @@ void process_reclaim_input(const Process *process, Buffer *typed) {
         ssize_t count = read(process->keyboard_reader, line, sizeof line);
         buffer_append(typed, line, LARGER(count, 0));
     }
+    buffer_append(typed, buffer_text(&process->unsent), process->unsent.length);
+    buffer_truncate(&process->unsent, 0);
 }
 
 /* Leaves the zombie, which keeps the process group's number from being used again. */

@@ -22,8 +22,9 @@ typedef struct ProcessPlan {
     bool appends;
     OutputSink *sink; /* takes the output line by line; without one, it is vdb's own output */
     void *context;
-    bool steady_order; /* holds standard error back until the next stop, so that runs compare equal
-                        */
+    /* Holds standard error back until the next stop, so that runs compare equal; but only briefly,
+       so that little is lost if vdb is killed. */
+    bool steady_order;
 } ProcessPlan;
 
 typedef struct Process {
@@ -33,6 +34,7 @@ typedef struct Process {
     int lifeline;
     int keyboard; /* both ends of the pseudo-terminal, or -1 */
     int keyboard_reader;
+    Buffer unsent; /* what was typed while the pseudo-terminal was full */
     struct {
         int pipe; /* or -1 */
         Buffer pending;
@@ -40,6 +42,7 @@ typedef struct Process {
     OutputSink *sink;
     void *context;
     bool steady_order;
+    uint64_t holds_errors_until; /* when process_serve is due, on the monotonic clock; or zero */
 } Process;
 
 void process_start(Process *process, const ProcessPlan *plan);
@@ -49,7 +52,7 @@ void process_serve(Process *process, const struct pollfd *entries);
 /* Passes on all that the program has written so far. */
 void process_flush(Process *process);
 /* Takes back what was typed but not read by the program: it was meant for the next prompt. */
-void process_reclaim_input(const Process *process, Buffer *typed);
+void process_reclaim_input(Process *process, Buffer *typed);
 bool process_has_ended(Process *process);
 /* Kills it if need be. `status` stays readable. */
 void process_finish(Process *process);

@@ -4,6 +4,8 @@
 #include "debugger/control/process.h"
 #include "debugger/symbols/class_path.h"
 
+#define ASCII "ANSI_X3.4-1968"
+
 typedef enum ProgramKind { PROGRAM_NONE, PROGRAM_JAVA, PROGRAM_SOURCE, PROGRAM_TOOL } ProgramKind;
 
 /* The program's own, as `run` takes them. */
@@ -21,6 +23,7 @@ typedef struct Program {
     WordList leading; /* up to the main class, jar or module; without a source file */
     RunArguments arguments;
     const char *main_class; /* NULL if the arguments do not tell */
+    bool main_takes_nothing;
     const char *class_path;
     const char *source;         /* of PROGRAM_SOURCE */
     const char *source_version; /* what --source gave, or NULL */
@@ -40,6 +43,8 @@ RunArguments run_arguments_parse(const char *cursor);
 void program_set_arguments(Program *program, RunArguments arguments);
 /* Those of its options that javac takes too. */
 WordList program_compiler_options(const Program *program);
+/* That of the locale which the program inherits, such as ASCII. vdb's own is always UTF-8. */
+const char *locale_encoding(void);
 /* The command and environment that start the program and make its VM connect to `address`. */
 ProcessPlan program_plan(const Program *program, const char *address);
 void program_free(Program *program);

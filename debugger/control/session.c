@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "debugger/control/connection.h"
+#include "debugger/control/jvms.h"
 #include "debugger/mirror/names.h"
 #include "debugger/support/result.h"
 
@@ -14,15 +15,12 @@ void session_init(Session *session, EventSink *report, void *context) {
 
 void session_free(Session *session) {
     connection_end(session);
-    breakpoints_free(session);
+    jvms_free_current(session);
+    VECTOR_FREE(&session->parked);
     program_free(&session->program);
     class_path_free(&session->class_path);
     sources_free(&session->sources);
     variables_free(session->variables);
-    VECTOR_FREE(&session->queue);
-    VECTOR_FREE(&session->threads);
-    table_free(&session->thread_numbers);
-    VECTOR_FREE(&session->goal.places);
     buffer_free(&session->typed_ahead);
 }
 
@@ -63,14 +61,21 @@ Debuggee *session_live_debuggee(Session *session) {
 }
 
 const StackFrame *session_frame_if_any(Session *session) {
-    if (!session->debuggee || !session->thread ||
+    if (!session->debuggee || !session->thread || session->runs_in_background ||
         thread_depth(session->debuggee, session->thread) <= session->frame_index) {
         return NULL;
     }
     return thread_frames(session->debuggee, session->thread, session->frame_index, 1);
 }
 
+void session_expect_stopped(const Session *session) {
+    if (session->runs_in_background) {
+        fail("The program is running. \"interrupt\" stops it, and \"wait\" waits for it to stop.");
+    }
+}
+
 StackFrame session_frame(Session *session) {
+    session_expect_stopped(session);
     session_debuggee(session);
     const StackFrame *frame = session_frame_if_any(session);
     if (!frame) {

@@ -1,4 +1,5 @@
-/* Everything that one run of vdb knows. Between commands the whole program is stopped. */
+/* Everything that one run of vdb knows. During a command, the whole program is stopped unless the
+   command runs it. A new field that describes one JVM belongs in the list in jvms.c too. */
 #pragma once
 
 #include "debugger/control/breakpoint.h"
@@ -23,11 +24,17 @@ typedef struct Goal {
     Datum returned;
 } Goal;
 
+typedef struct ParkedJvm ParkedJvm;
+
 typedef struct Session {
     Program program;
     Process process;
     int listener;       /* for the VMs that the process starts, or -1 */
     Debuggee *debuggee; /* NULL when there is none */
+    VECTOR(ParkedJvm *) parked; /* the process's other JVMs */
+    int jvm_number; /* of the current one, from 1 in each run; or 0 */
+    int last_jvm;
+    int shown_jvm; /* the one that the user looked at last; or 0 */
     struct CoreServer *core;
     EventRequest main_class_request; /* set until the main class has been loaded */
     int64_t launched_at; /* as file_changed_at tells time; zero if vdb did not launch it */
@@ -38,6 +45,7 @@ typedef struct Session {
     /* Whether vdb holds one suspension of every thread. Events that were under way when it took
        that wait in the queue, and are reported before anything runs again. */
     bool suspended;
+    bool runs_in_background; /* to the user it is running, even while a command holds it */
     VECTOR(QueuedEvents *) queue;
     Goal goal;
     Breakpoints breakpoints;
@@ -74,6 +82,7 @@ void session_report_output(void *session, const char *stream, const char *text, 
 Debuggee *session_debuggee(Session *session);
 Debuggee *session_live_debuggee(Session *session);
 StackFrame session_frame(Session *session);
+void session_expect_stopped(const Session *session);
 
 /* NULL when no frame is selected. */
 const StackFrame *session_frame_if_any(Session *session);

@@ -4,16 +4,22 @@
 
 #include "debugger/symbols/class_file.h"
 #include "debugger/symbols/outline.h"
+#include "protocol/support/unicode.h"
 
 static const char *file_name(const Program *program) {
     return after_last(program->source, '/');
 }
 
-static WordList compiler_command(const Program *program, WordList files) {
+/* The compiler is that of the JVM which will run the classes. */
+static WordList compiler_command(const Program *program, WordList files, const char *encoding) {
     WordList command = {0};
-    PUSH_WORDS(&command, path_installed("bin/vitro"), "-XX:DumpOn=none", "-m",
-               "jdk.compiler/com.sun.tools.javac.Main", "-g", "-encoding", "UTF-8", "-proc:none",
-               "-nowarn", "-Xprefer:source", "-d", program->classes, "-cp",
+    if (program->java) {
+        PUSH_WORDS(&command, program->java);
+    } else {
+        PUSH_WORDS(&command, path_installed("bin/vitro"), "-XX:DumpOn=none");
+    }
+    PUSH_WORDS(&command, "-m", "jdk.compiler/com.sun.tools.javac.Main", "-g", "-encoding", encoding,
+               "-proc:none", "-nowarn", "-Xprefer:source", "-d", program->classes, "-cp",
                scratch_format("%s:%s", program->class_path, path_parent(program->source)));
     WordList options = program_compiler_options(program);
     push_words(&command, options.items, options.count);
@@ -21,10 +27,24 @@ static WordList compiler_command(const Program *program, WordList files) {
     return command;
 }
 
-/* javac refuses a byte-order mark, and the first line of a script. */
-static char *compilable_text(const char *text) {
-    char *copy =
-        scratch_text(text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+/* The text with U+FFFD for each byte that is not UTF-8. */
+static const char *as_utf8(const char *text) {
+    Buffer *converted = scratch_buffer();
+    utf8_convert(converted, text, strlen(text), UTF8_STANDARD);
+    return buffer_text(converted);
+}
+
+/* UTF-8, unless the text is not and the user's locale names another. */
+static const char *encoding_of(const char *text) {
+    const char *local = locale_encoding();
+    return same_text(as_utf8(text), text) || same_text(local, ASCII) ? "UTF-8" : local;
+}
+
+/* javac refuses a byte-order mark and the first line of a script; and malformed bytes, which the
+   launcher of `java File.java` replaces. */
+static char *compilable_text(const char *text, const char *encoding) {
+    text += starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    char *copy = scratch_text(same_text(encoding, "UTF-8") ? as_utf8(text) : text);
     if (starts_with(copy, "#!")) {
         copy[0] = copy[1] = '/';
     }
@@ -77,8 +97,12 @@ static void restore_source_names(const Program *program, WordList parts) {
     }
 }
 
-/* That of the first type which has one. */
-static const char *find_main_class(const Program *program, Outline outline) {
+static bool has_classic_main(ClassMirror *class) {
+    return class_find_method(class, "main", "([Ljava/lang/String;)V");
+}
+
+/* That of the first type which has one. From Java 25 on, it need have no parameter. */
+static void choose_main_class(Program *program, Outline outline) {
     ClassPath compiled = {0};
     class_path_add(&compiled, program->classes, ".");
     WordList names = class_path_names(&compiled);
@@ -92,7 +116,8 @@ static const char *find_main_class(const Program *program, Outline outline) {
             rank++;
         }
         if (class && rank < best && same_text(source_name(class), file_name(program)) &&
-            class_find_method(class, "main", "([Ljava/lang/String;)V")) {
+            (has_classic_main(class) || (program->java && class_find_method(class, "main", "()V")))) {
+            program->main_takes_nothing = !has_classic_main(class);
             chosen = scratch_text(*name);
             best = rank;
         }
@@ -101,12 +126,13 @@ static const char *find_main_class(const Program *program, Outline outline) {
     if (!chosen) {
         fail("No class in %s has a main method.", program->source);
     }
-    return chosen;
+    program->main_class = arena_text(&program->arena, chosen);
 }
 
 static void compile(Program *program) {
     const Buffer *original = file_read_text(program->source);
-    const char *text = compilable_text(buffer_text(original));
+    const char *encoding = encoding_of(buffer_text(original));
+    const char *text = compilable_text(buffer_text(original), encoding);
     Outline outline = outline_of(text);
     WordList parts = part_names(program, outline);
     if (parts.count == 0) {
@@ -119,7 +145,7 @@ static void compile(Program *program) {
         SCRATCH_PUSH(&files,
                      is_intact ? program->source : write_part(program, text, outline, *part));
     }
-    ProcessPlan javac = {.command = compiler_command(program, files)};
+    ProcessPlan javac = {.command = compiler_command(program, files, encoding)};
     /* In the C locale, javac can name no file with a letter beyond ASCII. The options are
        meant for the program. */
     PUSH_WORDS(&javac.environment, "LC_ALL=C.UTF-8", "VITRO_OPTIONS=", "JDK_JAVA_OPTIONS=");
@@ -129,7 +155,7 @@ static void compile(Program *program) {
     if (!keeps_name) {
         restore_source_names(program, parts);
     }
-    program->main_class = arena_text(&program->arena, find_main_class(program, outline));
+    choose_main_class(program, outline);
 }
 
 static void make_class_folder(Program *program) {

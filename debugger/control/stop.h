@@ -6,6 +6,7 @@
 typedef struct Stop {
     const char *reason; /* NULL as long as it has not */
     ObjectHandle thread;
+    bool switched_jvm; /* the user last looked at another */
     bool reached_goal;
     bool stepped; /* the goal was a step, rather than a place */
 

@@ -1,5 +1,6 @@
 #include "debugger/repl/complete.h"
 
+#include "debugger/control/unbuilt.h"
 #include "debugger/commands/actions.h"
 #include "debugger/mirror/names.h"
 
@@ -51,7 +52,7 @@ static void offer_classes(Completer *completer, WordList names, bool as_places) 
 /* The JDK's hundreds of classes are offered only when none of the program's fits. */
 static void complete_class(Completer *completer, bool as_places) {
     Session *session = completer->session;
-    WordList own = class_path_names(&session->class_path);
+    WordList own = unbuilt_and_built_names(session);
     WordList library = {0};
     ClassList loaded = session->debuggee ? classes_all(session->debuggee) : (ClassList){0};
     VECTOR_EACH (class, &loaded) {

@@ -17,7 +17,7 @@ Renderer show_stop, show_kill, show_detach, show_reload;
 Renderer show_breakpoint, show_breakpoints, show_ignore;
 Renderer show_backtrace, show_frame, show_frame_info, show_arguments, show_locals, show_slots,
     show_operands, show_scope, show_context;
-Renderer show_threads, show_thread, show_thread_apply, show_locks;
+Renderer show_threads, show_thread, show_thread_apply, show_locks, show_jvms;
 Renderer show_listing, show_disassembly, show_classes, show_class, show_constants;
 Renderer show_value, show_type, show_displays;
 Renderer show_heap, show_histogram, show_objects, show_ages, show_referrers, show_path, show_mark,

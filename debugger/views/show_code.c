@@ -99,7 +99,8 @@ void show_classes(Text *out, const cJSON *result) {
     JSON_EACH (class, item_at(result, "classes")) {
         say(out, "%s\n", text_of(class, "name"));
     }
-    say(out, "%s loaded.\n", counted(cJSON_GetArraySize(item_at(result, "classes")), "class"));
+    say(out, "%s %s.\n", counted(cJSON_GetArraySize(item_at(result, "classes")), "class"),
+        flag_of(result, "loaded") ? "loaded" : "found; the program is not running");
 }
 
 static void say_section(Text *out, const char *title, const cJSON *items, const char *key) {

@@ -206,6 +206,17 @@ void show_threads(Text *out, const cJSON *result) {
     grid_say(out, &grid, "");
 }
 
+void show_jvms(Text *out, const cJSON *result) {
+    Grid grid = {.alignment = "lrl"};
+    grid_row(&grid, " ", "JVM", "Frame");
+    JSON_EACH (jvm, item_at(result, "jvms")) {
+        grid_row(&grid, flag_of(jvm, "selected") ? paint(out, STYLE_MARK, "*") : "",
+                 text_of(jvm, "number"),
+                 has(jvm, "frame") ? place_text(out, item_at(jvm, "frame")) : "");
+    }
+    grid_say(out, &grid, "");
+}
+
 void show_thread(Text *out, const cJSON *result) {
     say(out, "[Thread %s]\n", thread_text(item_at(result, "thread")));
     show_frame(out, result);

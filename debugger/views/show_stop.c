@@ -156,6 +156,9 @@ void show_stop(Text *out, const cJSON *result) {
     if (flag_of(result, "silent") || same_text(text_of(result, "reason"), "timeout")) {
         return;
     }
+    if (flag_of(result, "switched_jvm")) {
+        say(out, "[Switching to JVM %s]\n", text_of(result, "jvm"));
+    }
     if (flag_of(result, "switched_thread")) {
         say(out, "[Switching to thread %s]\n", thread_text(item_at(result, "thread")));
     }

@@ -19,6 +19,12 @@ static const Command commands[] = {
          "It covers monitors, and the locks of java.util.concurrent that a thread is waiting for.",
      .result = "`threads`: THREADs with `holds`: VALUEs, and `waiting`: `{lock, for_notification, "
                "owner}`; `deadlocks`: lists of such threads."},
+    {"info jvms", do_info_jvms, show_jvms, "",
+     .summary = "List the JVMs that the command of `--exec` is running.",
+     .result = "`jvms`: `{number, selected, frame}`.", .aliases = "inferiors"},
+    {"jvm", do_jvm, show_thread, "N", .summary = "Select one of those JVMs.",
+     .details = "Breakpoints hold in all of them. Every other command is about the selected one.",
+     .examples = "jvm 2", .result = "`jvm`, and the keys of `thread`."},
     {0},
 };
 

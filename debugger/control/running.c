@@ -1,0 +1,173 @@
+#include "debugger/control/running.h"
+
+#include "debugger/control/connection.h"
+#include "debugger/control/events.h"
+#include "debugger/control/jvms.h"
+#include "debugger/support/interrupt.h"
+
+/* A step should end in its own JVM, though others may be about to hit breakpoints. So they stay
+   stopped, until the step has taken so long that it may be waiting for one of them. */
+#define STEP_HEAD_START NANOSECONDS
+
+typedef struct Run {
+    int descriptor;
+    uint64_t deadline;
+    bool pauses;
+    uint64_t alone_until; /* the current JVM runs alone; or zero */
+    bool has_given_up;
+    Stop stop;
+} Run;
+
+static void stop_where_it_is(Session *session, Stop *stop) {
+    jvms_switch(session, session->shown_jvm);
+    events_suspend(session);
+    session_select_busy_thread(session);
+    stop->thread = session->thread;
+    stop->reason = interrupt_pending() == INTERRUPT_TIMEOUT ? "timeout" : "interrupted";
+}
+
+static void stop_for_interrupt(Session *session, Stop *stop) {
+    if (!session->debuggee) {
+        process_finish(&session->process);
+        connection_end(session);
+        interrupt_check();
+    }
+    stop_where_it_is(session, stop);
+}
+
+static bool is_time_to_give_up(const Run *run) {
+    return (run->deadline && monotonic_nanoseconds() >= run->deadline) ||
+           (run->descriptor >= 0 && poll(&(struct pollfd){run->descriptor, POLLIN, 0}, 1, 0) > 0);
+}
+
+static void await_input(Session *session, Run *run) {
+    Vigil vigil = {.descriptor = run->descriptor,
+                   .deadline = run->alone_until ? run->alone_until : run->deadline,
+                   .program_has_keyboard = run->descriptor < 0,
+                   .hears_all_jvms = !run->alone_until};
+    events_await_input(session, &vigil);
+    run->has_given_up = is_time_to_give_up(run);
+}
+
+/* Does the one most urgent thing. */
+static void take_turn(Session *session, Run *run) {
+    Debuggee *debuggee = session->debuggee;
+    if (run->alone_until && (!debuggee || monotonic_nanoseconds() >= run->alone_until)) {
+        run->alone_until = 0;
+    }
+    int other = run->alone_until ? 0 : jvms_next_in_need(session);
+    if (debuggee && !interrupt_pending() && events_take_next(session, &run->stop)) {
+        run->has_given_up = !session->suspended && !other && is_time_to_give_up(run);
+    } else if (debuggee && !jdwp_client_is_connected(debuggee->client)) {
+        connection_drop(session);
+    } else if (!debuggee && other) {
+        jvms_switch(session, other);
+    } else if (!debuggee && (!session->process.pid || process_has_ended(&session->process))) {
+        connection_report_end(session, &run->stop);
+    } else if (interrupt_pending()) {
+        stop_for_interrupt(session, &run->stop);
+    } else if (debuggee && run->pauses) {
+        stop_where_it_is(session, &run->stop);
+    } else if (debuggee && session->suspended) {
+        events_resume(session);
+    } else if (other) {
+        jvms_switch(session, other);
+    } else {
+        await_input(session, run);
+    }
+}
+
+static void take_turns(Session *session, Run *run) {
+    while (!run->stop.reason && !run->has_given_up) {
+        ScratchScope turn = scratch_open();
+        /* A VM that goes away in the middle of a turn is noticed in the next. */
+        if (!TRY(take_turn(session, run))) {
+            if (last_failure()->code != JDWP_ERROR_VM_DEAD) {
+                fail_again(last_failure());
+            }
+            run->stop = (Stop){0};
+            session->suspended = false;
+        }
+        if (!run->stop.reason) {
+            scratch_close(turn);
+        }
+    }
+}
+
+static void clear_goal(Session *session) {
+    Goal *goal = &session->goal;
+    event_request_clear(session->debuggee, &goal->step);
+    event_request_clear(session->debuggee, &goal->exit);
+    while (goal->places.count > 0) {
+        event_request_clear(session->debuggee, &VECTOR_POP(&goal->places));
+    }
+}
+
+static void halt(Session *session) {
+    clear_goal(session);
+    events_suspend(session);
+}
+
+/* Whoever has set a goal cleans up in the JVM that is current afterwards, which may be another. */
+static void leave_jvm(Session *session, int number) {
+    int current = session->jvm_number;
+    if (number != current && session->debuggee) {
+        jvms_switch(session, number);
+        TRY(breakpoint_delete_hidden(session));
+        jvms_switch(session, current);
+    }
+}
+
+static void note_stop(Session *session, Stop *stop) {
+    session->stopped_by = stop->number;
+    if (stop->thread) {
+        session_select(session, stop->thread, 0);
+    }
+    if (stop->event.kind == JDWP_EVENT_EXCEPTION) {
+        session->exception = stop->event.object.bits;
+    }
+    stop->switched_jvm = session->debuggee && jvms_show_current(session);
+}
+
+static Stop perform(Session *session, Run *run) {
+    int origin = session->jvm_number;
+    session->exception = 0;
+    session->runs_in_background = false;
+    bool succeeded = TRY(take_turns(session, run));
+    Failure failure = *last_failure();
+    if (succeeded && !run->stop.reason) {
+        session->runs_in_background = true;
+    } else {
+        jvms_each(session, halt);
+        leave_jvm(session, origin);
+    }
+    process_flush(&session->process);
+    if (!succeeded) {
+        fail_again(&failure);
+    }
+    if (run->stop.reason) {
+        note_stop(session, &run->stop);
+    }
+    return run->stop;
+}
+
+Stop events_run(Session *session) {
+    const Goal *goal = &session->goal;
+    bool is_step = goal->step.id || goal->places.count > 0 || session->breakpoints.hidden;
+    bool has_company = session->program.kind == PROGRAM_TOOL;
+    uint64_t alone_until = is_step && has_company ? monotonic_nanoseconds() + STEP_HEAD_START : 0;
+    return perform(session, &(Run){.descriptor = -1, .alone_until = alone_until});
+}
+
+Stop running_attend(Session *session, int descriptor, uint64_t deadline) {
+    return perform(session, &(Run){.descriptor = descriptor, .deadline = deadline});
+}
+
+Stop running_pause(Session *session) {
+    running_hold(session);
+    return perform(session, &(Run){.descriptor = -1, .pauses = true});
+}
+
+void running_hold(Session *session) {
+    jvms_each(session, events_suspend);
+}

@@ -1,0 +1,22 @@
+/* Lets the program run until there is a reason to stop.
+
+   vdb has one thread, so a program that runs in the background is attended to only within these
+   functions. A front end that takes requests meanwhile, such as the prompt, therefore does all its
+   waiting in running_attend, with its own input as the descriptor. For a request that needs the
+   VM, it calls running_hold first; the next running_attend lets the program go on. */
+#pragma once
+
+#include "debugger/control/session.h"
+#include "debugger/control/stop.h"
+
+/* Heeds the session's goal, and clears it. */
+Stop events_run(Session *session);
+
+/* The same, but it gives up once the descriptor (or -1) is readable, or the monotonic clock has
+   reached the deadline (or zero). Then the stop has no reason, and `runs_in_background` is set. */
+Stop running_attend(Session *session, int descriptor, uint64_t deadline);
+/* Stops a program that runs in the background, as Ctrl-C would. If it has already met a reason of
+   its own, that is the one given. */
+Stop running_pause(Session *session);
+/* Suspends it for a moment. Nothing is reported, and no event is lost. */
+void running_hold(Session *session);
