@@ -23,7 +23,7 @@ typedef enum Completion {
 enum CommandFlags {
     REPEATS = 1, /* an empty line at the prompt runs it again */
     RESUMES = 2,
-    ENDS_PROGRAM = 4, /* or may do so */
+    ENDS_PROGRAM = 4, /* or may do so, or leaves it for another */
 };
 
 typedef struct Command {

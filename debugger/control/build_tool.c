@@ -79,7 +79,8 @@ static bool pom_may_name_jdk(const Program *program) {
     VECTOR_EACH (module, &modules) {
         const Buffer *pom = file_read(scratch_format("%s/pom.xml", *module));
         const char *text = pom ? buffer_text(pom) : "";
-        if (strstr(text, "<jvm>") || strstr(text, "<executable>") || strcasestr(text, "toolchain")) {
+        if (strstr(text, "<jvm>") || strstr(text, "<executable>") ||
+            strcasestr(text, "toolchain")) {
             return true;
         }
     }
@@ -135,7 +136,7 @@ static void plan_gradle(const Program *program, const char *agent, ProcessPlan *
                scratch_format("-Dvdb.agent=%s", agent),
                program->java ? scratch_format("-Dvdb.java=%s", launcher(program))
                              : scratch_format("-Dvdb.vm=%s", path_installed("lib/vitro")),
-               "-Dvdb.release=" JDK_FEATURE);
+               scratch_format("-Dvdb.release=%s", JDK_FEATURE));
 }
 
 static void plan_other(const Program *program, const char *agent, ProcessPlan *plan) {

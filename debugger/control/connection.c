@@ -319,7 +319,8 @@ void connection_report_end(Session *session, Stop *stop) {
 }
 
 bool connection_was_lost(Session *session, Stop *stop) {
-    if (!session->debuggee || session->runs_in_background || jdwp_client_pump(session->debuggee->client, 0)) {
+    if (!session->debuggee || session->runs_in_background ||
+        jdwp_client_pump(session->debuggee->client, 0)) {
         return false;
     }
     connection_drop(session);

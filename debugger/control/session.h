@@ -29,10 +29,10 @@ typedef struct ParkedJvm ParkedJvm;
 typedef struct Session {
     Program program;
     Process process;
-    int listener;       /* for the VMs that the process starts, or -1 */
-    Debuggee *debuggee; /* NULL when there is none */
+    int listener;               /* for the VMs that the process starts, or -1 */
+    Debuggee *debuggee;         /* NULL when there is none */
     VECTOR(ParkedJvm *) parked; /* the process's other JVMs */
-    int jvm_number; /* of the current one, from 1 in each run; or 0 */
+    int jvm_number;             /* of the current one, from 1 in each run; or 0 */
     int last_jvm;
     int shown_jvm; /* the one that the user looked at last; or 0 */
     struct CoreServer *core;

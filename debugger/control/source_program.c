@@ -116,7 +116,8 @@ static void choose_main_class(Program *program, Outline outline) {
             rank++;
         }
         if (class && rank < best && same_text(source_name(class), file_name(program)) &&
-            (has_classic_main(class) || (program->java && class_find_method(class, "main", "()V")))) {
+            (has_classic_main(class) ||
+             (program->java && class_find_method(class, "main", "()V")))) {
             program->main_takes_nothing = !has_classic_main(class);
             chosen = scratch_text(*name);
             best = rank;

@@ -103,7 +103,9 @@ const char *unbuilt_class_suggestion(const Session *session, const Spec *spec) {
     WordList names = source_class_names(session);
     VECTOR_EACH (name, &names) {
         const char *simple = after_last(*name, '.');
-        *name = spec->file ? scratch_format("%s.java", simple) : strchr(typed, '.') ? *name : simple;
+        *name = spec->file           ? scratch_format("%s.java", simple)
+                : strchr(typed, '.') ? *name
+                                     : simple;
     }
     return words_contain(names, typed) ? "" : suggestion(typed, names);
 }

@@ -1,7 +1,7 @@
 #include "debugger/repl/complete.h"
 
-#include "debugger/control/unbuilt.h"
 #include "debugger/commands/actions.h"
+#include "debugger/control/unbuilt.h"
 #include "debugger/mirror/names.h"
 
 typedef struct Completer {

@@ -9,7 +9,7 @@
 #define OPTIONS(X)                                                                             \
     X(ATTACH, "--attach", "HOST:PORT|PID", "attach to a JDWP VM, or to a Vitro VM by its pid") \
     X(LISTEN, "--listen", "[HOST:]PORT", "wait for a VM that was started with server=n")       \
-    X(EXEC, "--exec", "COMMAND...", "run a build tool, and debug the JVM that it starts")      \
+    X(EXEC, "--exec", "COMMAND...", "run a build tool, and debug the JVMs that it starts")     \
     X(CORE, "--core", "FILE|last", "open a dump")                                              \
     X(SERVE, "--serve", "[HOST:]PORT", "with --core: let jdb or an IDE attach to the dump")    \
     X(COMMAND, "-ex", "COMMAND", "run a command first; may be repeated")                       \

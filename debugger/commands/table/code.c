@@ -25,7 +25,9 @@ static const Command commands[] = {
     {"info classes", do_info_classes, show_classes, "[PATTERN]",
      .summary = "List the loaded classes, or before `run` the program's.",
      .details = "PATTERN is a part of the name, or the whole with `*` and `?`.",
-     .examples = "info classes java.util.*Map", .result = "`classes`: `{name, kind}`, where `kind` is null until a class is compiled; `loaded`: whether they are the VM's.",
+     .examples = "info classes java.util.*Map",
+     .result = "`classes`: `{name, kind}`, where `kind` is null until a class is compiled; "
+               "`loaded`: whether they are the VM's.",
      .completion = COMPLETE_CLASS},
     {"info class", do_info_class, show_class, "[CLASS]",
      .summary = "Show a class's loader, state, statics and method table.",

@@ -24,7 +24,7 @@ static const Command commands[] = {
      .result = "`jvms`: `{number, selected, frame}`.", .aliases = "inferiors"},
     {"jvm", do_jvm, show_thread, "N", .summary = "Select one of those JVMs.",
      .details = "Breakpoints hold in all of them. Every other command is about the selected one.",
-     .examples = "jvm 2", .result = "`jvm`, and the keys of `thread`."},
+     .examples = "jvm 2", .result = "`jvm`, and the keys of `thread`.", .flags = ENDS_PROGRAM},
     {0},
 };
 
