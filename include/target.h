@@ -17,6 +17,7 @@
 #include "protocol/support/vector.h"
 
 typedef struct Target Target;
+typedef struct ObjectGraph ObjectGraph; /* protocol/heap/graph.h */
 
 /* One command's context. */
 typedef struct TargetCall {
@@ -238,33 +239,6 @@ typedef struct TargetTally {
 
 enum { TARGET_AGES = 16 };
 
-typedef struct TargetHeapFilter {
-    JdwpSpace spaces;
-    bool live_only;   /* leave out unreachable objects, without collecting them */
-    JdwpId class_id;  /* exactly this class; 0 for any */
-    bool counts_weak; /* as in standard JDWP, any kind of reference reaches; else strong and soft */
-} TargetHeapFilter;
-
-typedef struct TargetClassTally {
-    JdwpId class_id;
-    TargetTally tally;
-} TargetClassTally;
-
-typedef VECTOR(TargetClassTally) TargetHistogram;
-
-typedef struct TargetGrowth {
-    JdwpId class_id;
-    TargetTally young; /* differences, which may be negative */
-    TargetTally old;
-} TargetGrowth;
-
-typedef VECTOR(TargetGrowth) TargetGrowths;
-
-typedef struct TargetPage {
-    uint64_t total; /* of all that match */
-    TargetValues objects;
-} TargetPage;
-
 typedef struct TargetRoot {
     JdwpRootKind kind;
     const char *text; /* for a person: "static field a.B.cache" */
@@ -273,22 +247,6 @@ typedef struct TargetRoot {
     int32_t slot;
     JdwpId holder; /* the class of a static field */
 } TargetRoot;
-
-/* `via` is a field's name or a decimal index. */
-typedef struct TargetLink {
-    JdwpValue object;
-    const char *via;
-} TargetLink;
-
-typedef struct TargetReferrers {
-    VECTOR(TargetRoot) roots;
-    VECTOR(TargetLink) objects; /* `via` is where that object holds the reference */
-} TargetReferrers;
-
-typedef struct TargetPath {
-    TargetRoot root;
-    VECTOR(TargetLink) links; /* from the root down; `via` is how that object is reached */
-} TargetPath;
 
 typedef struct TargetOperations {
     JdwpError (*info)(TargetCall *call, TargetInfo *out);
@@ -338,18 +296,9 @@ typedef struct TargetOperations {
 
     JdwpError (*memory)(TargetCall *call, TargetMemory *out);
     JdwpError (*heap)(TargetCall *call, TargetHeap *out);
-    /* The young generation by age. */
-    JdwpError (*heap_ages)(TargetCall *call, bool live_only, TargetTally out[TARGET_AGES]);
-    /* In any order, without the classes that have no instance. */
-    JdwpError (*heap_histogram)(TargetCall *call, TargetHeapFilter filter, TargetHistogram *out);
-    JdwpError (*heap_objects)(TargetCall *call, TargetHeapFilter filter, uint64_t skip,
-                              uint64_t limit, TargetPage *out);
-    /* Reachable referrers only; at most `limit` objects. */
-    JdwpError (*heap_referrers)(TargetCall *call, JdwpId object, uint64_t limit,
-                                TargetReferrers *out);
-    /* The shortest strong path. An unreachable object's has ROOT_NONE and no links. */
-    JdwpError (*heap_path)(TargetCall *call, JdwpId object, TargetPath *out);
-    /* Writes HPROF. The tally is the objects written and the file's size. */
+    /* For the queries of protocol/heap. The heap stands still until the graph is closed. */
+    JdwpError (*open_heap)(TargetCall *call, ObjectGraph **out);
+    /* Runs query_export, with every thread's frames readable. */
     JdwpError (*heap_export)(TargetCall *call, const char *path, TargetTally *out);
 } TargetOperations;
 
@@ -443,8 +392,6 @@ typedef struct TargetControl {
     JdwpError (*machine_code)(TargetCall *call, JdwpId method, TargetListing *out);
     JdwpError (*collect)(TargetCall *call, bool full);
     JdwpError (*heap_mark)(TargetCall *call);
-    /* NOT_FOUND without a mark. */
-    JdwpError (*heap_diff)(TargetCall *call, TargetGrowths *out);
     /* `thread` is where the dump will open. Gives the name of the file that was written. */
     JdwpError (*dump)(TargetCall *call, const char *path, JdwpId thread, bool full_heap,
                       const char **out);

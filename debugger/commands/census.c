@@ -1,6 +1,6 @@
 /* Commands that count and list the objects in the heap. */
-#include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
+#include "debugger/commands/heap.h"
 #include "debugger/mirror/names.h"
 #include "debugger/support/interrupt.h"
 
@@ -17,6 +17,7 @@ static const struct {
 typedef struct Query {
     size_t space; /* an index into `spaces` */
     bool live;
+    bool is_new;
     const char *class; /* where it stands in the line, or NULL */
     int64_t skip;
     int64_t limit;
@@ -48,6 +49,8 @@ static Query take_query(const Shell *shell, const char *cursor, bool takes_class
         const char *place = cursor;
         if (take_keyword(&cursor, "live")) {
             query.live = true;
+        } else if (take_keyword(&cursor, "new")) {
+            query.is_new = true;
         } else if (take_keyword(&cursor, "skip")) {
             query.skip = take_number(&cursor, "how many rows to skip", 0, INT32_MAX);
         } else if (take_keyword(&cursor, "limit") || (*cursor >= '0' && *cursor <= '9')) {
@@ -59,7 +62,8 @@ static Query take_query(const Shell *shell, const char *cursor, bool takes_class
             take_word(&cursor);
         } else {
             fail_at(place,
-                    "Expected eden, survivor, young, old or all; \"live\"; \"limit N\" or \"skip "
+                    "Expected eden, survivor, young, old or all; \"live\"; \"new\"; \"limit N\" or "
+                    "\"skip "
                     "N\".%s",
                     suggestion(take_word(&cursor), heap_space_names()));
         }
@@ -78,11 +82,11 @@ static void finish_page(Shell *shell, const char *command, const Query *query, i
     put_integer(result, "more", more);
     if (more > 0) {
         shell_set_repeat(
-            shell,
-            scratch_format("%s %s %s %s limit %lld skip %lld", command, spaces[query->space].name,
-                           query->class ? take_word(&(const char *){query->class}) : "",
-                           query->live ? "live" : "", (long long)query->limit,
-                           (long long)(query->skip + query->limit)));
+            shell, scratch_format(
+                       "%s %s %s %s %s limit %lld skip %lld", command, spaces[query->space].name,
+                       query->class ? take_word(&(const char *){query->class}) : "",
+                       query->live ? "live" : "", query->is_new ? "new" : "",
+                       (long long)query->limit, (long long)(query->skip + query->limit)));
     }
 }
 
@@ -90,10 +94,19 @@ static Buffer *begin_query(Debuggee *debuggee, JdwpCommand command, const Query 
                            cJSON *result) {
     put_string(result, "space", spaces[query->space].name);
     put_flag(result, "live", query->live);
+    put_flag(result, "new", query->is_new);
     Buffer *body = request_begin(debuggee, command);
-    jdwp_put_byte(body, spaces[query->space].bits);
+    jdwp_put_byte(body, spaces[query->space].bits | (query->is_new ? JDWP_SINCE_MARK : 0));
     jdwp_put_byte(body, query->live);
     return body;
+}
+
+JdwpReader request_since_mark(Debuggee *debuggee) {
+    JdwpPacket packet = request_exchange(debuggee);
+    if (packet.error == JDWP_ERROR_NOT_FOUND) {
+        fail("There is nothing to compare with. Use \"heap mark\" first.");
+    }
+    return reply_body(packet);
 }
 
 typedef struct Amount {
@@ -125,7 +138,7 @@ void do_heap_histogram(Shell *shell, const char *arguments, cJSON *result) {
     Debuggee *debuggee = heap_debuggee(shell);
     Query query = take_query(shell, arguments, false);
     begin_query(debuggee, JDWP_VitroHeap_Histogram, &query, result);
-    JdwpReader reply = request_send(debuggee);
+    JdwpReader reply = request_since_mark(debuggee);
     cJSON *list = put_list(result, "classes");
     Amount total = {0};
     size_t rows = jdwp_read_count(&reply);
@@ -143,7 +156,7 @@ void do_heap_histogram(Shell *shell, const char *arguments, cJSON *result) {
     finish_page(shell, "heap histogram", &query, (int64_t)rows, result);
 }
 
-static JdwpId take_one_class(Session *session, const char *cursor) {
+JdwpId take_one_class(Session *session, const char *cursor) {
     const char *place = cursor;
     const char *typed = take_word(&(const char *){cursor});
     ClassList classes = ends_with(typed, "[]") ? classes_named(session->debuggee, typed)
@@ -194,7 +207,7 @@ void do_heap_objects(Shell *shell, const char *arguments, cJSON *result) {
     jdwp_put_id(body, class);
     jdwp_put_long(body, query.skip);
     jdwp_put_long(body, SMALLER(query.limit, INT32_MAX));
-    JdwpReader reply = request_send(debuggee);
+    JdwpReader reply = request_since_mark(debuggee);
     int64_t total = jdwp_read_long(&reply);
     put_integer(result, "total", total);
     cJSON *list = put_list(result, "objects");
@@ -256,11 +269,7 @@ void do_heap_diff(Shell *shell, const char *arguments, cJSON *result) {
     Debuggee *debuggee = heap_debuggee(shell);
     Query query = take_query(shell, arguments, false);
     request_begin(debuggee, JDWP_VitroHeap_Diff);
-    JdwpPacket packet = request_exchange(debuggee);
-    if (packet.error == JDWP_ERROR_NOT_FOUND) {
-        fail("There is nothing to compare with. Use \"heap mark\" first.");
-    }
-    JdwpReader reply = reply_body(packet);
+    JdwpReader reply = request_since_mark(debuggee);
     size_t rows = jdwp_read_count(&reply);
     const Growth *growths = read_growths(&reply, rows);
     cJSON *list = put_list(result, "classes");

@@ -1,10 +1,10 @@
 /* Commands about one object: where it is, and why it is alive. */
-#include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
+#include "debugger/commands/heap.h"
 
 enum { REFERRERS_IN_TEXT = 100 };
 
-static void describe_root(cJSON *into, Session *session, JdwpReader *reply) {
+void read_root(cJSON *into, Session *session, JdwpReader *reply) {
     static const char *const kinds[] = {"none",      "slot",       "operand", "monitor", "static",
                                         "jni-local", "jni-global", "thread",  "class",   "vm"};
     put_string(into, "kind", kinds[jdwp_read_byte(reply) % COUNT_OF(kinds)]);
@@ -19,15 +19,18 @@ static void describe_root(cJSON *into, Session *session, JdwpReader *reply) {
     }
 }
 
+void read_link(cJSON *into, Debuggee *debuggee, JdwpReader *reply) {
+    ObjectHandle object = jdwp_read_value(reply).bits;
+    const ClassMirror *class = class_by_id(debuggee, CLASS_KIND_CLASS, jdwp_read_id(reply));
+    put_string(into, "via", read_text(reply));
+    put_string(into, "type", class->name);
+    put_integer(into, "id", (int64_t)object);
+}
+
 static size_t list_links(cJSON *list, Debuggee *debuggee, JdwpReader *reply) {
     size_t count = jdwp_read_count(reply);
     for (size_t i = 0; i < count; i++) {
-        ObjectHandle object = jdwp_read_value(reply).bits;
-        const ClassMirror *class = class_by_id(debuggee, CLASS_KIND_CLASS, jdwp_read_id(reply));
-        cJSON *entry = append_object(list);
-        put_string(entry, "via", read_text(reply));
-        put_string(entry, "type", class->name);
-        put_integer(entry, "id", (int64_t)object);
+        read_link(append_object(list), debuggee, reply);
     }
     return count;
 }
@@ -45,7 +48,7 @@ void do_heap_referrers(Shell *shell, const char *arguments, cJSON *result) {
     JdwpReader reply = request_send(debuggee);
     cJSON *roots = put_list(result, "roots");
     for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
-        describe_root(append_object(roots), &shell->session, &reply);
+        read_root(append_object(roots), &shell->session, &reply);
     }
     size_t count = list_links(put_list(result, "referrers"), debuggee, &reply);
     put_flag(result, "cut", limit > 0 && (int64_t)count >= limit);
@@ -55,7 +58,7 @@ void do_heap_path(Shell *shell, const char *arguments, cJSON *result) {
     Debuggee *debuggee = heap_debuggee(shell);
     ObjectHandle object = take_object(&shell->session, arguments);
     JdwpReader reply = request_about(debuggee, JDWP_VitroHeap_Path, object);
-    describe_root(put_object(result, "root"), &shell->session, &reply);
+    read_root(put_object(result, "root"), &shell->session, &reply);
     list_links(put_list(result, "path"), debuggee, &reply);
 }
 

@@ -1,5 +1,6 @@
 /* Renders the heap and the VM's other memory. */
 #include "debugger/views/show.h"
+#include "debugger/views/show_leak.h"
 
 enum { BAR_WIDTH = 30, WIDEST_OBJECT_TEXT = 60 };
 
@@ -56,7 +57,9 @@ void show_collection(Text *out, const cJSON *result) {
 }
 
 static const char *reach_text(const cJSON *result) {
-    return flag_of(result, "live") ? "reachable ones only" : "unreachable ones included";
+    return scratch_format("%s%s", flag_of(result, "new") ? "new since the mark, " : "",
+                          flag_of(result, "live") ? "reachable ones only"
+                                                  : "unreachable ones included");
 }
 
 void show_histogram(Text *out, const cJSON *result) {
@@ -109,19 +112,13 @@ void show_ages(Text *out, const cJSON *result) {
     say(out, "Objects of the young generation, %s.\n", reach_text(result));
 }
 
-static const char *link_text(const Text *out, const cJSON *link) {
-    const char *via = text_of(link, "via");
-    bool is_index = *via && via[strspn(via, "0123456789")] == '\0';
-    return paint(out, STYLE_NAME, !*via ? "" : scratch_format(is_index ? "[%s]" : ".%s", via));
-}
-
 void show_referrers(Text *out, const cJSON *result) {
     JSON_EACH (root, item_at(result, "roots")) {
         say(out, "root: %s\n", text_of(root, "text"));
     }
     JSON_EACH (referrer, item_at(result, "referrers")) {
         say(out, "%s#%s%s\n", text_of(referrer, "type"), text_of(referrer, "id"),
-            link_text(out, referrer));
+            link_text(out, text_of(referrer, "via")));
     }
     if (flag_of(result, "cut")) {
         say(out, "(There may be more; write \"heap referrers limit N EXPR\".)\n");
@@ -139,14 +136,14 @@ void show_path(Text *out, const cJSON *result) {
     say(out, "%s\n", text_of(item_at(result, "root"), "text"));
     Grid grid = {.alignment = "ll"};
     JSON_EACH (link, item_at(result, "path")) {
-        grid_row(&grid, grid.cells.count ? link_text(out, link) : "",
+        grid_row(&grid, grid.cells.count ? link_text(out, text_of(link, "via")) : "",
                  scratch_format("-> %s#%s", text_of(link, "type"), text_of(link, "id")));
     }
     grid_say(out, &grid, "  ");
 }
 
 void show_mark(Text *out, UNUSED const cJSON *result) {
-    say(out, "Marked. \"heap diff\" shows what has grown since.\n");
+    say(out, "Marked. \"heap leak\" and \"heap diff\" show what has grown since.\n");
 }
 
 static const char *change_text(const cJSON *class, const char *generation, const char *key) {

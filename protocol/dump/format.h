@@ -4,6 +4,7 @@
 #include "include/target.h"
 #include "protocol/bytecode/class_format.h"
 #include "protocol/bytecode/descriptor.h"
+#include "protocol/heap/graph.h"
 
 #define DUMP_FORMAT_NAME "vitro-dump"
 
@@ -31,7 +32,17 @@ enum {
     X(objects)          \
     X(elements)         \
     X(roots)            \
+    X(edges)            \
+    X(mark)             \
     X(end)
+
+/* The lists of an `edges` record. */
+static const struct {
+    const char *key;
+    GraphPlace place;
+} DUMP_EDGE_KINDS[] = {{"constants", GRAPH_CONSTANT},
+                       {"related", GRAPH_RELATED_CLASS},
+                       {"loaded", GRAPH_LOADED_CLASS}};
 
 /* How a slot or an operand with this tag is stored: TYPE_REFERENCE as an id, TYPE_VOID not at all.
    0 for a tag that no frame holds. */

@@ -1,240 +1,315 @@
-/* Queries on the whole heap, for a dump that holds it. */
-#include <string.h>
-
+/* The heap of a full dump as an object graph. A node is a place in `object_list`, counted from 1,
+   and a field's place is its index among an instance's values, or among its class's fields. */
 #include "protocol/dump/model.h"
 
-JdwpError dump_has_whole_heap(const Dump *dump) {
-    return !dump->info.has_full_heap ? JDWP_ERROR_NEEDS_FULL_HEAP
-           : dump->is_complete && dump->captured_count == dump->object_list.count
-               ? JDWP_OK
-               : JDWP_ERROR_NOT_CAPTURED;
+/* An object is fetched from memory while so many before it are expanded. */
+enum { LOOK_AHEAD = 8 };
+
+/* What expanding an instance needs of its class. */
+typedef struct ClassPlan {
+    VECTOR(GraphPlace) references;
+    bool is_reference;
+    GraphPlace referent;
+    GraphNode mirror;
+    bool is_permanent;
+} ClassPlan;
+
+typedef struct DumpGraph {
+    ObjectGraph graph;
+    const Dump *dump;
+    ClassPlan *plans; /* by class */
+} DumpGraph;
+
+static const Dump *dump_behind(const ObjectGraph *graph) {
+    return ((const DumpGraph *)graph)->dump;
 }
 
-static bool passes(const DumpShape *shape, TargetHeapFilter filter) {
-    return shape->placement.space & filter.spaces && !(filter.live_only && shape->is_dead) &&
-           (!filter.class_id || filter.class_id == shape->class->id);
+static GraphNode node_of(const Dump *dump, JdwpId id) {
+    return id ? sparse_get(&dump->object_numbers, id) : 0;
 }
 
-static void add_to(TargetTally *tally, const DumpShape *shape) {
-    tally->count++;
-    tally->bytes += (int64_t)shape->placement.size;
+static const DumpObject *object_at(const ObjectGraph *graph, GraphNode node) {
+    return dump_behind(graph)->object_list.items[node - 1];
 }
 
-JdwpError dump_heap_ages(TargetCall *call, bool live_only, TargetTally out[TARGET_AGES]) {
-    JDWP_TRY(dump_has_whole_heap(dump_of(call)));
-    VECTOR_EACH (object, &dump_of(call)->object_list) {
-        const DumpShape *shape = (*object)->shape;
-        if (passes(shape, (TargetHeapFilter){JDWP_SPACE_YOUNG, .live_only = live_only})) {
-            add_to(&out[shape->placement.age], shape);
+static const DumpClass *class_at(const ObjectGraph *graph, uint32_t index) {
+    return dump_behind(graph)->class_list.items[index];
+}
+
+static GraphObject entry_of(const DumpObject *object) {
+    const TargetPlacement *placement = &object->shape->placement;
+    return (GraphObject){object->index + 1, (uint32_t)object->shape->class->index,
+                         (uint32_t)(placement->size / GRAPH_WORD), placement->space,
+                         placement->age};
+}
+
+static bool is_static(const DumpField *field) {
+    return field->member.modifiers & ACC_STATIC;
+}
+
+static uint32_t mirrored_class(ObjectGraph *graph, GraphNode node) {
+    const DumpObject *object = object_at(graph, node);
+    const DumpClass *class = object->shape->outline.tag == JDWP_TAG_CLASS_OBJECT
+                                 ? dump_find(&dump_behind(graph)->classes, object->id)
+                                 : NULL;
+    return class ? (uint32_t) class->index : NO_CLASS;
+}
+
+/* ---- Objects ---- */
+
+static const uint64_t *find_reachable(ObjectGraph *graph, UNUSED bool counts_weak) {
+    NodeSet set = graph_new_set(graph);
+    for (GraphNode node = 1; set && node <= graph->most_objects; node++) {
+        if (!object_at(graph, node)->shape->is_dead) {
+            node_set_add(set, node);
         }
     }
-    return JDWP_OK;
+    return graph_advance(graph, graph->bytes) ? set : NULL;
 }
 
-JdwpError dump_heap_histogram(TargetCall *call, TargetHeapFilter filter, TargetHistogram *out) {
-    const Dump *dump = dump_of(call);
-    JDWP_TRY(dump_has_whole_heap(dump));
-    TargetTally *tallies = ARENA_ARRAY(call->arena, TargetTally, dump->class_list.count);
-    VECTOR_EACH (object, &dump->object_list) {
-        const DumpShape *shape = (*object)->shape;
-        if (passes(shape, filter)) {
-            add_to(&tallies[shape->class->index], shape);
+static void add_marked(ObjectGraph *graph, NodeSet set) {
+    for (GraphNode node = 1; node <= graph->most_objects; node++) {
+        if (!object_at(graph, node)->shape->is_new) {
+            node_set_add(set, node);
         }
     }
-    for (size_t i = 0; i < dump->class_list.count; i++) {
-        if (tallies[i].count) {
-            VECTOR_PUSH_IN(call->arena, out,
-                           (TargetClassTally){dump->class_list.items[i]->id, tallies[i]});
-        }
-    }
-    return JDWP_OK;
 }
 
-static JdwpValue value_of(const DumpObject *object) {
+static JdwpError each_object(ObjectGraph *graph, JdwpSpace spaces, const uint64_t *only,
+                             ObjectVisitor *visit, void *context) {
+    GraphObject objects[GRAPH_BATCH];
+    for (GraphNode node = 1; node <= graph->most_objects && !graph->error;) {
+        size_t count = 0;
+        uint64_t words = 0;
+        for (; node <= graph->most_objects && count < GRAPH_BATCH; node++) {
+            objects[count] = entry_of(object_at(graph, node));
+            words += objects[count].words;
+            count += objects[count].space & spaces && (!only || node_set_has(only, node));
+        }
+        visit(context, objects, count);
+        graph_advance(graph, words * GRAPH_WORD);
+    }
+    return graph->error;
+}
+
+/* ---- Edges ---- */
+
+static void add_edge(const Dump *dump, GraphBatch *batch, JdwpId id, GraphPlace place) {
+    GraphNode target = node_of(dump, id);
+    if (target) {
+        VECTOR_PUSH(&batch->edges, (GraphEdge){target, place});
+    }
+}
+
+/* Those of a mirror or a class loader. */
+static void add_class_edges(ObjectGraph *graph, GraphBatch *batch, const DumpObject *object) {
+    const Dump *dump = dump_behind(graph);
+    uint32_t mirrored = mirrored_class(graph, object->index + 1);
+    const DumpClass *class = mirrored == NO_CLASS ? NULL : class_at(graph, mirrored);
+    for (uint32_t i = 0; class && i < class->fields.count; i++) {
+        const DumpField *field = &class->field_details[i];
+        if (field->type == TYPE_REFERENCE && is_static(field)) {
+            add_edge(dump, batch, field->value, GRAPH_STATIC | i);
+        }
+    }
+    const DumpEdges *hidden = dump_find(&dump->hidden_edges, object->id);
+    for (size_t i = 0; hidden && i < hidden->count; i++) {
+        add_edge(dump, batch, hidden->items[i].target, hidden->items[i].place);
+    }
+}
+
+static void add_edges(ObjectGraph *graph, GraphBatch *batch, const DumpObject *object,
+                      EdgeChoice choice) {
+    const Dump *dump = dump_behind(graph);
+    const DumpClass *class = object->shape->class;
+    const ClassPlan *plan = &((DumpGraph *)graph)->plans[class->index];
+    const uint64_t *values = (const uint64_t *)object->content;
+    for (uint32_t i = 0; class->element_type == TYPE_REFERENCE && i < object->value_count; i++) {
+        add_edge(dump, batch, values[i], i);
+    }
+    VECTOR_EACH (place, &plan->references) {
+        add_edge(dump, batch, values[*place], *place);
+    }
+    if (plan->is_reference && choice == EDGES_ALL) {
+        add_edge(dump, batch, values[plan->referent], plan->referent);
+    }
+    JdwpTag tag = object->shape->outline.tag;
+    if (tag == JDWP_TAG_CLASS_OBJECT || tag == JDWP_TAG_CLASS_LOADER) {
+        add_class_edges(graph, batch, object);
+    }
+    if (plan->mirror && (choice == EDGES_ALL || !plan->is_permanent)) {
+        VECTOR_PUSH(&batch->edges, (GraphEdge){plan->mirror, GRAPH_OWN_CLASS});
+    }
+}
+
+static void expand(ObjectGraph *graph, GraphBatch *batch, size_t count, EdgeChoice choice) {
+    batch->edges.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) {
+            const DumpObject *ahead = object_at(graph, batch->objects[i + LOOK_AHEAD].node);
+            __builtin_prefetch(ahead);
+            __builtin_prefetch(ahead + 1);
+        }
+        const DumpObject *object = object_at(graph, batch->objects[i].node);
+        batch->objects[i] = entry_of(object);
+        add_edges(graph, batch, object, choice);
+        batch->ends[i] = batch->edges.count;
+    }
+}
+
+/* ---- Roots ---- */
+
+static void each_root(ObjectGraph *graph, GraphRootVisitor *visit, void *context) {
+    const Dump *dump = dump_behind(graph);
+    VECTOR_EACH (root, &dump->roots) {
+        GraphNode node = node_of(dump, root->object);
+        if (node) {
+            visit(context, &(GraphRoot){node, root->about.kind, node_of(dump, root->about.thread),
+                                        root->about.depth, &root->about});
+        }
+    }
+}
+
+static TargetRoot describe_root(UNUSED ObjectGraph *graph, const GraphRoot *root) {
+    return *(const TargetRoot *)root->details;
+}
+
+/* ---- Classes and content ---- */
+
+static void describe_class(ObjectGraph *graph, uint32_t index, GraphClass *out) {
+    Arena *arena = graph->call->arena;
+    const Dump *dump = dump_behind(graph);
+    const DumpClass *class = class_at(graph, index);
+    const char *signature = class->about.signature;
+    *out = (GraphClass){class->element_type ? signature : NULL,
+                        node_of(dump, class->id),
+                        node_of(dump, class->about.loader),
+                        class->super ? (uint32_t) class->super->index : NO_CLASS,
+                        class->layout.instance_size,
+                        .element_type = class->element_type};
+    if (*signature == 'L') {
+        out->name = arena_string(arena, signature + 1, LARGER(strlen(signature), 2) - 2);
+    }
+    VECTOR_EACH (id, &class->about.interfaces) {
+        const DumpClass *interface = dump_find(&dump->classes, *id);
+        if (interface) {
+            VECTOR_PUSH_IN(arena, &out->interfaces, (uint32_t)interface->index);
+        }
+    }
+    for (uint32_t i = 0; i < class->fields.count; i++) {
+        const DumpField *field = &class->field_details[i];
+        VECTOR_PUSH_IN(arena, &out->fields,
+                       (GraphField){field->member.name, field->type,
+                                    is_static(field) ? GRAPH_STATIC | i : field->index});
+    }
+}
+
+static uint64_t read_field(ObjectGraph *graph, GraphNode holder, const GraphField *field) {
+    const DumpObject *object = object_at(graph, holder);
+    uint64_t value;
+    if (field->place & GRAPH_STATIC) {
+        const DumpClass *class = dump_find(&dump_behind(graph)->classes, object->id);
+        value = class->field_details[field->place & ~GRAPH_STATIC].value;
+    } else {
+        value = ((const uint64_t *)object->content)[field->place];
+    }
+    return field->type == TYPE_REFERENCE ? node_of(dump_behind(graph), value) : value;
+}
+
+static GraphArray read_array(ObjectGraph *graph, GraphNode node) {
+    const DumpObject *array = object_at(graph, node);
+    bool is_primitive = array->shape->class->element_type != TYPE_REFERENCE;
+    return (GraphArray){array->value_count, is_primitive ? array->content : NULL};
+}
+
+static JdwpError find_node(ObjectGraph *graph, JdwpId id, GraphNode *out) {
+    *out = node_of(dump_behind(graph), id);
+    return *out ? JDWP_OK : JDWP_ERROR_INVALID_OBJECT;
+}
+
+static JdwpValue value_of(ObjectGraph *graph, GraphNode node) {
+    const DumpObject *object = object_at(graph, node);
     return (JdwpValue){object->shape->outline.tag, object->id};
 }
 
-JdwpError dump_heap_objects(TargetCall *call, TargetHeapFilter filter, uint64_t skip,
-                            uint64_t limit, TargetPage *out) {
-    JDWP_TRY(dump_has_whole_heap(dump_of(call)));
-    VECTOR_EACH (object, &dump_of(call)->object_list) {
-        if (passes((*object)->shape, filter) && out->total++ >= skip &&
-            out->objects.count < limit) {
-            VECTOR_PUSH_IN(call->arena, &out->objects, value_of(*object));
-        }
+static JdwpId class_id(ObjectGraph *graph, uint32_t class) {
+    return class_at(graph, class)->id;
+}
+
+/* ---- Opening and closing ---- */
+
+static void close_graph(UNUSED ObjectGraph *graph) {
+}
+
+static const GraphOperations operations = {
+    close_graph,    find_reachable, each_object, each_root,  describe_root, expand,   add_marked,
+    describe_class, mirrored_class, read_field,  read_array, find_node,     value_of, class_id,
+};
+
+static void plan_fields(Arena *arena, const DumpClass *class, ClassPlan *plan) {
+    if (class->super) {
+        plan_fields(arena, class->super, plan);
     }
-    return JDWP_OK;
-}
-
-/* A reference that an object holds: in a field, at an index, or in a way that has only a name. */
-typedef struct Edge {
-    const DumpObject *from;
-    const char *name; /* NULL for an element */
-    uint32_t index;
-    bool is_weak;
-} Edge;
-
-typedef void EdgeVisitor(void *context, Edge edge, JdwpId to);
-
-static bool is_referent(const DumpField *field) {
-    return same_text(field->member.name, "referent") &&
-           same_text(field->owner->about.signature, "Ljava/lang/ref/Reference;");
-}
-
-static void visit_fields(const DumpObject *object, const DumpClass *class, bool statics,
-                         EdgeVisitor *visit, void *context) {
+    bool declares_referent = same_text(class->about.signature, "Ljava/lang/ref/Reference;");
     for (size_t i = 0; i < class->fields.count; i++) {
         const DumpField *field = &class->field_details[i];
-        if (field->type == TYPE_REFERENCE && !(field->member.modifiers & ACC_STATIC) == !statics) {
-            visit(context, (Edge){object, field->member.name, 0, is_referent(field)},
-                  statics ? field->value : ((const uint64_t *)object->content)[field->index]);
+        if (field->type != TYPE_REFERENCE || is_static(field)) {
+            continue;
+        }
+        if (declares_referent && same_text(field->member.name, "referent")) {
+            plan->is_reference = true;
+            plan->referent = field->index;
+        } else {
+            VECTOR_PUSH_IN(arena, &plan->references, field->index);
         }
     }
 }
 
-static void visit_edges(const Dump *dump, const DumpObject *object, EdgeVisitor *visit,
-                        void *context) {
-    const DumpClass *class = object->shape->class;
-    for (uint32_t i = 0; class->element_type == TYPE_REFERENCE && i < object->value_count; i++) {
-        visit(context, (Edge){object, .index = i}, ((const uint64_t *)object->content)[i]);
+static ClassPlan *plan_classes(Arena *arena, const Dump *dump) {
+    ClassPlan *plans = ARENA_ARRAY(arena, ClassPlan, dump->class_list.count);
+    VECTOR_EACH (entry, &dump->class_list) {
+        const DumpClass *class = *entry;
+        ClassPlan *plan = &plans[class->index];
+        plan->mirror = node_of(dump, class->id);
+        if (class->element_type) {
+            plan->is_permanent = !class->about.loader;
+        } else {
+            plan_fields(arena, class, plan);
+        }
     }
-    for (class = class->element_type ? NULL : class; class; class = class->super) {
-        visit_fields(object, class, false, visit, context);
-    }
-    JdwpTag tag = object->shape->outline.tag;
-    const DumpClass *reflected =
-        tag == JDWP_TAG_CLASS_OBJECT ? dump_find(&dump->classes, object->id) : NULL;
-    if (reflected) {
-        visit_fields(object, reflected, true, visit, context);
-    }
-}
-
-static const char *via(Arena *arena, Edge edge) {
-    return edge.name ? edge.name : arena_format(arena, "%u", edge.index);
-}
-
-typedef struct ReferrerSearch {
-    Arena *arena;
-    JdwpId object;
-    uint64_t limit;
-    TargetReferrers *out;
-} ReferrerSearch;
-
-static void note_referrer(void *context, Edge edge, JdwpId to) {
-    ReferrerSearch *search = context;
-    if (to != search->object || search->out->objects.count >= search->limit) {
-        return;
-    }
-    /* A static field that is listed as a root is not listed again. */
-    bool is_listed = false;
-    VECTOR_EACH (root, &search->out->roots) {
-        is_listed |= root->holder == edge.from->id;
-    }
-    if (!is_listed) {
-        VECTOR_PUSH_IN(search->arena, &search->out->objects,
-                       (TargetLink){value_of(edge.from), via(search->arena, edge)});
-    }
-}
-
-JdwpError dump_heap_referrers(TargetCall *call, JdwpId object, uint64_t limit,
-                              TargetReferrers *out) {
-    const Dump *dump = dump_of(call);
-    JDWP_TRY(dump_has_whole_heap(dump));
     VECTOR_EACH (root, &dump->roots) {
-        if (root->object == object && out->roots.count < limit) {
-            VECTOR_PUSH_IN(call->arena, &out->roots, root->about);
+        const DumpClass *class =
+            root->about.kind == JDWP_ROOT_CLASS ? dump_find(&dump->classes, root->object) : NULL;
+        if (class) {
+            plans[class->index].is_permanent = true;
         }
     }
-    ReferrerSearch search = {call->arena, object, limit, out};
-    VECTOR_EACH (holder, &dump->object_list) {
-        if (!(*holder)->shape->is_dead) {
-            visit_edges(dump, *holder, note_referrer, &search);
-        }
-    }
-    return JDWP_OK;
+    return plans;
 }
 
-typedef struct Arrival {
-    const DumpRoot *root;
-    Edge edge; /* from NULL where the root holds the object itself */
-} Arrival;
-
-typedef struct PathSearch {
-    const Dump *dump;
-    Arrival *arrivals; /* by the object's index */
-    const DumpObject **queue;
-    size_t queued;
-} PathSearch;
-
-static void arrive(PathSearch *search, JdwpId id, Arrival arrival) {
-    const DumpObject *object = dump_object(search->dump, id);
-    if (object && !search->arrivals[object->index].root) {
-        search->arrivals[object->index] = arrival;
-        search->queue[search->queued++] = object;
-    }
-}
-
-static void follow_if_strong(void *context, Edge edge, JdwpId to) {
-    PathSearch *search = context;
-    if (!edge.is_weak) {
-        arrive(search, to, (Arrival){search->arrivals[edge.from->index].root, edge});
-    }
-}
-
-static void trace_back(TargetCall *call, const Arrival *arrivals, const DumpObject *goal,
-                       TargetPath *out) {
-    out->root = arrivals[goal->index].root->about;
-    for (const DumpObject *object = goal; object; object = arrivals[object->index].edge.from) {
-        out->links.count++;
-    }
-    out->links.items = ARENA_ARRAY(call->arena, TargetLink, out->links.count);
-    TargetLink *link = out->links.items + out->links.count;
-    for (const DumpObject *object = goal; object; object = arrivals[object->index].edge.from) {
-        Arrival arrival = arrivals[object->index];
-        *--link =
-            (TargetLink){value_of(object), arrival.edge.from ? via(call->arena, arrival.edge) : ""};
-    }
-}
-
-/* The VM's own roots explain less, so they are tried last. False when cancelled. */
-static bool search_from(TargetCall *call, PathSearch *search, bool of_vm, const DumpObject *goal) {
-    size_t done = search->queued;
-    VECTOR_EACH (root, &search->dump->roots) {
-        if (of_vm ==
-            (root->about.kind == JDWP_ROOT_VM || root->about.kind == JDWP_ROOT_JNI_LOCAL)) {
-            arrive(search, root->object, (Arrival){.root = root});
-        }
-    }
-    for (; done < search->queued && !search->arrivals[goal->index].root; done++) {
-        const DumpObject *object = search->queue[done];
-        visit_edges(search->dump, object, follow_if_strong, search);
-        follow_if_strong(search, (Edge){object, .name = "<class>"}, object->shape->class->id);
-        if (!call->progress(call, done, search->dump->object_list.count)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-JdwpError dump_heap_path(TargetCall *call, JdwpId object, TargetPath *out) {
+JdwpError dump_open_heap(TargetCall *call, ObjectGraph **out) {
     const Dump *dump = dump_of(call);
-    JDWP_TRY(dump_has_whole_heap(dump));
-    const DumpObject *goal = dump_object(dump, object);
-    if (!goal) {
-        return JDWP_ERROR_INVALID_OBJECT;
-    }
     size_t count = dump->object_list.count;
-    PathSearch search = {dump, ARENA_ARRAY(call->arena, Arrival, count),
-                         ARENA_ARRAY(call->arena, const DumpObject *, count), 0};
-    if (!search_from(call, &search, false, goal) || !search_from(call, &search, true, goal)) {
-        return JDWP_ERROR_CANCELLED;
+    if (!dump->info.has_full_heap) {
+        return JDWP_ERROR_NEEDS_FULL_HEAP;
     }
-    if (search.arrivals[goal->index].root) {
-        trace_back(call, search.arrivals, goal, out);
-    } else if (!goal->shape->is_dead) {
-        /* It was reachable, so by a reference that only class metadata holds. */
-        out->root = (TargetRoot){JDWP_ROOT_CLASS, .text = "a class's constants or its loader"};
-        VECTOR_PUSH_IN(call->arena, &out->links, (TargetLink){value_of(goal), ""});
+    if (!dump->is_complete || dump->captured_count != count) {
+        return JDWP_ERROR_NOT_CAPTURED;
     }
+    DumpGraph *opened = ARENA_NEW(call->arena, DumpGraph);
+    opened->dump = dump;
+    opened->plans = plan_classes(call->arena, dump);
+    opened->graph = (ObjectGraph){
+        &operations,
+        .node_limit = align_up(count + 1, 64),
+        .most_objects = count,
+        .class_limit = (uint32_t)dump->class_list.count,
+        .bytes = dump->object_bytes,
+        .mark = dump->mark,
+        .unseen_holder = dump->hidden_edges.count
+                             ? NULL
+                             : "a class's constants, its loader, or a soft reference",
+    };
+    *out = &opened->graph;
     return JDWP_OK;
 }

@@ -1,4 +1,4 @@
-/* The records of objects, arrays and roots. */
+/* The records of objects and arrays. */
 #include <string.h>
 
 #include "protocol/dump/base64.h"
@@ -23,6 +23,7 @@ static void read_placement(Loading *loading, const cJSON *entry, DumpShape *shap
         .hash = hash ? as_int(loading, hash) : 0,
         .is_inflated = cJSON_IsTrue(member(entry, "inflated"))};
     shape->is_dead = cJSON_IsTrue(member(entry, "dead"));
+    shape->is_new = cJSON_IsTrue(member(entry, "new"));
     expect(loading, shape->placement.space != JDWP_SPACE_YOUNG);
 }
 
@@ -68,6 +69,7 @@ static void add_object(Entries *entries, DumpObject *object) {
     object->index = *number - 1;
     dump->object_list.items[object->index] = object;
     dump->captured_count += object->content != NULL;
+    dump->object_bytes += object->shape->placement.size;
 }
 
 void load_outlines(Loading *loading, const cJSON *record) {
@@ -173,22 +175,5 @@ void load_elements(Loading *loading, const cJSON *record) {
     if (expect(loading, array && array->content && array->shape->class->element_type &&
                             first == array->value_count)) {
         append_elements(loading, member(record, "values"), array);
-    }
-}
-
-void load_roots(Loading *loading, const cJSON *record) {
-    EACH_ITEM(entry, loading, member(record, "roots")) {
-        const cJSON *cursor = first_of(loading, entry);
-        DumpRoot root = {.object = as_count(loading, take(&cursor))};
-        root.about.kind =
-            (JdwpRootKind)as_number(loading, take(&cursor), JDWP_ROOT_SLOT, JDWP_ROOT_VM);
-        root.about.text = as_text(loading, take(&cursor));
-        root.about.thread = as_count(loading, take(&cursor));
-        root.about.depth = as_int(loading, take(&cursor));
-        root.about.slot = as_int(loading, take(&cursor));
-        root.about.holder = as_count(loading, take(&cursor));
-        if (!loading->problem) {
-            VECTOR_PUSH(&loading->dump->roots, root);
-        }
     }
 }

@@ -39,6 +39,7 @@ typedef struct DumpShape {
     TargetObject outline;
     TargetPlacement placement; /* but for the address */
     bool is_dead;
+    bool is_new; /* since the mark */
 } DumpShape;
 
 typedef struct DumpObject {
@@ -102,6 +103,14 @@ typedef struct DumpRoot {
     TargetRoot about;
 } DumpRoot;
 
+/* A reference that no field shows. */
+typedef struct DumpEdge {
+    JdwpId target;
+    GraphPlace place;
+} DumpEdge;
+
+typedef VECTOR(DumpEdge) DumpEdges;
+
 typedef struct Dump {
     Target target;
     Arena arena;
@@ -113,7 +122,9 @@ typedef struct Dump {
     VECTOR(DumpClass *) class_list;
     VECTOR(DumpObject *) object_list;
     size_t captured_count; /* of those with content */
+    uint64_t object_bytes;
     VECTOR(DumpRoot) roots;
+    GraphMark *mark; /* or NULL */
     TargetIds thread_ids;
     TargetIds module_ids;
     TargetGroup top_groups;
@@ -127,6 +138,7 @@ typedef struct Dump {
     Table groups;               /* TargetGroup */
     Table threads;              /* DumpThread */
     Table monitors;             /* TargetMonitor */
+    Table hidden_edges;         /* DumpEdges */
     SparseArray object_numbers; /* the place in `object_list`, counted from 1 */
 } Dump;
 
@@ -154,13 +166,4 @@ JdwpValue dump_element(const Dump *dump, const DumpObject *array, uint32_t index
 
 extern const TargetOperations dump_operations;
 
-/* The queries on the whole heap. */
-JdwpError dump_has_whole_heap(const Dump *dump);
-JdwpError dump_heap_ages(TargetCall *call, bool live_only, TargetTally out[TARGET_AGES]);
-JdwpError dump_heap_histogram(TargetCall *call, TargetHeapFilter filter, TargetHistogram *out);
-JdwpError dump_heap_objects(TargetCall *call, TargetHeapFilter filter, uint64_t skip,
-                            uint64_t limit, TargetPage *out);
-JdwpError dump_heap_referrers(TargetCall *call, JdwpId object, uint64_t limit,
-                              TargetReferrers *out);
-JdwpError dump_heap_path(TargetCall *call, JdwpId object, TargetPath *out);
-JdwpError dump_heap_export(TargetCall *call, const char *path, TargetTally *out);
+JdwpError dump_open_heap(TargetCall *call, ObjectGraph **out);

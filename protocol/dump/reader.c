@@ -152,8 +152,9 @@ void dump_close(Target *target) {
     TABLE_EACH (entry, &dump->threads) {
         VECTOR_FREE(&((DumpThread *)entry->value)->monitors.held);
     }
-    Table *tables[] = {&dump->classes, &dump->fields, &dump->methods, &dump->loaders,
-                       &dump->modules, &dump->groups, &dump->threads, &dump->monitors};
+    Table *tables[] = {&dump->classes, &dump->fields,   &dump->methods,
+                       &dump->loaders, &dump->modules,  &dump->groups,
+                       &dump->threads, &dump->monitors, &dump->hidden_edges};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         table_free(tables[i]);
     }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "protocol/dump/model.h"
+#include "protocol/heap/queries.h"
 #include "protocol/support/unicode.h"
 
 /* Declares `name` as the table's entry for the id, or returns the error. */
@@ -352,10 +353,6 @@ const TargetOperations dump_operations = {
     .object_placement = object_placement,
     .memory = memory,
     .heap = heap,
-    .heap_ages = dump_heap_ages,
-    .heap_histogram = dump_heap_histogram,
-    .heap_objects = dump_heap_objects,
-    .heap_referrers = dump_heap_referrers,
-    .heap_path = dump_heap_path,
-    .heap_export = dump_heap_export,
+    .open_heap = dump_open_heap,
+    .heap_export = query_export,
 };

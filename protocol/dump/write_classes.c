@@ -235,7 +235,7 @@ void write_remaining_classes(Writer *writer) {
         TargetClass class = {0};
         if (write_class(writer, *id) && ASK(writer, describe_class, *id, &class)) {
             write_loader(writer, class.loader);
-            if (writer->request->list_roots || (class.loader && writer->code_bytes < CODE_BUDGET)) {
+            if (writer->request->full_heap || (class.loader && writer->code_bytes < CODE_BUDGET)) {
                 write_code(writer, *id);
             }
         }

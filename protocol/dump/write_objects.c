@@ -75,10 +75,11 @@ void write_outlines(Writer *writer, const JdwpId *ids, size_t count) {
 static RunShape *shape_of(Capture *capture, JdwpId id, const TargetObject *object,
                           const TargetPlacement *place, size_t field_count) {
     Writer *writer = capture->writer;
-    bool is_dead = writer->request->list_roots && !writer_is_marked(writer, id, MARK_LIVE);
+    bool is_dead = writer->request->full_heap && !writer_is_marked(writer, id, MARK_LIVE);
+    bool is_since_mark = writer->request->full_heap && writer_is_marked(writer, id, MARK_NEW);
     uint64_t key[] = {object->class_id, place->size, place->header,
-                      (uint64_t)object->length << 16 | place->space << 9 | place->age << 1 |
-                          is_dead};
+                      (uint64_t)object->length << 16 | place->space << 9 | place->age << 2 |
+                          is_since_mark << 1 | is_dead};
     bool is_new;
     RunShape *found = run_shape(&capture->run, key, sizeof key, field_count, &is_new);
     if (is_new) {
@@ -97,6 +98,9 @@ static RunShape *shape_of(Capture *capture, JdwpId id, const TargetObject *objec
         }
         if (is_dead) {
             put_value(shape, "dead", TYPE_BOOLEAN, true);
+        }
+        if (is_since_mark) {
+            put_value(shape, "new", TYPE_BOOLEAN, true);
         }
         put_close(shape, '}');
     }

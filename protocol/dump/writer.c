@@ -7,7 +7,7 @@
 #define THROWER_BUDGET (64 * MIB)
 #define OTHERS_BUDGET (16 * MIB)
 
-enum { MARK_BITS = 4, MARKS_PER_CELL = 32 / MARK_BITS };
+enum { MARK_BITS = 8, MARKS_PER_CELL = 32 / MARK_BITS };
 
 static uint32_t mark_in_cell(JdwpId id, unsigned mark) {
     return mark << id % MARKS_PER_CELL * MARK_BITS;
@@ -59,7 +59,7 @@ static void write_header(Writer *writer) {
     put_text(line, "class_path", info.class_path);
     put_number(line, "thread", (int64_t)writer->request->thread);
     put_number(line, "exception", (int64_t)writer->request->exception);
-    put_value(line, "full_heap", TYPE_BOOLEAN, writer->request->list_roots != NULL);
+    put_value(line, "full_heap", TYPE_BOOLEAN, writer->request->full_heap);
     put_end(&writer->lines);
     line_writer_flush(&writer->lines);
 }
@@ -141,58 +141,6 @@ static void write_threads(Writer *writer) {
     put_end(&writer->lines);
 }
 
-typedef struct RootRun {
-    Writer *writer;
-    Run run;
-} RootRun;
-
-static void finish_roots(RootRun *roots) {
-    writer_begin(roots->writer, "roots");
-    run_finish(&roots->run, &roots->writer->lines, NULL, "roots");
-}
-
-static void add_root(void *context, TargetRoot root, JdwpValue object) {
-    RootRun *roots = context;
-    Buffer *entries = &roots->run.entries;
-    run_begin_entry(&roots->run);
-    put_number(entries, NULL, (int64_t)object.bits);
-    put_number(entries, NULL, root.kind);
-    put_text(entries, NULL, root.text ? root.text : "");
-    put_number(entries, NULL, (int64_t)root.thread);
-    put_number(entries, NULL, root.depth);
-    put_number(entries, NULL, root.slot);
-    put_number(entries, NULL, (int64_t)root.holder);
-    run_end_entry(&roots->run);
-    if (run_is_full(&roots->run)) {
-        finish_roots(roots);
-    }
-}
-
-static void survey_heap(Writer *writer, bool live_only) {
-    TargetPage page = {0};
-    TargetHeapFilter filter = {.spaces = JDWP_SPACE_ALL, .live_only = live_only};
-    if (!ASK(writer, heap_objects, filter, 0, UINT32_MAX, &page)) {
-        writer->lines.error = EIO;
-    }
-    VECTOR_EACH (object, &page.objects) {
-        if (live_only) {
-            writer_mark(writer, object->bits, MARK_LIVE);
-        } else {
-            VECTOR_PUSH(&writer->later, object->bits);
-        }
-    }
-    arena_release(&writer->passing);
-}
-
-static void write_roots(Writer *writer) {
-    RootRun roots = {.writer = writer};
-    writer->request->list_roots(&writer->call, add_root, &roots);
-    finish_roots(&roots);
-    run_free(&roots.run);
-    survey_heap(writer, true);
-    survey_heap(writer, false);
-}
-
 /* They go ahead of what the last budget did not reach. That may be millions, so it moves only if
    the written part of the queue is too short to take them. */
 static void enqueue_later_roots(Writer *writer) {
@@ -218,12 +166,12 @@ static void enqueue_later_roots(Writer *writer) {
 }
 
 static void write_records(Writer *writer) {
-    bool is_full = writer->request->list_roots;
+    bool is_full = writer->request->full_heap;
     write_header(writer);
     write_heap(writer);
     write_threads(writer);
     if (is_full) {
-        write_roots(writer);
+        write_graph(writer);
     }
     write_objects(writer, is_full ? UINT64_MAX : THROWER_BUDGET);
     write_remaining_classes(writer);

@@ -3,8 +3,6 @@
 
 #include "include/target.h"
 
-typedef void RootSink(void *context, TargetRoot root, JdwpValue object);
-
 /* Frames of one site differ only in their values, and each lies the same way from the one before.
    Sites are numbered from 0 as they appear. The values are those that dump_stored_type says are
    stored: the slots', then the operands'. Returns whether to go on. */
@@ -27,8 +25,7 @@ typedef struct DumpRequest {
     JdwpId thread;    /* where the dump opens, and whose objects come first */
     JdwpId exception; /* or 0 */
     DumpScanner scanner;
-    /* For a dump of the whole heap, lists its roots; NULL for a dump of what the frames reach. */
-    void (*list_roots)(TargetCall *call, RootSink *sink, void *context);
+    bool full_heap; /* or else only what the frames reach */
 } DumpRequest;
 
 /* Returns 0, or an errno. Leaves the file open. */

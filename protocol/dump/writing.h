@@ -22,6 +22,7 @@ enum IdMarks {
     MARK_DESCRIBED = 2, /* has its thread, group or loader record */
     MARK_MONITOR = 4,
     MARK_LIVE = 8,
+    MARK_NEW = 16, /* since a debugger marked the heap */
 };
 
 typedef struct Writer {
@@ -62,6 +63,9 @@ void write_remaining_classes(Writer *writer);
 void write_thread(Writer *writer, JdwpId id, TargetIds *reached);
 void write_frames(Writer *writer, JdwpId thread, uint32_t count, TargetIds *reached);
 void write_group(Writer *writer, JdwpId id);
+
+/* For the whole heap. It also marks each object, and puts it in `later`. */
+void write_graph(Writer *writer);
 
 /* Just the type of each object. */
 void write_outlines(Writer *writer, const JdwpId *ids, size_t count);

@@ -111,6 +111,9 @@ typedef enum JdwpSpace {
     JDWP_SPACE_ALL = 7,
 } JdwpSpace;
 
+/* Beside those bits in a query: only objects that came after the mark. */
+enum { JDWP_SINCE_MARK = 8 };
+
 typedef enum JdwpRootKind {
     JDWP_ROOT_NONE, /* the object is unreachable */
     JDWP_ROOT_SLOT,

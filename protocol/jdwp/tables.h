@@ -149,7 +149,10 @@
     X(VitroHeap, Mark, 8, LIVE, "", "")                                   \
     X(VitroHeap, Diff, 9, LIVE, "", "[csllll]")                           \
     X(VitroHeap, Export, 10, ANY, "s", "ll")                              \
-    X(VitroHeap, Collect, 11, LIVE, "z", "")
+    X(VitroHeap, Collect, 11, LIVE, "z", "")                              \
+    X(VitroHeap, Holders, 12, ANY, "oi", "lll[iTcsbstiill]")              \
+    X(VitroHeap, Routes, 13, ANY, "czi", "zlll[sllbstii[Tcssll]]")        \
+    X(VitroHeap, Leaks, 14, ANY, "i", "zlll[sllbstii[Tcssll]]")
 
 /* X(name, number, layout after the kind and the request id). Here a letter also names the member
    of JdwpEvent that holds it; K is the catch location, w the old value and k the second long. */

@@ -1,6 +1,7 @@
 /* The commands that describe classes, loaders and modules. */
 #include <string.h>
 
+#include "protocol/heap/queries.h"
 #include "protocol/server/command.h"
 
 /* JDWP marks a synthetic member in these bits too. */
@@ -171,9 +172,9 @@ JdwpError serve_ReferenceType_Instances(Command *command) {
     if (limit < 0) {
         return JDWP_ERROR_ILLEGAL_ARGUMENT;
     }
-    TargetPage page = {0};
-    ASK(heap_objects, (TargetHeapFilter){JDWP_SPACE_ALL, true, id, true}, 0,
-        limit ? limit : INT32_MAX, &page);
+    HeapFilter filter = {JDWP_SPACE_ALL, .live_only = true, .counts_weak = true, .class_id = id};
+    HeapPage page = {0};
+    JDWP_TRY(query_objects(&command->call, filter, 0, limit ? limit : INT32_MAX, &page));
     command_put_values(command, &page.objects);
     return JDWP_OK;
 }

@@ -1,6 +1,7 @@
 /* The VirtualMachine command set. */
 #include <string.h>
 
+#include "protocol/heap/queries.h"
 #include "protocol/server/command.h"
 #include "protocol/server/outbox.h"
 #include "protocol/support/table.h"
@@ -203,11 +204,10 @@ JdwpError serve_VirtualMachine_SetDefaultStratum(Command *command) {
 /* One pass over the heap, however many classes are asked about. */
 JdwpError serve_VirtualMachine_InstanceCounts(Command *command) {
     size_t count = jdwp_read_count(&command->in);
-    TargetHistogram histogram = {0};
+    HeapHistogram histogram = {0};
     if (count) {
-        ASK(heap_histogram,
-            (TargetHeapFilter){.spaces = JDWP_SPACE_ALL, .live_only = true, .counts_weak = true},
-            &histogram);
+        HeapFilter filter = {JDWP_SPACE_ALL, .live_only = true, .counts_weak = true};
+        JDWP_TRY(query_histogram(&command->call, filter, &histogram));
     }
     Table tallies = {0};
     VECTOR_EACH (row, &histogram) {

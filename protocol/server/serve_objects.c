@@ -1,4 +1,5 @@
 /* The commands on objects, strings and arrays. */
+#include "protocol/heap/queries.h"
 #include "protocol/server/command.h"
 
 /* Starts a handler whose request begins with an object of that tag; OBJECT accepts any. */
@@ -95,21 +96,12 @@ JdwpError serve_ObjectReference_ReferringObjects(Command *command) {
     if (limit < 0) {
         return JDWP_ERROR_ILLEGAL_ARGUMENT;
     }
-    TargetReferrers referrers = {0};
-    ASK(heap_referrers, id, INT32_MAX, &referrers);
-    VECTOR_EACH (root, &referrers.roots) {
-        if (root->holder) {
-            TargetLink link = {.object = {JDWP_TAG_CLASS_OBJECT, root->holder}};
-            VECTOR_PUSH_IN(command->call.arena, &referrers.objects, link);
-        }
-    }
-    /* An object that holds several references is listed once for each, side by side. */
+    size_t most = limit ? (size_t)limit : INT32_MAX;
+    HeapReferrers referrers = {0};
+    JDWP_TRY(query_referrers(&command->call, id, most, true, &referrers));
     TargetValues distinct = {0};
     VECTOR_EACH (link, &referrers.objects) {
-        bool is_new = !distinct.count || VECTOR_LAST(&distinct).bits != link->object.bits;
-        if (is_new && (!limit || distinct.count < (size_t)limit)) {
-            VECTOR_PUSH_IN(command->call.arena, &distinct, link->object);
-        }
+        VECTOR_PUSH_IN(command->call.arena, &distinct, link->object);
     }
     command_put_values(command, &distinct);
     return JDWP_OK;

@@ -9,6 +9,7 @@
 #include "debugger/values/value.h"
 #include "protocol/dump/line_reader.h"
 #include "protocol/dump/line_writer.h"
+#include "protocol/heap/queries.h"
 #include "tests/fuzz/served_dump.h"
 
 typedef VECTOR(char *) Lines;
@@ -115,13 +116,15 @@ static bool keep_going(UNUSED TargetCall *call, UNUSED uint64_t done, UNUSED uin
 
 static void query_heap(Target *target) {
     TargetCall call = {target, scratch(), .progress = keep_going};
-    const TargetOperations *operations = target->operations;
-    TargetHeapFilter filter = {JDWP_SPACE_ALL, .live_only = below(2)};
-    operations->heap_ages(&call, filter.live_only, (TargetTally[TARGET_AGES]){{0}});
-    operations->heap_histogram(&call, filter, &(TargetHistogram){0});
-    operations->heap_objects(&call, filter, below(100), 10, &(TargetPage){0});
-    operations->heap_referrers(&call, below(300), 10, &(TargetReferrers){0});
-    operations->heap_path(&call, below(300), &(TargetPath){0});
+    HeapFilter filter = {JDWP_SPACE_ALL, .live_only = below(2)};
+    query_ages(&call, filter.live_only, (TargetTally[TARGET_AGES]){{0}});
+    query_histogram(&call, filter, &(HeapHistogram){0});
+    query_objects(&call, filter, below(100), 10, &(HeapPage){0});
+    query_referrers(&call, below(300), 10, below(2), &(HeapReferrers){0});
+    query_path(&call, below(300), &(HeapPath){0});
+    query_holders(&call, below(2) ? 0 : below(300), 10, &(HeapHolders){0});
+    query_routes(&call, 0, false, 10, &(HeapRoutes){0});
+    query_leaks(&call, 10, &(HeapRoutes){0});
     buffer_free(&call.detail);
 }
 

@@ -1,9 +1,7 @@
 #include "vm/debug/heap_roots.h"
 
 #include "vm/classfile/attributes.h"
-#include "vm/debug/heap_survey.h"
 #include "vm/debug/ids.h"
-#include "vm/debug/live.h"
 #include "vm/heap/class_graph.h"
 #include "vm/heap/roots.h"
 #include "vm/jdk/boot.h"
@@ -201,24 +199,4 @@ TargetRoot heap_root_describe(Arena *arena, const HeapRoot *root) {
         .slot = root->slot,
         .holder = root->field ? ids_of_class(root->field->holder) : 0,
     };
-}
-
-typedef struct Relay {
-    void (*visit)(void *context, TargetRoot root, JdwpValue object);
-    void *context;
-    Arena *arena;
-} Relay;
-
-static void relay_root(void *context, const HeapRoot *root) {
-    Relay *relay = context;
-    relay->visit(relay->context, heap_root_describe(relay->arena, root), ids_value(root->object));
-}
-
-void live_heap_roots(TargetCall *call,
-                     void (*visit)(void *context, TargetRoot root, JdwpValue object),
-                     void *context) {
-    STOP_THE_WORLD();
-    Relay relay = {visit, context, call->arena};
-    heap_roots_of_program(relay_root, &relay);
-    heap_roots_of_vm(relay_root, &relay);
 }

@@ -11,10 +11,5 @@ extern Target live_target;
 Target *live_snapshot_begin(Thread *self);
 void live_snapshot_end(void);
 
-/* Every strong root, those that a path would rather start from first. */
-void live_heap_roots(TargetCall *call,
-                     void (*visit)(void *context, TargetRoot root, JdwpValue object),
-                     void *context);
-
 /* The thread has reached an instruction while PopFrames runs it. */
 void live_on_popped_instruction(DebugThread *record);

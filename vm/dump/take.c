@@ -28,7 +28,7 @@ static int capture(Thread *thread, Handle exception, int file, char **report) {
     safepoint_begin(thread);
     Target *target = live_snapshot_begin(thread);
     DumpRequest request = {target, ids_of_object(thread->object), ids_of_object(*exception),
-                           scanner, options.dump_full_heap ? live_heap_roots : NULL};
+                           scanner, options.dump_full_heap};
     int error = file == NO_FILE ? 0 : dump_write(&request, file);
     if (object_class(*exception) == known.StackOverflowError) {
         *report = report_overflow(target, request.thread);
@@ -156,7 +156,7 @@ JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, boo
         safepoint_begin(current_thread);
         Target *target = live_snapshot_begin(current_thread);
         DumpRequest request = {target, thread, pending_exception(thread), scanner,
-                               full_heap || options.dump_full_heap ? live_heap_roots : NULL};
+                               full_heap || options.dump_full_heap};
         error = dump_write(&request, file.descriptor);
         live_snapshot_end();
         safepoint_end(current_thread);

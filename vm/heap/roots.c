@@ -4,6 +4,7 @@
 
 #include "vm/heap/memory.h"
 #include "vm/heap/spaces.h"
+#include "vm/heap/weak_set.h"
 
 enum {
     /* The first segment has 16,384 cells, which is enough for a small program. */
@@ -250,6 +251,9 @@ void roots_visit(unsigned kinds, RootVisitor *visitor) {
             visit_cell(cell_at(*pool, index), kinds, visitor);
         }
     }
+    if (kinds & ROOT_WEAK) {
+        weak_set_visit(false, visitor);
+    }
 }
 
 void roots_visit_young(unsigned kinds, RootVisitor *visitor) {
@@ -257,6 +261,9 @@ void roots_visit_young(unsigned kinds, RootVisitor *visitor) {
         VECTOR_EACH (index, &(*pool)->young) {
             visit_cell(cell_at(*pool, *index), kinds, visitor);
         }
+    }
+    if (kinds & ROOT_WEAK) {
+        weak_set_visit(true, visitor);
     }
 }
 
@@ -284,4 +291,5 @@ void roots_prune_young(void) {
     EACH_POOL(pool) {
         prune_young(*pool);
     }
+    weak_set_prune_young();
 }

@@ -90,7 +90,8 @@ static void check_root(RootVisitor *visitor, Object **root) {
     if (!is_object(checker, *root)) {
         fail(checker, "a root points to no object", root, *root);
     }
-    if (!checker->thread && is_young(*root) && !roots_is_listed_young(root)) {
+    if (!checker->thread && is_young(*root) && roots_kind_of(root) &&
+        !roots_is_listed_young(root)) {
         fail(checker, "a root was written without heap_set_root", root, *root);
     }
 }
