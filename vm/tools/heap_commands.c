@@ -1,4 +1,5 @@
 #include "vm/tools/heap_commands.h"
+#include "protocol/heap/queries.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,8 +58,8 @@ void heap_append_info(Buffer *out) {
 /* ---- The histogram ---- */
 
 static int by_bytes(const void *one, const void *other) {
-    int64_t first = ((const TargetClassTally *)one)->tally.bytes;
-    int64_t second = ((const TargetClassTally *)other)->tally.bytes;
+    int64_t first = ((const ClassTally *)one)->tally.bytes;
+    int64_t second = ((const ClassTally *)other)->tally.bytes;
     return (first < second) - (first > second);
 }
 
@@ -72,7 +73,7 @@ static void append_class(Buffer *out, Arena *arena, const Class *class) {
     buffer_append_byte(out, '\n');
 }
 
-static void append_rows(Buffer *out, Arena *arena, const TargetHistogram *rows) {
+static void append_rows(Buffer *out, Arena *arena, const HeapHistogram *rows) {
     buffer_append_text(out, " num     #instances         #bytes  class name (module)\n"
                             "-------------------------------------------------------\n");
     TargetTally total = {0};
@@ -96,10 +97,10 @@ void heap_append_histogram(Thread *thread, bool live_only, Buffer *out) {
     }
     AUTO_RELEASE Arena arena = {0};
     TargetCall call = {&live_target, &arena};
-    TargetHistogram rows = {0};
+    HeapHistogram rows = {0};
     debug_lock(thread);
-    TargetHeapFilter all = {.spaces = JDWP_SPACE_ALL};
-    if (live_target.operations->heap_histogram(&call, all, &rows) == JDWP_OK && rows.count) {
+    HeapFilter all = {.spaces = JDWP_SPACE_ALL};
+    if (query_histogram(&call, all, &rows) == JDWP_OK && rows.count) {
         qsort(rows.items, rows.count, sizeof *rows.items, by_bytes);
         append_rows(out, &arena, &rows);
     } else {

@@ -4,13 +4,13 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Leaks in the way that its argument names, beside a large heap that only churns. */
 public class Growing {
-    static class Session {
+    static class Client {
         final List<byte[]> history = new ArrayList<>();
     }
 
     record Link(Link next, long[] payload) {}
 
-    static final Map<Integer, Session> sessions = new ConcurrentHashMap<>();
+    static final Map<Integer, Client> sessions = new ConcurrentHashMap<>();
     static final byte[][] recent = new byte[1000][];
     static final ThreadLocal<List<int[]>> scratch = ThreadLocal.withInitial(LinkedList::new);
     static final StringBuilder log = new StringBuilder();
@@ -20,7 +20,7 @@ public class Growing {
     static void work(String leak, int number) {
         recent[number % recent.length] = new byte[4000];
         switch (leak) {
-            case "sessions" -> sessions.computeIfAbsent(number, k -> new Session()).history.add(new byte[500]);
+            case "sessions" -> sessions.computeIfAbsent(number, k -> new Client()).history.add(new byte[500]);
             case "history" -> sessions.get(number % 100).history.add(new byte[500]);
             case "local" -> scratch.get().add(new int[100]);
             case "chain" -> chain = new Link(chain, new long[50]);
@@ -33,7 +33,7 @@ public class Growing {
 
     public static void main(String[] arguments) {
         for (int i = 0; i < 100; i++) {
-            sessions.put(i, new Session());
+            sessions.put(i, new Client());
         }
         for (int i = 0; i < 3000; i++) {
             if (i == 1000) {
