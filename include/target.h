@@ -176,6 +176,8 @@ typedef struct TargetHeldMonitor {
 typedef struct TargetThreadMonitors {
     VECTOR(TargetHeldMonitor) held; /* innermost first, once for each time that it was locked */
     JdwpValue contended;            /* what it waits to enter or waits on; may be left zeroed */
+    JdwpId awaited_class;           /* one whose initialisation it waits for, or 0 */
+    JdwpId initializer;             /* the thread that has begun that */
 } TargetThreadMonitors;
 
 /* ---- Objects and the heap ---- */

@@ -12,6 +12,10 @@ void load_thread(Loading *loading, const cJSON *record) {
                                               JDWP_THREAD_NOT_STARTED, JDWP_THREAD_WAIT),
         .suspend_count = 1};
     thread->monitors.contended.bits = as_count(loading, member(record, "contended"));
+    if (member(record, "awaited_class")) {
+        thread->monitors.awaited_class = as_count(loading, member(record, "awaited_class"));
+        thread->monitors.initializer = as_count(loading, member(record, "initializer"));
+    }
     if (expect(loading, dump_reference(dump, id).tag == JDWP_TAG_THREAD)) {
         table_put(&dump->threads, id, thread);
         if (thread->about.status > JDWP_THREAD_ZOMBIE) {

@@ -46,6 +46,7 @@ void write_thread(Writer *writer, JdwpId id, TargetIds *reached) {
     writer->operations->thread_monitors(&writer->call, id, &monitors);
     write_outlines(writer, &id, 1);
     VECTOR_PUSH(&writer->later, id);
+    bool awaits_class = monitors.awaited_class && write_class(writer, monitors.awaited_class);
 
     Buffer *line = writer_begin(writer, "thread");
     put_number(line, "id", (int64_t)id);
@@ -54,6 +55,10 @@ void write_thread(Writer *writer, JdwpId id, TargetIds *reached) {
     put_number(line, "status", thread.status);
     put_number(line, "depth", count);
     put_number(line, "contended", (int64_t)monitors.contended.bits);
+    if (awaits_class) {
+        put_number(line, "awaited_class", (int64_t)monitors.awaited_class);
+        put_number(line, "initializer", (int64_t)monitors.initializer);
+    }
     put_end(&writer->lines);
     write_monitor(writer, monitors.contended.bits);
     VECTOR_PUSH(reached, monitors.contended.bits);

@@ -135,6 +135,7 @@
     X(Vitro, RequestHits, 8, LIVE, "i", "l")                              \
     X(Vitro, PlaceCondition, 9, LIVE, "itix", "")                         \
     X(Vitro, FrameSites, 10, ANY, "tii", "[L]i[i]")                       \
+    X(Vitro, AwaitedClass, 11, ANY, "t", "ct")                            \
     X(VitroCode, MethodInfo, 1, ANY, "cm", "iib[iiii]")                   \
     X(VitroCode, MachineCode, 2, LIVE, "cm", "[lis]")                     \
     X(VitroCode, ResolvedConstants, 3, ANY, "c", "[is]")                  \

@@ -116,6 +116,14 @@ JdwpError serve_ThreadReference_CurrentContendedMonitor(Command *command) {
     return JDWP_OK;
 }
 
+JdwpError serve_Vitro_AwaitedClass(Command *command) {
+    TargetThreadMonitors monitors;
+    JDWP_TRY(read_monitors(command, &monitors));
+    jdwp_put_id(command->out, monitors.awaited_class);
+    jdwp_put_id(command->out, monitors.initializer);
+    return JDWP_OK;
+}
+
 static JdwpError describe_group(Command *command, TargetGroup *out) {
     JdwpId id;
     JDWP_TRY(command_object(command, JDWP_TAG_THREAD_GROUP, &id, &(TargetObject){0}));

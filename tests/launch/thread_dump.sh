@@ -42,3 +42,15 @@ at Deadlock.lambda\$main\$0\(Deadlock.java:9\)$
 ^  which is held by "first"$
 ^  which is held by "second\\(u001b|033)\[2J\\n"$
 END
+
+# Two threads wait for each other's classes.
+coproc classes { exec "$VITRO" -cp "$CLASSES/transcripts" Waits classes linger; }
+process=$!
+read -r -t 60 -u "${classes[0]}" _
+# shellcheck disable=SC2016
+for text in '- waiting on the Class initialization monitor for Waits$Parent' \
+    $'the initialization of Waits$Child,\n  which is run by "child"' 'Found 1 deadlock.'; do
+    expect_mention "$text" "${JAVA%java}jstack" $process
+done
+echo >&"${classes[1]}"
+wait $process

@@ -140,6 +140,12 @@ JdwpError live_thread_monitors(TargetCall *call, JdwpId thread, TargetThreadMoni
         add_unlisted(call->arena, *record->just_entered, out);
     }
     out->contended = ids_value(blocked_on);
+    Class *awaited = record->thread->awaited_class;
+    const Thread *initializer = awaited ? awaited->initializer : NULL;
+    if (initializer) {
+        out->awaited_class = ids_of_class(awaited);
+        out->initializer = ids_of_object(initializer->object);
+    }
     return JDWP_OK;
 }
 

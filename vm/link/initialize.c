@@ -20,12 +20,14 @@ static bool claim(Thread *thread, Class *class) {
     pthread_mutex_lock(&claims_lock);
     bool fresh = class->initializer != thread;
     while (fresh && class->initializer) {
+        thread->awaited_class = class;
         thread_leave(thread, THREAD_BLOCKED);
         pthread_cond_wait(&claim_released, &claims_lock);
         pthread_mutex_unlock(&claims_lock);
         thread_enter(thread);
         pthread_mutex_lock(&claims_lock);
     }
+    thread->awaited_class = NULL;
     class->initializer = thread;
     pthread_mutex_unlock(&claims_lock);
     return fresh;

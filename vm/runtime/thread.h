@@ -81,7 +81,8 @@ struct Thread {
     /* Blocking; see runtime/park.h and runtime/monitor.h. */
     _Atomic uint32_t wakeups;
     _Atomic bool permit;
-    Object *blocked_on; /* the monitor that it is entering or waiting on */
+    Object *blocked_on;           /* the monitor that it is entering or waiting on */
+    Class *_Atomic awaited_class; /* one that another thread is initialising */
     uint64_t blocked_count;
     uint64_t waited_count;
     struct StatusTimes {

@@ -76,7 +76,11 @@ static void append_place(Buffer *out, const FrameCursor *frame, Arena *arena) {
 
 static void append_wait(Buffer *out, const Thread *thread) {
     const Object *blocker = object_get(thread->object, offsets.Thread_parkBlocker);
-    if (thread->blocked_on) {
+    if (thread->awaited_class) {
+        AUTO_RELEASE Arena arena = {0};
+        buffer_format(out, "\t- waiting on the Class initialization monitor for %s\n",
+                      class_name(&arena, thread->awaited_class));
+    } else if (thread->blocked_on) {
         bool entering = status_of(thread)->status == STATUS_BLOCKED;
         append_lock(out, entering ? "waiting to lock" : "waiting on", thread->blocked_on);
     } else if (blocker) {
@@ -123,9 +127,14 @@ static void append_deadlock(Buffer *out, Thread *first) {
     do {
         Wait wait = thread_wait(thread);
         append_name(out, thread);
-        buffer_format(out, ":\n  waiting %s " ADDRESS " (a %s),\n  which is held by ",
-                      thread->blocked_on ? "to lock monitor" : "for ownable synchronizer",
-                      (uintptr_t)wait.lock, class_name(&arena, object_class(wait.lock)));
+        if (wait.class) {
+            buffer_format(out, ":\n  waiting for the initialization of %s,\n  which is run by ",
+                          class_name(&arena, wait.class));
+        } else {
+            buffer_format(out, ":\n  waiting %s " ADDRESS " (a %s),\n  which is held by ",
+                          thread->blocked_on ? "to lock monitor" : "for ownable synchronizer",
+                          (uintptr_t)wait.lock, class_name(&arena, object_class(wait.lock)));
+        }
         append_name(out, wait.owner);
         buffer_append_text(out, "\n\n");
         append_name(&stacks, thread);
@@ -141,7 +150,7 @@ static void append_deadlock(Buffer *out, Thread *first) {
 
 static void append_deadlocks(Buffer *out) {
     AUTO_RELEASE Arena arena = {0};
-    ThreadList cycles = deadlocks_find(&arena, true);
+    ThreadList cycles = deadlocks_find(&arena, WAITS_FOR_CLASSES);
     VECTOR_EACH (first, &cycles) {
         append_deadlock(out, *first);
     }

@@ -72,7 +72,7 @@ static void record_thread(Album *album, Snapshot *snapshot, Thread *thread) {
     Wait wait = thread_wait(thread);
     snapshot->thread = keep(album, thread->object);
     snapshot->lock = keep(album, wait.lock);
-    snapshot->lock_owner = keep(album, wait.owner ? wait.owner->object : NULL);
+    snapshot->lock_owner = keep(album, wait.lock && wait.owner ? wait.owner->object : NULL);
     ThreadStatus status = FIELD(int32_t, thread->object, offsets.Thread_threadStatus);
     snapshot->times = counters_status_times(thread, status);
     snapshot->state = (int32_t)status | (thread->place == THREAD_NATIVE ? STATE_IN_NATIVE : 0) |
@@ -210,7 +210,8 @@ jobjectArray management_deadlocks(JNIEnv *env, jboolean monitors_only) {
     ENTER_VM(env);
     AUTO_ALBUM Album album = {0};
     safepoint_begin(thread);
-    ThreadList cycles = deadlocks_find(&album.arena, !monitors_only);
+    ThreadList cycles =
+        deadlocks_find(&album.arena, monitors_only ? WAITS_FOR_MONITORS : WAITS_FOR_SYNCHRONIZERS);
     VECTOR_EACH (first, &cycles) {
         const Thread *member = *first;
         do {
