@@ -48,6 +48,8 @@ set_source_files_properties(interp/interpreter.c PROPERTIES COMPILE_OPTIONS
 
 add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE vm protocol ${FFI_ARCHIVE} ${DEFLATE_ARCHIVE} ${ZLIB_ARCHIVE})
-target_link_options(jvm PRIVATE LINKER:-Bsymbolic LINKER:--as-needed LINKER:--exclude-libs,ALL
+# Threads of the VM outlive DestroyJavaVM, so a host's dlclose must leave its code in place.
+target_link_options(jvm PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic
+                                LINKER:--as-needed LINKER:--exclude-libs,ALL
                                 LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 install(TARGETS jvm LIBRARY DESTINATION lib/vitro)

@@ -17,6 +17,8 @@ JAVA_TOOL_OPTIONS=-XX:NewRatio=4 expect_as_hotspot Beans NewRatio ActiveProcesso
     HeapDumpOnOutOfMemoryError HeapDumpOnOutOfMemoryError=maybe NewRatio=5 Nonsense
 expect_output 'DumpLimit 9 VM_CREATION false' "$VITRO" -XX:DumpLimit=9 Beans DumpLimit
 
+expect_mention 'UseSerialGC false' "$VITRO" -XX:+UseG1GC Beans UseSerialGC
+
 expect_as_hotspot -XX:ActiveProcessorCount=-1 -XX:MaxTenuringThreshold=16 Report processors
 
 expect_mention '-XX:MaxHeapSize=209715200 ' "$VITRO" -Xmx200m -XX:+PrintCommandLineFlags -version
@@ -42,6 +44,7 @@ expect_notices() {
     [[ $(grep -c . <<< "$err") == "$1" ]] || fail_command "expected $1 lines on standard error"
 }
 expect_notices 1 -Xmx64g
+expect_notices 2 -XX:-StackTraceInThrowable -XX:+HeapDumpBeforeFullGC
 expect_notices 3 -XX:+FlightRecorder -XX:StartFlightRecording=disk=true,maxage=6h \
     -XX:FlightRecorderOptions:stackdepth=256
 expect_notices 0 -server -XX:-FlightRecorder -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:+AlwaysPreTouch \

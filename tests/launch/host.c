@@ -1,7 +1,7 @@
 /* A program with a life of its own around the VM. Its argument says what it does:
    before  installs handlers before the VM starts, and then relies on them
    after   the same, but installs them after, which needs libjsig
-   break   moves its break to 1300 MiB before the VM starts */
+   break   moves its break to 1850 MiB before the VM starts */
 #include <jni.h>
 #include <signal.h>
 #include <stdint.h>
@@ -42,7 +42,7 @@ int main(int count, char **arguments) {
     if (strcmp(mode, "before") == 0) {
         install_handlers();
     }
-    if (strcmp(mode, "break") == 0 && brk((void *)((uintptr_t)1300 << 20)) != 0) {
+    if (strcmp(mode, "break") == 0 && brk((void *)((uintptr_t)1850 << 20)) != 0) {
         return EXIT_FAILURE;
     }
     JavaVM *vm;

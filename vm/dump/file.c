@@ -28,8 +28,11 @@ static int open_unnamed(DumpFile *file) {
     const char *slash = strrchr(file->name, '/');
     AUTO_FREE char *folder =
         format_string("%.*s.", slash ? (int)(slash + 1 - file->name) : 0, file->name);
-    file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file->descriptor < 0 && errno == EOPNOTSUPP) {
+    bool can_name = access("/proc/self/fd", F_OK) == 0; /* see give_name */
+    if (can_name) {
+        file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    }
+    if (!can_name || (file->descriptor < 0 && errno == EOPNOTSUPP)) {
         file->temporary = format_string("%s" DUMP_PREFIX "XXXXXX", folder);
         file->descriptor = mkostemp(file->temporary, O_CLOEXEC);
     }

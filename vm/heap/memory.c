@@ -20,6 +20,8 @@
 /* Keeps the search for a gap below 32 GiB to some hundreds of tries. */
 #define SEARCH_STEP (64 * MIB)
 
+static uintptr_t next_low = LOW_START;
+
 static void *map(uintptr_t address, size_t size, int protection) {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address ? MAP_FIXED_NOREPLACE : 0);
     void *memory = mmap((void *)address, size, protection, flags, -1, 0);
@@ -49,12 +51,25 @@ void *memory_reserve(size_t size) {
 }
 
 void *memory_reserve_low(size_t size) {
-    static uintptr_t next = LOW_START;
-    void *memory = map_between(next, LOW_END, size, PROT_READ);
+    void *memory = map_between(next_low, LOW_END, size, PROT_READ);
     if (memory) {
-        next = align_up((uintptr_t)memory + size, HUGE_PAGE_SIZE);
+        next_low = align_up((uintptr_t)memory + size, HUGE_PAGE_SIZE);
+        return memory;
     }
-    return memory;
+    /* The kernel starts a break at a random distance from its program, which leaves a gap. */
+    return map_between(SEARCH_STEP / 4, LOW_END, size, PROT_READ);
+}
+
+void *memory_reserve_low_share(size_t *size) {
+    for (; *size >= HUGE_PAGE_SIZE; *size /= 2) {
+        char *memory = memory_reserve_low(2 * *size);
+        if (memory) {
+            memory_unmap(memory + *size, *size);
+            next_low = (uintptr_t)memory + *size;
+            return memory;
+        }
+    }
+    return NULL;
 }
 
 /* AddressSanitizer's shadow takes everything from 2 GiB up, hence the second try. */

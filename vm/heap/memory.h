@@ -14,6 +14,9 @@
 void *memory_reserve(size_t size);
 /* The same, at an address that fits in 31 bits, which compiled code can name in an instruction. */
 void *memory_reserve_low(size_t size);
+/* The same for a space that can do with less. A program around the VM may have taken most of those
+   addresses; `*size` is then halved until as much again is left for the next caller. */
+void *memory_reserve_low_share(size_t *size);
 /* Reserves wholly below `limit`, aligned for huge pages. It cannot be read until committed. */
 void *memory_reserve_below(size_t size, uintptr_t limit);
 /* Commits every page that the range touches, whether or not some already are. */

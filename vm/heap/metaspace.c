@@ -13,12 +13,12 @@
 #define CLASS_SPACE_SIZE (256 * MIB)
 /* Enough for the library's start-up in one step. */
 #define COMMIT_STEP MIB
-#define MOST_CLASSES (CLASS_SPACE_SIZE / sizeof(ClassSlot))
 /* Only a full collection unloads classes, so one is due whenever metadata has doubled. */
 #define FIRST_THRESHOLD (64 * MIB)
 
 ClassSlot *metaspace_slots;
 
+static size_t space_size = CLASS_SPACE_SIZE;
 static size_t slot_count;
 static size_t committed; /* bytes of the class space */
 static ClassSlot *first_free;
@@ -27,8 +27,8 @@ static _Atomic size_t threshold = FIRST_THRESHOLD;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void metaspace_initialize(void) {
-    metaspace_slots =
-        memory_require(memory_reserve_low(CLASS_SPACE_SIZE), CLASS_SPACE_SIZE, "classes");
+    void *space = memory_reserve_low_share(&space_size);
+    metaspace_slots = memory_require(space, space_size, "classes");
 }
 
 static size_t limit(void) {
@@ -51,7 +51,7 @@ static ClassSlot *take_slot(size_t expected_bytes) {
     ClassSlot *slot = first_free;
     if (slot) {
         first_free = slot->next_free;
-    } else if (slot_count < MOST_CLASSES && commit_next_slot()) {
+    } else if (slot_count < space_size / sizeof(ClassSlot) && commit_next_slot()) {
         slot = &metaspace_slots[slot_count++];
     }
     pthread_mutex_unlock(&lock);

@@ -30,6 +30,7 @@ typedef struct Segment {
 typedef struct Pool {
     unsigned kinds;
     Object **reserved; /* where the cells must lie, or NULL for anywhere */
+    size_t reserved_count;
     Segment segments[MOST_SEGMENTS];
     _Atomic unsigned segment_count;
     uint32_t cell_count;
@@ -54,8 +55,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void roots_initialize(void) {
     size_t size = MOST_CLASS_CELLS * sizeof(Object *);
-    class_pool.reserved =
-        memory_require(memory_reserve_low(size), size, "the constants of classes");
+    void *cells = memory_reserve_low_share(&size);
+    class_pool.reserved = memory_require(cells, size, "the constants of classes");
+    class_pool.reserved_count = size / sizeof(Object *);
 }
 
 /* ---- Finding cells ---- */
@@ -107,7 +109,7 @@ static Object **map_cells(const Pool *pool, size_t start, size_t length) {
         return memory_map(size);
     }
     bool granted =
-        start + length <= MOST_CLASS_CELLS && memory_commit(pool->reserved + start, size);
+        start + length <= pool->reserved_count && memory_commit(pool->reserved + start, size);
     return granted ? pool->reserved + start : NULL;
 }
 

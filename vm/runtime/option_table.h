@@ -38,5 +38,6 @@ char *option_flag_name(const Option *option);
    is its sign. The value must live for ever. */
 const char *option_apply(const Option *option, const char *value);
 
-/* Whether this is one of HotSpot's options that change nothing a program can rely on. */
-bool option_is_harmless(const char *text);
+/* Whether this is one of HotSpot's options that Vitro can run without. It says so for one whose
+   absence would show. */
+bool option_pass_over(const char *text);

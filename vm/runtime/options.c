@@ -132,7 +132,7 @@ static bool parse_option(OptionWord word, bool ignore_unknown) {
         }
         return !fault;
     }
-    if (ignore_unknown || option_is_harmless(text)) {
+    if (option_pass_over(text) || ignore_unknown) {
         return true;
     }
     report_unknown(text);

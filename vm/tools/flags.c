@@ -1,5 +1,6 @@
 #include "vm/tools/flags.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -26,6 +27,17 @@ static struct Writable *find_writable(const char *name) {
     return NULL;
 }
 
+/* Vitro's heap is most like the serial collector's. But a server that asks for another checks that
+   it has not got that one, and Elasticsearch would refuse to start. */
+static bool asks_for_another_collector(void) {
+    VECTOR_EACH (argument, &options.arguments) {
+        if (fnmatch("-XX:[+]Use@(G1|Parallel|Z|Shenandoah)GC", *argument, FNM_EXTMATCH) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Flags whose value is not simply what an option has stored, and fixed ones. */
 static void add_derived(Arena *arena, Flags *flags) {
     const char *box_limit = options_property("java.lang.Integer.IntegerCache.high");
@@ -50,7 +62,7 @@ static void add_derived(Arena *arena, Flags *flags) {
         FLAG(CompactStrings, BOOLEAN, true),
         FLAG(UseCompressedOops, BOOLEAN, true, ORIGIN_ERGONOMIC),
         FLAG(UseCompressedClassPointers, BOOLEAN, true, ORIGIN_ERGONOMIC),
-        FLAG(UseSerialGC, BOOLEAN, true, ORIGIN_ERGONOMIC),
+        FLAG(UseSerialGC, BOOLEAN, !asks_for_another_collector(), ORIGIN_ERGONOMIC),
         FLAG(UseParallelGC, BOOLEAN, false),
         FLAG(UseG1GC, BOOLEAN, false),
         FLAG(UseZGC, BOOLEAN, false),
