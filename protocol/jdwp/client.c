@@ -108,6 +108,13 @@ static void receive(JdwpClient *client) {
     }
 }
 
+/* Whether the socket became ready in time. One that cannot be waited for is as good as lost. */
+static bool await_socket(JdwpClient *client, short events, int timeout_milliseconds) {
+    int ready = poll(&(struct pollfd){client->socket, events, 0}, 1, timeout_milliseconds);
+    client->inbox.closed |= ready < 0 && errno != EINTR;
+    return ready > 0;
+}
+
 /* Reads while it writes: a peer that is blocked on its replies takes no more commands. */
 bool jdwp_client_flush(JdwpClient *client) {
     bool received = false;
@@ -118,7 +125,7 @@ bool jdwp_client_flush(JdwpClient *client) {
         if (sent >= 0) {
             done += (size_t)sent;
         } else if (errno == EAGAIN || errno == EINTR) {
-            poll(&(struct pollfd){client->socket, POLLIN | POLLOUT, 0}, 1, -1);
+            await_socket(client, POLLIN | POLLOUT, -1);
             receive(client);
             received = true;
         } else {
@@ -131,8 +138,7 @@ bool jdwp_client_flush(JdwpClient *client) {
 
 bool jdwp_client_pump(JdwpClient *client, int timeout_milliseconds) {
     int patience = jdwp_client_flush(client) ? 0 : timeout_milliseconds;
-    if (!client->inbox.closed &&
-        poll(&(struct pollfd){client->socket, POLLIN, 0}, 1, patience) > 0) {
+    if (!client->inbox.closed && await_socket(client, POLLIN, patience)) {
         receive(client);
     }
     return !client->inbox.closed;

@@ -50,8 +50,14 @@ bool jdwp_handshake(int socket, JdwpRole role, int timeout_milliseconds, Buffer 
     Peer peer = {.socket = socket};
     Progress progress = role == JDWP_TARGET || greet(socket) ? SHAKING : BROKEN;
     while (progress == SHAKING) {
-        if (!poll(&(struct pollfd){socket, POLLIN, 0}, 1, time_left(start, timeout_milliseconds))) {
+        struct pollfd wait = {socket, POLLIN, 0};
+        int ready = poll(&wait, 1, time_left(start, timeout_milliseconds));
+        if (ready == 0) {
             buffer_append_text(error, "the peer did not answer the JDWP handshake in time");
+            return false;
+        }
+        if (ready < 0 && errno != EINTR) {
+            buffer_format(error, "cannot wait for the JDWP handshake: %m");
             return false;
         }
         progress = hear(&peer, role);
@@ -75,11 +81,18 @@ static int lobby_remove(Lobby *lobby, size_t index) {
     return socket;
 }
 
-static void lobby_admit(Lobby *lobby, int listener, JdwpRole role, const JdwpAdmission *admission) {
-    int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    if (socket < 0) {
-        return;
+/* False when accept has failed in a way that trying again will not cure. Linux also passes on the
+   network errors of a connection that has died meanwhile, which concern only that one. */
+static bool accept_may_recover(int cause) {
+    enum { PAUSE_MILLISECONDS = 100 }; /* the listener stays readable, so a retry would spin */
+    if (cause == EMFILE || cause == ENFILE || cause == ENOBUFS || cause == ENOMEM) {
+        poll(NULL, 0, PAUSE_MILLISECONDS);
     }
+    return cause != EBADF && cause != EINVAL && cause != ENOTSOCK && cause != EPERM &&
+           cause != EACCES && cause != ENOSYS;
+}
+
+static void lobby_admit(Lobby *lobby, int socket, JdwpRole role, const JdwpAdmission *admission) {
     AUTO_BUFFER Buffer refusal = {0};
     if (!jdwp_admits(admission, socket, &refusal)) {
         fprintf(stderr, "JDWP: %s\n", buffer_text(&refusal));
@@ -93,6 +106,17 @@ static void lobby_admit(Lobby *lobby, int listener, JdwpRole role, const JdwpAdm
         greet(socket);
     }
     lobby->peers[lobby->count++] = (Peer){.socket = socket};
+}
+
+/* Returns 0, or the errno of a listener that is of no more use. */
+static int lobby_accept(Lobby *lobby, int listener, JdwpRole role, const JdwpAdmission *admission) {
+    int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+    if (socket < 0) {
+        int cause = errno;
+        return accept_may_recover(cause) ? 0 : cause;
+    }
+    lobby_admit(lobby, socket, role, admission);
+    return 0;
 }
 
 /* Returns a peer that has finished the handshake, or -1. */
@@ -121,18 +145,24 @@ int jdwp_accept(int listener, JdwpRole role, const JdwpAdmission *admission,
             waits[2 + i] = (struct pollfd){lobby.peers[i].socket, POLLIN, 0};
         }
         int ready = poll(waits, 2 + lobby.count, time_left(start, timeout_milliseconds));
-        if (ready <= 0 || waits[0].revents || waits[1].revents & ~POLLIN) {
-            cause = ready ? EINTR : ETIMEDOUT;
+        if (ready <= 0) {
+            cause = ready ? errno : ETIMEDOUT;
+        } else if (waits[0].revents) {
+            cause = EINTR;
+        } else if (waits[1].revents & ~POLLIN) {
+            cause = EBADF; /* the program has closed it */
         } else {
-            lobby_admit(&lobby, listener, role, admission);
+            cause = waits[1].revents ? lobby_accept(&lobby, listener, role, admission) : 0;
             chosen = lobby_hear(&lobby, role);
         }
     }
     while (lobby.count) {
         close(lobby_remove(&lobby, 0));
     }
-    if (cause) {
-        buffer_append_text(error, cause == EINTR ? "interrupted" : "nobody connected in time");
+    if (chosen < 0) {
+        buffer_append_text(error, cause == EINTR       ? "interrupted"
+                                  : cause == ETIMEDOUT ? "nobody connected in time"
+                                                       : strerror(cause));
         errno = cause;
     }
     return chosen;

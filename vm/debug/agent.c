@@ -37,17 +37,32 @@ static bool complain(const char *about, const Buffer *error) {
     return false;
 }
 
+/* Gives the calling thread its stacks, at its first session. */
+static bool become_service(void) {
+    Thread *thread = current_thread ? current_thread : thread_attach_service();
+    if (thread) {
+        thread_leave(thread, THREAD_BLOCKED);
+    } else {
+        fputs("ERROR: JDWP has no memory for its thread's stacks\n", stderr);
+    }
+    return thread;
+}
+
 /* A debugger that has just been answered its Dispose may be back before its session has ended. */
 static void serve(int socket) {
+    if (!become_service()) {
+        close(socket);
+        if (socket == agent.first_socket) {
+            _exit(EXIT_FAILURE); /* the program is waiting for this very session */
+        }
+        return;
+    }
     struct timespec deadline;
     clock_gettime(CLOCK_MONOTONIC, &deadline);
     deadline.tv_sec++;
     if (pthread_mutex_clocklock(&agent.session, CLOCK_MONOTONIC, &deadline) != 0) {
         close(socket); /* another debugger came first, by the other door */
         return;
-    }
-    if (!current_thread) {
-        thread_leave(thread_attach_service(), THREAD_BLOCKED);
     }
     server_serve(&live_target, socket, agent.trace);
     pthread_mutex_unlock(&agent.session);
@@ -63,12 +78,24 @@ static int await_debugger(int listener, const JdwpAdmission *admission, int time
     return socket;
 }
 
-static void start_thread(void *(*body)(void *), const char *name) {
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, body, NULL) == 0) {
-        pthread_setname_np(thread, name);
-        pthread_detach(thread);
+/* After await_debugger has failed. A listener that stayed open would leave debuggers waiting, but
+   if the program has closed the descriptor, its number may be another file's by now. */
+static void abandon_listener(int listener) {
+    if (errno != EBADF && errno != ENOTSOCK) {
+        close(listener);
     }
+}
+
+static bool start_thread(void *(*body)(void *), const char *name) {
+    pthread_t thread;
+    int status = pthread_create(&thread, NULL, body, NULL);
+    if (status) {
+        fprintf(stderr, "ERROR: JDWP cannot start the thread %s: %s\n", name, strerror(status));
+        return false;
+    }
+    pthread_setname_np(thread, name);
+    pthread_detach(thread);
+    return true;
 }
 
 /* ---- Attaching by process id ---- */
@@ -77,10 +104,13 @@ static void *serve_owner(UNUSED void *argument) {
     AUTO_BUFFER Buffer error = {0};
     AUTO_FREE char *address = jdwp_attach_address(getpid());
     int listener = jdwp_listen(address, &error);
-    for (int socket; listener >= 0 &&
-                     (socket = await_debugger(listener, &(JdwpAdmission){0}, 0, &error)) >= 0;) {
+    if (listener < 0) {
+        return NULL;
+    }
+    for (int socket; (socket = await_debugger(listener, &(JdwpAdmission){0}, 0, &error)) >= 0;) {
         serve(socket);
     }
+    abandon_listener(listener);
     return NULL;
 }
 
@@ -122,7 +152,9 @@ static bool listen_and_announce(Buffer *error) {
 static int accept_and_close(int timeout_milliseconds, Buffer *error) {
     int socket =
         await_debugger(agent.listener, &agent.options.admission, timeout_milliseconds, error);
-    if (listening_port()) {
+    if (socket < 0) {
+        abandon_listener(atomic_exchange(&agent.listener, -1));
+    } else if (listening_port()) {
         close(atomic_exchange(&agent.listener, -1));
     }
     return socket;
@@ -202,17 +234,17 @@ static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspend
     }
     debug_lock(thread);
     bool greets = events_greeting_is_due = agent.first_socket >= 0;
-    start_thread(serve_address, "vitro-jdwp");
-    while (greets && !debug_listener) {
+    bool is_served = start_thread(serve_address, "vitro-jdwp");
+    while (is_served && greets && !debug_listener) {
         debug_wait(thread);
     }
     debug_unlock(thread);
-    if (greets) {
+    if (is_served && greets) {
         Matches matches = {0};
         events_add_automatic(&matches, kind, policy);
         events_report(occurrence, &matches);
     }
-    return true;
+    return is_served;
 }
 
 static bool is_awaited(Occurrence *occurrence) {

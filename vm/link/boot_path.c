@@ -83,12 +83,14 @@ static Bytes read_from_folder(const char *folder, const char *name) {
     if (!file) {
         return (Bytes){0};
     }
-    struct stat status = {0};
-    fstat(fileno(file), &status);
-    uint8_t *data = reallocate(NULL, (size_t)status.st_size);
-    size_t length = fread(data, 1, (size_t)status.st_size, file);
+    struct stat status;
+    Bytes bytes = {0};
+    if (fstat(fileno(file), &status) == 0) {
+        uint8_t *data = reallocate(NULL, (size_t)status.st_size);
+        bytes = (Bytes){data, (uint32_t)fread(data, 1, (size_t)status.st_size, file)};
+    }
     fclose(file);
-    return (Bytes){data, (uint32_t)length};
+    return bytes;
 }
 
 static Bytes read_from_jar(void *jar, const char *name) {

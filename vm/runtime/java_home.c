@@ -67,6 +67,9 @@ static bool same_library(const char *home, const char *other_home) {
 
 const char *java_home_for_children(const char *jdk) {
     AUTO_FREE char *folder = library_folder(java_home_for_children);
+    if (!folder) {
+        return jdk; /* children then run on the JDK's own VM */
+    }
     char *own_home = format_string("%s/jdk", folder);
     setenv(ALTERNATE_VM, folder, true);
     if (same_library(own_home, jdk)) {
