@@ -9,6 +9,9 @@
 #include "protocol/support/base.h"
 
 #define HUGE_PAGE_SIZE (2 * MIB)
+/* What a growing heap and new threads leave of a limit on memory, so that the VM can still compile,
+   collect and report its OutOfMemoryError. */
+#define NATIVE_HEADROOM (32 * MIB)
 
 /* Reserves anywhere. Even the part that is not committed may be read. */
 void *memory_reserve(size_t size);

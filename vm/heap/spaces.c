@@ -11,9 +11,6 @@
 
 #define ADDRESS_LIMIT ((uintptr_t)1 << (32 + REFERENCE_SHIFT))
 #define CARD_COUNT (ADDRESS_LIMIT >> CARD_SHIFT)
-/* What a growing heap leaves of a limit on memory, so that the program can still compile, collect
-   and report its OutOfMemoryError. */
-#define NATIVE_HEADROOM (32 * MIB)
 
 Heap heap;
 uint8_t *heap_cards;

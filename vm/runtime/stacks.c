@@ -38,8 +38,20 @@ static size_t mapping_size(size_t stack_size) {
            slack;
 }
 
+/* The native stack has yet to be mapped too. */
+static bool leaves_headroom(size_t stack_size) {
+    if (!memory_is_metered()) {
+        return true;
+    }
+    size_t size = mapping_size(stack_size) + stack_size + NATIVE_STACK_SPARE + NATIVE_HEADROOM;
+    void *trial = memory_map(size);
+    memory_unmap(trial, size);
+    return trial;
+}
+
 bool stacks_map(Thread *thread) {
-    char *memory = memory_map(mapping_size(thread->stack_size));
+    char *memory =
+        leaves_headroom(thread->stack_size) ? memory_map(mapping_size(thread->stack_size)) : NULL;
     if (!memory) {
         return false;
     }
