@@ -1,10 +1,25 @@
 /* The compiler's doors on a processor that has no compiler: everything stays interpreted. */
+#include <stdio.h>
+
 #include "vm/jit/jit.h"
 #include "vm/jit/settings.h"
+#include "vm/runtime/memory_fault.h"
+#include "vm/runtime/options.h"
 
-JitSettings jit_settings;
+JitSettings jit_settings = {.use_compiler = true};
+
+const char *jit_disable_passes(UNUSED const char *names) {
+    return NULL;
+}
+
+bool machine_skip_instruction(UNUSED ucontext_t *context) {
+    return false;
+}
 
 void jit_initialize(UNUSED Thread *thread) {
+    if (jit_settings.use_compiler && !options.interpret_only) {
+        fprintf(stderr, NO_COMPILER_NOTICE, "it has none for", "this processor");
+    }
 }
 
 void jit_on_hot_method(UNUSED Thread *thread, UNUSED Body *body) {

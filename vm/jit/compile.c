@@ -13,12 +13,31 @@
 
 static const struct {
     const char *name;
-    void (*run)(Graph *graph);
-} passes[] = {
-#define X(name) {#name, pass_##name},
-    PASSES(X)
-#undef X
-};
+    void (*run)(Graph *graph); /* NULL for an embedded one */
+    bool required;
+} passes[PASS_COUNT] = {
+#define OPTIONAL(name) {#name, pass_##name},
+#define REQUIRED(name) {#name, pass_##name, true},
+#define EMBEDDED(name) {#name},
+    PASSES(OPTIONAL, REQUIRED, EMBEDDED)};
+
+#define LISTED(name) " " #name
+
+const char *jit_disable_passes(const char *names) {
+    AUTO_FREE char *copy = strdup(names);
+    for (char *rest = copy; rest;) {
+        const char *name = strsep(&rest, ",");
+        Pass pass = 0;
+        while (pass < PASS_COUNT && !same_text(passes[pass].name, name)) {
+            pass++;
+        }
+        if (pass == PASS_COUNT || passes[pass].required) {
+            return "the passes that can be left out are:" PASSES(LISTED, SKIP_PASS, LISTED);
+        }
+        jit_settings.disabled_passes |= 1U << pass;
+    }
+    return NULL;
+}
 
 static const char *name_of(Graph *graph) {
     const Method *method = graph->body->method;
@@ -53,15 +72,17 @@ static bool generate(Thread *thread, Compilation *compilation) {
     }
     graph_build(graph, thread, compilation->request->loop_monitors);
     inspect(graph, "building");
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        passes[i].run(graph);
-        inspect(graph, passes[i].name);
-        if (passes[i].run == pass_dead_code) {
+    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
+        if (passes[pass].run && pass_is_enabled(pass)) {
+            passes[pass].run(graph);
+            inspect(graph, passes[pass].name);
+        }
+        if (pass == PASS_dead_code) {
             constants_root(graph, &compilation->roots);
             thread_leave(thread, THREAD_BLOCKED);
         }
     }
-    emit_graph(graph, &compilation->machine_code);
+    machine_emit(graph, &compilation->machine_code);
     return true;
 }
 
@@ -126,8 +147,13 @@ void compile(Thread *thread, const Request *request) {
     }
     pthread_mutex_lock(&code_lock);
     Compilations *history = graph->body->compilations;
-    *(graph->loop_bci < 0 ? &history->bailed : &history->bailed_in_loop) = graph->bailed;
-    *(graph->loop_bci < 0 ? &history->queued : &history->queued_loop) = false;
+    if (graph->loop_bci < 0) {
+        history->bailed = graph->bailed;
+        history->queued = false;
+    } else {
+        history->bailed_in_loop = graph->bailed;
+        history->queued_loop = false;
+    }
     pthread_mutex_unlock(&code_lock);
     constants_release(&compilation.roots);
     counters.compilations++;

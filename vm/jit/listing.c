@@ -1,24 +1,18 @@
 /* A method's machine code as text, for a debugger. */
-#include <Zydis/Zydis.h>
-
 #include "vm/jit/jit.h"
 #include "vm/jit/runtime/code.h"
 
 static void list_code(const Code *code, Arena *arena, TargetListing *listing) {
     uint32_t marks_passed = 0;
-    ZydisDisassembledInstruction instruction;
-    for (uint32_t offset = 0; offset < code->text_size; offset += instruction.info.length) {
+    size_t length;
+    for (size_t offset = 0; offset < code->text_size; offset += length) {
         const char *address = code->start + offset;
-        ZyanStatus status = ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, (uintptr_t)address,
-                                                  address, code->text_size - offset, &instruction);
-        INVARIANT(ZYAN_SUCCESS(status));
+        const char *text = machine_disassemble(arena, address, code->text_size - offset, &length);
         while (marks_passed < code->mark_count && code->marks[marks_passed].offset <= offset) {
             marks_passed++;
         }
-        VECTOR_PUSH_IN(arena, listing,
-                       (TargetInstruction){(uintptr_t)address,
-                                           marks_passed ? code->marks[marks_passed - 1].bci : -1,
-                                           arena_format(arena, "%s", instruction.text)});
+        int32_t bci = marks_passed ? code->marks[marks_passed - 1].bci : -1;
+        VECTOR_PUSH_IN(arena, listing, (TargetInstruction){(uintptr_t)address, bci, text});
     }
 }
 

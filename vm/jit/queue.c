@@ -1,5 +1,9 @@
 #include "vm/jit/queue.h"
 
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
 #include <stdio.h>
 
 #include "vm/jit/jit.h"
@@ -9,10 +13,15 @@
 #include "vm/runtime/options.h"
 
 enum {
-    /* While a trap is borne, the interpreter learns the paths that the code lacks. */
-    TRAPS_BORNE = 12,
+    /* Each trap shows the interpreter a path that the code lacks. Waiting for a dozen lets one
+       recompilation add several paths. */
+    TRAPS_BEFORE_RECOMPILING = 12,
+    /* The wait doubles in each round, up to some 50,000 traps, beside which compiling is cheap. */
     MOST_DOUBLINGS = 12,
+    /* A sweep stops the world, so it waits until there may be much replaced code to free. */
     COMPILATIONS_PER_SWEEP = 2048,
+    /* The builder recurses for each inlined call, and some passes for each nested loop. */
+    COMPILER_STACK_SIZE = 32 * MIB,
 };
 
 /* Guarded by code_lock. */
@@ -25,16 +34,26 @@ static struct {
     bool paused;
 } queue = {.wanted = PTHREAD_COND_INITIALIZER, .done = PTHREAD_COND_INITIALIZER};
 
+static bool set_up_compiler(void) {
+    const char *missing = machine_missing_feature();
+    if (missing) {
+        fprintf(stderr, NO_COMPILER_NOTICE, "this processor lacks", missing);
+        return false;
+    }
+    if (!code_space_open()) {
+        fprintf(stderr, NO_COMPILER_NOTICE, "no executable memory:", strerror(errno));
+        return false;
+    }
+    machine_generate_stubs();
+    return true;
+}
+
 bool compiler_is_available(void) {
     static bool known_yet;
     static bool available;
     if (!known_yet) {
         known_yet = true;
-        available = jit_settings.use_compiler && !options.interpret_only && emit_is_supported() &&
-                    code_space_open();
-        if (available) {
-            stubs_generate();
-        }
+        available = jit_settings.use_compiler && !options.interpret_only && set_up_compiler();
     }
     return available;
 }
@@ -98,18 +117,20 @@ static void *run_compiler(UNUSED void *argument) {
     return NULL;
 }
 
+/* After a failure, each new request tries again. */
 static void start_compiler(void) {
+    static bool has_complained;
     pthread_attr_t attributes;
     pthread_t compiler;
     pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    /* The passes recurse over graphs of up to 60,000 nodes. */
-    pthread_attr_setstacksize(&attributes, 32 * MIB);
-    queue.started = true;
-    if (pthread_create(&compiler, &attributes, run_compiler, NULL) != 0) {
-        give_up_starting();
-    }
+    pthread_attr_setstacksize(&attributes, COMPILER_STACK_SIZE);
+    int error = pthread_create(&compiler, &attributes, run_compiler, NULL);
     pthread_attr_destroy(&attributes);
+    queue.started = !error;
+    if (error && !has_complained) {
+        has_complained = true;
+        fprintf(stderr, NO_COMPILER_NOTICE, "its thread cannot start:", strerror(error));
+    }
 }
 
 void queue_add(Request request) {
@@ -175,12 +196,12 @@ void queue_count_trap(Code *code) {
     Compilations *compilations = code->body->compilations;
     bool is_loop = code->loop_bci >= 0;
     /* After a trap, a loop is interpreted for a whole period. */
-    unsigned borne = (is_loop || options.compile_everything ? 1 : TRAPS_BORNE)
+    unsigned limit = (is_loop || options.compile_everything ? 1 : TRAPS_BEFORE_RECOMPILING)
                      << SMALLER(compilations->rounds, MOST_DOUBLINGS);
-    if (code->state != CODE_CURRENT || ++code->traps < borne) {
+    if (code->state != CODE_CURRENT || ++code->traps < limit) {
         return;
     }
-    if (code->traps == borne || !compilations->queued) {
+    if (code->traps == limit || !compilations->queued) {
         compilations->rounds += compilations->rounds < UINT8_MAX;
     }
     if (is_loop || options.compile_everything) {

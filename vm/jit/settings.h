@@ -12,7 +12,14 @@ typedef struct JitSettings {
     bool perf_map;
     size_t code_space_size;
     unsigned longest_gap;     /* in safepoints, between those that deoptimise */
+    uint32_t disabled_passes; /* a bit for each Pass */
     const char *print_graphs; /* a method, as "a/B.name", or NULL */
 } JitSettings;
 
 extern JitSettings jit_settings;
+
+/* For -XX:DisablePasses, whose names are separated by commas. Returns NULL, or what is wrong. */
+const char *jit_disable_passes(const char *names);
+
+/* Said once by a run that wants the compiler and cannot have it. The reason comes in two parts. */
+#define NO_COMPILER_NOTICE "vitro: running slowly, without the compiler: %s %s (-Xint hides this)\n"

@@ -7,3 +7,7 @@
 
 /* For a signal handler. True when the signal was such a fault, and the thread may go on. */
 bool memory_fault_absorb(const siginfo_t *details, ucontext_t *context);
+
+/* A hook, which the compiler's back end supplies: makes the context go on after the instruction
+   that faulted. False if it cannot. */
+bool machine_skip_instruction(ucontext_t *context);

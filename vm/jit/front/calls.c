@@ -4,7 +4,8 @@
 #include "vm/interp/profile.h"
 #include "vm/jdk/known.h"
 #include "vm/jit/front/builder.h"
-#include "vm/jit/runtime/convention.h"
+#include "vm/jit/machine.h"
+#include "vm/jit/passes/list.h"
 #include "vm/jit/runtime/services.h"
 #include "vm/link/link.h"
 
@@ -168,11 +169,11 @@ static Node *call_exactly(Builder *builder, const Call *call) {
         return link_to(builder, call);
     }
     Node *result = NULL;
-    if (build_intrinsic(builder, call, &result)) {
+    if (pass_is_enabled(PASS_intrinsics) && build_intrinsic(builder, call, &result)) {
         return result;
     }
-    return should_inline(builder, call) ? build_inlined(builder, call)
-                                        : build_plain_call(builder, call);
+    bool inlines = pass_is_enabled(PASS_inlining) && should_inline(builder, call);
+    return inlines ? build_inlined(builder, call) : build_plain_call(builder, call);
 }
 
 /* NULL when the call would be an error. */

@@ -5,7 +5,7 @@
 #include "vm/jdk/known.h"
 #include "vm/jit/front/builder.h"
 #include "vm/jit/ir/numbering.h"
-#include "vm/jit/runtime/convention.h"
+#include "vm/jit/machine.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/services.h"
 #include "vm/link/link.h"
@@ -155,6 +155,7 @@ static Address field_address(Node *object, const Field *field, bool is_immutable
                      .offset = (int32_t)field->offset,
                      .type = field->type,
                      .alias = alias,
+                     .order = field->access & ACC_VOLATILE ? ORDER_VOLATILE : ORDER_PLAIN,
                      .premise = PREMISE_INSTANCE,
                      .holder = field_is_static(field) ? known.Class : field->holder};
 }
@@ -229,9 +230,6 @@ void translate_field(Builder *builder, const Bytecode *instruction) {
     }
     value = build_narrow(builder, value, field->type);
     build_store(builder, field_address(object, field, false), value);
-    if (field->access & ACC_VOLATILE) {
-        build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL);
-    }
 }
 
 /* ---- Arrays ---- */

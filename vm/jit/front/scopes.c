@@ -5,7 +5,7 @@
 #include "vm/interp/profile.h"
 #include "vm/jdk/known.h"
 #include "vm/jit/front/builder.h"
-#include "vm/jit/runtime/convention.h"
+#include "vm/jit/machine.h"
 #include "vm/jit/runtime/history.h"
 
 enum {

@@ -14,6 +14,7 @@ void node_set_address(Graph *graph, Node *node, Address address, uint16_t epoch)
     node->scale = indexed ? address.scale : 0;
     node->type = address.type;
     node->alias = address.alias;
+    node->order = address.order;
     node->epoch = epoch;
     node->premise = address.premise;
     node->holder = address.holder;

@@ -12,6 +12,7 @@ typedef struct Address {
     Type type;
     uint8_t alias;
     /* As in a Node. */
+    MemoryOrder order;
     Premise premise;
     Class *holder;
     Node *bounds;

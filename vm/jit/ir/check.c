@@ -39,6 +39,9 @@ static void check_node(const Checker *checker, const Node *node) {
     for (unsigned i = 0; i < node->input_count; i++) {
         check_use(checker, node, node->inputs[i], node->block, place);
     }
+    require(checker,
+            node->order == ORDER_PLAIN || node->operation == IR_FENCE || node->alias == ALIAS_RAW,
+            node, "ordered accesses are never merged or moved");
     bool leaves =
         node_has(node, STOPS) || node->operation == IR_GUARD || node->operation == IR_TRAP;
     require(checker, leaves == (node->state != NULL), node, "safepoints and traps have a state");

@@ -3,6 +3,7 @@
 #include "protocol/bytecode/arithmetic.h"
 #include "vm/jit/ir/facts.h"
 #include "vm/jit/ir/numbering.h"
+#include "vm/jit/passes/list.h"
 
 /* Where new nodes go, and the kind of the value being folded. */
 typedef struct Folder {
@@ -262,7 +263,7 @@ static Node *simplify(const Folder *folder, const Node *pattern) {
                    ? number(folder, __builtin_clz((uint32_t)first->bits))
                    : NULL;
     default:
-        return integers && pattern->input_count == 2
+        return integers && pattern->input_count == 2 && pass_is_enabled(PASS_folding)
                    ? simplify_integers(folder, pattern->operation, first, pattern->inputs[1])
                    : NULL;
     }

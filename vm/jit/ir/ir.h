@@ -76,6 +76,7 @@ struct Node {
     Type type;           /* of memory, or of a narrowing */
     uint8_t scale;       /* log2 of an index's factor */
     uint8_t alias;
+    MemoryOrder order; /* of an access or a fence */
     Premise premise;
     Reason reason; /* why a guard or trap leaves compiled code */
     Sequel sequel;

@@ -1,7 +1,9 @@
 #include "vm/jit/ir/numbering.h"
 
+#include "vm/jit/passes/list.h"
+
 static Node **bucket_of(const Graph *graph, const Node *node) {
-    const uint64_t multiplier = 0x9e3779b97f4a7c15;
+    const uint64_t multiplier = 0x9e3779b97f4a7c15; /* 2^64 over the golden ratio */
     uint64_t hash =
         ((uint64_t)node->bits + ((uint64_t)node->epoch << 24) + ((uint64_t)node->operation << 16)) *
         multiplier;
@@ -28,6 +30,9 @@ static bool are_equal(const Node *first, const Node *second) {
 }
 
 Node *numbering_find(const Graph *graph, const Node *pattern, const Block *where) {
+    if (!pass_is_enabled(PASS_numbering) && !node_is_constant(pattern)) {
+        return NULL;
+    }
     for (Node *node = *bucket_of(graph, pattern); node; node = node->same_hash) {
         if (are_equal(node, pattern) && (!node->block || block_dominates(node->block, where))) {
             return node_resolve(node);

@@ -91,6 +91,21 @@ typedef struct OperationInfo {
 
 extern const OperationInfo operation_info[];
 
+/* How a memory access or a fence is ordered among those of its thread, in VarHandle's terms. An
+   access that is not plain has the alias class ALIAS_RAW, so no pass merges or moves it. */
+#define MEMORY_ORDERS(X)                                        \
+    X(PLAIN)                                                    \
+    X(OPAQUE)   /* it happens, once, but orders nothing else */ \
+    X(ACQUIRE)  /* later accesses stay after this load */       \
+    X(RELEASE)  /* earlier accesses stay before this store */   \
+    X(VOLATILE) /* both, and all volatile accesses have one total order */
+
+typedef enum __attribute__((packed)) MemoryOrder {
+#define X(name) ORDER_##name,
+    MEMORY_ORDERS(X)
+#undef X
+} MemoryOrder;
+
 typedef enum Rounding { ROUND_TO_EVEN, ROUND_DOWN, ROUND_UP } Rounding;
 
 /* Each is next to its opposite. Between floating-point values, the unsigned conditions and

@@ -9,6 +9,12 @@ static const char *const condition_names[] = {
 #undef X
 };
 
+static const char *const order_names[] = {
+#define X(name) #name,
+    MEMORY_ORDERS(X)
+#undef X
+};
+
 static void print_location(Buffer *out, Location location) {
     if (location < FIRST_VECTOR) {
         buffer_format(out, ":r%u", location);
@@ -55,6 +61,9 @@ static void print_node(Buffer *out, const Node *node) {
     buffer_format(out, " %s", operation_info[node->operation].name);
     if (node_has(node, TESTS)) {
         buffer_format(out, " %s", condition_names[node->condition]);
+    }
+    if (node->order != ORDER_PLAIN) {
+        buffer_format(out, " %s", order_names[node->order]);
     }
     for (unsigned i = 0; i < node->input_count; i++) {
         print_value(out, node->inputs[i]);

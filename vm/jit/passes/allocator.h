@@ -1,8 +1,8 @@
 /* The register allocator's state, shared by its files. */
 #pragma once
 
+#include "vm/jit/machine.h"
 #include "vm/jit/passes/lifetime.h"
-#include "vm/jit/runtime/convention.h"
 
 /* A live value that is in no register, or in one that is not dirty, is in its slot. */
 typedef struct Assignment {

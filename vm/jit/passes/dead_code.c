@@ -3,8 +3,13 @@
    is in no frame at any safepoint, is never allocated. */
 #include "vm/jit/passes/passes.h"
 
+/* An ordered load orders other accesses, whether or not its value is used. */
+static bool has_effect(const Node *node) {
+    return node_has(node, EFFECT) || node->order >= ORDER_ACQUIRE;
+}
+
 static void use(Graph *graph, NodeList *work, Node *value) {
-    if (!value->uses++ && value->block && !node_has(value, EFFECT)) {
+    if (!value->uses++ && value->block && !has_effect(value)) {
         VECTOR_PUSH_IN(&graph->arena, work, value);
     }
 }
@@ -51,7 +56,7 @@ static void sweep(NodeList *nodes) {
     size_t kept = 0;
     VECTOR_EACH (node, nodes) {
         if (fills_new_object(*node) ? (*node)->inputs[0]->uses
-                                    : (*node)->uses || node_has(*node, EFFECT)) {
+                                    : (*node)->uses || has_effect(*node)) {
             nodes->items[kept++] = *node;
         }
     }
@@ -66,7 +71,7 @@ void pass_dead_code(Graph *graph) {
         VECTOR_EACH (node, &(*block)->nodes) {
             if (fills_new_object(*node)) {
                 VECTOR_PUSH_IN(&graph->arena, &stores, *node);
-            } else if (node_has(*node, EFFECT)) {
+            } else if (has_effect(*node)) {
                 use_all(graph, &work, *node);
             }
         }

@@ -189,9 +189,9 @@ void flush_moves(Allocator *allocator) {
         if (allocator->moves.count == before) {
             /* Only cycles are left. */
             Move broken = allocator->moves.items[0];
-            append_move(allocator, (Move){broken.value, broken.from, R11});
+            append_move(allocator, (Move){broken.value, broken.from, SCRATCH_REGISTER});
             VECTOR_EACH (move, &allocator->moves) {
-                move->from = move->from == broken.from ? R11 : move->from;
+                move->from = move->from == broken.from ? SCRATCH_REGISTER : move->from;
             }
         }
     }

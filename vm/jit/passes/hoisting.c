@@ -131,7 +131,7 @@ void pass_hoisting(Graph *graph) {
         VECTOR_EACH (block, &loop->blocks) {
             hoist_from(graph, loop, *block);
         }
-        if (loop->may_prove_ranges) {
+        if (loop->may_prove_ranges && pass_is_enabled(PASS_range_checks)) {
             remove_range_checks(graph, loop);
         }
     }

@@ -1,8 +1,8 @@
 /* Finds the values that are live into each block, by walking back from each use to the definition.
  */
+#include "vm/jit/machine.h"
 #include "vm/jit/passes/lifetime.h"
 #include "vm/jit/passes/passes.h"
-#include "vm/jit/runtime/convention.h"
 
 enum { LARGEST_WEB = 24 };
 

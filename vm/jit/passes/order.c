@@ -1,17 +1,6 @@
-/* Orders the blocks so that each loop's are together and the likelier successor comes next, and
-   marks the cold ones, which are allocated and emitted after all the others. */
+/* Orders the blocks so that each loop's are together, as the register allocator needs, and the
+   likelier successor comes next. */
 #include "vm/jit/passes/passes.h"
-
-/* Of the frequency of the enclosing loop's header, or of the method's entry. */
-static const float cold_share = 0.01F;
-
-static bool is_header(const Block *block) {
-    return block->loop && block->loop->header == block;
-}
-
-static bool is_back_edge(const Block *from, const Block *to) {
-    return is_header(to) && from != loop_preheader(to->loop);
-}
 
 /* `ready` holds the blocks whose forward predecessors have all been placed. */
 static void place(Graph *graph, Loop *loop, Block *first, BlockList *outside) {
@@ -23,7 +12,7 @@ static void place(Graph *graph, Loop *loop, Block *first, BlockList *outside) {
             VECTOR_PUSH_IN(&graph->arena, outside, block);
             continue;
         }
-        if (is_header(block) && block->loop != loop) {
+        if (is_loop_header(block) && block->loop != loop) {
             place(graph, block->loop, block, &ready);
             continue;
         }
@@ -42,26 +31,12 @@ static void place(Graph *graph, Loop *loop, Block *first, BlockList *outside) {
     }
 }
 
-static bool is_cold(const Block *block) {
-    bool reached = !block->predecessors.count;
-    VECTOR_EACH (predecessor, &block->predecessors) {
-        reached |= !(*predecessor)->cold && !is_back_edge(*predecessor, block);
-    }
-    float norm = block->loop ? block->loop->header->frequency : 1;
-    Operation end = block->end->operation;
-    bool gives_up = (end == IR_TRAP || end == IR_UNREACHABLE) && block->predecessors.count;
-    return !reached || block->is_landing || gives_up || block->frequency < norm * cold_share;
-}
-
 void pass_order(Graph *graph) {
     VECTOR_EACH (block, &graph->blocks) {
-        (*block)->visit = is_header(*block) ? 1 : (*block)->predecessors.count;
+        (*block)->visit = is_loop_header(*block) ? 1 : (*block)->predecessors.count;
     }
     size_t count = graph->blocks.count;
     graph->blocks.count = 0;
     place(graph, NULL, graph->blocks.items[0], NULL);
     INVARIANT(graph->blocks.count == count);
-    VECTOR_EACH (block, &graph->blocks) {
-        (*block)->cold = is_cold(*block);
-    }
 }

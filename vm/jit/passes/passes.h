@@ -1,23 +1,11 @@
-/* The passes between the builder and the emitter, in their order. Each has a file. */
+/* The passes between the builder and the back end, which list.h names, and what they share. */
 #pragma once
 
 #include "vm/jit/ir/facts.h"
-
-/* X(name): `pass_name` is in name.c. */
-#define PASSES(X) \
-    X(phis)       \
-    X(loops)      \
-    X(hoisting)   \
-    X(vectors)    \
-    X(dead_code)  \
-    X(threading)  \
-    X(selection)  \
-    X(order)      \
-    X(liveness)   \
-    X(registers)
+#include "vm/jit/passes/list.h"
 
 #define X(name) void pass_##name(Graph *graph);
-PASSES(X)
+PASSES(X, X, SKIP_PASS)
 #undef X
 
 /* premises.c: guards the loop's entry with the test, unless it is known to hold there. */
@@ -32,7 +20,16 @@ static inline Block *loop_preheader(const Loop *loop) {
     return loop->header->predecessors.items[0];
 }
 
-/* Whether code in the block runs often enough in the loop to be worth doing once before it. */
+static inline bool is_loop_header(const Block *block) {
+    return block->loop && block->loop->header == block;
+}
+
+static inline bool is_back_edge(const Block *from, const Block *to) {
+    return is_loop_header(to) && from != loop_preheader(to->loop);
+}
+
+/* Whether code in the block runs often enough in the loop to be worth doing once before it: in a
+   tenth of the iterations, or as often as the loop is entered. */
 static inline bool is_common_in(const Loop *loop, const Block *block) {
     return block->frequency >= loop->header->frequency * 0.1F ||
            block->frequency >= loop_preheader(loop)->frequency;

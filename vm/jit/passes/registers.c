@@ -2,9 +2,9 @@
    out registers, and when they run out takes the one whose value is needed latest. A value is
    stored only when it loses its register, so a call on a cold path costs the warm one nothing.
    A frame state wants no register: it records each value wherever that happens to be. */
+#include "vm/jit/machine.h"
 #include "vm/jit/passes/allocator.h"
 #include "vm/jit/passes/passes.h"
-#include "vm/jit/x64/emit.h"
 
 enum { OUTSIDE_LOOP = 1 << 20, NEVER = 1 << 30, MOST_SLOTS = 4000 };
 
@@ -149,7 +149,7 @@ static void place_input(Allocator *allocator, Node *node, unsigned index) {
         bool used_again = value->lifetime && registers_for(value) & ~allocator->now.occupied &&
                           distance_to_use(value, NULL, node->position + 1) <
                               allocator->block->last_position - node->position;
-        if (used_again || emit_needs_register(node, index)) {
+        if (used_again || machine_needs_register(node, index)) {
             unsigned place = take_register(allocator, value, NOWHERE);
             append_move(allocator, (Move){value, location, place});
             assign(allocator, place, value, false);
@@ -317,8 +317,8 @@ static void enter_block(Allocator *allocator, Block *block) {
         Node *node = block->nodes.items[i];
         if (node->operation == IR_PARAMETER) {
             /* A floating-point one arrives in a general register, and moves at its node. */
-            unsigned place =
-                kind_is_floating(node->kind) ? XMM0 + node->bits : argument_register(node->bits);
+            unsigned place = kind_is_floating(node->kind) ? FIRST_VECTOR + node->bits
+                                                          : argument_register(node->bits);
             define(allocator, node, place);
         }
     }

@@ -2,9 +2,10 @@
    number of lanes; it gives the sum, if it has one. */
 #pragma once
 
-#include "vm/jit/ir/ir.h"
+#include "vm/jit/machine.h"
 
-enum { VECTOR_SIZE = 32, MOST_STEPS = 14, MOST_VECTOR_INPUTS = 12 };
+/* Each step takes a vector register, and each input a general one. */
+enum { MOST_STEPS = 14, MOST_VECTOR_INPUTS = 12 };
 
 /* One node of the scalar loop, done on all lanes. Step n keeps its value in vector register n. */
 typedef struct Step {

@@ -1,8 +1,6 @@
 /* Reading and changing compiled frames: the compiler's half of the walker. */
 #include "vm/jit/runtime/activation.h"
 
-#include <ucontext.h>
-
 #include "vm/interp/probe.h"
 #include "vm/jit/jit.h"
 #include "vm/runtime/call.h"
@@ -65,12 +63,11 @@ void jit_deoptimize_top_frame(Thread *target) {
 }
 
 Method *jit_skip_crashed_frame(Thread *thread, const void *context) {
-    const greg_t *registers = ((const ucontext_t *)context)->uc_mcontext.gregs;
-    const Code *code = code_at_address((void *)registers[REG_RIP]);
+    const Code *code = code_at_address(machine_program_counter(context));
     if (!code) {
         return NULL;
     }
-    thread->frame->compiled[RUN_STACK] = (char *)registers[REG_RSP] + code->frame_size;
+    thread->frame->compiled[RUN_STACK] = machine_stack_pointer(context) + code->frame_size;
     return code->body->method;
 }
 

@@ -1,8 +1,7 @@
 /* The checksums of java.util.zip, by the processor's own instructions. */
 #include <libdeflate.h>
-#include <nmmintrin.h>
-#include <string.h>
 
+#include "vm/jit/machine.h"
 #include "vm/jit/runtime/routines.h"
 
 int32_t routine_crc_of_byte(int32_t crc, int32_t byte) {
@@ -21,17 +20,8 @@ int32_t routine_adler(int32_t sum, const Object *bytes, int32_t start, int32_t c
     return (int32_t)libdeflate_adler32(sum, ELEMENTS(uint8_t, bytes) + start, count);
 }
 
-__attribute__((target("sse4.2"))) int32_t routine_crc32c_at(int32_t crc, const uint8_t *bytes,
-                                                            int32_t start, int32_t end) {
-    uint64_t word;
-    for (; end - start >= (int32_t)sizeof word; start += sizeof word) {
-        memcpy(&word, bytes + start, sizeof word);
-        crc = (int32_t)_mm_crc32_u64((uint32_t)crc, word);
-    }
-    for (; start < end; start++) {
-        crc = (int32_t)_mm_crc32_u8(crc, bytes[start]);
-    }
-    return crc;
+int32_t routine_crc32c_at(int32_t crc, const uint8_t *bytes, int32_t start, int32_t end) {
+    return (int32_t)machine_crc32c(crc, bytes + start, LARGER(end - start, 0));
 }
 
 int32_t routine_crc32c(int32_t crc, const Object *bytes, int32_t start, int32_t end) {

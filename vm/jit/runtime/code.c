@@ -31,8 +31,8 @@ Code *code_new(const Graph *graph, MachineCode *machine_code) {
                                       BYTES_OF(graph->bodies) + BYTES_OF(graph->assumptions) +
                                       graph->constants.count * sizeof(SiteConstant));
     *code = (Code){.body = graph->body,
-                   .start = code_space_place(&machine_code->assembler, code),
-                   .size = x86_here(&machine_code->assembler),
+                   .start = code_space_place(machine_code, code),
+                   .size = machine_code->size,
                    .text_size = machine_code->text_size,
                    .warm_size = machine_code->warm_size,
                    .frame_size = machine_code->frame_size,

@@ -3,9 +3,9 @@
 
 #include <pthread.h>
 
+#include "vm/jit/machine.h"
 #include "vm/jit/runtime/constants.h"
 #include "vm/jit/runtime/history.h"
-#include "vm/jit/x64/emit.h"
 
 typedef enum CodeState {
     CODE_CURRENT,
@@ -50,10 +50,10 @@ extern _Atomic bool has_withdrawn_code;
 
 /* ---- space.c ---- */
 
-/* False when the system allows no executable memory. */
+/* False, with errno set, when the system allows no executable memory. */
 bool code_space_open(void);
-/* Finishes the assembler's code and copies it in. NULL when the space is full. */
-char *code_space_place(Assembler *assembler, Code *owner);
+/* Copies the code in, and returns where it runs. NULL when the space is full. */
+char *code_space_place(const MachineCode *machine_code, Code *owner);
 void code_space_release(const Code *code);
 /* NULL outside the space, and in a stub. */
 Code *code_at_address(const void *address);

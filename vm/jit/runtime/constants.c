@@ -1,6 +1,7 @@
 #include "vm/jit/runtime/constants.h"
 
 #include "vm/heap/roots.h"
+#include "vm/jit/passes/list.h"
 #include "vm/jit/runtime/dependencies.h"
 
 static void root(KnownObject *known, CodeRoots *roots) {
@@ -18,7 +19,7 @@ static void root(KnownObject *known, CodeRoots *roots) {
 
 void constants_root(Graph *graph, CodeRoots *roots) {
     VECTOR_EACH (constant, &graph->objects) {
-        if ((*constant)->uses) {
+        if ((*constant)->uses || !pass_is_enabled(PASS_dead_code)) {
             root((*constant)->object, roots);
         }
     }

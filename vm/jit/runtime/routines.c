@@ -1,13 +1,11 @@
 #include "vm/jit/runtime/routines.h"
 
-#include <immintrin.h>
 #include <string.h>
 
 #include "vm/heap/heap.h"
 #include "vm/jdk/object.h"
+#include "vm/jit/machine.h"
 #include "vm/link/link.h"
-
-enum { VECTOR_BYTES = sizeof(__m128i), ALL_LANES = 0xffff };
 
 int32_t routine_is_subtype(Class *class, Class *super) {
     return class_is_subtype(class, super);
@@ -15,10 +13,6 @@ int32_t routine_is_subtype(Class *class, Class *super) {
 
 static bool holds(int64_t length, int32_t start, int32_t count) {
     return (start | count) >= 0 && (int64_t)start + count <= length;
-}
-
-static __m128i load_vector(const void *bytes) {
-    return _mm_loadu_si128(bytes);
 }
 
 /* ---- Arrays ---- */
@@ -77,10 +71,10 @@ int64_t routine_fill(Object *array, int32_t start, int32_t end, int64_t value) {
         memset(next, (uint8_t)word, (size_t)(last - next));
         return 0;
     }
-    __m128i pattern = _mm_set1_epi64x((int64_t)word);
+    uint64_t pattern __attribute__((vector_size(2 * sizeof word))) = {word, word};
 #pragma GCC unroll 4
-    for (; last - next >= VECTOR_BYTES; next += VECTOR_BYTES) {
-        _mm_storeu_si128((__m128i *)next, pattern);
+    for (; last - next >= (ptrdiff_t)sizeof pattern; next += sizeof pattern) {
+        memcpy(next, &pattern, sizeof pattern);
     }
     memcpy(next, &pattern, (size_t)(last - next));
     return 0;
@@ -99,27 +93,12 @@ Object *routine_clone(Thread *thread, const Object *original) {
     return copy;
 }
 
-/* `size` when they do not differ. */
-static size_t first_difference(const uint8_t *first, const uint8_t *second, size_t size) {
-    size_t place = 0;
-    for (; place + VECTOR_BYTES <= size; place += VECTOR_BYTES) {
-        unsigned same = _mm_movemask_epi8(
-            _mm_cmpeq_epi8(load_vector(first + place), load_vector(second + place)));
-        if (same != ALL_LANES) {
-            return place + __builtin_ctz(~same);
-        }
-    }
-    while (place < size && first[place] == second[place]) {
-        place++;
-    }
-    return place;
-}
-
 int32_t routine_mismatch(const char *first, int64_t first_offset, const char *second,
                          int64_t second_offset, int64_t size, int32_t element_shift) {
     /* A null base makes the offset an address. */
-    size_t place = first_difference((const uint8_t *)((uintptr_t)first + first_offset),
-                                    (const uint8_t *)((uintptr_t)second + second_offset), size);
+    size_t place =
+        machine_first_difference((const uint8_t *)((uintptr_t)first + first_offset),
+                                 (const uint8_t *)((uintptr_t)second + second_offset), size);
     return place == (size_t)size ? -1 : (int32_t)(place >> element_shift);
 }
 
@@ -183,15 +162,7 @@ int64_t routine_has_negatives(const Object *bytes, int32_t start, int32_t count)
     if (!bytes || !holds(array_length(bytes), start, count)) {
         return ROUTINE_DECLINES;
     }
-    const int8_t *first = ELEMENTS(int8_t, bytes) + start;
-    int32_t i = 0;
-    while (count - i >= VECTOR_BYTES && !_mm_movemask_epi8(load_vector(first + i))) {
-        i += VECTOR_BYTES;
-    }
-    while (i < count && first[i] >= 0) {
-        i++;
-    }
-    return i < count;
+    return machine_has_negative(ELEMENTS(int8_t, bytes) + start, count);
 }
 
 static bool can_convert(const Object *bytes, int32_t byte_start, const Object *characters,
@@ -206,17 +177,7 @@ int64_t routine_inflate(const Object *bytes, int32_t start, Object *characters, 
     if (!can_convert(bytes, start, characters, to, count)) {
         return ROUTINE_DECLINES;
     }
-    const uint8_t *narrow = ELEMENTS(uint8_t, bytes) + start;
-    uint16_t *wide = ELEMENTS(uint16_t, characters) + to;
-    int32_t i = 0;
-    for (; count - i >= VECTOR_BYTES / 2; i += VECTOR_BYTES / 2) {
-        _mm_storeu_si128(
-            (void *)(wide + i),
-            _mm_unpacklo_epi8(_mm_loadl_epi64((const void *)(narrow + i)), _mm_setzero_si128()));
-    }
-    for (; i < count; i++) {
-        wide[i] = narrow[i];
-    }
+    machine_widen(ELEMENTS(uint16_t, characters) + to, ELEMENTS(uint8_t, bytes) + start, count);
     return 0;
 }
 
@@ -225,19 +186,7 @@ int64_t routine_compress(const Object *characters, int32_t start, Object *bytes,
     if (!can_convert(bytes, to, characters, start, count)) {
         return ROUTINE_DECLINES;
     }
-    const uint16_t *wide = ELEMENTS(uint16_t, characters) + start;
-    uint8_t *narrow = ELEMENTS(uint8_t, bytes) + to;
-    int32_t i = 0;
-    for (; count - i >= VECTOR_BYTES / 2; i += VECTOR_BYTES / 2) {
-        __m128i some = load_vector(wide + i);
-        if (_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_srli_epi16(some, 8), _mm_setzero_si128())) !=
-            ALL_LANES) {
-            break;
-        }
-        _mm_storel_epi64((void *)(narrow + i), _mm_packus_epi16(some, some));
-    }
-    for (; i < count && wide[i] <= UINT8_MAX; i++) {
-        narrow[i] = (uint8_t)wide[i];
-    }
-    return i == count ? count : 0;
+    size_t copied = machine_narrow(ELEMENTS(uint8_t, bytes) + to,
+                                   ELEMENTS(uint16_t, characters) + start, count);
+    return copied == (size_t)count ? count : 0;
 }

@@ -6,7 +6,7 @@
 /* What a stub saves first. */
 typedef enum Saving { SAVES_NOTHING, SAVES_ARGUMENTS, SAVES_REGISTERS } Saving;
 
-/* X(name, saving). A service's own arguments come in rax and r11. */
+/* X(name, saving). A service's own two arguments come in the back end's scratch registers. */
 #define SERVICES(X)            \
     X(call, ARGUMENTS)         \
     X(enter, ARGUMENTS)        \
@@ -40,22 +40,17 @@ typedef struct Outcome {
 SERVICES(X)
 #undef X
 
-/* Saved registers lie this many words below the return address, in the order of their numbers. */
-enum { SAVED_WORDS = 33 };
-
 typedef struct Stubs {
     void *services[SERVICE_COUNT];
     /* Calls compiled code from C, with eight slots for the registers. */
     Value (*enter)(Thread *thread, void *entry, Method *method, const Value *slots);
     void *entered;     /* the return address of that call, which ends a run of frames */
     void *deoptimized; /* replaces the return address of a frame that must not go on compiled */
-    void *is_subtype;  /* of the class in rax and the one in r11; "equal" if it is */
-    Method selector;   /* stands for the interface's method in r11, not yet selected */
+    void *is_subtype;  /* tests the classes in the scratch registers; the flags answer */
+    Method selector;   /* stands for an interface's method, passed too and not yet selected */
 } Stubs;
 
 extern Stubs stubs;
-
-void stubs_generate(void);
 
 /* A Method that compiled code calls needs an entry; this gives it the one that interprets. */
 static inline void services_prepare_entry(Method *method) {

@@ -145,18 +145,26 @@ static void emit_extreme(Emitter *emitter, const Node *node) {
     bool least = node->operation == IR_MINIMUM;
     unsigned left = node->input_locations[0];
     Operand right = in(input_register(emitter, node, 1, XMM15));
-    x86(out, node->kind == KIND_FLOAT ? X86_UCOMISS : X86_UCOMISD, left, right);
+    unsigned compare = node->kind == KIND_FLOAT ? X86_UCOMISS : X86_UCOMISD;
+    x86(out, compare, left, right);
     uint32_t ordered = x86_skip(out, ON_NOT_EQUAL);
     uint32_t unordered = x86_skip(out, ON_PARITY);
     x86_three(out, least ? X86_ORPS : X86_ANDPS, node->location, left, right);
     uint32_t equal_done = x86_skip(out, ALWAYS);
     x86_land(out, unordered);
-    x86_three(out, precision(node->kind) | X86_ADD_SCALAR, node->location, left, right);
+    /* The library gives back the first NaN unchanged, where arithmetic would make it quiet. */
+    x86(out, compare, left, in(left));
+    uint32_t left_is_number = x86_skip(out, ON_NO_PARITY);
+    x86_move(out, in(node->location), in(left));
+    uint32_t left_done = x86_skip(out, ALWAYS);
+    x86_land(out, left_is_number);
+    x86_move(out, in(node->location), right);
     uint32_t unordered_done = x86_skip(out, ALWAYS);
     x86_land(out, ordered);
     x86_three(out, precision(node->kind) | (least ? X86_MIN_SCALAR : X86_MAX_SCALAR),
               node->location, left, right);
     x86_land(out, equal_done);
+    x86_land(out, left_done);
     x86_land(out, unordered_done);
 }
 

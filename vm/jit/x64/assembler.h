@@ -1,7 +1,7 @@
 /* Encodes x86-64 instructions into a growing buffer. Jumps go to labels, fixed at the end. */
 #pragma once
 
-#include "vm/jit/runtime/convention.h"
+#include "vm/jit/x64/convention.h"
 
 enum { NO_REGISTER = 0xff };
 

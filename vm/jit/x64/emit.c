@@ -1,24 +1,15 @@
 /* Blocks, control flow, moves and calls. */
-#include <cpuid.h>
+#include <string.h>
 
 #include "vm/heap/object.h"
 #include "vm/jit/settings.h"
 #include "vm/jit/x64/emitter.h"
 #include "vm/runtime/options.h"
 
+/* The processor fetches 16 bytes at a time; more would only add padding. */
 enum { LOOP_ALIGNMENT = 16 };
 
-bool emit_is_supported(void) {
-    unsigned unused;
-    unsigned features;
-    bool counts_zeros =
-        __get_cpuid(0x80000001, &unused, &unused, &features, &unused) && features & bit_LZCNT;
-    __builtin_cpu_init();
-    return counts_zeros && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("fma");
-}
-
-bool emit_needs_register(const Node *node, unsigned input) {
+bool machine_needs_register(const Node *node, unsigned input) {
     const Node *value = node->inputs[input];
     switch (node->operation) {
     case IR_LOAD:
@@ -444,11 +435,12 @@ static void emit_prologue(Emitter *emitter) {
     x86_immediate(out, WIDE | X86_SUB, in(RSP), (int32_t)emitter->code->frame_size);
 }
 
-void emit_graph(Graph *graph, MachineCode *out) {
+void machine_emit(Graph *graph, MachineCode *out) {
     /* With the return address, an even number of words keeps the stack aligned for C. */
-    *out = (MachineCode){.assembler.arena = &graph->arena,
+    *out = (MachineCode){.assembler = ARENA_NEW(&graph->arena, Assembler),
                          .frame_size = ((graph->slot_count + 1) | 1) * sizeof(Value)};
-    Emitter emitter = {.graph = graph, .code = out, .out = &out->assembler};
+    out->assembler->arena = &graph->arena;
+    Emitter emitter = {.graph = graph, .code = out, .out = out->assembler};
     for (uint32_t i = 0; i < graph->block_count; i++) {
         x86_label(emitter.out);
     }
@@ -470,7 +462,13 @@ void emit_graph(Graph *graph, MachineCode *out) {
     VECTOR_EACH (table, &emitter.tables) {
         emit_table(&emitter, table);
     }
+    out->size = x86_here(emitter.out);
     VECTOR_EACH (site, &out->sites) {
         site->landing = site->landing ? emitter.out->labels.items[site->landing] : 0;
     }
+}
+
+void machine_install(const MachineCode *code, char *writable, const char *executable) {
+    x86_finish(code->assembler, executable);
+    memcpy(writable, code->assembler->bytes.items, code->size);
 }

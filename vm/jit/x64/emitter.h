@@ -1,8 +1,9 @@
 /* The emitter's state, shared by its files. */
 #pragma once
 
+#include "vm/jit/machine.h"
 #include "vm/jit/runtime/services.h"
-#include "vm/jit/x64/emit.h"
+#include "vm/jit/x64/assembler.h"
 
 typedef struct Emitter Emitter;
 typedef struct Detour Detour;

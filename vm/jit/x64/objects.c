@@ -72,20 +72,37 @@ static void emit_atomic(Emitter *emitter, const Node *node, Operand address) {
     x86(emitter->out, wide | X86_LOAD, node->location, in(compares ? RAX : R11));
 }
 
+/* x86 lets only a store be overtaken, and only by a later load, so no order but the volatile one
+   needs a barrier. A locked instruction is one, and is faster than mfence. */
+static void emit_barrier(Emitter *emitter, MemoryOrder order) {
+    const size_t unused_word = -64; /* a cache line below the frame, which nothing is waiting for */
+    if (order == ORDER_VOLATILE) {
+        x86_immediate(emitter->out, LOCKED | X86_ADD, at(RSP, unused_word), 0);
+    }
+}
+
+static void emit_write(Emitter *emitter, const Node *node) {
+    Operand address = address_of(emitter, node);
+    if (node->operation == IR_STORE) {
+        emit_store(emitter, node, address);
+    } else {
+        emit_atomic(emitter, node, address);
+    }
+    if (node->type == TYPE_REFERENCE && !node->unmarked) {
+        mark_card(emitter, address);
+    }
+    if (node->operation == IR_STORE) {
+        emit_barrier(emitter, node->order);
+    }
+}
+
 void emit_access(Emitter *emitter, const Node *node) {
     if (node->operation == IR_FENCE) {
-        const size_t unused_word = -64;
-        x86_immediate(emitter->out, LOCKED | X86_ADD, at(RSP, unused_word), 0);
-        return;
-    }
-    if (node->operation == IR_LOAD) {
+        emit_barrier(emitter, node->order);
+    } else if (node->operation == IR_LOAD) {
         emit_load(emitter, node);
     } else {
-        Operand address = address_of(emitter, node);
-        (node->operation == IR_STORE ? emit_store : emit_atomic)(emitter, node, address);
-        if (node->type == TYPE_REFERENCE && !node->unmarked) {
-            mark_card(emitter, address);
-        }
+        emit_write(emitter, node);
     }
     if (node->type == TYPE_REFERENCE && node->kind == KIND_REFERENCE) {
         x86_shift(emitter->out, WIDE, SHIFT_SHL, node->location, REFERENCE_SHIFT);
@@ -116,7 +133,7 @@ static void store_word(Emitter *emitter, const Node *node, unsigned input, size_
 }
 
 void emit_allocation(Emitter *emitter, const Node *node) {
-    const int32_t longest_known = 1 << 20;
+    const int32_t longest_known = 1 << 20; /* so that the size fits in a displacement */
     Assembler *out = emitter->out;
     unsigned object = node->location;
     bool is_array = node->operation == IR_NEW_ARRAY;

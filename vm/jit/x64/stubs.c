@@ -78,7 +78,7 @@ static void generate_subtype_test(Assembler *out, Label service) {
     x86_bytes(out, X86_RET, 1);
 }
 
-void stubs_generate(void) {
+void machine_generate_stubs(void) {
     static const struct {
         ServiceFunction function;
         Saving saving;
@@ -102,7 +102,7 @@ void stubs_generate(void) {
     x86_immediate(&out, WIDE | X86_SUB, in(RSP), sizeof(void *));
     x86_jump(&out, ALWAYS, SERVICE_deoptimize);
 
-    char *start = code_space_place(&out, NULL);
+    char *start = code_space_place(&(MachineCode){.assembler = &out, .size = x86_here(&out)}, NULL);
     for (Service service = 0; service < SERVICE_COUNT; service++) {
         stubs.services[service] = start + out.labels.items[service];
     }

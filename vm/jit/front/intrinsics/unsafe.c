@@ -54,6 +54,10 @@ static bool build_access(Builder *builder, const Call *call, Operation operation
                        .type = type,
                        .alias = ALIAS_RAW};
     bool is_plain = !*ordering || same_text(ordering, "Unaligned");
+    address.order = is_plain ? ORDER_PLAIN : ORDER_VOLATILE;
+    if (operation == IR_STORE && !same_text(ordering, "Volatile") && !is_plain) {
+        address.order = ORDER_RELEASE;
+    }
     if (operation == IR_LOAD) {
         *result = build_load(builder, address);
         if (type == TYPE_BOOLEAN) {
@@ -61,9 +65,6 @@ static bool build_access(Builder *builder, const Call *call, Operation operation
         }
     } else if (operation == IR_STORE) {
         build_write(builder, IR_STORE, address, call->arguments[FIRST_VALUE], NULL);
-        if (same_text(ordering, "Volatile")) {
-            build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL);
-        }
     } else if (type == TYPE_INT || type == TYPE_LONG || type == TYPE_REFERENCE) {
         *result = build_atomic(builder, call, operation, address);
     } else {
@@ -91,7 +92,7 @@ bool build_unsafe(Builder *builder, const Call *call, UNUSED intptr_t detail, No
     const char *name = call->method->name->text;
     if (strstr(name, "Fence")) {
         if (same_text(name, "fullFence")) {
-            build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL);
+            build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL)->order = ORDER_VOLATILE;
         }
         forget_memory(builder, ALIAS_RAW);
         return true;

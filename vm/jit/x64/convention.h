@@ -34,9 +34,16 @@ typedef enum Register {
     XMM15 = XMM0 + 15,
     REGISTER_COUNT,
     THREAD_REGISTER = R15,
+    SCRATCH_REGISTER = R11,
 } Register;
 
-enum { ARGUMENT_REGISTERS = 8 };
+enum {
+    ARGUMENT_REGISTERS = 8,
+    VECTOR_SIZE = 32, /* in bytes, as AVX2 has it */
+    /* A stub saves registers this many words below its return address, in the order of their
+       numbers. The one word more keeps the stack aligned for C. */
+    SAVED_WORDS = REGISTER_COUNT + 1,
+};
 
 #define GENERAL_REGISTERS (0xffffU & ~(1U << RAX | 1U << RSP | 1U << R11 | 1U << THREAD_REGISTER))
 #define VECTOR_REGISTERS (0x7fffU << XMM0)
