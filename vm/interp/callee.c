@@ -14,7 +14,7 @@ static MethodEntry choose_entry(Method *method) {
         return ENTRY_ABSTRACT;
     }
     /* A probe must see the Java code that a builtin would stand in for. */
-    if (!method->body || (method->traits & TRAIT_INTRINSIC && !method->body->probes)) {
+    if (!method->body || !method->body->probes) {
         method->builtin = builtin_find(method);
         if (method->builtin || !method->body) {
             return method->builtin ? ENTRY_BUILTIN : ENTRY_NATIVE;

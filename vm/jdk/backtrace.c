@@ -188,8 +188,7 @@ JNIEXPORT void JVM_FillInStackTrace(JNIEnv *env, jobject throwable) {
     backtrace_fill(thread, (Handle)throwable);
 }
 
-BUILTIN(fill_in_stack_trace, "java/lang/Throwable", "fillInStackTrace",
-        "(I)Ljava/lang/Throwable;") {
+BUILTIN(fill_in_stack_trace) {
     backtrace_fill(thread, &slots[0].object);
     return slots[0];
 }

@@ -199,7 +199,7 @@ bool image_open(void) {
 
 /* The library's own reader shares the mapping. It reaches the file through java.home, whose lib
    may be a link. */
-BUILTIN(share_mapping, "jdk/internal/jimage/NativeImageBuffer", "getNativeMap", NULL) {
+BUILTIN(share_mapping) {
     AUTO_FREE char *path = string_text(slots[0].object);
     struct stat asked;
     if (!path || stat(path, &asked) || asked.st_dev != image.status.st_dev ||

@@ -14,8 +14,6 @@
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
-#define NATIVES "java/lang/invoke/MethodHandleNatives"
-
 /* MemberName.flags, above the modifiers. */
 enum MemberFlags {
     IS_METHOD = 1 << 16,
@@ -87,7 +85,7 @@ void member_name_set_method(Object *member_name, Method *method) {
 }
 
 /* The library deals with a signature-polymorphic method itself when the name stays empty. */
-BUILTIN(initialize_from_reflection, NATIVES, "init", NULL) {
+BUILTIN(initialize_from_reflection) {
     Object *member_name = slots[0].object;
     const Object *member = slots[1].object;
     if (object_class(member) == known.Field) {
@@ -99,7 +97,7 @@ BUILTIN(initialize_from_reflection, NATIVES, "init", NULL) {
 }
 
 /* Fills what is missing of a resolved name; the type becomes a descriptor. */
-BUILTIN(expand, NATIVES, "expand", NULL) {
+BUILTIN(expand_member) {
     Handle name = &slots[0].object;
     const Method *method = member_name_target(*name);
     const Field *field = field_of(*name);
@@ -212,7 +210,7 @@ static void resolve_name(Thread *thread, Handle name, Class *caller, int32_t loo
 }
 
 /* (name, caller, lookup mode, speculative) */
-BUILTIN(resolve, NATIVES, "resolve", NULL) {
+BUILTIN(resolve_member) {
     Handle name = &slots[0].object;
     if (!member_name_target(*name)) {
         resolve_name(thread, name, slots[1].object ? mirror_class(slots[1].object) : NULL,
@@ -233,20 +231,19 @@ BUILTIN(resolve, NATIVES, "resolve", NULL) {
 
 /* ---- Resolved names ---- */
 
-BUILTIN(field_offset, NATIVES, "objectFieldOffset", NULL) {
+BUILTIN(field_offset) {
     const Field *field = field_of(slots[0].object);
     jit_on_field_located(thread, field);
     return (Value){.j = field->offset};
 }
-BUILTIN_ALIAS(static_field_offset, field_offset, NATIVES, "staticFieldOffset", NULL);
 
-BUILTIN(static_field_base, NATIVES, "staticFieldBase", NULL) {
+BUILTIN(member_field_base) {
     return (Value){.object = class_mirror(field_of(slots[0].object)->holder)};
 }
 
 /* For the library's assertions: { a field's offset and class } or { a method's place in its
    table, which is negative for a direct call, and its name }. */
-BUILTIN(describe_for_assertions, NATIVES, "getMemberVMInfo", NULL) {
+BUILTIN(describe_for_assertions) {
     Handle name = &slots[0].object;
     ReferenceKind kind = kind_of(*name);
     bool field = flags_of(*name) & IS_FIELD;
@@ -262,31 +259,27 @@ BUILTIN(describe_for_assertions, NATIVES, "getMemberVMInfo", NULL) {
 }
 
 /* The library's assertions compare its constants with those that the VM lists: none. */
-BUILTIN(named_constant, NATIVES, "getNamedCon", NULL) {
+BUILTIN(named_constant) {
     return NO_VALUE;
 }
 
 /* ---- Call sites and handles ---- */
 
-BUILTIN(set_call_site_target, NATIVES, "setCallSiteTargetNormal", NULL) {
+BUILTIN(set_call_site_target) {
     object_set(slots[0].object, offsets.CallSite_target, slots[1].object);
     atomic_thread_fence(memory_order_seq_cst);
     jit_on_call_site_changed(thread, &slots[0].object);
     return NO_VALUE;
 }
-BUILTIN_ALIAS(set_volatile_target, set_call_site_target, NATIVES, "setCallSiteTargetVolatile",
-              NULL);
 
 /* The VM keeps nothing in a call site's context. */
-BUILTIN(clear_call_site_context, NATIVES, "clearCallSiteContext", NULL) {
+BUILTIN(clear_call_site_context) {
     return NO_VALUE;
 }
 
 /* An instruction links to an adapter; only reflection and JNI reach the declarations. */
-BUILTIN(refuse_reflective_call, "java/lang/invoke/MethodHandle", "invoke", NULL) {
+BUILTIN(refuse_reflective_call) {
     throw_new(thread, "java/lang/UnsupportedOperationException",
               "MethodHandle.%s cannot be invoked reflectively", thread->frame->method->name->text);
     return NO_VALUE;
 }
-BUILTIN_ALIAS(refuse_exact_call, refuse_reflective_call, "java/lang/invoke/MethodHandle",
-              "invokeExact", NULL);

@@ -5,19 +5,18 @@
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
+#include "vm/link/access.h"
 #include "vm/link/link.h"
 #include "vm/link/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/monitor.h"
 
-#define OBJECT "java/lang/Object"
-
 void object_register_finalizer(Thread *thread, Handle object) {
     call_static(thread, known.Finalizer, "register", "(Ljava/lang/Object;)V", object);
 }
 
-BUILTIN(get_class, OBJECT, "getClass", NULL) {
+BUILTIN(get_class) {
     return (Value){.object = class_mirror(object_class(slots[0].object))};
 }
 
@@ -25,21 +24,16 @@ static int32_t identity_hash(Thread *thread, Object *object) {
     return object ? object_identity_hash(thread, object) : 0;
 }
 
-BUILTIN(hash_code, OBJECT, "hashCode", NULL) {
+BUILTIN(hash_code) {
     return (Value){.i = identity_hash(thread, slots[0].object)};
 }
-BUILTIN_ALIAS(system_hash_code, hash_code, "java/lang/System", "identityHashCode", NULL);
 
 JNIEXPORT jint JVM_IHashCode(JNIEnv *env, jobject object) {
     ENTER_VM(env);
     return identity_hash(thread, jni_object(object));
 }
 
-bool class_allows_cloning(Class *class) {
-    return class_is_subtype(class, known.Cloneable) && class->shape != SHAPE_REFERENCE;
-}
-
-BUILTIN(clone_object, OBJECT, "clone", NULL) {
+BUILTIN(clone_object) {
     Class *class = object_class(slots[0].object);
     if (!class_allows_cloning(class)) {
         AUTO_RELEASE Arena arena = {0};
@@ -53,17 +47,17 @@ BUILTIN(clone_object, OBJECT, "clone", NULL) {
     return (Value){.object = handle_get(copy)};
 }
 
-BUILTIN(wait_on, OBJECT, "wait", "(J)V") {
+BUILTIN(wait_on) {
     monitor_wait(thread, &slots[0].object, slots[1].j);
     return NO_VALUE;
 }
 
-BUILTIN(notify_one, OBJECT, "notify", NULL) {
+BUILTIN(notify_one) {
     monitor_notify(thread, slots[0].object, false);
     return NO_VALUE;
 }
 
-BUILTIN(notify_all, OBJECT, "notifyAll", NULL) {
+BUILTIN(notify_all) {
     monitor_notify(thread, slots[0].object, true);
     return NO_VALUE;
 }

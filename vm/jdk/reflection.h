@@ -20,6 +20,3 @@ bool class_is_record(const Class *class);
 /* A final field that not even reflection may change. */
 bool field_is_trusted_final(const Field *field);
 bool method_is_constructor(const Method *method);
-
-/* Reflection and method handles call on behalf of whoever called them. */
-bool method_is_go_between(const Method *method);

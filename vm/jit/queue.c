@@ -20,7 +20,7 @@ enum {
     MOST_DOUBLINGS = 12,
     /* A sweep stops the world, so it waits until there may be much replaced code to free. */
     COMPILATIONS_PER_SWEEP = 2048,
-    /* The builder recurses for each inlined call, and some passes for each nested loop. */
+    /* The passes recurse over graphs of up to 60,000 nodes. */
     COMPILER_STACK_SIZE = 32 * MIB,
 };
 
@@ -64,7 +64,8 @@ static bool take_hottest(Request *request) {
     VECTOR_EACH (other, &queue.requests) {
         hottest = other->heat > hottest->heat ? other : hottest;
     }
-    bool any = queue.busy = queue.requests.count && !queue.paused;
+    bool any = queue.requests.count && !queue.paused;
+    queue.busy = any;
     if (any) {
         *request = *hottest;
         *hottest = VECTOR_POP(&queue.requests);
@@ -117,20 +118,17 @@ static void *run_compiler(UNUSED void *argument) {
     return NULL;
 }
 
-/* After a failure, each new request tries again. */
 static void start_compiler(void) {
-    static bool has_complained;
     pthread_attr_t attributes;
     pthread_t compiler;
     pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, COMPILER_STACK_SIZE);
-    int error = pthread_create(&compiler, &attributes, run_compiler, NULL);
-    pthread_attr_destroy(&attributes);
-    queue.started = !error;
-    if (error && !has_complained) {
-        has_complained = true;
-        fprintf(stderr, NO_COMPILER_NOTICE, "its thread cannot start:", strerror(error));
+    queue.started = true;
+    if (pthread_create(&compiler, &attributes, run_compiler, NULL) != 0) {
+        give_up_starting();
     }
+    pthread_attr_destroy(&attributes);
 }
 
 void queue_add(Request request) {

@@ -9,6 +9,7 @@ typedef struct JitSettings {
     bool deoptimize_often;
     bool check_graphs;
     bool log_compilation;
+    bool log_intrinsics;
     bool perf_map;
     size_t code_space_size;
     unsigned longest_gap;     /* in safepoints, between those that deoptimise */

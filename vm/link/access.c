@@ -321,3 +321,14 @@ bool access_check_supertypes(Thread *thread, Class *class) {
     }
     return !final;
 }
+
+bool method_is_go_between(const Method *method) {
+    Class *accessor = known.MethodAccessorImpl;
+    return method->traits & TRAIT_LAMBDA_FORM ||
+           (accessor && class_is_subtype(method->holder, accessor)) ||
+           (method->holder == known.Method && method->name == SYMBOL("invoke"));
+}
+
+bool class_allows_cloning(Class *class) {
+    return class_is_subtype(class, known.Cloneable) && class->shape != SHAPE_REFERENCE;
+}

@@ -15,3 +15,8 @@ bool access_check_supertypes(Thread *thread, Class *class);
 
 /* Never fails but for a VirtualMachineError: a class whose host is invalid is its own. */
 Class *class_nest_host(Thread *thread, Class *class);
+
+/* Reflection and method handles call on behalf of whoever called them. */
+bool method_is_go_between(const Method *method);
+/* Whether Object.clone may copy an instance. */
+bool class_allows_cloning(Class *class);

@@ -11,8 +11,6 @@
 #include "vm/tools/perf_file.h"
 #include "vm/tools/perf_memory.h"
 
-#define PERF(function, name) BUILTIN(function, "jdk/internal/perf/Perf", name, NULL)
-
 enum { NAME = 1, VARIABILITY, UNITS, VALUE, MAXIMUM_LENGTH };
 
 /* NULL with an exception pending. */
@@ -36,7 +34,7 @@ static void *add_counter(Thread *thread, const Value *slots, size_t length) {
     return memory;
 }
 
-PERF(create_long, "createLong") {
+BUILTIN(perf_create_long) {
     int64_t *memory = add_counter(thread, slots, 0);
     if (!memory) {
         return NO_VALUE;
@@ -45,7 +43,7 @@ PERF(create_long, "createLong") {
     return (Value){.object = direct_buffer_new(thread, memory, sizeof *memory)};
 }
 
-PERF(create_byte_array, "createByteArray") {
+BUILTIN(perf_create_byte_array) {
     int32_t size = LARGER(slots[MAXIMUM_LENGTH].i, 0);
     const Object *value = slots[VALUE].object;
     if (!value) {
@@ -60,7 +58,7 @@ PERF(create_byte_array, "createByteArray") {
     return (Value){.object = direct_buffer_new(thread, memory, size)};
 }
 
-BUILTIN(attach, "jdk/internal/perf/Perf", "attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;") {
+BUILTIN(perf_attach) {
     pid_t process = slots[2].i;
     size_t size = PERF_MEMORY_SIZE;
     thread_leave(thread, THREAD_BLOCKED);
@@ -78,7 +76,7 @@ BUILTIN(attach, "jdk/internal/perf/Perf", "attach", "(Ljava/lang/String;II)Ljava
 }
 
 /* The library calls it once a buffer from `attach` is unreachable. */
-PERF(detach, "detach") {
+BUILTIN(perf_detach) {
     Handle buffer = &slots[1].object;
     void *memory = (void *)call_virtual(thread, buffer, "address", "()J").j;
     int32_t size = call_virtual(thread, buffer, "capacity", "()I").i;
@@ -88,10 +86,10 @@ PERF(detach, "detach") {
     return NO_VALUE;
 }
 
-PERF(counter, "highResCounter") {
+BUILTIN(perf_counter) {
     return (Value){.j = (int64_t)monotonic_nanoseconds()};
 }
 
-PERF(frequency, "highResFrequency") {
+BUILTIN(perf_frequency) {
     return (Value){.j = 1000 * 1000 * 1000};
 }

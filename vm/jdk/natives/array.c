@@ -70,7 +70,7 @@ JNIEXPORT jint JVM_GetArrayLength(JNIEnv *env, jobject array) {
     return get_length(thread, jni_object(array));
 }
 
-BUILTIN(length_of_array, "java/lang/reflect/Array", "getLength", NULL) {
+BUILTIN(length_of_array) {
     return (Value){.i = get_length(thread, slots[0].object)};
 }
 
@@ -156,7 +156,7 @@ JNIEXPORT jobject JVM_NewArray(JNIEnv *env, jclass component, jint length) {
     return jni_local(thread, create_array(thread, jni_object(component), length));
 }
 
-BUILTIN(new_reflected_array, "java/lang/reflect/Array", "newArray", NULL) {
+BUILTIN(new_reflected_array) {
     return (Value){.object = create_array(thread, slots[0].object, slots[1].i)};
 }
 

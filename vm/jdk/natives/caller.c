@@ -2,17 +2,13 @@
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
+#include "vm/link/access.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/walker.h"
 
 static bool is_accessor(const Method *method, Class *accessor_class) {
     return accessor_class && class_is_subtype(method->holder, accessor_class);
-}
-
-bool method_is_go_between(const Method *method) {
-    return method->traits & TRAIT_LAMBDA_FORM || is_accessor(method, known.MethodAccessorImpl) ||
-           (method->holder == known.Method && method->name == SYMBOL("invoke"));
 }
 
 /* The top frame is getCallerClass itself. NULL when native code made the call. */
@@ -38,7 +34,7 @@ JNIEXPORT jclass JVM_GetCallerClass(JNIEnv *env) {
     return class_result(thread, caller_class(thread));
 }
 
-BUILTIN(get_caller_class, "jdk/internal/reflect/Reflection", "getCallerClass", NULL) {
+BUILTIN(get_caller_class) {
     return (Value){.object = mirror_or_null(caller_class(thread))};
 }
 
@@ -140,7 +136,6 @@ JNIEXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, UNUSED jclas
 }
 
 /* Every slot can be read in every tier. */
-BUILTIN(keep_for_stack_walk, "java/security/AccessController", "ensureMaterializedForStackWalk",
-        NULL) {
+BUILTIN(keep_for_stack_walk) {
     return NO_VALUE;
 }

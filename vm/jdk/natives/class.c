@@ -11,12 +11,12 @@
 #include "vm/runtime/strings.h"
 
 /* A question that is asked too often to go through JNI. libjava links to the entry point anyway. */
-#define CLASS_QUERY(entry, result_type, holder, method, function)     \
+#define CLASS_QUERY(entry, result_type, function)                     \
     JNIEXPORT result_type entry(JNIEnv *env, jclass mirror) {         \
         ENTER_VM(env);                                                \
         return function(jni_class(mirror));                           \
     }                                                                 \
-    BUILTIN(query_##function, holder, method, NULL) {                 \
+    BUILTIN(query_##function) {                                       \
         return (Value){.i = function(mirror_class(slots[0].object))}; \
     }
 
@@ -31,21 +31,20 @@ static int32_t class_access_flags(const Class *class) {
     return class_is_array(class) ? 0 : class->access;
 }
 
-CLASS_QUERY(JVM_IsInterface, jboolean, "java/lang/Class", "isInterface", class_is_interface)
-CLASS_QUERY(JVM_IsArrayClass, jboolean, "java/lang/Class", "isArray", class_is_array)
-CLASS_QUERY(JVM_IsPrimitiveClass, jboolean, "java/lang/Class", "isPrimitive", class_is_primitive)
-CLASS_QUERY(JVM_IsHiddenClass, jboolean, "java/lang/Class", "isHidden", class_is_hidden)
-CLASS_QUERY(JVM_IsRecord, jboolean, "java/lang/Class", "isRecord0", class_is_record)
-CLASS_QUERY(JVM_GetClassModifiers, jint, "java/lang/Class", "getModifiers", class_modifiers)
-CLASS_QUERY(JVM_GetClassAccessFlags, jint, "jdk/internal/reflect/Reflection", "getClassAccessFlags",
-            class_access_flags)
+CLASS_QUERY(JVM_IsInterface, jboolean, class_is_interface)
+CLASS_QUERY(JVM_IsArrayClass, jboolean, class_is_array)
+CLASS_QUERY(JVM_IsPrimitiveClass, jboolean, class_is_primitive)
+CLASS_QUERY(JVM_IsHiddenClass, jboolean, class_is_hidden)
+CLASS_QUERY(JVM_IsRecord, jboolean, class_is_record)
+CLASS_QUERY(JVM_GetClassModifiers, jint, class_modifiers)
+CLASS_QUERY(JVM_GetClassAccessFlags, jint, class_access_flags)
 
-BUILTIN(is_instance, "java/lang/Class", "isInstance", NULL) {
+BUILTIN(is_instance) {
     Class *class = mirror_class(slots[0].object);
     return (Value){.i = !class_is_primitive(class) && object_is_instance(slots[1].object, class)};
 }
 
-BUILTIN(is_assignable_from, "java/lang/Class", "isAssignableFrom", NULL) {
+BUILTIN(is_assignable_from) {
     if (!slots[1].object) {
         throw_null_pointer(thread);
         return NO_VALUE;
@@ -56,7 +55,7 @@ BUILTIN(is_assignable_from, "java/lang/Class", "isAssignableFrom", NULL) {
     return (Value){.i = primitive ? from == to : class_is_subtype(from, to)};
 }
 
-BUILTIN(get_superclass, "java/lang/Class", "getSuperclass", NULL) {
+BUILTIN(get_superclass) {
     const Class *class = mirror_class(slots[0].object);
     return (Value){.object = class_is_interface(class) ? NULL : mirror_or_null(class->super)};
 }
@@ -131,6 +130,6 @@ JNIEXPORT jstring JVM_InternString(JNIEnv *env, jstring string) {
     return string ? jni_local(thread, string_intern(jni_object(string))) : NULL;
 }
 
-BUILTIN(intern, "java/lang/String", "intern", NULL) {
+BUILTIN(intern) {
     return (Value){.object = string_intern(slots[0].object)};
 }

@@ -133,11 +133,10 @@ JNIEXPORT jobject JVM_NewInstanceFromConstructor(JNIEnv *env, jobject constructo
     return jni_local(thread, construct(thread, (Handle)constructor, (Handle)arguments));
 }
 
-BUILTIN(invoke_method, "jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0", NULL) {
+BUILTIN(invoke_method) {
     return (Value){.object = invoke(thread, &slots[0].object, &slots[1].object, &slots[2].object)};
 }
 
-BUILTIN(invoke_constructor, "jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0",
-        NULL) {
+BUILTIN(invoke_constructor) {
     return (Value){.object = construct(thread, &slots[0].object, &slots[1].object)};
 }

@@ -10,6 +10,7 @@
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
+#include "vm/runtime/walker.h"
 
 enum DefinitionFlags {
     DEFINE_NESTMATE = 1,
@@ -91,8 +92,20 @@ JNIEXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobjec
 }
 
 /* Each version of a class makes its lambdas' classes anew, so they must be able to die with it. */
-static bool is_lambda_of_swapped(const Class *host, const char *name) {
-    return host->redefinitions && name && strstr(name, "$$Lambda$");
+static bool is_lambda_of_swapped(Thread *thread, const Class *host) {
+    FrameCursor frame;
+    bool more = host->redefinitions && frame_first(&frame, thread);
+    /* Only the library's own frames lie between the factory and here. */
+    for (; more; more = frame_next(&frame)) {
+        const Class *caller = frame.method->holder;
+        if (caller->loader != &boot_loader) {
+            return false;
+        }
+        if (caller->name == SYMBOL("java/lang/invoke/InnerClassLambdaMetafactory")) {
+            return true;
+        }
+    }
+    return false;
 }
 
 JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *name,
@@ -106,7 +119,7 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *n
         .source = "__JVM_LookupDefineClass__",
         .protection_domain = (Handle)protection_domain,
         .hidden = flags & DEFINE_HIDDEN,
-        .strong = flags & DEFINE_STRONG && !is_lambda_of_swapped(host, name),
+        .strong = flags & DEFINE_STRONG && !is_lambda_of_swapped(thread, host),
         .privileged = flags & DEFINE_PRIVILEGED,
         .nest_host = flags & DEFINE_NESTMATE ? class_nest_host(thread, host) : NULL,
         .class_data = (Handle)class_data,
@@ -121,7 +134,7 @@ JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *n
 }
 
 /* (name, bytes, offset, length, loader, protection domain); the library has checked for null. */
-BUILTIN(unsafe_define_class, "jdk/internal/misc/Unsafe", "defineClass0", NULL) {
+BUILTIN(unsafe_define_class) {
     int32_t start = slots[3].i;
     int32_t length = slots[4].i;
     if (start < 0 || start > array_length(slots[2].object) - length) {

@@ -1,12 +1,17 @@
-/* Math's functions that libm computes within Java's error bounds, and the bits of numbers. */
+/* Math's functions that libm computes within Java's error bounds, StrictMath's natives, and the
+   bits of numbers. */
 #include <math.h>
 
 #include "vm/jdk/builtin.h"
-#include "vm/jdk/math_functions.h"
+#include "vm/jdk/jni/binding.h"
+#include "vm/link/loader.h"
+#include "vm/runtime/java_math.h"
 
-#define FUNCTION_OF_ONE(name, function)                     \
-    BUILTIN(math_##name, "java/lang/Math", #name, "(D)D") { \
-        return (Value){.d = function(slots[0].d)};          \
+/* ---- Math ---- */
+
+#define FUNCTION_OF_ONE(name, function)            \
+    BUILTIN(math_##name) {                         \
+        return (Value){.d = function(slots[0].d)}; \
     }
 
 FUNCTION_OF_ONE(sqrt, sqrt)
@@ -16,23 +21,91 @@ FUNCTION_OF_ONE(tan, java_tan)
 FUNCTION_OF_ONE(exp, exp)
 FUNCTION_OF_ONE(log, log)
 FUNCTION_OF_ONE(log10, log10)
-BUILTIN_ALIAS(strict_sqrt, math_sqrt, "java/lang/StrictMath", "sqrt", NULL);
 
-BUILTIN(math_pow, "java/lang/Math", "pow", NULL) {
+BUILTIN(math_pow) {
     return (Value){.d = java_pow(slots[0].d, slots[2].d)};
 }
 
-BUILTIN(fused_double, "java/lang/Math", "fma", "(DDD)D") {
-    return (Value){.d = fma(slots[0].d, slots[2].d, slots[4].d)};
+/* Of several NaNs the instruction gives the first, made quiet; libm may give any. */
+#define FUSED(function, a, b, c) \
+    (isnan(a) ? (a) + (a) : isnan(b) ? (b) + (b) : isnan(c) ? (c) + (c) : function(a, b, c))
+
+BUILTIN(fused_double) {
+    return (Value){.d = FUSED(fma, slots[0].d, slots[2].d, slots[4].d)};
 }
 
-BUILTIN(fused_float, "java/lang/Math", "fma", "(FFF)F") {
-    return (Value){.f = fmaf(slots[0].f, slots[1].f, slots[2].f)};
+BUILTIN(fused_float) {
+    return (Value){.f = FUSED(fmaf, slots[0].f, slots[1].f, slots[2].f)};
 }
 
-BUILTIN(same_bits, "java/lang/Float", "floatToRawIntBits", NULL) {
+/* The library's code for the next five gives other NaNs than the instructions that compiled code
+   uses. Those clear the sign for abs, and in rounding make a signalling NaN quiet, as a sum does.
+ */
+FUNCTION_OF_ONE(abs, fabs)
+
+BUILTIN(math_abs_float) {
+    return (Value){.f = fabsf(slots[0].f)};
+}
+
+#define ROUNDING(name)                                                   \
+    BUILTIN(math_##name) {                                               \
+        double value = slots[0].d;                                       \
+        return (Value){.d = isnan(value) ? value + value : name(value)}; \
+    }
+
+ROUNDING(floor)
+ROUNDING(ceil)
+ROUNDING(rint)
+
+/* ---- StrictMath ---- */
+
+/* libjava's functions only compute, so the thread stays inside while they run. They get the
+   environment and the class all the same, as JNI promises. */
+static void *strict_function(void *_Atomic *cache, const char *symbol) {
+    if (UNLIKELY(!*cache)) {
+        *cache = binding_find_in_libjava(symbol);
+        INVARIANT(*cache);
+    }
+    return *cache;
+}
+
+/* It has been loaded, as one of its methods is being called. */
+static jclass strict_class(void) {
+    static Class *_Atomic class;
+    if (UNLIKELY(!class)) {
+        class = loader_find(&boot_loader, SYMBOL("java/lang/StrictMath"));
+    }
+    return (jclass) class->mirror;
+}
+
+#define CALL_STRICT(name, type, ...)                                              \
+    static void *_Atomic cache;                                                   \
+    type *function = strict_function(&cache, "Java_java_lang_StrictMath_" #name); \
+    return function((JNIEnv *)current_thread, strict_class(), __VA_ARGS__)
+
+typedef double StrictOfOne(JNIEnv *env, jclass class, double value);
+typedef double StrictOfTwo(JNIEnv *env, jclass class, double first, double second);
+
+#define STRICT_OF_ONE(name)                             \
+    double strict_##name(double value) {                \
+        CALL_STRICT(name, StrictOfOne, value);          \
+    }                                                   \
+    BUILTIN(strict_##name) {                            \
+        return (Value){.d = strict_##name(slots[0].d)}; \
+    }
+
+#define STRICT_OF_TWO(name)                                         \
+    double strict_##name(double first, double second) {             \
+        CALL_STRICT(name, StrictOfTwo, first, second);              \
+    }                                                               \
+    BUILTIN(strict_##name) {                                        \
+        return (Value){.d = strict_##name(slots[0].d, slots[2].d)}; \
+    }
+
+STRICT_FUNCTIONS(STRICT_OF_ONE, STRICT_OF_TWO)
+
+/* ---- Float and Double ---- */
+
+BUILTIN(same_bits) {
     return slots[0];
 }
-BUILTIN_ALIAS(to_float, same_bits, "java/lang/Float", "intBitsToFloat", NULL);
-BUILTIN_ALIAS(from_double, same_bits, "java/lang/Double", "doubleToRawLongBits", NULL);
-BUILTIN_ALIAS(to_double, same_bits, "java/lang/Double", "longBitsToDouble", NULL);

@@ -86,14 +86,11 @@ JNIEXPORT void JVM_ReferenceClear(JNIEnv *env, jobject reference) {
 }
 
 /* ThreadLocal and WeakHashMap call these on every access. */
-BUILTIN(reference_refers_to, "java/lang/ref/Reference", "refersTo0", NULL) {
+BUILTIN(reference_refers_to) {
     return (Value){.i = refers_to(slots[0].object, slots[1].object)};
 }
 
-BUILTIN_ALIAS(phantom_refers_to, reference_refers_to, "java/lang/ref/PhantomReference", "refersTo0",
-              NULL);
-
-BUILTIN(reference_clear, "java/lang/ref/Reference", "clear0", NULL) {
+BUILTIN(reference_clear) {
     object_set(slots[0].object, offsets.Reference_referent, NULL);
     return NO_VALUE;
 }

@@ -32,7 +32,7 @@ static bool is_accessing(Thread *target, const Object *scope) {
 
 /* A shared scope may close only while no thread is between checking it and using its memory.
    Compiled code may have checked it once for a whole loop. */
-BUILTIN(close_scope, "jdk/internal/misc/ScopedMemoryAccess", "closeScope0", NULL) {
+BUILTIN(close_scope) {
     bool idle = true;
     safepoint_begin(thread);
     EACH_THREAD (target) {
@@ -46,12 +46,10 @@ BUILTIN(close_scope, "jdk/internal/misc/ScopedMemoryAccess", "closeScope0", NULL
 }
 
 /* Without vector intrinsics the library chooses a shape itself and computes in Java. */
-BUILTIN(maximum_lane_count, "jdk/internal/vm/vector/VectorSupport", "getMaxLaneCount", NULL) {
+BUILTIN(maximum_lane_count) {
     return (Value){.i = -1};
 }
 
-BUILTIN(register_vectors, "jdk/internal/vm/vector/VectorSupport", "registerNatives", NULL) {
+BUILTIN(register_vectors) {
     return NO_VALUE;
 }
-BUILTIN_ALIAS(register_entry_points, register_vectors, "jdk/internal/invoke/NativeEntryPoint",
-              "registerNatives", NULL);

@@ -11,9 +11,7 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 
-#define SYSTEM "java/lang/System"
-
-BUILTIN(copy_array, SYSTEM, "arraycopy", NULL) {
+BUILTIN(copy_array) {
     array_copy(thread, slots[0].object, slots[1].i, slots[2].object, slots[3].i, slots[4].i);
     return NO_VALUE;
 }
@@ -28,7 +26,7 @@ JNIEXPORT jlong JVM_CurrentTimeMillis(UNUSED JNIEnv *env, UNUSED jclass system) 
     return machine_time_of_day();
 }
 
-BUILTIN(current_time, SYSTEM, "currentTimeMillis", NULL) {
+BUILTIN(current_time) {
     return (Value){.j = JVM_CurrentTimeMillis(NULL, NULL)};
 }
 
@@ -36,7 +34,7 @@ JNIEXPORT jlong JVM_NanoTime(UNUSED JNIEnv *env, UNUSED jclass system) {
     return (jlong)monotonic_nanoseconds();
 }
 
-BUILTIN(nano_time, SYSTEM, "nanoTime", NULL) {
+BUILTIN(nano_time) {
     return (Value){.j = JVM_NanoTime(NULL, NULL)};
 }
 

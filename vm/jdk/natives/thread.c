@@ -14,7 +14,7 @@
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/strings.h"
 
-BUILTIN(this_thread, "java/lang/Thread", "currentThread", NULL) {
+BUILTIN(this_thread) {
     return (Value){.object = thread->object};
 }
 
@@ -134,12 +134,12 @@ JNIEXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject object, UNUSED jstri
     }
 }
 
-BUILTIN(park, "jdk/internal/misc/Unsafe", "park", NULL) {
+BUILTIN(park) {
     thread_park(thread, slots[1].i, slots[2].j);
     return NO_VALUE;
 }
 
-BUILTIN(unpark, "jdk/internal/misc/Unsafe", "unpark", NULL) {
+BUILTIN(unpark) {
     Thread *target = slots[1].object ? thread_of(slots[1].object) : NULL;
     if (target) {
         thread_unpark(target);

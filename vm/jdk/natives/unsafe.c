@@ -12,8 +12,6 @@
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
-#define UNSAFE(function, name) BUILTIN(function, "jdk/internal/misc/Unsafe", name, NULL)
-
 /* Where the arguments of an access lie. */
 enum { PLACE = 1, FIRST_VALUE = 4 };
 
@@ -27,22 +25,22 @@ static void *address_of(const Value *place) {
 
 /* A float or double moves as the bits in its Value. */
 #define ACCESSORS(Name, c_type, member, normalise)                                               \
-    UNSAFE(get_##Name, "get" #Name) {                                                            \
+    BUILTIN(get_##Name) {                                                                        \
         c_type value;                                                                            \
         memcpy(&value, address_of(&slots[PLACE]), sizeof value);                                 \
         return (Value){.member = normalise(value)};                                              \
     }                                                                                            \
-    UNSAFE(put_##Name, "put" #Name) {                                                            \
+    BUILTIN(put_##Name) {                                                                        \
         WRITING(&slots[PLACE], sizeof(c_type));                                                  \
         c_type value = (c_type)slots[FIRST_VALUE].member;                                        \
         memcpy(address_of(&slots[PLACE]), &value, sizeof value);                                 \
         return NO_VALUE;                                                                         \
     }                                                                                            \
-    UNSAFE(get_volatile_##Name, "get" #Name "Volatile") {                                        \
+    BUILTIN(get_volatile_##Name) {                                                               \
         c_type value = __atomic_load_n((c_type *)address_of(&slots[PLACE]), __ATOMIC_SEQ_CST);   \
         return (Value){.member = normalise(value)};                                              \
     }                                                                                            \
-    UNSAFE(put_volatile_##Name, "put" #Name "Volatile") {                                        \
+    BUILTIN(put_volatile_##Name) {                                                               \
         WRITING(&slots[PLACE], sizeof(c_type));                                                  \
         __atomic_store_n((c_type *)address_of(&slots[PLACE]), (c_type)slots[FIRST_VALUE].member, \
                          __ATOMIC_SEQ_CST);                                                      \
@@ -58,15 +56,16 @@ ACCESSORS(Float, int32_t, i, )
 ACCESSORS(Long, int64_t, j, )
 ACCESSORS(Double, int64_t, j, )
 
-#define EXCHANGERS(Name, c_type, member, value_slots)                                            \
-    UNSAFE(exchange_##Name, "compareAndExchange" #Name) {                                        \
-        WRITING(&slots[PLACE], sizeof(c_type));                                                  \
-        return (Value){.member = __sync_val_compare_and_swap(                                    \
-                           (c_type *)address_of(&slots[PLACE]), slots[FIRST_VALUE].member,       \
-                           slots[FIRST_VALUE + value_slots].member)};                            \
-    }                                                                                            \
-    UNSAFE(compare_and_set_##Name, "compareAndSet" #Name) {                                      \
-        return (Value){.i = exchange_##Name(thread, slots).member == slots[FIRST_VALUE].member}; \
+#define EXCHANGERS(Name, c_type, member, value_slots)                                      \
+    BUILTIN(exchange_##Name) {                                                             \
+        WRITING(&slots[PLACE], sizeof(c_type));                                            \
+        return (Value){.member = __sync_val_compare_and_swap(                              \
+                           (c_type *)address_of(&slots[PLACE]), slots[FIRST_VALUE].member, \
+                           slots[FIRST_VALUE + value_slots].member)};                      \
+    }                                                                                      \
+    BUILTIN(compare_and_set_##Name) {                                                      \
+        return (Value){.i = builtin_exchange_##Name(thread, slots).member ==               \
+                            slots[FIRST_VALUE].member};                                    \
     }
 
 EXCHANGERS(Int, int32_t, i, 1)
@@ -74,20 +73,24 @@ EXCHANGERS(Long, int64_t, j, 2)
 
 /* ---- References ---- */
 
-UNSAFE(get_reference, "getReference") {
+BUILTIN(get_Reference) {
     return (Value){.object = object_get(slots[PLACE].object, slots[PLACE + 1].j)};
 }
-BUILTIN_ALIAS(get_volatile_reference, get_reference, "jdk/internal/misc/Unsafe",
-              "getReferenceVolatile", NULL);
 
-UNSAFE(put_reference, "putReference") {
+BUILTIN(get_volatile_Reference) {
+    Value found = builtin_get_Reference(thread, slots);
+    atomic_thread_fence(memory_order_acquire);
+    return found;
+}
+
+BUILTIN(put_Reference) {
     WRITING(&slots[PLACE], sizeof(Reference));
     object_set(slots[PLACE].object, slots[PLACE + 1].j, slots[FIRST_VALUE].object);
     return NO_VALUE;
 }
 
-UNSAFE(put_volatile_reference, "putReferenceVolatile") {
-    put_reference(thread, slots);
+BUILTIN(put_volatile_Reference) {
+    builtin_put_Reference(thread, slots);
     atomic_thread_fence(memory_order_seq_cst);
     return NO_VALUE;
 }
@@ -103,46 +106,46 @@ static Handle swap_reference(Thread *thread, Value *slots) {
     return handle_cell(thread, reference_decode(found));
 }
 
-UNSAFE(exchange_reference, "compareAndExchangeReference") {
+BUILTIN(exchange_Reference) {
     return (Value){.object = *swap_reference(thread, slots)};
 }
 
-UNSAFE(compare_and_set_reference, "compareAndSetReference") {
+BUILTIN(compare_and_set_Reference) {
     Handle found = swap_reference(thread, slots);
     return (Value){.i = *found == slots[FIRST_VALUE].object};
 }
 
-UNSAFE(load_fence, "loadFence") {
+BUILTIN(load_fence) {
     atomic_thread_fence(memory_order_acquire);
     return NO_VALUE;
 }
 
-UNSAFE(store_fence, "storeFence") {
+BUILTIN(store_fence) {
     atomic_thread_fence(memory_order_release);
     return NO_VALUE;
 }
 
-UNSAFE(full_fence, "fullFence") {
+BUILTIN(full_fence) {
     atomic_thread_fence(memory_order_seq_cst);
     return NO_VALUE;
 }
 
 /* ---- Blocks of memory ---- */
 
-UNSAFE(allocate_memory, "allocateMemory0") {
+BUILTIN(allocate_memory) {
     return (Value){.j = (intptr_t)malloc(slots[1].j)};
 }
 
-UNSAFE(reallocate_memory, "reallocateMemory0") {
+BUILTIN(reallocate_memory) {
     return (Value){.j = (intptr_t)realloc((void *)slots[1].j, slots[3].j)};
 }
 
-UNSAFE(free_memory, "freeMemory0") {
+BUILTIN(free_memory) {
     free((void *)slots[1].j);
     return NO_VALUE;
 }
 
-UNSAFE(set_memory, "setMemory0") {
+BUILTIN(set_memory) {
     enum { SIZE = 4, BYTE = 6 };
     WRITING(&slots[PLACE], slots[SIZE].j);
     memset(address_of(&slots[PLACE]), slots[BYTE].i, slots[SIZE].j);
@@ -151,7 +154,7 @@ UNSAFE(set_memory, "setMemory0") {
 
 enum { SOURCE = 1, TARGET = 4, COPIED_BYTES = 7, ELEMENT_SIZE = 9 };
 
-UNSAFE(copy_memory, "copyMemory0") {
+BUILTIN(copy_memory) {
     WRITING(&slots[TARGET], slots[COPIED_BYTES].j);
     memmove(address_of(&slots[TARGET]), address_of(&slots[SOURCE]), slots[COPIED_BYTES].j);
     return NO_VALUE;
@@ -165,7 +168,7 @@ UNSAFE(copy_memory, "copyMemory0") {
         memcpy(next, &element, sizeof element);                \
     }
 
-UNSAFE(copy_swapped_memory, "copySwapMemory0") {
+BUILTIN(copy_swapped_memory) {
     WRITING(&slots[TARGET], slots[COPIED_BYTES].j);
     char *start = address_of(&slots[TARGET]);
     char *end = start + slots[COPIED_BYTES].j;
@@ -197,22 +200,22 @@ static Value locate(Thread *thread, const Field *field) {
     return (Value){.j = field->offset};
 }
 
-UNSAFE(object_field_offset, "objectFieldOffset0") {
+BUILTIN(object_field_offset) {
     const Field *field = field_argument(thread, slots[1].object, false);
     return field ? locate(thread, field) : NO_VALUE;
 }
 
-UNSAFE(static_field_offset, "staticFieldOffset0") {
+BUILTIN(static_field_offset) {
     const Field *field = field_argument(thread, slots[1].object, true);
     return (Value){.j = field ? field->offset : 0};
 }
 
-UNSAFE(static_field_base, "staticFieldBase0") {
+BUILTIN(static_field_base) {
     const Field *field = field_argument(thread, slots[1].object, true);
     return (Value){.object = field ? class_mirror(field->holder) : NULL};
 }
 
-UNSAFE(named_field_offset, "objectFieldOffset1") {
+BUILTIN(named_field_offset) {
     const Class *class = mirror_class(slots[1].object);
     const Symbol *name = string_symbol(slots[2].object);
     for (unsigned i = 0; i < class->field_count; i++) {
@@ -232,24 +235,24 @@ static bool check_array_class(Thread *thread, const Class *class) {
     return !thread->exception;
 }
 
-UNSAFE(array_base_offset, "arrayBaseOffset0") {
+BUILTIN(array_base_offset) {
     return (Value){.i = check_array_class(thread, mirror_class(slots[1].object)) ? ARRAY_DATA_OFFSET
                                                                                  : 0};
 }
 
-UNSAFE(array_index_scale, "arrayIndexScale0") {
+BUILTIN(array_index_scale) {
     const Class *class = mirror_class(slots[1].object);
     return (Value){.i = check_array_class(thread, class) ? 1 << class->element_shift : 0};
 }
 
 /* ---- Classes and the rest ---- */
 
-UNSAFE(needs_initializing, "shouldBeInitialized0") {
+BUILTIN(needs_initializing) {
     const Class *class = mirror_class(slots[1].object);
     return (Value){.i = class->pool && !class_is_initialized(class)};
 }
 
-UNSAFE(ensure_initialized, "ensureClassInitialized0") {
+BUILTIN(ensure_initialized) {
     Class *class = mirror_class(slots[1].object);
     if (class->pool) {
         class_initialize(thread, class);
@@ -257,7 +260,7 @@ UNSAFE(ensure_initialized, "ensureClassInitialized0") {
     return NO_VALUE;
 }
 
-UNSAFE(allocate_instance, "allocateInstance") {
+BUILTIN(allocate_instance) {
     if (!slots[1].object) {
         throw_null_pointer(thread);
         return NO_VALUE;
@@ -265,7 +268,7 @@ UNSAFE(allocate_instance, "allocateInstance") {
     return (Value){.object = instantiate_bare(thread, mirror_class(slots[1].object))};
 }
 
-UNSAFE(throw_exception, "throwException") {
+BUILTIN(throw_exception) {
     thread->exception = slots[1].object;
     if (!thread->exception) {
         throw_null_pointer(thread);
@@ -273,6 +276,6 @@ UNSAFE(throw_exception, "throwException") {
     return NO_VALUE;
 }
 
-UNSAFE(load_average, "getLoadAverage0") {
+BUILTIN(load_average) {
     return (Value){.i = getloadavg(ELEMENTS(double, slots[1].object), slots[2].i)};
 }

@@ -139,6 +139,19 @@ bool field_is_immutable(const Field *field) {
             (holder->super && holder->super->name == SYMBOL("java/lang/Record")));
 }
 
+#define ATOMIC "java/util/concurrent/atomic/Atomic"
+
+/* The library's own classes whose final fields lead to the method or field that they stand for. */
+static bool is_handle_or_updater(const Class *class) {
+    const Symbol *name = class->name;
+    return class->loader == &boot_loader &&
+           (class->package->name == SYMBOL("java/lang/invoke") ||
+            class->package->name == SYMBOL("sun/invoke/util") ||
+            name == SYMBOL(ATOMIC "IntegerFieldUpdater$AtomicIntegerFieldUpdaterImpl") ||
+            name == SYMBOL(ATOMIC "LongFieldUpdater$CASUpdater") ||
+            name == SYMBOL(ATOMIC "ReferenceFieldUpdater$AtomicReferenceFieldUpdaterImpl"));
+}
+
 /* Reflection can change a final field, so only some are believed. */
 static bool is_trusted(const Field *field) {
     const Class *holder = field->holder;
@@ -148,11 +161,7 @@ static bool is_trusted(const Field *field) {
     if (field_is_static(field)) {
         return holder != known.System && class_is_initialized(holder) && is_written_once(field);
     }
-    const char *name = holder->name->text;
-    return field_is_immutable(field) ||
-           (holder->loader == &boot_loader &&
-            (starts_with(name, "java/lang/invoke/") || starts_with(name, "sun/invoke/") ||
-             strstr(name, "FieldUpdater$")));
+    return field_is_immutable(field) || is_handle_or_updater(holder);
 }
 
 Node *fold_field(Builder *builder, Node *object, Field *field) {

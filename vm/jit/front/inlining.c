@@ -4,6 +4,7 @@
 #include "vm/jit/front/builder.h"
 #include "vm/jit/runtime/code.h"
 #include "vm/jit/runtime/history.h"
+#include "vm/link/intrinsics.h"
 
 /* Sizes are in bytes of bytecode, but for the last. */
 enum {
@@ -51,11 +52,19 @@ static bool is_worthwhile(const Builder *builder, const Body *body) {
     return body->code_length <= (frequency >= frequent ? LARGEST_SIZE : SMALL_SIZE);
 }
 
+/* Also before its first call, or the method's own code would give other results than the builtin.
+ */
+static bool runs_as_builtin(const Method *method) {
+    return method->entry == ENTRY_UNPREPARED
+               ? !method->body->probes && intrinsic_has_builtin(intrinsic_find(method))
+               : method->entry == ENTRY_BUILTIN;
+}
+
 bool should_inline(Builder *builder, const Call *call) {
     const Method *method = call->method;
     const Body *body = method->body;
     const Scope *scope = builder->scope;
-    if (!body || method->entry == ENTRY_BUILTIN || (method->traits & TRAIT_DONT_INLINE) ||
+    if (!body || runs_as_builtin(method) || (method->traits & TRAIT_DONT_INLINE) ||
         (body->compilations && body->compilations->bailed) ||
         method->holder->state < CLASS_LINKED || builder->inlined_bytes > FORCED_BUDGET ||
         scope->level >= DEEPEST_FORCED_LEVEL) {

@@ -1,6 +1,5 @@
 /* Giving a compiled frame to the interpreter, and carrying exceptions through compiled frames. */
 #include "vm/interp/probe.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/front/flow.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
@@ -45,7 +44,7 @@ static void complete_locking(Thread *thread, int32_t bci) {
     const Method *method = frame->body->method;
     if (bci == PROBE_ENTRY) {
         frame_hold_monitor(thread, frame,
-                           method_is_static(method) ? class_mirror(method->holder)
+                           method_is_static(method) ? *method->holder->mirror
                                                     : frame->slots[0].object);
     } else {
         finish_instruction(thread, bci + 1, 1);

@@ -159,7 +159,7 @@ void jit_invalidate_intrinsics(void) {
 }
 
 void jit_invalidate_native(const Method *method) {
-    if (may_be_intrinsic(method)) {
+    if (has_expander(method)) {
         jit_invalidate_intrinsics();
     }
 }

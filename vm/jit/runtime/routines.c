@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "vm/heap/heap.h"
-#include "vm/jdk/object.h"
 #include "vm/jit/machine.h"
+#include "vm/link/access.h"
 #include "vm/link/link.h"
 
 int32_t routine_is_subtype(Class *class, Class *super) {
@@ -132,9 +132,6 @@ static int64_t index_in(const Object *bytes, const char *found) {
 }
 
 int64_t routine_find_byte(const Object *bytes, int32_t character, int32_t from, int32_t end) {
-    if ((uint32_t)character > UINT8_MAX) {
-        return -1;
-    }
     if (!holds(array_length(bytes), from, end - from)) {
         return ROUTINE_DECLINES;
     }

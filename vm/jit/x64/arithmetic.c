@@ -194,8 +194,9 @@ void emit_floating(Emitter *emitter, const Node *node) {
         x86_bytes(out, node->bits | quietly, 1);
         break;
     case IR_FUSED_MULTIPLY_ADD:
-        x86_move(out, in(XMM15), in(inputs[0]));
-        x86_three(out, width_flag(node->kind) | X86_FMADD213, XMM15, inputs[1], in(inputs[2]));
+        /* In this order the first of several NaNs is the result, as in the builtin. */
+        x86_move(out, in(XMM15), in(inputs[1]));
+        x86_three(out, width_flag(node->kind) | X86_FMADD213, XMM15, inputs[0], in(inputs[2]));
         x86_move(out, in(node->location), in(XMM15));
         break;
     default:

@@ -1,8 +1,7 @@
 /* Methods that go through arrays, as C routines: copies, strings, checksums and big numbers. */
 #include <string.h>
 
-#include "vm/debug/hooks.h"
-#include "vm/jit/front/intrinsics/rows.h"
+#include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/runtime/routines.h"
 #include "vm/link/loader.h"
 
@@ -15,13 +14,13 @@ static Node *call_routine(Builder *builder, const Call *call, intptr_t routine) 
     return answer;
 }
 
-INTRINSIC(reading_routine) {
+EXPANDER(reading_routine) {
     *result = build_unary(builder, IR_CONVERT, KIND_INT, call_routine(builder, call, detail));
     return true;
 }
 
-INTRINSIC(writing_routine) {
-    if (debug_wants(DEBUG_RAW_WRITES)) {
+EXPANDER(writing_routine) {
+    if (debugger_watches_writes()) {
         return false;
     }
     Node *answer = call_routine(builder, call, detail);
@@ -33,47 +32,48 @@ INTRINSIC(writing_routine) {
 }
 
 /* Both forms of Arrays.fill, with and without a range, for integers. */
-INTRINSIC(fill) {
+EXPANDER(fill) {
     Node *inputs[MOST_INPUTS];
     unsigned count = call_gather(call, inputs);
     Node *array = inputs[0];
     Node *value = inputs[count - 1];
-    if ((value->kind != KIND_INT && value->kind != KIND_LONG) || debug_wants(DEBUG_RAW_WRITES)) {
+    if (debugger_watches_writes()) {
         return false;
     }
     build_guard(builder, test_not_null(builder, array), REASON_INTRINSIC);
     Node *start = count > 2 ? inputs[1] : int_constant(builder, 0);
     Node *end = count > 2 ? inputs[2] : build_length(builder, array);
     Node *arguments[] = {array, start, end, value};
-    return writing_routine(builder,
-                           &(Call){call->method, arguments, COUNT_OF(arguments), TYPE_VOID},
-                           (intptr_t)routine_fill, result);
+    return expand_writing_routine(builder,
+                                  &(Call){call->method, arguments, COUNT_OF(arguments), TYPE_VOID},
+                                  (intptr_t)routine_fill, result);
 }
 
-INTRINSIC(square) {
-    bool built = writing_routine(builder, call, (intptr_t)routine_square, result);
+EXPANDER(square) {
+    bool built = expand_writing_routine(builder, call, (intptr_t)routine_square, result);
     *result = call->arguments[2];
     return built;
 }
 
 /* The squaring form, whose `detail` is 1, has one operand less. */
-INTRINSIC(montgomery) {
+EXPANDER(montgomery) {
     Node *inputs[MOST_INPUTS] = {call->arguments[0]};
     call_gather(call, inputs + detail);
     *result = inputs[MOST_INPUTS - 1];
-    return writing_routine(builder, &(Call){call->method, inputs, MOST_INPUTS, TYPE_VOID},
-                           (intptr_t)routine_montgomery, &(Node *){0});
+    return expand_writing_routine(builder, &(Call){call->method, inputs, MOST_INPUTS, TYPE_VOID},
+                                  (intptr_t)routine_montgomery, &(Node *){0});
 }
 
 /* The caller passes null for the product unless it has an array to use again. */
-INTRINSIC(multiply) {
+EXPANDER(multiply) {
     Node *arguments[5];
     memcpy(arguments, call->arguments, sizeof arguments);
-    if (debug_wants(DEBUG_RAW_WRITES)) {
+    if (debugger_watches_writes()) {
         return false;
     }
     Node *length = build_binary(builder, IR_ADD, arguments[1], arguments[3]);
     EdgeList join = {0};
+    /* The odds are guesses, which only keep all three ways warm. */
     Edge absent = build_split(builder, test_not_null(builder, arguments[4]), 0.5F);
     Edge too_short = build_split(
         builder, (Test){IF_GREATER_EQUAL, build_length(builder, arguments[4]), length}, 0.9F);
@@ -85,14 +85,14 @@ INTRINSIC(multiply) {
                  build_new_array(builder, class, __builtin_ctz(sizeof(int32_t)), length));
     }
     arguments[4] = join_finish(builder, &join);
-    writing_routine(builder, &(Call){call->method, arguments, call->count, call->result},
-                    (intptr_t)routine_multiply, result);
+    expand_writing_routine(builder, &(Call){call->method, arguments, call->count, call->result},
+                           (intptr_t)routine_multiply, result);
     *result = arguments[4];
     return true;
 }
 
 /* Its last two arguments, a length and the log2 of an element's size, travel as one. */
-INTRINSIC(mismatch) {
+EXPANDER(mismatch) {
     Node *const *arguments = call->arguments;
     Node *bytes =
         build_binary(builder, IR_SHIFT_LEFT,
@@ -104,56 +104,17 @@ INTRINSIC(mismatch) {
 }
 
 /* StringUTF16.getChar and putChar, whose callers have checked the index. */
-INTRINSIC(wide_character) {
+EXPANDER(wide_character) {
     Address address = element_address(call->arguments[0], call->arguments[1], TYPE_CHAR, NULL);
     address.alias = ALIAS_RAW;
     if (call->result != TYPE_VOID) {
         *result = build_load(builder, address);
         return true;
     }
-    if (debug_wants(DEBUG_RAW_WRITES)) {
+    if (debugger_watches_writes()) {
         return false;
     }
     build_write(builder, IR_STORE, address, call->arguments[2], NULL);
     forget_memory(builder, alias_of_elements(TYPE_BYTE));
     return true;
 }
-
-// clang-format off
-const IntrinsicClass array_intrinsics[] = {
-    {"java/lang/System", ROWS(
-        {"arraycopy", NULL, writing_routine, ROUTINE(routine_copy)})},
-    {"java/util/Arrays", ROWS(
-        {"fill", NULL, fill, 0})},
-    {"jdk/internal/util/ArraysSupport", ROWS(
-        {"vectorizedMismatch", NULL, mismatch, 0})},
-    {"java/lang/StringLatin1", ROWS(
-        {"equals", NULL, plain_routine, ROUTINE(routine_bytes_equal)},
-        {"compareTo", "([B[B)", plain_routine, ROUTINE(routine_bytes_compare)},
-        {"indexOfChar", NULL, reading_routine, ROUTINE(routine_find_byte)},
-        {"indexOf", "([BI[BII)", reading_routine, ROUTINE(routine_find_bytes)},
-        {"inflate", NULL, writing_routine, ROUTINE(routine_inflate)})},
-    {"java/lang/StringUTF16", ROWS(
-        {"getChar", NULL, wide_character, 0},
-        {"putChar", NULL, wide_character, 0},
-        {"compress", NULL, writing_routine, ROUTINE(routine_compress)})},
-    {"java/lang/StringCoding", ROWS(
-        {"hasNegatives", NULL, reading_routine, ROUTINE(routine_has_negatives)})},
-    {"java/math/BigInteger", ROWS(
-        {"implMultiplyToLen", NULL, multiply, 0},
-        {"implSquareToLen", NULL, square, 0},
-        {"implMontgomeryMultiply", NULL, montgomery, 0},
-        {"implMontgomerySquare", NULL, montgomery, 1},
-        {"implMulAdd", NULL, writing_routine, ROUTINE(routine_multiply_add)})},
-    {"java/util/zip/CRC32", ROWS(
-        {"update", "(II)", plain_routine, ROUTINE(routine_crc_of_byte)},
-        {"updateBytes0", NULL, plain_routine, ROUTINE(routine_crc)},
-        {"updateByteBuffer0", NULL, plain_routine, ROUTINE(routine_crc_at)})},
-    {"java/util/zip/CRC32C", ROWS(
-        {"updateBytes", NULL, plain_routine, ROUTINE(routine_crc32c)},
-        {"updateDirectByteBuffer", NULL, plain_routine, ROUTINE(routine_crc32c_at)})},
-    {"java/util/zip/Adler32", ROWS(
-        {"updateBytes", NULL, plain_routine, ROUTINE(routine_adler)})},
-    {0},
-};
-// clang-format on

@@ -1,8 +1,25 @@
 #include "vm/jit/front/intrinsics/intrinsics.h"
 
-#include "vm/jit/front/intrinsics/rows.h"
+#include <stdio.h>
+
+#include "vm/debug/hooks.h"
+#include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/runtime/dependencies.h"
-#include "vm/link/loader.h"
+#include "vm/jit/runtime/routines.h"
+#include "vm/jit/settings.h"
+#include "vm/link/intrinsics.h"
+#include "vm/runtime/java_math.h"
+
+typedef struct Expansion {
+    bool (*expand)(Builder *builder, const Call *call, intptr_t detail, Node **result);
+    intptr_t detail;
+} Expansion;
+
+static const Expansion expansions[] = {
+#define INTRINSIC(first, last, class_name, name, descriptor, ...) {__VA_ARGS__},
+#define EXPAND(name, detail) expand_##name, (intptr_t)(detail)
+#include "vm/link/intrinsic_table.h"
+};
 
 /* Of calls beneath a method, as from Math.floor to Math.getExponent. */
 enum { HIDDEN_LEVELS = 3 };
@@ -17,34 +34,21 @@ unsigned call_gather(const Call *call, Node **inputs) {
     return count;
 }
 
-bool plain_routine(Builder *builder, const Call *call, intptr_t detail, Node **result) {
+bool debugger_watches_writes(void) {
+    return debug_wants(DEBUG_RAW_WRITES);
+}
+
+/* A call of the C function in `detail`, which writes nothing and cannot fail. */
+EXPANDER(plain_routine) {
     Node *inputs[MOST_INPUTS];
     unsigned count = call_gather(call, inputs);
     *result = build_leaf(builder, (void *)detail, kind_of_type(call->result), count, inputs);
     return true;
 }
 
-static const Row *find_in_class(const Row *row, const Method *method) {
-    for (; row->build; row++) {
-        if ((!row->name || same_text(row->name, method->name->text)) &&
-            (!row->descriptor || starts_with(method->descriptor->text, row->descriptor))) {
-            return row;
-        }
-    }
-    return NULL;
-}
-
-static const Row *find_row(const Method *method) {
-    const IntrinsicClass *tables[] = {number_intrinsics, array_intrinsics, object_intrinsics};
-    const Row *row = NULL;
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        for (const IntrinsicClass *class = tables[i]; class->name && !row; class ++) {
-            if (same_text(class->name, method->holder->name->text)) {
-                row = find_in_class(class->rows, method);
-            }
-        }
-    }
-    return row;
+static const Expansion *expansion_of(const Method *method) {
+    int row = intrinsic_find(method);
+    return row != NO_INTRINSIC && expansions[row].expand ? &expansions[row] : NULL;
 }
 
 static bool has_probes(const Body *body) {
@@ -79,24 +83,30 @@ static bool is_watched(Graph *graph, const Method *method, unsigned levels) {
     return false;
 }
 
-/* The library marks neither Arrays.fill, whose loop it expects a compiler to recognise, nor
-   StrictMath's natives. */
-bool may_be_intrinsic(const Method *method) {
-    return method->traits & TRAIT_INTRINSIC ||
-           (method->holder->loader == &boot_loader &&
-            (method->name == SYMBOL("fill") ||
-             method->holder->name == SYMBOL("java/lang/StrictMath")));
+bool has_expander(const Method *method) {
+    return expansion_of(method) != NULL;
+}
+
+static void report(const Graph *graph, const Method *method) {
+    const Method *compiled = graph->body->method;
+    fprintf(stderr, "[jit] intrinsic %s.%s%s in %s.%s\n", method->holder->name->text,
+            method->name->text, method->descriptor->text, compiled->holder->name->text,
+            compiled->name->text);
 }
 
 bool build_intrinsic(Builder *builder, const Call *call, Node **result) {
     Method *method = call->method;
-    const Row *row = may_be_intrinsic(method) ? find_row(method) : NULL;
-    if (!row || has_trapped(builder, REASON_INTRINSIC)) {
+    const Expansion *expansion = expansion_of(method);
+    if (!expansion || has_trapped(builder, REASON_INTRINSIC)) {
         return false;
     }
     graph_assume(builder->graph, ASSUME_UNWATCHED, NULL, watch_version);
     /* A method handle's call has an erased result. */
     Call declared = {method, call->arguments, call->count, method->result};
-    return !is_watched(builder->graph, method, HIDDEN_LEVELS) &&
-           row->build(builder, &declared, row->detail, result);
+    bool expanded = !is_watched(builder->graph, method, HIDDEN_LEVELS) &&
+                    expansion->expand(builder, &declared, expansion->detail, result);
+    if (expanded && jit_settings.log_intrinsics) {
+        report(builder->graph, method);
+    }
+    return expanded;
 }

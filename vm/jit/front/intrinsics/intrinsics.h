@@ -3,4 +3,4 @@
 
 #include "vm/classfile/class.h"
 
-bool may_be_intrinsic(const Method *method);
+bool has_expander(const Method *method);

@@ -1,9 +1,13 @@
 /* What the library asks the VM about objects, classes and threads. */
 #include "vm/jdk/known.h"
-#include "vm/jdk/reflection.h"
-#include "vm/jit/front/intrinsics/rows.h"
+#include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/runtime/routines.h"
+#include "vm/link/access.h"
 #include "vm/link/link.h"
+
+/* The odds of a fast path whose other way is rare. They leave that way below cold_blocks.c's share,
+   so that it is moved out of line. */
+static const float almost_always = 0.995F;
 
 Node *build_mirrored(Builder *builder, Node *mirror) {
     Object *object = known_instance(mirror, known.Class);
@@ -40,25 +44,25 @@ static Node *class_byte(Builder *builder, Node *class, size_t offset) {
                         int_constant(builder, UINT8_MAX));
 }
 
-INTRINSIC(get_class) {
+EXPANDER(get_class) {
     *result = mirror_of(builder, build_class_of(builder, call->arguments[0]));
     return true;
 }
 
-INTRINSIC(is_instance) {
+EXPANDER(is_instance) {
     *result = build_truth(builder, (Test){IF_INSTANCE, call->arguments[1],
                                           build_mirrored(builder, call->arguments[0])});
     return true;
 }
 
-INTRINSIC(cast) {
+EXPANDER(cast) {
     *result = call->arguments[1];
     build_guard(builder, (Test){IF_CASTABLE, *result, build_mirrored(builder, call->arguments[0])},
                 REASON_INTRINSIC);
     return true;
 }
 
-INTRINSIC(is_assignable_from) {
+EXPANDER(is_assignable_from) {
     build_guard(builder, test_not_null(builder, call->arguments[1]), REASON_INTRINSIC);
     Node *super = build_mirrored(builder, call->arguments[0]);
     Node *class = build_mirrored(builder, call->arguments[1]);
@@ -69,14 +73,14 @@ INTRINSIC(is_assignable_from) {
     return true;
 }
 
-INTRINSIC(is_array) {
+EXPANDER(is_array) {
     Node *dimensions = class_byte(builder, build_mirrored(builder, call->arguments[0]),
                                   offsetof(Class, dimensions));
     *result = build_truth(builder, (Test){IF_NOT_EQUAL, dimensions, int_constant(builder, 0)});
     return true;
 }
 
-INTRINSIC(is_primitive) {
+EXPANDER(is_primitive) {
     Node *type =
         class_byte(builder, build_mirrored(builder, call->arguments[0]), offsetof(Class, type));
     *result =
@@ -85,7 +89,7 @@ INTRINSIC(is_primitive) {
 }
 
 /* Array.newArray, for references. */
-INTRINSIC(new_array) {
+EXPANDER(new_array) {
     Node *length = call->arguments[1];
     build_guard(builder, test_not_null(builder, call->arguments[0]), REASON_INTRINSIC);
     build_guard(builder, (Test){IF_GREATER_EQUAL, length, int_constant(builder, 0)},
@@ -101,11 +105,11 @@ INTRINSIC(new_array) {
 }
 
 /* The library's own method makes the hash when the object has none yet. */
-INTRINSIC(identity_hash) {
+EXPANDER(identity_hash) {
     Node *object = call->arguments[0];
     EdgeList join = {0};
     if (method_is_static(call->method)) {
-        Edge is_null = build_split(builder, test_not_null(builder, object), 0.99F);
+        Edge is_null = build_split(builder, test_not_null(builder, object), almost_always);
         Edge is_object = {.block = builder->block, .memory = builder->memory};
         build_resume(builder, &is_null);
         join_add(builder, &join, int_constant(builder, 0));
@@ -115,7 +119,7 @@ INTRINSIC(identity_hash) {
     Node *hash =
         build_binary(builder, IR_SHIFT_UNSIGNED, status, int_constant(builder, STATUS_HASH_SHIFT));
     Edge unhashed =
-        build_split(builder, (Test){IF_NOT_EQUAL, hash, int_constant(builder, 0)}, 0.995F);
+        build_split(builder, (Test){IF_NOT_EQUAL, hash, int_constant(builder, 0)}, almost_always);
     join_add(builder, &join, hash);
     build_resume(builder, &unhashed);
     join_add(builder, &join,
@@ -125,11 +129,11 @@ INTRINSIC(identity_hash) {
     return true;
 }
 
-INTRINSIC(clone_object) {
+EXPANDER(clone_object) {
     EdgeList join = {0};
     Node *copy = build_leaf(builder, routine_clone, KIND_REFERENCE,
                             INPUTS(builder->running_thread, call->arguments[0]));
-    Edge declined = build_split(builder, test_not_null(builder, copy), 0.995F);
+    Edge declined = build_split(builder, test_not_null(builder, copy), almost_always);
     join_add(builder, &join, copy);
     build_resume(builder, &declined);
     join_add(builder, &join, build_plain_call(builder, call));
@@ -138,7 +142,7 @@ INTRINSIC(clone_object) {
 }
 
 /* Known when the caller-sensitive method has been inlined into its real caller. */
-INTRINSIC(caller_class) {
+EXPANDER(caller_class) {
     const Scope *scope = builder->scope;
     if (!(scope->body->method->traits & TRAIT_CALLER_SENSITIVE)) {
         return false;
@@ -152,7 +156,7 @@ INTRINSIC(caller_class) {
     return scope;
 }
 
-INTRINSIC(running_thread) {
+EXPANDER(running_thread) {
     *result =
         build_metadata(builder, builder->running_thread, offsetof(Thread, object), KIND_REFERENCE);
     (*result)->non_null = true;
@@ -160,57 +164,24 @@ INTRINSIC(running_thread) {
 }
 
 /* Programs wait on plain fields with it, since it makes HotSpot read them anew. */
-INTRINSIC(spin_wait) {
+EXPANDER(spin_wait) {
     forget_memory(builder, ALIAS_RAW);
     return true;
 }
 
-INTRINSIC(refers_to) {
+EXPANDER(refers_to) {
     Address referent = raw_address(call->arguments[0], offsets.Reference_referent, TYPE_REFERENCE);
     *result =
         build_truth(builder, (Test){IF_EQUAL, build_load(builder, referent), call->arguments[1]});
     return true;
 }
 
-INTRINSIC(is_compile_constant) {
+EXPANDER(is_compile_constant) {
     *result = int_constant(builder, node_is_constant(call->arguments[0]));
     return true;
 }
 
-INTRINSIC(first_argument) {
+EXPANDER(first_argument) {
     *result = call->arguments[0];
     return true;
 }
-
-// clang-format off
-const IntrinsicClass object_intrinsics[] = {
-    {"java/lang/Object", ROWS(
-        {"getClass", NULL, get_class, 0},
-        {"clone", NULL, clone_object, 0},
-        {"hashCode", NULL, identity_hash, 0})},
-    {"java/lang/Class", ROWS(
-        {"isInstance", NULL, is_instance, 0},
-        {"cast", NULL, cast, 0},
-        {"isAssignableFrom", NULL, is_assignable_from, 0},
-        {"isArray", NULL, is_array, 0},
-        {"isPrimitive", NULL, is_primitive, 0})},
-    {"java/lang/System", ROWS(
-        {"identityHashCode", NULL, identity_hash, 0},
-        {"nanoTime", NULL, plain_routine, ROUTINE(monotonic_nanoseconds)})},
-    {"java/lang/Thread", ROWS(
-        {"currentThread", NULL, running_thread, 0},
-        {"onSpinWait", NULL, spin_wait, 0})},
-    {"java/lang/ref/Reference", ROWS(
-        {"refersTo0", NULL, refers_to, 0})},
-    {"java/lang/reflect/Array", ROWS(
-        {"newArray", NULL, new_array, 0})},
-    {"java/lang/invoke/MethodHandleImpl", ROWS(
-        {"isCompileConstant", NULL, is_compile_constant, 0},
-        {"profileBoolean", NULL, first_argument, 0})},
-    {"jdk/internal/reflect/Reflection", ROWS(
-        {"getCallerClass", NULL, caller_class, 0})},
-    {"jdk/internal/misc/Unsafe", ROWS(
-        {NULL, NULL, build_unsafe, 0})},
-    {0},
-};
-// clang-format on

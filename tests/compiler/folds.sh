@@ -1,0 +1,10 @@
+#!/bin/bash
+# Arithmetic on constants gives the very bits that the interpreter does.
+# shellcheck source=tests/support/check.sh
+source "$(dirname "$0")/../support/check.sh"
+
+program=(-cp "$CLASSES/compiler" Folds 150)
+expected=$("$VITRO" -Xint "${program[@]}")
+expect_output "$expected" "$VITRO" -Xbatch -XX:+VerifyGraphs -XX:+PrintCompilation "${program[@]}"
+(($(grep -c 'compiled Folds[$]Formulas.*applyAsLong' <<< "$err") >= 150)) || fail "not compiled"
+expect_output "$expected" "$JAVA" -Xint "${program[@]}"

@@ -1,0 +1,28 @@
+/* An expander builds the nodes that replace a call of a library method: the EXPAND column of
+   link/intrinsic_table.h. This is what the files of this folder share. */
+#pragma once
+
+#include "vm/jit/front/builder.h"
+
+/* Begins the definition of the function that the table calls EXPAND(name, detail). It leaves the
+   call's value, if any, in `result`. If it declines, it builds nothing and returns false. */
+#define EXPANDER(name)                                                                           \
+    bool expand_##name(UNUSED Builder *builder, UNUSED const Call *call, UNUSED intptr_t detail, \
+                       UNUSED Node **result)
+
+#define EXPAND(name, detail) EXPANDER(name);
+#include "vm/link/intrinsic_table.h"
+
+/* A C routine gets all its arguments in registers. */
+enum { MOST_INPUTS = 6 };
+
+/* Copies the arguments without the empty halves of longs and doubles, and returns their count. */
+unsigned call_gather(const Call *call, Node **inputs);
+/* If so, an expander that writes to the heap declines, as it would hide the write. */
+bool debugger_watches_writes(void);
+/* The Class of a mirror that is not null, as a constant where it is known. */
+Node *build_mirrored(Builder *builder, Node *mirror);
+
+static inline Node *build_truth(Builder *builder, Test test) {
+    return build_select(builder, test, int_constant(builder, 1), int_constant(builder, 0));
+}

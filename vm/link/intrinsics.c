@@ -1,0 +1,76 @@
+#include "vm/link/intrinsics.h"
+
+#include <string.h>
+
+#include "vm/link/loader.h"
+
+typedef struct Row {
+    const char *class_name;
+    const char *name;
+    const char *descriptor;
+    uint8_t first_release;
+    uint8_t last_release;
+    bool has_builtin;
+} Row;
+
+static const Row rows[] = {
+#define INTRINSIC(first, last, class_name, name, descriptor, ...) \
+    {class_name, name, descriptor, first, last, __VA_ARGS__},
+#define RUN(builtin) true
+#include "vm/link/intrinsic_table.h"
+};
+
+/* Rows are chained by their method's name. With more buckets than rows, the compiler, which asks
+   at every call of a library method, mostly finds an empty one. */
+enum { BUCKET_COUNT = 1024 };
+static int16_t first_in_bucket[BUCKET_COUNT];
+static int16_t next_in_bucket[COUNT_OF(rows)];
+
+static size_t bucket_of(const char *name) {
+    return hash_bytes(name, strlen(name)) % BUCKET_COUNT;
+}
+
+static void chain_rows(void) {
+    for (size_t bucket = 0; bucket < BUCKET_COUNT; bucket++) {
+        first_in_bucket[bucket] = NO_INTRINSIC;
+    }
+    for (size_t row = 0; row < COUNT_OF(rows); row++) {
+        size_t bucket = bucket_of(rows[row].name);
+        next_in_bucket[row] = first_in_bucket[bucket];
+        first_in_bucket[bucket] = (int16_t)row;
+    }
+}
+
+/* A JDK's java.lang.Object, the root of every display, has the class file version of its release.
+ */
+static int running_release(const Class *class) {
+    return class->display[0]->major_version - VERSION_JAVA_17 + 17;
+}
+
+static bool matches(const Row *row, const Method *method) {
+    int release = running_release(method->holder);
+    return same_text(row->name, method->name->text) &&
+           same_text(row->class_name, method->holder->name->text) &&
+           same_text(row->descriptor, method->descriptor->text) && row->first_release <= release &&
+           release <= row->last_release;
+}
+
+int intrinsic_find(const Method *method) {
+    static pthread_once_t chained = PTHREAD_ONCE_INIT;
+    if (method->holder->loader != &boot_loader) {
+        return NO_INTRINSIC;
+    }
+    pthread_once(&chained, chain_rows);
+    int row = first_in_bucket[bucket_of(method->name->text)];
+    while (row != NO_INTRINSIC && !matches(&rows[row], method)) {
+        row = next_in_bucket[row];
+    }
+    /* A builtin replaces only the Java code that the library offers for that. Other code is an
+       agent's wrapper around a native method, and must run. */
+    bool is_wrapper = method->body && !(method->traits & TRAIT_INTRINSIC);
+    return is_wrapper && intrinsic_has_builtin(row) ? NO_INTRINSIC : row;
+}
+
+bool intrinsic_has_builtin(int row) {
+    return row != NO_INTRINSIC && rows[row].has_builtin;
+}

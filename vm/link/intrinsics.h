@@ -1,0 +1,12 @@
+/* Finds a method's row in intrinsic_table.h. Each tier makes its own array from that table, so a
+   row's number is all that they share. */
+#pragma once
+
+#include "vm/classfile/class.h"
+
+enum { NO_INTRINSIC = -1 };
+
+/* The number of the row that holds for this method in the running JDK, or NO_INTRINSIC. */
+int intrinsic_find(const Method *method);
+/* Whether the row has a builtin, which then stands in for the method's own code in both tiers. */
+bool intrinsic_has_builtin(int row);

@@ -1,0 +1,45 @@
+/* The functions of Math and StrictMath. Both tiers call these very functions, so that a result
+   does not change when its caller is compiled. */
+#pragma once
+
+#include <math.h>
+
+/* A square is exact where libm's pow may be off by one unit, and the compiler multiplies for it.
+   libm differs from Java in giving NaN for a signalling NaN to the power of 0, and 1 for a base of
+   magnitude one with a NaN or infinite exponent. */
+static inline double java_pow(double base, double exponent) {
+    if (exponent == 2) {
+        return base * base;
+    }
+    if (exponent == 0) {
+        return 1;
+    }
+    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
+}
+
+/* libm's reduction of a large angle near a multiple of pi/2 keeps too few bits for Java, except in
+   its long double functions. */
+#define LARGE_ANGLE 0x1p26
+#define FUNCTION_OF_ANGLE(name)                                                  \
+    static inline double java_##name(double angle) {                             \
+        return fabs(angle) < LARGE_ANGLE ? name(angle) : (double)name##l(angle); \
+    }
+
+FUNCTION_OF_ANGLE(sin)
+FUNCTION_OF_ANGLE(cos)
+FUNCTION_OF_ANGLE(tan)
+
+/* Hooks that vm/jdk supplies: strict_sin and so on are StrictMath's native methods. None of them
+   collects or throws. */
+// clang-format off
+#define STRICT_FUNCTIONS(OF_ONE, OF_TWO)                                              \
+    OF_ONE(sin) OF_ONE(cos) OF_ONE(tan) OF_ONE(asin) OF_ONE(acos) OF_ONE(atan)        \
+    OF_ONE(sinh) OF_ONE(cosh) OF_ONE(tanh) OF_ONE(log) OF_ONE(log10) OF_ONE(log1p)    \
+    OF_ONE(expm1) OF_TWO(atan2) OF_TWO(IEEEremainder)
+// clang-format on
+
+#define DECLARE_OF_ONE(name) double strict_##name(double value);
+#define DECLARE_OF_TWO(name) double strict_##name(double first, double second);
+STRICT_FUNCTIONS(DECLARE_OF_ONE, DECLARE_OF_TWO)
+#undef DECLARE_OF_ONE
+#undef DECLARE_OF_TWO
