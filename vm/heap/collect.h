@@ -3,7 +3,6 @@
 
 #include "vm/heap/references.h"
 #include "vm/heap/sizing.h"
-#include "vm/heap/thread_roots.h"
 
 typedef struct CollectionRecord {
     uint64_t count;

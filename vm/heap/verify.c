@@ -3,6 +3,7 @@
 #include "vm/heap/marks.h"
 #include "vm/heap/metaspace.h"
 #include "vm/heap/roots.h"
+#include "vm/heap/thread_roots.h"
 #include "vm/heap/walk.h"
 #include "vm/runtime/walker.h"
 
