@@ -1,6 +1,7 @@
 /* Arrays, and the strings that are made of them. */
 #include "debugger/mirror/debuggee.h"
 #include "debugger/mirror/object.h"
+#include "protocol/support/string_layout.h"
 #include "protocol/support/unicode.h"
 
 /* A string of up to so many bytes is always fetched whole, by a request that can be made ahead. */
@@ -74,20 +75,21 @@ ObjectHandle array_create(ClassMirror *array_class, uint32_t length) {
 /* Where a String or a StringBuilder has its text. */
 typedef struct Storage {
     ObjectHandle array;
-    uint32_t width;  /* elements for each unit */
-    uint32_t length; /* of the array */
+    StringCoder coder; /* LATIN1 also for an array of chars */
+    uint32_t length;   /* of the array */
 } Storage;
 
 static Storage storage_of(Debuggee *debuggee, ObjectHandle string) {
     ClassMirror *class = object_class(debuggee, string);
-    FieldMirror *fields[] = {class_find_field(class, "value"), class_find_field(class, "coder")};
+    FieldMirror *fields[] = {class_find_field(class, STRING_BYTES_FIELD),
+                             class_find_field(class, STRING_CODER_FIELD)};
     if (!fields[0]) {
-        fail("%s has no field \"value\".", class->name);
+        fail("%s has no field \"%s\".", class->name, STRING_BYTES_FIELD);
     }
     Datum *parts =
         object_read_all(debuggee, string, (FieldList){.items = fields, .count = fields[1] ? 2 : 1});
     ObjectHandle array = parts[0].object;
-    return (Storage){array, fields[1] && parts[1].integer ? 2 : 1,
+    return (Storage){array, string_coder_from(fields[1] ? parts[1].integer : 0),
                      array ? array_length(debuggee, array) : 0};
 }
 
@@ -108,31 +110,29 @@ static JavaText read_units(Debuggee *debuggee, Storage storage, size_t count) {
     if (count == 0) {
         return (JavaText){SCRATCH_NEW(uint16_t), 0};
     }
-    uint32_t elements = storage.length <= SHORT_STRING ? storage.length : count * storage.width;
+    uint32_t elements = storage.length <= SHORT_STRING ? storage.length : count << storage.coder;
     JdwpTag tag;
     JdwpReader region = request_region(debuggee, storage.array, 0, elements, &tag);
-    bool is_paired = storage.width == 2 || tag == JDWP_TAG_CHAR;
+    bool is_paired = storage.coder == UTF16 || tag == JDWP_TAG_CHAR;
     if (jdwp_remaining(&region) < count << is_paired) {
         fail("The VM sent another number of elements than was asked for.");
     }
     uint16_t *units = SCRATCH_ARRAY(uint16_t, count);
-    const uint8_t *bytes = region.next;
-    size_t low =
-        tag == JDWP_TAG_CHAR; /* the wire is big-endian, and a String's own bytes are not */
-    for (size_t i = 0; i < count; i++) {
-        units[i] = is_paired ? bytes[2 * i + low] | bytes[2 * i + !low] << 8 : bytes[i];
+    string_decode(region.next, is_paired ? UTF16 : LATIN1, 0, count, units);
+    for (size_t i = 0; tag == JDWP_TAG_CHAR && i < count; i++) {
+        units[i] = __builtin_bswap16(units[i]); /* the wire's chars are big-endian */
     }
     return (JavaText){units, count};
 }
 
 JavaText array_read_text(Debuggee *debuggee, ObjectHandle array, uint32_t length, size_t limit) {
-    return read_units(debuggee, (Storage){array, 1, length}, SMALLER(length, limit));
+    return read_units(debuggee, (Storage){array, LATIN1, length}, SMALLER(length, limit));
 }
 
 /* Reads the String's own array, since StringReference.Value can only give all of a huge one. */
 JavaText string_read(Debuggee *debuggee, ObjectHandle string, size_t limit, size_t *length) {
     Storage storage = storage_of(debuggee, string);
-    size_t whole = storage.length / storage.width;
+    size_t whole = string_units_in(storage.length, storage.coder);
     if (length) {
         *length = whole;
     }

@@ -2,6 +2,7 @@
    few for each. What the VM refuses is left for the ordinary request to report. */
 #include "debugger/mirror/debuggee.h"
 #include "debugger/mirror/object.h"
+#include "protocol/support/string_layout.h"
 
 /* Of the objects that each level leads to; a line shows fewer. */
 enum { MOST_OBJECTS_FOLLOWED = 512 };
@@ -43,7 +44,7 @@ static void follow_fields(Level *level, ObjectHandle object) {
     ClassMirror *class = object_class(debuggee, object);
     if (is_string(class)) {
         request_about_ahead(debuggee, JDWP_ArrayReference_Length,
-                            object_read_named(debuggee, object, "value").object);
+                            object_read_named(debuggee, object, STRING_BYTES_FIELD).object);
     } else if (level->opens && class->kind != CLASS_KIND_ARRAY) {
         FieldList fields = class_instance_fields(class);
         const Datum *values = object_read_all(debuggee, object, fields);

@@ -130,7 +130,7 @@ static void add_edges(ObjectGraph *graph, GraphBatch *batch, const DumpObject *o
     VECTOR_EACH (place, &plan->references) {
         add_edge(dump, batch, values[*place], *place);
     }
-    if (plan->is_reference && choice == EDGES_ALL) {
+    if (plan->is_reference && choice != EDGES_STRONG) {
         add_edge(dump, batch, values[plan->referent], plan->referent);
     }
     JdwpTag tag = object->shape->outline.tag;

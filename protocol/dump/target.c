@@ -3,6 +3,7 @@
 
 #include "protocol/dump/model.h"
 #include "protocol/heap/queries.h"
+#include "protocol/support/string_layout.h"
 #include "protocol/support/unicode.h"
 
 /* Declares `name` as the table's entry for the id, or returns the error. */
@@ -280,8 +281,8 @@ static JdwpError read_string(TargetCall *call, JdwpId id, JdwpBytes *out) {
     FIND_OBJECT(string, id)
     JdwpValue value;
     JdwpValue coder;
-    JDWP_TRY(read_named(call, string, "value", &value));
-    JDWP_TRY(read_named(call, string, "coder", &coder));
+    JDWP_TRY(read_named(call, string, STRING_BYTES_FIELD, &value));
+    JDWP_TRY(read_named(call, string, STRING_CODER_FIELD, &coder));
     FIND_OBJECT(array, value.bits)
     if (array->shape->class->element_type != TYPE_BYTE) {
         return JDWP_ERROR_INVALID_STRING;
@@ -289,11 +290,9 @@ static JdwpError read_string(TargetCall *call, JdwpId id, JdwpBytes *out) {
     if (!array->content || array->value_count != (uint32_t)array->shape->outline.length) {
         return JDWP_ERROR_NOT_CAPTURED;
     }
-    size_t count = array->value_count / (coder.bits ? 2 : 1);
+    size_t count = string_units_in(array->value_count, string_coder_from(coder.bits));
     uint16_t *units = ARENA_ARRAY(call->arena, uint16_t, count);
-    for (size_t i = 0; i < count; i++) {
-        units[i] = coder.bits ? ((uint16_t *)array->content)[i] : (uint8_t)array->content[i];
-    }
+    string_decode(array->content, string_coder_from(coder.bits), 0, count, units);
     AUTO_BUFFER Buffer text = {0};
     utf8_encode(&text, units, count, UTF8_STANDARD);
     *out = (JdwpBytes){arena_copy(call->arena, buffer_text(&text), text.length), text.length};

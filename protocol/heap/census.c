@@ -54,10 +54,17 @@ JdwpError query_ages(TargetCall *call, bool live_only, TargetTally out[TARGET_AG
     return survey(graph, filter, count_by_age, out);
 }
 
+/* Neighbours often have the same class, and such a run is added up in registers. */
 static void count_by_class(void *rows, GraphObject *objects, size_t count) {
-    for (const GraphObject *object = objects; object < objects + count; object++) {
-        ClassGrowth *row = (ClassGrowth *)rows + object->class;
-        tally_object(object->space == JDWP_SPACE_OLD ? &row->old : &row->young, object);
+    for (const GraphObject *object = objects, *end = objects + count; object < end;) {
+        GraphObject first = *object;
+        TargetTally run = {0};
+        do {
+            tally_object(&run, object++);
+        } while (object < end && object->class == first.class && object->space == first.space);
+        ClassGrowth *row = (ClassGrowth *)rows + first.class;
+        TargetTally *tally = first.space == JDWP_SPACE_OLD ? &row->old : &row->young;
+        *tally = tally_sum(*tally, run);
     }
 }
 

@@ -8,6 +8,7 @@
 
 /* An instance's fields in the order of the format. */
 typedef struct Record {
+    const GraphClass *class;
     VECTOR(const GraphField *) fields;
     size_t size;
 } Record;
@@ -52,6 +53,7 @@ static void declare_class(Export *export, uint32_t index) {
         hprof_name(export->hprof, field->name);
     }
     Record *record = &export->records[index];
+    record->class = class;
     for (; index != NO_CLASS; index = graph_class(export->graph, index)->super) {
         VECTOR_EACH (field, &graph_class(export->graph, index)->fields) {
             if (!(field->place & GRAPH_STATIC)) {
@@ -172,8 +174,9 @@ static void write_objects(void *context, GraphObject *objects, size_t count) {
     Export *export = context;
     export->object_count += (int64_t)count;
     for (const GraphObject *object = objects; object < objects + count; object++) {
-        const GraphClass *class = graph_class(export->graph, object->class);
         const Record *record = &export->records[object->class];
+        const GraphClass *class =
+            record->class ? record->class : graph_class(export->graph, object->class);
         if (class->element_type) {
             write_array(export, object, class);
         } else if (!node_set_has(export->mirrors, object->node)) {

@@ -49,7 +49,8 @@ typedef enum EdgeChoice {
     /* Those that keep an object alive. A permanent class is a root, so its instances' edges to it
        are left out. */
     EDGES_STRONG,
-    EDGES_ALL, /* those too, and referents */
+    EDGES_WEAK, /* referents too */
+    EDGES_ALL,  /* and every edge to a class */
 } EdgeChoice;
 
 /* Some objects with their edges, which for object `i` end at `ends[i]`. */

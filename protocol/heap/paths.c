@@ -8,6 +8,7 @@ enum { LONGEST_PATH = 100000, KEPT_AT_EACH_END = 100 };
 typedef struct Inquiry {
     ObjectGraph *graph;
     GraphNode wanted;
+    EdgeChoice choice;
     uint64_t limit;
     bool as_standard;
     HeapReferrers *found;
@@ -57,7 +58,7 @@ static void inspect_objects(void *context, GraphObject *objects, size_t count) {
     Inquiry *inquiry = context;
     GraphBatch *batch = &inquiry->graph->batch;
     memcpy(batch->objects, objects, count * sizeof *objects);
-    inquiry->graph->operations->expand(inquiry->graph, batch, count, EDGES_ALL);
+    inquiry->graph->operations->expand(inquiry->graph, batch, count, inquiry->choice);
     GraphNode wanted = inquiry->wanted;
     for (size_t index = 0, holder = 0; index < batch->edges.count; index++) {
         if (LIKELY(batch->edges.items[index].target != wanted)) {
@@ -78,6 +79,8 @@ JdwpError query_referrers(TargetCall *call, JdwpId object, uint64_t limit, bool 
     const GraphOperations *operations = graph->operations;
     Inquiry inquiry = {graph, .limit = limit, as_standard, out};
     JDWP_TRY(operations->find_node(graph, object, &inquiry.wanted));
+    bool is_mirror = operations->mirrored_class(graph, inquiry.wanted) != NO_CLASS;
+    inquiry.choice = is_mirror ? EDGES_ALL : EDGES_WEAK;
     if (!as_standard) {
         operations->each_root(graph, inspect_root, &inquiry);
     }

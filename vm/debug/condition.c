@@ -14,6 +14,7 @@
 #include "vm/link/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/string_layout.h"
 #include "vm/runtime/strings.h"
 
 static const Occurrence *occurrence_of(const Evaluation *evaluation) {
@@ -260,10 +261,9 @@ static bool write_place(Evaluation *evaluation, const Place *place, HostValue gi
 
 static bool read_text(Evaluation *evaluation, HostObject object, HostText *out) {
     const Object *string = from_host(evaluation, object);
-    const Object *bytes = object_get(string, offsets.String_value);
-    bool wide = FIELD(uint8_t, string, offsets.String_coder);
-    *out =
-        (HostText){ELEMENTS(char, bytes), bytes ? (uint32_t)array_length(bytes) >> wide : 0, wide};
+    uint32_t length = (uint32_t)string_length(string);
+    *out = (HostText){length ? ELEMENTS(char, string_bytes(string)) : "", length,
+                      string_coder(string) == UTF16};
     return true;
 }
 

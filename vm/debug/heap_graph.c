@@ -52,28 +52,42 @@ static const uint64_t *find_reachable(ObjectGraph *graph, bool counts_weak) {
     return live->reachable;
 }
 
-/* Takes objects from `*place` on, and returns how many. */
+/* Takes objects from `*place` on, and returns how many. Finding the next object waits for this
+   one's class to be read, and then its size. In a run of instances of one class it need not. */
 ALWAYS_INLINE size_t fill_batch(const uint64_t *only, char **place, char *top, JdwpSpace space,
                                 GraphObject *objects) {
-    const ClassSlot *slots = metaspace_slots;
-    size_t count = 0;
+    const Class *repeated = NULL;
+    GraphObject entry = {.space = space};
+    GraphObject *next = objects;
+    size_t size = 0;
     char *at = *place;
-    while (at < top && count < GRAPH_BATCH) {
+    for (; at < top && next < objects + GRAPH_BATCH; at += size) {
         Object *object = (Object *)at;
         if (only && !marks_test(only, reference_encode(object))) {
-            at = marks_find(only, true, at, top);
+            size = (size_t)(marks_find(only, true, at, top) - at);
+            repeated = NULL;
             continue;
         }
-        size_t size = walk_step(object);
-        if (LIKELY(!gap_size(object))) {
-            objects[count++] = (GraphObject){
-                reference_encode(object), (uint32_t)((ClassSlot *)object_class(object) - slots),
-                (uint32_t)(size / GRAPH_WORD), space, object->status & STATUS_AGE_MASK};
+        walk_prefetch(object);
+        size_t gap = gap_size(object);
+        if (UNLIKELY(gap)) {
+            size = gap;
+            repeated = NULL;
+            continue;
         }
-        at += size;
+        const Class *class = object_class(object);
+        if (class != repeated) {
+            size = scan_size(object, class);
+            repeated = class->shape < SHAPE_MIRROR ? class : NULL;
+            entry.class = (uint32_t)metaspace_class_index(class);
+            entry.words = (uint32_t)(size / GRAPH_WORD);
+        }
+        entry.node = reference_encode(object);
+        entry.age = object->status & STATUS_AGE_MASK;
+        *next++ = entry;
     }
     *place = at;
-    return count;
+    return (size_t)(next - objects);
 }
 
 static JdwpError each_object(ObjectGraph *graph, JdwpSpace spaces, const uint64_t *only,
@@ -155,7 +169,7 @@ static void add_special_edges(GraphBatch *batch, Object *object, EdgeChoice choi
         add_run(batch, scan_run(object, class), 0, 1);
         break;
     case SHAPE_REFERENCE:
-        add_edge(batch, choice == EDGES_ALL ? *scan_referent(object) : 0,
+        add_edge(batch, choice == EDGES_STRONG ? 0 : *scan_referent(object),
                  offsets.Reference_referent);
         break;
     case SHAPE_LOADER:

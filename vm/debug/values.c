@@ -29,7 +29,7 @@ JdwpBytes values_wire_text(Arena *arena, const char *modified_text) {
 
 JdwpBytes values_string_text(Arena *arena, const Object *string) {
     AUTO_BUFFER Buffer text = {0};
-    if (string && object_get(string, offsets.String_value)) {
+    if (string) {
         string_append(&text, string, UTF8_STANDARD);
     }
     return keep(arena, &text);

@@ -7,10 +7,14 @@
    again. */
 void walk_cover_buffers(bool covered);
 
-/* The size of the object or gap that starts here. */
-ALWAYS_INLINE size_t walk_step(const Object *place) {
+ALWAYS_INLINE void walk_prefetch(const Object *place) {
     enum { PREFETCH_DISTANCE = 1024 };
     __builtin_prefetch((const char *)place + PREFETCH_DISTANCE);
+}
+
+/* The size of the object or gap that starts here. */
+ALWAYS_INLINE size_t walk_step(const Object *place) {
+    walk_prefetch(place);
     size_t gap = gap_size(place);
     return UNLIKELY(gap) ? gap : scan_size(place, object_class(place));
 }

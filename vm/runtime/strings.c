@@ -7,15 +7,14 @@
 #include "vm/runtime/string_layout.h"
 
 /* The characters are left for the caller to fill. */
-static Object *allocate_string(Thread *thread, size_t length, int coder) {
+static Object *allocate_string(Thread *thread, size_t length, StringCoder coder) {
     HANDLE_SCOPE(thread);
     Handle bytes =
         handle_new(thread, array_new_primitive(thread, TYPE_BYTE,
                                                (int32_t)SMALLER(length << coder, INT32_MAX)));
     Object *string = bytes ? heap_new_instance(thread, known.String) : NULL;
     if (string) {
-        object_set(string, offsets.String_value, *bytes);
-        FIELD(int8_t, string, offsets.String_coder) = (int8_t)coder;
+        string_initialize(string, *bytes, coder);
     }
     return string;
 }
@@ -52,15 +51,14 @@ Object *string_from_symbol(Thread *thread, const Symbol *symbol) {
 }
 
 int32_t string_length(const Object *string) {
-    return array_length(string_bytes(string)) >> string_coder(string);
+    const Object *bytes = string_bytes(string);
+    return bytes ? (int32_t)string_units_in(array_length(bytes), string_coder(string)) : 0;
 }
 
 void string_copy_units(const Object *string, int32_t start, int32_t count, uint16_t *units) {
-    const Object *bytes = string_bytes(string);
-    bool wide = string_coder(string) == UTF16;
-    for (int32_t i = 0; i < count; i++) {
-        units[i] =
-            wide ? ELEMENTS(uint16_t, bytes)[start + i] : ELEMENTS(uint8_t, bytes)[start + i];
+    if (count) {
+        string_decode(ELEMENTS(char, string_bytes(string)), string_coder(string), start, count,
+                      units);
     }
 }
 

@@ -350,6 +350,7 @@ public final class Comparisons {
         pinned.disableCollection();
         session.note(session.vm.instanceCounts(List.of(session.subject))[0], session.subject.instances(2));
         session.note(new TreeSet<>(link.referringObjects(0).stream().map(Session::show).toList()));
+        session.note(link.referenceType().classObject().referringObjects(0).contains(link));
         session.runTo("instancesEnd");
         session.note(doomed.isCollected(), pinned.isCollected(), session.subject.instances(0).size());
         session.attempt(() -> doomed.getValue(session.subject.fieldByName("count")));
