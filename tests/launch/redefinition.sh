@@ -1,5 +1,5 @@
 #!/bin/bash
-# A hot swap takes effect, or is refused, as on HotSpot; beyond that, it may add methods.
+# A hot swap takes effect, or is refused, as on HotSpot; beyond that, it may add and remove methods.
 
 # shellcheck source=tests/support/check.sh
 source "$(dirname "$0")/../support/check.sh"
@@ -20,4 +20,6 @@ done
 # shellcheck disable=SC2016
 expect_output '2
 swapped, gave lambda$0, 3
-swapped, gave lambda$1, 4' "$VITRO" "${command[@]}" additions
+swapped, gave lambda$1, 3
+virtual method: swapped, gave [new, new]
+method removed: swapped, gave new' "$VITRO" "${command[@]}" additions

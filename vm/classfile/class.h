@@ -73,6 +73,7 @@ typedef enum __attribute__((packed)) MethodEntry {
     ENTRY_BUILTIN,
     ENTRY_NATIVE,
     ENTRY_ABSTRACT,
+    ENTRY_REMOVED, /* continues in an inherited namesake, or throws NoSuchMethodError */
     /* Method-handle plumbing, which has no frame. There is one Method for each descriptor. */
     ENTRY_INVOKE_BASIC, /* continues in receiver.form.vmentry */
     ENTRY_LINK_DIRECT,  /* drops a trailing MemberName and continues in its target */
@@ -81,6 +82,13 @@ typedef enum __attribute__((packed)) MethodEntry {
 
 /* A native method that runs inside the VM; see jdk/builtin.h. */
 typedef Value (*Builtin)(Thread *thread, Value *slots);
+
+/* Whether the class's newest version has the method; see link/swap_methods.h. */
+typedef enum __attribute__((packed)) MethodPresence {
+    METHOD_CURRENT,
+    METHOD_RETAINED, /* a lambda's, which only the old code and its objects still call */
+    METHOD_REMOVED,  /* no lookup finds it, though frames may still run it */
+} MethodPresence;
 
 enum { NOT_IN_TABLE = -1 };
 
@@ -107,6 +115,7 @@ struct Method {
     /* vm/jit's: a linked class overrides it; some code has relied on none doing so. */
     bool overridden;
     bool assumed_final;
+    MethodPresence presence;
     Builtin builtin;
     struct NativeBinding *native; /* vm/jdk's */
     void *compiled_entry;         /* vm/jit's: where compiled callers go */
@@ -233,13 +242,18 @@ static inline bool class_extends(const Class *class, const Class *ancestor) {
     return class;
 }
 
+static inline bool method_is_current(const Method *method) {
+    return method->presence == METHOD_CURRENT;
+}
+
 static inline bool method_is_static(const Method *method) {
     return method->access & ACC_STATIC;
 }
 
 /* It can override, and but for `final` be overridden. */
 static inline bool method_is_virtual(const Method *method) {
-    return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && method->name->text[0] != '<';
+    return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && method->name->text[0] != '<' &&
+           method_is_current(method);
 }
 
 static inline bool field_is_static(const Field *field) {
@@ -250,7 +264,7 @@ static inline ConstantPool *body_pool(const Body *body) {
     return body->attributes.pool;
 }
 
-/* A version that a hot swap has replaced. */
+/* A version that a hot swap has replaced or removed. */
 static inline bool body_is_obsolete(const Body *body) {
-    return body->method->body != body;
+    return body->method->body != body || body->method->presence == METHOD_REMOVED;
 }

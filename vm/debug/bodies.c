@@ -59,6 +59,9 @@ static bool same_code(const Body *body, const Body *other) {
 
 bool body_has_changed(const Body *body) {
     const Body *current = body->method->body;
+    if (!method_is_current(body->method)) {
+        return true;
+    }
     return current != body &&
            (!current || current->code_length != body->code_length || !same_code(body, current));
 }

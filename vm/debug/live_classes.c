@@ -166,11 +166,27 @@ JdwpError live_fields(TargetCall *call, JdwpId class_id, TargetMembers *out) {
     return JDWP_OK;
 }
 
+/* Current methods have their attributes in one class file. */
+static int compare_places_in_file(const void *first, const void *second) {
+    const uint8_t *a = (*(Method *const *)first)->attributes.list;
+    const uint8_t *b = (*(Method *const *)second)->attributes.list;
+    return (a > b) - (a < b);
+}
+
 JdwpError live_methods(TargetCall *call, JdwpId class_id, TargetMembers *out) {
     Class *class;
     JDWP_TRY(ids_class(class_id, &class));
+    VECTOR(Method *) methods = {0};
     for (unsigned i = 0; i < class->method_count; i++) {
-        VECTOR_PUSH_IN(call->arena, out, describe_method(class->methods[i]));
+        if (method_is_current(class->methods[i])) {
+            VECTOR_PUSH_IN(call->arena, &methods, class->methods[i]);
+        }
+    }
+    if (class->redefinitions && methods.count) {
+        qsort(methods.items, methods.count, sizeof *methods.items, compare_places_in_file);
+    }
+    VECTOR_EACH (method, &methods) {
+        VECTOR_PUSH_IN(call->arena, out, describe_method(*method));
     }
     return JDWP_OK;
 }
@@ -228,6 +244,7 @@ JdwpError live_describe_method(TargetCall *call, JdwpId method, TargetMethod *ou
     out->tier = found->access & ACC_NATIVE  ? JDWP_TIER_NATIVE
                 : jit_has_code(found->body) ? JDWP_TIER_COMPILED
                                             : JDWP_TIER_INTERPRETED;
+    out->is_obsolete = !method_is_current(found);
     out->has_variables = names_variables(found);
     if (found->body) {
         describe_body(call->arena, found->body, out);

@@ -45,6 +45,15 @@ static Method *follow_link(Thread *thread, const Method *link, const Value *slot
                : method_select(thread, object_class(slots[0].object), target);
 }
 
+/* Calls in bytecode are resolved again after a removal. Handles, reflection and JNI come here. */
+static Method *follow_removal(Thread *thread, const Method *removed) {
+    Method *successor = method_successor(removed);
+    if (!successor) {
+        throw_no_such_method(thread, removed->holder, removed->name, removed->descriptor);
+    }
+    return successor;
+}
+
 Method *callee_settle(Thread *thread, Method *method, Value *slots) {
     while (method) {
         switch (atomic_load(&method->entry)) {
@@ -57,6 +66,9 @@ Method *callee_settle(Thread *thread, Method *method, Value *slots) {
         case ENTRY_LINK_DIRECT:
         case ENTRY_LINK_VIRTUAL:
             method = follow_link(thread, method, slots);
+            break;
+        case ENTRY_REMOVED:
+            method = follow_removal(thread, method);
             break;
         case ENTRY_ABSTRACT:
             throw_abstract_method(thread, object_class(slots[0].object), method);

@@ -238,6 +238,26 @@ void code_rewrite(Body *body, Instruction *instruction, const Instruction *resol
     pthread_mutex_unlock(&lock);
 }
 
+/* A call keeps its counts of slots, for the frames that are in the middle of it. */
+bool code_unresolve(Body *body) {
+    bool found = false;
+    Instruction *enter = body->instructions ? enter_of(body->instructions) : NULL;
+    for (uint32_t position = 1; enter && position <= enter->index; position++) {
+        Instruction *instruction = enter + position;
+        Opcode opcode = body->code[instruction->bci];
+        bool names_entry = (opcode_is_invoke(opcode) && opcode != OP_INVOKEDYNAMIC) ||
+                           instruction->plain == HANDLER_OBJECT_CONSTANT;
+        if (names_entry && instruction->method &&
+            !pool_resolved(body_pool(body), instruction->index)) {
+            instruction->plain = HANDLER_RESOLVE;
+            instruction->method = NULL;
+            refresh(body, instruction, LONGEST_FUSION, enter);
+            found = true;
+        }
+    }
+    return found;
+}
+
 void probe_set(Body *body, int32_t bci, Probe *probe) {
     pthread_mutex_lock(&lock);
     if (!body->probes) {

@@ -25,7 +25,8 @@ typedef struct Switch {
 } Switch;
 
 /* Other threads may be running an instruction while it changes. Its operands are written before
-   the handler that reads them is published, and never change afterwards, counters apart. */
+   the handler that reads them is published, and afterwards change only at a hot swap's
+   safepoint, counters apart. */
 struct Instruction {
     _Atomic Handler handler; /* what runs: `plain`, a fusion that starts with it, or PROBE */
     _Atomic Handler plain;
@@ -89,6 +90,10 @@ void code_count_slots(const Body *body, Instruction *call);
 /* Gives a RESOLVE instruction the operands of `resolved`, unless another thread was first; with
    `for_good`, its handler too. */
 void code_rewrite(Body *body, Instruction *instruction, const Instruction *resolved, bool for_good);
+
+/* At a safepoint: makes RESOLVE again each call and object constant whose pool entry has been
+   cleared. Returns whether there was one. */
+bool code_unresolve(Body *body);
 
 /* Resolves the top frame's instruction, and returns the handler to run it with; or HANDLER_RESOLVE
    with an exception pending. */

@@ -151,7 +151,7 @@ static Handle declared_executables(Thread *thread, Class *class, bool public_onl
     for (int32_t slot = 0; slot < class->method_count; slot++) {
         const Method *method = class->methods[slot];
         bool wanted = constructors ? method_is_constructor(method) : method->name->text[0] != '<';
-        if (wanted && (!public_only || method->access & ACC_PUBLIC)) {
+        if (wanted && method_is_current(method) && (!public_only || method->access & ACC_PUBLIC)) {
             VECTOR_PUSH_IN(&arena, &slots, slot);
         }
     }

@@ -53,6 +53,8 @@ bool jit_visit_bodies(void (*visit)(const Body *body));
 
 /* Dooms all code that contains the body, inlined or as an intrinsic. Does not collect. */
 void jit_invalidate_body(Body *body);
+/* Dooms all code that exists, but not a compilation that is under way. Does not collect. */
+void jit_invalidate_everything(void);
 /* These doom the code that may hide raw writes, or the method, from a debugger. Neither collects.
  */
 void jit_invalidate_intrinsics(void);

@@ -5,6 +5,7 @@
 #include "vm/link/access.h"
 #include "vm/link/failures.h"
 #include "vm/link/loader.h"
+#include "vm/link/relink.h"
 #include "vm/link/resolve.h"
 #include "vm/link/versions.h"
 #include "vm/runtime/arrays.h"
@@ -50,6 +51,15 @@ static Linkage describe(Thread *thread, ConstantPool *pool, const MemberReferenc
     linkage.name =
         thread->exception ? NULL : handle_new(thread, string_from_symbol(thread, member->name));
     return linkage;
+}
+
+/* Whether what has just been linked, or has failed to be, must be linked again; see relink.h. */
+static bool is_outdated(Thread *thread, const ConstantPool *pool, unsigned renamings_before) {
+    if (lambda_renamings == renamings_before || pool == pool->holder->pool) {
+        return false;
+    }
+    exception_take(thread);
+    return true;
 }
 
 static Object *method_handle(Thread *thread, ConstantPool *pool, unsigned index) {
@@ -129,7 +139,11 @@ Handle resolve_constant(Thread *thread, ConstantPool *pool, unsigned index) {
     if (winner || failure_rethrow(thread, pool, index)) {
         return winner;
     }
+    unsigned renamings = lambda_renamings;
     Object *constant = make_constant(thread, pool, index);
+    if (pool_tag(pool, index) == CONSTANT_METHOD_HANDLE && is_outdated(thread, pool, renamings)) {
+        return resolve_constant(thread, pool, index);
+    }
     Handle root = thread->exception ? NULL : version_new_root(pool, constant);
     return resolution_settle(thread, pool, index, root);
 }
@@ -151,7 +165,11 @@ static Object *link_adapter(Thread *thread, ConstantPool *pool, unsigned index,
 LinkedCall *resolve_linked_call(Thread *thread, ConstantPool *pool, unsigned index) {
     HANDLE_SCOPE(thread);
     Handle appendix_box = handle_new(thread, array_new_of(thread, known.Object, 1));
+    unsigned renamings = lambda_renamings;
     Object *adapter = appendix_box ? link_adapter(thread, pool, index, appendix_box) : NULL;
+    if (is_outdated(thread, pool, renamings)) {
+        return resolve_linked_call(thread, pool, index);
+    }
     if (!adapter && !exception_is(thread, "java/lang/LinkageError")) {
         return NULL;
     }

@@ -9,5 +9,8 @@ void layout_supertypes(Class *class);
 /* Needs the layout of java.lang.Class. */
 void layout_statics(Class *class);
 
-/* The superclass is linked. False when an override breaks a loader constraint. */
+/* Makes the vtable and empty itables, in place of any earlier ones. The superclass has its tables.
+   Does not collect. */
+void layout_dispatch_tables(Class *class);
+/* The same when the class is linked. False when an override breaks a loader constraint. */
 bool layout_vtable(Thread *thread, Class *class);

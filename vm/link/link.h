@@ -43,6 +43,9 @@ Field *class_declared_field(const Class *class, const Symbol *name, const Symbol
 Method *class_find_method(Class *class, const Symbol *name, const Symbol *descriptor);
 Field *class_find_field(Class *class, const Symbol *name, const Symbol *descriptor);
 
+/* The inherited method that takes the place of one that a hot swap has removed, or NULL. */
+Method *method_successor(const Method *removed);
+
 /* What a virtual or interface call of `method` runs on an instance of the linked class `receiver`.
    NULL when an interface's table has no answer yet, or the call is an error. */
 static inline Method *method_try_select(const Class *receiver, Method *method) {
@@ -67,5 +70,7 @@ Method *method_select(Thread *thread, Class *receiver, Method *method);
 
 void throw_not_implemented(Thread *thread, const Class *receiver, const Class *interface);
 void throw_abstract_method(Thread *thread, const Class *receiver, const Method *method);
+void throw_no_such_method(Thread *thread, const Class *owner, const Symbol *name,
+                          const Symbol *descriptor);
 /* Throws when `class` inherits several default methods like this one. */
 bool method_check_unambiguous(Thread *thread, const Class *class, const Method *method);

@@ -37,8 +37,10 @@ Method *class_declared_method(const Class *class, const Symbol *name, const Symb
         return member_table_find(class->method_table, name, descriptor);
     }
     for (unsigned i = 0; i < class->method_count; i++) {
-        if (class->methods[i]->name == name && class->methods[i]->descriptor == descriptor) {
-            return class->methods[i];
+        Method *method = class->methods[i];
+        if (method->name == name && method->descriptor == descriptor &&
+            method->presence != METHOD_REMOVED) {
+            return method;
         }
     }
     return NULL;
@@ -132,6 +134,14 @@ Method *class_find_method(Class *class, const Symbol *name, const Symbol *descri
     return found.concrete ? found.concrete : found.any;
 }
 
+Method *method_successor(const Method *removed) {
+    Method *found = class_find_method(removed->holder, removed->name, removed->descriptor);
+    bool takes_same_calls = found && found->name->text[0] != '<' &&
+                            !((found->access | removed->access) & ACC_PRIVATE) &&
+                            method_is_static(found) == method_is_static(removed);
+    return takes_same_calls ? found : NULL;
+}
+
 static Method *search_superclasses(const Class *class, const Method *method) {
     Method *found = NULL;
     for (; class && !found; class = class->super) {
@@ -150,6 +160,10 @@ static Method *select_for_interface(const Class *receiver, const Method *method)
 }
 
 Method *method_select_quietly(Class *receiver, Method *method) {
+    if (UNLIKELY(method->presence == METHOD_REMOVED)) {
+        Method *successor = method_successor(method);
+        method = successor ? successor : method;
+    }
     if (method->table_index == NOT_IN_TABLE || !class_is_interface(method->holder)) {
         return method_try_select(receiver, method);
     }
@@ -180,6 +194,13 @@ void throw_abstract_method(Thread *thread, const Class *receiver, const Method *
               class_name(&arena, receiver), method->access & ACC_ABSTRACT ? "abstract " : "",
               signature_name(&arena, NULL, method->name, method->descriptor), class_sort(holder),
               class_name(&arena, holder));
+}
+
+void throw_no_such_method(Thread *thread, const Class *owner, const Symbol *name,
+                          const Symbol *descriptor) {
+    AUTO_RELEASE Arena arena = {0};
+    throw_new(thread, "java/lang/NoSuchMethodError", "'%s'",
+              signature_name(&arena, owner, name, descriptor));
 }
 
 bool method_check_unambiguous(Thread *thread, const Class *class, const Method *method) {

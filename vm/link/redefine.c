@@ -1,7 +1,5 @@
 #include "vm/link/redefine.h"
 
-#include <string.h>
-
 #include "vm/classfile/parser.h"
 #include "vm/debug/hooks.h"
 #include "vm/heap/metaspace.h"
@@ -10,6 +8,7 @@
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/names.h"
+#include "vm/link/swap_methods.h"
 #include "vm/link/swap_rules.h"
 #include "vm/link/verify.h"
 #include "vm/link/versions.h"
@@ -66,61 +65,10 @@ static RedefineResult prepare(Thread *thread, Swap *swap, Bytes file) {
 
 /* ---- Installing, at a safepoint ---- */
 
-static void replace_code(Method *method, Method *new) {
-    method->attributes = new->attributes;
-    method->descriptor_index = new->descriptor_index;
-    method->traits = new->traits;
-    if (new->body) {
-        jit_invalidate_body(method->body);
-        new->body->method = method;
-        new->body->previous = method->body;
-        method->body = new->body;
-        method->entry = ENTRY_UNPREPARED;
-    }
-}
-
-/* It outlives the version that brought it, and so do its name and descriptor. */
-static Method *lasting_copy(Class *class, const Method *parsed) {
-    Method *method = memcpy(METASPACE_ARRAY(class, Method, 1), parsed, sizeof *method);
-    method->holder = class;
-    method->name = symbol_of(parsed->name->text);
-    method->descriptor = symbol_of(parsed->descriptor->text);
-    method->table_index = NOT_IN_TABLE;
-    if (method->body) {
-        method->body->method = method;
-    }
-    return method;
-}
-
-/* The old array stays as it was, for a thread that has stopped part of the way through it. */
-static void append_methods(Class *class, Method *const *added, size_t count) {
-    Method **methods = METASPACE_ARRAY(class, Method *, class->method_count + count);
-    memcpy(methods, class->methods, class->method_count * sizeof *methods);
-    memcpy(methods + class->method_count, added, count * sizeof *methods);
-    class->methods = methods;
-    class->method_count += count;
-    class->method_table = NULL;
-}
-
-static void install_methods(Class *class, const Class *version) {
-    VECTOR(Method *) added = {0};
-    for (unsigned i = 0; i < version->method_count; i++) {
-        Method *new = version->methods[i];
-        Method *old = class_declared_method(class, new->name, new->descriptor);
-        if (old) {
-            replace_code(old, new);
-        } else {
-            new->index = (uint16_t)(class->method_count + added.count);
-            VECTOR_PUSH(&added, lasting_copy(class, new));
-        }
-    }
-    if (added.count) {
-        append_methods(class, added.items, added.count);
-    }
-    VECTOR_FREE(&added);
-}
-
-static void install(Class *class, Class *version) {
+static void install(Swap *swap, MethodChanges *changes) {
+    Class *class = swap->class;
+    Class *version = &swap->version;
+    swap_install_methods(swap, changes);
     version->pool->redefinition = ++class->redefinitions;
     version->pool->holder = class;
     version->pool->previous = class->pool;
@@ -135,7 +83,6 @@ static void install(Class *class, Class *version) {
         class->fields[i].attributes = version->fields[i].attributes;
         class->fields[i].constant_value = version->fields[i].constant_value;
     }
-    install_methods(class, version);
     metaspace_adopt(version->pool, &version->arena);
     version->pool = NULL;
 }
@@ -155,12 +102,14 @@ static void outdate_reflection(const Swap *swaps, size_t count) {
 
 static void install_all(Thread *thread, Swap *swaps, size_t count) {
     AUTO_FREE Class **classes = allocate_zeroed(count * sizeof *classes);
+    MethodChanges changes = {0};
     debug_begin_swap(thread);
     safepoint_begin(thread);
     for (size_t i = 0; i < count; i++) {
         classes[i] = swaps[i].class;
-        install(swaps[i].class, &swaps[i].version);
+        install(&swaps[i], &changes);
     }
+    relink_methods(thread, &changes);
     outdate_reflection(swaps, count);
     jit_commit_invalidations(thread);
     versions_free_replaced(thread, classes, count);
@@ -178,8 +127,13 @@ RedefineResult redefine_classes(Thread *thread, const Redefinition *redefinition
     RedefineResult result = REDEFINE_DONE;
     for (size_t i = 0; i < count && !result; i++) {
         swaps[i].class = redefinitions[i].class;
+        swaps[i].keeps_names = redefinitions[i].is_retransformation;
         swaps[i].reason = reason;
         result = prepare(thread, &swaps[i], redefinitions[i].file);
+    }
+    for (size_t i = 0; i < count && !result; i++) {
+        result = swap_check_relatives(thread, &swaps[i], swaps, count);
+        result = thread->exception ? refuse_for_exception(thread, &swaps[i]) : result;
     }
     if (!result) {
         install_all(thread, swaps, count);

@@ -1,7 +1,5 @@
 /* Hot swap, for the debugger and for agents. Methods keep their identity and get new bodies; frames
-   go on in the old ones. Private and static methods may be added. The compiler names a
-   lambda's method anew after each edit, so those may also vanish from the file; they stay in the
-   class. */
+   go on in the old ones. Methods may also come and go; see swap_methods.h. */
 #pragma once
 
 #include "vm/classfile/class.h"
@@ -16,7 +14,7 @@ typedef enum RedefineResult {
     REDEFINE_HIERARCHY_CHANGED,
     REDEFINE_FIELDS_CHANGED,
     REDEFINE_METHOD_ADDED,
-    REDEFINE_METHOD_DELETED,
+    REDEFINE_LAMBDAS_RENUMBERED,
     REDEFINE_CLASS_MODIFIERS_CHANGED,
     REDEFINE_METHOD_MODIFIERS_CHANGED,
     REDEFINE_CLASS_ATTRIBUTE_CHANGED,
@@ -24,7 +22,8 @@ typedef enum RedefineResult {
 
 typedef struct Redefinition {
     Class *class;
-    Bytes file; /* copied */
+    Bytes file;               /* copied */
+    bool is_retransformation; /* an agent has rewritten the code, and no compiler has run */
 } Redefinition;
 
 /* All or nothing. Verification may load classes, so the thread must be able to run Java. Leaves no

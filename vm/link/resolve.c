@@ -106,8 +106,7 @@ static Method *find_method(Thread *thread, Class *owner, Symbol *name, Symbol *d
             throw_new(thread, "java/lang/NoSuchMethodError", "%s: method '%s' not found",
                       class_name(&arena, owner), signature_name(&arena, NULL, name, descriptor));
         } else {
-            throw_new(thread, "java/lang/NoSuchMethodError", "'%s'",
-                      signature_name(&arena, owner, name, descriptor));
+            throw_no_such_method(thread, owner, name, descriptor);
         }
         return NULL;
     }

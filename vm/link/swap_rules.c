@@ -1,7 +1,11 @@
 #include "vm/link/swap_rules.h"
 
 #include "vm/classfile/attributes.h"
+#include "vm/link/constraints.h"
+#include "vm/link/fingerprint.h"
+#include "vm/link/lambda_classes.h"
 #include "vm/link/link.h"
+#include "vm/link/loader.h"
 #include "vm/link/names.h"
 
 RedefineResult swap_refuse(Swap *swap, RedefineResult result, const char *format, ...) {
@@ -103,22 +107,14 @@ static RedefineResult compare_methods(Swap *swap) {
     for (unsigned i = 0; i < version->method_count; i++) {
         const Method *new = version->methods[i];
         const Method *old = class_declared_method(class, new->name, new->descriptor);
-        if (old && old->access != new->access) {
+        bool may_be_new = !old || (method_is_lambda(new) && method_is_lambda(old));
+        if (!may_be_new && old->access != new->access) {
             return refuse_method(swap, REDEFINE_METHOD_MODIFIERS_CHANGED, new,
                                  "changed its modifiers");
         }
-        /* A new <clinit> would never run. */
-        bool addable = new->access &(ACC_PRIVATE | ACC_STATIC) && new->name != SYMBOL("<clinit>");
-        if (!old && (!addable || ++total > UINT16_MAX)) {
+        if (may_be_new && ++total > UINT16_MAX) {
             return refuse_method(swap, REDEFINE_METHOD_ADDED, new,
-                                 "was added; only private and static methods can be");
-        }
-    }
-    for (unsigned i = 0; i < class->method_count; i++) {
-        const Method *old = class->methods[i];
-        bool is_lambda = old->access & ACC_PRIVATE && old->access & ACC_SYNTHETIC;
-        if (!is_lambda && !class_declared_method(version, old->name, old->descriptor)) {
-            return refuse_method(swap, REDEFINE_METHOD_DELETED, old, "was removed");
+                                 "is more than a class can hold, with those it has had");
         }
     }
     return REDEFINE_DONE;
@@ -145,4 +141,84 @@ RedefineResult swap_compare(Swap *swap) {
     }
     RedefineResult result = compare_fields(swap);
     return result ? result : compare_methods(swap);
+}
+
+/* ---- Added methods among a class's relatives ---- */
+
+typedef struct SwapRequest {
+    Thread *thread;
+    const Swap *swaps;
+    size_t count;
+} SwapRequest;
+
+/* What the class will declare like `method` after the request; false if nothing virtual. */
+static bool find_namesake(const SwapRequest *request, Class *class, const Method *method,
+                          Method *out) {
+    const Class *version = class;
+    for (size_t i = 0; i < request->count; i++) {
+        version = request->swaps[i].class == class ? &request->swaps[i].version : version;
+    }
+    const Method *found = class_declared_method(version, method->name, method->descriptor);
+    if (!found || !method_is_virtual(found)) {
+        return false;
+    }
+    *out = (Method){.holder = class,
+                    .name = found->name,
+                    .descriptor = found->descriptor,
+                    .access = found->access};
+    return true;
+}
+
+/* What loading and linking would have checked, had the method been there from the start. */
+static RedefineResult check_override(const SwapRequest *request, Swap *swap, const Method *added,
+                                     Class *subtype, Class *supertype) {
+    Method lower;
+    Method upper;
+    if (!find_namesake(request, subtype, added, &lower) ||
+        !find_namesake(request, supertype, added, &upper) ||
+        !(upper.access & (ACC_PUBLIC | ACC_PROTECTED) || subtype->package == supertype->package)) {
+        return REDEFINE_DONE;
+    }
+    if (upper.access & ACC_FINAL) {
+        return refuse_method(swap, REDEFINE_METHOD_ADDED, added,
+                             "was added, and a final method would be overridden");
+    }
+    return constraints_check_override(request->thread, subtype, &lower, &upper)
+               ? REDEFINE_DONE
+               : REDEFINE_FAILS_VERIFICATION;
+}
+
+static RedefineResult check_added_method(const SwapRequest *request, Swap *swap,
+                                         const Method *added) {
+    AUTO_RELEASE Arena arena = {0};
+    Class *class = swap->class;
+    ClassList classes = loaders_list_classes(&arena);
+    RedefineResult result = REDEFINE_DONE;
+    for (size_t i = 0; i < classes.count && !result; i++) {
+        Class *other = classes.items[i];
+        if (other != class && class_is_subtype(other, class)) {
+            result = check_override(request, swap, added, other, class);
+        } else if (other != class && class_is_subtype(class, other)) {
+            result = check_override(request, swap, added, class, other);
+        }
+    }
+    return result;
+}
+
+RedefineResult swap_check_relatives(Thread *thread, Swap *swap, const Swap *swaps, size_t count) {
+    if (!swap->keeps_names && lambda_class_is_renumbered(swap, swaps, count)) {
+        return swap_refuse(swap, REDEFINE_LAMBDAS_RENUMBERED,
+                           "the compiler has renumbered its lambdas, so existing ones would run "
+                           "another's code");
+    }
+    SwapRequest request = {thread, swaps, count};
+    RedefineResult result = REDEFINE_DONE;
+    for (unsigned i = 0; i < swap->version.method_count && !result; i++) {
+        const Method *new = swap->version.methods[i];
+        if (method_is_virtual(new) &&
+            !class_declared_method(swap->class, new->name, new->descriptor)) {
+            result = check_added_method(&request, swap, new);
+        }
+    }
+    return result;
 }

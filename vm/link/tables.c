@@ -19,13 +19,7 @@ static void add_interface(Class *class, Class *interface) {
     while (table->interface && table->interface != interface) {
         table++;
     }
-    if (!table->interface) {
-        table->interface = interface;
-        bool has_instances = !(class->access & (ACC_ABSTRACT | ACC_INTERFACE));
-        table->methods = has_instances
-                             ? ARENA_ARRAY(&class->arena, Method * _Atomic, interface->method_count)
-                             : NULL;
-    }
+    table->interface = interface;
 }
 
 static void add_interfaces_of(Class *class, const Class *super) {
@@ -47,6 +41,14 @@ static void list_interfaces(Class *class) {
     add_interfaces_of(class, class->super);
 }
 
+/* A class's methods get their places later, with its vtable. */
+static void reset_table_indexes(const Class *class) {
+    for (int32_t i = 0; i < class->method_count; i++) {
+        class->methods[i]->table_index =
+            class_is_interface(class) && method_is_virtual(class->methods[i]) ? i : NOT_IN_TABLE;
+    }
+}
+
 void layout_supertypes(Class *class) {
     const Class *super = class->super;
     if (super) {
@@ -59,10 +61,7 @@ void layout_supertypes(Class *class) {
         class->display[class->display_index] = class;
     }
     list_interfaces(class);
-    for (int32_t i = 0; i < class->method_count; i++) {
-        class->methods[i]->table_index =
-            class_is_interface(class) && method_is_virtual(class->methods[i]) ? i : NOT_IN_TABLE;
-    }
+    reset_table_indexes(class);
 }
 
 /* ---- Virtual methods ---- */
@@ -86,44 +85,63 @@ static bool needs_slot(const Method *method) {
     return method_is_virtual(method) && !((method->access | method->holder->access) & ACC_FINAL);
 }
 
-static bool inherit_slot(Thread *thread, Class *class, uint32_t slot) {
+static void inherit_slot(Class *class, uint32_t slot) {
     Method *inherited = class->super->vtable[slot];
     Method *method = class_declared_method(class, inherited->name, inherited->descriptor);
     bool open = method && is_open_to_all_packages(class->super, slot);
     if (!method || !method_is_virtual(method) ||
         !(open || inherited->holder->package == class->package)) {
         class->vtable[slot] = inherited;
-        return true;
+        return;
     }
     class->vtable[slot] = method;
     /* Calls that name a method go through one slot, which only its own overrides may change. */
     if (needs_slot(method) && !(open && is_package_private(method))) {
         method->table_index = (int32_t)slot;
     }
-    return inherited->holder->loader == class->loader ||
-           constraints_check_override(thread, class, method, inherited);
 }
 
-bool layout_vtable(Thread *thread, Class *class) {
-    uint32_t inherited_length = class->super ? class->super->vtable_length : 0;
-    class->vtable_length = inherited_length;
-    if (class_is_interface(class)) {
-        class->vtable = class->super->vtable;
-        return true;
-    }
+static void fill_vtable(Class *class) {
+    uint32_t inherited_length = class->vtable_length;
     class->vtable = METASPACE_ARRAY(
         class, Method *, inherited_length + (class->access & ACC_FINAL ? 0 : class->method_count));
     for (uint32_t slot = 0; slot < inherited_length; slot++) {
-        if (!inherit_slot(thread, class, slot)) {
-            return false;
-        }
+        inherit_slot(class, slot);
     }
     for (unsigned i = 0; i < class->method_count; i++) {
         Method *method = class->methods[i];
-        /* An attempt that failed may have given it one of the new slots already. */
-        if (needs_slot(method) && (uint32_t)method->table_index >= inherited_length) {
+        if (needs_slot(method) && method->table_index == NOT_IN_TABLE) {
             method->table_index = (int32_t) class->vtable_length++;
             class->vtable[method->table_index] = method;
+        }
+    }
+}
+
+void layout_dispatch_tables(Class *class) {
+    reset_table_indexes(class);
+    class->vtable_length = class->super ? class->super->vtable_length : 0;
+    if (class_is_interface(class) || class_is_array(class)) {
+        class->vtable = class->super->vtable;
+        return;
+    }
+    fill_vtable(class);
+    bool has_instances = !(class->access & ACC_ABSTRACT);
+    for (InterfaceTable *table = class->itables; has_instances && table->interface; table++) {
+        table->methods = METASPACE_ARRAY(class, Method * _Atomic, table->interface->method_count);
+    }
+}
+
+bool layout_vtable(Thread *thread, Class *class) {
+    layout_dispatch_tables(class);
+    if (class_is_interface(class)) {
+        return true;
+    }
+    for (uint32_t slot = 0; class->super && slot < class->super->vtable_length; slot++) {
+        Method *method = class->vtable[slot];
+        Method *inherited = class->super->vtable[slot];
+        if (method != inherited && inherited->holder->loader != class->loader &&
+            !constraints_check_override(thread, class, method, inherited)) {
+            return false;
         }
     }
     return constraints_check_interfaces(thread, class);

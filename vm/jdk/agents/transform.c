@@ -151,7 +151,9 @@ static RedefineResult transform_and_swap(Thread *thread, const Redefinition *giv
     Baseline **new_baselines = ARENA_ARRAY(&arena, Baseline *, count);
     for (size_t i = 0; i < count; i++) {
         Bytes changed = transform_again(thread, given[i], both_stages, &new_baselines[i]);
-        swaps[i] = (Redefinition){given[i].class, changed.data ? changed : given[i].file};
+        swaps[i] = (Redefinition){.class = given[i].class,
+                                  .file = changed.data ? changed : given[i].file,
+                                  .is_retransformation = !both_stages};
     }
     RedefineResult result = redefine_classes(thread, swaps, count, reason);
     for (size_t i = 0; i < count; i++) {
@@ -177,7 +179,7 @@ RedefineResult agents_retransform(Thread *thread, Class *const *classes, size_t 
     for (size_t i = 0; i < count; i++) {
         AUTO_FREE Baseline *baseline = copy_baseline(classes[i]);
         Bytes file = {arena_copy(&arena, baseline->data, baseline->length), baseline->length};
-        starts[i] = (Redefinition){classes[i], file};
+        starts[i] = (Redefinition){.class = classes[i], .file = file};
     }
     return transform_and_swap(thread, starts, count, false, reason);
 }

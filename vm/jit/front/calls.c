@@ -138,6 +138,9 @@ static Node *link_to(Builder *builder, const Call *call) {
     if (!known_name && (selects || has_trapped(builder, REASON_INTRINSIC))) {
         return build_plain_call(builder, call);
     }
+    if (known_name && member_name_target(known_name)->entry == ENTRY_REMOVED) {
+        return build_plain_call(builder, call);
+    }
     if (call->method->name != SYMBOL("linkToStatic")) {
         build_null_check(builder, call->arguments[0]);
     }
@@ -161,6 +164,9 @@ static Node *call_exactly(Builder *builder, const Call *call) {
     Method *method = call->method;
     if (!method->body) {
         method_prepare(method);
+    }
+    if (method->entry == ENTRY_REMOVED) {
+        return build_plain_call(builder, call);
     }
     if (method->entry == ENTRY_INVOKE_BASIC) {
         return invoke_basic(builder, call);

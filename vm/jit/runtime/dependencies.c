@@ -151,6 +151,15 @@ void jit_invalidate_body(Body *body) {
     pthread_mutex_unlock(&code_lock);
 }
 
+void jit_invalidate_everything(void) {
+    pthread_mutex_lock(&code_lock);
+    VECTOR_EACH (code, &all_code) {
+        code_withdraw(*code, CODE_DOOMED);
+        uncommitted = true;
+    }
+    pthread_mutex_unlock(&code_lock);
+}
+
 void jit_invalidate_intrinsics(void) {
     pthread_mutex_lock(&code_lock);
     watch_version++;

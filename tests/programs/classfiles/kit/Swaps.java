@@ -65,10 +65,7 @@ public class Swaps implements Opcodes {
         attempt("field first", filled(new Maker("T").field(0, "third", "I"), "new"));
         attempt("field last", maker -> maker.field(ACC_STATIC, "third", "I"));
         attempt("nest", maker -> maker.visitNestMember("U"));
-        attempt("virtual method", maker -> maker.method(ACC_PUBLIC, "more()V", "return"));
         attempt("duplicate method", maker -> maker.method(ACC_STATIC, "word" + TEXT, "aconst_null, areturn"));
-        Maker bare = new Maker("T").field(0, "first", "I").field(0, "second", "J").run("ldc new, areturn");
-        attempt("method removed", bare);
         attempt("unverifiable", new Maker("T").field(0, "first", "I").field(0, "second", "J").run("iconst_1, areturn")
                 .method(ACC_STATIC, "word" + TEXT, "aconst_null, areturn"));
         attempt("method's modifiers", new Maker("T").field(0, "first", "I").field(0, "second", "J").run("ldc new, areturn")
@@ -94,6 +91,8 @@ public class Swaps implements Opcodes {
                     .method(ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC, name + TEXT, "ldc " + name + ", areturn");
             System.out.println(swap(loader, maker) + ", " + loader.run("T") + ", " + loader.loadClass("T").getDeclaredMethods().length);
         }
+        attempt("virtual method", maker -> maker.method(ACC_PUBLIC, "more()V", "return"));
+        attempt("method removed", new Maker("T").field(0, "first", "I").field(0, "second", "J").run("ldc new, areturn"));
     }
 
     public static void main(String[] arguments) throws Exception {
