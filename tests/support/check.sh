@@ -26,7 +26,7 @@ mode_options() {
             interpreted) printf '%s ' -Xint ;;
             compiled) printf '%s ' -Xcomp ;;
             deoptimizing) printf '%s ' -Xcomp -XX:+DeoptimizeALot ;;
-            fleeing) printf '%s ' -Xcomp -XX:+DeoptimizeALot -XX:DeoptimizeGap=0 ;;
+            always-deoptimizing) printf '%s ' -Xcomp -XX:+DeoptimizeALot -XX:DeoptimizeGap=0 ;;
             collecting) printf '%s ' "-XX:CollectEvery=${2:-997}" -XX:+VerifyHeap ;;
             *) printf '%s ' "-unknown-mode-$part" ;;
         esac
@@ -36,7 +36,7 @@ mode_options() {
 # The modes that MODES asks for, or else the test's USUAL_MODES.
 chosen_modes() {
     if [[ ${MODES:-} == all ]]; then
-        echo {default,interpreted,compiled,deoptimizing,fleeing}{,+collecting}
+        echo {default,interpreted,compiled,deoptimizing,always-deoptimizing}{,+collecting}
     else
         echo "${MODES:-${USUAL_MODES:-default}}"
     fi
