@@ -65,7 +65,7 @@ static void find_program(Shell *shell, const Options *options) {
         (given[OPTION_EXEC] ? program_from_tool : program_from_java_arguments)(&session->program,
                                                                                options->program);
         if (session->program.source) {
-            sources_add(&session->sources, path_parent(session->program.source));
+            sources_add_file(&session->sources, session->program.source);
         }
         connection_prepare_program(session);
     }

@@ -24,7 +24,7 @@ static void list_locations(cJSON *list, Session *session, const Breakpoint *brea
         return;
     }
     LocationList expected =
-        spec_locations(&breakpoint->spec, spec_known_classes(session, &breakpoint->spec));
+        spec_locations(session, &breakpoint->spec, spec_known_classes(session, &breakpoint->spec));
     VECTOR_EACH (location, &expected) {
         cJSON *entry = append_object(list);
         describe_location(entry, *location);
@@ -173,7 +173,7 @@ void do_clear(Shell *shell, const char *arguments, cJSON *result) {
     Session *session = &shell->session;
     Spec spec = spec_take(session, &arguments);
     expect_end(arguments);
-    LocationList locations = spec_locations(&spec, spec_loaded_classes(session, &spec));
+    LocationList locations = spec_locations(session, &spec, spec_loaded_classes(session, &spec));
     ChoiceList choices = {0};
     VECTOR_EACH (breakpoint, &session->breakpoints.list) {
         if (same_text((*breakpoint)->text, spec_text(&spec)) || is_at(*breakpoint, locations)) {

@@ -49,11 +49,12 @@ static MethodList take_methods(Session *session, const char *arguments) {
     const char *place = arguments;
     Spec spec = spec_take(session, &arguments);
     expect_end(arguments);
+    spec.inlined_from = NULL; /* the function itself is meant, and not the copies */
     ClassList classes = known_classes(session, &spec, place);
     for (size_t i = 0; i < classes.count && spec.method && methods.count == 0; i++) {
         methods = spec_methods(&spec, classes.items[i]);
     }
-    LocationList locations = spec.line ? spec_locations(&spec, classes) : (LocationList){0};
+    LocationList locations = spec.line ? spec_locations(session, &spec, classes) : (LocationList){0};
     VECTOR_EACH (location, &locations) {
         if (methods.count == 0 || VECTOR_LAST(&methods) != location->method) {
             SCRATCH_PUSH(&methods, location->method);
@@ -72,36 +73,60 @@ static int64_t current_offset(Session *session, const MethodMirror *method) {
     return frame && frame->location.method == method ? frame->location.bci : -1;
 }
 
-static void list_lines(Shell *shell, ClassMirror *class, int32_t first, int32_t last,
-                       cJSON *result) {
+/* One of a class's source files. */
+typedef struct Listed {
+    ClassMirror *class;
+    const SourceName *source;
+} Listed;
+
+static Listed own_source(ClassMirror *class) {
+    return (Listed){class, class_sources(class).items[0]};
+}
+
+static Listed source_at(CodeLocation location) {
+    const SourceName *source = location_run(location).at.source;
+    return source ? (Listed){location.method->owner, source} : own_source(location.method->owner);
+}
+
+static size_t source_index(Listed listed) {
+    SourceNameList sources = class_sources(listed.class);
+    size_t index = sources.count - 1;
+    while (index > 0 && sources.items[index] != listed.source) {
+        index--;
+    }
+    return index;
+}
+
+static void list_lines(Shell *shell, Listed listed, int32_t first, int32_t last, cJSON *result) {
     Session *session = &shell->session;
-    const SourceFile *file = session_source(session, class);
+    const SourceFile *file = session_source_named(session, listed.source);
     if (!file) {
         fail("%s was not found. \"directory DIR\" adds a place to look; \"disassemble\" needs no "
              "source.",
-             source_key(class));
+             listed.source->key);
     }
     if ((size_t)first > file->lines.count) {
-        fail("%s has only %zu lines.", source_name(class), file->lines.count);
+        fail("%s has only %zu lines.", listed.source->file, file->lines.count);
     }
     const StackFrame *frame = session_frame_if_any(session);
     bool is_current = frame && !method_is_obsolete(frame->location.method) &&
-                      same_text(source_key(frame->location.method->owner), file->key);
+                      same_text(source_at(frame->location).source->key, file->key);
     put_string(result, "file", file->location);
     list_source_lines(put_list(result, "lines"), file, first, last,
                       is_current ? location_line(frame->location) : 0);
-    char *name = format_string("%s", class->name);
+    char *name = format_string("%s", listed.class->name);
     shell_forget_listing(shell);
-    shell->listing = (__typeof__(shell->listing)){name, first, last};
+    shell->listing = (__typeof__(shell->listing)){name, source_index(listed), first, last};
 }
 
-static void list_around(Shell *shell, ClassMirror *class, int32_t line, cJSON *result) {
+static void list_around(Shell *shell, Listed listed, int32_t line, cJSON *result) {
     int32_t first = LARGER(line - LISTING_LINES / 2, 1);
-    list_lines(shell, class, first, first + LISTING_LINES - 1, result);
+    list_lines(shell, listed, first, first + LISTING_LINES - 1, result);
 }
 
-static int32_t first_line(MethodMirror *method) {
-    return location_line((CodeLocation){method, 0});
+static CodeLocation first_line_of(MethodMirror *method) {
+    LineRunList runs = method_runs(method);
+    return (CodeLocation){method, runs.count > 0 ? runs.items[0].bci : 0};
 }
 
 static void list_default(Shell *shell, cJSON *result) {
@@ -110,18 +135,26 @@ static void list_default(Shell *shell, cJSON *result) {
     if (frame && location_line(frame->location) < 0) {
         fail("%s has no line numbers.", method_title(frame->location.method));
     }
-    if (frame) {
-        list_around(shell, frame->location.method->owner, location_line(frame->location), result);
-        return;
-    }
-    MethodMirror *method = take_methods(session, "main").items[0];
-    list_around(shell, method->owner, first_line(method), result);
+    CodeLocation place = frame ? frame->location : first_line_of(take_methods(session, "main").items[0]);
+    list_around(shell, source_at(place), location_line(place), result);
 }
 
-static ClassMirror *listed_class(Shell *shell) {
-    return take_classes(&shell->session,
-                        &(const char *){shell->listing.class ? shell->listing.class : ""})
-        .items[0];
+/* The file that was listed last, or else the current one. */
+static Listed last_listed(Shell *shell) {
+    Session *session = &shell->session;
+    const StackFrame *frame = session_frame_if_any(session);
+    if (!shell->listing.class) {
+        return frame ? source_at(frame->location)
+                     : own_source(take_classes(session, &(const char *){""}).items[0]);
+    }
+    ClassMirror *class = take_classes(session, &(const char *){shell->listing.class}).items[0];
+    SourceNameList sources = class_sources(class);
+    return (Listed){class, sources.items[SMALLER(shell->listing.source, sources.count - 1)]};
+}
+
+static Listed named_by(Session *session, const Spec *spec, const char *place) {
+    ClassMirror *class = known_classes(session, spec, place).items[0];
+    return (Listed){class, spec_source_in(spec, class)};
 }
 
 static void list_place(Shell *shell, const char *arguments, cJSON *result) {
@@ -132,22 +165,21 @@ static void list_place(Shell *shell, const char *arguments, cJSON *result) {
                     ? (Spec){.line = (int32_t)take_number(&arguments, "a line", 1, INT32_MAX / 2)}
                     : spec_take(session, &arguments);
     if (spec.method) {
-        MethodMirror *method = take_methods(session, place).items[0];
-        list_around(shell, method->owner, first_line(method) + LISTING_LINES / 4, result);
+        CodeLocation start = first_line_of(take_methods(session, place).items[0]);
+        list_around(shell, source_at(start), location_line(start) + LISTING_LINES / 4, result);
         return;
     }
-    ClassMirror *class =
-        is_bare_line ? listed_class(shell) : known_classes(session, &spec, place).items[0];
+    Listed listed = is_bare_line ? last_listed(shell) : named_by(session, &spec, place);
     if (*arguments != ',') {
         expect_end(arguments);
-        list_around(shell, class, spec.line, result);
+        list_around(shell, listed, spec.line, result);
         return;
     }
     arguments = skip_blanks(arguments + 1);
     int64_t last = *arguments ? take_number(&arguments, "the last line", spec.line, INT32_MAX / 2)
                               : spec.line + LISTING_LINES - 1;
     expect_end(arguments);
-    list_lines(shell, class, spec.line, (int32_t)last, result);
+    list_lines(shell, listed, spec.line, (int32_t)last, result);
 }
 
 void do_list(Shell *shell, const char *arguments, cJSON *result) {
@@ -158,16 +190,16 @@ void do_list(Shell *shell, const char *arguments, cJSON *result) {
     } else if (backwards && shell->listing.first == 1) {
         fail("That was the start of the file.");
     } else if (backwards) {
-        list_lines(shell, listed_class(shell), LARGER(shell->listing.first - LISTING_LINES, 1),
+        list_lines(shell, last_listed(shell), LARGER(shell->listing.first - LISTING_LINES, 1),
                    shell->listing.first - 1, result);
     } else if (!*arguments) {
-        list_lines(shell, listed_class(shell), shell->listing.last + 1,
+        list_lines(shell, last_listed(shell), shell->listing.last + 1,
                    shell->listing.last + LISTING_LINES, result);
     } else if (names_class(&shell->session, arguments)) {
-        list_around(shell, take_classes(&shell->session, &arguments).items[0], 1, result);
+        list_around(shell, own_source(take_classes(&shell->session, &arguments).items[0]), 1, result);
     } else {
         list_place(shell,
-                   ends_with(arguments, ".java") ? scratch_format("%s:1", arguments) : arguments,
+                   is_source_file_name(arguments) ? scratch_format("%s:1", arguments) : arguments,
                    result);
     }
 }
@@ -200,16 +232,16 @@ static void list_instructions(cJSON *list, Session *session, MethodMirror *metho
                               bool with_source) {
     int64_t current = current_offset(session, method);
     const bool *has_breakpoint = breakpoint_offsets(session, method);
-    int32_t line = 0;
+    SourceLine line = {0};
     for (CodeLocation here = {method, 0}; here.bci < method_code(method).length;) {
         cJSON *entry = append_object(list);
         uint32_t length = describe_instruction(entry, here);
         put_flag(entry, "current", here.bci == current);
         put_flag(entry, "breakpoint", has_breakpoint[here.bci]);
-        if (with_source && location_line(here) != line) {
+        if (with_source && !same_line(location_run(here).at, line)) {
             put_source_line(entry, session, here);
         }
-        line = location_line(here);
+        line = location_run(here).at;
         here.bci += length;
     }
 }

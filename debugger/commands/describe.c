@@ -3,6 +3,7 @@
 #include "debugger/mirror/flow.h"
 #include "debugger/mirror/names.h"
 #include "debugger/mirror/pool.h"
+#include "debugger/mirror/scopes.h"
 
 ValueStyle full_style(const Shell *shell) {
     return (ValueStyle){.limit = shell->element_limit, .skips_long_strings = !shell->view.json};
@@ -12,14 +13,11 @@ ValueStyle cell_style(const Shell *shell) {
     return (ValueStyle){.brief = true, .skips_long_strings = !shell->view.json};
 }
 
-static bool starts_line(CodeLocation location) {
-    LineList lines = method_lines(location.method);
-    VECTOR_EACH (entry, &lines) {
-        if (entry->bci == location.bci) {
-            return true;
-        }
-    }
-    return false;
+/* The frame is the caller's, so its name does not tell what runs. */
+static void describe_inlining(cJSON *into, CodeLocation location, SourceLine call) {
+    put_string(into, "function", marker_function(location_inline_marker(location)));
+    put_string(into, "file", call.source->file);
+    put_integer(into, "line", call.line);
 }
 
 void describe_location(cJSON *into, CodeLocation location) {
@@ -27,15 +25,19 @@ void describe_location(cJSON *into, CodeLocation location) {
     put_string(into, "class", method->owner->name);
     put_string(into, "method", method->name);
     put_optional(into, "bci", location.bci);
-    put_optional(into, "line", location_line(location));
+    LineRun run = location_run(location);
+    put_optional(into, "line", run.at.line);
     put_string(into, "descriptor", method->descriptor);
-    put_string(into, "file", class_source_file(method->owner));
+    put_string(into, "file", location_file(location));
+    if (run.inlined_at.source) {
+        describe_inlining(put_object(into, "inlined"), location, run.inlined_at);
+    }
     if (method_is_obsolete(method)) {
         put_flag(into, "obsolete", true);
     }
     if (location.bci < 0) {
         put_flag(into, "native", true);
-    } else if (!starts_line(location)) {
+    } else if (!location_starts_line(location)) {
         put_flag(into, "mid_line", true);
     }
 }
@@ -113,7 +115,7 @@ static VariableList unnamed_locals(const StackFrame *frame, CellList slots) {
 }
 
 static VariableList variables_in(const StackFrame *frame, VariableSet set) {
-    VariableList visible = location_variables(frame->location);
+    VariableList visible = location_listed_variables(frame->location);
     VariableList chosen = {0};
     VECTOR_EACH (variable, &visible) {
         if ((variable->slot < method_argument_slots(frame->location.method)) ==
@@ -162,7 +164,7 @@ static const LocalVariable *variable_in_slot(VariableList variables, uint32_t sl
 
 void list_slots(cJSON *list, const StackFrame *frame, CellList slots, ValueStyle style) {
     bool is_named = method_variables(frame->location.method).count > 0;
-    VariableList variables = location_variables(frame->location);
+    VariableList variables = location_live_variables(frame->location);
     for (uint32_t slot = 0; slot < slots.count; slot++) {
         const LocalVariable *variable = variable_in_slot(variables, slot);
         cJSON *entry = append_object(list);

@@ -35,7 +35,7 @@ static void add_watch_sites(Session *session, Breakpoint *breakpoint, FieldMirro
 static void add_sites_in(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
     if (breakpoint_is_in_code(breakpoint)) {
         LocationList locations =
-            spec_locations(&breakpoint->spec, (ClassList){.items = &class, .count = 1});
+            spec_locations(session, &breakpoint->spec, (ClassList){.items = &class, .count = 1});
         VECTOR_EACH (location, &locations) {
             add_site(breakpoint, (Site){.kind = JDWP_EVENT_BREAKPOINT, .location = *location});
         }

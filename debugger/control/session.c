@@ -20,6 +20,7 @@ void session_free(Session *session) {
     program_free(&session->program);
     class_path_free(&session->class_path);
     sources_free(&session->sources);
+    skips_free(&session->skips);
     variables_free(session->variables);
     buffer_free(&session->typed_ahead);
 }
@@ -103,18 +104,22 @@ ClassMirror *session_current_class(Session *session) {
 }
 
 const SourceFile *session_source(Session *session, ClassMirror *class) {
-    SourceFile *file = sources_find(&session->sources, &session->class_path, class);
+    return session_source_named(session, class_sources(class).items[0]);
+}
+
+const SourceFile *session_source_named(Session *session, const SourceName *name) {
+    SourceFile *file = sources_find_named(&session->sources, &session->class_path, name);
     if (file && file->is_newer) {
         file->is_newer = false; /* once is enough */
         session_notify(session, "%s is newer than its class file, so its lines may not match.",
-                       source_name(class));
+                       name->file);
     }
     return file;
 }
 
 const SourceFile *session_source_at(Session *session, CodeLocation location) {
     return location_line(location) > 0 && !method_is_obsolete(location.method)
-               ? session_source(session, location.method->owner)
+               ? session_source_named(session, location_run(location).at.source)
                : NULL;
 }
 

@@ -4,6 +4,7 @@
 
 #include "debugger/control/breakpoint.h"
 #include "debugger/control/program.h"
+#include "debugger/control/skip.h"
 #include "debugger/symbols/sources.h"
 
 /* Takes what happens apart from a command's result: an object with an "event" key. */
@@ -59,6 +60,7 @@ typedef struct Session {
 
     ClassPath class_path;
     Sources sources;
+    Skips skips;
     Variables *variables;
 
     EventSink *report;
@@ -91,6 +93,7 @@ Scope session_scope_in(Session *session, const StackFrame *frame);
 /* The class of the selected frame, or else the main class; NULL if there is neither. */
 ClassMirror *session_current_class(Session *session);
 const SourceFile *session_source(Session *session, ClassMirror *class);
+const SourceFile *session_source_named(Session *session, const SourceName *name);
 /* NULL also for a place without a line, and for replaced code, whose file has changed. */
 const SourceFile *session_source_at(Session *session, CodeLocation location);
 

@@ -1,18 +1,40 @@
 #include "debugger/control/spec.h"
 
 #include "debugger/control/session.h"
-#include "debugger/mirror/flow.h"
+#include "debugger/control/spec_lines.h"
+#include "debugger/mirror/dialect.h"
 #include "debugger/mirror/names.h"
+#include "debugger/mirror/scopes.h"
 
-/* The folders that the user typed may be the package's, or lie above them, or be unrelated to a
-   class that has no package. */
-static bool file_matches(const char *typed, ClassMirror *class) {
-    if (!same_text(after_last(typed, '/'), source_name(class))) {
+/* Unless the file itself has told its package, the folders that the user typed may be the end of
+   the package's, or start above them. */
+static bool file_matches(const Spec *spec, const SourceName *source) {
+    if (!same_text(after_last(spec->file, '/'), source->file)) {
         return false;
     }
-    const char *key = scratch_format("/%s", source_key(class));
-    const char *path = scratch_format("/%s", typed);
-    return ends_with(key, path) || ends_with(path, key) || is_file(typed);
+    if (spec->package) {
+        return same_text(scratch_format("%s%s", spec->package, source->file), source->key);
+    }
+    const char *key = scratch_format("/%s", source->key);
+    const char *path = scratch_format("/%s", spec->file);
+    return ends_with(key, path) || ends_with(path, key);
+}
+
+const SourceName *spec_source_in(const Spec *spec, ClassMirror *class) {
+    SourceNameList sources = class_sources(class);
+    VECTOR_EACH (source, &sources) {
+        if (spec->file           ? file_matches(spec, *source)
+            : spec->inlined_from ? same_text(spec->inlined_from, (*source)->key)
+                                 : true) {
+            return *source;
+        }
+    }
+    return NULL;
+}
+
+static bool names_class(const Spec *spec, const ClassMirror *class) {
+    bool may_be_held = spec->method && *spec->method != '<';
+    return (may_be_held ? class_holds_code_of : class_name_matches)(class->name, spec->class);
 }
 
 static bool is_within(const char *binary_name, const char *typed) {
@@ -36,14 +58,14 @@ static bool may_cover(const Spec *spec, const ClassMirror *class) {
     }
     if (!spec->file) {
         return spec->line ? is_within(class->name, spec->class)
-                          : class_name_matches(class->name, spec->class);
+                          : spec->inlined_from || names_class(spec, class);
     }
     const char *file = after_last(spec->file, '/');
     return !is_library || strncmp(class_simple_name(class), file, strcspn(file, ".")) == 0;
 }
 
 bool spec_covers(const Spec *spec, ClassMirror *class) {
-    return may_cover(spec, class) && (!spec->file || file_matches(spec->file, class));
+    return may_cover(spec, class) && ((!spec->file && !spec->inlined_from) || spec_source_in(spec, class));
 }
 
 static ClassList covered_among(const Spec *spec, ClassList classes) {
@@ -53,7 +75,7 @@ static ClassList covered_among(const Spec *spec, ClassList classes) {
             SCRATCH_PUSH(&candidates, *class);
         }
     }
-    if (spec->file) {
+    if (spec->file || spec->inlined_from) {
         classes_fetch_source_files(candidates);
     }
     ClassList covered = {0};
@@ -72,11 +94,12 @@ ClassList spec_loaded_classes(Session *session, const Spec *spec) {
 
 static ClassList class_files(Session *session, const Spec *spec) {
     ClassPath *path = &session->class_path;
-    if (spec->file) {
-        return class_path_from_source(path, after_last(spec->file, '/'));
+    const char *file = spec->file ? spec->file : spec->inlined_from;
+    if (file) {
+        return class_path_from_source(path, after_last(file, '/'));
     }
     if (!spec->line) {
-        return class_path_named(path, spec->class);
+        return class_path_holders(path, spec->class);
     }
     ClassList classes = {0};
     WordList names = class_path_names(path);
@@ -88,9 +111,13 @@ static ClassList class_files(Session *session, const Spec *spec) {
     return classes;
 }
 
+ClassList spec_class_files(Session *session, const Spec *spec) {
+    return covered_among(spec, class_files(session, spec));
+}
+
 ClassList spec_known_classes(Session *session, const Spec *spec) {
     ClassList known = spec_loaded_classes(session, spec);
-    ClassList files = covered_among(spec, class_files(session, spec));
+    ClassList files = spec_class_files(session, spec);
     VECTOR_EACH (class, &files) {
         if (!classes_have_name(known, (*class)->name)) {
             SCRATCH_PUSH(&known, *class);
@@ -127,74 +154,106 @@ static bool parameters_match(const MethodMirror *method, const char *typed) {
     return index == types.count;
 }
 
-MethodList spec_methods(const Spec *spec, ClassMirror *class) {
+static MethodList methods_named(const Spec *spec, ClassMirror *class, bool renamed) {
     MethodList matching = {0};
-    do {
-        MethodList methods = class_methods(class);
-        VECTOR_EACH (method, &methods) {
-            if (same_text((*method)->name, spec->method) && !((*method)->modifiers & ACC_BRIDGE) &&
-                (!spec->parameters || parameters_match(*method, spec->parameters))) {
-                SCRATCH_PUSH(&matching, *method);
-            }
+    MethodList methods = class_methods(class);
+    VECTOR_EACH (method, &methods) {
+        if ((renamed ? method_is_renamed(*method, spec->method)
+                     : same_text((*method)->name, spec->method)) &&
+            !((*method)->modifiers & ACC_BRIDGE) &&
+            (!spec->parameters || parameters_match(*method, spec->parameters))) {
+            SCRATCH_PUSH(&matching, *method);
         }
-    } while (matching.count == 0 && *spec->method != '<' && (class = class_super(class)));
+    }
     return matching;
 }
 
-static void add_method_locations(const Spec *spec, ClassMirror *class, LocationList *locations) {
-    uint32_t offset = LARGER(spec->offset, 0);
-    MethodList methods = spec_methods(spec, class);
+static bool has_any_lines(MethodList methods) {
     VECTOR_EACH (method, &methods) {
-        MethodCode code = method_code(*method);
-        if (offset < code.length &&
-            bytecode_start_of(code.bytes, code.length, offset) == (int32_t)offset) {
-            SCRATCH_PUSH(locations, (CodeLocation){*method, offset});
+        if (method_runs(*method).count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Leaves out what only leads to another of the methods, so that a call stops once. Such are the
+   overloads without lines by which Kotlin and Groovy supply default arguments. */
+static MethodList declared_methods(const Spec *spec, ClassMirror *class) {
+    MethodList named = methods_named(spec, class, false);
+    named = named.count > 0 ? named : methods_named(spec, class, true);
+    if (named.count == 0 || class_dialect(class) == DIALECT_JAVA) {
+        return named;
+    }
+    MethodList written = {0};
+    VECTOR_EACH (method, &named) {
+        bool only_leads_on = method_has_code(*method) && method_runs(*method).count == 0 && has_any_lines(named);
+        if (!only_leads_on && !method_forwards_to_holder(*method)) {
+            SCRATCH_PUSH(&written, method_behind_launcher(*method));
+        }
+    }
+    return written;
+}
+
+MethodList spec_methods(const Spec *spec, ClassMirror *class) {
+    MethodList matching = declared_methods(spec, class);
+    if (matching.count > 0 || *spec->method == '<') {
+        return matching;
+    }
+    if (class_super(class)) {
+        matching = spec_methods(spec, class_super(class));
+    }
+    ClassList interfaces = matching.count > 0 ? (ClassList){0} : class_interfaces(class);
+    for (size_t i = 0; i < interfaces.count && matching.count == 0; i++) {
+        matching = spec_methods(spec, interfaces.items[i]);
+    }
+    return matching;
+}
+
+void spec_add_method_places(const Spec *spec, MethodMirror *method, LocationList *places) {
+    MethodCode code = method_code(method);
+    if (spec->offset < 0 && code.length > 0) {
+        OffsetList entrances = method_entrances(method);
+        VECTOR_EACH (bci, &entrances) {
+            SCRATCH_PUSH(places, (CodeLocation){method, *bci});
+        }
+    } else if ((uint32_t)spec->offset < code.length &&
+               bytecode_start_of(code.bytes, code.length, spec->offset) == spec->offset) {
+        SCRATCH_PUSH(places, (CodeLocation){method, spec->offset});
+    }
+}
+
+/* The start of each copy of an inline function. */
+static void add_inlined_places(const Spec *spec, MethodMirror *host, LocationList *places) {
+    VariableList variables = method_variables(host);
+    VECTOR_EACH (marker, &variables) {
+        CodeLocation start = {host, marker->start};
+        if (marker_function(marker) && same_text(marker_function(marker), spec->method) &&
+            location_inline_marker(start) == marker &&
+            location_run(start).at.source == spec_source_in(spec, host->owner)) {
+            SCRATCH_PUSH(places, start);
         }
     }
 }
 
-/* javac numbers lambdas in the order in which they end. Other methods come first. */
-static long lambda_rank(const MethodMirror *method) {
-    return starts_with(method->name, "lambda$") ? strtol(after_last(method->name, '$'), NULL, 10)
-                                                : -1;
-}
-
-static void insert_by_rank(LocationList *locations, CodeLocation location) {
-    SCRATCH_PUSH(locations, location);
-    size_t i = locations->count - 1;
-    for (; i > 0 && lambda_rank(locations->items[i - 1].method) > lambda_rank(location.method);
-         i--) {
-        locations->items[i] = locations->items[i - 1];
+static void add_method_locations(const Spec *spec, ClassMirror *class, LocationList *places) {
+    MethodList named = names_class(spec, class) ? spec_methods(spec, class) : (MethodList){0};
+    VECTOR_EACH (method, &named) {
+        spec_add_method_places(spec, *method, places);
     }
-    locations->items[i] = location;
-}
-
-static void add_line_locations(const Spec *spec, ClassMirror *class, LocationList *locations) {
-    LocationList found = {0};
-    MethodList methods = class_methods(class);
-    methods_fetch_lines(methods);
-    VECTOR_EACH (method, &methods) {
-        if (!((*method)->modifiers & ACC_BRIDGE)) {
-            OffsetList entrances = line_entrances(*method, spec->line);
-            VECTOR_EACH (bci, &entrances) {
-                insert_by_rank(&found, (CodeLocation){*method, *bci});
-            }
-        }
-    }
-    int32_t lambda = 0;
-    VECTOR_EACH (location, &found) {
-        lambda += lambda_rank(location->method) >= 0 &&
-                  (location == found.items || location[-1].method != location->method);
-        if (!spec->lambda || spec->lambda == lambda) {
-            SCRATCH_PUSH(locations, *location);
-        }
+    MethodList hosts = spec->inlined_from ? class_methods(class) : (MethodList){0};
+    VECTOR_EACH (host, &hosts) {
+        add_inlined_places(spec, *host, places);
     }
 }
 
-LocationList spec_locations(const Spec *spec, ClassList classes) {
-    LocationList locations = {0};
+LocationList spec_locations(Session *session, const Spec *spec, ClassList classes) {
+    if (spec->line) {
+        return spec_line_places(session, spec, classes);
+    }
+    LocationList places = {0};
     VECTOR_EACH (class, &classes) {
-        (spec->line ? add_line_locations : add_method_locations)(spec, *class, &locations);
+        add_method_locations(spec, *class, &places);
     }
-    return locations;
+    return places;
 }

@@ -33,8 +33,10 @@ static void check_method(const Spec *spec, ClassList classes) {
         }
     }
     ClassMirror *class = classes.items[0];
-    if (may_inherit(class, spec->method)) {
-        return;
+    VECTOR_EACH (candidate, &classes) {
+        if (may_inherit(*candidate, spec->method)) {
+            return;
+        }
     }
     MethodList overloads = spec_methods(&(Spec){.method = spec->method}, class);
     if (overloads.count == 0) {
@@ -64,26 +66,36 @@ static bool lacks_nested_class(ClassMirror *class, ClassList classes) {
     return false;
 }
 
+/* A class that has inlined a function knows no other lines of the function's file. */
+static bool only_borrows(ClassMirror *class, const SourceName *source) {
+    const SourceName *own = class_sources(class).items[0];
+    return source != own && !own->is_generated;
+}
+
 static void check_line(Session *session, const Spec *spec, ClassList classes) {
     int32_t next = INT32_MAX;
     int32_t first = INT32_MAX;
     bool has_files = true;
     VECTOR_EACH (class, &classes) {
         bool has_file = class_path_class(&session->class_path, (*class)->name);
-        if (!has_file && lacks_nested_class(*class, classes)) {
+        const SourceName *source = spec_source_in(spec, *class);
+        if (!has_file && (lacks_nested_class(*class, classes) || only_borrows(*class, source))) {
             return;
         }
         has_files &= has_file;
         MethodList methods = class_methods(*class);
         VECTOR_EACH (method, &methods) {
-            LineList lines = method_lines(*method);
-            VECTOR_EACH (entry, &lines) {
-                first = SMALLER(first, entry->line);
-                next = entry->line >= spec->line ? SMALLER(next, entry->line) : next;
+            LineRunList runs = method_is_glue(*method) ? (LineRunList){0} : method_runs(*method);
+            VECTOR_EACH (run, &runs) {
+                int32_t line = source->is_generated ? run->table_line : run->at.line;
+                if (run_is_on(run, (SourceLine){source, line})) {
+                    first = SMALLER(first, line);
+                    next = line >= spec->line ? SMALLER(next, line) : next;
+                }
             }
         }
     }
-    const char *file = source_name(classes.items[0]);
+    const char *file = spec_source_in(spec, classes.items[0])->file;
     if (first == INT32_MAX) {
         fail("%s was compiled without line numbers. Use Class.method or Class.method@OFFSET.",
              classes.items[0]->name);
@@ -102,7 +114,7 @@ static void check_line(Session *session, const Spec *spec, ClassList classes) {
 }
 
 void spec_check(Session *session, const Spec *spec, ClassList classes) {
-    if (classes.count == 0 || spec_locations(spec, classes).count > 0) {
+    if (classes.count == 0 || spec_locations(session, spec, classes).count > 0) {
         return;
     }
     if (spec->line) {
@@ -121,7 +133,7 @@ const char *spec_class_suggestion(Session *session, const Spec *spec) {
     const char *typed = spec->file ? after_last(spec->file, '/') : spec->class;
     VECTOR_EACH (name, &names) {
         if (spec->file) {
-            *name = scratch_format("%s.java", after_last(*name, '.'));
+            *name = scratch_format("%s.%s", after_last(*name, '.'), after_last(typed, '.'));
         } else if (!strchr(typed, '.')) {
             *name = after_last(after_last(*name, '.'), '$');
         }

@@ -1,81 +1,24 @@
 #include "debugger/control/step.h"
 
+#include "debugger/control/line_step.h"
+#include "debugger/control/motion.h"
 #include "debugger/mirror/flow.h"
-#include "debugger/mirror/names.h"
-
-static ModifierList on_selected_thread(const Session *session) {
-    ModifierList modifiers = {0};
-    ADD_MODIFIER(&modifiers, THREAD_ONLY, .thread = session->thread);
-    return modifiers;
-}
-
-static Stop run_step(Session *session, int size, int depth, bool skips_library) {
-    ModifierList modifiers = {0};
-    ADD_MODIFIER(&modifiers, STEP, .thread = session->thread, .number = size,
-                 .second_number = depth);
-    for (const char *const *pattern = library_patterns; skips_library && *pattern; pattern++) {
-        ADD_MODIFIER(&modifiers, CLASS_EXCLUDE, .text = text_bytes(*pattern));
-    }
-    session->goal.step =
-        event_request_set(session->debuggee, JDWP_EVENT_SINGLE_STEP, JDWP_SUSPEND_ALL, modifiers);
-    return events_run(session);
-}
-
-static CodeLocation innermost_location(const Session *session) {
-    return thread_frame(session->debuggee, session->thread, 0).location;
-}
-
-static uint32_t present_depth(const Session *session) {
-    return thread_depth(session->debuggee, session->thread);
-}
-
-static bool went_as_planned(const Stop *stop) {
-    return stop->reached_goal && !stop->number;
-}
-
-/* A VM steps through replaced code by instructions. */
-static bool lingers_in_old_line(const Session *session, CodeLocation start, uint32_t depth) {
-    CodeLocation here = innermost_location(session);
-    return method_is_obsolete(here.method) && here.method == start.method &&
-           location_line(here) > 0 && location_line(here) == location_line(start) &&
-           present_depth(session) == depth;
-}
 
 Stop step(Session *session, StepKind kind) {
     session_live_debuggee(session);
     session_frame(session);
-    CodeLocation start = innermost_location(session);
-    uint32_t start_depth = method_is_obsolete(start.method) ? present_depth(session) : 0;
-    bool by_line = kind == STEP_INTO_LINE || kind == STEP_OVER_LINE;
     int depth =
         kind == STEP_INTO_LINE || kind == STEP_INTO_INSTRUCTION ? JDWP_STEP_INTO : JDWP_STEP_OVER;
-    bool skips_library = by_line && !session->steps_into_library &&
-                         !innermost_location(session).method->owner->is_library;
-    Stop stop;
-    do {
-        stop = run_step(session, by_line ? JDWP_STEP_LINE : JDWP_STEP_MIN, depth, skips_library);
-    } while (by_line && went_as_planned(&stop) &&
-             (method_is_glue(innermost_location(session).method) ||
-              lingers_in_old_line(session, start, start_depth)));
-    return stop;
-}
-
-static void aim_at(Session *session, LocationList places, uint32_t depth) {
-    session->goal.depth = depth;
-    VECTOR_EACH (place, &places) {
-        ModifierList modifiers = on_selected_thread(session);
-        ADD_MODIFIER(&modifiers, LOCATION_ONLY, .location = location_to_wire(*place));
-        VECTOR_PUSH(&session->goal.places,
-                    event_request_set(session->debuggee, JDWP_EVENT_BREAKPOINT, JDWP_SUSPEND_THREAD,
-                                      modifiers));
-    }
+    return kind == STEP_INTO_LINE || kind == STEP_OVER_LINE
+               ? step_line(session, depth)
+               : run_step(session, JDWP_STEP_MIN, depth, (WordList){0});
 }
 
 /* Steps out of frames until no more than `depth` are left, or one of the places is reached. */
 static Stop leave_frames(Session *session, uint32_t depth, LocationList places, uint32_t deepest) {
     for (;;) {
         aim_at(session, places, deepest);
-        Stop stop = run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, false);
+        Stop stop = run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, (WordList){0});
         if (!went_as_planned(&stop) || !stop.stepped || present_depth(session) <= depth) {
             return stop;
         }
@@ -84,7 +27,7 @@ static Stop leave_frames(Session *session, uint32_t depth, LocationList places, 
 
 static Stop leave_glue(Session *session, Stop stop) {
     while (went_as_planned(&stop) && method_is_glue(innermost_location(session).method)) {
-        stop = run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, false);
+        stop = run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, (WordList){0});
     }
     return stop;
 }
@@ -112,12 +55,14 @@ Stop step_until(Session *session, const Spec *place, bool in_recursion) {
 
 Stop step_forward(Session *session) {
     CodeLocation here = session_frame(session).location;
-    int32_t line = location_line(here);
+    LineRun start = location_run(here);
     LocationList later = {0};
-    LineList lines = method_lines(here.method);
-    VECTOR_EACH (entry, &lines) {
-        if (entry->bci > here.bci && entry->line > line && !method_is_obsolete(here.method)) {
-            SCRATCH_PUSH(&later, (CodeLocation){here.method, entry->bci});
+    LineRunList runs = method_is_obsolete(here.method) ? (LineRunList){0} : method_runs(here.method);
+    VECTOR_EACH (run, &runs) {
+        bool is_alike = run->at.source == start.at.source && run->copy == start.copy;
+        bool is_later = is_alike ? run->at.line > start.at.line : !run->inlined_at.source;
+        if (run->bci > here.bci && run->bci < method_code(here.method).length && is_later) {
+            SCRATCH_PUSH(&later, (CodeLocation){here.method, run->bci});
         }
     }
     uint32_t depth = selected_depth(session);
@@ -168,6 +113,10 @@ static StackFrame caller_of(Session *session, const StackFrame *frame, const cha
 
 Stop step_out(Session *session) {
     StackFrame frame = session_frame(session);
+    if (frame.index == 0 && location_run(frame.location).inlined_at.source) {
+        session_live_debuggee(session);
+        return step_out_of_inlined(session);
+    }
     StackFrame caller = caller_of(session, &frame, "finish");
     uint32_t depth = present_depth(session) - caller.index;
     const char *result = descriptor_result(frame.location.method->descriptor);
@@ -181,7 +130,7 @@ Stop step_out(Session *session) {
         if (*result != 'V' && !from_operand) {
             note_returns(session, frame.location.method);
         }
-        stop = run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, false);
+        stop = run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, (WordList){0});
     }
     Datum returned = {0};
     if (stop.reached_goal && *result != 'V' && came_back_to(session, &caller, depth)) {
@@ -205,7 +154,7 @@ Stop step_return(Session *session, Datum value) {
     jdwp_put_id(body, frame.thread);
     jdwp_put_value(body, datum_to_wire(value));
     request_send(frame.debuggee);
-    return run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, false);
+    return run_step(session, JDWP_STEP_MIN, JDWP_STEP_OUT, (WordList){0});
 }
 
 Stop step_restart_frame(Session *session) {
@@ -213,5 +162,5 @@ Stop step_restart_frame(Session *session) {
     caller_of(session, &frame, "restart-frame");
     frame_pop(&frame);
     session_select(session, frame.thread, 0);
-    return run_step(session, JDWP_STEP_MIN, JDWP_STEP_INTO, false);
+    return run_step(session, JDWP_STEP_MIN, JDWP_STEP_INTO, (WordList){0});
 }

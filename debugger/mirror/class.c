@@ -127,22 +127,37 @@ uint32_t class_status(ClassMirror *class) {
     return jdwp_read_int(&reply);
 }
 
+static uint32_t post_about(const ClassMirror *class, JdwpCommand command) {
+    jdwp_put_id(request_begin(class->debuggee, command), class->id);
+    return request_post(class->debuggee);
+}
+
+/* NULL if nothing was posted, or the class file lacks the attribute. */
+static const char *await_text(Debuggee *debuggee, uint32_t ticket) {
+    if (!ticket) {
+        return NULL;
+    }
+    JdwpPacket reply = request_await(debuggee, ticket);
+    return reply.error ? NULL : jdwp_read_string(&reply.body, &debuggee->arena);
+}
+
 void classes_fetch_source_files(ClassList classes) {
-    uint32_t *tickets = SCRATCH_ARRAY(uint32_t, classes.count);
+    uint32_t *file_tickets = SCRATCH_ARRAY(uint32_t, classes.count);
+    uint32_t *map_tickets = SCRATCH_ARRAY(uint32_t, classes.count);
     for (size_t i = 0; i < classes.count; i++) {
         ClassMirror *class = classes.items[i];
         if (!(class->details->known & KNOWN_SOURCE_FILE)) {
-            jdwp_put_id(request_begin(class->debuggee, JDWP_ReferenceType_SourceFile), class->id);
-            tickets[i] = request_post(class->debuggee);
+            file_tickets[i] = post_about(class, JDWP_ReferenceType_SourceFile);
+            map_tickets[i] =
+                class->is_library ? 0 : post_about(class, JDWP_ReferenceType_SourceDebugExtension);
         }
     }
     for (size_t i = 0; i < classes.count; i++) {
         ClassMirror *class = classes.items[i];
-        if (tickets[i]) {
-            JdwpPacket reply = request_await(class->debuggee, tickets[i]);
+        if (file_tickets[i]) {
+            class->details->source_file = await_text(class->debuggee, file_tickets[i]);
+            class->details->source_map = await_text(class->debuggee, map_tickets[i]);
             class->details->known |= KNOWN_SOURCE_FILE;
-            class->details->source_file =
-                reply.error ? NULL : jdwp_read_string(&reply.body, &class->debuggee->arena);
         }
     }
 }
@@ -229,6 +244,7 @@ WordList class_method_names(ClassMirror *class) {
 void class_forget_code(ClassMirror *class) {
     class->details->known &= ~(KNOWN_METHODS | KNOWN_POOL | KNOWN_SOURCE_FILE);
     class->details->methods = (MethodList){0};
+    class->details->sources = NULL;
 }
 
 FieldMirror *class_find_field(ClassMirror *class, const char *name) {

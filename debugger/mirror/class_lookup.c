@@ -12,6 +12,7 @@ ClassMirror *class_new(Arena *arena, ClassKind kind, const char *descriptor) {
     class->is_library = is_library_class(name);
     class->descriptor = arena_text(arena, descriptor);
     class->details = ARENA_NEW(arena, ClassDetails);
+    class->details->arena = arena;
     return class;
 }
 

@@ -2,7 +2,7 @@
    was read from a class file has no debuggee, and knows all that it ever will. */
 #pragma once
 
-#include "debugger/mirror/method.h"
+#include "debugger/mirror/lines.h"
 #include "debugger/mirror/pool.h"
 
 enum ClassParts {
@@ -17,6 +17,7 @@ enum ClassParts {
 };
 
 typedef struct ClassDetails {
+    Arena *arena; /* that the mirror lies in */
     unsigned known;
     ClassMirror *super;
     uint32_t super_index; /* in the pool of a class file */
@@ -24,6 +25,10 @@ typedef struct ClassDetails {
     ObjectHandle loader;
     uint32_t modifiers;
     const char *source_file;
+    const char *source_map;             /* the SourceDebugExtension, or NULL; known with the file */
+    const struct ClassSources *sources; /* what lines.c has made of the two, or NULL */
+    const char *supertypes;             /* of a class file: their descriptors, one after another */
+    VECTOR(uint16_t) lambda_handles;    /* of a class file: by bootstrap method, the handle of its lambda */
     const char *signature; /* NULL until it is known */
     FieldList fields;
     MethodList methods;
@@ -41,6 +46,8 @@ typedef struct MethodDetails {
     unsigned known;
     MethodCode code;
     LineList lines;
+    LineRunList runs;
+    bool has_runs;
     VariableList variables;
     MethodLayout *layout;
     const ConstantPool *old_pool; /* of a method that a hot swap has replaced */

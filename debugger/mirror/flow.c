@@ -1,5 +1,7 @@
 #include "debugger/mirror/flow.h"
 
+#include "debugger/mirror/scopes.h"
+
 /* A search over the instructions, in which each gets a mark; zero means not reached. */
 typedef struct Search {
     MethodMirror *method;
@@ -55,54 +57,128 @@ static void reach_successors(Search *search, uint32_t bci, uint8_t before, uint8
     }
 }
 
-static void spread(Search *search, int32_t barrier_line) {
+static bool is_among(OffsetList offsets, int64_t bci) {
+    VECTOR_EACH (offset, &offsets) {
+        if (*offset == bci) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Control reaches a barrier, but does not pass it. */
+static void spread(Search *search, OffsetList barriers) {
     while (search->pending.count > 0) {
         uint32_t bci = VECTOR_POP(&search->pending);
-        if (!barrier_line || location_line((CodeLocation){search->method, bci}) != barrier_line) {
+        if (!is_among(barriers, bci)) {
             reach_successors(search, bci, REACHED, REACHED);
         }
     }
 }
 
 /* The method's start and, if there is no exception table to lead to them, the handlers: they are
-   the code that nothing else reaches. */
+   the code that nothing else reaches, apart from the nops and throws with which ASM fills dead
+   code. */
 static OffsetList entry_points(MethodMirror *method) {
     OffsetList entries = {0};
     Search search = search_new(method);
-    for (uint32_t bci = 0; bci < search.length; bci += instruction_at(method, bci).length) {
-        if (!search.marks[bci]) {
+    uint32_t end = method_layout(method) ? SMALLER(search.length, 1) : search.length;
+    for (uint32_t bci = 0; bci < end; bci += instruction_at(method, bci).length) {
+        Opcode opcode = instruction_at(method, bci).opcode;
+        if (!search.marks[bci] && (bci == 0 || (opcode != OP_NOP && opcode != OP_ATHROW))) {
             SCRATCH_PUSH(&entries, bci);
             reach(&search, bci, REACHED);
-            spread(&search, 0);
+            spread(&search, (OffsetList){0});
         }
     }
     return entries;
 }
 
-OffsetList line_entrances(MethodMirror *method, int32_t line) {
-    OffsetList starts = {0};
-    LineList lines = method_lines(method);
-    VECTOR_EACH (entry, &lines) {
-        if (entry->line == line && (starts.count == 0 || VECTOR_LAST(&starts) != entry->bci)) {
-            SCRATCH_PUSH(&starts, entry->bci);
-        }
-    }
-    if (starts.count < 2) {
-        return starts;
-    }
+/* Adds those of `starts` that control can get to from `entries` before it gets to any other. */
+static void add_first_reached(OffsetList *found, MethodMirror *method, OffsetList entries,
+                              OffsetList starts) {
     Search search = search_new(method);
-    OffsetList entries = entry_points(method);
     VECTOR_EACH (entry, &entries) {
         reach(&search, *entry, REACHED);
     }
-    spread(&search, line);
-    OffsetList entrances = {0};
+    spread(&search, starts);
     VECTOR_EACH (start, &starts) {
         if (*start < search.length && search.marks[*start]) {
-            SCRATCH_PUSH(&entrances, *start);
+            SCRATCH_PUSH(found, *start);
         }
     }
-    return entrances.count > 0 ? entrances : starts;
+}
+
+/* ecj enters a `while` loop by a jump to its test, which lies at the bottom. The test is the place,
+   so that every turn stops, as it does in javac's code. */
+static OffsetList without_jumps_within(MethodMirror *method, OffsetList starts) {
+    OffsetList kept = {0};
+    VECTOR_EACH (start, &starts) {
+        Bytecode first = instruction_at(method, *start);
+        if (first.opcode != OP_GOTO || first.target <= (int64_t)*start ||
+            !is_among(starts, first.target)) {
+            SCRATCH_PUSH(&kept, *start);
+        }
+    }
+    return kept;
+}
+
+static bool are_in_one_copy(MethodMirror *method, const LineRun *a, const LineRun *b) {
+    return a->copy == b->copy && location_inline_marker((CodeLocation){method, a->bci}) ==
+                                     location_inline_marker((CodeLocation){method, b->bci});
+}
+
+/* Takes the first run out of the list, with the others of its copy, and returns their offsets. */
+static OffsetList take_copy(MethodMirror *method, LineRunList *runs) {
+    OffsetList starts = {0};
+    LineRun first = runs->items[0];
+    size_t kept = 0;
+    VECTOR_EACH (run, runs) {
+        if (are_in_one_copy(method, &first, run)) {
+            SCRATCH_PUSH(&starts, run->bci);
+        } else {
+            runs->items[kept++] = *run;
+        }
+    }
+    runs->count = kept;
+    return starts;
+}
+
+OffsetList line_entrances(MethodMirror *method, SourceLine line) {
+    LineRunList matching = {0};
+    LineRunList runs = method_runs(method);
+    VECTOR_EACH (run, &runs) {
+        /* groovyc has entries at the very end of the code. */
+        if (run_is_on(run, line) && run->bci < method_code(method).length) {
+            SCRATCH_PUSH(&matching, *run);
+        }
+    }
+    OffsetList entries = matching.count > 1 ? entry_points(method) : (OffsetList){0};
+    OffsetList entrances = {0};
+    while (matching.count > 0) {
+        OffsetList starts = without_jumps_within(method, take_copy(method, &matching));
+        size_t before = entrances.count;
+        if (starts.count > 1) {
+            add_first_reached(&entrances, method, entries, starts);
+        }
+        if (entrances.count == before) {
+            SCRATCH_PUSH(&entrances, starts.items[0]);
+        }
+    }
+    return entrances;
+}
+
+OffsetList method_entrances(MethodMirror *method) {
+    OffsetList start = {0};
+    SCRATCH_PUSH(&start, 0);
+    OffsetList line_starts = {0};
+    LineRunList runs = method_runs(method);
+    VECTOR_EACH (run, &runs) {
+        SCRATCH_PUSH(&line_starts, run->bci);
+    }
+    OffsetList entrances = {0};
+    add_first_reached(&entrances, method, start, line_starts);
+    return entrances.count > 0 ? entrances : start;
 }
 
 static Type computational_type(Type type) {

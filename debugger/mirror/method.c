@@ -38,7 +38,7 @@ MethodMirror *method_keepsake(MethodMirror *method) {
         return method;
     }
     method_code(method);
-    method_lines(method);
+    method_runs(method);
     method_variables(method);
     method_layout(method);
     Arena *arena = &method->owner->debuggee->arena;
@@ -52,11 +52,6 @@ MethodMirror *method_keepsake(MethodMirror *method) {
 
 const ConstantPool *method_pool(const MethodMirror *method) {
     return method->details->old_pool ? method->details->old_pool : class_pool(method->owner);
-}
-
-bool method_is_glue(const MethodMirror *method) {
-    return strchr(method->owner->name, '/') || (method->modifiers & ACC_BRIDGE) ||
-           ((method->modifiers & ACC_SYNTHETIC) && starts_with(method->name, "access$"));
 }
 
 const char *method_title(const MethodMirror *method) {
@@ -118,15 +113,15 @@ const MethodLayout *method_layout(MethodMirror *method) {
     return method->details->layout;
 }
 
-static int compare_lines(const void *a, const void *b) {
-    uint32_t first = ((const LineEntry *)a)->bci;
-    uint32_t second = ((const LineEntry *)b)->bci;
-    return (first > second) - (first < second);
-}
-
+/* Entries for one offset keep their order. Tables are nearly always sorted already. */
 void lines_sort(LineList *lines) {
-    if (lines->count > 0) {
-        qsort(lines->items, lines->count, sizeof *lines->items, compare_lines);
+    for (size_t next = 1; next < lines->count; next++) {
+        LineEntry entry = lines->items[next];
+        size_t i = next;
+        for (; i > 0 && lines->items[i - 1].bci > entry.bci; i--) {
+            lines->items[i] = lines->items[i - 1];
+        }
+        lines->items[i] = entry;
     }
 }
 
@@ -167,15 +162,6 @@ LineList method_lines(MethodMirror *method) {
     return method->details->lines;
 }
 
-int32_t location_line(CodeLocation location) {
-    LineList lines = method_lines(location.method);
-    int32_t line = -1;
-    for (size_t i = 0; i < lines.count && lines.items[i].bci <= location.bci; i++) {
-        line = lines.items[i].line;
-    }
-    return line;
-}
-
 VariableList method_variables(MethodMirror *method) {
     JdwpReader reply;
     if (fetch(method, KNOWN_VARIABLES, JDWP_Method_VariableTableWithGeneric, &reply)) {
@@ -194,43 +180,3 @@ VariableList method_variables(MethodMirror *method) {
     return method->details->variables;
 }
 
-static VariableList unnamed_arguments(MethodMirror *method) {
-    VariableList arguments = {0};
-    LocalVariable next = {"this", method->owner->descriptor, "", 0, UINT16_MAX, 0};
-    if (!method_is_static(method)) {
-        SCRATCH_PUSH(&arguments, next);
-        next.slot++;
-    }
-    unsigned number = 0;
-    EACH_PARAMETER (parameter, method->descriptor) {
-        next.name = scratch_format("arg%u", number++);
-        next.descriptor =
-            arena_string(scratch(), parameter, descriptor_skip(parameter) - parameter);
-        SCRATCH_PUSH(&arguments, next);
-        next.slot += type_info[type_of_letter(*parameter)].slots;
-    }
-    return arguments;
-}
-
-static int compare_slots(const void *a, const void *b) {
-    uint32_t first = ((const LocalVariable *)a)->slot;
-    uint32_t second = ((const LocalVariable *)b)->slot;
-    return (first > second) - (first < second);
-}
-
-VariableList location_variables(CodeLocation location) {
-    VariableList table = method_variables(location.method);
-    if (table.count == 0) {
-        return location.bci < 0 ? table : unnamed_arguments(location.method);
-    }
-    VariableList visible = {0};
-    VECTOR_EACH (variable, &table) {
-        if (variable_is_live(variable, location.bci)) {
-            SCRATCH_PUSH(&visible, *variable);
-        }
-    }
-    if (visible.count > 0) {
-        qsort(visible.items, visible.count, sizeof *visible.items, compare_slots);
-    }
-    return visible;
-}

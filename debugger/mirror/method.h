@@ -72,7 +72,7 @@ static inline bool variable_is_live(const LocalVariable *variable, int64_t bci) 
     return bci >= variable->start && bci - variable->start < variable->length;
 }
 
-/* Code that nobody wrote: a lambda's proxy, a bridge or an accessor. */
+/* Code that nobody wrote: a lambda's proxy, a bridge, an accessor or an adapter. */
 bool method_is_glue(const MethodMirror *method);
 /* Whether a hot swap has replaced it. */
 bool method_is_obsolete(const MethodMirror *method);
@@ -81,15 +81,15 @@ MethodMirror *method_keepsake(MethodMirror *method);
 MethodCode method_code(MethodMirror *method);
 /* NULL if the method has no code, or was loaded by a VM other than Vitro. */
 const MethodLayout *method_layout(MethodMirror *method);
-/* In order of offset; empty without a LineNumberTable. */
+/* The LineNumberTable in order of offset, or empty. lines.h says what its numbers mean. */
 LineList method_lines(MethodMirror *method);
 /* Fetches what method_lines needs for all of them in one round trip. */
 void methods_fetch_lines(MethodList methods);
-/* -1 when it is not known. */
+/* The line in the source, after any source map; -1 when it is not known. */
 int32_t location_line(CodeLocation location);
 /* The LocalVariableTable; empty without one. */
 VariableList method_variables(MethodMirror *method);
-/* The variables in scope, in slot order, `this` included. Without a LocalVariableTable these are
+/* The variables in scope (see scopes.h), in slot order, `this` included. Without a LocalVariableTable these are
    `this` and the arguments, typed by the method's descriptor and named arg0, arg1 and so on. */
 VariableList location_variables(CodeLocation location);
 /* What the bytecode leaves in a slot at this place, with no frame at hand: TYPE_INT, TYPE_LONG,

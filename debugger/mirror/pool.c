@@ -97,12 +97,28 @@ static const char *describe_name_and_type(const ConstantPool *pool, uint32_t ind
                           describe_type(pool_utf8(pool, second_index(entry))));
 }
 
-static const char *describe_member(const ConstantPool *pool, const PoolEntry *entry) {
-    if (entry->tag < CONSTANT_FIELD || entry->tag > CONSTANT_INTERFACE_METHOD) {
-        fail("A method handle refers to a %s.", pool_tag_label(entry->tag));
+PoolMember pool_member(const ConstantPool *pool, uint32_t index) {
+    const PoolEntry *entry = entry_at(pool, index);
+    if (entry->tag == CONSTANT_METHOD_HANDLE) {
+        entry = entry_at(pool, read_big_endian_16(entry->bytes + 1));
     }
-    return scratch_format("%s.%s", type_name(pool_class_descriptor(pool, first_index(entry))),
-                          describe_name_and_type(pool, second_index(entry)));
+    if (entry->tag < CONSTANT_FIELD || entry->tag > CONSTANT_INTERFACE_METHOD) {
+        fail("Constant #%u refers to a %s, which is no member.", index, pool_tag_label(entry->tag));
+    }
+    const PoolEntry *signature = entry_tagged(pool, second_index(entry), CONSTANT_NAME_AND_TYPE);
+    return (PoolMember){type_name(pool_class_descriptor(pool, first_index(entry))),
+                        pool_utf8(pool, first_index(signature)),
+                        pool_utf8(pool, second_index(signature))};
+}
+
+const char *pool_call_site_descriptor(const ConstantPool *pool, uint32_t index) {
+    uint32_t signature = second_index(entry_tagged(pool, index, CONSTANT_INVOKE_DYNAMIC));
+    return checked_method_descriptor(
+        pool_utf8(pool, second_index(entry_tagged(pool, signature, CONSTANT_NAME_AND_TYPE))));
+}
+
+static const char *describe_member(PoolMember member) {
+    return scratch_format("%s.%s%s", member.class, member.name, describe_type(member.descriptor));
 }
 
 static const char *describe_number(const PoolEntry *entry) {
@@ -145,11 +161,10 @@ const char *pool_describe(const ConstantPool *pool, uint32_t index) {
     case CONSTANT_FIELD:
     case CONSTANT_METHOD:
     case CONSTANT_INTERFACE_METHOD:
-        return describe_member(pool, entry);
+    case CONSTANT_METHOD_HANDLE:
+        return describe_member(pool_member(pool, index));
     case CONSTANT_NAME_AND_TYPE:
         return describe_name_and_type(pool, index);
-    case CONSTANT_METHOD_HANDLE:
-        return describe_member(pool, entry_at(pool, read_big_endian_16(entry->bytes + 1)));
     case CONSTANT_METHOD_TYPE:
         return describe_type(pool_utf8(pool, first_index(entry)));
     case CONSTANT_DYNAMIC:

@@ -14,6 +14,12 @@ typedef struct ConstantPool {
     uint32_t count;
 } ConstantPool;
 
+typedef struct PoolMember {
+    const char *class; /* the binary name */
+    const char *name;
+    const char *descriptor;
+} PoolMember;
+
 /* The entries point into `bytes`. Returns the number of bytes that they take. */
 size_t pool_parse(Arena *arena, ConstantPool *pool, uint32_t count, const uint8_t *bytes,
                   size_t length);
@@ -25,5 +31,9 @@ const char *pool_tag_label(ConstantTag tag);
 const char *pool_utf8(const ConstantPool *pool, uint32_t index);
 /* The descriptor of the class that a CONSTANT_CLASS entry names. */
 const char *pool_class_descriptor(const ConstantPool *pool, uint32_t index);
+/* Takes a reference to a field or method, or a method handle. */
+PoolMember pool_member(const ConstantPool *pool, uint32_t index);
+/* The descriptor of an invokedynamic's call site. */
+const char *pool_call_site_descriptor(const ConstantPool *pool, uint32_t index);
 /* What the entry means, in Java's notation: "a.B.run(int): void". */
 const char *pool_describe(const ConstantPool *pool, uint32_t index);

@@ -119,6 +119,26 @@ static uint32_t modifiers_among(Input attributes, uint32_t self, uint32_t modifi
     return modifiers;
 }
 
+static const char *source_map_among(Input attributes) {
+    Input map;
+    return find_attribute(&attributes, "SourceDebugExtension", &map)
+               ? arena_string(map.arena, (const char *)map.next, map.end - map.next)
+               : NULL;
+}
+
+/* LambdaMetafactory's second argument is the method that holds the code. */
+static void read_lambda_handles(Input attributes, ClassDetails *details) {
+    Input table;
+    bool has_table = find_attribute(&attributes, "BootstrapMethods", &table);
+    for (uint32_t count = has_table ? take_16(&table) : 0; count > 0; count--) {
+        take_16(&table); /* the bootstrap method */
+        uint32_t argument_count = take_16(&table);
+        const uint8_t *arguments = take(&table, 2 * argument_count);
+        VECTOR_PUSH_IN(table.arena, &details->lambda_handles,
+                       argument_count >= 2 ? read_big_endian_16(arguments + 2) : 0);
+    }
+}
+
 /* Their descriptors, one after another. */
 static const char *read_supertypes(Input *input, ClassDetails *details) {
     Buffer *supertypes = scratch_buffer();
@@ -180,15 +200,17 @@ static ClassMirror *read_class_file(Arena *arena, const void *bytes, size_t leng
     uint32_t self = take_16(&input);
     ClassMirror *class = class_new(arena, kind, pool_class_descriptor(&pool, self));
     ClassDetails *details = class->details;
-    *details = (ClassDetails){.known = ~0U, .pool = pool};
-    const char *supertypes = read_supertypes(&input, details);
+    *details = (ClassDetails){.arena = arena, .known = ~0U, .pool = pool};
+    details->supertypes = read_supertypes(&input, details);
     for (uint32_t count = take_16(&input); count > 0; count--) {
         VECTOR_PUSH_IN(arena, &details->fields, read_field(&input, class));
     }
     for (uint32_t count = take_16(&input); count > 0; count--) {
         VECTOR_PUSH_IN(arena, &details->methods, read_method(&input, class));
     }
-    details->signature = signature_among(input, supertypes);
+    details->signature = signature_among(input, details->supertypes);
+    details->source_map = source_map_among(input);
+    read_lambda_handles(input, details);
     details->modifiers = modifiers_among(input, self, modifiers);
     Input source;
     if (find_attribute(&input, "SourceFile", &source)) {
@@ -231,4 +253,12 @@ Buffer *class_file_with_source(const Buffer *file, const char *name) {
 bool class_file_extends_more_than_object(ClassMirror *class) {
     uint32_t index = class->details->super_index;
     return index && !same_text(pool_describe(class_pool(class), index), "java.lang.Object");
+}
+
+WordList class_file_supertypes(const ClassMirror *class) {
+    WordList names = {0};
+    for (const char *next = class->details->supertypes; *next; next = descriptor_skip(next)) {
+        SCRATCH_PUSH(&names, type_name(next));
+    }
+    return names;
 }

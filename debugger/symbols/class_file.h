@@ -9,3 +9,5 @@ ClassMirror *class_file_read(Arena *arena, const void *bytes, size_t length);
 /* A copy in scratch memory, whose SourceFile attribute says `name`. */
 Buffer *class_file_with_source(const Buffer *file, const char *name);
 bool class_file_extends_more_than_object(ClassMirror *class);
+/* The binary names of its superclass and its direct interfaces. */
+WordList class_file_supertypes(const ClassMirror *class);

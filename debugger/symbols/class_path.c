@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "debugger/mirror/dialect.h"
+#include "debugger/mirror/lines.h"
 #include "debugger/symbols/class_file.h"
 
 static const char class_suffix[] = ".class";
@@ -232,32 +234,63 @@ ClassList class_path_named(ClassPath *path, const char *typed) {
     return classes;
 }
 
+ClassList class_path_holders(ClassPath *path, const char *typed) {
+    list_entries(path);
+    const char *simple_name = after_last(typed, '.');
+    ClassList classes = {0};
+    VECTOR_EACH (entry, &path->entries) {
+        if (strstr((*entry)->name, simple_name) && class_holds_code_of((*entry)->name, typed) &&
+            class_of_entry(path, *entry)) {
+            SCRATCH_PUSH(&classes, (*entry)->class);
+        }
+    }
+    return classes;
+}
+
 static bool share_package(const char *a, const char *b) {
     size_t length = after_last(a, '.') - a;
     return strncmp(a, b, length) == 0 && !strchr(b + length, '.');
 }
 
-/* A file's classes share a package, and one of them nearly always bears its name. If none does,
-   the first entries are read, which are the program's own. */
+/* Looks at the bytes first, so that classes of other files take no memory. */
+static bool has_code_from(ClassPath *path, ClassFileEntry *entry, const char *file) {
+    ScratchScope scope = scratch_open();
+    const Buffer *bytes = entry->class ? NULL : class_path_bytes(path, entry->name);
+    bool may_have = entry->class || (bytes && memmem(bytes->bytes, bytes->length, file, strlen(file)));
+    ClassMirror *class = may_have ? class_of_entry(path, entry) : NULL;
+    SourceNameList sources = class ? class_sources(class) : (SourceNameList){0};
+    scratch_close(scope);
+    VECTOR_EACH (source, &sources) {
+        if (same_text((*source)->file, file)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A Java file's classes share a package, and one of them nearly always bears its name. If none does,
+   or the language may have copied the file's code anywhere, the first entries are read too: they
+   are the program's own. */
 static ClassList search_by_source(ClassPath *path, const char *file) {
-    enum { MOST_READ_BLINDLY = 500 };
-    WordList namesakes = {0};
+    enum { MOST_READ_BLINDLY = 2000 };
     const char *stem = scratch_copy(file, strcspn(file, "."));
+    WordList namesakes = {0};
     SCRATCH_PUSH(&namesakes, stem);
     VECTOR_EACH (entry, &path->entries) {
-        if (same_text(after_last((*entry)->name, '.'), stem)) {
+        const char *simple_name = after_last((*entry)->name, '.');
+        if (starts_with(simple_name, stem) && class_holds_code_of(simple_name, stem)) {
             SCRATCH_PUSH(&namesakes, (*entry)->name);
         }
     }
+    bool reads_blindly = namesakes.count == 1 || !ends_with(file, ".java");
     ClassList classes = {0};
     VECTOR_EACH (entry, &path->entries) {
-        bool is_near = namesakes.count == 1 && entry - path->entries.items < MOST_READ_BLINDLY;
+        bool is_near = reads_blindly && entry - path->entries.items < MOST_READ_BLINDLY;
         VECTOR_EACH (namesake, &namesakes) {
             is_near |= share_package(*namesake, (*entry)->name);
         }
-        ClassMirror *class = is_near ? class_of_entry(path, *entry) : NULL;
-        if (class && same_text(source_name(class), file)) {
-            VECTOR_PUSH_IN(&path->arena, &classes, class);
+        if (is_near && has_code_from(path, *entry, file)) {
+            VECTOR_PUSH_IN(&path->arena, &classes, (*entry)->class);
         }
     }
     return classes;

@@ -42,7 +42,9 @@ Buffer *class_path_bytes(ClassPath *path, const char *binary_name);
 /* file_changed_at for the class's file or its jar; 0 if it has none. */
 int64_t class_path_changed_at(ClassPath *path, const char *binary_name);
 ClassList class_path_named(ClassPath *path, const char *typed);
-/* The classes that were compiled from a source file of this bare name. */
+/* With those of its companion or object: see class_holds_code_of. */
+ClassList class_path_holders(ClassPath *path, const char *typed);
+/* The classes that have code from a source file of this bare name. */
 ClassList class_path_from_source(ClassPath *path, const char *file);
 /* A main attribute of a jar's manifest, or NULL. */
 const char *manifest_attribute(const Archive *jar, const char *name);

@@ -1,5 +1,7 @@
 #include "debugger/symbols/outline.h"
 
+#include "debugger/support/files.h"
+
 static const char *behind(const char *text, const char *closer, bool has_escapes) {
     while (*text && !starts_with(text, closer)) {
         text += 1 + (has_escapes && *text == '\\' && text[1]);
@@ -60,4 +62,58 @@ Outline outline_of(const char *text) {
         }
     }
     return outline;
+}
+
+static const char *next_token(const char *text) {
+    for (;; text = token_end(text)) {
+        text += strspn(text, " \t\r\n\f");
+        if (!starts_with(text, "//") && !starts_with(text, "/*")) {
+            return text;
+        }
+    }
+}
+
+/* Appends a dotted name as folders, each with a slash behind it. Returns the token that follows. */
+static const char *append_folders(Buffer *folders, const char *token) {
+    for (;; token = next_token(token + 1)) {
+        token += *token == '`';
+        const char *end = is_identifier_byte(*token) ? token_end(token) : token;
+        buffer_format(folders, "%.*s/", (int)(end - token), token);
+        token = next_token(end + (*end == '`'));
+        if (*token != '.') {
+            return token;
+        }
+    }
+}
+
+const char *outline_package_folder(const char *file, const char *text) {
+    if (!words_contain(split_at("java kt kts scala groovy", ' '), after_last(file, '.'))) {
+        return NULL;
+    }
+    Buffer *folders = scratch_buffer();
+    text += starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    const char *token = next_token(starts_with(text, "#!") ? text + strcspn(text, "\n") : text);
+    for (int depth = 0; *token && (depth > 0 || *token != '{');) {
+        const char *end = token_end(token);
+        depth += (*token == '(') - (*token == ')'); /* of an annotation */
+        if (depth > 0 || !same_text(scratch_copy(token, end - token), "package")) {
+            token = next_token(end);
+            continue;
+        }
+        /* Scala may have several clauses, which add up; or blocks and objects, which branch. */
+        bool is_object = take_keyword(&(const char *){next_token(end)}, "object");
+        token = append_folders(folders, next_token(end));
+        if (is_object || *token == '{' || *token == ':') {
+            return NULL;
+        }
+    }
+    return buffer_text(folders);
+}
+
+unsigned outline_count_arrows(const char *line) {
+    unsigned count = 0;
+    for (const char *token = line; *token; token = token_end(token)) {
+        count += starts_with(token, "->");
+    }
+    return count;
 }

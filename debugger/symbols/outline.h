@@ -1,4 +1,4 @@
-/* Finds the top-level types of a Java source, without parsing more than its brackets. */
+/* Finds the package and the top-level types of a source, without parsing more than its brackets. */
 #pragma once
 
 #include "debugger/support/words.h"
@@ -14,3 +14,8 @@ typedef VECTOR(TopLevelType) Outline;
 
 /* In scratch memory. */
 Outline outline_of(const char *text);
+/* The package that a source of this name and text declares, as "a/b/" or "". NULL if that cannot be
+   told: the language is not known, or the file has several packages. */
+const char *outline_package_folder(const char *file, const char *text);
+/* How many -> a line of Java has, outside comments and literals. */
+unsigned outline_count_arrows(const char *line);

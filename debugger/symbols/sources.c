@@ -2,10 +2,15 @@
 
 #include <sys/stat.h>
 
+#include "debugger/mirror/names.h"
+#include "debugger/symbols/outline.h"
 #include "protocol/support/jdk_home.h"
 
 /* Gradle's build/classes/java/main lies deepest in its project. */
 enum { DEEPEST_OUTPUT_FOLDER = 4 };
+
+/* Each of these is also searched at any depth, as a last resort. */
+static const char source_tree[] = "/src";
 
 static const char *const source_folders[] = {
     ".",
@@ -13,8 +18,19 @@ static const char *const source_folders[] = {
     "src/test/java",
     "src/main/kotlin",
     "src/test/kotlin",
+    "src/main/scala",
+    "src/test/scala",
+    "src/main/groovy",
+    "src/test/groovy",
+    "src/main/clojure",
+    "src/main/webapp",
+    "src/commonMain/kotlin",
+    "src/jvmMain/kotlin",
     "src",
     "test",
+    "web",
+    "WebContent",
+    "webapps/ROOT",
     "target/generated-sources/annotations",
     "build/generated/sources/annotationProcessor/java/main",
 };
@@ -36,8 +52,28 @@ void sources_add(Sources *sources, const char *list) {
     sources_refresh(sources);
 }
 
+const char *sources_add_file(Sources *sources, const char *path) {
+    char *absolute = realpath(path, NULL);
+    bool is_new = absolute != NULL;
+    VECTOR_EACH (named, &sources->named) {
+        is_new = is_new && !same_text(*named, absolute);
+    }
+    if (is_new) {
+        VECTOR_PUSH(&sources->named, absolute);
+        sources_refresh(sources);
+    } else {
+        free(absolute);
+    }
+    const Buffer *text = file_read(path);
+    return text ? outline_package_folder(path, buffer_text(text)) : NULL;
+}
+
 void sources_free(Sources *sources) {
     sources_refresh(sources);
+    VECTOR_EACH (path, &sources->named) {
+        free(*path);
+    }
+    VECTOR_FREE(&sources->named);
     VECTOR_EACH (path, &sources->chosen) {
         free(*path);
     }
@@ -79,6 +115,9 @@ static void list_roots(Sources *sources, const ClassPath *class_path) {
     VECTOR_EACH (path, &sources->chosen) {
         add_root(sources, *path);
     }
+    VECTOR_EACH (path, &sources->named) {
+        add_root(sources, path_parent(*path));
+    }
     WordList projects = {0};
     VECTOR_EACH (classes, &class_path->archives) {
         add_roots_near(sources, classes, &projects);
@@ -95,14 +134,24 @@ static void list_roots(Sources *sources, const ClassPath *class_path) {
     }
 }
 
+/* A file is the right one if it declares the key's package, wherever it lies. Where its package
+   cannot be told, its path has to end in the key. */
+static bool is_file_for(const char *key, const char *location, const char *text) {
+    const char *folder = outline_package_folder(key, text);
+    return folder ? same_text(key, scratch_format("%s%s", folder, after_last(key, '/')))
+                  : ends_with(location, scratch_format("/%s", key));
+}
+
 static bool read_from(Sources *sources, const Archive *root, const char *name, SourceFile *file) {
     const Buffer *content = archive_read(root, name);
-    if (content) {
-        char *text = arena_string(&sources->arena, buffer_text(content), content->length);
-        file->lines = text_lines(&sources->arena, text, content->length);
-        file->location = arena_text(&sources->arena, archive_location(root, name));
+    const char *location = archive_location(root, name);
+    if (!content || !is_file_for(file->key, location, buffer_text(content))) {
+        return false;
     }
-    return content != NULL;
+    char *text = arena_string(&sources->arena, buffer_text(content), content->length);
+    file->lines = text_lines(&sources->arena, text, content->length);
+    file->location = arena_text(&sources->arena, location);
+    return true;
 }
 
 static void open_jdk_sources(Sources *sources) {
@@ -133,30 +182,51 @@ static bool search_jdk(Sources *sources, SourceFile *file) {
     return false;
 }
 
-/* A file outside its package's folder is the right one only if it declares that package. */
-static bool declares_package(const SourceFile *file) {
-    const char *package = with_replaced(path_parent(file->key), '/', '.');
-    VECTOR_EACH (line, &file->lines) {
-        const char *cursor = skip_blanks(*line);
-        if (take_keyword(&cursor, "package")) {
-            return starts_with(cursor, package) && strchr("; \t", cursor[strlen(package)]);
+/* The one that was named last wins. */
+static bool search_named(Sources *sources, SourceFile *file) {
+    const char *name = after_last(file->key, '/');
+    for (size_t i = sources->named.count; i-- > 0;) {
+        const char *path = sources->named.items[i];
+        if (same_text(after_last(path, '/'), name) &&
+            read_from(sources, &(Archive){.path = path_parent(path)}, name, file)) {
+            return true;
         }
     }
     return false;
 }
 
-static bool search(Sources *sources, SourceFile *file) {
-    VECTOR_EACH (root, &sources->roots) {
-        if (read_from(sources, root, file->key, file)) {
-            return true;
+/* Kotlin and Scala projects often leave out the folders that all their packages start with. */
+static bool search_roots(Sources *sources, SourceFile *file) {
+    for (const char *name = file->key; name; name = strchr(name, '/') ? strchr(name, '/') + 1 : NULL) {
+        VECTOR_EACH (root, &sources->roots) {
+            if (read_from(sources, root, name, file)) {
+                return true;
+            }
         }
     }
+    return false;
+}
+
+/* Finds a file whose folder has nothing to do with its package. */
+static bool search_trees(Sources *sources, SourceFile *file) {
+    const char *name = after_last(file->key, '/');
     VECTOR_EACH (root, &sources->roots) {
-        if (read_from(sources, root, after_last(file->key, '/'), file) && declares_package(file)) {
-            return true;
+        bool is_tree = !root->zip && ends_with(root->path, source_tree) &&
+                       !starts_with(root->path, "/usr/");
+        WordList paths = is_tree ? directory_search(root->path, name) : (WordList){0};
+        VECTOR_EACH (path, &paths) {
+            if (same_text(after_last(*path, '/'), name) && read_from(sources, root, *path, file)) {
+                return true;
+            }
         }
     }
-    return strchr(file->key, '/') && search_jdk(sources, file);
+    return false;
+}
+
+static bool search(Sources *sources, SourceFile *file, bool is_library) {
+    return search_named(sources, file) || search_roots(sources, file) ||
+           (strchr(file->key, '/') && search_jdk(sources, file)) ||
+           (!is_library && search_trees(sources, file));
 }
 
 static bool is_edited_since(const char *path, int64_t time) {
@@ -165,8 +235,9 @@ static bool is_edited_since(const char *path, int64_t time) {
            status.st_mtim.tv_sec * NANOSECONDS + status.st_mtim.tv_nsec > time;
 }
 
-SourceFile *sources_find(Sources *sources, ClassPath *class_path, ClassMirror *class) {
-    const char *key = source_key(class);
+SourceFile *sources_find_named(Sources *sources, ClassPath *class_path, const SourceName *name) {
+    const char *key = name->key;
+    bool is_library = is_library_class(name->class);
     VECTOR_EACH (file, &sources->files) {
         if (same_text((*file)->key, key)) {
             return (*file)->location ? *file : NULL;
@@ -178,12 +249,16 @@ SourceFile *sources_find(Sources *sources, ClassPath *class_path, ClassMirror *c
     SourceFile *file = ARENA_NEW(&sources->arena, SourceFile);
     file->key = arena_text(&sources->arena, key);
     VECTOR_PUSH(&sources->files, file);
-    if (!search(sources, file)) {
+    if (!search(sources, file, is_library)) {
         file->location = NULL;
         return NULL;
     }
     file->is_newer =
-        !class->is_library &&
-        is_edited_since(file->location, class_path_changed_at(class_path, class->name));
+        !is_library &&
+        is_edited_since(file->location, class_path_changed_at(class_path, name->class));
     return file;
+}
+
+SourceFile *sources_find(Sources *sources, ClassPath *class_path, ClassMirror *class) {
+    return sources_find_named(sources, class_path, class_sources(class).items[0]);
 }

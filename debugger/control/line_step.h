@@ -1,0 +1,14 @@
+/* Stepping by the lines of the source. A VM's own step by line stops wherever the number changes. vdb
+   goes on from there until the thread stands where a breakpoint on that line could stop, or has
+   returned to a caller, and in code that is not skipped. */
+#pragma once
+
+#include "debugger/control/events.h"
+
+/* `depth` is JDWP_STEP_INTO or JDWP_STEP_OVER. */
+Stop step_line(Session *session, int depth);
+/* Enters the nth call of this name, from 1, that the line has yet to make, whoever's code it is. If
+   the line ends without that call, so does the step. */
+Stop step_into_call(Session *session, const char *name, size_t nth);
+/* From the code of an inlined function to that of its caller. */
+Stop step_out_of_inlined(Session *session);
