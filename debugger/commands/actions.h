@@ -5,6 +5,8 @@
 
 CommandAction do_break, do_tbreak, do_dprintf, do_watch, do_rwatch, do_awatch, do_catch_throw,
     do_catch_uncaught, do_catch_load, do_catch_gc, do_catch_promote;
+CommandAction do_rbreak, do_trace, do_save_breakpoints, do_info_functions;
+CommandAction do_skip, do_skip_delete, do_skip_enable, do_skip_disable, do_info_skip;
 CommandAction do_condition, do_ignore, do_commands, do_enable, do_disable, do_delete, do_clear,
     do_info_breakpoints;
 CommandAction do_run, do_start, do_continue, do_step, do_next, do_stepi, do_nexti, do_finish,

@@ -73,6 +73,20 @@ void do_dprintf(Shell *shell, const char *arguments, cJSON *result) {
     add(&shell->session, &wish, result);
 }
 
+void do_trace(Shell *shell, const char *arguments, cJSON *result) {
+    const char *place = arguments;
+    Breakpoint wish = {.kind = BREAK_TRACE};
+    take_place(&shell->session, &arguments, &wish);
+    if (!wish.spec.method || wish.spec.offset >= 0) {
+        fail_at(place, "Expected a method. \"dprintf\" prints at any place.");
+    }
+    if (wish.spec.inlined_from) {
+        fail_at(place, "This function is inlined, so it is never called. Use \"dprintf\".");
+    }
+    take_qualifiers(&shell->session, arguments, &wish);
+    add(&shell->session, &wish, result);
+}
+
 /* Where "thread N" or "if" begins, outside any literal. */
 static const char *end_of_expression(const char *text) {
     char quote = 0;

@@ -1,6 +1,7 @@
 /* Commands that list and change the breakpoints that exist. */
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
+#include "debugger/control/overriding.h"
 #include "debugger/support/interrupt.h"
 
 typedef struct Choice {
@@ -32,6 +33,16 @@ static void list_locations(cJSON *list, Session *session, const Breakpoint *brea
     }
 }
 
+static bool follows_implementations(Session *session, const Spec *spec) {
+    ClassList classes = spec->method ? spec_known_classes(session, spec) : (ClassList){0};
+    VECTOR_EACH (class, &classes) {
+        if (spec_overridden_methods(spec, *class).count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void describe_breakpoint(cJSON *into, Session *session, Breakpoint *breakpoint) {
     breakpoint_count_skipped(session, breakpoint);
     put_integer(into, "number", breakpoint->number);
@@ -53,11 +64,17 @@ void describe_breakpoint(cJSON *into, Session *session, Breakpoint *breakpoint) 
     if (breakpoint_is_in_code(breakpoint)) {
         list_locations(put_list(into, "locations"), session, breakpoint);
     }
+    if (breakpoint->sites.count > 0 ? breakpoint->overridden.count > 0
+                                    : follows_implementations(session, &breakpoint->spec)) {
+        put_flag(into, "implementations", true);
+    }
 }
 
 static Breakpoint *take_breakpoint(const Session *session, const char **cursor) {
     const char *place = *cursor;
-    int64_t number = take_number(cursor, "a breakpoint's number", 1, INT32_MAX);
+    int64_t number = take_keyword(cursor, "$bpnum")
+                         ? session->breakpoints.last_number
+                         : take_number(cursor, "a breakpoint's number", 1, INT32_MAX);
     Breakpoint *breakpoint = breakpoint_numbered(session, number);
     if (!breakpoint) {
         fail_at(place, "There is no breakpoint %lld.", (long long)number);
@@ -176,7 +193,10 @@ void do_clear(Shell *shell, const char *arguments, cJSON *result) {
     LocationList locations = spec_locations(session, &spec, spec_loaded_classes(session, &spec));
     ChoiceList choices = {0};
     VECTOR_EACH (breakpoint, &session->breakpoints.list) {
-        if (same_text((*breakpoint)->text, spec_text(&spec)) || is_at(*breakpoint, locations)) {
+        const char *package = (*breakpoint)->spec.package;
+        bool is_namesake = package && spec.package && !same_text(package, spec.package);
+        if ((same_text((*breakpoint)->text, spec_text(&spec)) && !is_namesake) ||
+            is_at(*breakpoint, locations)) {
             SCRATCH_PUSH(&choices, (Choice){*breakpoint, NULL});
         }
     }

@@ -54,7 +54,8 @@ static MethodList take_methods(Session *session, const char *arguments) {
     for (size_t i = 0; i < classes.count && spec.method && methods.count == 0; i++) {
         methods = spec_methods(&spec, classes.items[i]);
     }
-    LocationList locations = spec.line ? spec_locations(session, &spec, classes) : (LocationList){0};
+    LocationList locations =
+        spec.line ? spec_locations(session, &spec, classes) : (LocationList){0};
     VECTOR_EACH (location, &locations) {
         if (methods.count == 0 || VECTOR_LAST(&methods) != location->method) {
             SCRATCH_PUSH(&methods, location->method);
@@ -135,7 +136,8 @@ static void list_default(Shell *shell, cJSON *result) {
     if (frame && location_line(frame->location) < 0) {
         fail("%s has no line numbers.", method_title(frame->location.method));
     }
-    CodeLocation place = frame ? frame->location : first_line_of(take_methods(session, "main").items[0]);
+    CodeLocation place =
+        frame ? frame->location : first_line_of(take_methods(session, "main").items[0]);
     list_around(shell, source_at(place), location_line(place), result);
 }
 
@@ -196,7 +198,8 @@ void do_list(Shell *shell, const char *arguments, cJSON *result) {
         list_lines(shell, last_listed(shell), shell->listing.last + 1,
                    shell->listing.last + LISTING_LINES, result);
     } else if (names_class(&shell->session, arguments)) {
-        list_around(shell, own_source(take_classes(&shell->session, &arguments).items[0]), 1, result);
+        list_around(shell, own_source(take_classes(&shell->session, &arguments).items[0]), 1,
+                    result);
     } else {
         list_place(shell,
                    is_source_file_name(arguments) ? scratch_format("%s:1", arguments) : arguments,

@@ -1,7 +1,9 @@
 /* Commands that walk the stack and look into a frame. */
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
+#include "debugger/commands/framework_folds.h"
 #include "debugger/commands/report.h"
+#include "debugger/mirror/dialect.h"
 #include "debugger/mirror/flow.h"
 #include "debugger/mirror/outline.h"
 #include "debugger/mirror/pool.h"
@@ -71,6 +73,9 @@ void do_backtrace(Shell *shell, const char *arguments, cJSON *result) {
     Session *session = &shell->session;
     Debuggee *debuggee = session_debuggee(session);
     bool full = take_keyword(&arguments, "full") || take_keyword(&arguments, "-full");
+    bool shows_all = take_keyword(&arguments, "all") || take_keyword(&arguments, "-all");
+    full |= take_keyword(&arguments, "full");
+    bool folds_frameworks = shell->folds_recursion && !shows_all && !*arguments;
     int64_t wanted = *arguments
                          ? take_number(&arguments, "a number of frames", -INT32_MAX, INT32_MAX)
                          : INT32_MAX;
@@ -83,10 +88,17 @@ void do_backtrace(Shell *shell, const char *arguments, cJSON *result) {
     cJSON *list = put_list(result, "frames");
     put_integer(result, "depth", depth);
     cJSON *folds = put_list(result, "folds");
+    FrameworkFolder folder =
+        framework_folder(session, &stack, put_list(result, "framework_folds"), folds_frameworks);
     for (uint32_t i = 0; i < count;) {
-        Fold fold = shell->folds_recursion ? fold_at(&stack, i) : (Fold){0};
-        list_frames(list, shell, &stack, i, LARGER(fold.period, 1), full);
-        i += LARGER(fold.period, 1);
+        uint32_t start = i;
+        Fold fold = {0};
+        while (i < count && !(shell->folds_recursion && (fold = fold_at(&stack, i)).period)) {
+            i++;
+        }
+        list_frames(list, shell, &stack, start, i - start + fold.period, full);
+        framework_fold(&folder, start, i);
+        i += fold.period;
         if (fold.period) {
             list_fold(list, folds, shell, &stack, i, fold);
             i += fold.period * fold.turns;
@@ -108,7 +120,43 @@ static int64_t outermost_index(Session *session) {
     return thread_depth(frame.debuggee, frame.thread) - 1;
 }
 
+static bool has_name(const MethodMirror *method, const char *typed) {
+    const char *name = after_last(typed, '.');
+    return (same_text(method->name, same_text(name, "new") ? "<init>" : name) ||
+            method_is_renamed(method, name)) &&
+           (name == typed ||
+            class_holds_code_of(method->owner->name, scratch_copy(typed, name - 1 - typed)));
+}
+
+static uint32_t take_frame_of_function(Session *session, const char *cursor) {
+    const char *place = cursor;
+    const char *typed = take_word(&cursor);
+    expect_end(cursor);
+    if (!*typed) {
+        fail_at(place, "Expected a method's name.");
+    }
+    uint32_t depth = outermost_index(session) + 1;
+    StackOutline stack = thread_outline(session->debuggee, session->thread, 0, depth);
+    bool *matches = SCRATCH_ARRAY(bool, stack.sites.count);
+    WordList names = {0};
+    for (size_t i = 0; i < stack.sites.count; i++) {
+        matches[i] = has_name(stack.sites.items[i].method, typed);
+        SCRATCH_PUSH(&names, stack.sites.items[i].method->name);
+    }
+    for (uint32_t i = 0; i < depth; i++) {
+        if (matches[stack.site_of[i]]) {
+            return i;
+        }
+    }
+    fail_at(place, "No frame of this thread runs %s.%s", typed, suggestion(typed, names));
+}
+
 void do_frame(Shell *shell, const char *arguments, cJSON *result) {
+    if (take_keyword(&arguments, "function")) {
+        select_frame(shell, take_frame_of_function(&shell->session, arguments), result);
+        return;
+    }
+    take_keyword(&arguments, "level");
     int64_t outermost = outermost_index(&shell->session);
     int64_t index = *arguments
                         ? take_number(&arguments, "a frame's number", -outermost - 1, outermost)

@@ -1,6 +1,7 @@
 #include "debugger/commands/report.h"
 
 #include "debugger/commands/describe.h"
+#include "debugger/control/own_code.h"
 #include "debugger/postmortem/overflow.h"
 #include "protocol/bytecode/bytecode.h"
 #include "protocol/support/unicode.h"
@@ -186,10 +187,10 @@ static void describe_stopped_thread(cJSON *result, Shell *shell, const Stop *sto
         put_flag(result, "same_frame", true);
     }
     describe_position(result, shell, frame, detail.by_instruction || stop->at_offset);
-    bool is_unplanned = !stop->reached_goal && (!stop->number || stop->kind >= BREAK_THROW);
-    StackFrame caller =
-        is_unplanned ? thread_program_frame(frame->debuggee, frame->thread) : *frame;
-    if (caller.index > 0) {
+    /* After a step the user knows where they came from, and a watchpoint may have said it. */
+    bool has_stepped = stop->reached_goal && !stop->number;
+    StackFrame caller = has_stepped ? *frame : session_own_frame(session, frame->thread);
+    if (caller.index > 0 && caller.index != number_of(item_at(result, "access_at"), "index")) {
         cJSON *entry = put_object(result, "program_frame");
         describe_frame(entry, &caller);
         put_source_line(entry, session, caller.location);

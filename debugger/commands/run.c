@@ -2,6 +2,7 @@
 #include "debugger/commands/actions.h"
 #include "debugger/commands/report.h"
 #include "debugger/control/connection.h"
+#include "debugger/control/line_step.h"
 #include "debugger/control/reload.h"
 #include "debugger/control/step.h"
 #include "debugger/mirror/names.h"
@@ -84,7 +85,20 @@ static void step_repeatedly(Shell *shell, const char *arguments, StepKind kind, 
 }
 
 void do_step(Shell *shell, const char *arguments, cJSON *result) {
-    step_repeatedly(shell, arguments, STEP_INTO_LINE, result);
+    if (!is_identifier_byte(*arguments) || strchr("0123456789", *arguments)) {
+        step_repeatedly(shell, arguments, STEP_INTO_LINE, result);
+        return;
+    }
+    take_keyword(&arguments, "new");
+    const char *word = take_word(&arguments);
+    const char *name =
+        scratch_copy(word, strlen(word) - (ends_with(word, "()") ? strlen("()") : 0));
+    int64_t nth = *arguments ? take_number(&arguments, "which of its calls", 1, INT32_MAX) : 1;
+    expect_end(arguments);
+    shell_set_repeat(shell, "step");
+    report_prepare(shell);
+    Stop stop = step_into_call(&shell->session, name, nth);
+    report_stop(shell, &stop, (StopDetail){0}, result);
 }
 
 void do_next(Shell *shell, const char *arguments, cJSON *result) {

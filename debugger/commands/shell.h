@@ -50,7 +50,7 @@ struct Shell {
     int last_display;
     Snapshot before;
     struct {
-        char *class; /* NULL until something is listed after a stop */
+        char *class;   /* NULL until something is listed after a stop */
         size_t source; /* which of the class's files */
         int32_t first;
         int32_t last;

@@ -1,6 +1,7 @@
 /* Turns a breakpoint's sites into event requests. As much of the filtering as the VM can do is left
    to it, since every event costs a round trip. */
 #include "debugger/control/roaming.h"
+#include "debugger/control/trace.h"
 
 static CompiledExpression kept(Breakpoint *breakpoint, CompiledExpression compiled) {
     compiled.bytes = arena_copy(&breakpoint->arena, compiled.bytes, compiled.length);
@@ -22,6 +23,7 @@ static void compile_expressions(Session *session, Site *site) {
 static void compile_at(Session *session, Site *site) {
     site->condition = site->format = (CompiledExpression){0};
     site->problem = NULL;
+    site->is_compiled = true;
     if (site->location.method && !TRY(compile_expressions(session, site))) {
         site->problem = arena_text(&site->owner->arena, last_failure()->message);
     }
@@ -102,7 +104,8 @@ static void add_vm_filters(Session *session, Site *site, ModifierList *modifiers
    so that its text keeps its place among the program's output. */
 static JdwpSuspendPolicy policy_for(const Site *site) {
     const Breakpoint *breakpoint = site->owner;
-    bool passes_by = breakpoint->format || (breakpoint->condition && !site->vm_evaluates) ||
+    bool passes_by = breakpoint->format || breakpoint->kind == BREAK_TRACE ||
+                     (breakpoint->condition && !site->vm_evaluates) ||
                      breakpoint->ignore_count > site->vm_skips;
     return passes_by ? JDWP_SUSPEND_THREAD : JDWP_SUSPEND_ALL;
 }
@@ -145,7 +148,9 @@ void breakpoint_disarm(Session *session, Breakpoint *breakpoint) {
             table_remove(&session->breakpoints.sites, (uint32_t)(*site)->request.id);
             event_request_clear(session->debuggee, &(*site)->request);
         }
+        trace_forget(session, *site);
         (*site)->vm_skips = (*site)->skips_counted = 0;
+        (*site)->is_compiled = false;
     }
 }
 
@@ -154,7 +159,7 @@ void breakpoint_disarm(Session *session, Breakpoint *breakpoint) {
 void breakpoint_arm(Session *session, Breakpoint *breakpoint) {
     bool compiles_somewhere = false;
     VECTOR_EACH (site, &breakpoint->sites) {
-        if (!(*site)->request.id) {
+        if (!(*site)->is_compiled) {
             compile_at(session, *site);
         }
         compiles_somewhere |= !(*site)->problem;

@@ -21,7 +21,7 @@ const char *breakpoint_reason(const Breakpoint *breakpoint) {
 }
 
 bool breakpoint_is_in_code(const Breakpoint *breakpoint) {
-    return breakpoint->kind == BREAK_CODE || breakpoint->kind == BREAK_DPRINTF;
+    return breakpoint->kind <= BREAK_TRACE;
 }
 
 bool breakpoint_is_watch(const Breakpoint *breakpoint) {
@@ -168,7 +168,7 @@ void breakpoints_install(Session *session) {
     }
 }
 
-static bool is_on_one_value(const Breakpoint *breakpoint) {
+bool breakpoint_is_on_one_value(const Breakpoint *breakpoint) {
     return breakpoint->kind == BREAK_PROMOTION ||
            (breakpoint_is_watch(breakpoint) && !breakpoint->field_name);
 }
@@ -181,7 +181,7 @@ void breakpoints_forget_program(Session *session) {
         Breakpoint *breakpoint = all->list.items[i - 1];
         breakpoint_uninstall(session, breakpoint);
         breakpoint->frame = (StackFrame){0};
-        if (is_on_one_value(breakpoint) && !breakpoint->is_elsewhere) {
+        if (breakpoint_is_on_one_value(breakpoint) && !breakpoint->is_elsewhere) {
             breakpoint_delete(session, breakpoint);
         }
     }
@@ -200,7 +200,7 @@ static Breakpoint *add_like(Session *session, const Breakpoint *model) {
                        .thread = model->thread,
                        .enabled = model->enabled,
                        .temporary = model->temporary,
-                       .is_elsewhere = is_on_one_value(model)};
+                       .is_elsewhere = breakpoint_is_on_one_value(model)};
     Breakpoint *breakpoint = copy_of(&wish);
     VECTOR_PUSH(&session->breakpoints.list, breakpoint);
     reinstall(session, breakpoint);
@@ -251,6 +251,7 @@ void breakpoints_free(Session *session) {
         discard(session, VECTOR_POP(&all->list));
     }
     VECTOR_FREE(&all->list);
+    VECTOR_FREE(&all->traced_calls);
     table_free(&all->sites);
     class_watches_free(&all->class_watches);
 }

@@ -10,6 +10,7 @@
 #define BREAKPOINT_KINDS(X)                      \
     X(CODE, "breakpoint", "breakpoint")          \
     X(DPRINTF, "dprintf", "breakpoint")          \
+    X(TRACE, "trace", "breakpoint")              \
     X(WRITE, "watchpoint", "watchpoint")         \
     X(READ, "read watchpoint", "watchpoint")     \
     X(ACCESS, "access watchpoint", "watchpoint") \
@@ -33,6 +34,8 @@ typedef struct Site {
     FieldMirror *field;
     bool enabled;
     EventRequest request;
+    VECTOR(EventRequest) returns; /* of a trace, while it waits for results */
+    bool is_compiled;             /* the next three are up to date */
     CompiledExpression condition;
     CompiledExpression format;
     const char *problem; /* why the condition or the format does not compile here */
@@ -40,6 +43,19 @@ typedef struct Site {
     int64_t vm_skips;      /* how much of the ignore count the VM was given */
     int64_t skips_counted; /* how much of that has been moved to the hit count */
 } Site;
+
+/* A method that a breakpoint follows into the subtypes of `class`. */
+typedef struct Overridden {
+    ClassMirror *class;
+    const MethodMirror *method;
+} Overridden;
+
+/* A call that a trace has reported, and that has not ended yet as far as is known. */
+typedef struct TracedCall {
+    Site *site;
+    ObjectHandle thread;
+    uint32_t depth;
+} TracedCall;
 
 /* What the VM says of the condition, just before the event in the same set. */
 typedef struct Verdict {
@@ -69,7 +85,8 @@ struct Breakpoint {
     int64_t hits;
     int64_t ignore_count;
     VECTOR(Site *) sites;
-    ClassWaiter waiters[2]; /* for classes by name, and by source file */
+    VECTOR(ClassWaiter *) waiters; /* for classes by name, by source file or by supertype */
+    VECTOR(Overridden) overridden;
 };
 
 typedef struct Breakpoints {
@@ -78,6 +95,7 @@ typedef struct Breakpoints {
     Breakpoint *hidden; /* where `until` is going, or NULL */
     Table sites;        /* by request id */
     ClassWatches class_watches;
+    VECTOR(TracedCall) traced_calls; /* each thread's are in the order of their depth */
     EventRequest last_moment; /* holds a dying VM while the hits that it skipped are counted */
 } Breakpoints;
 
@@ -85,6 +103,8 @@ const char *breakpoint_title(const Breakpoint *breakpoint);
 const char *breakpoint_reason(const Breakpoint *breakpoint);
 bool breakpoint_is_in_code(const Breakpoint *breakpoint);
 bool breakpoint_is_watch(const Breakpoint *breakpoint);
+/* On an object, an element or a local, so that it ends with the run. */
+bool breakpoint_is_on_one_value(const Breakpoint *breakpoint);
 
 /* Copies the wish, gives it a number and puts it into effect; or fails, and changes nothing. */
 Breakpoint *breakpoint_add(Session *session, const Breakpoint *wish);

@@ -4,10 +4,11 @@ static uint64_t key_of(JdwpModifierKind kind, const char *pattern) {
     return (hash_bytes(pattern, strlen(pattern)) + 2 * kind) | 1;
 }
 
-static ClassWatch *watch_new(ClassWatches *all, Debuggee *debuggee, JdwpModifierKind kind,
+static ClassWatch *watch_new(ClassWatches *all, Debuggee *debuggee, JdwpModifier filter,
                              const char *pattern) {
+    JdwpModifierKind kind = filter.kind;
     ModifierList modifiers = {0};
-    SCRATCH_PUSH(&modifiers, (JdwpModifier){.kind = kind, .text = text_bytes(pattern)});
+    SCRATCH_PUSH(&modifiers, filter);
     EventRequest request =
         event_request_set(debuggee, JDWP_EVENT_CLASS_PREPARE, JDWP_SUSPEND_THREAD, modifiers);
     ClassWatch *watch = allocate_zeroed(sizeof *watch);
@@ -19,10 +20,14 @@ static ClassWatch *watch_new(ClassWatches *all, Debuggee *debuggee, JdwpModifier
 }
 
 void class_watch_join(ClassWatches *all, Debuggee *debuggee, ClassWaiter *waiter,
-                      JdwpModifierKind kind, const char *pattern) {
+                      JdwpModifier filter) {
+    JdwpModifierKind kind = filter.kind;
+    const char *pattern = kind == JDWP_MODIFIER_CLASS_ONLY
+                              ? scratch_format("%llu", (unsigned long long)filter.class_id)
+                              : scratch_copy(filter.text.bytes, filter.text.length);
     ClassWatch *watch = table_get(&all->by_pattern, key_of(kind, pattern));
     if (!watch || watch->kind != kind || !same_text(watch->pattern, pattern)) {
-        watch = watch_new(all, debuggee, kind, pattern);
+        watch = watch_new(all, debuggee, filter, pattern);
     }
     waiter->watch = watch;
     TAILQ_INSERT_TAIL(&watch->waiters, waiter, link);

@@ -27,8 +27,9 @@ typedef struct ClassWatches {
     Table by_request;
 } ClassWatches;
 
+/* The filter is a pattern for names or source files, or a supertype. */
 void class_watch_join(ClassWatches *all, Debuggee *debuggee, ClassWaiter *waiter,
-                      JdwpModifierKind kind, const char *pattern);
+                      JdwpModifier filter);
 /* `debuggee` is NULL if it has gone. */
 void class_watch_leave(ClassWatches *all, Debuggee *debuggee, ClassWaiter *waiter);
 /* The first waiter for the events of this request, or NULL. */

@@ -148,7 +148,10 @@ static bool reaches_goal(Session *session, const Site *site, const JdwpEvent *ev
 static Site *site_of(const Session *session, const JdwpEvent *event) {
     Site *site =
         event->request ? table_get(&session->breakpoints.sites, (uint32_t)event->request) : NULL;
-    return site && (event->kind == site->kind || event->kind == JDWP_EVENT_MESSAGE) ? site : NULL;
+    bool is_return = site && site->returns.count > 0 && event->kind == site->returns.items[0].kind;
+    return site && (event->kind == site->kind || event->kind == JDWP_EVENT_MESSAGE || is_return)
+               ? site
+               : NULL;
 }
 
 static void consider(Session *session, const JdwpEventSet *set, Stop *stop) {

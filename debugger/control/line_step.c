@@ -62,12 +62,16 @@ static Move move_in_start_frame(LineStep *step, CodeLocation here) {
     bool was_in_inlined = step->was_in_inlined;
     LineRun run = location_run(here);
     bool is_over = step->depth == JDWP_STEP_OVER;
-    step->was_in_inlined =
-        run.inlined_at.source && ((is_over && is_in_inlined_call(step, here)) || is_skipped(step, here));
+    step->was_in_inlined = run.inlined_at.source &&
+                           ((is_over && is_in_inlined_call(step, here)) || is_skipped(step, here));
     if (step->was_in_inlined) {
         return onward(step);
     }
     bool is_start_line = same_line(run.at, location_run(step->start).at);
+    /* A jump back into the middle of a line is a loop's next turn; a jump forward only joins it. */
+    if (here.bci < step->start.bci && run.at.source && !is_start_line) {
+        return arrived;
+    }
     if (!location_starts_line(here)) {
         return is_start_line && here.bci > step->start.bci ? onward(step) : edging(step, here);
     }
@@ -169,7 +173,8 @@ static CallList calls_ahead(CodeLocation start) {
         const LocalVariable *marker =
             same_line(run.inlined_at, line) && line.source ? location_inline_marker(here) : NULL;
         if (marker_function(marker) && marker->start == here.bci && marker != start_marker) {
-            SCRATCH_PUSH(&calls, (Call){here.bci, run.at.source->class, marker_function(marker), true});
+            SCRATCH_PUSH(&calls,
+                         (Call){here.bci, run.at.source->class, marker_function(marker), true});
         } else if (same_line(run.at, line) && opcode_is_invoke(instruction.opcode) &&
                    instruction.opcode != OP_INVOKEDYNAMIC) {
             SCRATCH_PUSH(&calls, call_at(here.method, here.bci, &instruction));
@@ -182,7 +187,8 @@ static CallList calls_ahead(CodeLocation start) {
 static bool call_is_named(const Call *call, const char *typed) {
     const char *name = after_last(typed, '.');
     return same_text(call->name, name) &&
-           (name == typed || class_holds_code_of(call->class, scratch_copy(typed, name - 1 - typed)));
+           (name == typed ||
+            class_holds_code_of(call->class, scratch_copy(typed, name - 1 - typed)));
 }
 
 static _Noreturn void fail_for_call(const char *typed, size_t found, CallList calls) {

@@ -1,5 +1,5 @@
-/* Stepping by the lines of the source. A VM's own step by line stops wherever the number changes. vdb
-   goes on from there until the thread stands where a breakpoint on that line could stop, or has
+/* Stepping by the lines of the source. A VM's own step by line stops wherever the number changes.
+   vdb goes on from there until the thread stands where a breakpoint on that line could stop, or has
    returned to a caller, and in code that is not skipped. */
 #pragma once
 

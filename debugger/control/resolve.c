@@ -1,5 +1,8 @@
 /* Finds a breakpoint's sites, in the classes that are loaded and in those that come later. */
+#include "debugger/control/overriding.h"
 #include "debugger/control/session.h"
+#include "debugger/mirror/dialect.h"
+#include "debugger/mirror/names.h"
 
 static void add_site(Breakpoint *breakpoint, Site site) {
     VECTOR_EACH (other, &breakpoint->sites) {
@@ -32,13 +35,51 @@ static void add_watch_sites(Session *session, Breakpoint *breakpoint, FieldMirro
     }
 }
 
+static void await_classes(Session *session, Breakpoint *breakpoint, JdwpModifier filter) {
+    ClassWaiter *waiter = ARENA_NEW(&breakpoint->arena, ClassWaiter);
+    waiter->breakpoint = breakpoint;
+    class_watch_join(&session->breakpoints.class_watches, session->debuggee, waiter, filter);
+    VECTOR_PUSH_IN(&breakpoint->arena, &breakpoint->waiters, waiter);
+}
+
+static void add_code_sites(Breakpoint *breakpoint, LocationList places) {
+    VECTOR_EACH (place, &places) {
+        add_site(breakpoint, (Site){.kind = JDWP_EVENT_BREAKPOINT, .location = *place});
+    }
+}
+
+static void add_implementations_in(Breakpoint *breakpoint, ClassMirror *class) {
+    LocationList places = {0};
+    VECTOR_EACH (base, &breakpoint->overridden) {
+        MethodMirror *method = implementation_in(class, base->class, base->method);
+        if (method) {
+            spec_add_method_places(&breakpoint->spec, method, &places);
+        }
+    }
+    add_code_sites(breakpoint, places);
+}
+
+static void await_implementations(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
+    VECTOR_EACH (base, &breakpoint->overridden) {
+        if (base->class == class) {
+            return;
+        }
+    }
+    MethodList methods = spec_overridden_methods(&breakpoint->spec, class);
+    VECTOR_EACH (method, &methods) {
+        VECTOR_PUSH_IN(&breakpoint->arena, &breakpoint->overridden, (Overridden){class, *method});
+    }
+    if (methods.count > 0) {
+        await_classes(session, breakpoint,
+                      (JdwpModifier){.kind = JDWP_MODIFIER_CLASS_ONLY, .class_id = class->id});
+    }
+}
+
 static void add_sites_in(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
     if (breakpoint_is_in_code(breakpoint)) {
-        LocationList locations =
-            spec_locations(session, &breakpoint->spec, (ClassList){.items = &class, .count = 1});
-        VECTOR_EACH (location, &locations) {
-            add_site(breakpoint, (Site){.kind = JDWP_EVENT_BREAKPOINT, .location = *location});
-        }
+        add_code_sites(breakpoint, spec_locations(session, &breakpoint->spec,
+                                                  (ClassList){.items = &class, .count = 1}));
+        await_implementations(session, breakpoint, class);
     } else if (breakpoint_is_watch(breakpoint)) {
         FieldMirror *field = class_find_field(class, breakpoint->field_name);
         if (field) {
@@ -70,31 +111,42 @@ static void add_classless_sites(Session *session, Breakpoint *breakpoint) {
     }
 }
 
-static void await_classes(Session *session, Breakpoint *breakpoint, JdwpModifierKind kind,
-                          const char *pattern) {
-    ClassWaiter *waiter = &breakpoint->waiters[kind == JDWP_MODIFIER_SOURCE_NAME_MATCH];
-    waiter->breakpoint = breakpoint;
-    class_watch_join(&session->breakpoints.class_watches, session->debuggee, waiter, kind, pattern);
+static void await_source(Session *session, Breakpoint *breakpoint, const char *file) {
+    await_classes(session, breakpoint,
+                  (JdwpModifier){.kind = JDWP_MODIFIER_SOURCE_NAME_MATCH,
+                                 .text = text_bytes(after_last(file, '/'))});
+}
+
+/* Class files tell which names a method's class may have. Without them, any compiler's may come. */
+static void await_names(Session *session, Breakpoint *breakpoint) {
+    const Spec *spec = &breakpoint->spec;
+    ClassList files = spec->method ? spec_class_files(session, spec) : (ClassList){0};
+    bool is_java = !spec->method || is_library_class(spec->class) ||
+                   (files.count > 0 && class_dialect(files.items[0]) == DIALECT_JAVA);
+    for (const char *const *suffix = holder_suffixes; *suffix && !(is_java && **suffix); suffix++) {
+        const char *pattern = scratch_format("*%s%s", after_last(spec->class, '.'), *suffix);
+        await_classes(
+            session, breakpoint,
+            (JdwpModifier){.kind = JDWP_MODIFIER_CLASS_MATCH, .text = text_bytes(pattern)});
+    }
 }
 
 /* A pattern has only one star. The nested classes of Class:LINE are therefore found by their source
    file. */
 static void await_spec(Session *session, Breakpoint *breakpoint) {
     const Spec *spec = &breakpoint->spec;
-    if (spec->file) {
-        await_classes(session, breakpoint, JDWP_MODIFIER_SOURCE_NAME_MATCH,
-                      after_last(spec->file, '/'));
+    if (spec->file || spec->inlined_from) {
+        await_source(session, breakpoint, spec->file ? spec->file : spec->inlined_from);
         return;
     }
-    const char *simple_name = after_last(spec->class, '.');
-    await_classes(session, breakpoint, JDWP_MODIFIER_CLASS_MATCH,
-                  scratch_format("*%s", simple_name));
+    await_names(session, breakpoint);
     if (spec->line) {
         ClassList known = spec_known_classes(session, spec);
-        await_classes(session, breakpoint, JDWP_MODIFIER_SOURCE_NAME_MATCH,
-                      known.count > 0 ? source_name(known.items[0])
-                                      : scratch_format("%.*s.java", (int)strcspn(simple_name, "$"),
-                                                       simple_name));
+        const char *simple_name = after_last(spec->class, '.');
+        await_source(session, breakpoint,
+                     known.count > 0
+                         ? source_name(known.items[0])
+                         : scratch_format("%.*s.*", (int)strcspn(simple_name, "$"), simple_name));
     }
 }
 
@@ -108,6 +160,12 @@ void breakpoint_install(Session *session, Breakpoint *breakpoint) {
         VECTOR_EACH (class, &classes) {
             add_sites_in(session, breakpoint, *class);
         }
+        classes =
+            breakpoint->overridden.count > 0 ? classes_all(session->debuggee) : (ClassList){0};
+        classes_sort(&classes);
+        VECTOR_EACH (class, &classes) {
+            add_implementations_in(breakpoint, *class);
+        }
     } else {
         add_classless_sites(session, breakpoint);
     }
@@ -116,11 +174,10 @@ void breakpoint_install(Session *session, Breakpoint *breakpoint) {
 
 void breakpoint_uninstall(Session *session, Breakpoint *breakpoint) {
     breakpoint_disarm(session, breakpoint);
-    for (size_t i = 0; i < COUNT_OF(breakpoint->waiters); i++) {
-        class_watch_leave(&session->breakpoints.class_watches, session->debuggee,
-                          &breakpoint->waiters[i]);
+    VECTOR_EACH (waiter, &breakpoint->waiters) {
+        class_watch_leave(&session->breakpoints.class_watches, session->debuggee, *waiter);
     }
-    breakpoint->sites.count = 0;
+    breakpoint->sites.count = breakpoint->waiters.count = breakpoint->overridden.count = 0;
 }
 
 static void explain_absence(Session *session, const Breakpoint *breakpoint, ClassMirror *class) {
@@ -136,18 +193,22 @@ static void explain_absence(Session *session, const Breakpoint *breakpoint, Clas
 
 static void settle_in(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
     size_t before = breakpoint->sites.count;
-    add_sites_in(session, breakpoint, class);
+    bool is_covered = spec_covers(&breakpoint->spec, class);
+    if (is_covered) {
+        add_sites_in(session, breakpoint, class);
+    }
+    add_implementations_in(breakpoint, class);
     if (breakpoint->sites.count > before) {
         /* An ignore count that the VM keeps for one site is now shared. */
         (breakpoint->sites.items[0]->vm_skips ? breakpoint_rearm : breakpoint_arm)(session,
                                                                                    breakpoint);
-    } else if (before == 0) {
+    } else if (is_covered && before == 0) {
         explain_absence(session, breakpoint, class);
     }
 }
 
 void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
-    if (!spec_covers(&breakpoint->spec, class) || TRY(settle_in(session, breakpoint, class))) {
+    if (TRY(settle_in(session, breakpoint, class))) {
         return;
     }
     const char *complaint = last_failure()->message;

@@ -4,6 +4,7 @@
 
 #include "debugger/control/connection.h"
 #include "debugger/control/jvms.h"
+#include "debugger/control/own_code.h"
 #include "debugger/mirror/names.h"
 #include "debugger/support/result.h"
 
@@ -215,19 +216,21 @@ void session_select(Session *session, ObjectHandle thread, uint32_t frame_index)
     session->frame_index = frame_index;
 }
 
-static bool runs_program_code(Debuggee *debuggee, ObjectHandle thread) {
-    return !thread_program_frame(debuggee, thread).location.method->owner->is_library;
-}
-
+/* The thread that is selected stays so, unless another runs code that is nearer to the user. */
 void session_select_busy_thread(Session *session) {
     ThreadList threads = session_threads(session);
-    ObjectHandle chosen = 0;
+    ObjectHandle chosen = threads.count > 0 ? threads.items[0] : 0;
+    CodeOrigin nearest = ORIGIN_JDK;
     VECTOR_EACH (thread, &threads) {
-        bool busy = false;
-        if ((!chosen || *thread == session->thread) &&
-            TRY(busy = runs_program_code(session->debuggee, *thread)) && busy) {
+        bool is_selected = *thread == session->thread;
+        CodeOrigin origin;
+        if ((nearest != ORIGIN_PROGRAM || is_selected) &&
+            TRY(origin = session_origin(
+                    session, session_own_frame(session, *thread).location.method->owner)) &&
+            origin != ORIGIN_JDK && (origin < nearest || (origin == nearest && is_selected))) {
             chosen = *thread;
+            nearest = origin;
         }
     }
-    session_select(session, chosen || threads.count == 0 ? chosen : threads.items[0], 0);
+    session_select(session, chosen, 0);
 }

@@ -14,7 +14,8 @@ Skip *skip_add(Skips *skips, SkipKind kind, const char *pattern, bool is_excepti
         regex_compile(&regex, pattern);
     }
     Skip *skip = allocate_zeroed(sizeof *skip);
-    *skip = (Skip){++skips->last_number, kind, format_string("%s", pattern), regex, is_exception, true};
+    *skip =
+        (Skip){++skips->last_number, kind, format_string("%s", pattern), regex, is_exception, true};
     VECTOR_PUSH(&skips->list, skip);
     return skip;
 }
@@ -101,7 +102,7 @@ static CodeOrigin origin_named(Session *session, const char *class) {
 static CodeOrigin reach_from(Session *session, CodeLocation start) {
     Subject subject = subject_at(start);
     const Skip *rule = rule_for(session, subject);
-    return session->steps_into_library ? ORIGIN_JDK
+    return session->steps_into_library  ? ORIGIN_JDK
            : rule && rule->is_exception ? ORIGIN_PROGRAM
                                         : origin_named(session, subject.class);
 }
@@ -156,7 +157,8 @@ static bool is_beyond_reach(Session *session, const char *prefix, CodeOrigin rea
 const char *skip_pattern_for(Session *session, CodeLocation start, ClassMirror *class) {
     MethodList methods = session->skips.list.count > 0 ? class_methods(class) : (MethodList){0};
     VECTOR_EACH (method, &methods) {
-        if (!is_skipped(session, start, (Subject){class->name, (*method)->name, source_key(class)})) {
+        if (!is_skipped(session, start,
+                        (Subject){class->name, (*method)->name, source_key(class)})) {
             return NULL;
         }
     }

@@ -10,7 +10,7 @@
 typedef struct Session Session;
 
 /* X(name, what `info skip` calls it) */
-#define SKIP_KINDS(X)        \
+#define SKIP_KINDS(X)       \
     X(FUNCTION, "function") \
     X(REGEX, "regex")       \
     X(FILE, "file")
@@ -42,7 +42,8 @@ void skips_free(Skips *skips);
 
 /* Whether a step that began at `start` passes through the code at `place`. */
 bool skip_applies(Session *session, CodeLocation start, CodeLocation place);
-/* JDWP class patterns for code that such a step passes through. The first gives those that are known
-   beforehand. The second gives one that covers the class, or NULL if some of it is not skipped. */
+/* JDWP class patterns for code that such a step passes through. The first gives those that are
+   known beforehand. The second gives one that covers the class, or NULL if some of it is not
+   skipped. */
 WordList skip_known_patterns(Session *session, CodeLocation start);
 const char *skip_pattern_for(Session *session, CodeLocation start, ClassMirror *class);

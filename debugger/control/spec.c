@@ -65,7 +65,8 @@ static bool may_cover(const Spec *spec, const ClassMirror *class) {
 }
 
 bool spec_covers(const Spec *spec, ClassMirror *class) {
-    return may_cover(spec, class) && ((!spec->file && !spec->inlined_from) || spec_source_in(spec, class));
+    return may_cover(spec, class) &&
+           ((!spec->file && !spec->inlined_from) || spec_source_in(spec, class));
 }
 
 static ClassList covered_among(const Spec *spec, ClassList classes) {
@@ -187,7 +188,8 @@ static MethodList declared_methods(const Spec *spec, ClassMirror *class) {
     }
     MethodList written = {0};
     VECTOR_EACH (method, &named) {
-        bool only_leads_on = method_has_code(*method) && method_runs(*method).count == 0 && has_any_lines(named);
+        bool only_leads_on =
+            method_has_code(*method) && method_runs(*method).count == 0 && has_any_lines(named);
         if (!only_leads_on && !method_forwards_to_holder(*method)) {
             SCRATCH_PUSH(&written, method_behind_launcher(*method));
         }

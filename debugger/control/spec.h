@@ -7,11 +7,11 @@ typedef struct Session Session;
 
 /* Either `line`, with `file` or `class`; or `class` and `method`; or `class` alone. */
 typedef struct Spec {
-    const char *file; /* perhaps with folders before it */
+    const char *file;    /* perhaps with folders before it */
     const char *package; /* of the file that a path names, as "a/b/" or ""; NULL if not known */
     const char *class;
     const char *method;
-    const char *parameters; /* as typed between the parentheses; NULL for every overload */
+    const char *parameters;   /* as typed between the parentheses; NULL for every overload */
     const char *inlined_from; /* the key of the method's file, if it is an inline function */
     int32_t line;
     int32_t offset;    /* -1 for the method's start */
@@ -22,6 +22,7 @@ typedef struct Spec {
 /* A bare line, offset or method is completed from the selected frame or the main class. */
 Spec spec_take(Session *session, const char **cursor);
 Spec spec_of_class(Session *session, const char *typed);
+Spec spec_of_method(const MethodMirror *method);
 bool is_source_file_name(const char *name);
 Spec spec_copy(Arena *arena, const Spec *spec);
 const char *spec_text(const Spec *spec);

@@ -1,4 +1,5 @@
 /* Says why a Spec means no place. */
+#include "debugger/control/overriding.h"
 #include "debugger/control/session.h"
 #include "debugger/mirror/flow.h"
 #include "debugger/mirror/names.h"
@@ -26,6 +27,11 @@ static bool may_inherit(ClassMirror *class, const char *method) {
 }
 
 static void check_method(const Spec *spec, ClassList classes) {
+    VECTOR_EACH (class, &classes) {
+        if (spec_overridden_methods(spec, *class).count > 0) {
+            return;
+        }
+    }
     VECTOR_EACH (class, &classes) {
         MethodList methods = spec_methods(spec, *class);
         if (methods.count > 0) {

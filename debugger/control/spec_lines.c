@@ -14,7 +14,8 @@ static long listing_rank(const MethodMirror *method) {
 static void insert_by_rank(LocationList *places, size_t first, CodeLocation place) {
     SCRATCH_PUSH(places, place);
     size_t i = places->count - 1;
-    for (; i > first && listing_rank(places->items[i - 1].method) > listing_rank(place.method); i--) {
+    for (; i > first && listing_rank(places->items[i - 1].method) > listing_rank(place.method);
+         i--) {
         places->items[i] = places->items[i - 1];
     }
     places->items[i] = place;
@@ -49,7 +50,12 @@ static bool opens_before(const Lambda *lambda, int32_t line) {
     if (!lambda->creation.method || class_dialect(lambda->start.method->owner) == DIALECT_JAVA) {
         return false;
     }
-    LineRun creation = location_run(lambda->creation);
+    /* kotlinc may start the line only behind the instruction that creates the lambda. */
+    CodeLocation behind = lambda->creation;
+    if (!location_inline_marker(lambda->start)) {
+        behind.bci += instruction_at(behind.method, behind.bci).length;
+    }
+    LineRun creation = location_run(behind);
     return (creation.inlined_at.source ? creation.inlined_at : creation.at).line < line;
 }
 
@@ -75,7 +81,8 @@ static ClassList classes_to_count_in(Session *session, const Spec *spec, ClassLi
     ClassList files = spec_class_files(session, spec);
     VECTOR_EACH (class, &classes) {
         if (!classes_have_name(files, (*class)->name)) {
-            return class_dialect(*class) == DIALECT_JAVA ? classes : spec_known_classes(session, spec);
+            return class_dialect(*class) == DIALECT_JAVA ? classes
+                                                         : spec_known_classes(session, spec);
         }
     }
     return files;

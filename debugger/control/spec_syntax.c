@@ -9,7 +9,8 @@
 
 enum { LARGEST_LINE = UINT16_MAX, MOST_CLASSES_SEARCHED = 2000 };
 
-static const char *const source_suffixes[] = {".java", ".kt", ".scala", ".groovy", ".clj", ".kts", ".jsp", ".jspf"};
+static const char *const source_suffixes[] = {".java", ".kt",  ".scala", ".groovy",
+                                              ".clj",  ".kts", ".jsp",   ".jspf"};
 
 bool is_source_file_name(const char *name) {
     for (size_t i = 0; i < COUNT_OF(source_suffixes); i++) {
@@ -20,12 +21,14 @@ bool is_source_file_name(const char *name) {
     return false;
 }
 
-/* Before a colon, a short suffix in lower case marks a file of any other language, such as a.jsp. */
+/* Before a colon, a short suffix in lower case marks a file of any other language, such as a.jsp.
+ */
 static bool names_file(Session *session, const char *name) {
     enum { LONGEST_SUFFIX = 6 };
     const char *suffix = after_last(name, '.');
     size_t letters = strspn(suffix, "abcdefghijklmnopqrstuvwxyz");
-    if (is_source_file_name(name) || suffix == name || suffix[letters] || letters > LONGEST_SUFFIX) {
+    if (is_source_file_name(name) || suffix == name || suffix[letters] ||
+        letters > LONGEST_SUFFIX) {
         return is_source_file_name(name);
     }
     Spec as_class = spec_of_class(session, name);
@@ -48,7 +51,8 @@ static const char *likeliest_package(const char *path, ClassList classes) {
         if (source && strlen(source->key) > strlen(path)) {
             return NULL; /* the path is only the end of a package's, and may mean several */
         }
-        longest = source && (!longest || strlen(source->key) > strlen(longest)) ? source->key : longest;
+        longest =
+            source && (!longest || strlen(source->key) > strlen(longest)) ? source->key : longest;
     }
     return longest ? scratch_copy(longest, after_last(longest, '/') - longest) : NULL;
 }
@@ -65,16 +69,22 @@ static Spec spec_of_file(Session *session, const char *file) {
     return spec;
 }
 
+Spec spec_of_method(const MethodMirror *method) {
+    const char *parameters = parameters_text(method->descriptor);
+    return (Spec){.class = method->owner->name,
+                  .method = method->name,
+                  .parameters = scratch_copy(parameters + 1, strlen(parameters) - strlen("()")),
+                  .offset = -1};
+}
+
 static Spec spec_of_frame(const StackFrame *frame) {
     const MethodMirror *method = frame->location.method;
     if (method_is_obsolete(method)) {
         fail("This frame runs old code, which takes no breakpoints.");
     }
-    const char *parameters = parameters_text(method->descriptor);
-    return (Spec){.class = method->owner->name,
-                  .method = method->name,
-                  .parameters = scratch_copy(parameters + 1, strlen(parameters) - strlen("()")),
-                  .offset = (int32_t)LARGER(frame->location.bci, 0)};
+    Spec spec = spec_of_method(method);
+    spec.offset = (int32_t)LARGER(frame->location.bci, 0);
+    return spec;
 }
 
 static Spec take_bare_line(Session *session, const char **cursor) {
@@ -112,7 +122,8 @@ static const char *search_for_method(Session *session, const char *prefix, const
         /* The program's own method is meant, whatever its dependencies have. */
         CodeOrigin origin = session_origin(session, class_path_class(&session->class_path, name));
         if (found && origin != ORIGIN_PROGRAM &&
-            session_origin(session, class_path_class(&session->class_path, found)) == ORIGIN_PROGRAM) {
+            session_origin(session, class_path_class(&session->class_path, found)) ==
+                ORIGIN_PROGRAM) {
             continue;
         }
         if (found && !class_holds_code_of(name, found) && !class_holds_code_of(found, name)) {
@@ -232,7 +243,8 @@ static Spec take_named(Session *session, const char **cursor) {
         return take_method(session, name, cursor);
     }
     ++*cursor;
-    Spec spec = names_file(session, name) ? spec_of_file(session, name) : spec_of_class(session, name);
+    Spec spec =
+        names_file(session, name) ? spec_of_file(session, name) : spec_of_class(session, name);
     spec.line = (int32_t)take_number(cursor, "a line", 1, LARGEST_LINE);
     return spec;
 }

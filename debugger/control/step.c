@@ -57,7 +57,8 @@ Stop step_forward(Session *session) {
     CodeLocation here = session_frame(session).location;
     LineRun start = location_run(here);
     LocationList later = {0};
-    LineRunList runs = method_is_obsolete(here.method) ? (LineRunList){0} : method_runs(here.method);
+    LineRunList runs =
+        method_is_obsolete(here.method) ? (LineRunList){0} : method_runs(here.method);
     VECTOR_EACH (run, &runs) {
         bool is_alike = run->at.source == start.at.source && run->copy == start.copy;
         bool is_later = is_alike ? run->at.line > start.at.line : !run->inlined_at.source;
@@ -97,13 +98,6 @@ static bool result_will_be_operand(const StackFrame *frame, const StackFrame *ca
     return opcode_is_invoke(call) && call != OP_INVOKEDYNAMIC;
 }
 
-static Datum top_operand(const Session *session, Type type) {
-    CellList operands = frame_operands(thread_frames(session->debuggee, session->thread, 0, 1));
-    Datum value = operands.count > 0 ? VECTOR_LAST(&operands).value : (Datum){0};
-    value.type = value.type == TYPE_INT ? type : value.type;
-    return value;
-}
-
 static StackFrame caller_of(Session *session, const StackFrame *frame, const char *command) {
     if (frame->index + 1 >= present_depth(session)) {
         fail("\"%s\" needs a caller, and this is the outermost frame.", command);
@@ -134,8 +128,10 @@ Stop step_out(Session *session) {
     }
     Datum returned = {0};
     if (stop.reached_goal && *result != 'V' && came_back_to(session, &caller, depth)) {
-        returned =
-            from_operand ? top_operand(session, type_of_letter(*result)) : session->goal.returned;
+        returned = from_operand
+                       ? frame_top_operand(thread_frames(session->debuggee, session->thread, 0, 1),
+                                           type_of_letter(*result))
+                       : session->goal.returned;
     }
     stop = leave_glue(session, stop);
     stop.returned = returned;

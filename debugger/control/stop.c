@@ -1,6 +1,7 @@
 #include "debugger/control/stop.h"
 
 #include "debugger/control/roaming.h"
+#include "debugger/control/trace.h"
 #include "debugger/mirror/names.h"
 
 static bool is_library_location(Debuggee *debuggee, JdwpLocation location) {
@@ -88,8 +89,7 @@ static void print_message(Session *session, const Site *site, const JdwpEvent *e
 }
 
 /* Fails if an expression does. */
-static bool should_stop(Session *session, const Site *site, const JdwpEvent *event,
-                        Verdict verdict) {
+static bool should_stop(Session *session, Site *site, const JdwpEvent *event, Verdict verdict) {
     Breakpoint *breakpoint = site->owner;
     breakpoint_count_skipped(session, breakpoint);
     if (verdict.failure) {
@@ -105,8 +105,10 @@ static bool should_stop(Session *session, const Site *site, const JdwpEvent *eve
     }
     if (breakpoint->format) {
         print_message(session, site, event);
+    } else if (breakpoint->kind == BREAK_TRACE) {
+        trace_call(session, site, event);
     }
-    return !breakpoint->format;
+    return !breakpoint->format && breakpoint->kind != BREAK_TRACE;
 }
 
 static void record(const Breakpoint *breakpoint, const JdwpEvent *event, const char *problem,
@@ -139,6 +141,9 @@ static void restore_type(const Breakpoint *breakpoint, JdwpValue *value) {
 void stop_consider_hit(Session *session, Site *site, const JdwpEvent *reported, Stop *stop) {
     Breakpoint *breakpoint = site->owner;
     JdwpEvent event = *reported;
+    if (breakpoint->kind == BREAK_TRACE && trace_takes_return(session, site, &event)) {
+        return;
+    }
     if (event.kind == JDWP_EVENT_MESSAGE && event.flag != JDWP_MESSAGE_PRINTED) {
         bool held = event.flag == JDWP_MESSAGE_HELD;
         breakpoint->verdict =

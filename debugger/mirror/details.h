@@ -28,7 +28,8 @@ typedef struct ClassDetails {
     const char *source_map;             /* the SourceDebugExtension, or NULL; known with the file */
     const struct ClassSources *sources; /* what lines.c has made of the two, or NULL */
     const char *supertypes;             /* of a class file: their descriptors, one after another */
-    VECTOR(uint16_t) lambda_handles;    /* of a class file: by bootstrap method, the handle of its lambda */
+    VECTOR(uint16_t)
+    lambda_handles;        /* of a class file: by bootstrap method, the handle of its lambda */
     const char *signature; /* NULL until it is known */
     FieldList fields;
     MethodList methods;

@@ -45,9 +45,9 @@ bool class_holds_code_of(const char *binary_name, const char *typed) {
 
 static const char *with_operators_spelt(const char *name) {
     static const char signs[] = "~=<>!#%^&|*/+-:\\?@";
-    static const char *const spellings[] = {"tilde", "eq",    "less",  "greater", "bang",   "hash",
-                                            "percent", "up",  "amp",   "bar",     "times",  "div",
-                                            "plus",  "minus", "colon", "bslash",  "qmark",  "at"};
+    static const char *const spellings[] = {"tilde",   "eq",    "less",  "greater", "bang",  "hash",
+                                            "percent", "up",    "amp",   "bar",     "times", "div",
+                                            "plus",    "minus", "colon", "bslash",  "qmark", "at"};
     Buffer *spelt = scratch_buffer();
     for (; *name; name++) {
         const char *sign = strchr(signs, *name);
@@ -69,8 +69,8 @@ static bool is_number(const char *text) {
 static bool is_scala_name(const char *name, const char *typed) {
     const char *spelt = with_operators_spelt(typed);
     const char *rest = starts_with(name, spelt) ? name + strlen(spelt) : NULL;
-    return (rest && (!*rest || (*rest == '$' && is_number(rest + 1)) ||
-                     same_text(rest, "$extension"))) ||
+    return (rest &&
+            (!*rest || (*rest == '$' && is_number(rest + 1)) || same_text(rest, "$extension"))) ||
            ends_with(name, scratch_format("$$%s", spelt));
 }
 
@@ -128,10 +128,11 @@ MethodMirror *method_behind_launcher(MethodMirror *method) {
         return method;
     }
     Dialect dialect = class_dialect(method->owner);
-    MethodMirror *behind =
-        dialect == DIALECT_KOTLIN   ? class_find_method(method->owner, "main", "()V")
-        : dialect == DIALECT_GROOVY ? class_find_method(method->owner, "run", "()Ljava/lang/Object;")
-                                    : NULL;
+    MethodMirror *behind = dialect == DIALECT_KOTLIN
+                               ? class_find_method(method->owner, "main", "()V")
+                           : dialect == DIALECT_GROOVY
+                               ? class_find_method(method->owner, "run", "()Ljava/lang/Object;")
+                               : NULL;
     return behind ? behind : method;
 }
 

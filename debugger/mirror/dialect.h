@@ -20,11 +20,12 @@ bool method_is_renamed(const MethodMirror *method, const char *typed);
 /* Whether it only passes the call on to the method of its name in an object or a companion. */
 bool method_forwards_to_holder(MethodMirror *method);
 
-/* The method itself, or the one with the source's code if it is a compiler's `main` that only starts
-   that: Kotlin's main(), or a Groovy script's body. */
+/* The method itself, or the one with the source's code if it is a compiler's `main` that only
+   starts that: Kotlin's main(), or a Groovy script's body. */
 MethodMirror *method_behind_launcher(MethodMirror *method);
 
-/* Whether the class stands for a lambda or closure, and whether the method holds the code of one. */
+/* Whether the class stands for a lambda or closure, and whether the method holds the code of one.
+ */
 bool class_is_closure(ClassMirror *class);
 bool method_is_lambda(const MethodMirror *method);
 /* Whether javac wrote it for a method reference, such as int[]::new. Needs the variables' names. */

@@ -348,3 +348,10 @@ CellList frame_operands(const StackFrame *frame) {
     skip_cells(&reply);
     return read_cells(&reply);
 }
+
+Datum frame_top_operand(const StackFrame *frame, Type type) {
+    CellList operands = frame_operands(frame);
+    Datum value = operands.count > 0 ? VECTOR_LAST(&operands).value : (Datum){0};
+    value.type = value.type == TYPE_INT ? type : value.type;
+    return value;
+}

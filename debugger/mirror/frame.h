@@ -51,6 +51,8 @@ void frame_write(const StackFrame *frame, uint32_t slot, Datum value);
 CellList frame_slots(const StackFrame *frame);
 /* Bottom first, with one cell for a long or double. Needs Vitro. */
 CellList frame_operands(const StackFrame *frame);
+/* The bytecode knows the small integral types only as ints, so `type` tells what is expected. */
+Datum frame_top_operand(const StackFrame *frame, Type type);
 void frame_write_operand(const StackFrame *frame, uint32_t index, Datum value);
 /* Discards the frame and those above it. Its caller then stands at the call again. */
 void frame_pop(const StackFrame *frame);

@@ -22,9 +22,8 @@ const char *lambda_identity(CodeLocation location) {
     if (!method_is_lambda(method) || method_is_reference_stub(method)) {
         return NULL;
     }
-    return is_closures_body(method)
-               ? method->owner->name
-               : scratch_format("%s.%s", method->owner->name, method->name);
+    return is_closures_body(method) ? method->owner->name
+                                    : scratch_format("%s.%s", method->owner->name, method->name);
 }
 
 static bool is_bootstrap_method(PoolMember member) {
@@ -38,8 +37,8 @@ static bool may_make_lambda(const ConstantPool *pool, uint32_t call_site) {
            !same_text(result, "Ljava/lang/Object;");
 }
 
-/* JDWP does not give the BootstrapMethods attribute. But compilers add each entry's method handle to
-   the pool as they write the entries, so the two are in one order, if they are equally many. */
+/* JDWP does not give the BootstrapMethods attribute. But compilers add each entry's method handle
+   to the pool as they write the entries, so the two are in one order, if they are equally many. */
 static uint32_t infer_lambda_handle(const ConstantPool *pool, uint32_t bootstrap) {
     OffsetList handles = {0};
     bool *is_lambdas = SCRATCH_ARRAY(bool, UINT16_MAX + 1);
@@ -47,7 +46,8 @@ static uint32_t infer_lambda_handle(const ConstantPool *pool, uint32_t bootstrap
         const PoolEntry *entry = &pool->entries[i];
         if (entry->tag == CONSTANT_INVOKE_DYNAMIC && may_make_lambda(pool, i)) {
             is_lambdas[read_big_endian_16(entry->bytes)] = true;
-        } else if (entry->tag == CONSTANT_METHOD_HANDLE && *pool_member(pool, i).descriptor == '(' &&
+        } else if (entry->tag == CONSTANT_METHOD_HANDLE &&
+                   *pool_member(pool, i).descriptor == '(' &&
                    !is_bootstrap_method(pool_member(pool, i))) {
             SCRATCH_PUSH(&handles, i);
         }
@@ -92,7 +92,8 @@ static bool creates(ClassMirror *class, const Bytecode *instruction, const Metho
                (instruction->opcode == OP_GETSTATIC &&
                 same_text(pool_member(pool, instruction->index).class, lambda->owner->name));
     }
-    uint32_t callee = instruction->opcode == OP_INVOKEDYNAMIC ? lambda_handle(class, instruction->index)
+    uint32_t callee = instruction->opcode == OP_INVOKEDYNAMIC
+                          ? lambda_handle(class, instruction->index)
                       : opcode_is_invoke(instruction->opcode) ? instruction->index
                                                               : 0;
     return callee && names_method(pool, callee, lambda);

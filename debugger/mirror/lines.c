@@ -16,7 +16,7 @@ typedef struct ClassSources {
 
 /* A path ends in the file's name or, from Kotlin, in a class's. */
 static const char *key_of(ClassMirror *class, const MappedFile *file) {
-    const char *path = file->path           ? file->path + strspn(file->path, "/")
+    const char *path = file->path                ? file->path + strspn(file->path, "/")
                        : strchr(file->name, '/') ? file->name
                                                  : source_key(class);
     return scratch_format("%.*s%s", (int)(after_last(path, '/') - path), path,
@@ -75,7 +75,8 @@ static const ClassSources *sources_of(ClassMirror *class) {
         SourceMap map = source_map_parse(details->arena, text, strlen(text));
         ClassSources sources = {.lines = source_map_stratum(&map, NULL)};
         if (sources.lines) {
-            sources.calls = source_map_stratum(&map, scratch_format("%sDebug", sources.lines->name));
+            sources.calls =
+                source_map_stratum(&map, scratch_format("%sDebug", sources.lines->name));
         }
         list_names(class, &sources);
         details->sources = arena_copy(details->arena, &sources, sizeof sources);

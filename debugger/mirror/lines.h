@@ -9,7 +9,8 @@ typedef struct SourceName {
     const char *file;  /* "C.kt" */
     const char *key;   /* "a/b/C.kt": within the folders of its package */
     const char *class; /* the binary name of a class that was compiled from it */
-    bool is_generated; /* a translator wrote it, as from a JSP, and the class file counts its lines */
+    bool is_generated; /* a translator wrote it, as from a JSP, and the class file counts its lines
+                        */
 } SourceName;
 
 typedef VECTOR(const SourceName *) SourceNameList;

@@ -179,4 +179,3 @@ VariableList method_variables(MethodMirror *method) {
     }
     return method->details->variables;
 }
-

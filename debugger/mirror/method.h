@@ -89,8 +89,9 @@ void methods_fetch_lines(MethodList methods);
 int32_t location_line(CodeLocation location);
 /* The LocalVariableTable; empty without one. */
 VariableList method_variables(MethodMirror *method);
-/* The variables in scope (see scopes.h), in slot order, `this` included. Without a LocalVariableTable these are
-   `this` and the arguments, typed by the method's descriptor and named arg0, arg1 and so on. */
+/* The variables in scope (see scopes.h), in slot order, `this` included. Without a
+   LocalVariableTable these are `this` and the arguments, typed by the method's descriptor and named
+   arg0, arg1 and so on. */
 VariableList location_variables(CodeLocation location);
 /* What the bytecode leaves in a slot at this place, with no frame at hand: TYPE_INT, TYPE_LONG,
    TYPE_FLOAT, TYPE_DOUBLE or TYPE_REFERENCE, or TYPE_VOID if there is nothing to read. */

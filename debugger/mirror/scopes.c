@@ -121,7 +121,8 @@ static unsigned level_of(CodeLocation location, const LocalVariable *marker) {
 /* Whether the code at the location is part of the function that declared the variable. */
 static bool is_declared_here(CodeLocation location, const LocalVariable *variable) {
     const LocalVariable *marker = location_inline_marker(location);
-    const LocalVariable *outer = marker_function(marker) ? marker_below(location, marker->slot) : NULL;
+    const LocalVariable *outer =
+        marker_function(marker) ? marker_below(location, marker->slot) : NULL;
     return times_copied(variable->name) == level_of(location, marker) &&
            (!outer || variable->slot > outer->slot);
 }
@@ -145,7 +146,8 @@ static const char *kotlin_name(CodeLocation location, const LocalVariable *varia
 static const char *scala_name(const char *name) {
     size_t length = strcspn(name, "$");
     bool is_numbered = name[length] && !name[length + 1 + strspn(name + length + 1, "0123456789")];
-    return is_numbered && length > 0 && !starts_with(name, "x$") ? scratch_copy(name, length) : name;
+    return is_numbered && length > 0 && !starts_with(name, "x$") ? scratch_copy(name, length)
+                                                                 : name;
 }
 
 VariableList location_variables(CodeLocation location) {

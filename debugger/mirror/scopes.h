@@ -1,8 +1,9 @@
 /* The variables at a place, as the source has them rather than as the LocalVariableTable does.
 
-   Kotlin copies an inline function, and the lambdas that it is given, into the caller. It marks each
-   copy with a variable that is live over just that code: $i$f$NAME for a function and $i$a$NAME for
-   a lambda. The function's variables get "$iv" appended, once for each time that they are copied. */
+   Kotlin copies an inline function, and the lambdas that it is given, into the caller. It marks
+   each copy with a variable that is live over just that code: $i$f$NAME for a function and
+   $i$a$NAME for a lambda. The function's variables get "$iv" appended, once for each time that they
+   are copied. */
 #pragma once
 
 #include "debugger/mirror/method.h"

@@ -1,5 +1,6 @@
 #include "debugger/postmortem/overflow.h"
 
+#include "debugger/mirror/lines.h"
 #include "debugger/mirror/outline.h"
 #include "debugger/values/reader.h"
 #include "protocol/dump/overflow.h"
@@ -9,7 +10,7 @@
 static OverflowFrame frame_at(void *outline, uint32_t index) {
     CodeLocation location = outline_frame(outline, index).location;
     MethodMirror *method = location.method;
-    return (OverflowFrame){method->owner->name, method->name, class_source_file(method->owner),
+    return (OverflowFrame){method->owner->name, method->name, location_file(location),
                            location_line(location)};
 }
 

@@ -256,7 +256,8 @@ static bool share_package(const char *a, const char *b) {
 static bool has_code_from(ClassPath *path, ClassFileEntry *entry, const char *file) {
     ScratchScope scope = scratch_open();
     const Buffer *bytes = entry->class ? NULL : class_path_bytes(path, entry->name);
-    bool may_have = entry->class || (bytes && memmem(bytes->bytes, bytes->length, file, strlen(file)));
+    bool may_have =
+        entry->class || (bytes && memmem(bytes->bytes, bytes->length, file, strlen(file)));
     ClassMirror *class = may_have ? class_of_entry(path, entry) : NULL;
     SourceNameList sources = class ? class_sources(class) : (SourceNameList){0};
     scratch_close(scope);
@@ -268,9 +269,9 @@ static bool has_code_from(ClassPath *path, ClassFileEntry *entry, const char *fi
     return false;
 }
 
-/* A Java file's classes share a package, and one of them nearly always bears its name. If none does,
-   or the language may have copied the file's code anywhere, the first entries are read too: they
-   are the program's own. */
+/* A Java file's classes share a package, and one of them nearly always bears its name. If none
+   does, or the language may have copied the file's code anywhere, the first entries are read too:
+   they are the program's own. */
 static ClassList search_by_source(ClassPath *path, const char *file) {
     enum { MOST_READ_BLINDLY = 2000 };
     const char *stem = scratch_copy(file, strcspn(file, "."));

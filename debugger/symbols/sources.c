@@ -197,7 +197,8 @@ static bool search_named(Sources *sources, SourceFile *file) {
 
 /* Kotlin and Scala projects often leave out the folders that all their packages start with. */
 static bool search_roots(Sources *sources, SourceFile *file) {
-    for (const char *name = file->key; name; name = strchr(name, '/') ? strchr(name, '/') + 1 : NULL) {
+    for (const char *name = file->key; name;
+         name = strchr(name, '/') ? strchr(name, '/') + 1 : NULL) {
         VECTOR_EACH (root, &sources->roots) {
             if (read_from(sources, root, name, file)) {
                 return true;
@@ -211,8 +212,8 @@ static bool search_roots(Sources *sources, SourceFile *file) {
 static bool search_trees(Sources *sources, SourceFile *file) {
     const char *name = after_last(file->key, '/');
     VECTOR_EACH (root, &sources->roots) {
-        bool is_tree = !root->zip && ends_with(root->path, source_tree) &&
-                       !starts_with(root->path, "/usr/");
+        bool is_tree =
+            !root->zip && ends_with(root->path, source_tree) && !starts_with(root->path, "/usr/");
         WordList paths = is_tree ? directory_search(root->path, name) : (WordList){0};
         VECTOR_EACH (path, &paths) {
             if (same_text(after_last(*path, '/'), name) && read_from(sources, root, *path, file)) {
@@ -253,9 +254,8 @@ SourceFile *sources_find_named(Sources *sources, ClassPath *class_path, const So
         file->location = NULL;
         return NULL;
     }
-    file->is_newer =
-        !is_library &&
-        is_edited_since(file->location, class_path_changed_at(class_path, name->class));
+    file->is_newer = !is_library && is_edited_since(file->location,
+                                                    class_path_changed_at(class_path, name->class));
     return file;
 }
 

@@ -15,6 +15,7 @@ void say_variables(Text *out, const cJSON *variables, const char *indent);
 Renderer show_nothing, show_text, show_event;
 Renderer show_stop, show_kill, show_detach, show_reload;
 Renderer show_breakpoint, show_breakpoints, show_ignore;
+Renderer show_functions, show_new_breakpoints, show_saved_breakpoints, show_skip, show_skips;
 Renderer show_backtrace, show_frame, show_frame_info, show_arguments, show_locals, show_slots,
     show_operands, show_scope, show_context;
 Renderer show_threads, show_thread, show_thread_apply, show_locks, show_jvms;

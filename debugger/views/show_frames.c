@@ -9,13 +9,22 @@ static const char *method_text(const Text *out, const cJSON *frame) {
                           flag_of(frame, "mid_line") ? text_of(frame, "bci") : "");
 }
 
+static const char *inlining_text(const Text *out, const cJSON *inlined) {
+    return inlined ? scratch_format(" [%s%sinlined at %s:%s]", text_of(inlined, "function"),
+                                    has(inlined, "function") ? ", " : "",
+                                    paint(out, STYLE_FILE, text_of(inlined, "file")),
+                                    text_of(inlined, "line"))
+                   : "";
+}
+
 static const char *file_text(const Text *out, const cJSON *frame) {
     if (flag_of(frame, "native")) {
         return " [native]";
     }
     return has(frame, "line")
-               ? scratch_format(" at %s:%s%s", paint(out, STYLE_FILE, text_of(frame, "file")),
+               ? scratch_format(" at %s:%s%s%s", paint(out, STYLE_FILE, text_of(frame, "file")),
                                 text_of(frame, "line"),
+                                inlining_text(out, item_at(frame, "inlined")),
                                 flag_of(frame, "obsolete") ? " [old code]" : "")
                : "";
 }
@@ -60,8 +69,26 @@ static void say_fold(Text *out, const cJSON *fold) {
                              text_of(fold, "last"), what, grouped(number_of(fold, "turns")))));
 }
 
+static void say_framework_fold(Text *out, const cJSON *fold) {
+    Text packages = {.buffer = scratch_buffer()};
+    JSON_EACH (package, item_at(fold, "packages")) {
+        say(&packages, "%s%s", packages.buffer->length ? ", " : "", text_of_item(package));
+    }
+    long long count = number_of(fold, "last") - number_of(fold, "first") + 1;
+    say(out, "%s\n",
+        paint(out, STYLE_FAINT,
+              scratch_format("    ... #%s to #%s: %s in %s (\"backtrace all\" shows them) ...",
+                             text_of(fold, "first"), text_of(fold, "last"), counted(count, "frame"),
+                             buffer_text(packages.buffer))));
+}
+
+static const cJSON *first_of(const cJSON *result, const char *key) {
+    return has(result, key) ? item_at(result, key)->child : NULL;
+}
+
 void show_backtrace(Text *out, const cJSON *result) {
-    const cJSON *fold = has(result, "folds") ? item_at(result, "folds")->child : NULL;
+    const cJSON *fold = first_of(result, "folds");
+    const cJSON *framework = first_of(result, "framework_folds");
     long long last = -1;
     JSON_EACH (frame, item_at(result, "frames")) {
         last = number_of(frame, "index");
@@ -69,7 +96,11 @@ void show_backtrace(Text *out, const cJSON *result) {
             say_fold(out, fold);
             fold = fold->next;
         }
-        if (!fold || last < number_of(fold, "first")) {
+        if (framework && last == number_of(framework, "last")) {
+            say_framework_fold(out, framework);
+            framework = framework->next;
+        } else if ((!fold || last < number_of(fold, "first")) &&
+                   (!framework || last < number_of(framework, "first"))) {
             say_numbered_frame(out, frame);
         }
     }

@@ -233,11 +233,16 @@ void show_breakpoint(Text *out, const cJSON *result) {
     } else if (starts_with(text_of(result, "type"), "catch")) {
         say(out, "%s (%s%s%s)\n", name, text_of(result, "type") + strlen("catch "),
             *text_of(result, "what") ? " " : "", text_of(result, "what"));
+    } else if (flag_of(result, "implementations")) {
+        say(out, "%s at %s\n", name, text_of(result, "what"));
     } else if (flag_of(result, "pending")) {
         say(out, "%s at %s is pending until its class is loaded.%s\n", name,
             text_of(result, "what"), text_of(result, "hint"));
     } else {
         say(out, "%s: %s\n", name, text_of(result, "what"));
+    }
+    if (flag_of(result, "implementations")) {
+        say(out, "It applies to each implementation, as its class is loaded.\n");
     }
 }
 
@@ -267,7 +272,9 @@ static void add_details(Grid *grid, const cJSON *breakpoint) {
 static void add_breakpoint(const Text *out, Grid *grid, const cJSON *breakpoint) {
     const cJSON *locations = item_at(breakpoint, "locations");
     int count = cJSON_GetArraySize(locations);
-    const char *what = count == 1 ? place_text(out, locations->child) : text_of(breakpoint, "what");
+    bool is_one_place = count == 1 && !flag_of(breakpoint, "implementations");
+    const char *what =
+        is_one_place ? place_text(out, locations->child) : text_of(breakpoint, "what");
     grid_row(grid, text_of(breakpoint, "number"),
              scratch_format("%s%s", flag_of(breakpoint, "temporary") ? "temporary " : "",
                             text_of(breakpoint, "type")),
@@ -275,7 +282,7 @@ static void add_breakpoint(const Text *out, Grid *grid, const cJSON *breakpoint)
              scratch_format("%s%s", what, flag_of(breakpoint, "pending") ? " (pending)" : ""));
     add_details(grid, breakpoint);
     int index = 0;
-    JSON_EACH (location, count > 1 ? locations : NULL) {
+    JSON_EACH (location, is_one_place ? NULL : locations) {
         grid_row(
             grid, scratch_format("%s.%d", text_of(breakpoint, "number"), ++index), "",
             flag_of(location, "enabled") ? "y" : "n", "",

@@ -26,7 +26,9 @@ const char **source_map_files(const Class *class, Arena *arena) {
 /* With no stratum, a line stands for itself. */
 static int64_t map_line(const Stratum *stratum, long line) {
     const LineRange *range = stratum ? stratum_range(stratum, line) : NULL;
-    return range ? (int64_t)range->file << 32 | range_source_line(range, line) : stratum ? -1 : line;
+    return range     ? (int64_t)range->file << 32 | range_source_line(range, line)
+           : stratum ? -1
+                     : line;
 }
 
 int64_t source_map_line(const Body *body, unsigned bci, const Symbol *stratum_name) {

@@ -29,6 +29,13 @@ static const Command commands[] = {
      .result = "`classes`: `{name, kind}`, where `kind` is null until a class is compiled; "
                "`loaded`: whether they are the VM's.",
      .completion = COMPLETE_CLASS},
+    {"info functions", do_info_functions, show_functions, "[[FILE:]REGEX]",
+     .summary = "List the methods that match.",
+     .details =
+         "REGEX is sought in the method's name, alone and behind its class's. If none of the "
+         "program's own match, its dependencies are searched, and then the JDK's loaded classes.",
+     .examples = "info functions Order.*total",
+     .result = "`functions`: `{class, method, descriptor, signature, file, line}`."},
     {"info class", do_info_class, show_class, "[CLASS]",
      .summary = "Show a class's loader, state, statics and method table.",
      .examples = "info class Circle",

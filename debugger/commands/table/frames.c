@@ -2,18 +2,23 @@
 #include "debugger/commands/actions.h"
 
 static const Command commands[] = {
-    {"backtrace", do_backtrace, show_backtrace, "[full] [N|-N]", .summary = "Show the stack.",
+    {"backtrace", do_backtrace, show_backtrace, "[full] [all|N|-N]", .summary = "Show the stack.",
      .details = "N gives the innermost frames and -N the outermost; `full` adds the locals. A "
-                "recursion is folded between its first and last turns.",
+                "recursion is folded between its first and last turns. Without `all` or a number, "
+                "so is each run of frames in dependencies and the JDK.",
      .examples = "backtrace 5\n"
                  "backtrace full -3",
-     .result = "`frames`: FRAMEs, innermost first; `depth`: of the whole stack; `folds`: `{first, "
-               "last, period, turns}` for each run of frames that the text hides. Frames outside "
-               "the folds have `arguments`, and with `full` also `locals`.",
+     .result =
+         "`frames`: FRAMEs, innermost first; `depth`: of the whole stack; `folds`: `{first, "
+         "last, period, turns}` for each run of frames that the text hides. Frames outside "
+         "the folds have `arguments`, and with `full` also `locals`. `framework_folds`: `{first, "
+         "last, packages}` for the other runs that the text hides; their frames are complete.",
      .aliases = "bt where ba"},
-    {"frame", do_frame, show_frame, "[N|-N]",
-     .summary = "Select a frame, or show the selected one.", .details = "-1 is the outermost.",
-     .examples = "frame 2",
+    {"frame", do_frame, show_frame, "[N|-N|function NAME]",
+     .summary = "Select a frame, or show the selected one.",
+     .details = "-1 is the outermost. `function` selects the innermost frame of a method.",
+     .examples = "frame 2\n"
+                 "frame function Orders.total",
      .result = "`frame`: a FRAME with `arguments`; `source`: a LINE, if it was found.",
      .aliases = "f"},
     {"up", do_up, show_frame, "[N]", .summary = "Select the caller.",

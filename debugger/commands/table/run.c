@@ -16,10 +16,18 @@ static const Command commands[] = {
      .details = "With N, the present breakpoint stops it only at the Nth hit from now.",
      .examples = "continue 10", .result = "a STOP.", .aliases = "c cont",
      .flags = REPEATS | RESUMES},
-    {"step", do_step, show_stop, "[N]", .summary = "Run to the next line, entering calls.",
-     .details = "From the program's own code it passes through the JDK, but stops in the lambdas "
-                "and methods that the JDK calls back. See `set step-library`.",
-     .examples = "step 3", .result = "a STOP.", .aliases = "s", .flags = REPEATS | RESUMES},
+    {"step", do_step, show_stop, "[N | CALL [N]]",
+     .summary = "Run to the next line, entering calls.",
+     .details =
+         "From the program's own code it passes through dependencies and the JDK, but stops in "
+         "the lambdas and methods that they call back. `skip` and `set step-library` change "
+         "that. With the name of a method, or of a constructor's class, it enters that call of "
+         "the line, whoever's code it is; N then counts the calls of that name in the order in "
+         "which they run.",
+     .examples = "step 3\n"
+                 "step toJson\n"
+                 "step append 2",
+     .result = "a STOP.", .aliases = "s", .flags = REPEATS | RESUMES},
     {"next", do_next, show_stop, "[N]", .summary = "Run to the next line, over calls.",
      .examples = "next 3", .result = "a STOP.", .aliases = "n", .flags = REPEATS | RESUMES},
     {"stepi", do_stepi, show_stop, "[N]",
@@ -46,6 +54,25 @@ static const Command commands[] = {
      .summary = "Run the selected frame's method again from its start.",
      .details = "What it has done to fields and files is not undone.", .result = "a STOP.",
      .flags = RESUMES},
+    {"skip", do_skip, show_skip, "[except] [NAME | file GLOB | -rfunction REGEX]",
+     .summary = "Make `step` pass through some code, or with `except` enter it.",
+     .details = "NAME is a method, a class or a package, and may have `*` and `?`. Without it, the "
+                "selected frame's method is meant. The newest rule that matches counts. gdb's "
+                "`function`, `-function`, `-file` and `-gfile` work too.",
+     .examples = "skip Order.get*\n"
+                 "skip file Logging.java\n"
+                 "skip except com.google.gson",
+     .result = "a SKIP: `{number, type, pattern, except, enabled}`.",
+     .completion = COMPLETE_LOCATION},
+    {"skip delete", do_skip_delete, show_nothing, "[N...]",
+     .summary = "Remove skips, or all of them.", .examples = "skip delete 2",
+     .result = "`skips`: SKIPs, as they were."},
+    {"skip enable", do_skip_enable, show_nothing, "[N...]", .summary = "Turn skips on.",
+     .examples = "skip enable 2", .result = "`skips`: SKIPs, as they were."},
+    {"skip disable", do_skip_disable, show_nothing, "[N...]", .summary = "Turn skips off.",
+     .examples = "skip disable 2", .result = "`skips`: SKIPs, as they were."},
+    {"info skip", do_info_skip, show_skips, "[N...]", .summary = "List the skips.",
+     .result = "`skips`: SKIPs; `step-library`: that setting."},
     {"reload", do_reload, show_reload, "",
      .summary = "Hot-swap the classes that have been recompiled.",
      .details = "A source file that vdb launched is compiled first. Breakpoints move to the new "

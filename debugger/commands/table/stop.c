@@ -6,7 +6,9 @@ static const Command commands[] = {
      .summary = "Stop when a place is reached.",
      .details =
          "A method's name alone means all its overloads, and `Class.new` its constructors. A line "
-         "means every copy of its code and every lambda on it; `LINE lambda N` picks one lambda. "
+         "means every copy of its code and every lambda on it; `LINE lambda N` picks one lambda, "
+         "counted from the left. An interface's method, or an abstract one, means all that "
+         "implement it. "
          "Classes that are loaded later, by any loader, get the breakpoint too. Vitro evaluates "
          "the condition itself. A condition that fails to evaluate stops the program and says why.",
      .examples = "break Calc.calc@13\n"
@@ -17,6 +19,21 @@ static const Command commands[] = {
     {"tbreak", do_tbreak, show_breakpoint, "[LOC] [thread N] [if EXPR]",
      .summary = "Like `break`, but only once.", .examples = "tbreak Parser.parse",
      .result = "a BREAKPOINT.", .aliases = "tb", .completion = COMPLETE_LOCATION},
+    {"rbreak", do_rbreak, show_new_breakpoints, "[FILE:]REGEX",
+     .summary = "Set a breakpoint in every method that matches.",
+     .details = "These are the methods with code that `info functions` lists.",
+     .examples = "rbreak ^test\n"
+                 "rbreak Orders.java:.",
+     .result = "`breakpoints`: BREAKPOINTs."},
+    {"trace", do_trace, show_breakpoint, "METHOD [thread N] [if EXPR]",
+     .summary = "Print each call of a method and its result, and go on.",
+     .details =
+         "Calls within traced calls are indented. The condition is tested at the call. A call "
+         "that ends in an exception is reported at the thread's next traced call or return.",
+     .examples = "trace Parser.term\n"
+                 "trace Cache.get if key == null",
+     .result = "a BREAKPOINT. Each line arrives as an `output` event of the stream `trace`.",
+     .completion = COMPLETE_LOCATION},
     {"dprintf", do_dprintf, show_breakpoint, "LOC,\"FORMAT\",EXPR...",
      .summary = "Print at a place, and go on.",
      .details = "The format is printf's. Vitro evaluates the expressions itself.",
@@ -86,6 +103,12 @@ static const Command commands[] = {
     {"clear", do_clear, show_nothing, "[LOC]", .summary = "Remove the breakpoints at a place.",
      .examples = "clear Orders.java:42", .result = "`breakpoints`: their numbers.",
      .completion = COMPLETE_LOCATION},
+    {"save breakpoints", do_save_breakpoints, show_saved_breakpoints, "FILE",
+     .summary = "Write the breakpoints as a script for `source`.",
+     .details = "Conditions, ignore counts and commands go with them. Watchpoints on one object or "
+                "local are left out. In a command, `$bpnum` is the newest breakpoint's number.",
+     .examples = "save breakpoints orders.vdb", .result = "`file`, and the `count` that it holds.",
+     .completion = COMPLETE_FILE},
     {"info breakpoints", do_info_breakpoints, show_breakpoints, "[N...]",
      .summary = "List breakpoints, watchpoints and catchpoints.",
      .result = "`breakpoints`: BREAKPOINTs.", .aliases = "watchpoints"},
