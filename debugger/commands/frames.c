@@ -88,8 +88,7 @@ void do_backtrace(Shell *shell, const char *arguments, cJSON *result) {
     cJSON *list = put_list(result, "frames");
     put_integer(result, "depth", depth);
     cJSON *folds = put_list(result, "folds");
-    FrameworkFolder folder =
-        framework_folder(session, &stack, put_list(result, "framework_folds"), folds_frameworks);
+    FrameworkFolder folder = framework_folder(session, &stack, result, folds_frameworks);
     for (uint32_t i = 0; i < count;) {
         uint32_t start = i;
         Fold fold = {0};

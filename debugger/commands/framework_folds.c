@@ -6,7 +6,7 @@
    stream's pipeline: a few of them tell what kind of thread or callback this is. */
 enum { FEWEST_FOLDED = 3, FEWEST_OF_JDK_FOLDED = 8, MOST_PACKAGES_NAMED = 3 };
 
-FrameworkFolder framework_folder(Session *session, const StackOutline *stack, cJSON *folds,
+FrameworkFolder framework_folder(Session *session, const StackOutline *stack, cJSON *result,
                                  bool is_wanted) {
     CodeOrigin *origins = SCRATCH_ARRAY(CodeOrigin, stack->sites.count);
     bool has_own = false;
@@ -14,7 +14,7 @@ FrameworkFolder framework_folder(Session *session, const StackOutline *stack, cJ
         origins[i] = session_origin(session, stack->sites.items[i].method->owner);
         has_own |= origins[i] == ORIGIN_PROGRAM;
     }
-    return (FrameworkFolder){stack, has_own ? origins : NULL, session->frame_index, folds};
+    return (FrameworkFolder){stack, has_own ? origins : NULL, session->frame_index, result};
 }
 
 static CodeOrigin origin_at(const FrameworkFolder *folder, uint32_t index) {
@@ -43,7 +43,8 @@ static void add_fold(const FrameworkFolder *folder, uint32_t start, uint32_t end
     if (end - start < (has_dependency ? FEWEST_FOLDED : FEWEST_OF_JDK_FOLDED)) {
         return;
     }
-    cJSON *fold = append_object(folder->folds);
+    cJSON *folds = cJSON_GetObjectItem(folder->result, "framework_folds");
+    cJSON *fold = append_object(folds ? folds : put_list(folder->result, "framework_folds"));
     put_integer(fold, "first", start);
     put_integer(fold, "last", end - 1);
     cJSON *packages = put_list(fold, "packages");

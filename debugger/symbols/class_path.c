@@ -255,9 +255,11 @@ static bool share_package(const char *a, const char *b) {
 /* Looks at the bytes first, so that classes of other files take no memory. */
 static bool has_code_from(ClassPath *path, ClassFileEntry *entry, const char *file) {
     ScratchScope scope = scratch_open();
-    const Buffer *bytes = entry->class ? NULL : class_path_bytes(path, entry->name);
-    bool may_have =
-        entry->class || (bytes && memmem(bytes->bytes, bytes->length, file, strlen(file)));
+    /* A class without a SourceFile attribute is taken to come from the file of its own name. */
+    bool is_namesake = strncmp(after_last(entry->name, '.'), file, strcspn(file, ".")) == 0;
+    const Buffer *bytes = entry->class || is_namesake ? NULL : class_path_bytes(path, entry->name);
+    bool may_have = entry->class || is_namesake ||
+                    (bytes && memmem(bytes->bytes, bytes->length, file, strlen(file)));
     ClassMirror *class = may_have ? class_of_entry(path, entry) : NULL;
     SourceNameList sources = class ? class_sources(class) : (SourceNameList){0};
     scratch_close(scope);
