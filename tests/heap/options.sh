@@ -21,7 +21,9 @@ sizes '64 of 64' -Xms64m -Xmx64m -XX:NewRatio=1 -XX:SurvivorRatio=1 -XX:MaxTenur
 
 expect_refusal 'larger than the maximum' "$VITRO" -Xms64m -Xmx32m -version
 expect_refusal 'the least is' "$VITRO" -Xmx1m -version
-expect_mention 'it limits the heap to 26g' "$VITRO" -Xmx27g -version
+expect_mention 'Vitro' "$VITRO" -Xms31g -Xmx31g --version
+[[ $err == 'Vitro limits the heap (-Xmx) to 26g, not 31744m: its references have 32 bits' ]] ||
+    fail_command "expected one line about the limit"
 
 capture "$VITRO" -XX:CollectEvery=0 -verbose:gc -Xms32m -Xmx32m -cp "$CLASSES/heap" Sizes
 line='\[[0-9.]+s\]\[info\]\[gc\] GC\(0\) Pause Full \(System.gc\(\)\) [0-9]+M->0M\(32M\) [0-9.]+ms'

@@ -43,7 +43,6 @@ expect_notices() {
     expect_output 'no x' "$VITRO" "${@:2}" Report x
     [[ $(grep -c . <<< "$err") == "$1" ]] || fail_command "expected $1 lines on standard error"
 }
-expect_notices 1 -Xmx64g
 expect_notices 2 -XX:-StackTraceInThrowable -XX:+HeapDumpBeforeFullGC
 expect_notices 3 -XX:+FlightRecorder -XX:StartFlightRecording=disk=true,maxage=6h \
     -XX:FlightRecorderOptions:stackdepth=256

@@ -47,7 +47,7 @@ expect_tool "^$process Watched an argument$" jcmd -l
 expect_tool '^ *2048.0 +2048.0 +0.0 +0.0 +16384.0 +[0-9.]+ +184320.0 +[1-9][0-9.]+ .* 1 +[0-9.]+ +- +- +[0-9.]+$' jstat -gc "$process"
 [[ $(stat -c %a "$data") == 600 ]] || fail "others can read the command line"
 # On Vitro, the tool reads the file through the VM's own natives.
-expect_tool "^$process Watched$" jps -J-XXaltjvm="$BUILD/lib/vitro"
+expect_mention "$process Watched" "$VITRO" -m jdk.jcmd/sun.tools.jps.Jps
 
 cat > commands << END
 help

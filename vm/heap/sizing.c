@@ -85,7 +85,8 @@ bool sizing_initialize(void) {
         return refuse("the initial heap size (-Xms) is larger than the maximum (-Xmx)");
     }
     if (maximum > LARGEST_HEAP) {
-        fprintf(stderr, "Vitro's references have 32 bits: it limits the heap to %zug, not %zum\n",
+        fprintf(stderr,
+                "Vitro limits the heap (-Xmx) to %zug, not %zum: its references have 32 bits\n",
                 LARGEST_HEAP / GIB, maximum / MIB);
         maximum = LARGEST_HEAP;
         options.initial_heap = SMALLER(options.initial_heap, maximum);
