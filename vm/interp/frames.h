@@ -28,7 +28,8 @@ static inline Frame *frame_push(Thread *thread, Frame *caller, Body *body, Value
     frame->slots = slots;
     frame->flags = 0;
     frame->kind = FRAME_INTERPRETED;
-    return thread->frame = frame;
+    thread->frame = frame;
+    return frame;
 }
 
 /* Enters the monitor of a synchronized method. */

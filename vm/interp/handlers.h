@@ -49,6 +49,7 @@
     FUSED_COMPARISONS(X, LOAD, ) FUSED_COMPARISONS(X, CONSTANT, ) \
     FUSED_COMPARISONS(X, LOAD, LOAD_) FUSED_COMPARISONS(X, LOAD, CONSTANT_)
 
+/* The most instructions that one of the fused handlers above runs. */
 enum { LONGEST_FUSION = 3 };
 
 typedef enum __attribute__((packed)) Handler {

@@ -4,6 +4,7 @@
 
 #include "vm/link/resolve.h"
 
+/* Each class costs compiled code a test, and a third would be no faster than the table. */
 enum { PROFILED_CLASSES = 2 };
 
 typedef struct SiteProfile {

@@ -51,16 +51,17 @@ void jit_before_full_collection(void);
    visited, while a compilation is under way. */
 bool jit_visit_bodies(void (*visit)(const Body *body));
 
-/* Dooms all code that contains the body, inlined or as an intrinsic. Does not collect. */
+/* Invalidates all code that contains the body, inlined or as an intrinsic. Does not collect. */
 void jit_invalidate_body(Body *body);
-/* Dooms all code that exists, but not a compilation that is under way. Does not collect. */
+/* Invalidates all code that exists, but not a compilation that is under way. Does not collect. */
 void jit_invalidate_everything(void);
-/* These doom the code that may hide raw writes, or the method, from a debugger. Neither collects.
+/* These invalidate the code that may hide raw writes, or the method, from a debugger. Neither
+ * collects.
  */
 void jit_invalidate_intrinsics(void);
 void jit_invalidate_native(const Method *method);
-/* When this returns, no doomed code will be entered, and its activations deoptimise before they
-   run another instruction. */
+/* When this returns, no invalidated code will be entered, and its activations deoptimise before
+   they run another instruction. */
 void jit_commit_invalidations(Thread *thread);
 /* Deoptimises a stopped thread's compiled frames as control reaches them. */
 void jit_deoptimize_thread(Thread *target);

@@ -9,7 +9,7 @@
      VECTOR_SIZE, SAVED_WORDS */
 #pragma once
 
-#include "vm/jit/runtime/sites.h"
+#include "vm/jit/runtime/safepoints.h"
 
 #ifdef __x86_64__
 #include "vm/jit/x64/convention.h"
@@ -29,7 +29,7 @@ typedef struct Mark {
 /* Code that has no address yet. */
 typedef struct MachineCode {
     struct Assembler *assembler; /* the back end's */
-    VECTOR(Site) sites;
+    VECTOR(SafepointInfo) safepoints;
     VECTOR(Mark) marks;
     uint32_t frame_size; /* without the return address */
     uint32_t warm_size;  /* cold blocks and slow paths follow */

@@ -137,7 +137,9 @@ void queue_add(Request request) {
     pthread_mutex_lock(&code_lock);
     if (*queued) {
         VECTOR_EACH (waiting, &queue.requests) {
-            waiting->heat += waiting->body == request.body ? request.heat : 0;
+            if (waiting->body == request.body) {
+                waiting->heat += request.heat;
+            }
         }
     } else {
         *queued = true;
@@ -200,7 +202,7 @@ void queue_count_trap(Code *code) {
         return;
     }
     if (code->traps == limit || !compilations->queued) {
-        compilations->rounds += compilations->rounds < UINT8_MAX;
+        compilations->rounds = SMALLER(compilations->rounds + 1, UINT8_MAX);
     }
     if (is_loop || options.compile_everything) {
         pthread_mutex_lock(&code_lock);

@@ -33,7 +33,7 @@ static uint32_t branch(Builder *builder, Test test, uint32_t bci, uint32_t targe
         verdict = profile.taken ? VERDICT_TRUE : VERDICT_FALSE;
     }
     if (verdict == VERDICT_UNKNOWN) {
-        const float doubt = 0.05F;
+        const float doubt = 0.05F; /* added to each count, so that no way seems impossible */
         float runs = (float)profile.taken + (float)profile.not_taken;
         Edge otherwise =
             build_split(builder, test, ((float)profile.taken + doubt) / (runs + 2 * doubt));

@@ -32,7 +32,7 @@ Node *build_stop(Builder *builder, Operation operation, Kind kind, unsigned coun
                  Node *const *inputs) {
     Node *node = build_node(builder, operation, kind, count, inputs);
     node->state = state_before(builder);
-    node->sequel = builder->scope->sequel;
+    node->deopt_mode = builder->scope->deopt_mode;
     return node;
 }
 

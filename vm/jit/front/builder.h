@@ -43,7 +43,7 @@ typedef struct Scope {
     /* The instruction in hand. It pushes nothing until it can no longer trap. */
     int32_t bci;
     unsigned depth_before;
-    Sequel sequel; /* SEQUEL_PAST_PROBE once its probe has had its turn */
+    DeoptMode deopt_mode; /* DEOPT_AFTER_PROBE once its probe has had its turn */
     State *state;
 } Scope;
 

@@ -11,6 +11,8 @@
 
 /* A class seen less often than this is not worth a test of its own. */
 static const float least_share = 0.25F;
+/* Where a site has seen further classes, their call through the table must not look cold. */
+static const float greatest_share = 0.8F;
 
 static Node *call_exactly(Builder *builder, const Call *call);
 static Node *call_selected(Builder *builder, const Call *call, Class *owner);
@@ -60,7 +62,7 @@ Node *build_runtime_call(Builder *builder, Builtin function, Kind kind, unsigned
     Node *call = build_call_node(builder, IR_CALL_RUNTIME, kind, count, arguments, NULL);
     call->function = (void *)function;
     call->state = state_before(builder);
-    call->sequel = builder->scope->sequel;
+    call->deopt_mode = builder->scope->deopt_mode;
     build_landing(builder, call);
     return call;
 }
@@ -71,7 +73,7 @@ static Node *build_invocation(Builder *builder, const Call *call, Node *target) 
     node->method = call->method;
     node->type = call->result == TYPE_BOOLEAN ? TYPE_BOOLEAN : 0;
     node->state = build_state(builder, builder->scope->bci, builder->scope->depth);
-    node->sequel = SEQUEL_RETURNED;
+    node->deopt_mode = DEOPT_AFTER_CALL;
     declare_type(node, call->method->holder, descriptor_result(call->method->descriptor->text));
     build_landing(builder, node);
     return call->result == TYPE_VOID ? NULL : node;
@@ -242,7 +244,8 @@ static Node *call_by_profile(Builder *builder, const Call *call, Class *owner) {
             build_guard(builder, matches, REASON_PROFILE);
             join_add(builder, &join, call_exactly(builder, &cached));
         } else {
-            Edge otherwise = build_split(builder, matches, complete ? share : SMALLER(share, 0.8F));
+            Edge otherwise =
+                build_split(builder, matches, complete ? share : SMALLER(share, greatest_share));
             join_add(builder, &join, call_exactly(builder, &cached));
             build_resume(builder, &otherwise);
         }

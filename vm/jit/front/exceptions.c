@@ -7,7 +7,12 @@
 #include "vm/jit/runtime/history.h"
 #include "vm/jit/runtime/services.h"
 
+/* The profile counts no exceptions, so these are guesses. A check that has failed before stays
+ * cold; a call that has thrown into a handler is taken to do so often enough for the handler's
+ * calls to be inlined; and the first handler that could match mostly does. */
 static const float throw_probability = 0.001F;
+static const float landing_probability = 0.05F;
+static const float match_probability = 0.9F;
 
 void build_throw(Builder *builder, Builtin thrower, unsigned count, Node *const *arguments) {
     build_runtime_call(builder, thrower, KIND_UNSET, count, arguments);
@@ -63,7 +68,7 @@ static void try_handler(Builder *builder, const ExceptionHandler *handler, Node 
         return;
     }
     Test matches = {IF_INSTANCE, exception, build_class(builder, class)};
-    Edge otherwise = build_split(builder, matches, 0.9F);
+    Edge otherwise = build_split(builder, matches, match_probability);
     build_jump(builder, handler->target);
     build_resume(builder, &otherwise);
 }
@@ -117,7 +122,7 @@ void build_landing(Builder *builder, Node *call) {
     build_node(builder, IR_FORK, KIND_UNSET, 0, NULL);
     Edge returned = {.block = build_successor(builder, block, block->frequency),
                      .memory = builder->memory};
-    builder->block = build_successor(builder, block, block->frequency * 0.05F);
+    builder->block = build_successor(builder, block, block->frequency * landing_probability);
     builder->block->is_landing = true;
     Node *exception = build_node(builder, IR_CATCH, KIND_REFERENCE, 0, NULL);
     exception->non_null = true;

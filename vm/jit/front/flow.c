@@ -2,6 +2,7 @@
 
 #include "vm/jit/runtime/history.h"
 
+/* Copying blocks until each loop has one entry can take exponential space. */
 enum { MOST_TWINS = 4000 };
 
 typedef VECTOR(uint32_t) Offsets;

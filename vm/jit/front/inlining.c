@@ -6,22 +6,28 @@
 #include "vm/jit/runtime/history.h"
 #include "vm/link/intrinsics.h"
 
-/* Sizes are in bytes of bytecode, but for the last. */
+/* Sizes and budgets are in bytes of bytecode. */
 enum {
-    TRIVIAL_SIZE = 12,
+    TRIVIAL_SIZE = 12, /* an accessor: its code is no longer than a call's */
+    /* HotSpot's limits for any call and for a frequent one, which libraries are written to fit. */
     SMALL_SIZE = 35,
     LARGEST_SIZE = 325,
+    /* Each level lengthens the record of every safepoint beneath it. */
     DEEPEST_LEVEL = 12,
+    /* A method handle is many levels of tiny forms, which vanish only if all are inlined. */
     DEEPEST_FORCED_LEVEL = 60,
+    /* These bound one compilation's time. A loop repays more, and forced methods mostly fold. */
     BUDGET = 2500,
     LOOP_BUDGET = 6000,
     FORCED_BUDGET = 12000,
+    /* In bytes of machine code. Beside this much, the call itself costs next to nothing. */
     LARGE_MACHINE_CODE = 1500,
 };
 
 /* Frequencies, in executions for each entry of the method being compiled. */
+static const float negligible = 0.0025F; /* not even worth a trivial method's compile time */
 static const float rare = 0.02F;
-static const float frequent = 0.4F;
+static const float frequent = 0.4F; /* either arm of an even branch still is */
 static const float in_loop = 8;
 
 static unsigned activations_of(const Scope *scope, const Body *body) {
@@ -36,10 +42,22 @@ static bool is_forced(const Method *method) {
     return method->traits & (TRAIT_FORCE_INLINE | TRAIT_LAMBDA_FORM);
 }
 
+/* A recursion is unrolled once, or twice if the method is small. */
+static bool has_room_for(const Scope *scope, const Body *body) {
+    unsigned level = 0;
+    for (const Scope *outer = scope; outer; outer = outer->caller) {
+        if (!is_forced(outer->body->method)) {
+            level++;
+        }
+    }
+    unsigned most_activations = body->code_length <= SMALL_SIZE ? 2 : 1;
+    return level <= DEEPEST_LEVEL && activations_of(scope, body) <= most_activations;
+}
+
 static bool is_worthwhile(const Builder *builder, const Body *body) {
     float frequency = builder->block->frequency;
     if (body->code_length <= TRIVIAL_SIZE) {
-        return frequency > rare / 8;
+        return frequency > negligible;
     }
     if (!profile_invocations(body) || frequency < rare ||
         builder->inlined_bytes > (frequency >= in_loop ? LOOP_BUDGET : BUDGET)) {
@@ -70,15 +88,10 @@ bool should_inline(Builder *builder, const Call *call) {
         scope->level >= DEEPEST_FORCED_LEVEL) {
         return false;
     }
-    unsigned level = 0;
-    for (const Scope *outer = scope; outer; outer = outer->caller) {
-        level += !is_forced(outer->body->method);
+    bool inlines = is_forced(method) ? builder->block->frequency > negligible
+                                     : has_room_for(scope, body) && is_worthwhile(builder, body);
+    if (inlines) {
+        builder->inlined_bytes += body->code_length;
     }
-    bool inlines = is_forced(method) ? builder->block->frequency > rare / 8
-                                     : level <= DEEPEST_LEVEL &&
-                                           activations_of(scope, body) <=
-                                               (body->code_length <= SMALL_SIZE ? 2U : 1U) &&
-                                           is_worthwhile(builder, body);
-    builder->inlined_bytes += inlines ? body->code_length : 0;
     return inlines;
 }

@@ -322,7 +322,8 @@ Node *build_new(Builder *builder, Class *class) {
     object->bits = class->instance_size;
     object->class = class;
     object->exact = object->non_null = true;
-    return builder->fresh = object;
+    builder->fresh = object;
+    return object;
 }
 
 Node *build_new_array(Builder *builder, Node *class, unsigned element_shift, Node *length) {

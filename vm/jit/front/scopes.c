@@ -11,6 +11,7 @@
 enum {
     /* After this many recompilations a method's profile has shown that it cannot be trusted. */
     ROUNDS_WITH_PRUNING = 4,
+    /* For value numbering. Most graphs have fewer nodes, and each compilation clears the table. */
     BUCKET_COUNT = 512,
 };
 
@@ -22,7 +23,7 @@ static void begin_instruction(Scope *scope, int32_t bci) {
     scope->bci = bci;
     scope->depth_before = scope->depth;
     scope->state = NULL;
-    scope->sequel = SEQUEL_EXECUTE;
+    scope->deopt_mode = DEOPT_REEXECUTE;
 }
 
 /* ---- Monitors and probes ---- */
@@ -34,7 +35,7 @@ static void hold(Builder *builder, Node *object) {
 }
 
 void build_lock(Builder *builder, Node *object) {
-    build_stop(builder, IR_LOCK, KIND_UNSET, INPUTS(object))->sequel = SEQUEL_LOCKED;
+    build_stop(builder, IR_LOCK, KIND_UNSET, INPUTS(object))->deopt_mode = DEOPT_AFTER_LOCK;
     forget_memory(builder, ALIAS_RAW);
     hold(builder, object);
 }
@@ -70,11 +71,12 @@ static void build_probe(Builder *builder) {
     if (object) {
         Node *root = long_constant(builder, (intptr_t)probe->only_object);
         Node *watched = build_word(builder, root, 0, KIND_REFERENCE);
+        /* Nearly every object is not the watched one, so the report is laid out as cold. */
         Edge match = build_split(builder, (Test){IF_NOT_EQUAL, object, watched}, 0.9999F);
         join_add(builder, &join, NULL);
         build_resume(builder, &match);
     }
-    builder->scope->sequel = SEQUEL_PAST_PROBE;
+    builder->scope->deopt_mode = DEOPT_AFTER_PROBE;
     build_stop(builder, IR_PROBE, KIND_UNSET, 0, NULL)->probe = probe;
     join_add(builder, &join, NULL);
     join_finish(builder, &join);

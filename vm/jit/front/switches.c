@@ -3,6 +3,7 @@
 #include "vm/jit/front/builder.h"
 
 enum {
+    /* With fewer runs of keys, two or three comparisons beat an indirect jump. */
     SMALLEST_TABLE = 5,
     TABLE_SPARSENESS = 4, /* entries in a jump table for each run of keys, at most */
 };
@@ -25,7 +26,7 @@ static void add_run(Builder *builder, Runs *runs, Run run) {
 }
 
 static Runs collect_runs(Builder *builder, const Bytecode *instruction) {
-    const float doubt = 0.02F;
+    const float doubt = 0.02F; /* added to each count, so that no case seems impossible */
     Scope *scope = builder->scope;
     uint32_t cases = instruction->case_count;
     float defaults = (float)profile_switch_case(scope->body, scope->bci, cases);
@@ -52,7 +53,9 @@ static Runs collect_runs(Builder *builder, const Bytecode *instruction) {
         gaps += run->target == gap.target;
     }
     VECTOR_EACH (run, &runs) {
-        run->weight += run->target == gap.target ? defaults / (float)gaps - gap.weight + doubt : 0;
+        if (run->target == gap.target) {
+            run->weight += defaults / (float)gaps - gap.weight + doubt;
+        }
     }
     return runs;
 }

@@ -280,7 +280,10 @@ Node *fold(Graph *graph, Block *block, Node pattern) {
         inputs[1] = constant;
     }
     Node *node = simplify(&(Folder){graph, block, pattern.kind}, &pattern);
-    if (node || (node = numbering_find(graph, &pattern, block))) {
+    if (!node) {
+        node = numbering_find(graph, &pattern, block);
+    }
+    if (node) {
         return node;
     }
     node = node_new(graph, pattern.operation, pattern.kind, pattern.input_count, inputs);

@@ -28,7 +28,7 @@ enum {
     ALIAS_RAW, /* may be anywhere: never merged or moved */
     ALIAS_FIRST_ARRAY,
     ALIAS_FIRST_FIELD = ALIAS_FIRST_ARRAY + TYPE_REFERENCE - TYPE_BOOLEAN + 1,
-    ALIAS_COUNT = 64,
+    ALIAS_COUNT = 64, /* a set of them is one word */
 };
 
 /* What must be true of a load's base wherever the load runs. A pass that moves a load earlier has
@@ -65,7 +65,7 @@ struct State {
     uint16_t monitor_count;
     uint32_t count;
     uint32_t visit;  /* the last walk that came here */
-    uint32_t record; /* sites.c's */
+    uint32_t record; /* records.c's */
     Node *values[];  /* slots, operands, monitors; NULL where there is no value */
 };
 
@@ -79,7 +79,7 @@ struct Node {
     MemoryOrder order; /* of an access or a fence */
     Premise premise;
     Reason reason; /* why a guard or trap leaves compiled code */
-    Sequel sequel;
+    DeoptMode deopt_mode;
     bool exact;          /* `class` is the object's very class */
     bool non_null;       /* wherever the value exists */
     bool non_null_input; /* a type check need not look for null */
@@ -118,7 +118,7 @@ struct Node {
     Location *input_locations;
     struct Lifetime *lifetime;
     uint32_t position;
-    uint32_t record;     /* where the values of `state` are; see sites.h */
+    uint32_t record;     /* where the values of `state` are; see safepoints.h */
     uint32_t references; /* where the live references are */
 };
 
@@ -185,7 +185,7 @@ typedef struct Graph {
     uint32_t node_count;
     uint32_t block_count;
     uint32_t visit;
-    /* From the register allocator; see runtime/sites.h. */
+    /* From the register allocator; see runtime/safepoints.h. */
     uint32_t slot_count;
     VECTOR(uint16_t) records;
     VECTOR(Body *) bodies;

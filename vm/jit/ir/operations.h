@@ -154,13 +154,13 @@ typedef enum __attribute__((packed)) Reason {
 
 extern const char *const reason_names[];
 
-/* How the interpreter goes on from a node's state. */
-typedef enum __attribute__((packed)) Sequel {
-    SEQUEL_EXECUTE,    /* the instruction runs, perhaps again */
-    SEQUEL_PAST_PROBE, /* the same, but its probe has been reported */
-    SEQUEL_RETURNED,
-    SEQUEL_LOCKED, /* the instruction, or the method's entry, has taken its monitor */
-} Sequel;
+/* How the interpreter goes on from a node's state, after deoptimisation. */
+typedef enum __attribute__((packed)) DeoptMode {
+    DEOPT_REEXECUTE,   /* the instruction runs, perhaps again */
+    DEOPT_AFTER_PROBE, /* the same, but its probe has been reported */
+    DEOPT_AFTER_CALL,  /* the call has returned, and its result is to be pushed */
+    DEOPT_AFTER_LOCK,  /* the instruction, or the method's entry, has taken its monitor */
+} DeoptMode;
 
 typedef enum __attribute__((packed)) AssumptionKind {
     ASSUME_BODY,           /* is current, and has the same probes */

@@ -47,6 +47,8 @@ static inline void assignment_put(Assignment *assignment, unsigned place, Node *
 Location slot_of(Allocator *allocator, Node *value);
 /* Where the value is now; NOWHERE for a constant. */
 Location location_of(Allocator *allocator, Node *value);
+/* Added to the distance of a use after the loop. No graph has as many positions. */
+enum { OUTSIDE_LOOP = 1 << 20 };
 /* Positions from `position` to the value's next use, going round the loop if need be. */
 uint32_t distance_to_use(const Node *value, const Loop *loop, uint32_t position);
 
@@ -61,6 +63,6 @@ void resolve_edge(Allocator *allocator, Block *block);
 
 /* ---- records.c ---- */
 
-/* These add to the graph's records, in the forms of runtime/sites.h, and return the place. */
+/* These add to the graph's records, in the forms of runtime/safepoints.h, and return the place. */
 uint32_t record_state(Allocator *allocator, State *state);
 uint32_t record_references(Allocator *allocator);

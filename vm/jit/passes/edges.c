@@ -3,7 +3,12 @@
 
 /* Left free at a loop's header for the values that are born in the loop. */
 enum { GENERAL_SPARE = 2, VECTOR_SPARE = 4, SMALL_LOOP_SPARE = 3 };
-enum { SMALL_LOOP = 32 /* positions */, UNUSED_IN_LOOP = 1 << 20 };
+/* In positions. A loop this short needs few registers, so values that only pass through it may keep
+ * theirs. */
+enum { SMALL_LOOP = 32 };
+/* A value that the loop carries round would be stored as well as loaded in each iteration, so its
+ * next use counts as this many times nearer. */
+enum { CARRIED_PREFERENCE = 8 };
 
 /* NOWHERE when the value is in no register. */
 static Location assignment_find(const Assignment *assignment, const Node *value) {
@@ -113,14 +118,14 @@ static void choose_for_loop(Allocator *allocator, const Block *header, Assignmen
         Node *value =
             carried ? header->phis.items[i] : header->live_in.items[i - header->phis.count];
         uint32_t distance = distance_to_use(value, header->loop, header->first_position);
-        candidates[i] =
-            (Candidate){value, carried && distance < UNUSED_IN_LOOP ? distance / 8 : distance};
+        candidates[i] = (Candidate){
+            value, carried && distance < OUTSIDE_LOOP ? distance / CARRIED_PREFERENCE : distance};
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
     int room[] = {__builtin_popcount(GENERAL_REGISTERS) - GENERAL_SPARE,
                   __builtin_popcount(VECTOR_REGISTERS) - VECTOR_SPARE};
     size_t homeless = 0;
-    for (size_t i = 0; i < count && candidates[i].distance < UNUSED_IN_LOOP; i++) {
+    for (size_t i = 0; i < count && candidates[i].distance < OUTSIDE_LOOP; i++) {
         Node *value = candidates[i].value;
         bool carried = is_carried(value, header);
         if (room[kind_is_floating(value->kind)]-- > 0 &&

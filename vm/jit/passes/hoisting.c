@@ -30,7 +30,7 @@ static bool move_guard(Graph *graph, const Loop *loop, Node *guard) {
     }
     guard->state = loop->entry_state;
     guard->reason = REASON_HOISTED;
-    guard->sequel = SEQUEL_EXECUTE;
+    guard->deopt_mode = DEOPT_REEXECUTE;
     block_append(graph, preheader, guard);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "vm/jit/passes/lifetime.h"
 #include "vm/jit/passes/passes.h"
 
+/* Joining two webs tests each pair of their members, so their size bounds the compile time. */
 enum { LARGEST_WEB = 24 };
 
 static void define(Graph *graph, Node *node, uint32_t position, NodeList *values) {

@@ -4,6 +4,8 @@
 #include "vm/jit/ir/fold.h"
 #include "vm/jit/passes/passes.h"
 
+/* Far above any stride in real code. With a larger one, the guard against the counter overflowing
+ * would be a poor bet. */
 enum { LARGEST_STRIDE = 1 << 16 };
 
 typedef struct Counter {

@@ -3,7 +3,7 @@
 
 #include "vm/interp/probe.h"
 #include "vm/jit/passes/allocator.h"
-#include "vm/jit/runtime/sites.h"
+#include "vm/jit/runtime/safepoints.h"
 #include "vm/runtime/stacks.h"
 
 /* Room for `count` more words, which become part of the records only if the caller keeps them. */

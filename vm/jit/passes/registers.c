@@ -6,7 +6,10 @@
 #include "vm/jit/passes/allocator.h"
 #include "vm/jit/passes/passes.h"
 
-enum { OUTSIDE_LOOP = 1 << 20, NEVER = 1 << 30, MOST_SLOTS = 4000 };
+/* The position of a use that does not come: beyond every real one, even with OUTSIDE_LOOP added. */
+enum { NEVER = 1 << 30 };
+/* Keeps a frame within 32 KiB, as the stack is checked only before the frame is pushed. */
+enum { MOST_SLOTS = 4000 };
 
 Location slot_of(Allocator *allocator, Node *value) {
     Lifetime *web = value->lifetime->web;
@@ -31,7 +34,8 @@ Location slot_of(Allocator *allocator, Node *value) {
     }
     web->next_in_slot = allocator->slots.items[slot];
     allocator->slots.items[slot] = web;
-    return web->slot = FIRST_SLOT + 1 + slot;
+    web->slot = FIRST_SLOT + 1 + slot;
+    return web->slot;
 }
 
 Location location_of(Allocator *allocator, Node *value) {

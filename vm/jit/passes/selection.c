@@ -2,8 +2,11 @@
    that the processor would often guess it wrong. */
 #include "vm/jit/passes/passes.h"
 
+/* Both arms now always run, and each phi is a conditional move. More would cost what a wrong guess
+ * does. */
 enum { MOST_PHIS = 2, MOST_ARM_NODES = 2 };
 
+/* Of the rarer way. A branch that is more lopsided is guessed well enough to beat the moves. */
 static const float least_share = 0.12F;
 
 static bool is_cheap_arm(const Block *arm) {

@@ -7,6 +7,8 @@
 #include "vm/jit/ir/fold.h"
 #include "vm/jit/passes/passes.h"
 
+/* In a typical run. A shorter loop would hardly fill one vector of ints, and not repay the set-up.
+ */
 enum { FEWEST_ITERATIONS = 12 };
 
 typedef struct Plan {
@@ -50,7 +52,11 @@ static bool find_shape(Plan *plan) {
                      ? test_of(header->end)
                      : test_negate(test_of(header->end));
     VECTOR_EACH (phi, &header->phis) {
-        *(*phi == stays.left ? &plan->counter : &plan->sum) = *phi;
+        if (*phi == stays.left) {
+            plan->counter = *phi;
+        } else {
+            plan->sum = *phi;
+        }
     }
     plan->limit = stays.right;
     Node *stride = plan->counter ? addend(plan->counter->inputs[1], plan->counter) : NULL;
@@ -200,7 +206,11 @@ static unsigned choose_lane_size(const Plan *plan) {
 }
 
 static bool plan_loop(Plan *plan) {
-    if (!find_shape(plan) || !(plan->vector.lane_size = choose_lane_size(plan))) {
+    if (!find_shape(plan)) {
+        return false;
+    }
+    plan->vector.lane_size = choose_lane_size(plan);
+    if (!plan->vector.lane_size) {
         return false;
     }
     VECTOR_EACH (block, &plan->loop->blocks) {

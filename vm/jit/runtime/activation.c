@@ -13,10 +13,10 @@ bool activation_at(Activation *activation, Frame *run, void **stack) {
         return false;
     }
     if (address == stubs.deoptimized) {
-        address = ((Amendment *)stack[1])->return_address;
+        address = ((PendingDeopt *)stack[1])->return_address;
     }
     Code *code = code_at_address(address);
-    *activation = (Activation){run, stack, code, code_site(code, address)};
+    *activation = (Activation){run, stack, code, code_safepoint(code, address)};
     return true;
 }
 
@@ -40,10 +40,10 @@ bool activation_advance(Activation *activation, const Thread *thread) {
     return false;
 }
 
-Amendment *activation_amend(const Activation *activation) {
-    if (!activation_amendment(activation)) {
-        Amendment *amendment = activation->stack[1] = allocate_zeroed(sizeof(Amendment));
-        amendment->return_address = *activation->stack;
+PendingDeopt *activation_schedule_deopt(const Activation *activation) {
+    if (!activation_pending_deopt(activation)) {
+        PendingDeopt *pending = activation->stack[1] = allocate_zeroed(sizeof(PendingDeopt));
+        pending->return_address = *activation->stack;
         *activation->stack = stubs.deoptimized;
     }
     return activation->stack[1];
@@ -51,14 +51,14 @@ Amendment *activation_amend(const Activation *activation) {
 
 void jit_deoptimize_thread(Thread *target) {
     EACH_ACTIVATION(activation, target) {
-        activation_amend(&activation);
+        activation_schedule_deopt(&activation);
     }
 }
 
 void jit_deoptimize_top_frame(Thread *target) {
     Activation activation;
-    if (activation_innermost(&activation, target) && !activation.site->is_call) {
-        activation_amend(&activation);
+    if (activation_innermost(&activation, target) && !activation.safepoint->is_call) {
+        activation_schedule_deopt(&activation);
     }
 }
 
@@ -78,10 +78,11 @@ static Value *place_of(const Activation *activation, Location location) {
                                  : stack + 1 + (location - FIRST_SLOT);
 }
 
-static Change *find_change(const Activation *activation, const FrameRecord *record, int32_t slot) {
-    Amendment *amendment = activation_amendment(activation);
-    for (size_t i = 0; amendment && i < amendment->changes.count; i++) {
-        Change *change = &amendment->changes.items[i];
+static DeferredWrite *find_change(const Activation *activation, const FrameRecord *record,
+                                  int32_t slot) {
+    PendingDeopt *pending = activation_pending_deopt(activation);
+    for (size_t i = 0; pending && i < pending->changes.count; i++) {
+        DeferredWrite *change = &pending->changes.items[i];
         if (change->record == record && change->slot == slot) {
             return change;
         }
@@ -90,7 +91,7 @@ static Change *find_change(const Activation *activation, const FrameRecord *reco
 }
 
 Value activation_read(const Activation *activation, const FrameRecord *record, unsigned index) {
-    const Change *change = find_change(activation, record, (int32_t)index);
+    const DeferredWrite *change = find_change(activation, record, (int32_t)index);
     Location location = record->locations[index];
     if (change || location == NOWHERE) {
         return change ? change->value : (Value){0};
@@ -98,12 +99,12 @@ Value activation_read(const Activation *activation, const FrameRecord *record, u
     if (location < FIRST_CONSTANT) {
         return *place_of(activation, location);
     }
-    const SiteConstant *constant = &activation->code->constants[location - FIRST_CONSTANT];
+    const FrameConstant *constant = &activation->code->constants[location - FIRST_CONSTANT];
     return constant->owner ? (Value){.object = *constant->root} : (Value){.j = constant->bits};
 }
 
 unsigned activation_marks(const Activation *activation, const FrameRecord *record) {
-    const Change *change = find_change(activation, record, -1);
+    const DeferredWrite *change = find_change(activation, record, -1);
     bool was_replaced = activation->code->loop_bci >= 0 && !record->caller;
     return change         ? change->value.i
            : was_replaced ? activation->run->flags & (FRAME_MARKS | FRAME_USES_RESERVE)
@@ -122,19 +123,19 @@ static bool is_recorded(const Activation *activation, Location location) {
     return false;
 }
 
-/* An amended frame runs no more of its code, so what it has cached, or what a debugger has
-   replaced, keeps nothing alive. */
+/* A frame that is to deoptimise runs no more of its code, so what it has cached, or what a debugger
+   has replaced, keeps nothing alive. */
 static void visit_frame(const Activation *activation, RootVisitor *visitor) {
-    Amendment *amendment = activation_amendment(activation);
-    const uint16_t *references = activation->code->records + activation->site->references;
+    PendingDeopt *pending = activation_pending_deopt(activation);
+    const uint16_t *references = activation->code->records + activation->safepoint->references;
     for (unsigned i = 1; i <= references[0]; i++) {
         Value *place = place_of(activation, references[i]);
-        if (place->object && (!amendment || is_recorded(activation, references[i]))) {
+        if (place->object && (!pending || is_recorded(activation, references[i]))) {
             visitor->visit(visitor, &place->object);
         }
     }
-    for (size_t i = 0; amendment && i < amendment->changes.count; i++) {
-        Change *change = &amendment->changes.items[i];
+    for (size_t i = 0; pending && i < pending->changes.count; i++) {
+        DeferredWrite *change = &pending->changes.items[i];
         if (change->is_object && change->value.object) {
             visitor->visit(visitor, &change->value.object);
         }
@@ -180,7 +181,7 @@ static bool move_to(FrameCursor *cursor, const Activation *activation, uint32_t 
 static bool move_to_frame(FrameCursor *cursor, void **stack) {
     Activation activation;
     return activation_at(&activation, cursor->frame, stack) &&
-           move_to(cursor, &activation, activation.site->record);
+           move_to(cursor, &activation, activation.safepoint->record);
 }
 
 bool jit_frame_first(FrameCursor *cursor) {
@@ -265,24 +266,24 @@ bool jit_frame_is_outermost(const FrameCursor *cursor) {
     return !record_of(cursor)->caller && *activation_caller(&activation) == stubs.entered;
 }
 
-static void make_change(const FrameCursor *cursor, Change change) {
+static void make_change(const FrameCursor *cursor, DeferredWrite change) {
     Activation activation = activation_of(cursor);
-    Amendment *amendment = activation_amend(&activation);
-    Change *earlier = find_change(&activation, change.record, change.slot);
+    PendingDeopt *pending = activation_schedule_deopt(&activation);
+    DeferredWrite *earlier = find_change(&activation, change.record, change.slot);
     if (earlier) {
         *earlier = change;
     } else {
-        VECTOR_PUSH(&amendment->changes, change);
+        VECTOR_PUSH(&pending->changes, change);
     }
 }
 
 void jit_frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value) {
-    make_change(cursor, (Change){record_of(cursor), (int32_t)slot,
-                                 kind_is_object(kinds_of(cursor)[slot]), value});
+    make_change(cursor, (DeferredWrite){record_of(cursor), (int32_t)slot,
+                                        kind_is_object(kinds_of(cursor)[slot]), value});
 }
 
 void jit_frame_set_marks(const FrameCursor *cursor, unsigned flags) {
-    make_change(cursor, (Change){record_of(cursor), -1, false, {.i = (int32_t)flags}});
+    make_change(cursor, (DeferredWrite){record_of(cursor), -1, false, {.i = (int32_t)flags}});
 }
 
 unsigned jit_frame_marks(const FrameCursor *cursor) {

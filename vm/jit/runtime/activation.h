@@ -7,24 +7,24 @@
 #include "vm/jit/runtime/services.h"
 
 /* A debugger's change to one of the activations in a frame. */
-typedef struct Change {
+typedef struct DeferredWrite {
     const FrameRecord *record;
     int32_t slot; /* or -1 for the marks */
     bool is_object;
     Value value;
-} Change;
+} DeferredWrite;
 
 /* Goes with a frame that will deoptimise when control reaches it. */
-typedef struct Amendment {
+typedef struct PendingDeopt {
     void *return_address; /* the real one */
-    VECTOR(Change) changes;
-} Amendment;
+    VECTOR(DeferredWrite) changes;
+} PendingDeopt;
 
 typedef struct Activation {
     Frame *run;
     void **stack; /* at the return address into its code */
     Code *code;
-    const Site *site;
+    const SafepointInfo *safepoint;
 } Activation;
 
 /* What a FRAME_COMPILED record holds. */
@@ -44,11 +44,11 @@ static inline void **activation_caller(const Activation *activation) {
     return activation->stack + 1 + activation->code->frame_size / sizeof(void *);
 }
 
-static inline Amendment *activation_amendment(const Activation *activation) {
+static inline PendingDeopt *activation_pending_deopt(const Activation *activation) {
     return *activation->stack == stubs.deoptimized ? activation->stack[1] : NULL;
 }
 
-Amendment *activation_amend(const Activation *activation);
+PendingDeopt *activation_schedule_deopt(const Activation *activation);
 
 static inline const FrameRecord *activation_record(const Activation *activation, uint32_t place) {
     return place ? (const FrameRecord *)(activation->code->records + place) : NULL;
@@ -59,8 +59,8 @@ static inline Body *record_body(const Activation *activation, const FrameRecord 
 }
 
 /* From the innermost. */
-#define EACH_RECORD(name, activation)                                                         \
-    for (const FrameRecord *name = activation_record(activation, (activation)->site->record); \
+#define EACH_RECORD(name, activation)                                                              \
+    for (const FrameRecord *name = activation_record(activation, (activation)->safepoint->record); \
          name; name = activation_record(activation, name->caller))
 
 /* The number of its locations. */

@@ -18,18 +18,18 @@ static void *copy_table(char **next, const void *items, size_t size) {
     return size ? memcpy(table, items, size) : table;
 }
 
-static SiteConstant site_constant(const Node *node) {
+static FrameConstant frame_constant(const Node *node) {
     if (node->kind != KIND_REFERENCE) {
-        return (SiteConstant){.bits = node->bits};
+        return (FrameConstant){.bits = node->bits};
     }
-    return (SiteConstant){.root = node->object->handle, .owner = node->object->owner};
+    return (FrameConstant){.root = node->object->handle, .owner = node->object->owner};
 }
 
 Code *code_new(const Graph *graph, MachineCode *machine_code) {
-    Code *code = reallocate(NULL, sizeof(Code) + BYTES_OF(machine_code->sites) +
+    Code *code = reallocate(NULL, sizeof(Code) + BYTES_OF(machine_code->safepoints) +
                                       BYTES_OF(machine_code->marks) + BYTES_OF(graph->records) +
                                       BYTES_OF(graph->bodies) + BYTES_OF(graph->assumptions) +
-                                      graph->constants.count * sizeof(SiteConstant));
+                                      graph->constants.count * sizeof(FrameConstant));
     *code = (Code){.body = graph->body,
                    .start = code_space_place(machine_code, code),
                    .size = machine_code->size,
@@ -37,7 +37,7 @@ Code *code_new(const Graph *graph, MachineCode *machine_code) {
                    .warm_size = machine_code->warm_size,
                    .frame_size = machine_code->frame_size,
                    .loop_bci = graph->loop_bci,
-                   .site_count = machine_code->sites.count,
+                   .safepoint_count = machine_code->safepoints.count,
                    .assumption_count = graph->assumptions.count,
                    .mark_count = machine_code->marks.count};
     if (!code->start) {
@@ -45,14 +45,14 @@ Code *code_new(const Graph *graph, MachineCode *machine_code) {
         return NULL;
     }
     char *next = (char *)(code + 1);
-    code->sites = COPY_TABLE(&next, machine_code->sites);
+    code->safepoints = COPY_TABLE(&next, machine_code->safepoints);
     code->records = COPY_TABLE(&next, graph->records);
     code->bodies = COPY_TABLE(&next, graph->bodies);
     code->assumptions = COPY_TABLE(&next, graph->assumptions);
     code->marks = COPY_TABLE(&next, machine_code->marks);
-    code->constants = (SiteConstant *)next;
+    code->constants = (FrameConstant *)next;
     for (size_t i = 0; i < graph->constants.count; i++) {
-        code->constants[i] = site_constant(graph->constants.items[i]);
+        code->constants[i] = frame_constant(graph->constants.items[i]);
     }
     VECTOR_PUSH(&all_code, code);
     return code;
@@ -104,12 +104,12 @@ void code_free(Code *code) {
     free(code);
 }
 
-const Site *code_site(const Code *code, const void *return_address) {
+const SafepointInfo *code_safepoint(const Code *code, const void *return_address) {
     uint32_t offset = (const char *)return_address - code->start;
-    const Site *site = code->sites;
-    for (uint32_t count = code->site_count; count > 1; count -= count / 2) {
-        site += site[count / 2].return_offset <= offset ? count / 2 : 0;
+    const SafepointInfo *safepoint = code->safepoints;
+    for (uint32_t count = code->safepoint_count; count > 1; count -= count / 2) {
+        safepoint += safepoint[count / 2].return_offset <= offset ? count / 2 : 0;
     }
-    INVARIANT(site->return_offset == offset);
-    return site;
+    INVARIANT(safepoint->return_offset == offset);
+    return safepoint;
 }

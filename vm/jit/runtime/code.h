@@ -9,8 +9,8 @@
 
 typedef enum CodeState {
     CODE_CURRENT,
-    CODE_RETIRED, /* no longer entered, but right for the activations that it has */
-    CODE_DOOMED,  /* its activations must deoptimise */
+    CODE_RETIRED,     /* no longer entered, but right for the activations that it has */
+    CODE_INVALIDATED, /* its activations must deoptimise */
 } CodeState;
 
 /* One allocation holds this and its tables. */
@@ -29,13 +29,13 @@ struct Code {
     Code *next_loop;
     CodeRoots roots;
 
-    Site *sites;
+    SafepointInfo *safepoints;
     uint16_t *records;
     Body **bodies;
-    SiteConstant *constants;
+    FrameConstant *constants;
     Assumption *assumptions;
     Mark *marks;
-    uint32_t site_count;
+    uint32_t safepoint_count;
     uint32_t assumption_count;
     uint32_t mark_count;
 };
@@ -67,4 +67,4 @@ void code_publish(Code *code);
 void code_withdraw(Code *code, CodeState state);
 void code_free(Code *code);
 
-const Site *code_site(const Code *code, const void *return_address);
+const SafepointInfo *code_safepoint(const Code *code, const void *return_address);

@@ -65,26 +65,26 @@ static bool complete_allocation(Thread *thread, int32_t bci, Value object) {
     return true;
 }
 
-static Resumption resumption_at(Thread *thread, Sequel sequel, int32_t bci, Value result) {
-    if (sequel == SEQUEL_LOCKED) {
+static Resumption resumption_at(Thread *thread, DeoptMode deopt_mode, int32_t bci, Value result) {
+    if (deopt_mode == DEOPT_AFTER_LOCK) {
         complete_locking(thread, bci);
     }
     if (thread->exception) {
         return RESUME_THROWN;
     }
     /* Of the services that stop within an instruction, only those that allocate give a result. */
-    if (sequel == SEQUEL_PAST_PROBE &&
+    if (deopt_mode == DEOPT_AFTER_PROBE &&
         !(result.object && complete_allocation(thread, bci, result))) {
         return RESUME_PAST_PROBE;
     }
-    return sequel == SEQUEL_RETURNED ? RESUME_RETURNED : RESUME_EXECUTE;
+    return deopt_mode == DEOPT_AFTER_CALL ? RESUME_RETURNED : RESUME_EXECUTE;
 }
 
 /* Returns with the frame popped, and perhaps with an exception pending for its caller. */
 static Value interpret(Thread *thread, const Activation *activation, Value result) {
     Frame run = *activation->run;
     bool replaced_loop = activation->code->loop_bci >= 0;
-    const FrameRecord *innermost = activation_record(activation, activation->site->record);
+    const FrameRecord *innermost = activation_record(activation, activation->safepoint->record);
     activation->run->compiled[RUN_STACK] = activation_caller(activation);
     /* A frame that came by on-stack replacement goes back to the interpreter that had it, so that
        a loop which changes tier again and again does not grow the native stack. */
@@ -93,11 +93,12 @@ static Value interpret(Thread *thread, const Activation *activation, Value resul
     }
     Frame *outermost =
         rebuild(thread, activation, innermost, replaced_loop ? run.slots : java_stack_top(thread));
-    Resumption how = resumption_at(thread, activation->site->sequel, record_bci(innermost), result);
-    Amendment *amendment = activation_amendment(activation);
-    if (amendment) {
-        VECTOR_FREE(&amendment->changes);
-        free(amendment);
+    Resumption how =
+        resumption_at(thread, activation->safepoint->deopt_mode, record_bci(innermost), result);
+    PendingDeopt *pending = activation_pending_deopt(activation);
+    if (pending) {
+        VECTOR_FREE(&pending->changes);
+        free(pending);
     }
     if (!replaced_loop) {
         return interpreter_resume(thread, outermost, how, result);
@@ -109,7 +110,7 @@ static Value interpret(Thread *thread, const Activation *activation, Value resul
 
 /* Deoptimises the frame once the stack has been cut back to it, so that it has its room again. */
 static Outcome return_to_deoptimize(const Activation *frame) {
-    activation_amend(frame);
+    activation_schedule_deopt(frame);
     return (Outcome){.stack = frame->stack};
 }
 
@@ -137,15 +138,15 @@ void note_handlers(const Activation *activation) {
 }
 
 static bool is_plain_call(const Activation *frame) {
-    return frame->site->is_call && !activation_amendment(frame);
+    return frame->safepoint->is_call && !activation_pending_deopt(frame);
 }
 
 /* Finds the first frame that an exception does not just pass. Without one, `stack` ends the run. */
 static bool find_obstacle(Activation *frame, Frame *run) {
     void **stack = run->compiled[RUN_STACK];
     for (; activation_at(frame, run, stack); stack = activation_caller(frame)) {
-        if (!is_plain_call(frame) || frame->site->landing || frame->site->reason != REASON_NEVER ||
-            frame->code->loop_bci >= 0) {
+        if (!is_plain_call(frame) || frame->safepoint->landing ||
+            frame->safepoint->reason != REASON_NEVER || frame->code->loop_bci >= 0) {
             return true;
         }
     }
@@ -179,14 +180,14 @@ Outcome unwind(Thread *thread) {
     if (!stops) {
         return (Outcome){.stack = frame.stack};
     }
-    if (is_plain_call(&frame) && frame.site->landing) {
-        *frame.stack = frame.code->start + frame.site->landing;
+    if (is_plain_call(&frame) && frame.safepoint->landing) {
+        *frame.stack = frame.code->start + frame.safepoint->landing;
         return (Outcome){.stack = frame.stack};
     }
-    if (is_plain_call(&frame) && frame.site->reason != REASON_NEVER) {
+    if (is_plain_call(&frame) && frame.safepoint->reason != REASON_NEVER) {
         note_handlers(&frame);
         queue_count_trap(frame.code);
     }
-    return frame.site->is_call ? return_to_deoptimize(&frame)
-                               : deoptimize(thread, &frame, (Value){0});
+    return frame.safepoint->is_call ? return_to_deoptimize(&frame)
+                                    : deoptimize(thread, &frame, (Value){0});
 }

@@ -11,7 +11,7 @@
 _Atomic uint32_t watch_version;
 _Atomic uint32_t write_version;
 _Atomic bool strings_are_unsealed;
-/* Some doomed code may still have activations that have not been told. */
+/* Some invalidated code may still have activations that have not been told. */
 static _Atomic bool uncommitted;
 
 /* The identity hashes of the call sites whose targets code may have assumed. Most that change are
@@ -78,13 +78,13 @@ static bool concerns(const Assumption *assumption, const void *subject) {
 }
 
 /* With code_lock. */
-static void doom_dependents(AssumptionKind kind, const void *subject) {
+static void invalidate_dependents(AssumptionKind kind, const void *subject) {
     VECTOR_EACH (each, &all_code) {
         Code *code = *each;
-        for (uint32_t i = 0; i < code->assumption_count && code->state != CODE_DOOMED; i++) {
+        for (uint32_t i = 0; i < code->assumption_count && code->state != CODE_INVALIDATED; i++) {
             const Assumption *assumption = &code->assumptions[i];
             if (assumption->kind == kind && concerns(assumption, subject)) {
-                code_withdraw(code, CODE_DOOMED);
+                code_withdraw(code, CODE_INVALIDATED);
                 uncommitted = true;
             }
         }
@@ -97,8 +97,8 @@ static bool sweep(void) {
     EACH_THREAD (thread) {
         EACH_ACTIVATION(activation, thread) {
             activation.code->active = true;
-            if (activation.code->state == CODE_DOOMED) {
-                activation_amend(&activation);
+            if (activation.code->state == CODE_INVALIDATED) {
+                activation_schedule_deopt(&activation);
             }
         }
     }
@@ -146,7 +146,7 @@ void jit_invalidate_body(Body *body) {
     compilations->version++;
     if (compilations->contained) {
         compilations->contained = false;
-        doom_dependents(ASSUME_BODY, body);
+        invalidate_dependents(ASSUME_BODY, body);
     }
     pthread_mutex_unlock(&code_lock);
 }
@@ -154,7 +154,7 @@ void jit_invalidate_body(Body *body) {
 void jit_invalidate_everything(void) {
     pthread_mutex_lock(&code_lock);
     VECTOR_EACH (code, &all_code) {
-        code_withdraw(*code, CODE_DOOMED);
+        code_withdraw(*code, CODE_INVALIDATED);
         uncommitted = true;
     }
     pthread_mutex_unlock(&code_lock);
@@ -163,7 +163,7 @@ void jit_invalidate_everything(void) {
 void jit_invalidate_intrinsics(void) {
     pthread_mutex_lock(&code_lock);
     watch_version++;
-    doom_dependents(ASSUME_UNWATCHED, NULL);
+    invalidate_dependents(ASSUME_UNWATCHED, NULL);
     pthread_mutex_unlock(&code_lock);
 }
 
@@ -204,7 +204,7 @@ void jit_on_debugger_write(Thread *thread, const Object *holder, const Field *fi
     if (!field || is_final || field->traits & TRAIT_STABLE) {
         pthread_mutex_lock(&code_lock);
         write_version++;
-        doom_dependents(ASSUME_UNWRITTEN, field ? (const void *)field : object_class(holder));
+        invalidate_dependents(ASSUME_UNWRITTEN, field ? (const void *)field : object_class(holder));
         pthread_mutex_unlock(&code_lock);
     }
     forget_loads(thread, is_final);
@@ -231,7 +231,7 @@ void jit_on_class_linked(Thread *thread, Class *class) {
         if (inherited && inherited != class->vtable[i] && !inherited->overridden) {
             inherited->overridden = true;
             if (inherited->assumed_final) {
-                doom_dependents(ASSUME_NOT_OVERRIDDEN, inherited);
+                invalidate_dependents(ASSUME_NOT_OVERRIDDEN, inherited);
             }
         }
     }
@@ -243,7 +243,7 @@ void jit_on_call_site_changed(Thread *thread, Handle call_site) {
     pthread_mutex_lock(&code_lock);
     uint32_t hash = (*call_site)->status >> STATUS_HASH_SHIFT;
     if (hash && table_get(&bound_call_sites, hash)) {
-        doom_dependents(ASSUME_CALL_SITE, *call_site);
+        invalidate_dependents(ASSUME_CALL_SITE, *call_site);
     }
     pthread_mutex_unlock(&code_lock);
     jit_commit_invalidations(thread);
@@ -255,7 +255,7 @@ void jit_on_field_located(Thread *thread, const Field *field) {
     }
     pthread_mutex_lock(&code_lock);
     if (!atomic_exchange(&strings_are_unsealed, true)) {
-        doom_dependents(ASSUME_SEALED_STRINGS, NULL);
+        invalidate_dependents(ASSUME_SEALED_STRINGS, NULL);
     }
     pthread_mutex_unlock(&code_lock);
     jit_commit_invalidations(thread);
@@ -269,7 +269,7 @@ void jit_on_class_unloaded(Class *class) {
         static uint64_t searched_in = UINT64_MAX;
         if (searched_in != heap_epoch) {
             searched_in = heap_epoch;
-            doom_dependents(ASSUME_CLASS, NULL);
+            invalidate_dependents(ASSUME_CLASS, NULL);
             VECTOR_EACH (code, &all_code) {
                 constants_forget_dead(&(*code)->roots);
             }

@@ -33,7 +33,7 @@ static void deoptimize_for_stress(const Thread *thread) {
         left = gap = (gap + 1) % (jit_settings.longest_gap + 1);
         Activation activation = {0};
         for (unsigned i = 0; i <= gap % FRAMES && activation_advance(&activation, thread); i++) {
-            activation_amend(&activation);
+            activation_schedule_deopt(&activation);
         }
     }
 }
@@ -88,8 +88,8 @@ SERVICE(unwind) {
 SERVICE(trap) {
     Activation activation;
     activation_innermost(&activation, thread);
-    Reason reason = activation.site->reason;
-    const FrameRecord *record = activation_record(&activation, activation.site->record);
+    Reason reason = activation.safepoint->reason;
+    const FrameRecord *record = activation_record(&activation, activation.safepoint->record);
     Body *body = record_body(&activation, record);
     if (jit_settings.log_compilation && !history_has_trapped(body, record_bci(record), reason)) {
         fprintf(stderr, "[jit] trap %s in %s.%s at %d\n", reason_names[reason],

@@ -206,18 +206,18 @@ void emit_floating(Emitter *emitter, const Node *node) {
 }
 
 /* The processor gives the most negative number for NaN and for anything out of range. */
-static void emit_saturation(Emitter *emitter, const Detour *detour) {
+static void emit_saturation(Emitter *emitter, const SlowPath *slow_path) {
     Assembler *out = emitter->out;
-    const Node *node = detour->node;
+    const Node *node = slow_path->node;
     unsigned input = node->input_locations[0];
     x86_three(out, X86_XORPS, XMM15, XMM15, in(XMM15));
     x86(out, node->inputs[0]->kind == KIND_FLOAT ? X86_UCOMISS : X86_UCOMISD, input, in(XMM15));
     uint32_t is_number = x86_skip(out, ON_NO_PARITY);
     x86_load_immediate(out, node->location, 0);
     x86_land(out, is_number);
-    x86_jump(out, ON_BELOW, detour->back);
+    x86_jump(out, ON_BELOW, slow_path->back);
     x86_immediate(out, width_flag(node->kind) | X86_SUB, in(node->location), 1);
-    x86_jump(out, ALWAYS, detour->back);
+    x86_jump(out, ALWAYS, slow_path->back);
 }
 
 void emit_conversion(Emitter *emitter, const Node *node) {
@@ -235,11 +235,11 @@ void emit_conversion(Emitter *emitter, const Node *node) {
     if (kind_is_floating(from) && kind_is_floating(node->kind)) {
         x86_three(out, precision(from) | X86_CVT_PRECISION, result, input.base, input);
     } else if (kind_is_floating(from)) {
-        Detour detour = emit_detour(emitter, node, emit_saturation);
+        SlowPath slow_path = emit_slow_path(emitter, node, emit_saturation);
         x86(out, width_flag(node->kind) | precision(from) | X86_CVT_TO_INTEGER, result, input);
         x86_immediate(out, width_flag(node->kind) | X86_CMP, in(result), 1);
-        x86_jump(out, ON_OVERFLOW, detour.start);
-        x86_bind(out, detour.back);
+        x86_jump(out, ON_OVERFLOW, slow_path.start);
+        x86_bind(out, slow_path.back);
     } else if (kind_is_floating(node->kind)) {
         /* Clearing the register ends a false dependence on its old value. */
         x86_three(out, X86_XORPS, result, result, in(result));

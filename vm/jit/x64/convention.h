@@ -7,7 +7,8 @@
    in general registers, and the rest in their places above the thread's top record. rax carries
    the Method in and the result out. An int in a register is zero-extended.
 
-   A frame is a fixed number of words below its return address. Word 0 is kept for an Amendment. */
+   A frame is a fixed number of words below its return address. Word 0 is kept for a PendingDeopt.
+ */
 #pragma once
 
 #include "vm/jit/ir/ir.h"

@@ -108,74 +108,75 @@ static void emit_arrival(Emitter *emitter, const Node *node, unsigned from) {
 
 /* ---- Leaving the code ---- */
 
-Detour emit_detour(Emitter *emitter, const Node *node, void (*emit)(Emitter *, const Detour *)) {
-    Detour detour = {emit, node, x86_label(emitter->out), x86_label(emitter->out)};
-    VECTOR_PUSH_IN(&emitter->graph->arena, &emitter->detours, detour);
-    return detour;
+SlowPath emit_slow_path(Emitter *emitter, const Node *node,
+                        void (*emit)(Emitter *, const SlowPath *)) {
+    SlowPath slow_path = {emit, node, x86_label(emitter->out), x86_label(emitter->out)};
+    VECTOR_PUSH_IN(&emitter->graph->arena, &emitter->slow_paths, slow_path);
+    return slow_path;
 }
 
 /* Every safepoint but a poll lies within its instruction, which a debugger has seen begin. */
-static Sequel sequel_of(const Node *node) {
+static DeoptMode deopt_mode_of(const Node *node) {
     bool has_begun = node_has(node, STOPS) && node->operation != IR_POLL;
-    return has_begun && node->sequel == SEQUEL_EXECUTE ? SEQUEL_PAST_PROBE : node->sequel;
+    return has_begun && node->deopt_mode == DEOPT_REEXECUTE ? DEOPT_AFTER_PROBE : node->deopt_mode;
 }
 
 /* The call that has just been emitted is where the node stops. */
-static void emit_site(Emitter *emitter, const Node *node) {
+static void emit_safepoint(Emitter *emitter, const Node *node) {
     const Block *block = node->block;
     bool is_call = node_has(node, CALLS);
     bool lands = is_call && block->end->operation == IR_FORK && VECTOR_LAST(&block->nodes) == node;
     /* The landing is a label until the code is complete. */
-    VECTOR_PUSH_IN(&emitter->graph->arena, &emitter->code->sites,
-                   (Site){x86_here(emitter->out), node->record, node->references,
-                          lands ? block->successors.items[1]->id : 0, sequel_of(node), node->reason,
-                          is_call});
+    VECTOR_PUSH_IN(&emitter->graph->arena, &emitter->code->safepoints,
+                   (SafepointInfo){x86_here(emitter->out), node->record, node->references,
+                                   lands ? block->successors.items[1]->id : 0, deopt_mode_of(node),
+                                   node->reason, is_call});
 }
 
 void emit_service(Emitter *emitter, const Node *node, Service service) {
     x86_call(emitter->out, stubs.services[service]);
-    emit_site(emitter, node);
+    emit_safepoint(emitter, node);
 }
 
-static void emit_trap(Emitter *emitter, const Detour *detour) {
-    emit_service(emitter, detour->node, SERVICE_trap);
+static void emit_trap(Emitter *emitter, const SlowPath *slow_path) {
+    emit_service(emitter, slow_path->node, SERVICE_trap);
 }
 
 static void emit_guard(Emitter *emitter, const Node *guard) {
     const Node *last = emitter->last_trap.node;
     if (!last || last->record != guard->record || last->reason != guard->reason ||
-        last->sequel != guard->sequel) {
-        emitter->last_trap = emit_detour(emitter, guard, emit_trap);
+        last->deopt_mode != guard->deopt_mode) {
+        emitter->last_trap = emit_slow_path(emitter, guard, emit_trap);
     }
     emit_jump_if(emitter, guard, condition_negate(guard->condition, guard->inputs[0]->kind),
                  emitter->last_trap.start);
 }
 
-static void emit_stop(Emitter *emitter, const Detour *detour) {
-    const Node *node = detour->node;
+static void emit_stop(Emitter *emitter, const SlowPath *slow_path) {
+    const Node *node = slow_path->node;
     if (node->operation == IR_INITIALIZE) {
         emit_input(emitter, RAX, node, 0);
     }
     emit_service(emitter, node, node->operation == IR_POLL ? SERVICE_poll : SERVICE_initialize);
-    x86_jump(emitter->out, ALWAYS, detour->back);
+    x86_jump(emitter->out, ALWAYS, slow_path->back);
 }
 
 static void emit_stop_unless(Emitter *emitter, const Node *node, Operand byte, uint8_t expected) {
-    Detour detour = emit_detour(emitter, node, emit_stop);
+    SlowPath slow_path = emit_slow_path(emitter, node, emit_stop);
     x86_compare_byte(emitter->out, byte, expected);
-    x86_jump(emitter->out, jit_settings.deoptimize_often ? ALWAYS : ON_NOT_EQUAL, detour.start);
-    x86_bind(emitter->out, detour.back);
+    x86_jump(emitter->out, jit_settings.deoptimize_often ? ALWAYS : ON_NOT_EQUAL, slow_path.start);
+    x86_bind(emitter->out, slow_path.back);
 }
 
-static void emit_unselected(Emitter *emitter, const Detour *detour) {
-    x86_load_immediate(emitter->out, R11, (intptr_t)detour->node->method);
+static void emit_unselected(Emitter *emitter, const SlowPath *slow_path) {
+    x86_load_immediate(emitter->out, R11, (intptr_t)slow_path->node->method);
     x86_load_immediate(emitter->out, RAX, (intptr_t)&stubs.selector);
-    x86_jump(emitter->out, ALWAYS, detour->back);
+    x86_jump(emitter->out, ALWAYS, slow_path->back);
 }
 
 static void emit_interface_lookup(Emitter *emitter, const Node *call) {
     Assembler *out = emitter->out;
-    Detour unselected = emit_detour(emitter, call, emit_unselected);
+    SlowPath unselected = emit_slow_path(emitter, call, emit_unselected);
     Label next = x86_label(out);
     x86(out, X86_LOAD, RAX, at(argument_register(0), offsetof(Object, class)));
     x86_move(out, in(RAX), at(RAX, offsetof(Class, itables)));
@@ -210,7 +211,7 @@ static void emit_call(Emitter *emitter, const Node *call) {
         }
         x86(out, X86_INDIRECT, INDIRECT_CALL, at(RAX, offsetof(Method, compiled_entry)));
     }
-    emit_site(emitter, call);
+    emit_safepoint(emitter, call);
     emit_arrival(emitter, call, RAX);
 }
 
@@ -274,7 +275,11 @@ static void emit_node(Emitter *emitter, const Node *node) {
         emit_catch(emitter, node);
         break;
     default:
-        (kind_is_floating(node->kind) ? emit_floating : emit_arithmetic)(emitter, node);
+        if (kind_is_floating(node->kind)) {
+            emit_floating(emitter, node);
+        } else {
+            emit_arithmetic(emitter, node);
+        }
     }
 }
 
@@ -313,7 +318,7 @@ static void emit_branch(Emitter *emitter, const Block *block, const Block *next)
 
 static void emit_switch(Emitter *emitter, const Node *node) {
     Assembler *out = emitter->out;
-    Detour table = {.node = node, .start = x86_label(out)};
+    SlowPath table = {.node = node, .start = x86_label(out)};
     VECTOR_PUSH_IN(&emitter->graph->arena, &emitter->tables, table);
     x86_address(out, RAX, table.start);
     x86(out, X86_MOVSXD, R11, at_index(RAX, node->input_locations[0], 2, 0));
@@ -321,7 +326,7 @@ static void emit_switch(Emitter *emitter, const Node *node) {
     x86(out, X86_INDIRECT, INDIRECT_JUMP, in(RAX));
 }
 
-static void emit_table(Emitter *emitter, const Detour *table) {
+static void emit_table(Emitter *emitter, const SlowPath *table) {
     x86_align(emitter->out, sizeof(uint32_t));
     x86_bind(emitter->out, table->start);
     uint32_t origin = x86_here(emitter->out);
@@ -454,17 +459,17 @@ void machine_emit(Graph *graph, MachineCode *out) {
         out->warm_size = layout.items[i]->cold ? out->warm_size : x86_here(emitter.out);
     }
     mark(&emitter, -1);
-    VECTOR_EACH (detour, &emitter.detours) {
-        x86_bind(emitter.out, detour->start);
-        detour->emit(&emitter, detour);
+    VECTOR_EACH (slow_path, &emitter.slow_paths) {
+        x86_bind(emitter.out, slow_path->start);
+        slow_path->emit(&emitter, slow_path);
     }
     out->text_size = x86_here(emitter.out);
     VECTOR_EACH (table, &emitter.tables) {
         emit_table(&emitter, table);
     }
     out->size = x86_here(emitter.out);
-    VECTOR_EACH (site, &out->sites) {
-        site->landing = site->landing ? emitter.out->labels.items[site->landing] : 0;
+    VECTOR_EACH (safepoint, &out->safepoints) {
+        safepoint->landing = safepoint->landing ? emitter.out->labels.items[safepoint->landing] : 0;
     }
 }
 

@@ -6,11 +6,11 @@
 #include "vm/jit/x64/assembler.h"
 
 typedef struct Emitter Emitter;
-typedef struct Detour Detour;
+typedef struct SlowPath SlowPath;
 
 /* Code for a node's rare case, emitted after all the blocks. */
-struct Detour {
-    void (*emit)(Emitter *emitter, const Detour *detour);
+struct SlowPath {
+    void (*emit)(Emitter *emitter, const SlowPath *slow_path);
     const Node *node;
     Label start;
     Label back;
@@ -20,14 +20,15 @@ struct Emitter {
     Graph *graph;
     MachineCode *code;
     Assembler *out;
-    VECTOR(Detour) detours;
-    VECTOR(Detour) tables;
-    Detour last_trap;
+    VECTOR(SlowPath) slow_paths;
+    VECTOR(SlowPath) tables;
+    SlowPath last_trap;
 };
 
 /* ---- emit.c ---- */
 
-Detour emit_detour(Emitter *emitter, const Node *node, void (*emit)(Emitter *, const Detour *));
+SlowPath emit_slow_path(Emitter *emitter, const Node *node,
+                        void (*emit)(Emitter *, const SlowPath *));
 void emit_service(Emitter *emitter, const Node *node, Service service);
 void emit_constant(Emitter *emitter, unsigned reg, const Node *constant);
 /* Copies an input into a register, unless it is there. Keeps the flags. */

@@ -111,8 +111,8 @@ void emit_access(Emitter *emitter, const Node *node) {
 
 /* ---- Allocation: the thread's buffer is already zeroed ---- */
 
-static void allocate_slowly(Emitter *emitter, const Detour *detour) {
-    const Node *node = detour->node;
+static void allocate_slowly(Emitter *emitter, const SlowPath *slow_path) {
+    const Node *node = slow_path->node;
     emit_input(emitter, RAX, node, 0);
     if (node->operation == IR_NEW_ARRAY) {
         emit_input(emitter, R11, node, 1);
@@ -120,7 +120,7 @@ static void allocate_slowly(Emitter *emitter, const Detour *detour) {
     emit_service(emitter, node,
                  node->operation == IR_NEW ? SERVICE_new_instance : SERVICE_new_array);
     x86_move(emitter->out, in(node->location), in(RAX));
-    x86_jump(emitter->out, ALWAYS, detour->back);
+    x86_jump(emitter->out, ALWAYS, slow_path->back);
 }
 
 static void store_word(Emitter *emitter, const Node *node, unsigned input, size_t offset) {
@@ -137,7 +137,7 @@ void emit_allocation(Emitter *emitter, const Node *node) {
     Assembler *out = emitter->out;
     unsigned object = node->location;
     bool is_array = node->operation == IR_NEW_ARRAY;
-    Detour detour = emit_detour(emitter, node, allocate_slowly);
+    SlowPath slow_path = emit_slow_path(emitter, node, allocate_slowly);
     x86_move(out, in(object), IN_THREAD(allocation_top));
     if (!is_array) {
         x86(out, WIDE | X86_LEA, RAX, at(object, node->bits));
@@ -152,21 +152,21 @@ void emit_allocation(Emitter *emitter, const Node *node) {
         x86_immediate(out, WIDE | X86_AND, in(RAX), -OBJECT_ALIGNMENT);
     }
     x86(out, WIDE | X86_CMP, RAX, IN_THREAD(allocation_end));
-    x86_jump(out, jit_settings.deoptimize_often ? ALWAYS : ON_ABOVE, detour.start);
+    x86_jump(out, jit_settings.deoptimize_often ? ALWAYS : ON_ABOVE, slow_path.start);
     x86_move(out, IN_THREAD(allocation_top), in(RAX));
     store_word(emitter, node, 0, offsetof(Object, class));
     if (is_array) {
         store_word(emitter, node, 1, offsetof(Array, length));
     }
-    x86_bind(out, detour.back);
+    x86_bind(out, slow_path.back);
 }
 
 /* ---- Locks: thin ones are inline ---- */
 
 /* rax has the lock word that was found. Changes the count of re-entries, if that will do. */
-static void try_reentry(Emitter *emitter, const Detour *detour) {
+static void try_reentry(Emitter *emitter, const SlowPath *slow_path) {
     Assembler *out = emitter->out;
-    bool enters = detour->node->operation == IR_LOCK;
+    bool enters = slow_path->node->operation == IR_LOCK;
     x86(out, X86_LOAD, R11, in(RAX));
     x86(out, X86_XOR, R11, IN_THREAD(lock_word));
     x86_immediate(out, X86_CMP, in(R11), LOCK_REENTRY_MASK);
@@ -174,30 +174,30 @@ static void try_reentry(Emitter *emitter, const Detour *detour) {
     x86_immediate(out, X86_AND, in(R11), LOCK_INFLATED);
     uint32_t inflated = x86_skip(out, ON_NOT_EQUAL);
     x86(out, X86_LEA, R11, at(RAX, enters ? LOCK_REENTRY : -LOCK_REENTRY));
-    x86(out, X86_CMPXCHG, R11, at(detour->node->input_locations[0], offsetof(Object, lock)));
-    x86_jump(out, ON_EQUAL, detour->back);
+    x86(out, X86_CMPXCHG, R11, at(slow_path->node->input_locations[0], offsetof(Object, lock)));
+    x86_jump(out, ON_EQUAL, slow_path->back);
     x86_land(out, other);
     x86_land(out, inflated);
 }
 
-static void lock_slowly(Emitter *emitter, const Detour *detour) {
-    try_reentry(emitter, detour);
-    emit_input(emitter, RAX, detour->node, 0);
-    if (detour->node->operation == IR_LOCK) {
-        emit_service(emitter, detour->node, SERVICE_lock);
+static void lock_slowly(Emitter *emitter, const SlowPath *slow_path) {
+    try_reentry(emitter, slow_path);
+    emit_input(emitter, RAX, slow_path->node, 0);
+    if (slow_path->node->operation == IR_LOCK) {
+        emit_service(emitter, slow_path->node, SERVICE_lock);
     } else {
         x86_call(emitter->out, stubs.services[SERVICE_unlock]);
     }
-    x86_jump(emitter->out, ALWAYS, detour->back);
+    x86_jump(emitter->out, ALWAYS, slow_path->back);
 }
 
 void emit_locking(Emitter *emitter, const Node *node) {
     Assembler *out = emitter->out;
     bool enters = node->operation == IR_LOCK;
-    Detour detour = emit_detour(emitter, node, lock_slowly);
+    SlowPath slow_path = emit_slow_path(emitter, node, lock_slowly);
     x86(out, X86_LOAD, enters ? R11 : RAX, IN_THREAD(lock_word));
     x86_load_immediate(out, enters ? RAX : R11, 0);
     x86(out, X86_CMPXCHG, R11, at(node->input_locations[0], offsetof(Object, lock)));
-    x86_jump(out, ON_NOT_EQUAL, detour.start);
-    x86_bind(out, detour.back);
+    x86_jump(out, ON_NOT_EQUAL, slow_path.start);
+    x86_bind(out, slow_path.back);
 }

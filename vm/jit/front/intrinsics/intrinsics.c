@@ -61,7 +61,7 @@ static bool has_probes(const Body *body) {
 }
 
 /* Whether a debugger has probed or replaced the method, or what it has been seen to call. The code
-   is doomed if one does so later. */
+   is invalidated if one does so later. */
 static bool is_watched(Graph *graph, const Method *method, unsigned levels) {
     Body *body = method->body;
     if (!body) {

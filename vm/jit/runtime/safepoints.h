@@ -4,18 +4,18 @@
 
 #include "vm/jit/ir/ir.h"
 
-typedef struct Site {
+typedef struct SafepointInfo {
     uint32_t return_offset; /* of the call that leaves the code here */
     uint32_t record;        /* the innermost FrameRecord, in the code's records */
     uint32_t references;    /* a count, then that many Locations; nothing for a trap */
     uint32_t landing : 24;  /* where an exception goes on, or 0 */
-    uint32_t sequel : 3;
+    uint32_t deopt_mode : 3;
     /* Why it traps. For a call without a landing, REASON_NEVER if an exception may just pass. */
     uint32_t reason : 4;
     uint32_t is_call : 1;
-} Site;
+} SafepointInfo;
 
-/* One activation at a site. Sites share those that are the same. */
+/* One activation at a safepoint. Safepoints share those that are the same. */
 typedef struct __attribute__((packed, aligned(2))) FrameRecord {
     uint32_t caller; /* 0 for the outermost */
     uint16_t body;   /* among the code's bodies */
@@ -25,10 +25,10 @@ typedef struct __attribute__((packed, aligned(2))) FrameRecord {
     Location locations[]; /* slots, operands, monitors */
 } FrameRecord;
 
-typedef struct SiteConstant {
+typedef struct FrameConstant {
     union {
         int64_t bits;
         Handle root;
     };
     Class *owner; /* of the root; NULL for a number or null */
-} SiteConstant;
+} FrameConstant;
