@@ -9,17 +9,17 @@ find_path(BACKTRACE_INCLUDE backtrace.h HINTS ${gcc_folder}/include REQUIRED)
 set_source_files_properties(runtime/native_trace.c PROPERTIES COMPILE_OPTIONS
   -idirafter${BACKTRACE_INCLUDE})
 
-# libjvm may need no library but the C library's: see runtime/late_libraries.c, which opens two by
+# libjvm may need no library but the C library's: see runtime/late_libraries.h, which opens two by
 # these names. Those that it calls where it cannot fail are linked in.
-function(define_soname macro library)
+function(define_soname source macro library)
   execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers)
   string(REGEX MATCH "SONAME +([^\n]+)" match "${headers}")
-  set_property(SOURCE runtime/late_libraries.c APPEND PROPERTY COMPILE_DEFINITIONS
+  set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS
                ${macro}="${CMAKE_MATCH_1}")
 endfunction()
 find_library(CJSON_LIBRARY cjson REQUIRED)
-define_soname(CJSON_SONAME ${CJSON_LIBRARY})
-define_soname(ZYDIS_SONAME ${ZYDIS_LIBRARY})
+define_soname(runtime/late_libraries.c CJSON_SONAME ${CJSON_LIBRARY})
+define_soname(jit/x64/zydis.c ZYDIS_SONAME ${ZYDIS_LIBRARY})
 find_library(FFI_ARCHIVE NAMES libffi_pic.a libffi.a ffi REQUIRED)
 find_library(DEFLATE_ARCHIVE NAMES libdeflate.a deflate REQUIRED)
 find_library(ZLIB_ARCHIVE NAMES libz.a z REQUIRED)
