@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "debugger/control/attach.h"
 #include "debugger/control/build_tool.h"
 #include "debugger/control/core.h"
 #include "debugger/control/events.h"
@@ -198,10 +199,9 @@ void connection_attach(Session *session, const char *where) {
     expect_no_program(session);
     Buffer *error = scratch_buffer();
     bool is_process = *where && where[strspn(where, "0123456789")] == '\0';
-    int socket =
-        is_process
-            ? jdwp_connect_process((pid_t)SMALLER(strtoll(where, NULL, 10), INT32_MAX), error)
-            : jdwp_connect(where + (*where == ':'), HANDSHAKE_MILLISECONDS, error);
+    int socket = is_process
+                     ? attach_to_process((pid_t)SMALLER(strtoll(where, NULL, 10), INT32_MAX), error)
+                     : jdwp_connect(where + (*where == ':'), HANDSHAKE_MILLISECONDS, error);
     if (socket >= 0 && !jdwp_handshake(socket, JDWP_DEBUGGER, HANDSHAKE_MILLISECONDS, error)) {
         close(socket);
         socket = -1;

@@ -119,13 +119,6 @@ static uid_t loopback_user(Endpoint peer, Endpoint self) {
     return user != UNKNOWN_USER ? user : user_by_table("/proc/self/net/tcp6", peer, self, 0);
 }
 
-static uid_t unix_user(int socket) {
-    struct ucred peer = {.uid = UNKNOWN_USER};
-    socklen_t length = sizeof peer;
-    getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &length);
-    return peer.uid;
-}
-
 static bool admits_user(const JdwpAdmission *admission, uid_t user, Buffer *error) {
     if (admission->any_user || user == 0 || user == geteuid()) {
         return true;
@@ -192,7 +185,7 @@ bool jdwp_admits(const JdwpAdmission *admission, int socket, Buffer *error) {
         return false;
     }
     if (self.ss_family == AF_UNIX) {
-        return admits_user(admission, unix_user(socket), error);
+        return admits_user(admission, socket_peer(socket).uid, error);
     }
     Endpoint peer = endpoint_of(&other);
     if (count_matches(admission->allow, &peer.host) <= 0) {

@@ -7,13 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #define UNIX_PREFIX "unix:"
 
-enum { BACKLOG = 16, READ_SIZE = 64 * 1024, LAST_PORT = 65535 };
+enum { READ_SIZE = 64 * 1024, LAST_PORT = 65535 };
 
 typedef struct Opening {
     bool listens;
@@ -42,7 +43,7 @@ static int open_socket(const struct sockaddr *address, socklen_t length, Opening
         set_option(opened, IPPROTO_IPV6, IPV6_V6ONLY, 0);
     }
     set_send_timeout(opened, opening.timeout_milliseconds);
-    if (opening.listens ? bind(opened, address, length) || listen(opened, BACKLOG)
+    if (opening.listens ? bind(opened, address, length) || listen(opened, SOMAXCONN)
                         : connect(opened, address, length)) {
         int cause = errno == EINPROGRESS ? ETIMEDOUT : errno;
         close(opened);
@@ -141,24 +142,21 @@ int jdwp_listening_port(int listener) {
     return address.ss_family == AF_UNIX ? 0 : ntohs(((struct sockaddr_in *)&address)->sin_port);
 }
 
-char *jdwp_attach_address(pid_t pid) {
-    return format_string(UNIX_PREFIX "@vitro-%d", (int)pid);
+struct ucred socket_peer(int socket) {
+    struct ucred peer = {.uid = (uid_t)-1};
+    getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+    return peer;
 }
 
-int jdwp_connect_process(pid_t pid, Buffer *error) {
-    AUTO_FREE char *address = jdwp_attach_address(pid);
-    int opened = open_unix(address + strlen(UNIX_PREFIX), (Opening){0});
-    struct ucred peer = {0};
-    socklen_t length = sizeof peer;
-    if (opened >= 0 && !getsockopt(opened, SOL_SOCKET, SO_PEERCRED, &peer, &length) &&
-        peer.pid == pid) {
-        return opened;
-    }
-    if (opened >= 0) {
-        close(opened);
-    }
-    buffer_format(error, "process %d is not a Vitro VM that accepts a debugger", (int)pid);
-    return -1;
+uint64_t process_namespace(pid_t pid, const char *kind) {
+    AUTO_FREE char *path = pid ? format_string("/proc/%d/ns/%s", (int)pid, kind)
+                               : format_string("/proc/self/ns/%s", kind);
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
+char *jdwp_attach_address(pid_t pid, uint64_t pid_namespace) {
+    return format_string(UNIX_PREFIX "@vitro-%d-%llu", (int)pid, (unsigned long long)pid_namespace);
 }
 
 bool jdwp_send_all(int socket, const void *bytes, size_t length) {

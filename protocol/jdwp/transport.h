@@ -5,7 +5,7 @@
    appends the cause to `error`. A timeout of 0 means none. Every descriptor is close-on-exec. */
 #pragma once
 
-#include <sys/types.h>
+#include <sys/socket.h>
 
 #include "protocol/jdwp/codec.h"
 
@@ -35,10 +35,16 @@ bool jdwp_handshake(int socket, JdwpRole role, int timeout_milliseconds, Buffer 
 int jdwp_accept(int listener, JdwpRole role, const JdwpAdmission *admission,
                 int timeout_milliseconds, int cancel, Buffer *error);
 
-/* Every Vitro VM listens at this address for its owner, unless told not to. The caller frees it. */
-char *jdwp_attach_address(pid_t pid);
-/* Connects there and checks that the listener is that very process. No handshake yet. */
-int jdwp_connect_process(pid_t pid, Buffer *error);
+/* Who is at the other end of a Unix socket. If that is not known, the pid is 0 and the uid -1. */
+struct ucred socket_peer(int socket);
+/* The number of a process's "pid" or "net" namespace; 0 if that cannot be read. Pid 0 is this one.
+ */
+uint64_t process_namespace(pid_t pid, const char *kind);
+/* Every Vitro VM listens at this address for its owner, unless told not to. The pid is the one
+   within that namespace. The caller frees it. */
+char *jdwp_attach_address(pid_t pid, uint64_t pid_namespace);
+/* The operation that turns a connection to jcmd's socket into one for a debugger. */
+#define JDWP_ATTACH_OPERATION "jdwp"
 
 /* Blocks until all is written; false if the peer is gone. */
 bool jdwp_send_all(int socket, const void *bytes, size_t length);

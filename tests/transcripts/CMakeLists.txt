@@ -15,6 +15,8 @@ foreach(transcript ${transcripts})
 endforeach()
 
 add_check(transcripts/limits ${CMAKE_CURRENT_SOURCE_DIR}/limits)
+add_check(transcripts/namespaces ${CMAKE_CURRENT_SOURCE_DIR}/namespaces)
+set_tests_properties(transcripts/namespaces PROPERTIES SKIP_RETURN_CODE 77)
 add_check(transcripts/noise ${CMAKE_CURRENT_SOURCE_DIR}/noise)
 add_check(transcripts/terminal ${CMAKE_CURRENT_SOURCE_DIR}/terminal)
 set(docs ${PROJECT_SOURCE_DIR}/docs)

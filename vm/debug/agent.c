@@ -86,9 +86,9 @@ static void abandon_listener(int listener) {
     }
 }
 
-static bool start_thread(void *(*body)(void *), const char *name) {
+static bool start_thread(void *(*body)(void *), void *argument, const char *name) {
     pthread_t thread;
-    int status = pthread_create(&thread, NULL, body, NULL);
+    int status = pthread_create(&thread, NULL, body, argument);
     if (status) {
         fprintf(stderr, "ERROR: JDWP cannot start the thread %s: %s\n", name, strerror(status));
         return false;
@@ -102,7 +102,7 @@ static bool start_thread(void *(*body)(void *), const char *name) {
 
 static void *serve_owner(UNUSED void *argument) {
     AUTO_BUFFER Buffer error = {0};
-    AUTO_FREE char *address = jdwp_attach_address(getpid());
+    AUTO_FREE char *address = jdwp_attach_address(getpid(), process_namespace(0, "pid"));
     int listener = jdwp_listen(address, &error);
     if (listener < 0) {
         return NULL;
@@ -112,6 +112,25 @@ static void *serve_owner(UNUSED void *argument) {
     }
     abandon_listener(listener);
     return NULL;
+}
+
+static void *serve_tool(void *argument) {
+    int socket = (int)(intptr_t)argument;
+    AUTO_BUFFER Buffer error = {0};
+    if (jdwp_handshake(socket, JDWP_TARGET, 0, &error)) {
+        serve(socket);
+    } else {
+        close(socket);
+    }
+    if (current_thread) {
+        thread_enter(current_thread);
+        thread_detach(current_thread);
+    }
+    return NULL;
+}
+
+void agent_serve_tool(int socket) {
+    start_thread(serve_tool, (void *)(intptr_t)socket, "vitro-jdwp");
 }
 
 /* ---- The agent's own address ---- */
@@ -234,7 +253,7 @@ static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspend
     }
     debug_lock(thread);
     bool greets = events_greeting_is_due = agent.first_socket >= 0;
-    bool is_served = start_thread(serve_address, "vitro-jdwp");
+    bool is_served = start_thread(serve_address, NULL, "vitro-jdwp");
     while (is_served && greets && !debug_listener) {
         debug_wait(thread);
     }
@@ -357,7 +376,7 @@ bool debug_on_vm_start(Thread *thread) {
         debug_on_thread_start(thread);
     }
     if (!options.attach_disabled) {
-        start_thread(serve_owner, "vitro-attach");
+        start_thread(serve_owner, NULL, "vitro-attach");
     }
     return true;
 }

@@ -12,3 +12,6 @@ void agent_start_on_command(Thread *thread, Buffer *out);
 /* Such as "dt_socket:5005", for the caller to free; NULL unless the server is listening on a port.
  */
 char *agent_listener_address(void);
+
+/* Takes over the socket of an admitted debugger that has come by way of the attach listener. */
+void agent_serve_tool(int socket);

@@ -192,6 +192,12 @@ static void serve(Thread *thread, int socket) {
     if (!jdwp_admits(&(JdwpAdmission){0}, socket, &reply) || !read_request(socket, bytes, words)) {
         return;
     }
+    if (same_text(words[1], JDWP_ATTACH_OPERATION)) {
+        setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0}, sizeof(struct timeval));
+        jdwp_send_all(socket, "0\n", strlen("0\n"));
+        agent_serve_tool(fcntl(socket, F_DUPFD_CLOEXEC, 0));
+        return;
+    }
     thread_enter(thread);
     const char *status = run_command(thread, words, &reply) ? "0\n" : "-1\n";
     thread_leave(thread, THREAD_NATIVE);
