@@ -22,4 +22,6 @@ expect_output '2
 swapped, gave lambda$0, 3
 swapped, gave lambda$1, 3
 virtual method: swapped, gave [new, new]
-method removed: swapped, gave new' "$VITRO" "${command[@]}" additions
+method removed: swapped, gave new
+gave double, gave square; gave triple, gave square
+gave double, gave square; refused; gave double, gave square' "$VITRO" "${command[@]}" additions

@@ -94,6 +94,10 @@ static bool declared_field(UNUSED Evaluation *evaluation, HostClass *host_class,
 static bool declared_method(UNUSED Evaluation *evaluation, HostClass *host_class, size_t index,
                             HostMember *out) {
     const Class *class = (Class *)host_class;
+    /* The index counts only current methods, and only a hot swap makes others. */
+    for (size_t i = 0; class->redefinitions && i <= index && i < class->method_count; i++) {
+        index += !method_is_current(class->methods[i]);
+    }
     if (index < class->method_count) {
         *out = HOST_MEMBER(class->methods[index]);
     }

@@ -20,7 +20,7 @@ public final class Edits {
             String marks = line.substring(line.replaceAll(VERSIONS, "").length());
             return marks.isEmpty() || marks.contains(String.valueOf(version));
         }).toList());
-        Debuggee.checkEqual(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-g", "-proc:none",
+        Debuggee.checkEqual(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-g", "-proc:none", "-nowarn",
                 "-cp", Debuggee.CLASSES.resolve("jdwp-programs").toString(), source.toString()));
         return folder;
     }
@@ -52,7 +52,9 @@ public final class Edits {
             ClassPrepareRequest prepare = session.requests.createClassPrepareRequest();
             prepare.addClassFilter("Edit");
             ReferenceType edit = ((ClassPrepareEvent) session.once(prepare)).referenceType();
-            session.requests.createBreakpointRequest(edit.methodsByName("swapped").get(0).location()).enable();
+            BreakpointRequest pause = session.requests.createBreakpointRequest(edit.methodsByName("swapped").get(0).location());
+            pause.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
+            pause.enable();
             for (int version = 2; session.next().iterator().next() instanceof BreakpointEvent; version++) {
                 swap(session, compile(program, version, scratch));
             }
@@ -60,7 +62,8 @@ public final class Edits {
             Files.readAllLines(program).stream().map(String::strip).filter(line -> line.startsWith("//= "))
                     .forEach(line -> expected.add(line.substring("//= ".length())));
             expected.add("status 0");
-            Debuggee.checkSameTranscript(expected, session.debuggee.finish());
+            Debuggee.checkSameTranscript(expected,
+                    session.debuggee.finish().stream().filter(line -> !line.startsWith("WARNING: ")).toList());
         }
     }
 

@@ -95,9 +95,32 @@ public class Swaps implements Opcodes {
         attempt("method removed", new Maker("T").field(0, "first", "I").field(0, "second", "J").run("ldc new, areturn"));
     }
 
+    /** As Groovy and older Kotlin compile a lambda. */
+    static Maker lambdaClass(int number, String text) {
+        return new Maker("T$make$" + number).with(maker -> {
+            maker.visitSource("T.kt", null);
+            maker.visitOuterClass("T", null, null);
+        }).run("ldc " + text + ", areturn");
+    }
+
+    static void lambdaClasses(String first, String second) throws Exception {
+        Loader loader = new Loader(lambdaClass(1, "double"), lambdaClass(2, "square"));
+        System.out.print(loader.run("T$make$1") + ", " + loader.run("T$make$2") + "; ");
+        try {
+            instrumentation.redefineClasses(
+                    new ClassDefinition(loader.loadClass("T$make$1"), lambdaClass(1, first).toByteArray()),
+                    new ClassDefinition(loader.loadClass("T$make$2"), lambdaClass(2, second).toByteArray()));
+        } catch (UnsupportedOperationException renumbered) {
+            System.out.print("refused; ");
+        }
+        System.out.println(loader.run("T$make$1") + ", " + loader.run("T$make$2"));
+    }
+
     public static void main(String[] arguments) throws Exception {
         if (arguments.length > 0) {
             additions();
+            lambdaClasses("triple", "square");
+            lambdaClasses("added", "double");
             return;
         }
         refusals();
