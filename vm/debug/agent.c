@@ -252,13 +252,13 @@ static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspend
         return complain("transport", &error);
     }
     debug_lock(thread);
-    bool greets = events_greeting_is_due = agent.first_socket >= 0;
+    bool has_session = events_first_is_due = agent.first_socket >= 0;
     bool is_served = start_thread(serve_address, NULL, "vitro-jdwp");
-    while (is_served && greets && !debug_listener) {
+    while (is_served && has_session && !debug_listener) {
         debug_wait(thread);
     }
     debug_unlock(thread);
-    if (is_served && greets) {
+    if (is_served && has_session) {
         Matches matches = {0};
         events_add_automatic(&matches, kind, policy);
         events_report(occurrence, &matches);

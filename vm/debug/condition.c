@@ -349,9 +349,9 @@ static bool run_with_program(Evaluation *evaluation, const Expression *expressio
     evaluation->error = NULL;
     evaluation->needs_program = false;
     threads_change_state(record, STATE_IN_PROGRAM, STATE_EVALUATING);
-    Interruption interruption = invoke_begin(thread);
+    SavedThreadState saved = invoke_begin(thread);
     bool succeeded = run(evaluation, expression, text, holds);
-    invoke_end(thread, interruption);
+    invoke_end(thread, saved);
     threads_change_state(record, STATE_EVALUATING, STATE_IN_PROGRAM);
     return succeeded;
 }

@@ -8,7 +8,7 @@
 #include "vm/debug/invoke.h"
 #include "vm/debug/values.h"
 
-bool events_greeting_is_due;
+bool events_first_is_due;
 
 JdwpLocation events_location(const FrameCursor *frame) {
     Method *method = frame->method;
@@ -163,8 +163,8 @@ static bool send_locked(const Occurrence *occurrence, Matches *matches) {
         threads_suspend(policy == JDWP_SUSPEND_ALL ? NULL : record);
     }
     queue(occurrence, matches, policy);
-    if (!matches->items[0].request->id && events_greeting_is_due) {
-        events_greeting_is_due = false;
+    if (!matches->items[0].request->id && events_first_is_due) {
+        events_first_is_due = false;
         debug_wake();
     }
     return record && policy != JDWP_SUSPEND_NONE;

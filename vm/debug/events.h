@@ -16,5 +16,5 @@ void events_post(Occurrence *occurrence, JdwpEventKind kind);
 void events_add_automatic(Matches *matches, JdwpEventKind kind, JdwpSuspendPolicy policy);
 void events_discard(Matches *matches);
 
-/* A thread that is starting a session has the first word: commands wait for its report. */
-extern bool events_greeting_is_due;
+/* A thread is about to report the first event of a session, and commands wait for that. */
+extern bool events_first_is_due;

@@ -37,7 +37,7 @@ static inline void end_reading(DebugThread **record) {
 
 /* Sites list the requests for a method's entry and its return instructions. They do not cover an
    observed thread's requests, a native method or a forced return, so those try every request. */
-static void match_method_event(DebugThread *record, Site *site, JdwpEventKind kind,
+static void match_method_event(DebugThread *record, ProbeSite *site, JdwpEventKind kind,
                                Occurrence *occurrence, Matches *matches) {
     const FrameCursor *frame = &occurrence->frame;
     if (record->observers || !frame->body || frame_marks(frame) & FRAME_FORCE_RETURN) {
@@ -53,7 +53,8 @@ static void report_exit(DebugThread *record, int32_t bci, Value result) {
     occurrence_begin(&occurrence, record->thread);
     occurrence.type = occurrence.frame.method->result;
     occurrence.value = result;
-    Site *site = occurrence.frame.body ? (Site *)probe_at(occurrence.frame.body, bci) : NULL;
+    ProbeSite *site =
+        occurrence.frame.body ? (ProbeSite *)probe_at(occurrence.frame.body, bci) : NULL;
     Matches matches = {0};
     match_method_event(record, site, JDWP_EVENT_METHOD_EXIT, &occurrence, &matches);
     match_method_event(record, site, JDWP_EVENT_METHOD_EXIT_WITH_RETURN_VALUE, &occurrence,
@@ -89,7 +90,7 @@ static void drop_entry_matches(DebugThread *record) {
     events_discard(&stale);
 }
 
-static void on_entry(DebugThread *record, Site *site) {
+static void on_entry(DebugThread *record, ProbeSite *site) {
     Occurrence occurrence;
     occurrence_begin(&occurrence, record->thread);
     const FrameCursor *frame = &occurrence.frame;
@@ -117,7 +118,7 @@ static void report_effects(DebugThread *record, int32_t bci) {
         frame_marks(&frame) & (FRAME_POP | FRAME_FORCE_RETURN)) {
         return;
     }
-    const Site *site = (Site *)probe_at(frame.body, bci);
+    const ProbeSite *site = (ProbeSite *)probe_at(frame.body, bci);
     if (opcode_is_return(frame.body->code[bci])) {
         report_return(record, &frame);
     } else if (site && site->has_effects) {
@@ -125,14 +126,14 @@ static void report_effects(DebugThread *record, int32_t bci) {
     }
 }
 
-static void match_breakpoints(Site *site, Occurrence *occurrence, Matches *matches) {
+static void match_breakpoints(ProbeSite *site, Occurrence *occurrence, Matches *matches) {
     if (site) {
         filters_match_all(&site->requests, JDWP_EVENT_BREAKPOINT, occurrence, matches);
     }
 }
 
 /* Reports that the thread has arrived at an instruction, and then what that is about to do. */
-static void report_arrival(DebugThread *record, const Site *site, Occurrence *occurrence,
+static void report_arrival(DebugThread *record, const ProbeSite *site, Occurrence *occurrence,
                            Matches *matches, int32_t bci) {
     if (matches->count || record->observers || (site && site->has_effects)) {
         events_report(occurrence, matches);
@@ -141,7 +142,7 @@ static void report_arrival(DebugThread *record, const Site *site, Occurrence *oc
     }
 }
 
-static void on_probed_instruction(DebugThread *record, Site *site, int32_t bci) {
+static void on_probed_instruction(DebugThread *record, ProbeSite *site, int32_t bci) {
     Occurrence occurrence;
     occurrence_begin(&occurrence, record->thread);
     Matches matches = {0};
@@ -170,7 +171,7 @@ static void on_stepped_instruction(DebugThread *record, int32_t bci) {
     if (!keeps_stepping) {
         frame_unmark(&occurrence.frame, FRAME_STEPPING);
     }
-    Site *site = (Site *)probe_at(body, bci);
+    ProbeSite *site = (ProbeSite *)probe_at(body, bci);
     if (!watch_took_breakpoints) {
         match_breakpoints(site, &occurrence, &matches);
     }
@@ -184,11 +185,11 @@ void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool steppi
             live_on_popped_instruction(record);
         }
     } else if (bci == PROBE_ENTRY) {
-        on_entry(record, (Site *)probe);
+        on_entry(record, (ProbeSite *)probe);
     } else if (stepping) {
         on_stepped_instruction(record, bci);
     } else {
-        on_probed_instruction(record, (Site *)probe, bci);
+        on_probed_instruction(record, (ProbeSite *)probe, bci);
     }
 }
 

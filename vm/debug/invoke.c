@@ -25,28 +25,28 @@ static bool is_constructor(const Method *method) {
     return method->name == SYMBOL("<init>");
 }
 
-Interruption invoke_begin(Thread *thread) {
-    Interruption interruption = {
-        .exception = handle_new(thread, thread->exception),
-        .noticed_exception = handle_new(thread, thread->noticed_exception),
-        .status = FIELD(ThreadStatus, thread->object, offsets.Thread_threadStatus),
-        .had_permit = atomic_exchange(&thread->permit, false),
-        .permits_taken = permits_taken};
+SavedThreadState invoke_begin(Thread *thread) {
+    SavedThreadState saved = {.exception = handle_new(thread, thread->exception),
+                              .noticed_exception = handle_new(thread, thread->noticed_exception),
+                              .status =
+                                  FIELD(ThreadStatus, thread->object, offsets.Thread_threadStatus),
+                              .had_permit = atomic_exchange(&thread->permit, false),
+                              .permits_taken = permits_taken};
     exception_take(thread);
     thread_open_reserve(thread);
-    return interruption;
+    return saved;
 }
 
-void invoke_end(Thread *thread, Interruption interruption) {
+void invoke_end(Thread *thread, SavedThreadState saved) {
     thread_close_reserve(thread);
-    thread_set_status(thread, interruption.status);
+    thread_set_status(thread, saved.status);
     /* An unpark that the call took may have been meant for the program. One too many is harmless,
        since a park may end for no reason. */
-    if (interruption.had_permit || permits_taken != interruption.permits_taken) {
+    if (saved.had_permit || permits_taken != saved.permits_taken) {
         thread->permit = true;
     }
-    thread->exception = handle_get(interruption.exception);
-    thread->noticed_exception = handle_get(interruption.noticed_exception);
+    thread->exception = handle_get(saved.exception);
+    thread->noticed_exception = handle_get(saved.noticed_exception);
 }
 
 Value invoke_call(Thread *thread, Method *method, Handle receiver, const Value *arguments,
@@ -181,7 +181,7 @@ static void run(DebugThread *record, Invocation *invocation) {
     Thread *thread = record->thread;
     Method *method = invocation->method;
     HANDLE_SCOPE(thread);
-    Interruption interruption = invoke_begin(thread);
+    SavedThreadState saved = invoke_begin(thread);
     change_depth(record, 1);
     Value result = invoke_call(thread, method, invocation->receiver, invocation->arguments,
                                !(invocation->options & JDWP_INVOKE_NONVIRTUAL));
@@ -190,7 +190,7 @@ static void run(DebugThread *record, Invocation *invocation) {
     }
     Handle exception = handle_new(thread, exception_take(thread));
     jit_on_debugger_call_ended(thread);
-    invoke_end(thread, interruption);
+    invoke_end(thread, saved);
     debug_lock(thread);
     change_depth(record, -1);
     if (invocation->session == debug_session) {

@@ -10,18 +10,18 @@ JdwpError invoke_start(TargetCall *call, const TargetInvoke *invoke);
 void invoke_serve(DebugThread *record);
 
 /* What a call must put back. */
-typedef struct Interruption {
+typedef struct SavedThreadState {
     Handle exception;
     Handle noticed_exception;
     ThreadStatus status;
     bool had_permit;
     unsigned permits_taken;
-} Interruption;
+} SavedThreadState;
 
 /* Sets aside the thread's permit and, in the caller's handle scope, its pending exception. Opens
    the stack reserve. */
-Interruption invoke_begin(Thread *thread);
-void invoke_end(Thread *thread, Interruption interruption);
+SavedThreadState invoke_begin(Thread *thread);
+void invoke_end(Thread *thread, SavedThreadState saved);
 /* Calls any method with no access check. A constructor gives its new object. */
 Value invoke_call(Thread *thread, Method *method, Handle receiver, const Value *arguments,
                   bool is_virtual);

@@ -55,7 +55,7 @@ static void leave(UNUSED Target *target) {
 static void connect(UNUSED TargetCall *call, TargetListener *listener) {
     debug_interests |= WHILE_CONNECTED;
     debug_set_listener(listener);
-    while (events_greeting_is_due) {
+    while (events_first_is_due) {
         debug_wait(current_thread);
     }
 }

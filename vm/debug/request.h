@@ -9,7 +9,7 @@
 #include "protocol/expression/expression.h"
 #include "vm/interp/probe.h"
 
-typedef struct Site Site;
+typedef struct ProbeSite ProbeSite;
 typedef struct PlacedCondition PlacedCondition;
 
 typedef struct Filter {
@@ -40,7 +40,7 @@ typedef struct Request {
     /* Under the lock: */
     bool is_removed;
     bool spreads; /* it has sites in classes that are yet to be loaded */
-    VECTOR(Site *) sites;
+    VECTOR(ProbeSite *) sites;
     VECTOR(Method *) natives;     /* that it has had probed */
     VECTOR(Handle) named_objects; /* weak roots for the ids in its expressions */
     Arena arena;

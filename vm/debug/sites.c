@@ -30,7 +30,7 @@ static Object *watched_object(const Request *request) {
     return narrows ? handle_get(instance->object) : NULL;
 }
 
-static Object *common_watched_object(Site *site) {
+static Object *common_watched_object(ProbeSite *site) {
     Object *common = NULL;
     EACH_REQUEST(request, &site->requests) {
         Object *object = watched_object(request);
@@ -43,7 +43,7 @@ static Object *common_watched_object(Site *site) {
 }
 
 /* Brings the probe into line with the site's requests. Code is recompiled only if that shows. */
-static void update(Site *site) {
+static void update(ProbeSite *site) {
     Object *object = common_watched_object(site);
     if (object && !site->watched) {
         site->watched = heap_new_weak(object);
@@ -64,10 +64,10 @@ static void update(Site *site) {
 }
 
 static void add(Request *request, Body *body, int32_t bci) {
-    Site *site = (Site *)probe_at(body, bci);
+    ProbeSite *site = (ProbeSite *)probe_at(body, bci);
     if (!site) {
         site = allocate_zeroed(sizeof *site);
-        *site = (Site){.body = body, .bci = bci};
+        *site = (ProbeSite){.body = body, .bci = bci};
     }
     EACH_REQUEST(present, &site->requests) {
         if (present == request) {
@@ -193,7 +193,7 @@ static bool is_still_wanted(const Method *method) {
 
 void sites_remove(Request *request) {
     while (request->sites.count) {
-        Site *site = VECTOR_POP(&request->sites);
+        ProbeSite *site = VECTOR_POP(&request->sites);
         requests_exclude(&site->requests, request);
         update(site);
     }
@@ -212,7 +212,7 @@ void sites_commit(void) {
 
 void sites_forget_version(Request *request, const ConstantPool *version) {
     for (size_t i = request->sites.count; i-- > 0;) {
-        Site *site = request->sites.items[i];
+        ProbeSite *site = request->sites.items[i];
         if (body_pool(site->body) == version) {
             VECTOR_SWAP_REMOVE(&request->sites, i);
             requests_exclude(&site->requests, request);

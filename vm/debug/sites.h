@@ -4,7 +4,7 @@
 
 #include "vm/debug/request.h"
 
-struct Site {
+struct ProbeSite {
     Probe probe;
     Body *body;
     int32_t bci;

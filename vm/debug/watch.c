@@ -110,7 +110,7 @@ static void report_access(Thread *thread, const PendingAccess *access, bool *too
     filters_match(request, &occurrence, &matches);
     if (matches.count && access->body && !*took_breakpoints) {
         *took_breakpoints = true;
-        Site *site = (Site *)probe_at(occurrence.frame.body, access->bci);
+        ProbeSite *site = (ProbeSite *)probe_at(occurrence.frame.body, access->bci);
         if (site) {
             filters_match_all(&site->requests, JDWP_EVENT_BREAKPOINT, &occurrence, &matches);
         }
@@ -145,7 +145,7 @@ typedef struct Touch {
 } Touch;
 
 static Field *field_at(Thread *thread, Body *body, int32_t bci, const Bytecode *instruction) {
-    Site *site = (Site *)probe_at(body, bci);
+    ProbeSite *site = (ProbeSite *)probe_at(body, bci);
     Field *field = site ? site->field : NULL;
     if (site && !field) {
         site->field = field = resolve_field(thread, body, instruction->index, instruction->opcode);
@@ -209,7 +209,7 @@ static bool locate(const Request *request, const Touch *touch, const FrameCursor
                        object_read(touch->object, access->offset, access->type));
 }
 
-static void begin_watched_accesses(DebugThread *record, Site *site, const Touch *touch,
+static void begin_watched_accesses(DebugThread *record, ProbeSite *site, const Touch *touch,
                                    const FrameCursor *frame, int32_t next) {
     EACH_REQUEST(request, &site->requests) {
         PendingAccess access = {.request = request->id,
@@ -238,11 +238,11 @@ static void report_field(Occurrence *occurrence, SharedRequests *requests, const
 }
 
 /* Gives NULL unless the site is still there and its instruction will succeed. */
-static Site *inspect(Occurrence *occurrence, Thread *thread, int32_t bci, Touch *touch) {
+static ProbeSite *inspect(Occurrence *occurrence, Thread *thread, int32_t bci, Touch *touch) {
     occurrence_begin(occurrence, thread);
     bool succeeds =
         touch->access.place == JDWP_MODIFIER_LOCAL_ONLY || read_operands(&occurrence->frame, touch);
-    return succeeds ? (Site *)probe_at(occurrence->frame.body, bci) : NULL;
+    return succeeds ? (ProbeSite *)probe_at(occurrence->frame.body, bci) : NULL;
 }
 
 void watch_before_instruction(DebugThread *record, Body *body, int32_t bci) {
@@ -255,7 +255,7 @@ void watch_before_instruction(DebugThread *record, Body *body, int32_t bci) {
         return;
     }
     Occurrence occurrence;
-    Site *site = touch.field ? inspect(&occurrence, thread, bci, &touch) : NULL;
+    ProbeSite *site = touch.field ? inspect(&occurrence, thread, bci, &touch) : NULL;
     if (site) {
         report_field(&occurrence, &site->requests, &touch);
     }
