@@ -154,6 +154,9 @@ static bool read_frame(Evaluation *evaluation, const Place *place, HostValue *ou
     TypedValue found = place->kind == PLACE_SLOT
                            ? frame_slot(frame, slot)
                            : frame_operand(frame, slot - frame->body->max_slots);
+    if (found.kind == KIND_RELEASED) {
+        return evaluation_fail(evaluation, "slot %u was released when memory was short", slot);
+    }
     Type type = narrowed(values_type_of_kind(found.kind), place);
     if (!type || (place->type && place->type != type)) {
         return evaluation_fail(

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <stdio.h>
-
 #include "vm/jit/jit.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/services.h"

@@ -191,12 +191,21 @@ static void lock_slowly(Emitter *emitter, const SlowPath *slow_path) {
     x86_jump(emitter->out, ALWAYS, slow_path->back);
 }
 
+/* A failing compare-and-swap costs as much as one that succeeds, so a plain load looks first. */
 void emit_locking(Emitter *emitter, const Node *node) {
     Assembler *out = emitter->out;
     bool enters = node->operation == IR_LOCK;
     SlowPath slow_path = emit_slow_path(emitter, node, lock_slowly);
-    x86(out, X86_LOAD, enters ? R11 : RAX, IN_THREAD(lock_word));
-    x86_load_immediate(out, enters ? RAX : R11, 0);
+    x86(out, X86_LOAD, RAX, at(node->input_locations[0], offsetof(Object, lock)));
+    if (enters) {
+        x86_immediate(out, X86_CMP, in(RAX), 0);
+        x86_jump(out, ON_NOT_EQUAL, slow_path.start);
+        x86(out, X86_LOAD, R11, IN_THREAD(lock_word));
+    } else {
+        x86(out, X86_CMP, RAX, IN_THREAD(lock_word));
+        x86_jump(out, ON_NOT_EQUAL, slow_path.start);
+        x86_load_immediate(out, R11, 0);
+    }
     x86(out, X86_CMPXCHG, R11, at(node->input_locations[0], offsetof(Object, lock)));
     x86_jump(out, ON_NOT_EQUAL, slow_path.start);
     x86_bind(out, slow_path.back);
