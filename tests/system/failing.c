@@ -26,6 +26,7 @@
     X(flock, -1, ENOLCK)                  \
     X(fopen, 0, EMFILE)                   \
     X(fstat, -1, EIO)                     \
+    X(ftruncate, -1, EFBIG)               \
     X(getloadavg, -1, EMFILE)             \
     X(getpeername, -1, ENOBUFS)           \
     X(getpwuid, 0, EIO)                   \

@@ -43,7 +43,8 @@ static const Command commands[] = {
      .result = "as for `info args`.", .aliases = "l lo loc"},
     {"info slots", do_info_slots, show_slots, "", .summary = "Show every slot of the frame.",
      .result = "`slots`: VALUEs with `slot` and, where it is known, `name`. `type` is `unset` for "
-               "an empty slot, and `upper` for the second half of a long or double."},
+               "an empty slot, `released` for a dead one whose object went when memory was short, "
+               "and `upper` for the second half of a long or double."},
     {"info operands", do_info_operands, show_operands, "",
      .summary = "Show the operand stack, bottom first.",
      .details = "In a calling frame these are the values that wait beneath the call; the arguments "
