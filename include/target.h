@@ -69,6 +69,7 @@ typedef struct TargetMember {
     const char *descriptor;
     const char *generic_signature;
     int32_t modifiers; /* as in the class file */
+    bool is_removed;   /* a method, by a hot swap. It is listed for frames that still run it */
 } TargetMember;
 
 typedef VECTOR(TargetMember) TargetMembers;

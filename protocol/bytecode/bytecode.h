@@ -73,6 +73,13 @@ static inline bool opcode_is_invoke(Opcode opcode) {
     return opcode >= OP_INVOKEVIRTUAL && opcode <= OP_INVOKEDYNAMIC;
 }
 
+/* Whether a Bytecode's `index` is into the constant pool. */
+static inline bool opcode_names_constant(Opcode opcode) {
+    OperandFormat format = opcode_info[opcode].format;
+    return format == OPERANDS_POOL_BYTE || format == OPERANDS_POOL ||
+           format == OPERANDS_CALL_SITE || format == OPERANDS_DIMENSIONS;
+}
+
 static inline bool opcode_is_return(Opcode opcode) {
     return opcode >= OP_IRETURN && opcode <= OP_RETURN;
 }

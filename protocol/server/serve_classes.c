@@ -125,8 +125,13 @@ static JdwpError put_members(Command *command, ListMembers *list, bool with_gene
     JDWP_TRY(require_prepared(command, &type));
     TargetMembers members = {0};
     JDWP_TRY(list(&command->call, id, &members));
-    jdwp_put_int(command->out, (int32_t)members.count);
+    int32_t count = 0;
+    jdwp_put_int(command->out, count);
     VECTOR_EACH (member, &members) {
+        if (member->is_removed) {
+            continue;
+        }
+        jdwp_patch_int(command->out, 0, ++count);
         jdwp_put_id(command->out, member->id);
         command_put_name(command, member->name);
         command_put_name(command, member->descriptor);

@@ -34,12 +34,6 @@ static bool same_constant(ConstantPool *pool, unsigned index, ConstantPool *othe
     }
 }
 
-static bool names_constant(Opcode opcode) {
-    OperandFormat format = opcode_info[opcode].format;
-    return format == OPERANDS_POOL_BYTE || format == OPERANDS_POOL ||
-           format == OPERANDS_CALL_SITE || format == OPERANDS_DIMENSIONS;
-}
-
 static bool same_code(const Body *body, const Body *other) {
     Bytecode a;
     Bytecode b;
@@ -48,7 +42,7 @@ static bool same_code(const Body *body, const Body *other) {
             !bytecode_decode(other->code, other->code_length, bci, &b) || a.written != b.written) {
             return false;
         }
-        if (names_constant(a.written)
+        if (opcode_names_constant(a.written)
                 ? !same_constant(body_pool(body), a.index, body_pool(other), b.index)
                 : memcmp(body->code + bci, other->code + bci, a.length) != 0) {
             return false;
@@ -59,7 +53,7 @@ static bool same_code(const Body *body, const Body *other) {
 
 bool body_has_changed(const Body *body) {
     const Body *current = body->method->body;
-    if (!method_is_current(body->method)) {
+    if (body->method->presence == METHOD_REMOVED) {
         return true;
     }
     return current != body &&

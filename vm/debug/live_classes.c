@@ -143,10 +143,12 @@ JdwpError live_describe_class(TargetCall *call, JdwpId class_id, TargetClass *ou
     return JDWP_OK;
 }
 
-#define DESCRIBE_MEMBER(id, member)                                                           \
-    (TargetMember) {                                                                          \
-        id, ids_of_class((member)->holder), (member)->name->text, (member)->descriptor->text, \
-            attribute_text((member)->attributes, "Signature"), (member)->access               \
+#define DESCRIBE_MEMBER(member_id, member)                                      \
+    (TargetMember) {                                                            \
+        .id = (member_id), .class_id = ids_of_class((member)->holder),          \
+        .name = (member)->name->text, .descriptor = (member)->descriptor->text, \
+        .generic_signature = attribute_text((member)->attributes, "Signature"), \
+        .modifiers = (member)->access                                           \
     }
 
 static TargetMember describe_field(Field *field) {
@@ -154,7 +156,9 @@ static TargetMember describe_field(Field *field) {
 }
 
 static TargetMember describe_method(Method *method) {
-    return DESCRIBE_MEMBER(ids_of_method(method), method);
+    TargetMember member = DESCRIBE_MEMBER(ids_of_method(method), method);
+    member.is_removed = method->presence == METHOD_REMOVED;
+    return member;
 }
 
 JdwpError live_fields(TargetCall *call, JdwpId class_id, TargetMembers *out) {
@@ -166,27 +170,30 @@ JdwpError live_fields(TargetCall *call, JdwpId class_id, TargetMembers *out) {
     return JDWP_OK;
 }
 
-/* Current methods have their attributes in one class file. */
-static int compare_places_in_file(const void *first, const void *second) {
-    const uint8_t *a = (*(Method *const *)first)->attributes.list;
-    const uint8_t *b = (*(Method *const *)second)->attributes.list;
-    return (a > b) - (a < b);
+/* The current methods in their class file's order, which is that of their attributes, and then
+   those that hot swaps have left behind. */
+static int compare_methods(const void *first, const void *second) {
+    const Method *a = *(Method *const *)first;
+    const Method *b = *(Method *const *)second;
+    if (a->presence != b->presence) {
+        return a->presence - b->presence;
+    }
+    if (!method_is_current(a)) {
+        return a->index - b->index;
+    }
+    return (a->attributes.list > b->attributes.list) - (a->attributes.list < b->attributes.list);
 }
 
 JdwpError live_methods(TargetCall *call, JdwpId class_id, TargetMembers *out) {
     Class *class;
     JDWP_TRY(ids_class(class_id, &class));
-    VECTOR(Method *) methods = {0};
+    Method **methods = class->methods;
+    if (class->redefinitions && class->method_count) {
+        methods = arena_copy(call->arena, methods, class->method_count * sizeof *methods);
+        qsort(methods, class->method_count, sizeof *methods, compare_methods);
+    }
     for (unsigned i = 0; i < class->method_count; i++) {
-        if (method_is_current(class->methods[i])) {
-            VECTOR_PUSH_IN(call->arena, &methods, class->methods[i]);
-        }
-    }
-    if (class->redefinitions && methods.count) {
-        qsort(methods.items, methods.count, sizeof *methods.items, compare_places_in_file);
-    }
-    VECTOR_EACH (method, &methods) {
-        VECTOR_PUSH_IN(call->arena, out, describe_method(*method));
+        VECTOR_PUSH_IN(call->arena, out, describe_method(methods[i]));
     }
     return JDWP_OK;
 }
@@ -203,7 +210,9 @@ static void describe_body(Arena *arena, const Body *body, TargetMethod *out) {
     out->max_stack = body->max_stack;
     out->max_locals = body->max_slots;
     size_t count = 0;
-    const LineEntry *lines = body_lines(body, arena, &count);
+    /* A retained lambda's lines are those of a source that is gone. */
+    bool has_source = body->method->presence != METHOD_RETAINED;
+    const LineEntry *lines = has_source ? body_lines(body, arena, &count) : NULL;
     for (size_t i = 0; lines && i < count; i++) {
         VECTOR_PUSH_IN(arena, &out->lines, (TargetLine){lines[i].start, lines[i].line});
     }
@@ -244,7 +253,7 @@ JdwpError live_describe_method(TargetCall *call, JdwpId method, TargetMethod *ou
     out->tier = found->access & ACC_NATIVE  ? JDWP_TIER_NATIVE
                 : jit_has_code(found->body) ? JDWP_TIER_COMPILED
                                             : JDWP_TIER_INTERPRETED;
-    out->is_obsolete = !method_is_current(found);
+    out->is_obsolete = out->member.is_removed;
     out->has_variables = names_variables(found);
     if (found->body) {
         describe_body(call->arena, found->body, out);

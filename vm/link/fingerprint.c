@@ -105,22 +105,16 @@ static Fingerprint of_constant(ConstantPool *pool, unsigned index, unsigned dept
     }
 }
 
-static bool names_constant(Opcode opcode) {
-    OperandFormat format = opcode_info[opcode].format;
-    return format == OPERANDS_POOL_BYTE || format == OPERANDS_POOL ||
-           format == OPERANDS_CALL_SITE || format == OPERANDS_DIMENSIONS;
-}
-
 Fingerprint fingerprint_instruction(ConstantPool *pool, const Bytecode *instruction) {
     Fingerprint print = fingerprint_mix(instruction->opcode, (uint32_t)instruction->value);
-    return names_constant(instruction->written)
+    return opcode_names_constant(instruction->written)
                ? fingerprint_mix(print, of_constant(pool, instruction->index, 0))
                : print;
 }
 
 static Fingerprint mix_slot_and_targets(Fingerprint print, const Bytecode *instruction,
                                         uint32_t bci) {
-    if (!names_constant(instruction->written)) {
+    if (!opcode_names_constant(instruction->written)) {
         print = fingerprint_mix(print, instruction->index);
     }
     for (uint32_t i = 0; i < instruction->case_count; i++) {
