@@ -5,13 +5,15 @@
 #include "vm/interp/handlers.h"
 #include "vm/interp/profile.h"
 
-typedef struct CallSite {
+/* An invokevirtual or invokeinterface that must select its target, and the receivers it has seen.
+ */
+typedef struct VirtualCall {
     Method *method;
     Class *interface; /* that invokeinterface names, which the receiver must implement */
     Class *receivers[PROFILED_CLASSES];
     uint32_t counts[PROFILED_CLASSES];
     uint32_t others;
-} CallSite;
+} VirtualCall;
 
 typedef struct Case {
     int32_t key;
@@ -53,7 +55,7 @@ struct Instruction {
         Value constant; /* also an increment, an array's element type, or a return address */
         Handle root;
         Method *method;
-        CallSite *site;
+        VirtualCall *site;
         const LinkedCall *linked;
         Switch *cases;
         uint32_t calls; /* ENTER */
@@ -73,6 +75,7 @@ struct Instruction {
 
 _Static_assert(sizeof(Instruction) == 16, "four instructions to a cache line");
 
+/* No class has this address. */
 enum { SEEN_MANY = 1 };
 
 static inline Class *instruction_class(const Instruction *instruction) {

@@ -48,7 +48,7 @@ static inline bool needs_attention(const Thread *thread, const Frame *frame) {
     return frame->flags & FRAME_NEEDS_ATTENTION || thread->observed;
 }
 
-static void count_other_receiver(CallSite *site, Class *receiver) {
+static void count_other_receiver(VirtualCall *site, Class *receiver) {
     for (int i = 0; i < PROFILED_CLASSES; i++) {
         if (!site->receivers[i] || site->receivers[i] == receiver) {
             site->receivers[i] = receiver;

@@ -67,7 +67,7 @@ const LinkedCall *profile_linked_call(Body *body, unsigned bci) {
     return instruction->plain == HANDLER_CALL_LINKED ? instruction->linked : NULL;
 }
 
-static void forget_dead_receivers(CallSite *site) {
+static void forget_dead_receivers(VirtualCall *site) {
     for (int i = 0; i < PROFILED_CLASSES; i++) {
         if (site->receivers[i] && !site->receivers[i]->marked) {
             site->receivers[i] = NULL;

@@ -88,7 +88,7 @@ static Handler specialize_linked_call(Resolution *resolution) {
 
 static Handler specialize_dispatch(Resolution *resolution, Method *method) {
     bool interface = resolution->bytecode.opcode == OP_INVOKEINTERFACE;
-    CallSite *call = resolution->resolved.site = VERSION_ARRAY(resolution->pool, CallSite, 1);
+    VirtualCall *call = resolution->resolved.site = VERSION_ARRAY(resolution->pool, VirtualCall, 1);
     call->method = method;
     call->interface =
         interface ? pool_resolved(resolution->pool,

@@ -61,27 +61,21 @@ ROUNDING(rint)
 
 /* libjava's functions only compute, so the thread stays inside while they run. They get the
    environment and the class all the same, as JNI promises. */
-static void *strict_function(void *_Atomic *cache, const char *symbol) {
-    if (UNLIKELY(!*cache)) {
-        *cache = binding_find_in_libjava(symbol);
-        INVARIANT(*cache);
-    }
-    return *cache;
+static _Atomic jclass strict_class;
+
+/* The class has been loaded, as one of its methods is being called. */
+static __attribute__((cold, noinline)) void bind_strict(void *_Atomic *cache, const char *symbol) {
+    strict_class = (jclass)loader_find(&boot_loader, SYMBOL("java/lang/StrictMath"))->mirror;
+    *cache = binding_find_in_libjava(symbol);
+    INVARIANT(*cache);
 }
 
-/* It has been loaded, as one of its methods is being called. */
-static jclass strict_class(void) {
-    static Class *_Atomic class;
-    if (UNLIKELY(!class)) {
-        class = loader_find(&boot_loader, SYMBOL("java/lang/StrictMath"));
-    }
-    return (jclass) class->mirror;
-}
-
-#define CALL_STRICT(name, type, ...)                                              \
-    static void *_Atomic cache;                                                   \
-    type *function = strict_function(&cache, "Java_java_lang_StrictMath_" #name); \
-    return function((JNIEnv *)current_thread, strict_class(), __VA_ARGS__)
+#define CALL_STRICT(name, type, ...)                             \
+    static void *_Atomic cache;                                  \
+    if (UNLIKELY(!cache)) {                                      \
+        bind_strict(&cache, "Java_java_lang_StrictMath_" #name); \
+    }                                                            \
+    return ((type *)cache)((JNIEnv *)current_thread, strict_class, __VA_ARGS__)
 
 typedef double StrictOfOne(JNIEnv *env, jclass class, double value);
 typedef double StrictOfTwo(JNIEnv *env, jclass class, double first, double second);

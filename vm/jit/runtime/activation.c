@@ -78,23 +78,23 @@ static Value *place_of(const Activation *activation, Location location) {
                                  : stack + 1 + (location - FIRST_SLOT);
 }
 
-static DeferredWrite *find_change(const Activation *activation, const FrameRecord *record,
-                                  int32_t slot) {
+static DeferredWrite *find_write(const Activation *activation, const FrameRecord *record,
+                                 int32_t slot) {
     PendingDeopt *pending = activation_pending_deopt(activation);
-    for (size_t i = 0; pending && i < pending->changes.count; i++) {
-        DeferredWrite *change = &pending->changes.items[i];
-        if (change->record == record && change->slot == slot) {
-            return change;
+    for (size_t i = 0; pending && i < pending->writes.count; i++) {
+        DeferredWrite *write = &pending->writes.items[i];
+        if (write->record == record && write->slot == slot) {
+            return write;
         }
     }
     return NULL;
 }
 
 Value activation_read(const Activation *activation, const FrameRecord *record, unsigned index) {
-    const DeferredWrite *change = find_change(activation, record, (int32_t)index);
+    const DeferredWrite *write = find_write(activation, record, (int32_t)index);
     Location location = record->locations[index];
-    if (change || location == NOWHERE) {
-        return change ? change->value : (Value){0};
+    if (write || location == NOWHERE) {
+        return write ? write->value : (Value){0};
     }
     if (location < FIRST_CONSTANT) {
         return *place_of(activation, location);
@@ -104,9 +104,9 @@ Value activation_read(const Activation *activation, const FrameRecord *record, u
 }
 
 unsigned activation_marks(const Activation *activation, const FrameRecord *record) {
-    const DeferredWrite *change = find_change(activation, record, -1);
+    const DeferredWrite *write = find_write(activation, record, -1);
     bool was_replaced = activation->code->loop_bci >= 0 && !record->caller;
-    return change         ? change->value.i
+    return write          ? write->value.i
            : was_replaced ? activation->run->flags & (FRAME_MARKS | FRAME_USES_RESERVE)
                           : 0;
 }
@@ -115,7 +115,7 @@ unsigned activation_marks(const Activation *activation, const FrameRecord *recor
 static bool is_recorded(const Activation *activation, Location location) {
     EACH_RECORD(record, activation) {
         for (unsigned i = 0; i < record_length(activation, record); i++) {
-            if (record->locations[i] == location && !find_change(activation, record, (int32_t)i)) {
+            if (record->locations[i] == location && !find_write(activation, record, (int32_t)i)) {
                 return true;
             }
         }
@@ -134,10 +134,10 @@ static void visit_frame(const Activation *activation, RootVisitor *visitor) {
             visitor->visit(visitor, &place->object);
         }
     }
-    for (size_t i = 0; pending && i < pending->changes.count; i++) {
-        DeferredWrite *change = &pending->changes.items[i];
-        if (change->is_object && change->value.object) {
-            visitor->visit(visitor, &change->value.object);
+    for (size_t i = 0; pending && i < pending->writes.count; i++) {
+        DeferredWrite *write = &pending->writes.items[i];
+        if (write->is_object && write->value.object) {
+            visitor->visit(visitor, &write->value.object);
         }
     }
 }
@@ -266,24 +266,24 @@ bool jit_frame_is_outermost(const FrameCursor *cursor) {
     return !record_of(cursor)->caller && *activation_caller(&activation) == stubs.entered;
 }
 
-static void make_change(const FrameCursor *cursor, DeferredWrite change) {
+static void defer_write(const FrameCursor *cursor, DeferredWrite write) {
     Activation activation = activation_of(cursor);
     PendingDeopt *pending = activation_schedule_deopt(&activation);
-    DeferredWrite *earlier = find_change(&activation, change.record, change.slot);
+    DeferredWrite *earlier = find_write(&activation, write.record, write.slot);
     if (earlier) {
-        *earlier = change;
+        *earlier = write;
     } else {
-        VECTOR_PUSH(&pending->changes, change);
+        VECTOR_PUSH(&pending->writes, write);
     }
 }
 
 void jit_frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value) {
-    make_change(cursor, (DeferredWrite){record_of(cursor), (int32_t)slot,
+    defer_write(cursor, (DeferredWrite){record_of(cursor), (int32_t)slot,
                                         kind_is_object(kinds_of(cursor)[slot]), value});
 }
 
 void jit_frame_set_marks(const FrameCursor *cursor, unsigned flags) {
-    make_change(cursor, (DeferredWrite){record_of(cursor), -1, false, {.i = (int32_t)flags}});
+    defer_write(cursor, (DeferredWrite){record_of(cursor), -1, false, {.i = (int32_t)flags}});
 }
 
 unsigned jit_frame_marks(const FrameCursor *cursor) {

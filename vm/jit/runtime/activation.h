@@ -17,7 +17,7 @@ typedef struct DeferredWrite {
 /* Goes with a frame that will deoptimise when control reaches it. */
 typedef struct PendingDeopt {
     void *return_address; /* the real one */
-    VECTOR(DeferredWrite) changes;
+    VECTOR(DeferredWrite) writes;
 } PendingDeopt;
 
 typedef struct Activation {

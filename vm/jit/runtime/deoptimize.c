@@ -97,7 +97,7 @@ static Value interpret(Thread *thread, const Activation *activation, Value resul
         resumption_at(thread, activation->safepoint->deopt_mode, record_bci(innermost), result);
     PendingDeopt *pending = activation_pending_deopt(activation);
     if (pending) {
-        VECTOR_FREE(&pending->changes);
+        VECTOR_FREE(&pending->writes);
         free(pending);
     }
     if (!replaced_loop) {
