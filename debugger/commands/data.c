@@ -43,6 +43,7 @@ ObjectHandle take_object(Session *session, const char *source) {
 static void print(Shell *shell, const char *arguments, bool shows_void, cJSON *result) {
     Session *session = &shell->session;
     ValueStyle style = take_style(shell, &arguments);
+    style.lists_children = shell->view.json;
     Result value = evaluate_here(session, *arguments ? arguments : "$");
     result_describe(result, session->debuggee, &value, style);
     if (value.value.type != TYPE_VOID || shows_void) {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "debugger/mirror/names.h"
-#include "debugger/values/reader.h"
+#include "debugger/values/printer.h"
 #include "protocol/expression/lookup.h"
 
 static void describe_object(cJSON *into, Debuggee *debuggee, ObjectHandle object,
@@ -47,11 +47,16 @@ static void describe_content(cJSON *into, Debuggee *debuggee, const Result *resu
     }
 }
 
-void result_describe(cJSON *into, Debuggee *debuggee, const Result *result, ValueStyle style) {
-    ScratchScope scope = scratch_open();
+void describe_identity(cJSON *into, Debuggee *debuggee, const Result *result, ValueStyle style) {
     cJSON_AddStringToObject(into, "type", static_type_name(result));
     describe_content(into, debuggee, result, style);
-    cJSON_AddStringToObject(into, "text", result_text(debuggee, result, style));
+}
+
+void result_describe(cJSON *into, Debuggee *debuggee, const Result *result, ValueStyle style) {
+    ScratchScope scope = scratch_open();
+    describe_identity(into, debuggee, result, style);
+    cJSON *parent = style.lists_children ? into : NULL;
+    cJSON_AddStringToObject(into, "text", printer_run(debuggee, result, style, parent));
     scratch_close(scope);
 }
 

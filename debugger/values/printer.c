@@ -2,32 +2,17 @@
 
 #include <inttypes.h>
 
-#include "debugger/mirror/names.h"
+#include "debugger/values/formats.h"
 #include "debugger/values/scalar.h"
 #include "protocol/expression/access.h"
 #include "protocol/expression/text.h"
 #include "protocol/jdwp/jdwp.h"
 #include "protocol/support/escape.h"
 
-enum {
-    BRIEF_LIMIT = 40,
-    SMALL_LIBRARY_OBJECT = 2, /* fields, as in an Optional, an AtomicInteger or a map's entry */
-};
+enum { BRIEF_LIMIT = 40 };
 
-/* Classes whose instances are best known by one String field. */
-static const struct {
-    const char *descriptor;
-    const char *field;
-} captions[] = {
-    {"Ljava/lang/Throwable;", "detailMessage"},
-    {"Ljava/lang/Thread;", "name"},
-    {"Ljava/io/File;", "path"},
-    {"Ljava/util/regex/Pattern;", "pattern"},
-    {"Ljava/lang/Module;", "name"},
-};
-
-static void append_name(const Printer *printer, const char *name) {
-    escape_text(printer->out, name, strlen(name), "");
+static void append_escaped(const Printer *printer, const char *text) {
+    escape_text(printer->out, text, strlen(text), "");
 }
 
 static void append_string(Printer *printer, ObjectHandle string) {
@@ -36,120 +21,137 @@ static void append_string(Printer *printer, ObjectHandle string) {
     text_show_string(printer->out, text.units, text.count, length);
 }
 
-static void append_array_as_string(Printer *printer, ObjectHandle array, uint32_t length) {
-    JavaText text = array_read_text(printer->reader.debuggee, array, length, printer->style.limit);
+static void append_range_as_string(Printer *printer, ArrayRange range) {
+    size_t count = SMALLER(range.count, printer->style.limit);
+    JavaText text =
+        array_read_text(printer->reader.debuggee, range.array,
+                        array_length(printer->reader.debuggee, range.array), range.first + count);
     buffer_append_byte(printer->out, ' ');
-    text_show_string(printer->out, text.units, text.count, length);
+    text_show_string(printer->out, text.units + range.first, count, range.count);
 }
 
-static void append_builder(Printer *printer, ObjectHandle builder) {
-    Debuggee *debuggee = printer->reader.debuggee;
-    size_t length = (uint32_t)object_read_named(debuggee, builder, "count").integer;
-    JavaText text = string_read(debuggee, builder, SMALLER(length, printer->style.limit), NULL);
-    buffer_append_byte(printer->out, ' ');
-    text_show_string(printer->out, text.units, text.count, length);
+/* Goes a level down, unless the object is too deep or is being shown already, further out. */
+static bool descend(Printer *printer, ObjectHandle object) {
+    bool descends =
+        printer->depth < DEEPEST_VALUE && printer->open_count < (int)COUNT_OF(printer->open);
+    for (int i = 0; descends && i < printer->open_count; i++) {
+        descends = printer->open[i] != object;
+    }
+    if (descends) {
+        printer->open[printer->open_count++] = object;
+        printer->depth++;
+    }
+    return descends;
 }
 
-/* Within another value, and under a caption, the library's own fields are only noise. */
-static FieldList fields_to_show(const Printer *printer, ClassMirror *class, bool has_caption) {
-    FieldList all = class_instance_fields(class);
-    if (printer->style.format == 'r' ||
-        (!has_caption && (printer->depth == 0 || all.count <= SMALL_LIBRARY_OBJECT))) {
-        return all;
-    }
-    FieldList own = {0};
-    VECTOR_EACH (field, &all) {
-        if (!(*field)->owner->is_library) {
-            SCRATCH_PUSH(&own, *field);
-        }
-    }
-    return own;
-}
-
-/* Opens the braces, unless the object is too deep or is being shown already, further out. */
-static bool enter(Printer *printer, ObjectHandle object) {
-    bool enters = !printer->style.brief && printer->depth < DEEPEST_VALUE;
-    for (int i = 0; enters && i < printer->depth; i++) {
-        enters = printer->path[i] != object;
-    }
-    if (enters) {
-        printer->path[printer->depth++] = object;
-        buffer_append_text(printer->out, " {");
-    }
-    return enters;
-}
-
-static void leave(Printer *printer) {
+static void ascend(Printer *printer) {
+    printer->open_count--;
     printer->depth--;
+}
+
+static bool open_braces(Printer *printer, ObjectHandle object) {
+    bool opens = !printer->style.brief && descend(printer, object);
+    buffer_append_text(printer->out, opens ? " {" : "");
+    return opens;
+}
+
+static void close_braces(Printer *printer) {
+    ascend(printer);
     buffer_append_byte(printer->out, '}');
 }
 
-static bool append_caption(Printer *printer, Evaluation *evaluation, ClassMirror *class,
-                           ObjectHandle object) {
+static void append_path(Printer *printer, ObjectHandle object, const char *path) {
     Debuggee *debuggee = printer->reader.debuggee;
-    if (same_text(class->descriptor, CLASS_DESCRIPTOR)) {
-        ClassMirror *reflected = NULL;
-        if (TRY(reflected = class_reflected_by(debuggee, object)) && reflected) {
-            append_name(printer, scratch_format(" (%s)", reflected->name));
+    Datum value = datum_object(object);
+    WordList names = split_at(path, '.');
+    VECTOR_EACH (name, &names) {
+        if (value.type == TYPE_REFERENCE && !value.object) {
+            break;
         }
-        return true;
-    }
-    if (lookup_ancestor(evaluation, host_class(class), "Ljava/lang/AbstractStringBuilder;")) {
-        append_builder(printer, object);
-        return true;
-    }
-    for (size_t i = 0; i < COUNT_OF(captions); i++) {
-        HostClass *base = lookup_ancestor(evaluation, host_class(class), captions[i].descriptor);
-        if (base) {
-            HostValue text =
-                access_field_in(evaluation, host_reference(object), base, captions[i].field);
-            if (is_object(text)) {
-                buffer_append_byte(printer->out, ' ');
-                append_string(printer, text.object);
-            }
-            return true;
+        FieldMirror *field = value.type == TYPE_REFERENCE
+                                 ? class_find_field(object_class(debuggee, value.object), *name)
+                                 : NULL;
+        if (!field) {
+            append_escaped(printer, scratch_format("<no field %s>", *name));
+            return;
         }
+        value = field->modifiers & ACC_STATIC ? static_read(field)
+                                              : object_read(debuggee, value.object, field);
     }
-    return false;
+    printer->is_bare = true;
+    append_value(printer, value);
+    printer->is_bare = false;
 }
 
-/* What follows the class and the id. */
-static void append_instance(Printer *printer, Evaluation *evaluation, ClassMirror *class,
-                            ObjectHandle object) {
-    bool raw = printer->style.format == 'r';
-    int64_t most_counted = (int64_t)SMALLER(printer->style.limit, MOST_VALUES_READ);
-    Collection collection =
-        raw ? (Collection){0} : collection_glance(evaluation, host_reference(object), most_counted);
-    if (collection.shape && !evaluation->error) {
-        buffer_format(printer->out, " (size %s%" PRId64 ")", collection.is_larger ? "over " : "",
-                      collection.size - collection.is_larger);
-        if (collection.size && enter(printer, object)) {
-            append_collection(printer, evaluation, &collection);
-            leave(printer);
-        }
+/* What a format shows is no list of children. */
+static void append_formatted(Printer *printer, ObjectHandle object, const char *template) {
+    if (printer->budget == 0 || !descend(printer, object)) {
         return;
     }
-    bool has_caption = !raw && append_caption(printer, evaluation, class, object);
-    FieldList fields =
-        printer->style.brief ? (FieldList){0} : fields_to_show(printer, class, has_caption);
-    if (fields.count && enter(printer, object)) {
-        append_fields(printer, object, fields);
-        leave(printer);
+    printer->budget--;
+    printer->json = NULL;
+    buffer_append_byte(printer->out, ' ');
+    while (*template) {
+        FormatPiece piece = formats_take_piece(&template);
+        if (piece.is_path) {
+            append_path(printer, object, piece.text);
+        } else {
+            append_escaped(printer, piece.text);
+        }
     }
+    ascend(printer);
 }
 
-static void append_array_content(Printer *printer, const ClassMirror *class, ObjectHandle array) {
-    uint32_t length = array_length(printer->reader.debuggee, array);
-    buffer_format(printer->out, " (length %u)", length);
-    char component = class->descriptor[1];
+static void append_size(Printer *printer, const char *label, int64_t size) {
+    buffer_format(printer->out, " (%s %" PRId64 ")", label, size);
+}
+
+static bool reads_as_string(const Printer *printer, ObjectHandle array) {
+    char component = object_class(printer->reader.debuggee, array)->descriptor[1];
     char format = printer->style.format;
-    if ((component == 'C' && !format && !printer->style.brief) ||
-        (format == 's' && (component == 'C' || component == 'B'))) {
-        append_array_as_string(printer, array, length);
-    } else if (length && enter(printer, array)) {
-        append_array(printer, array, length);
-        leave(printer);
+    return (component == 'C' && !format && !printer->style.brief) ||
+           (format == 's' && (component == 'C' || component == 'B'));
+}
+
+static FieldChoice fields_wanted(const Printer *printer) {
+    if (printer->style.format == 'r') {
+        return FIELDS_RAW;
     }
+    if (printer->style.brief || printer->depth >= DEEPEST_VALUE) {
+        return FIELDS_NONE;
+    }
+    return printer->open_count == 0 ? FIELDS_TOP : FIELDS_NESTED;
+}
+
+/* What follows the class and the id. Returns whether it starts with a caption. */
+static bool append_content(Printer *printer, Evaluation *evaluation, ObjectHandle object) {
+    Content content = content_of(evaluation, object, fields_wanted(printer), printer->style.limit);
+    const Collection *collection = &content.collection;
+    buffer_append_text(printer->out, *content.caption ? " " : "");
+    buffer_append_text(printer->out, content.caption);
+    if (collection->shape) {
+        append_size(printer, collection->is_larger ? "size over" : "size",
+                    collection->size - collection->is_larger);
+    } else if (content.range.array == object) {
+        append_size(printer, "length", content.range.count);
+    }
+    if (content.range.array && reads_as_string(printer, content.range.array)) {
+        append_range_as_string(printer, content.range);
+        return *content.caption;
+    }
+    bool has_any = collection->size || content.range.count || content.parts.count;
+    if (!has_any || !open_braces(printer, object)) {
+        return *content.caption;
+    }
+    if (collection->size) {
+        append_collection(printer, evaluation, collection);
+    } else if (content.range.count) {
+        append_range(printer, content.range);
+    } else {
+        append_parts(printer, content.parts);
+    }
+    close_braces(printer);
+    return *content.caption;
 }
 
 /* The objects that read as a literal does, with neither class nor id. */
@@ -184,16 +186,25 @@ static void append_object(Printer *printer, ObjectHandle object, volatile size_t
     Evaluation *evaluation = evaluation_begin(&reader_host, &printer->reader, NULL);
     text_show_object(out, class->name, object);
     *kept = out->length;
-    if (class->kind == CLASS_KIND_ARRAY) {
-        append_array_content(printer, class, object);
-    } else if (printer->style.format != 'r' &&
-               append_literal(printer, evaluation, class, host_reference(object))) {
-        size_t length = out->length - *kept;
-        memmove(out->bytes + start, out->bytes + *kept, length);
-        buffer_truncate(out, start + length);
+    bool is_cooked = printer->style.format != 'r' && class->kind != CLASS_KIND_ARRAY;
+    bool is_plain =
+        same_text(class->descriptor, STRING_DESCRIPTOR) || unboxed_type(class->descriptor);
+    const char *template = is_cooked && !is_plain ? formats_find(class) : NULL;
+    bool is_bare = printer->is_bare;
+    printer->is_bare = false;
+    size_t unwanted = 0; /* of the class and the id, and the blank after them */
+    if (template) {
+        append_formatted(printer, object, template);
+        unwanted = is_bare && out->length > *kept ? *kept + 1 - start : 0;
+    } else if (is_cooked && append_literal(printer, evaluation, class, host_reference(object))) {
+        unwanted = *kept - start;
+    } else if (append_content(printer, evaluation, object) && is_bare) {
+        unwanted = *kept + 1 - start;
+    }
+    if (unwanted) {
+        memmove(out->bytes + start, out->bytes + start + unwanted, out->length - start - unwanted);
+        buffer_truncate(out, out->length - unwanted);
         *kept = out->length;
-    } else {
-        append_instance(printer, evaluation, class, object);
     }
     evaluation_check(evaluation, NULL);
 }
@@ -201,11 +212,17 @@ static void append_object(Printer *printer, ObjectHandle object, volatile size_t
 static void append_reference(Printer *printer, ObjectHandle object) {
     size_t start = printer->out->length;
     int depth = printer->depth;
+    int open_count = printer->open_count;
+    cJSON *json = printer->json;
     volatile size_t kept = start;
-    if (TRY(append_object(printer, object, &kept))) {
+    bool is_read = TRY(append_object(printer, object, &kept));
+    printer->json = json;
+    if (is_read) {
         return;
     }
     printer->depth = depth;
+    printer->open_count = open_count;
+    cJSON_DeleteItemFromObjectCaseSensitive(json, "children");
     buffer_truncate(printer->out, kept);
     if (kept == start) {
         buffer_format(printer->out, "#%" PRIu64, object);
@@ -231,10 +248,11 @@ void append_value(Printer *printer, Datum value) {
     }
 }
 
-const char *result_text(Debuggee *debuggee, const Result *result, ValueStyle style) {
+const char *printer_run(Debuggee *debuggee, const Result *result, ValueStyle style, cJSON *json) {
     style.limit = style.limit ? style.limit : style.brief ? BRIEF_LIMIT : DEFAULT_LIMIT;
     size_t budget = style.limit < SIZE_MAX / 2 ? 2 * style.limit : SIZE_MAX;
-    Printer printer = {scratch_buffer(), {.debuggee = debuggee}, style, .budget = budget};
+    Printer printer = {
+        scratch_buffer(), {.debuggee = debuggee}, style, .budget = budget, .json = json};
     ScratchScope scope = scratch_open();
     if (result->is_text) {
         JavaText text = result->text;
@@ -244,6 +262,10 @@ const char *result_text(Debuggee *debuggee, const Result *result, ValueStyle sty
     }
     scratch_close(scope);
     return buffer_text(printer.out);
+}
+
+const char *result_text(Debuggee *debuggee, const Result *result, ValueStyle style) {
+    return printer_run(debuggee, result, style, NULL);
 }
 
 const char *value_text(Debuggee *debuggee, Datum value, ValueStyle style) {

@@ -1,5 +1,6 @@
 /* The elements, entries or fields of a value, as many as its line has room for. */
 #include "debugger/support/interrupt.h"
+#include "debugger/support/result.h"
 #include "debugger/values/printer.h"
 #include "protocol/support/escape.h"
 
@@ -24,10 +25,40 @@ static bool begin_item(Printer *printer, size_t shown, size_t limit) {
     if (shown >= limit || printer->budget == 0 || printer->out->length > LONGEST_LINE ||
         (shown > DEFAULT_LIMIT && interrupt_pending())) {
         buffer_append_text(printer->out, "...");
+        if (printer->json) {
+            cJSON_AddTrueToObject(printer->json, "cut");
+        }
         return false;
     }
     printer->budget--;
     return true;
+}
+
+/* NULL if no children are wanted. */
+static cJSON *add_child(const Printer *printer) {
+    if (!printer->json) {
+        return NULL;
+    }
+    cJSON *list = cJSON_GetObjectItemCaseSensitive(printer->json, "children");
+    cJSON *child = cJSON_CreateObject();
+    cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(printer->json, "children"), child);
+    return child;
+}
+
+/* `json`, unless it is NULL, becomes the VALUE of just the text that is appended. */
+static void append_item(Printer *printer, cJSON *json, Datum value, const char *declared) {
+    cJSON *parent = printer->json;
+    size_t start = printer->out->length;
+    if (json) {
+        describe_identity(json, printer->reader.debuggee, &(Result){value, .declared = declared},
+                          (ValueStyle){.skips_long_strings = true});
+    }
+    printer->json = json;
+    append_value(printer, value);
+    printer->json = parent;
+    if (json) {
+        cJSON_AddStringToObject(json, "text", buffer_text(printer->out) + start);
+    }
 }
 
 static void expect_printable(const Printer *printer, size_t count) {
@@ -51,8 +82,10 @@ static void prefetch(const Printer *printer, const Datum *values, size_t count) 
 /* A list that is being shown. Its items wait in a batch, so that they can be fetched together. */
 typedef struct Listing {
     Printer *printer;
-    size_t width; /* values for each item: a map's have two */
+    size_t width;         /* values for each item: a map's have two */
+    const char *declared; /* of the elements, or NULL */
     size_t shown;
+    size_t position; /* of the next item, counting repeats */
     bool is_cut;
     size_t waiting;
     Datum values[2 * BATCH];
@@ -66,6 +99,30 @@ static Listing *listing_new(Printer *printer, size_t width) {
     return listing;
 }
 
+static void append_element(Listing *listing, const Datum *values, size_t repeats) {
+    Printer *printer = listing->printer;
+    cJSON *child = add_child(printer);
+    cJSON *key = child && listing->width == 2 ? cJSON_AddObjectToObject(child, "key") : NULL;
+    size_t start = printer->out->length;
+    if (listing->width == 2) {
+        append_item(printer, key, *values++, NULL);
+    }
+    if (child) {
+        cJSON_AddStringToObject(child, "name",
+                                key ? scratch_format("[%s]", buffer_text(printer->out) + start)
+                                    : scratch_format("[%zu]", listing->position));
+    }
+    buffer_append_text(printer->out, listing->width == 2 ? " -> " : "");
+    append_item(printer, child, *values, listing->declared);
+    listing->position += repeats;
+    if (repeats > 1) {
+        buffer_format(printer->out, " <repeats %zu times>", repeats);
+    }
+    if (repeats > 1 && child) {
+        cJSON_AddNumberToObject(child, "repeats", (double)repeats);
+    }
+}
+
 static void listing_flush(Listing *listing) {
     Printer *printer = listing->printer;
     Reader reader = printer->reader;
@@ -74,12 +131,8 @@ static void listing_flush(Listing *listing) {
     prefetch(printer, listing->values, listing->waiting * listing->width);
     for (size_t i = 0; i < listing->waiting && !listing->is_cut; i++) {
         listing->is_cut = !begin_item(printer, listing->shown++, element_limit(printer));
-        for (size_t part = 0; part < listing->width && !listing->is_cut; part++) {
-            buffer_append_text(printer->out, part ? " -> " : "");
-            append_value(printer, listing->values[i * listing->width + part]);
-        }
-        if (listing->repeats[i] > 1 && !listing->is_cut) {
-            buffer_format(printer->out, " <repeats %zu times>", listing->repeats[i]);
+        if (!listing->is_cut) {
+            append_element(listing, &listing->values[i * listing->width], listing->repeats[i]);
         }
     }
     listing->waiting = 0;
@@ -106,18 +159,21 @@ static void add_run(Listing *listing, Datum value, size_t length) {
     }
 }
 
-void append_array(Printer *printer, ObjectHandle array, uint32_t length) {
+void append_range(Printer *printer, ArrayRange range) {
+    uint32_t length = range.count;
     expect_printable(printer, length);
     /* Runs of equal elements count once, so more are read than can be shown. */
     size_t limit = element_limit(printer);
     uint32_t count = length / SHORTEST_RUN <= limit ? length : (uint32_t)limit * SHORTEST_RUN;
     Listing *listing = listing_new(printer, 1);
+    listing->declared = object_class(printer->reader.debuggee, range.array)->descriptor + 1;
     Datum last = {0};
     size_t run = 0;
     for (uint32_t first = 0; first < count && !listing->is_cut; first += ARRAY_PIECE) {
         ScratchScope scope = scratch_open();
         uint32_t size = SMALLER(count - first, ARRAY_PIECE);
-        const Datum *piece = array_read(printer->reader.debuggee, array, first, size);
+        const Datum *piece =
+            array_read(printer->reader.debuggee, range.array, range.first + first, size);
         for (const Datum *element = piece; element < piece + size; element++, run++) {
             if (value_from_datum(*element).bits != value_from_datum(last).bits) {
                 add_run(listing, last, run);
@@ -147,12 +203,22 @@ void append_collection(Printer *printer, Evaluation *evaluation, const Collectio
     printer->reader.reads_ahead = false;
 }
 
-void append_fields(Printer *printer, ObjectHandle object, FieldList fields) {
-    Datum *values = object_read_all(printer->reader.debuggee, object, fields);
-    prefetch(printer, values, fields.count);
-    for (size_t i = 0; i < fields.count && begin_item(printer, i, SIZE_MAX); i++) {
-        escape_text(printer->out, fields.items[i]->name, strlen(fields.items[i]->name), "");
+void append_parts(Printer *printer, Parts parts) {
+    Datum *values = SCRATCH_ARRAY(Datum, parts.count);
+    for (size_t i = 0; i < parts.count; i++) {
+        values[i] = parts.items[i].value;
+    }
+    prefetch(printer, values, parts.count);
+    for (size_t i = 0; i < parts.count && begin_item(printer, i, SIZE_MAX); i++) {
+        const Part *part = &parts.items[i];
+        escape_text(printer->out, part->name, strlen(part->name), "");
         buffer_append_text(printer->out, " = ");
-        append_value(printer, values[i]);
+        cJSON *child = add_child(printer);
+        if (child) {
+            put_string(child, "name", part->name);
+        }
+        printer->depth -= part->is_cause;
+        append_item(printer, child, part->value, part->field ? part->field->descriptor : NULL);
+        printer->depth += part->is_cause;
     }
 }

@@ -1,6 +1,6 @@
-/* Values as people and scripts read them. Strings, boxes, enums, records, arrays and the common
-   collections show their content, bounded and safe from cycles. None of the program's code runs,
-   and nothing here fails: a value that cannot be read says why. */
+/* Values as people and scripts read them. Strings, boxes, enums, records, arrays, collections and
+   the library's everyday classes show their content, bounded and safe from cycles. None of the
+   program's code runs, and nothing here fails: a value that cannot be read says why. */
 #pragma once
 
 #include "debugger/mirror/object.h"
@@ -23,6 +23,8 @@ typedef struct ValueStyle {
     size_t limit;
     /* Leaves out the `value` of a String of more than LONG_STRING units, where nobody needs it. */
     bool skips_long_strings;
+    /* A VALUE gets `children`, for all that its text shows between braces. */
+    bool lists_children;
 } ValueStyle;
 
 enum { LONG_STRING = 4096 };

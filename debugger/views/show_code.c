@@ -1,5 +1,6 @@
 /* Renders source, bytecode, classes and values. */
 #include "debugger/views/show.h"
+#include "debugger/views/show_values.h"
 
 enum { INSTRUCTION_WIDTH = 20 };
 
@@ -174,9 +175,7 @@ void show_constants(Text *out, const cJSON *result) {
 
 void show_value(Text *out, const cJSON *result) {
     if (has(result, "history")) {
-        say(out, "%s = %s\n",
-            paint(out, STYLE_NAME, scratch_format("$%s", text_of(result, "history"))),
-            text_of(result, "text"));
+        say_named_value(out, "", scratch_format("$%s", text_of(result, "history")), result);
     }
 }
 
@@ -191,8 +190,11 @@ void show_type(Text *out, const cJSON *result) {
 
 void show_displays(Text *out, const cJSON *result) {
     JSON_EACH (display, item_at(result, "displays")) {
-        say(out, "%s: %s%s%s\n", text_of(display, "number"),
-            paint(out, STYLE_NAME, text_of(display, "expression")),
-            has(display, "text") ? " = " : "", text_of(display, "text"));
+        const char *number = scratch_format("%s: ", text_of(display, "number"));
+        if (has(display, "text")) {
+            say_named_value(out, number, text_of(display, "expression"), display);
+        } else {
+            say(out, "%s%s\n", number, paint(out, STYLE_NAME, text_of(display, "expression")));
+        }
     }
 }

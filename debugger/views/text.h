@@ -14,6 +14,7 @@ struct Text {
     Buffer *buffer;
     bool colour;
     RendererFinder *renderer_of;
+    size_t width; /* to which values are laid out; 0 keeps each on one line, as scripts expect */
 };
 
 typedef enum Style {

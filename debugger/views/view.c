@@ -34,7 +34,8 @@ static void clear_progress(View *view) {
 }
 
 static void print_rendered(View *view, Renderer *render, const cJSON *tree, bool paged) {
-    Text text = {scratch_buffer(), view->colour, view->renderer_of};
+    Text text = {scratch_buffer(), view->colour, view->renderer_of,
+                 view->can_page ? terminal_columns() : 0};
     render(&text, tree);
     clear_progress(view);
     if (paged) {

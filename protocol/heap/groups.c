@@ -128,6 +128,13 @@ static bool is_part_of_container(const Grouper *grouper, const PathGroup *group)
     return false;
 }
 
+/* And it may have a facade, nested likewise, whose field only leads to it. */
+static bool is_facade_of(const Grouper *grouper, const PathGroup *holder, const PathGroup *group) {
+    const char *inner = graph_class(grouper->graph, holder->example.class)->name;
+    const char *outer = graph_class(grouper->graph, group->example.class)->name;
+    return group->is_container && starts_with(inner, outer) && inner[strlen(outer)] == '$';
+}
+
 static PathGroup new_group(const Grouper *grouper, Transition step, const GraphObject *object) {
     PathGroup group = {step.from,        step.place,           step.kind, *object, object->node,
                        .is_named = true, .fold_from = NO_GROUP};
@@ -137,7 +144,8 @@ static PathGroup new_group(const Grouper *grouper, Transition step, const GraphO
     if (step.from != NO_GROUP) {
         const PathGroup *holder = &grouper->groups->items[step.from];
         group.is_named = !holder->is_container && step.place < GRAPH_OWN_CLASS &&
-                         holder->kind / 2 != step.kind / 2;
+                         holder->kind / 2 != step.kind / 2 &&
+                         !is_facade_of(grouper, holder, &group);
     }
     return group;
 }

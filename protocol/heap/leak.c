@@ -2,9 +2,10 @@
 
    Each object that came after the mark is blamed on one named field on its path: the one at which
    the objects multiply. A list that gains a thousand baskets is blamed for their items too, but if
-   old baskets gain items, then their field is. A field whose content is only replaced, as in a
-   bounded cache, holds new objects without growing; so a field's growth is the smaller of what it
-   is blamed for, and of how much more it holds than at the mark. */
+   old baskets gain items, then their field is. Without a mark every object is new, and the field
+   that multiplies them most is blamed. A field whose content is only replaced, as in a bounded
+   cache, holds new objects without growing; so a field's growth is the smaller of what it is blamed
+   for, and of how much more it holds than at the mark. */
 #include "protocol/heap/groups.h"
 #include "protocol/heap/queries.h"
 
@@ -116,30 +117,61 @@ JdwpError query_routes(TargetCall *call, JdwpId class_id, bool new_only, uint32_
 /* ---- Blame. All counts are of fresh objects. ---- */
 
 typedef struct Blame {
-    int64_t widest;     /* the most objects in any group below, up to the next named fields */
-    int64_t holders;    /* how far the objects have multiplied, down to this group */
-    bool is_blamed;     /* for itself, and for the groups below that are not */
-    TargetTally amount; /* of the same groups */
-    uint32_t heaviest;  /* the one of those children with the largest amount; 0 for none */
+    int64_t widest;      /* the most objects in any group below, up to the next named fields */
+    int64_t holders;     /* how far the objects have multiplied, down to this group */
+    uint32_t region;     /* the nearest named group, from this one up */
+    TargetTally members; /* of a region: the objects in its containers, and what those hold */
+    bool is_blamed;      /* for itself, and for the groups below that are not */
+    TargetTally amount;  /* of the same groups */
+    uint32_t heaviest;   /* the one of those children with the largest amount; 0 for none */
 } Blame;
+
+static bool is_member(const PathGroup *group) {
+    return !group->is_named && !group->is_container && group->fresh.count;
+}
+
+static void count_members(const PathGroups *groups, Blame *blames) {
+    for (uint32_t i = 0; i < groups->count; i++) {
+        const PathGroup *group = &groups->items[i];
+        blames[i].region = group->is_named ? i : blames[group->parent].region;
+        if (is_member(group)) {
+            TargetTally *members = &blames[blames[i].region].members;
+            *members = tally_sum(*members, (TargetTally){group->fresh.count, group->held.bytes});
+        }
+    }
+}
+
+/* Members of different classes, as scripts and proxies are, lie in groups of their own. They count
+   together, but for one that holds much more than its fellows. */
+static int64_t width_of(const PathGroups *groups, const Blame *blames, size_t index) {
+    enum { OUTSTANDING_SHARE = 2 };
+    const PathGroup *group = &groups->items[index];
+    TargetTally members = blames[blames[index].region].members;
+    bool is_one_of_many = is_member(group) && group->held.bytes < members.bytes / OUTSTANDING_SHARE;
+    return is_one_of_many ? members.count : group->fresh.count;
+}
 
 static void measure_width(const PathGroups *groups, Blame *blames) {
     for (size_t i = groups->count; i-- > 0;) {
         const PathGroup *group = &groups->items[i];
-        blames[i].widest = LARGER(blames[i].widest, group->fresh.count);
+        blames[i].widest = LARGER(blames[i].widest, width_of(groups, blames, i));
         if (!group->is_named) {
             blames[group->parent].widest = LARGER(blames[group->parent].widest, blames[i].widest);
         }
     }
 }
 
-/* A field takes the blame if it multiplies the objects by as much as all above it have done. */
-static void choose_blamed(const PathGroups *groups, Blame *blames) {
+/* With a mark, a field takes the blame unless its holders are themselves piling up. Without one, it
+   does if it multiplies the objects by as much as all above it have done. */
+static void choose_blamed(const PathGroups *groups, bool has_mark, Blame *blames) {
+    enum { SMALLEST_PILE = 3 };
     for (size_t i = 0; i < groups->count; i++) {
         const PathGroup *group = &groups->items[i];
         int64_t holders = group->parent == NO_GROUP ? 0 : blames[group->parent].holders;
-        blames[i].is_blamed = group->is_named && blames[i].widest >= holders * holders;
-        blames[i].holders = group->fresh.count ? LARGER(holders, group->fresh.count) : 0;
+        blames[i].is_blamed =
+            group->is_named &&
+            (has_mark ? holders < SMALLEST_PILE : blames[i].widest / LARGER(holders, 1) >= holders);
+        blames[i].holders = group->fresh.count ? LARGER(holders, width_of(groups, blames, i)) : 0;
     }
 }
 
@@ -157,18 +189,23 @@ static void sum_blame(const PathGroups *groups, Blame *blames) {
     }
 }
 
-/* The route goes on below the field for as long as it leads to a good part of the growth. */
-static uint32_t end_of_route(const Blame *blames, uint32_t group) {
+/* The route goes on below the field for as long as it leads to a good part of the growth, and at
+ * least out of the containers. */
+static uint32_t end_of_route(const PathGroups *groups, const Blame *blames, uint32_t group) {
     enum { SHOWN_SHARE = 4 };
     int64_t least = blames[group].amount.bytes / SHOWN_SHARE;
-    while (blames[group].heaviest && blames[blames[group].heaviest].amount.bytes > least) {
+    bool is_out = !groups->items[group].is_container;
+    while (blames[group].heaviest &&
+           (!is_out || blames[blames[group].heaviest].amount.bytes > least)) {
         group = blames[group].heaviest;
+        is_out |= !groups->items[group].is_container;
     }
     return group;
 }
 
 /* The field's `held` is how much more it holds than at the mark. */
-static Candidate assess_field(const FieldGroups *field, const Blame *blames) {
+static Candidate assess_field(const PathGroups *groups, const FieldGroups *field,
+                              const Blame *blames) {
     Candidate candidate = {.name = field->name};
     int64_t most = 0;
     VECTOR_EACH (member, &field->members) {
@@ -178,7 +215,7 @@ static Candidate assess_field(const FieldGroups *field, const Blame *blames) {
         }
         if (blame->is_blamed && blame->amount.bytes > most) {
             most = blame->amount.bytes;
-            candidate.group = end_of_route(blames, *member);
+            candidate.group = end_of_route(groups, blames, *member);
         }
     }
     candidate.amount.bytes = SMALLER(candidate.amount.bytes, field->held.bytes);
@@ -199,8 +236,9 @@ static void subtract_mark(const GraphMark *mark, const FieldIndex *index, Target
 static void list_leaks(ObjectGraph *graph, const PathGroups *groups, uint32_t limit,
                        HeapRoutes *out) {
     Blame *blames = ARENA_ARRAY(graph->call->arena, Blame, groups->count);
+    count_members(groups, blames);
     measure_width(groups, blames);
-    choose_blamed(groups, blames);
+    choose_blamed(groups, graph->mark != NULL, blames);
     sum_blame(groups, blames);
     VECTOR_EACH (group, groups) {
         out->total = tally_sum(out->total, group->all);
@@ -211,7 +249,7 @@ static void list_leaks(ObjectGraph *graph, const PathGroups *groups, uint32_t li
     }
     Candidates candidates = {0};
     VECTOR_EACH (field, &index.fields) {
-        Candidate candidate = assess_field(*field, blames);
+        Candidate candidate = assess_field(groups, *field, blames);
         if (candidate.amount.bytes > 0) {
             VECTOR_PUSH_IN(graph->call->arena, &candidates, candidate);
         }

@@ -1,16 +1,17 @@
 /* The commands that evaluate expressions. */
-#include "debugger/commands/actions.h"
+#include "debugger/commands/values.h"
+#include "debugger/views/show_values.h"
 
 static const Command commands[] = {
     {"print", do_print, show_value, "[/COUNT FORMAT] [EXPR]", .summary = "Show a value.",
-     .details = "Strings, boxes, enums, records, arrays and collections show their contents, and "
-                "none of the program's code runs unless EXPR calls it. The formats are `x` "
+     .details = "Strings, records, arrays, collections, dates and the like show their contents, "
+                "and none of the program's code runs unless EXPR calls it. The formats are `x` "
                 "hexadecimal, `d` decimal, `u` unsigned, `o` octal, `t` binary, `c` character, `s` "
                 "string and `r` raw fields. A count limits the elements; 0 means all.",
      .examples = "print orders[0].total * 2\n"
                  "print/x flags\n"
                  "print/500 names",
-     .result = "a VALUE, with `history`: its number.", .aliases = "p inspect",
+     .result = "a VALUE, with `children`, and `history`: its number.", .aliases = "p inspect",
      .completion = COMPLETE_EXPRESSION},
     {"call", do_call, show_value, "EXPR", .summary = "Like `print`, but silent for a void method.",
      .details = "Other threads stay stopped during a call, and breakpoints do not stop it. Ctrl-C "
@@ -43,6 +44,25 @@ static const Command commands[] = {
      .examples = "undisplay 1", .result = "nothing."},
     {"info display", do_info_display, show_displays, "", .summary = "List the displays.",
      .result = "`displays`: VALUEs with `number` and `expression`."},
+    {"info children", do_info_children, show_children, "[skip N] [limit N] EXPR",
+     .summary = "List a value's elements, entries or fields, a page at a time.",
+     .details = "A page has 20, unless `limit` says otherwise. No code runs.",
+     .examples = "info children skip 5000000 orders",
+     .result =
+         "`children`: VALUEs with `name`; `total`, or null if they were not all counted; `cut`.",
+     .completion = COMPLETE_EXPRESSION},
+    {"format", do_format, show_nothing, "CLASS TEMPLATE",
+     .summary = "Choose how a class's objects are shown.",
+     .details = "In the template, `{field}` or `{field.field}` stands for that value, and a "
+                "doubled brace for a brace. It applies to subtypes too, and runs no code. "
+                "`print/r` still shows the fields.",
+     .examples = "format Money {amount} {currency.code}", .result = "nothing.",
+     .completion = COMPLETE_CLASS},
+    {"unformat", do_unformat, show_nothing, "[CLASS]",
+     .summary = "Remove a class's format, or all formats.", .examples = "unformat Money",
+     .result = "nothing.", .completion = COMPLETE_CLASS},
+    {"info formats", do_info_formats, show_formats, "", .summary = "List the formats.",
+     .result = "`formats`: `{class, template}`."},
     {0},
 };
 

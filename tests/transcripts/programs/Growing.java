@@ -14,6 +14,7 @@ public class Growing {
     static final byte[][] recent = new byte[1000][];
     static final ThreadLocal<List<int[]>> scratch = ThreadLocal.withInitial(LinkedList::new);
     static final StringBuilder log = new StringBuilder();
+    static final List<Object> plugins = new ArrayList<>();
     static Link chain;
     static WeakReference<Object> weak;
 
@@ -25,6 +26,9 @@ public class Growing {
             case "local" -> scratch.get().add(new int[100]);
             case "chain" -> chain = new Link(chain, new long[50]);
             case "log" -> log.append("x".repeat(500));
+            case "loaders" -> {
+                if (number % 200 == 0) plugins.add(newPlugin());
+            }
             default -> {}
         }
     }
@@ -43,5 +47,26 @@ public class Growing {
         }
         weak = new WeakReference<>(recent.clone());
         checkpoint();
+    }
+
+    public static class Plugin {
+        static final Object[] parts = new Object[500];
+
+        public Plugin() {
+            Arrays.setAll(parts, i -> new long[10]);
+        }
+    }
+
+    /** Each is of a class of its own. */
+    static Object newPlugin() {
+        try (var file = Growing.class.getResourceAsStream("Growing$Plugin.class")) {
+            byte[] bytes = file.readAllBytes();
+            var loader = new ClassLoader() {
+                final Class<?> defined = defineClass(null, bytes, 0, bytes.length);
+            };
+            return loader.defined.getConstructor().newInstance();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
     }
 }
