@@ -181,6 +181,16 @@ typedef struct TargetThreadMonitors {
     JdwpId initializer;             /* the thread that has begun that */
 } TargetThreadMonitors;
 
+/* Where a thread was given its work. */
+typedef struct TargetHandover {
+    JdwpHandoverKind kind;
+    bool is_shared; /* the task has been handed over at several places, and this is the latest */
+    bool is_cut;    /* more frames, or earlier hand-overs, were not kept */
+    VECTOR(JdwpLocation) frames;
+} TargetHandover;
+
+typedef VECTOR(TargetHandover) TargetHandovers;
+
 /* ---- Objects and the heap ---- */
 
 typedef struct TargetObject {
@@ -365,6 +375,8 @@ typedef struct TargetControl {
     /* Returns at once; unless it fails, the listener hears the result later. */
     JdwpError (*invoke)(TargetCall *call, const TargetInvoke *invoke);
     JdwpError (*pop_frames)(TargetCall *call, JdwpId thread, uint32_t depth);
+    /* Pops the frames above that one, and leaves it before the instruction at `offset`. */
+    JdwpError (*jump)(TargetCall *call, JdwpId thread, uint32_t depth, uint32_t offset);
     JdwpError (*force_return)(TargetCall *call, JdwpId thread, JdwpValue value);
     JdwpError (*redefine)(TargetCall *call, const TargetDefinition *definitions, size_t count);
 
@@ -374,6 +386,8 @@ typedef struct TargetControl {
     void (*clear_request)(TargetCall *call, JdwpEventKind kind, int32_t id);
     /* The stratum of source maps whose lines steps go by; "" for each map's own default. */
     void (*set_stratum)(TargetCall *call, const char *stratum);
+    /* Those that led to the thread's innermost task, latest first, since a HANDOVER request. */
+    JdwpError (*handovers)(TargetCall *call, JdwpId thread, TargetHandovers *out);
     JdwpError (*request_hits)(TargetCall *call, int32_t id, uint64_t *out);
     /* Gives the request its condition for the place where that frame stands. */
     JdwpError (*place_condition)(TargetCall *call, int32_t request, JdwpId thread, uint32_t depth,

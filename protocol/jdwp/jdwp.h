@@ -102,6 +102,15 @@ typedef enum JdwpTier {
     JDWP_TIER_NATIVE
 } JdwpTier;
 
+/* How work came to another thread. */
+typedef enum JdwpHandoverKind {
+    JDWP_HANDOVER_STARTED,
+    JDWP_HANDOVER_SUBMITTED,
+    JDWP_HANDOVER_SCHEDULED,
+    JDWP_HANDOVER_FORKED,
+    JDWP_HANDOVER_CHAINED,
+} JdwpHandoverKind;
+
 /* Bits, so that a query can name several. */
 typedef enum JdwpSpace {
     JDWP_SPACE_EDEN = 1,

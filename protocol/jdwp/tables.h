@@ -136,6 +136,9 @@
     X(Vitro, PlaceCondition, 9, LIVE, "itix", "")                         \
     X(Vitro, FrameSites, 10, ANY, "tii", "[L]i[i]")                       \
     X(Vitro, AwaitedClass, 11, ANY, "t", "ct")                            \
+    X(Vitro, AllStacks, 20, ANY, "i", "[tsii][i[L]]")                     \
+    X(Vitro, Handovers, 21, LIVE, "t", "[bzz[L]]")                        \
+    X(Vitro, Jump, 22, LIVE, "tii", "")                                   \
     X(VitroCode, MethodInfo, 1, ANY, "cm", "iib[iiii]")                   \
     X(VitroCode, MachineCode, 2, LIVE, "cm", "[lis]")                     \
     X(VitroCode, ResolvedConstants, 3, ANY, "c", "[is]")                  \
@@ -180,7 +183,8 @@
     X(PROMOTION, 201, "tLTi")                   \
     X(WATCH, 202, "tLbTwv")                     \
     X(PROGRESS, 203, "lk")                      \
-    X(MESSAGE, 204, "tLbs")
+    X(MESSAGE, 204, "tLbs")                     \
+    X(HANDOVER, 205, "")
 
 /* X(name, number, layout after the kind). A letter also names the member of JdwpModifier that
    holds it; j is the second int and y the second byte. */

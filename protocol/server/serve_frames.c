@@ -180,6 +180,14 @@ JdwpError serve_StackFrame_PopFrames(Command *command) {
     return command->control->pop_frames(&command->call, frame.thread, frame.depth);
 }
 
+JdwpError serve_Vitro_Jump(Command *command) {
+    Stack stack;
+    JDWP_TRY(read_stack(command, &stack));
+    uint32_t depth = (uint32_t)jdwp_read_int(&command->in);
+    TELL(jump, stack.thread, depth, (uint32_t)jdwp_read_int(&command->in));
+    return JDWP_OK;
+}
+
 /* A count past the last frame is cut short. */
 static JdwpError read_range(Command *command, Stack *stack, uint32_t *first, uint32_t *count) {
     JDWP_TRY(read_stack(command, stack));

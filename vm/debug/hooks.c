@@ -4,6 +4,8 @@
 #include "vm/debug/agent.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/events.h"
+#include "vm/debug/handover_store.h"
+#include "vm/debug/handovers.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/live.h"
 #include "vm/debug/sites.h"
@@ -94,6 +96,9 @@ static void on_entry(DebugThread *record, ProbeSite *site) {
     Occurrence occurrence;
     occurrence_begin(&occurrence, record->thread);
     const FrameCursor *frame = &occurrence.frame;
+    if (site && *requests_of(JDWP_EVENT_HANDOVER)) {
+        handovers_on_entry(frame);
+    }
     Matches matches = {0};
     match_method_event(record, site, JDWP_EVENT_METHOD_ENTRY, &occurrence, &matches);
     step_on_entry(record, frame);
@@ -115,7 +120,7 @@ static void report_effects(DebugThread *record, int32_t bci) {
     frame_first(&frame, record->thread);
     frame.bci = bci;
     if (!threads_reports(record) || record->thread->exception ||
-        frame_marks(&frame) & (FRAME_POP | FRAME_FORCE_RETURN)) {
+        frame_marks(&frame) & FRAME_DIVERTED) {
         return;
     }
     const ProbeSite *site = (ProbeSite *)probe_at(frame.body, bci);
@@ -186,11 +191,20 @@ void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool steppi
         }
     } else if (bci == PROBE_ENTRY) {
         on_entry(record, (ProbeSite *)probe);
-    } else if (stepping) {
-        on_stepped_instruction(record, bci);
     } else {
-        on_probed_instruction(record, (ProbeSite *)probe, bci);
+        const Frame *outer = record->between_instructions;
+        record->between_instructions = thread->frame;
+        if (stepping) {
+            on_stepped_instruction(record, bci);
+        } else {
+            on_probed_instruction(record, (ProbeSite *)probe, bci);
+        }
+        record->between_instructions = outer;
     }
+}
+
+void debug_on_jump(Thread *thread) {
+    live_on_jump(threads_record(thread));
 }
 
 void debug_on_frame_exit(Thread *thread, Value result) {
@@ -374,6 +388,7 @@ void debug_begin_swap(Thread *thread) {
 }
 
 void debug_on_class_redefined(Class *class) {
+    handover_store_forget(class, false);
     requests_on_redefinition(class);
 }
 
@@ -387,6 +402,7 @@ static VECTOR(char *) unloaded;
 void debug_on_class_unloaded(Class *class) {
     requests_forget_class(class);
     ids_forget_class(class);
+    handover_store_forget(class, true);
     if (*requests_of(JDWP_EVENT_CLASS_UNLOAD) && class->state >= CLASS_LINKED &&
         !class_is_array(class)) {
         Buffer signature = {0};

@@ -33,6 +33,8 @@ void debug_on_vm_death(Thread *thread);
    has locked). Called when there is a probe, or when `stepping`: the frame is marked
    FRAME_STEPPING or the thread is observed. */
 void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool stepping);
+/* The top frame, interpreted and marked FRAME_JUMP, is between two instructions. Moves it. */
+void debug_on_jump(Thread *thread);
 /* The top frame, marked FRAME_REPORT_EXIT, is about to return or, with an exception pending, to be
    unwound. `result` holds a reference as a handle. */
 void debug_on_frame_exit(Thread *thread, Value result);

@@ -13,3 +13,5 @@ void live_snapshot_end(void);
 
 /* The thread has reached an instruction while PopFrames runs it. */
 void live_on_popped_instruction(DebugThread *record);
+/* Carries out `record->jump`, on the thread itself. */
+void live_on_jump(DebugThread *record);

@@ -1,14 +1,16 @@
-/* The live target's operations that end frames early: ForceEarlyReturn and PopFrames. Each marks
+/* The live target's operations that divert frames: ForceEarlyReturn, PopFrames and Jump. Each marks
    frames, and the thread does the rest itself at their next instruction. */
 #include <string.h>
 
 #include "protocol/bytecode/bytecode.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/invoke.h"
+#include "vm/debug/jump.h"
 #include "vm/debug/live.h"
 #include "vm/debug/operations.h"
 #include "vm/debug/step.h"
 #include "vm/debug/values.h"
+#include "vm/interp/interpreter.h"
 #include "vm/jdk/known.h"
 #include "vm/link/link.h"
 #include "vm/runtime/safepoint.h"
@@ -113,8 +115,8 @@ static bool call_off(DebugThread *record) {
     bool is_stuck = false;
     thread_hold(current_thread, record->thread);
     EACH_FRAME (frame, record->thread) {
-        is_stuck |= (frame_marks(&frame) & FRAME_POP) != 0;
-        frame_unmark(&frame, FRAME_POP);
+        is_stuck |= (frame_marks(&frame) & (FRAME_POP | FRAME_JUMP)) != 0;
+        frame_unmark(&frame, FRAME_POP | FRAME_JUMP);
     }
     if (is_stuck) {
         end_popping(record, STATE_IN_PROGRAM);
@@ -123,20 +125,18 @@ static bool call_off(DebugThread *record) {
     return is_stuck;
 }
 
-/* The thread runs, reporting nothing, until it is back at the invoke. */
-JdwpError live_pop_frames(UNUSED TargetCall *call, JdwpId thread, uint32_t depth) {
-    DebugThread *record;
-    JDWP_TRY(threads_find_stopped(thread, &record));
-    JDWP_TRY(check_poppable(record, depth));
+/* The thread runs, reporting nothing, until it has popped `count` frames and the next one, which is
+   given `marks`, stands before an instruction. */
+static JdwpError run_back(DebugThread *record, uint32_t count, unsigned marks) {
     FrameCursor frame = stack_index_find(&record->frames, 0);
-    for (uint32_t i = 0; i <= depth; i++, frame_next(&frame)) {
+    for (uint32_t i = 0; i < count; i++, frame_next(&frame)) {
         frame_unmark(&frame, FRAME_MARKS);
         frame_mark(&frame, FRAME_POP);
     }
     frame_unmark(&frame, FRAME_FORCE_RETURN);
-    frame_mark(&frame, FRAME_STEPPING);
+    frame_mark(&frame, FRAME_STEPPING | marks);
     record->state = STATE_POPPING;
-    record->popping_to = record->frames.count - depth - 1;
+    record->popping_to = record->frames.count - count;
     threads_apply(record);
     while (record->state == STATE_POPPING) {
         if (!debug_wait_at_most(current_thread, POP_PATIENCE_SECONDS) &&
@@ -145,6 +145,51 @@ JdwpError live_pop_frames(UNUSED TargetCall *call, JdwpId thread, uint32_t depth
         }
     }
     return JDWP_OK;
+}
+
+JdwpError live_pop_frames(UNUSED TargetCall *call, JdwpId thread, uint32_t depth) {
+    DebugThread *record;
+    JDWP_TRY(threads_find_stopped(thread, &record));
+    JDWP_TRY(check_poppable(record, depth));
+    return run_back(record, depth + 1, 0);
+}
+
+/* In the middle of an instruction, the frame would still change after it has been checked. */
+static JdwpError check_movable(TargetCall *call, DebugThread *record, const FrameCursor *top) {
+    if (record->invocation) {
+        return JDWP_ERROR_ALREADY_INVOKING;
+    }
+    if (record->state != STATE_AT_EVENT || record->between_instructions != top->frame) {
+        buffer_append_text(&call->detail, "the thread is in the middle of an instruction");
+        return JDWP_ERROR_OPAQUE_FRAME;
+    }
+    return JDWP_OK;
+}
+
+JdwpError live_jump(TargetCall *call, JdwpId thread, uint32_t depth, uint32_t offset) {
+    DebugThread *record;
+    FrameCursor frame;
+    JDWP_TRY(threads_find_stopped(thread, &record));
+    JDWP_TRY(threads_find_frame(thread, depth, &frame));
+    JDWP_TRY(depth ? check_poppable(record, depth - 1) : check_movable(call, record, &frame));
+    bool *zeroed_slots = jump_plan(&frame, offset, &call->detail);
+    if (!zeroed_slots) {
+        return JDWP_ERROR_INVALID_LOCATION;
+    }
+    free(record->jump.zeroed_slots);
+    record->jump = (Jump){offset, zeroed_slots};
+    return run_back(record, depth, FRAME_JUMP);
+}
+
+void live_on_jump(DebugThread *record) {
+    Frame *frame = record->thread->frame;
+    for (unsigned slot = 0; slot < frame->body->max_slots; slot++) {
+        if (record->jump.zeroed_slots[slot]) {
+            frame->slots[slot] = (Value){0};
+        }
+    }
+    frame->flags = (frame->flags & ~FRAME_JUMP) | FRAME_STEPPING;
+    interpreter_move_frame(frame, record->jump.target);
 }
 
 void live_on_popped_instruction(DebugThread *record) {
@@ -162,5 +207,8 @@ void live_on_popped_instruction(DebugThread *record) {
     end_popping(record, STATE_AT_EVENT);
     debug_wake();
     debug_unlock(thread);
+    const Frame *outer = record->between_instructions;
+    record->between_instructions = frame.frame;
     invoke_serve(record);
+    record->between_instructions = outer;
 }

@@ -16,7 +16,7 @@
 #define LIVE_CONTROLS(X) \
     X(suspend) X(resume) X(interrupt) X(stop) X(pop_frames) X(force_return) X(redefine) \
     X(write_field) X(write_elements) X(write_frame) X(new_string) X(new_array) X(pin) \
-    X(is_collected) X(release) X(machine_code) X(collect) X(heap_mark)
+    X(is_collected) X(release) X(machine_code) X(collect) X(heap_mark) X(handovers) X(jump)
 /* clang-format on */
 
 #define X(name) __typeof__(*((TargetOperations *)0)->name) live_##name;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vm/debug/filters.h"
+#include "vm/debug/handovers.h"
 #include "vm/debug/hooks.h"
 #include "vm/debug/placed.h"
 #include "vm/debug/sites.h"
@@ -182,6 +183,9 @@ static void spread(Request *request) {
 static void activate(Request *request) {
     DebugThread *observed = thread_to_observe(request);
     const Filter *place = request_filter(request, JDWP_MODIFIER_LOCAL_ONLY);
+    if (request->kind == JDWP_EVENT_HANDOVER) {
+        handovers_begin();
+    }
     if (request->kind == JDWP_EVENT_BREAKPOINT) {
         place = request_filter(request, JDWP_MODIFIER_LOCATION_ONLY);
     } else {
@@ -265,6 +269,9 @@ static void deactivate(Request *request) {
         change_observers(thread_to_observe(request), -1);
     } else if (request->kind == JDWP_EVENT_SINGLE_STEP) {
         step_end(filtered_thread(request_filter(request, JDWP_MODIFIER_STEP)), request);
+    }
+    if (request->kind == JDWP_EVENT_HANDOVER) {
+        handovers_end();
     }
     VECTOR_PUSH(&retirees, (Retiree){.request = request});
 }

@@ -3,6 +3,8 @@
 #include "protocol/bytecode/bytecode.h"
 #include "vm/debug/bodies.h"
 #include "vm/debug/filters.h"
+#include "vm/debug/handover_points.h"
+#include "vm/debug/handovers.h"
 #include "vm/debug/watch.h"
 #include "vm/heap/heap.h"
 #include "vm/jit/jit.h"
@@ -13,7 +15,7 @@ static bool has_uncommitted_changes;
 
 bool sites_are_needed(JdwpEventKind kind) {
     return (kind >= JDWP_EVENT_FIELD_ACCESS && kind <= JDWP_EVENT_METHOD_EXIT_WITH_RETURN_VALUE) ||
-           kind == JDWP_EVENT_WATCH;
+           kind == JDWP_EVENT_WATCH || kind == JDWP_EVENT_HANDOVER;
 }
 
 /* The only object whose field or element a request cares about, or NULL. */
@@ -118,7 +120,7 @@ static bool can_match(const Request *request, Body *body, const Bytecode *instru
 }
 
 static void place_in_body(Request *request, Body *body) {
-    if (request->kind == JDWP_EVENT_METHOD_ENTRY) {
+    if (request->kind == JDWP_EVENT_METHOD_ENTRY || request->kind == JDWP_EVENT_HANDOVER) {
         add(request, body, PROBE_ENTRY);
         return;
     }
@@ -162,10 +164,23 @@ static void set_native_probed(Method *method, bool probed) {
     has_uncommitted_changes = true;
 }
 
+static void place_at_handovers(Request *request, Class *class) {
+    bool has_points = handover_points_bind(class);
+    for (unsigned i = 0; has_points && i < class->method_count; i++) {
+        if (handovers_need_probe(class->methods[i])) {
+            sites_place_in_method(request, class->methods[i]);
+        }
+    }
+}
+
 void sites_place_in(Request *request, Class *class) {
     const Filter *field = request_filter(request, JDWP_MODIFIER_FIELD_ONLY);
     if (request->is_over || class->state < CLASS_LINKED || !filters_admit_class(request, class) ||
         (field && !pool_may_name_field(class->pool, field->field))) {
+        return;
+    }
+    if (request->kind == JDWP_EVENT_HANDOVER) {
+        place_at_handovers(request, class);
         return;
     }
     for (unsigned i = 0; i < class->method_count; i++) {
@@ -200,6 +215,17 @@ void sites_remove(Request *request) {
     while (request->natives.count) {
         Method *method = VECTOR_POP(&request->natives);
         set_native_probed(method, is_still_wanted(method));
+    }
+}
+
+void sites_remove_from_method(Request *request, const Method *method) {
+    for (size_t i = request->sites.count; i-- > 0;) {
+        ProbeSite *site = request->sites.items[i];
+        if (site->body->method == method) {
+            VECTOR_SWAP_REMOVE(&request->sites, i);
+            requests_exclude(&site->requests, request);
+            update(site);
+        }
     }
 }
 

@@ -20,6 +20,7 @@ bool sites_are_needed(JdwpEventKind kind);
 void sites_place_in(Request *request, Class *class);
 void sites_place_in_method(Request *request, Method *method);
 void sites_remove(Request *request);
+void sites_remove_from_method(Request *request, const Method *method);
 /* Makes compiled code obey the changes so far. Objects can move. */
 void sites_commit(void);
 /* At a safepoint, before the class or one version of it is freed. */

@@ -88,6 +88,7 @@ void threads_remove(Thread *thread) {
     thread->observed = false;
     stack_index_free(&record->frames);
     VECTOR_FREE(&record->accesses);
+    free(record->jump.zeroed_slots);
     free(record);
 }
 

@@ -37,6 +37,12 @@ typedef struct Step {
     unsigned invoke_depth;
 } Step;
 
+/* What a frame marked FRAME_JUMP is to do; see jump.h. */
+typedef struct Jump {
+    uint32_t target;
+    bool *zeroed_slots;
+} Jump;
+
 /* What a debugged thread is doing. The thread makes every change itself, but for two that the
    debugger makes while it is halted: resuming ends AT_EVENT, and PopFrames begins POPPING. */
 typedef enum DebugState {
@@ -72,8 +78,11 @@ typedef struct DebugThread {
     unsigned steps_started; /* tells whether `step` was started during a stop */
     unsigned observers;     /* requests that can match anywhere in this thread */
     uint32_t popping_to;    /* the height of the frame where PopFrames ends */
-    Handle just_entered;    /* while that is reported, a monitor that its frame may not list yet */
-    Matches entry_matches;  /* waiting to be reported with the first instruction's */
+    Jump jump;
+    const Frame
+        *between_instructions; /* the innermost record at which a hook reports an instruction */
+    Handle just_entered;   /* while that is reported, a monitor that its frame may not list yet */
+    Matches entry_matches; /* waiting to be reported with the first instruction's */
     VECTOR(PendingAccess) accesses; /* watched ones that have not yet finished */
 } DebugThread;
 

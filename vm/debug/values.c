@@ -91,12 +91,15 @@ JdwpError values_accept(JdwpValue given, Type type, Class *class, Value *out) {
     return fits ? JDWP_OK : JDWP_ERROR_TYPE_MISMATCH;
 }
 
+bool values_fit_descriptor(const Object *object, const Class *from, const char *descriptor) {
+    return !object || is_assignable(object_class(object), from, descriptor);
+}
+
 JdwpError values_accept_declared(JdwpValue given, const Class *from, const char *descriptor,
                                  Value *out) {
     Type type = type_of_letter(*descriptor);
     JDWP_TRY(unpack(given, type, out));
-    bool fits = type != TYPE_REFERENCE || !out->object ||
-                is_assignable(object_class(out->object), from, descriptor);
+    bool fits = type != TYPE_REFERENCE || values_fit_descriptor(out->object, from, descriptor);
     return fits ? JDWP_OK : JDWP_ERROR_TYPE_MISMATCH;
 }
 

@@ -19,6 +19,9 @@ JdwpError values_accept(JdwpValue given, Type type, Class *class, Value *out);
 JdwpError values_accept_declared(JdwpValue given, const Class *from, const char *descriptor,
                                  Value *out);
 
+/* Whether that place could hold the object, which may be null. */
+bool values_fit_descriptor(const Object *object, const Class *from, const char *descriptor);
+
 /* The type of an int, float, long, double or reference; 0 for the other kinds. */
 Type values_type_of_kind(Kind kind);
 /* Checks a new value for one of the frame's slots, or with `slot` past them for an operand, against

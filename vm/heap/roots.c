@@ -4,6 +4,7 @@
 
 #include "vm/heap/memory.h"
 #include "vm/heap/spaces.h"
+#include "vm/heap/weak_map.h"
 #include "vm/heap/weak_set.h"
 
 enum {
@@ -255,6 +256,7 @@ void roots_visit(unsigned kinds, RootVisitor *visitor) {
     }
     if (kinds & ROOT_WEAK) {
         weak_set_visit(false, visitor);
+        weak_map_visit(false, visitor);
     }
 }
 
@@ -266,6 +268,7 @@ void roots_visit_young(unsigned kinds, RootVisitor *visitor) {
     }
     if (kinds & ROOT_WEAK) {
         weak_set_visit(true, visitor);
+        weak_map_visit(true, visitor);
     }
 }
 

@@ -26,6 +26,11 @@ Frame *interpreter_push_frame(Thread *thread, Value *slots, Body *body, int32_t 
     return frame;
 }
 
+void interpreter_move_frame(Frame *frame, uint32_t bci) {
+    frame->pc = code_at(frame->body, (int32_t)bci);
+    frame->top = frame_operands(frame);
+}
+
 bool stack_extend_or_throw(Thread *thread) {
     if (stack_overflow_try_reserve(thread)) {
         return true;
@@ -117,7 +122,7 @@ void frame_restore_arguments(Thread *thread, Frame *caller) {
 
 /* A debugger may pop or end the frame while it is stopped at the throw. */
 static bool is_redirected(const Frame *frame) {
-    return frame->flags & (FRAME_POP | FRAME_FORCE_RETURN);
+    return frame->flags & FRAME_DIVERTED;
 }
 
 static bool catch_in(Thread *thread, Frame *frame) {

@@ -109,7 +109,7 @@ static void report_instruction(Thread *thread, const Frame *frame) {
     int32_t bci = frame->pc->plain == HANDLER_ENTER ? PROBE_ENTRY : frame->pc->bci;
     Probe *probe = probe_at(frame->body, bci);
     bool stepping = frame->flags & FRAME_STEPPING || thread->observed;
-    if ((probe || stepping) && !(frame->flags & (FRAME_POP | FRAME_FORCE_RETURN))) {
+    if ((probe || stepping) && !(frame->flags & FRAME_DIVERTED)) {
         debug_on_instruction(thread, bci, probe, stepping);
     }
 }
@@ -320,6 +320,11 @@ past_probe:
     if (frame->flags & FRAME_POP) {
         frame_abandon(thread, frame);
         goto popped;
+    }
+    if (frame->flags & FRAME_JUMP) {
+        debug_on_jump(thread);
+        how = RESUME_EXECUTE;
+        goto resume;
     }
     if (frame->flags & FRAME_FORCE_RETURN) {
         result = take_forced_result(thread, frame);

@@ -18,6 +18,9 @@ void method_prepare(Method *method);
 Frame *interpreter_push_frame(Thread *thread, Value *slots, Body *body, int32_t bci,
                               unsigned depth);
 
+/* Puts an interpreted frame before another instruction, with no operands. */
+void interpreter_move_frame(Frame *frame, uint32_t bci);
+
 typedef enum Resumption {
     RESUME_EXECUTE,    /* the top frame executes its instruction */
     RESUME_PAST_PROBE, /* the same, but its probe has already been reported */

@@ -26,10 +26,12 @@ enum FrameFlags {
     FRAME_REPORT_EXIT = 1 << 4,  /* debug_on_frame_exit when it returns or is unwound */
     FRAME_POP = 1 << 5,          /* at its next instruction, go back to the caller's invoke */
     FRAME_FORCE_RETURN = 1 << 6, /* at its next instruction, return thread->forced_result */
+    FRAME_JUMP = 1 << 7,         /* in place of its next instruction, debug_on_jump */
     /* While C code that this record called is itself calling Java. */
-    FRAME_CALLS_FROM_C = 1 << 7,
+    FRAME_CALLS_FROM_C = 1 << 8,
 
-    FRAME_NEEDS_ATTENTION = FRAME_STEPPING | FRAME_POP | FRAME_FORCE_RETURN,
+    FRAME_DIVERTED = FRAME_POP | FRAME_FORCE_RETURN | FRAME_JUMP,
+    FRAME_NEEDS_ATTENTION = FRAME_STEPPING | FRAME_DIVERTED,
     FRAME_MARKS = FRAME_NEEDS_ATTENTION | FRAME_REPORT_EXIT,
 };
 

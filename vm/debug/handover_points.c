@@ -1,0 +1,85 @@
+#include "vm/debug/handover_points.h"
+
+#include <string.h>
+
+#include "vm/heap/object.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+
+#define CONCURRENT "java/util/concurrent/"
+
+/* Those that run a task come last, from FIRST_RUNNING on. A thread runs itself. */
+static const HandoverPoint points[] = {
+    {"java/lang/Thread", "start", 0, HANDOVER_CREATES, JDWP_HANDOVER_STARTED},
+    {CONCURRENT "ThreadPoolExecutor", "execute", 1, HANDOVER_GIVES, JDWP_HANDOVER_SUBMITTED},
+    {CONCURRENT "ScheduledThreadPoolExecutor", "delayedExecute", 1, HANDOVER_GIVES,
+     JDWP_HANDOVER_SCHEDULED},
+    {CONCURRENT "ForkJoinPool", "externalPush", 1, HANDOVER_GIVES, JDWP_HANDOVER_SUBMITTED},
+    {CONCURRENT "ForkJoinPool$WorkQueue", "push", 1, HANDOVER_SPLITS, JDWP_HANDOVER_FORKED},
+    {CONCURRENT "CompletableFuture$AsyncRun", "<init>", 0, HANDOVER_CREATES,
+     JDWP_HANDOVER_SUBMITTED},
+    {CONCURRENT "CompletableFuture$AsyncSupply", "<init>", 0, HANDOVER_CREATES,
+     JDWP_HANDOVER_SUBMITTED},
+    {CONCURRENT "CompletableFuture$UniCompletion", "<init>", 0, HANDOVER_CREATES,
+     JDWP_HANDOVER_CHAINED},
+
+    {CONCURRENT "ThreadPoolExecutor", "runWorker", 3, HANDOVER_RUNS, 0},
+    {CONCURRENT "ForkJoinTask", "doExec", 0, HANDOVER_RUNS, 0},
+    {CONCURRENT "CompletableFuture$AsyncRun", "run", 0, HANDOVER_RUNS, 0},
+    {CONCURRENT "CompletableFuture$AsyncSupply", "run", 0, HANDOVER_RUNS, 0},
+    {CONCURRENT "CompletableFuture$UniCompletion", "tryFire", 0, HANDOVER_RUNS, 0},
+};
+
+enum { FIRST_RUNNING = 8 };
+
+/* The boot loader's classes are never unloaded. The name is published last. */
+static struct {
+    Class *_Atomic class;
+    const Symbol *_Atomic name;
+} bound[COUNT_OF(points)];
+
+static const Field *_Atomic completer;
+
+bool handover_points_bind(Class *class) {
+    if (class->loader != &boot_loader) {
+        return false;
+    }
+    bool has_points = false;
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        if (strcmp(class->name->text, points[i].class_name) == 0) {
+            has_points = true;
+            bound[i].class = class;
+            bound[i].name = symbol_of(points[i].method_name);
+        }
+    }
+    if (class->name == SYMBOL(CONCURRENT "CountedCompleter")) {
+        completer = class_declared_field(class, SYMBOL("completer"),
+                                         SYMBOL("L" CONCURRENT "CountedCompleter;"));
+    }
+    return has_points;
+}
+
+const HandoverPoint *handover_point_giving(const Method *method) {
+    for (size_t i = 0; i < FIRST_RUNNING; i++) {
+        if (method->name == bound[i].name && method->holder == bound[i].class) {
+            return &points[i];
+        }
+    }
+    return NULL;
+}
+
+const HandoverPoint *handover_point_running(const Method *method) {
+    for (size_t i = FIRST_RUNNING; i < COUNT_OF(points); i++) {
+        if (method->name == bound[i].name && method->holder->loader == &boot_loader &&
+            class_is_subtype(method->holder, bound[i].class)) {
+            return &points[i];
+        }
+    }
+    return NULL;
+}
+
+Object *handover_enclosing_task(const Object *task) {
+    const Field *field = completer;
+    return field && object_is_instance(task, field->holder) ? object_get(task, field->offset)
+                                                            : NULL;
+}
