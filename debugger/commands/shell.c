@@ -14,6 +14,7 @@ void shell_init(Shell *shell, bool json, bool interactive) {
     view_init(&shell->view, json, interactive, renderer_of);
     session_init(&shell->session, view_event, &shell->view);
     shell->session.captures_output = json;
+    shell->session.is_interactive = interactive;
 }
 
 void shell_set_upcoming(Shell *shell, WordList commands) {

@@ -86,8 +86,9 @@ static void add_vm_filters(Session *session, Site *site, ModifierList *modifiers
     if (breakpoint->condition) {
         ADD_MODIFIER(modifiers, CONDITION, .text = bytes_of(&site->condition));
     }
-    /* Several sites share one count, which the VM cannot keep. */
-    if (breakpoint->ignore_count > 0 && breakpoint->sites.count == 1 && !breakpoint->thread) {
+    /* Several sites, or JVMs, share one count, which the VM cannot keep. */
+    if (breakpoint->ignore_count > 0 && breakpoint->sites.count == 1 &&
+        session->parked.count == 0 && !breakpoint->thread) {
         site->vm_skips = breakpoint->ignore_count;
         ADD_MODIFIER(modifiers, SKIP, .number = (int32_t)site->vm_skips);
         if (!session->breakpoints.last_moment.id) {

@@ -63,8 +63,24 @@ static void await_main_class(Session *session) {
                                                     JDWP_SUSPEND_NONE, modifiers);
 }
 
+static bool warn_of_block(void *context, const char *reason) {
+    Session *session = context;
+    if (session->is_interactive) {
+        session_notify(session, "The call %s. Ctrl-C ends it.", reason);
+    }
+    return session->is_interactive;
+}
+
+static void keep_frame_selected(void *context, ObjectHandle thread, uint32_t count) {
+    Session *session = context;
+    session->frame_index += thread == session->thread ? count : 0;
+}
+
+static const CallHooks call_hooks = {warn_of_block, keep_frame_selected};
+
 static VmPaths greet(Session *session, int socket) {
     session->debuggee = debuggee_open(socket, events_attend, session);
+    session->debuggee->call_hooks = &call_hooks;
     session->saw_death = false;
     if (!TRY(debuggee_greet(session->debuggee))) {
         session->had_connection_error = true;

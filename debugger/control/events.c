@@ -4,6 +4,7 @@
 
 #include "debugger/control/connection.h"
 #include "debugger/control/jvms.h"
+#include "debugger/mirror/invoke.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/support/result.h"
 
@@ -274,15 +275,16 @@ static bool queue_arrivals(Session *session, ObjectHandle caller) {
 }
 
 /* The program has the keyboard during a call, and not while vdb waits for another answer. */
-void events_attend(void *context, ObjectHandle caller) {
+void events_attend(void *context, ObjectHandle caller, uint64_t deadline) {
     Session *session = context;
     bool had_events = queue_arrivals(session, caller);
     if (caller) {
         set_queue_aside(session);
     }
     if (!had_events) {
-        events_await_input(session,
-                           &(Vigil){.descriptor = -1, .program_has_keyboard = caller != 0});
+        events_await_input(
+            session,
+            &(Vigil){.descriptor = -1, .deadline = deadline, .program_has_keyboard = caller != 0});
     }
 }
 
@@ -306,6 +308,7 @@ void events_resume(Session *session) {
 }
 
 bool events_take_next(Session *session, Stop *stop) {
+    invoke_settle_abandoned(session->debuggee);
     JdwpEventSet *set = next_events(session);
     if (!set) {
         return false;

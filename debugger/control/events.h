@@ -20,7 +20,7 @@ bool events_take_next(Session *session, Stop *stop);
 void events_suspend(Session *session);
 void events_resume(Session *session);
 /* The Attendant of the session's debuggee. */
-void events_attend(void *context, ObjectHandle caller);
+void events_attend(void *context, ObjectHandle caller, uint64_t deadline);
 /* Takes a stop that arose while the program stood still, as a promotion does under `gc`. */
 Stop events_take_promotions(Session *session);
 void events_discard(Session *session);

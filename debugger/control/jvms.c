@@ -115,12 +115,15 @@ void jvms_each(Session *session, void (*action)(Session *)) {
 
 /* An object's id means another object in another JVM. */
 bool jvms_show_current(Session *session) {
-    bool has_changed = session->shown_jvm && session->shown_jvm != session->jvm_number;
-    if (has_changed) {
+    bool has_left_one = false;
+    VECTOR_EACH (jvm, &session->parked) {
+        has_left_one |= (*jvm)->jvm_number == session->shown_jvm;
+    }
+    if (has_left_one) {
         variables_forget_objects(session->variables);
     }
     session->shown_jvm = session->jvm_number;
-    return has_changed;
+    return has_left_one;
 }
 
 void jvms_list_descriptors(const Session *session, struct pollfd *entries) {

@@ -21,7 +21,7 @@ void jvms_switch(Session *session, int number);
 void jvms_each(Session *session, void (*action)(Session *));
 /* In ascending order. */
 JvmNumbers jvms_list(const Session *session);
-/* Notes that the user now looks at the current JVM. True if that was another one before. */
+/* Notes that the user now looks at the current JVM. True if that was a parked one before. */
 bool jvms_show_current(Session *session);
 
 /* Fills one entry for each parked JVM, to be passed to jvms_note_input after the poll. */

@@ -67,6 +67,7 @@ typedef struct Session {
     void *report_context;
     bool captures_output; /* the program's output becomes events */
     bool is_batch;
+    bool is_interactive; /* a user at a terminal can press Ctrl-C */
     bool reads_commands_from_input;
     bool steps_into_library;
     bool had_connection_error;

@@ -54,6 +54,7 @@ void debuggee_close(Debuggee *debuggee) {
     table_free(&debuggee->object_classes);
     table_free(&debuggee->old_frames);
     VECTOR_FREE(&debuggee->kept);
+    VECTOR_FREE(&debuggee->abandoned_calls);
     VECTOR_FREE(&debuggee->stack.frames);
     VECTOR_FREE(&debuggee->stack.cells);
     buffer_free(&debuggee->stack.cell_bytes);

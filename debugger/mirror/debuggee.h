@@ -7,8 +7,9 @@
 #include "protocol/support/table.h"
 
 /* Waits for input while a slow command is under way, and looks after the program meanwhile.
-   `caller` is the thread that runs a call for the debugger, or zero. */
-typedef void Attendant(void *context, ObjectHandle caller);
+   `caller` is the thread that runs a call for the debugger, or zero. The deadline is on the
+   monotonic clock, or zero. */
+typedef void Attendant(void *context, ObjectHandle caller, uint64_t deadline);
 
 typedef struct CachedFrame {
     JdwpId id;
@@ -26,6 +27,20 @@ typedef struct StackCache {
     Buffer cell_bytes;
 } StackCache;
 
+/* What calls need from the session. The context is the attendant's. */
+typedef struct CallHooks {
+    /* Tells the user why a call is blocked. False if there is nobody to end it with Ctrl-C. */
+    bool (*warn_of_block)(void *context, const char *reason);
+    /* An interrupted call has left this many frames on top of its thread's own. */
+    void (*note_leftover_frames)(void *context, ObjectHandle thread, uint32_t count);
+} CallHooks;
+
+typedef struct PendingCall {
+    ObjectHandle thread;
+    uint32_t depth; /* of its stack before the call */
+    uint32_t ticket;
+} PendingCall;
+
 struct Debuggee {
     JdwpClient *client;
     Arena arena; /* holds the mirrors */
@@ -39,6 +54,8 @@ struct Debuggee {
     Buffer body;
     Attendant *attend;
     void *attendant_context;
+    const CallHooks *call_hooks;         /* needed before any call */
+    VECTOR(PendingCall) abandoned_calls; /* interrupted while they were blocked, and yet to end */
 
     Table classes;        /* by id */
     Table found_classes;  /* by descriptor and context */
@@ -70,6 +87,8 @@ void request_tell(Debuggee *debuggee);
 /* Posted commands share one round trip. Whoever takes a packet deals with the VM's refusal. */
 uint32_t request_post(Debuggee *debuggee);
 JdwpPacket request_await(Debuggee *debuggee, uint32_t ticket);
+/* False if it has not come by then. The program is not attended to meanwhile. */
+bool request_reply_within(Debuggee *debuggee, uint32_t ticket, int milliseconds, JdwpPacket *reply);
 JdwpPacket request_exchange(Debuggee *debuggee);
 JdwpReader reply_body(JdwpPacket reply);
 

@@ -36,7 +36,8 @@ void request_tell(Debuggee *debuggee) {
     jdwp_client_abandon(debuggee->client, request_post(debuggee));
 }
 
-static bool reply_within(Debuggee *debuggee, uint32_t ticket, int milliseconds, JdwpPacket *reply) {
+bool request_reply_within(Debuggee *debuggee, uint32_t ticket, int milliseconds,
+                          JdwpPacket *reply) {
     uint64_t deadline = monotonic_nanoseconds() + milliseconds * UINT64_C(1000000);
     while (!jdwp_client_take_reply(debuggee->client, ticket, scratch(), reply)) {
         if (monotonic_nanoseconds() >= deadline) {
@@ -54,7 +55,7 @@ static JdwpPacket cancel(Debuggee *debuggee, uint32_t ticket) {
         request_tell(debuggee);
     }
     JdwpPacket reply;
-    if (!reply_within(debuggee, ticket, CANCEL_PATIENCE_MILLISECONDS, &reply)) {
+    if (!request_reply_within(debuggee, ticket, CANCEL_PATIENCE_MILLISECONDS, &reply)) {
         jdwp_client_abandon(debuggee->client, ticket);
         fail("The VM does not answer.");
     }
@@ -64,11 +65,11 @@ static JdwpPacket cancel(Debuggee *debuggee, uint32_t ticket) {
 JdwpPacket request_await(Debuggee *debuggee, uint32_t ticket) {
     JdwpPacket reply;
     for (int patience = PROMPT_REPLY_MILLISECONDS;
-         !reply_within(debuggee, ticket, patience, &reply); patience = 0) {
+         !request_reply_within(debuggee, ticket, patience, &reply); patience = 0) {
         if (interrupt_pending()) {
             return cancel(debuggee, ticket);
         }
-        debuggee->attend(debuggee->attendant_context, 0);
+        debuggee->attend(debuggee->attendant_context, 0, 0);
     }
     return reply;
 }

@@ -1,5 +1,6 @@
 /* Calls into the program, on a stopped thread. Other threads stay stopped,
-   breakpoints are passed over meanwhile, and Ctrl-C makes the call fail. */
+   breakpoints are passed over meanwhile, and Ctrl-C makes the call fail. So does waiting for a
+   stopped thread, where there is no terminal to press that at. */
 #pragma once
 
 #include "debugger/mirror/method.h"
@@ -18,3 +19,6 @@ typedef struct Outcome {
 } Outcome;
 
 Outcome invoke(const Invocation *call);
+/* Gives the threads of abandoned calls that have ended back to the program. Call this while the
+   program runs, whenever input from the VM may have come. */
+void invoke_settle_abandoned(Debuggee *debuggee);

@@ -264,33 +264,3 @@ void show_thread_apply(Text *out, const cJSON *result) {
         }
     }
 }
-
-static void say_waiting(Text *out, const cJSON *wait) {
-    say(out, "%s %s", flag_of(wait, "for_notification") ? "waits on" : "wants",
-        text_of(item_at(wait, "lock"), "text"));
-    if (has(wait, "owner")) {
-        say(out, ", held by thread %s", thread_text(item_at(wait, "owner")));
-    }
-    say(out, "\n");
-}
-
-void show_locks(Text *out, const cJSON *result) {
-    JSON_EACH (thread, item_at(result, "threads")) {
-        say(out, "Thread %s\n", thread_text(thread));
-        JSON_EACH (lock, item_at(thread, "holds")) {
-            say(out, "  holds %s\n", text_of(lock, "text"));
-        }
-        if (has(thread, "waiting")) {
-            say(out, "  ");
-            say_waiting(out, item_at(thread, "waiting"));
-        }
-    }
-    JSON_EACH (deadlock, item_at(result, "deadlocks")) {
-        say(out, "%s\n", paint(out, STYLE_ERROR, "Deadlock:"));
-        JSON_EACH (thread, deadlock) {
-            say(out, "  thread %s ", thread_text(thread));
-            say_waiting(out, item_at(thread, "waiting"));
-        }
-    }
-    say(out, "%s", has_items(result, "threads") ? "" : "No thread holds or wants a lock.\n");
-}

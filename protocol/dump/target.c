@@ -171,6 +171,8 @@ static JdwpError thread_monitors(TargetCall *call, JdwpId id, TargetThreadMonito
         held->object = dump_reference(dump_of(call), held->object.bits);
     }
     out->held = thread->monitors.held;
+    out->awaited_class = thread->monitors.awaited_class;
+    out->initializer = thread->monitors.initializer;
     return JDWP_OK;
 }
 

@@ -23,7 +23,8 @@ static inline void *run_server(void *context) {
 }
 
 /* The debugger calls this while a reply is slow in coming. */
-static inline void await_server(void *context, UNUSED ObjectHandle caller) {
+static inline void await_server(void *context, UNUSED ObjectHandle caller,
+                                UNUSED uint64_t deadline) {
     jdwp_client_pump(((ServedDump *)context)->debuggee->client, -1);
 }
 

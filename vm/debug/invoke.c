@@ -10,6 +10,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/park.h"
+#include "vm/runtime/safepoint.h"
 
 struct Invocation {
     uint64_t ticket;
@@ -193,6 +194,7 @@ static void run(DebugThread *record, Invocation *invocation) {
     invoke_end(thread, saved);
     debug_lock(thread);
     change_depth(record, -1);
+    thread_withdraw_throw(thread); /* it was meant to end the call, which has come first */
     if (invocation->session == debug_session) {
         answer(record, invocation, result, exception);
     }

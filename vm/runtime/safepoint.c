@@ -256,6 +256,13 @@ void thread_request_throw(Thread *target, Object *exception) {
     thread_wake(target);
 }
 
+void thread_withdraw_throw(Thread *thread) {
+    if (thread->stop_exception) {
+        set_request(thread, REQUEST_THROW, false);
+        thread->stop_exception = NULL;
+    }
+}
+
 /* For a thread that is not listed yet, and so gets no requests. */
 static void lock_between_safepoints(void) {
     thread_list_lock();

@@ -15,10 +15,12 @@ static const Command commands[] = {
      .completion = COMPLETE_COMMAND},
     {"info locks", do_info_locks, show_locks, "",
      .summary = "Show who holds and wants which lock, and name deadlocks.",
-     .details =
-         "It covers monitors, and the locks of java.util.concurrent that a thread is waiting for.",
-     .result = "`threads`: THREADs with `holds`: VALUEs, and `waiting`: `{lock, for_notification, "
-               "owner}`; `deadlocks`: lists of such threads."},
+     .details = "It lists every wait: for a monitor, a notification, the end of a thread, a lock, "
+                "condition or other synchroniser of java.util.concurrent, or a class's "
+                "initialisation. Such a lock is listed as held only if a thread waits for it.",
+     .result =
+         "`threads`: THREADs with `holds`: VALUEs, which are `shared` if held for reading, and "
+         "`waiting`: a WAIT; `deadlocks`: lists of such threads."},
     {"info jvms", do_info_jvms, show_jvms, "",
      .summary = "List the JVMs that the command of `--exec` is running.",
      .result = "`jvms`: `{number, selected, frame}`.", .aliases = "inferiors"},

@@ -101,6 +101,39 @@ public class Waits {
     static void classes() {
         start("parent", () -> new Parent());
         parent.awaitStandstill();
+        Task byName = new Task();
+        start("by name", () -> { byName.begin(); Class.forName("Waits$Parent"); });
+        byName.awaitStandstill();
+    }
+
+    static final Object monitor = new Object();
+    static final Lock lock = new ReentrantLock();
+    static final CountDownLatch release = new CountDownLatch(1);
+
+    static int underMonitor() {
+        synchronized (monitor) {
+            return 1;
+        }
+    }
+
+    /** The owner lets go of both locks once it can run after `release`. */
+    static void owned() {
+        stall("owner", () -> {
+            lock.lock();
+            synchronized (monitor) {
+                release.await();
+            }
+            lock.unlock();
+        });
+    }
+
+    static final FutureTask<String> task = new FutureTask<>(() -> {
+        release.await();
+        return "ran";
+    });
+
+    static void running() {
+        stall("runner", task::run);
     }
 
     static void stuck() {}
