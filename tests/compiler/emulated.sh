@@ -14,6 +14,11 @@ expect_output "$answer" qemu-x86_64 -cpu max "$VITRO" -XX:+PrintCompilation "${p
 expect_output "$("$VITRO" -Xint "${program[@]}" Folds 12)" \
     qemu-x86_64 -cpu max "$VITRO" "${program[@]}" Folds 12
 
+# Signal handlers work too: a write to a pipe that nobody reads is survived.
+exec {unread}> >(true)
+wait $!
+timeout -s KILL 120 qemu-x86_64 -cpu max "$VITRO" -version 2>&"$unread" || fail "SIGPIPE was fatal"
+
 for lack in qemu64:SSE4.2 max,-popcnt:POPCNT Nehalem:AVX max,-avx2:AVX2 max,-fma:FMA \
     max,-bmi1,-bmi2:BMI1 max,-bmi2:BMI2 max,-abm:LZCNT; do
     expect_output "$answer" qemu-x86_64 -cpu "${lack%:*}" "$VITRO" "${program[@]}" Passes
