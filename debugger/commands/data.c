@@ -40,14 +40,21 @@ ObjectHandle take_object(Session *session, const char *source) {
     return value.value.object;
 }
 
+static Shown evaluate_to_show_here(Session *session, const char *source, ValueStyle style) {
+    Scope scope = session_scope(session);
+    Shown shown = evaluate_to_show(&scope, source, style);
+    process_flush(&session->process);
+    return shown;
+}
+
 static void print(Shell *shell, const char *arguments, bool shows_void, cJSON *result) {
     Session *session = &shell->session;
     ValueStyle style = take_style(shell, &arguments);
     style.lists_children = shell->view.json;
-    Result value = evaluate_here(session, *arguments ? arguments : "$");
-    result_describe(result, session->debuggee, &value, style);
-    if (value.value.type != TYPE_VOID || shows_void) {
-        put_integer(result, "history", (int64_t)history_add(session->variables, &value));
+    Shown shown = evaluate_to_show_here(session, *arguments ? arguments : "$", style);
+    shown_describe(result, session->debuggee, &shown, style);
+    if (!shown.excerpt && (shown.result.value.type != TYPE_VOID || shows_void)) {
+        put_integer(result, "history", (int64_t)history_add(session->variables, &shown.result));
     }
 }
 
@@ -97,8 +104,9 @@ void list_displays(cJSON *list, Shell *shell, const Display *only, bool with_idl
         if (only && display != only) {
             continue;
         }
-        Result value;
-        bool applies = TRY(value = evaluate_here(&shell->session, display->expression));
+        Shown shown;
+        bool applies = TRY(
+            shown = evaluate_to_show_here(&shell->session, display->expression, display->style));
         if (!applies && !with_idle) {
             continue;
         }
@@ -106,7 +114,7 @@ void list_displays(cJSON *list, Shell *shell, const Display *only, bool with_idl
         put_integer(entry, "number", display->number);
         put_string(entry, "expression", display->expression);
         if (applies) {
-            result_describe(entry, shell->session.debuggee, &value, display->style);
+            shown_describe(entry, shell->session.debuggee, &shown, display->style);
         }
     }
 }

@@ -2,27 +2,11 @@
 
 #include <ctype.h>
 
+#include "debugger/expression/sites.h"
+#include "debugger/expression/types.h"
 #include "debugger/mirror/pool.h"
-#include "debugger/support/words.h"
-#include "protocol/expression/call.h"
-#include "protocol/jdwp/jdwp.h"
-
-ClassMirror *scope_find_class(const ClassScope *scope, const char *descriptor) {
-    if (!scope->debuggee || (*descriptor != 'L' && *descriptor != '[')) {
-        return NULL;
-    }
-    return class_find(scope->debuggee, descriptor, scope->class);
-}
-
-ClassMirror *scope_outer_class(const ClassScope *scope, const ClassMirror *class) {
-    ClassMirror *outer = NULL;
-    char *descriptor = scratch_text(class->descriptor);
-    for (char *dollar; !outer && (dollar = strrchr(descriptor, '$'));) {
-        memcpy(dollar, ";", 2);
-        outer = scope_find_class(scope, descriptor);
-    }
-    return outer;
-}
+#include "debugger/symbols/declarations.h"
+#include "protocol/expression/lookup.h"
 
 /* Empty for an array or a primitive type, so that what is built on it is still a class's name. */
 static const char *internal_name(const char *descriptor) {
@@ -70,8 +54,8 @@ static void add_mentions(ClassMirror *class, const char *name, WordList *found) 
     }
 }
 
-/* Whether it is loaded, or `witness` mentions it. */
-static bool exists(const ClassScope *scope, ClassMirror *witness, const char *descriptor) {
+/* Whether it is loaded or has a file, or `witness` mentions it. */
+static bool exists(ClassScope *scope, ClassMirror *witness, const char *descriptor) {
     if (scope_find_class(scope, descriptor)) {
         return true;
     }
@@ -81,51 +65,47 @@ static bool exists(const ClassScope *scope, ClassMirror *witness, const char *de
     return words_contain(mentions, descriptor);
 }
 
-static bool loads(const ClassScope *scope, const char *descriptor) {
-    if (!scope->loader) {
-        return false;
-    }
-    scope->loader->error = NULL; /* from the last class that was tried */
-    bool is_loaded;
-    bool could_ask = TRY(is_loaded = call_load_class(scope->loader, descriptor));
-    if (!could_ask && last_failure()->code != JDWP_ERROR_INVALID_THREAD) {
-        fail_again(last_failure());
-    }
-    return could_ask && is_loaded;
+/* Member classes are inherited, unless they are private or of another package's own. */
+static bool is_passed_down(ClassScope *scope, const char *member, const ClassMirror *heir) {
+    ClassMirror *class = scope_find_class(scope, member);
+    uint32_t modifiers = class ? class_modifiers(class) : ACC_PUBLIC;
+    return modifiers & (ACC_PUBLIC | ACC_PROTECTED) ||
+           (!(modifiers & ACC_PRIVATE) && in_same_package(member, heir->descriptor));
 }
 
-/* Member classes are inherited. */
-static const char *find_member_class(const ClassScope *scope, ClassMirror *class,
-                                     const char *name) {
-    if (!class) {
-        return NULL;
+static const char *find_member_class(ClassScope *scope, ClassMirror *class, const char *name) {
+    TypeSystem types = {.classes = scope};
+    TypeList supertypes =
+        class ? all_supertypes(&types, type_of_class(class, NULL)) : (TypeList){0};
+    VECTOR_EACH (super, &supertypes) {
+        const char *member = nested_descriptor((*super)->descriptor, name);
+        if (!same_text((*super)->descriptor, OBJECT_DESCRIPTOR) &&
+            exists(scope, type_class(&types, *super), member) &&
+            (super == supertypes.items || is_passed_down(scope, member, class))) {
+            return member;
+        }
     }
-    const char *descriptor = nested_descriptor(class->descriptor, name);
-    if (exists(scope, class, descriptor)) {
-        return descriptor;
-    }
-    descriptor = find_member_class(scope, class_super(class), name);
-    ClassList interfaces = class_interfaces(class);
-    for (size_t i = 0; !descriptor && i < interfaces.count; i++) {
-        descriptor = find_member_class(scope, interfaces.items[i], name);
-    }
-    return descriptor;
+    return NULL;
 }
 
-const char *resolve_nested_class(const ClassScope *scope, const char *outer, const char *name) {
+const char *resolve_nested_class(ClassScope *scope, const char *outer, const char *name) {
     const char *member = find_member_class(scope, scope_find_class(scope, outer), name);
+    if (member) {
+        return member;
+    }
     const char *descriptor = nested_descriptor(outer, name);
-    return member                                                                ? member
-           : exists(scope, scope->class, descriptor) || loads(scope, descriptor) ? descriptor
-                                                                                 : NULL;
+    return exists(scope, scope->class, descriptor) || scope_load_class(scope, descriptor)
+               ? descriptor
+               : NULL;
 }
 
-const char *resolve_package_member(const ClassScope *scope, const char *package, const char *name) {
+const char *resolve_package_member(ClassScope *scope, const char *package, const char *name) {
     const char *descriptor = scratch_format("L%s/%s;", with_replaced(package, '.', '/'), name);
     /* Where nothing may be loaded yet, the evaluator will load it when the time comes. */
     bool is_presumed = !scope->loader && scope->debuggee && strchr(package, '.');
     return exists(scope, scope->class, descriptor) ||
-                   (isupper((unsigned char)*name) && (is_presumed || loads(scope, descriptor)))
+                   (isupper((unsigned char)*name) &&
+                    (is_presumed || scope_load_class(scope, descriptor)))
                ? descriptor
                : NULL;
 }
@@ -144,30 +124,183 @@ static const char *the_only_one(WordList descriptors, const char *name, const ch
     return descriptors.count ? descriptors.items[0] : NULL;
 }
 
-static const char *find_in_nest(const ClassScope *scope, const char *name) {
-    const char *found = NULL;
-    for (ClassMirror *class = scope->class; class && !found;
-         class = scope_outer_class(scope, class)) {
-        found = has_simple_name(class->descriptor, name) ? class->descriptor
-                                                         : find_member_class(scope, class, name);
+/* ---- Classes declared around the expression ---- */
+
+/* The local classes of one name in a class are numbered from 1: Outer$1Name, Outer$2Name. */
+static ClassList local_classes(ClassScope *scope, ClassMirror *outer, const char *name) {
+    ClassList classes = {0};
+    for (;;) {
+        const char *numbered = scratch_format("%zu%s", classes.count + 1, name);
+        ClassMirror *class =
+            scope_find_class(scope, nested_descriptor(outer->descriptor, numbered));
+        if (!class) {
+            return classes;
+        }
+        SCRATCH_PUSH(&classes, class);
+    }
+}
+
+/* Without the source, a block's end is not known, so the class counts for the rest of its method.
+ */
+static bool is_declared_before(ClassScope *scope, ClassMirror *local, SiteList sites) {
+    SiteList homes = declaration_sites(scope, local);
+    VECTOR_EACH (site, &sites) {
+        if (homes.count && homes.items[0].method == site->method) {
+            return class_first_line(local) <= location_line(scope->location);
+        }
+    }
+    return false;
+}
+
+/* `inner` is the class within `outer` that the expression stands in, or NULL. */
+static ClassMirror *find_local_class(ClassScope *scope, ClassMirror *outer, ClassMirror *inner,
+                                     const char *name) {
+    bool is_in_code = !inner || class_is_local(inner);
+    ClassList candidates = is_in_code ? local_classes(scope, outer, name) : (ClassList){0};
+    const SourceFile *source = candidates.count ? scope_source(scope) : NULL;
+    ClassMirror *found = NULL;
+    if (source) {
+        int32_t here = location_line(scope->location);
+        int32_t declared = source_class_declared_around(source, name, here);
+        VECTOR_EACH (class, &candidates) {
+            int32_t first = class_first_line(*class);
+            bool is_that =
+                first ? source_class_declared_around(source, name, first) == declared : !found;
+            found = declared && is_that ? *class : found;
+        }
+    } else if (candidates.count) {
+        SiteList sites = inner ? declaration_sites(scope, inner) : enclosing_sites(scope->location);
+        VECTOR_EACH (class, &candidates) {
+            found = *class == inner || is_declared_before(scope, *class, sites) ? *class : found;
+        }
     }
     return found;
 }
 
-const char *resolve_simple_class(const ClassScope *scope, const char *name, const char *at) {
-    if (!scope->debuggee) {
-        return same_text(name, "String") ? STRING_DESCRIPTOR : NULL;
+static const char *find_in_nest(ClassScope *scope, const char *name) {
+    ClassMirror *inner = NULL;
+    for (ClassMirror *class = scope->class; class; class = scope_outer_class(scope, inner)) {
+        ClassMirror *local = find_local_class(scope, class, inner, name);
+        const char *found = local ? local->descriptor : find_member_class(scope, class, name);
+        if (found || has_simple_name(class->descriptor, name)) {
+            return found ? found : class->descriptor;
+        }
+        inner = class;
     }
-    const char *found = find_in_nest(scope, name);
-    if (found) {
-        return found;
+    return NULL;
+}
+
+/* ---- Imports ---- */
+
+static ImportList imports_of(ClassScope *scope) {
+    const SourceFile *source = scope_source(scope);
+    return source ? source_imports(source) : (ImportList){0};
+}
+
+/* A canonical name does not tell where the package ends. */
+static const char *find_canonical(ClassScope *scope, const char *dotted) {
+    char *descriptor = scratch_format("L%s;", with_replaced(dotted, '.', '/'));
+    for (char *slash; !exists(scope, scope->class, descriptor);) {
+        if (!(slash = strrchr(descriptor, '/'))) {
+            return NULL;
+        }
+        descriptor = scratch_format("%.*s$%s", (int)(slash - descriptor), descriptor, slash + 1);
     }
+    return descriptor;
+}
+
+/* An import proves that its class exists, so if need be the capitals tell its binary name. */
+static const char *presume_canonical(ClassScope *scope, const char *dotted) {
+    const char *found = find_canonical(scope, dotted);
+    char *name = scratch_text(dotted);
+    bool is_in_class = false;
+    for (char *next = name; !found && *next; next++) {
+        is_in_class |= (next == name || next[-1] == '/') && isupper((unsigned char)*next);
+        *next = *next != '.' ? *next : is_in_class ? '$' : '/';
+    }
+    return found ? found : scratch_format("L%s;", name);
+}
+
+static const char *owner_path(const Import *import) {
+    const char *dot = strrchr(import->path, '.');
+    return import->name && dot ? scratch_copy(import->path, dot - import->path) : import->path;
+}
+
+ClassList static_import_owners(ClassScope *scope, const char *name, bool on_demand) {
+    ClassList owners = {0};
+    ImportList imports = imports_of(scope);
+    VECTOR_EACH (import, &imports) {
+        bool applies = import->name ? !on_demand && same_text(import->name, name) : on_demand;
+        ClassMirror *owner =
+            import->is_static && applies
+                ? scope_need_class(scope, presume_canonical(scope, owner_path(import)))
+                : NULL;
+        if (owner) {
+            SCRATCH_PUSH(&owners, owner);
+        }
+    }
+    return owners;
+}
+
+static const char *find_static_import(ClassScope *scope, const char *name, bool on_demand) {
+    ClassList owners = static_import_owners(scope, name, on_demand);
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < owners.count; i++) {
+        found = find_member_class(scope, owners.items[i], name);
+    }
+    return found;
+}
+
+static const char *find_single_import(ClassScope *scope, ImportList imports, const char *name) {
+    VECTOR_EACH (import, &imports) {
+        if (!import->is_static && import->name && same_text(import->name, name)) {
+            return presume_canonical(scope, import->path);
+        }
+    }
+    return find_static_import(scope, name, false);
+}
+
+static bool is_importable(ClassScope *scope, const char *descriptor) {
+    ClassMirror *class = descriptor ? scope_find_class(scope, descriptor) : NULL;
+    return class ? is_passed_down(scope, descriptor, scope->class) : descriptor != NULL;
+}
+
+static const char *find_on_demand(ClassScope *scope, ImportList imports, const char *name,
+                                  const char *at) {
+    WordList found = {0};
+    SCRATCH_PUSH(&imports, (Import){.path = "java.lang"});
+    VECTOR_EACH (import, &imports) {
+        const char *descriptor =
+            import->name || import->is_static
+                ? NULL
+                : find_canonical(scope, scratch_format("%s.%s", import->path, name));
+        if (is_importable(scope, descriptor)) {
+            SCRATCH_PUSH(&found, descriptor);
+        }
+    }
+    return found.count ? the_only_one(found, name, at) : find_static_import(scope, name, true);
+}
+
+static const char *in_own_package(const ClassScope *scope, const char *name) {
+    const char *own = scope->class ? internal_name(scope->class->descriptor) : "";
+    return scratch_format("L%.*s%s;", (int)(after_last(own, '/') - own), own, name);
+}
+
+static const char *find_by_source(ClassScope *scope, const char *name, const char *at) {
+    ImportList imports = imports_of(scope);
+    const char *found = find_single_import(scope, imports, name);
+    if (!found && exists(scope, scope->class, in_own_package(scope, name))) {
+        found = in_own_package(scope, name);
+    }
+    return found ? found : find_on_demand(scope, imports, name, at);
+}
+
+/* ---- Beyond Java ---- */
+
+static const char *find_by_custom(ClassScope *scope, const char *name, const char *at) {
     WordList candidates = {0};
     add_mentions(scope->class, name, &candidates);
-    const char *own = scope->class ? internal_name(scope->class->descriptor) : "";
-    const char *package = scratch_copy(own, (size_t)(after_last(own, '/') - own));
-    const char *usual[] = {scratch_format("L%s%s;", package, name),
-                           scratch_format("Ljava/lang/%s;", name),
+    const char *usual[] = {in_own_package(scope, name), scratch_format("Ljava/lang/%s;", name),
                            scratch_format("Ljava/util/%s;", name)};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
         if (candidates.count ? words_contain(candidates, usual[i])
@@ -178,19 +311,42 @@ const char *resolve_simple_class(const ClassScope *scope, const char *name, cons
     if (candidates.count || islower((unsigned char)*name)) {
         return the_only_one(candidates, name, at);
     }
-    for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        if (loads(scope, usual[i])) {
-            return usual[i];
-        }
+    if (scope_load_class(scope, usual[0])) {
+        return usual[0];
     }
     ClassList loaded = classes_named(scope->debuggee, name);
+    if (loaded.count == 0 && scope->class_path) {
+        loaded = class_path_named(scope->class_path, name);
+    }
     VECTOR_EACH (class, &loaded) {
         SCRATCH_PUSH(&candidates, (*class)->descriptor);
+    }
+    /* What lambdas are most often written with. */
+    static const char *const streams[] = {"java/util/stream", "java/util/function"};
+    for (size_t i = 0; candidates.count == 0 && i < COUNT_OF(streams); i++) {
+        const char *descriptor = scratch_format("L%s/%s;", streams[i], name);
+        if (scope_find_class(scope, descriptor)) {
+            return descriptor;
+        }
     }
     return the_only_one(candidates, name, at);
 }
 
-static const char *resolve_dotted(const ClassScope *scope, const TypeName *type) {
+const char *resolve_simple_class(ClassScope *scope, const char *name, const char *at) {
+    if (!scope->debuggee) {
+        return same_text(name, "String") ? STRING_DESCRIPTOR : NULL;
+    }
+    const char *found = find_in_nest(scope, name);
+    if (!found && scope_source(scope)) {
+        found = find_by_source(scope, name, at);
+    }
+    return found ? found : find_by_custom(scope, name, at);
+}
+
+const char *resolve_element_type(ClassScope *scope, const TypeName *type) {
+    if (primitive_named(type->name)) {
+        return primitive_descriptor(primitive_named(type->name));
+    }
     WordList parts = split_at(type->name, '.');
     const char *package = parts.items[0];
     const char *class = resolve_simple_class(scope, package, type->at);
@@ -206,17 +362,4 @@ static const char *resolve_dotted(const ClassScope *scope, const TypeName *type)
         }
     }
     return class;
-}
-
-const char *resolve_type(const ClassScope *scope, const TypeName *type) {
-    if (type->dimensions > UINT8_MAX) {
-        fail_at(type->at, "An array has at most %d dimensions.", UINT8_MAX);
-    }
-    Type primitive = primitive_named(type->name);
-    const char *element = primitive ? primitive_descriptor(primitive) : resolve_dotted(scope, type);
-    if (!element) {
-        return NULL;
-    }
-    char *brackets = memset(SCRATCH_ARRAY(char, type->dimensions + 1), '[', type->dimensions);
-    return scratch_format("%s%s", brackets, element);
 }

@@ -1,49 +1,78 @@
 #include "debugger/expression/compiler.h"
 
+#include "debugger/expression/lambdas.h"
+#include "debugger/expression/overloads.h"
 #include "debugger/values/reader.h"
 #include "protocol/expression/arithmetic.h"
 #include "protocol/expression/lookup.h"
 #include "protocol/support/unicode.h"
 
-Compiler compiler_at(const char *source, Variables *variables, Debuggee *debuggee,
-                     CodeLocation location) {
-    ClassMirror *class = location.method ? location.method->owner : NULL;
+/* Most nodes have no more children than this. The others get room for the most that there can be.
+ */
+enum { FEW_CHILDREN = 3 };
+
+Compiler *compiler_new(const char *source, Variables *variables, ClassScope classes) {
     Reader *reader = SCRATCH_NEW(Reader);
-    reader->debuggee = debuggee;
-    return (Compiler){source,
-                      variables,
-                      {debuggee, class, NULL},
-                      location,
-                      .lookups = evaluation_begin(&reader_host, reader, class)};
+    reader->debuggee = classes.debuggee;
+    classes.class = classes.location.method ? classes.location.method->owner : NULL;
+    Compiler *compiler = SCRATCH_NEW(Compiler);
+    *compiler = (Compiler){source, variables, classes, .types = {.classes = &compiler->classes},
+                           .lookups = evaluation_begin(&reader_host, reader, classes.class)};
+    return compiler;
 }
 
-Expression *new_node(const Compiler *compiler, const Syntax *syntax, Operation operation,
-                     const char *declared, const char *name) {
-    Expression *node = SCRATCH_NEW(Expression);
-    *node = (Expression){
-        operation, (uint32_t)(syntax->at - compiler->source) + 1,
-        declared,  "",
-        name,      .children = SCRATCH_ARRAY(Expression *, syntax->children.count + 1)};
-    expression_prepare(scratch(), node);
+/* ---- Nodes ---- */
+
+Expression *with_type(Expression *node, SourceType *type) {
+    node_of(node)->type = type;
+    node->declared = type_is_vague(type) ? "" : type_erasure(type);
     return node;
 }
 
-/* A node has room for one child more than its syntax, such as an implied `this`. */
+Expression *new_node(const Compiler *compiler, const Syntax *syntax, Operation operation,
+                     SourceType *type, const char *name) {
+    Node *node = SCRATCH_NEW(Node);
+    node->syntax = syntax;
+    node->tree = (Expression){.operation = operation,
+                              .position = (uint32_t)(syntax->at - compiler->source) + 1,
+                              .class = "",
+                              .name = name,
+                              .signature = ""};
+    expression_prepare(scratch(), &node->tree);
+    return with_type(&node->tree, type ? type : type_unknown());
+}
+
+/* A ResultList may point at the children of a node that has only a few. */
 Expression *with_child(Expression *parent, Expression *child) {
+    size_t count = parent->child_count;
+    if (count == EXPRESSION_MAX_CHILDREN) {
+        fail_at(node_of(child)->syntax->at, "A list has more than %zu values.", count);
+    }
+    if (count == 0 || count == FEW_CHILDREN) {
+        Expression **children =
+            SCRATCH_ARRAY(Expression *, count ? EXPRESSION_MAX_CHILDREN : FEW_CHILDREN);
+        for (size_t i = 0; i < count; i++) {
+            children[i] = parent->children[i];
+        }
+        parent->children = children;
+    }
     parent->children[parent->child_count++] = child;
     return parent;
 }
 
-Expression *with_children(Compiler *compiler, Expression *parent, const Syntax *syntax,
-                          size_t first) {
-    for (size_t i = first; i < syntax->children.count; i++) {
-        Expression *child = compile(compiler, syntax->children.items[i]);
-        if (*child->declared == 'V') {
-            fail_at(syntax->children.items[i]->at, "%s returns no value.", child->name);
-        }
-        with_child(parent, child);
+/* An object that is named by its id has its own class for a type. */
+static SourceType *type_of_value(const Compiler *compiler, HostValue value) {
+    if (value.type != TYPE_REFERENCE) {
+        return type_primitive(value.type);
     }
-    return parent;
+    if (!value.object) {
+        return type_from_descriptor(NULL_DESCRIPTOR, NULL);
+    }
+    Debuggee *debuggee = compiler->classes.debuggee;
+    ClassMirror *class;
+    return debuggee && TRY(class = object_class(debuggee, value.object))
+               ? type_of_class(class, type_unknown())
+               : type_unknown();
 }
 
 Expression *new_value(const Compiler *compiler, const Syntax *syntax, HostValue value) {
@@ -51,260 +80,152 @@ Expression *new_value(const Compiler *compiler, const Syntax *syntax, HostValue 
         JavaText text = java_text(value.text);
         Buffer *content = scratch_buffer();
         utf8_encode(content, text.units, text.count, UTF8_MODIFIED);
-        return new_node(compiler, syntax, EXPR_TEXT, STRING_DESCRIPTOR, buffer_text(content));
+        return new_node(compiler, syntax, EXPR_TEXT, type_from_descriptor(STRING_DESCRIPTOR, NULL),
+                        buffer_text(content));
     }
-    Expression *node =
-        is_primitive(value.type)
-            ? new_node(compiler, syntax, EXPR_CONSTANT, primitive_descriptor(value.type), "")
-        : value.object ? new_node(compiler, syntax, EXPR_OBJECT, "", "")
-                       : new_node(compiler, syntax, EXPR_CONSTANT, NULL_DESCRIPTOR, "");
+    bool is_object = value.type == TYPE_REFERENCE && value.object;
+    Expression *node = new_node(compiler, syntax, is_object ? EXPR_OBJECT : EXPR_CONSTANT,
+                                type_of_value(compiler, value), "");
     node->number = value.bits;
     return node;
 }
 
-static Type type_of(const Expression *node) {
-    return type_of_letter(*node->declared);
-}
-
-static bool is_string(const Expression *node) {
-    return same_text(node->declared, STRING_DESCRIPTOR);
-}
-
-/* Whether the value may yet turn out to be a box or a String. */
-static bool is_open(const Expression *node) {
-    static const char *const open[] = {"",
-                                       OBJECT_DESCRIPTOR,
-                                       "Ljava/lang/Number;",
-                                       "Ljava/lang/Comparable;",
-                                       "Ljava/lang/CharSequence;",
-                                       "Ljava/io/Serializable;"};
-    return words_contain((WordList){(const char **)open, .count = COUNT_OF(open)}, node->declared);
-}
-
-static bool is_constant(const Expression *node) {
-    return node->operation == EXPR_CONSTANT && is_primitive(type_of(node));
-}
-
-/* Java's typing of ?: depends on which operands are constants. */
-static Expression *folded(const Compiler *compiler, const Syntax *syntax, Expression *node) {
-    for (size_t i = 0; i < node->child_count; i++) {
-        if (!is_constant(node->children[i])) {
-            return node;
-        }
+Syntax *implied_syntax(const Syntax *model, Operation operation, const char *name,
+                       const Syntax *child) {
+    Syntax *syntax = SCRATCH_NEW(Syntax);
+    *syntax = (Syntax){.operation = operation, .at = model->at, .name = name};
+    if (child) {
+        SCRATCH_PUSH(&syntax->children, (Syntax *)child);
     }
-    HostValue value;
-    Evaluation *evaluation = evaluation_begin(&reader_host, compiler->lookups->context, NULL);
-    return is_primitive(type_of(node)) && expression_evaluate(evaluation, node, &value)
-               ? new_value(compiler, syntax, value)
-               : node;
+    return syntax;
 }
 
-static void require(const Compiler *compiler, const Expression *node, Type type) {
-    if (!is_open(node) && !arithmetic_widens(unboxed_type(node->declared), type)) {
-        fail_at(compiler->source + node->position - 1, "Expected %s, but this is of type %s.",
-                type == TYPE_INT ? "an int" : "a boolean", type_name(node->declared));
-    }
+Syntax *syntax_for(Expression *compiled) {
+    Syntax *syntax = implied_syntax(node_of(compiled)->syntax, EXPR_BINDING, compiled->name, NULL);
+    syntax->compiled = compiled;
+    return syntax;
 }
 
-static const char *unary_type(const Syntax *syntax, const Expression *operand) {
-    if (is_open(operand)) {
-        return syntax->operation == EXPR_NOT ? "Z" : "";
+/* ---- Types that the expression names ---- */
+
+/* A type argument never changes a value, so one that names no known class is let pass. */
+SourceType *compile_type_argument(Compiler *compiler, const TypeName *argument) {
+    SourceType *type = NULL;
+    if (argument->name && !TRY(type = type_boxed(compile_type(compiler, argument)))) {
+        return type_unknown();
     }
-    Type type = arithmetic_unary_type(syntax->operation, unboxed_type(operand->declared));
+    return argument->wildcard == WILDCARD_EXTENDS ? type_wildcard(type, NULL)
+           : argument->wildcard == WILDCARD_SUPER ? type_wildcard(NULL, type)
+                                                  : type;
+}
+
+SourceType *compile_type(Compiler *compiler, const TypeName *name) {
+    if (name->dimensions > UINT8_MAX) {
+        fail_at(name->at, "An array has at most %d dimensions.", UINT8_MAX);
+    }
+    SourceType *type =
+        primitive_named(name->name) ? NULL : type_variable_named(&compiler->types, name->name);
     if (!type) {
-        fail_at(syntax->at, "The operator %s does not apply to %s.", syntax->name,
-                type_name(operand->declared));
-    }
-    return primitive_descriptor(type);
-}
-
-static const char *binary_type(const Syntax *syntax, Operation operation, const Expression *left,
-                               const Expression *right) {
-    bool equality = operation == EXPR_EQUAL || operation == EXPR_NOT_EQUAL;
-    if (operation == EXPR_ADD && (is_string(left) || is_string(right))) {
-        return STRING_DESCRIPTOR;
-    }
-    if (is_open(left) || is_open(right) ||
-        (equality && type_of(left) == TYPE_REFERENCE && type_of(right) == TYPE_REFERENCE)) {
-        return operation >= EXPR_LESS ? "Z" : "";
-    }
-    Type type = arithmetic_binary_type(operation, unboxed_type(left->declared),
-                                       unboxed_type(right->declared));
-    if (!type) {
-        fail_at(syntax->at, "The operator %s does not apply to %s and %s.", syntax->name,
-                type_name(left->declared), type_name(right->declared));
-    }
-    return primitive_descriptor(type);
-}
-
-static Expression *cast_to(const Compiler *compiler, const Syntax *syntax, Expression *operand,
-                           const char *descriptor) {
-    Type from = type_of(operand);
-    Type to = type_of_letter(*descriptor);
-    Type content = unboxed_type(operand->declared);
-    if (is_primitive(to) && !is_open(operand) &&
-        !(from == TYPE_REFERENCE ? arithmetic_widens(content, to)
-                                 : is_numeric(from) == is_numeric(to))) {
-        fail_at(syntax->at, "%s cannot be cast to %s.", type_name(operand->declared),
-                type_name(descriptor));
-    }
-    Expression *cast = new_node(compiler, syntax, EXPR_CAST, descriptor, "");
-    cast->class = descriptor;
-    return folded(compiler, syntax, with_child(cast, operand));
-}
-
-static bool is_constant_within(const Expression *node, Type type) {
-    return is_constant(node) && arithmetic_fits(host_value(type_of(node), node->number), type);
-}
-
-static bool is_int_constant_within(const Expression *node, Type type) {
-    return type_of(node) == TYPE_INT && is_constant_within(node, type);
-}
-
-/* 0 unless both branches are converted to one primitive type. */
-static Type choice_type(const Expression *one, const Expression *other) {
-    Type first = unboxed_type(one->declared);
-    Type second = unboxed_type(other->declared);
-    if (first == second) {
-        return same_text(one->declared, other->declared) ? 0 : first;
-    }
-    if (!is_numeric(first) || !is_numeric(second)) {
-        return 0;
-    }
-    if (SMALLER(first, second) == TYPE_BYTE && LARGER(first, second) == TYPE_SHORT) {
-        return TYPE_SHORT;
-    }
-    return is_int_constant_within(one, second)    ? second
-           : is_int_constant_within(other, first) ? first
-                                                  : arithmetic_promote(first, second);
-}
-
-static void type_choice(const Compiler *compiler, const Syntax *syntax, Expression *choice) {
-    Expression **branches = choice->children + 1;
-    require(compiler, choice->children[0], TYPE_BOOLEAN);
-    Type type = choice_type(branches[0], branches[1]);
-    for (int i = 0; type && i < 2; i++) {
-        branches[i] = cast_to(compiler, syntax, branches[i], primitive_descriptor(type));
-    }
-    for (int i = 0; i < 2; i++) {
-        if (same_text(branches[i]->declared, branches[!i]->declared) ||
-            (type_of(branches[i]) == TYPE_REFERENCE &&
-             same_text(branches[!i]->declared, NULL_DESCRIPTOR))) {
-            choice->declared = branches[i]->declared;
+        const char *descriptor = resolve_element_type(&compiler->classes, name);
+        if (!descriptor) {
+            fail_at(name->at, "No class %s is known here.", name->name);
+        }
+        type = type_from_descriptor(descriptor, NULL);
+        VECTOR_EACH (argument, &name->arguments) {
+            SCRATCH_PUSH(&type->arguments, compile_type_argument(compiler, argument));
         }
     }
+    for (unsigned i = 0; i < name->dimensions; i++) {
+        type = type_array_of(type);
+    }
+    return type;
 }
 
-static void type_assignment(const Syntax *syntax, Expression *node) {
-    const Expression *target = node->children[0];
-    const Expression *value = node->children[1];
-    Operation kind = target->operation;
-    if (kind != EXPR_SLOT && kind != EXPR_OPERAND && kind != EXPR_VARIABLE && kind != EXPR_STATIC &&
-        kind != EXPR_FIELD && kind != EXPR_INDEX) {
-        fail_at(syntax->at, "Only a variable, a field or an array element can be assigned.");
-    }
-    node->declared = target->declared;
-    node->number = syntax->value.bits;
-    Type wanted = type_of(target);
-    if (node->operation != EXPR_ASSIGN) {
-        binary_type(syntax, (Operation)node->number, target, value);
-    } else if (is_primitive(wanted) && !is_open(value) && !is_constant_within(value, wanted) &&
-               !arithmetic_widens(unboxed_type(value->declared), wanted)) {
-        fail_at(syntax->at, "A value of type %s cannot be converted to %s.",
-                type_name(value->declared), type_name(target->declared));
-    }
-}
+/* ---- Expressions ---- */
 
-static const char *index_type(const Compiler *compiler, const Syntax *syntax,
-                              const Expression *node) {
-    const Expression *container = node->children[0];
-    if (is_primitive(type_of(container))) {
-        fail_at(syntax->at, "A value of type %s cannot be indexed.",
-                type_name(container->declared));
+Expression *compile_open(Compiler *compiler, const Syntax *syntax) {
+    if (syntax->compiled) {
+        return syntax->compiled;
     }
-    if (*container->declared != '[' && !is_string(container)) {
-        return "";
-    }
-    require(compiler, node->children[1], TYPE_INT);
-    return is_string(container) ? "C" : container->declared + 1;
-}
-
-static Expression *compile_elements(Compiler *compiler, const Syntax *syntax,
-                                    const char *descriptor) {
-    if (*descriptor != '[') {
-        fail_at(syntax->at, "A list in braces is not a value of type %s.", type_name(descriptor));
-    }
-    Expression *array = new_node(compiler, syntax, EXPR_ARRAY_OF, descriptor, "");
-    array->class = descriptor;
-    VECTOR_EACH (element, &syntax->children) {
-        bool is_nested = (*element)->operation == EXPR_ARRAY_OF && !(*element)->type.name;
-        with_child(array, is_nested ? compile_elements(compiler, *element, descriptor + 1)
-                                    : compile(compiler, *element));
-    }
-    return array;
-}
-
-static Expression *compile_operator(Compiler *compiler, const Syntax *syntax) {
-    Operation operation = syntax->operation;
-    const char *name = operation == EXPR_FORMAT ? syntax->name : "";
-    Expression *node =
-        with_children(compiler, new_node(compiler, syntax, operation, "", name), syntax, 0);
-    node->class = syntax->type.name ? compile_type(compiler, &syntax->type) : "";
-    switch (operation) {
-    case EXPR_CLASS:
-        node->declared = CLASS_DESCRIPTOR;
-        return node;
-    case EXPR_FORMAT:
-        node->declared = STRING_DESCRIPTOR;
-        return node;
-    case EXPR_NEW_ARRAY:
-        node->declared = node->class;
-        return node;
-    case EXPR_INDEX:
-        node->declared = index_type(compiler, syntax, node);
-        return node;
-    case EXPR_ASSIGN:
-    case EXPR_UPDATE:
-    case EXPR_UPDATE_AFTER:
-        type_assignment(syntax, node);
-        return node;
-    case EXPR_CAST:
-        return cast_to(compiler, syntax, node->children[0], node->class);
-    case EXPR_INSTANCEOF:
-        if (is_primitive(type_of(node->children[0])) ||
-            is_primitive(type_of_letter(*node->class))) {
-            fail_at(syntax->at, "instanceof does not apply to primitives.");
-        }
-        node->declared = "Z";
-        return node;
-    case EXPR_CHOICE:
-        type_choice(compiler, syntax, node);
-        return folded(compiler, syntax, node);
-    default:
-        node->declared = node->child_count == 1
-                             ? unary_type(syntax, node->children[0])
-                             : binary_type(syntax, operation, node->children[0], node->children[1]);
-        return folded(compiler, syntax, node);
-    }
-}
-
-Expression *compile(Compiler *compiler, const Syntax *syntax) {
     switch (syntax->operation) {
     case EXPR_CONSTANT:
         return new_value(compiler, syntax, syntax->value);
     case EXPR_OBJECT:
         return new_value(compiler, syntax, host_value(TYPE_REFERENCE, syntax->value.bits));
     case EXPR_TEXT:
-        return new_node(compiler, syntax, EXPR_TEXT, STRING_DESCRIPTOR, syntax->name);
+        return new_node(compiler, syntax, EXPR_TEXT, type_from_descriptor(STRING_DESCRIPTOR, NULL),
+                        syntax->name);
     case EXPR_FIELD:
         return compile_name(compiler, syntax);
     case EXPR_CALL:
     case EXPR_CALL_STATIC:
     case EXPR_NEW:
         return compile_call(compiler, syntax);
+    case EXPR_INDEX:
+    case EXPR_SLICE:
+    case EXPR_SEARCH:
+    case EXPR_NEW_ARRAY:
     case EXPR_ARRAY_OF:
-        return compile_elements(compiler, syntax, compile_type(compiler, &syntax->type));
+        return compile_container(compiler, syntax);
+    case EXPR_CHOICE:
+        return compile_conditional(compiler, syntax);
+    case EXPR_SWITCH:
+        return compile_switch(compiler, syntax);
+    case EXPR_LAMBDA:
+        return compile_function(compiler, syntax);
     default:
         return compile_operator(compiler, syntax);
     }
+}
+
+OpenMark open_mark(const Compiler *compiler) {
+    return (OpenMark){compiler->open_nodes.count, compiler->functions.count};
+}
+
+void leave_open(Compiler *compiler, Expression *node) {
+    SCRATCH_PUSH(&compiler->open_nodes, node_of(node));
+}
+
+void finish_since(Compiler *compiler, OpenMark mark) {
+    compile_bodies(compiler, mark.functions);
+    for (size_t i = mark.nodes; i < compiler->open_nodes.count; i++) {
+        Node *node = compiler->open_nodes.items[i];
+        if (node->results.count) {
+            unify_results(compiler, &node->tree);
+        } else {
+            with_type(&node->tree, type_solve(&compiler->types, node->type));
+        }
+        if (node->erased) {
+            bool fits = is_subclass(&compiler->types, node->tree.declared, node->erased);
+            node->tree.class = node->tree.declared = fits ? node->tree.declared : node->erased;
+        }
+    }
+    compiler->open_nodes.count = mark.nodes;
+    compiler->functions.count = mark.functions;
+}
+
+Expression *compile_for(Compiler *compiler, const Syntax *syntax, SourceType *target) {
+    OpenMark mark = open_mark(compiler);
+    Expression *node = compile_open(compiler, syntax);
+    if (target && !type_is_vague(target)) {
+        offer_target(compiler, node, target);
+    }
+    finish_since(compiler, mark);
+    return node;
+}
+
+Expression *compile(Compiler *compiler, const Syntax *syntax) {
+    return compile_for(compiler, syntax, NULL);
+}
+
+void expect_value(Expression *node) {
+    if (*node->declared == 'V') {
+        fail_at(node_of(node)->syntax->at, "%s returns no value.", node_of(node)->syntax->name);
+    }
+}
+
+Expression *compile_value(Compiler *compiler, const Syntax *syntax) {
+    Expression *node = compile(compiler, syntax);
+    expect_value(node);
+    return node;
 }

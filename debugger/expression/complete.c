@@ -28,8 +28,8 @@ static void add_class_names(WordList *names, Debuggee *debuggee, const char *pac
 }
 
 static WordList members_of(const Scope *scope, const char *source) {
-    Compiler compiler = compiler_in(scope, source, WITHOUT_EFFECTS);
-    Meaning owner = compile_meaning(&compiler, parse_expression(source));
+    Compiler *compiler = compiler_in(scope, source, WITHOUT_EFFECTS);
+    Meaning owner = compile_meaning(compiler, parse_expression(source));
     WordList names = {0};
     if (owner.package) {
         add_class_names(&names, scope->debuggee, scratch_format("%s.", owner.package));
@@ -42,18 +42,17 @@ static WordList members_of(const Scope *scope, const char *source) {
         SCRATCH_PUSH(&names, "length");
         return names;
     }
-    add_member_names(&names,
-                     type.class ? mirror_class(type.class)
-                                : scope_find_class(&compiler.classes, descriptor),
-                     MEMBERS_FIELDS | MEMBERS_METHODS | (owner.class ? MEMBERS_STATIC_ONLY : 0));
-    return names;
+    return member_names(compiler,
+                        type.class ? type_of_class(mirror_class(type.class), NULL)
+                                   : type_from_descriptor(descriptor, NULL),
+                        MEMBERS_FIELDS | MEMBERS_METHODS | (owner.class ? MEMBERS_STATIC_ONLY : 0));
 }
 
 static WordList simple_names(const Scope *scope, const char *word) {
     static const char *const dollars[] = {"$age", "$bci",   "$depth", "$exception",
                                           "$op0", "$slot0", "$space"};
-    Compiler compiler = compiler_in(scope, word, WITHOUT_EFFECTS);
-    WordList names = names_in_scope(&compiler, MEMBERS_FIELDS | MEMBERS_METHODS);
+    Compiler *compiler = compiler_in(scope, word, WITHOUT_EFFECTS);
+    WordList names = names_in_scope(compiler, MEMBERS_FIELDS | MEMBERS_METHODS);
     for (size_t i = 0; *word == '$' && i < COUNT_OF(dollars); i++) {
         SCRATCH_PUSH(&names, dollars[i]);
     }

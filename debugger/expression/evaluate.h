@@ -2,6 +2,7 @@
    `fail_at`, with a place in the source. */
 #pragma once
 
+#include "debugger/expression/excerpt.h"
 #include "debugger/expression/variables.h"
 #include "debugger/mirror/frame.h"
 #include "debugger/symbols/sources.h"
@@ -19,6 +20,14 @@ typedef struct Scope {
 
 /* Assignments and calls take effect, unless the expression is faulty in syntax or in type. */
 Result evaluate(const Scope *scope, const char *source);
+/* For commands that only show the result, which may also be a slice or a search. */
+typedef struct Shown {
+    Result result;
+    const Excerpt *excerpt; /* NULL for any other expression */
+} Shown;
+
+Shown evaluate_to_show(const Scope *scope, const char *source, ValueStyle style);
+void shown_describe(cJSON *into, Debuggee *debuggee, const Shown *shown, ValueStyle style);
 bool evaluate_boolean(const Scope *scope, const char *source);
 /* Converted as by assignment to a variable of this type, with text made into a real String. */
 Datum evaluate_as(const Scope *scope, const char *source, const char *descriptor);

@@ -1,303 +1,136 @@
+/* What a name means (JLS 6.5), and the fields of objects and classes. */
 #include "debugger/expression/names.h"
 
-#include <ctype.h>
-
-#include "debugger/values/reader.h"
-#include "protocol/expression/arithmetic.h"
 #include "protocol/expression/lookup.h"
+#include "protocol/expression/selection.h"
+#include "protocol/jdwp/jdwp.h"
 
-enum { DEEPEST_NEST = 32 };
-
-const char *compile_type(const Compiler *compiler, const TypeName *type) {
-    const char *descriptor = resolve_type(&compiler->classes, type);
-    if (!descriptor) {
-        fail_at(type->at, "No class %s is known here.", type->name);
-    }
-    return descriptor;
+bool has_no_effects(const Expression *node) {
+    return node->operation == EXPR_SLOT || node->operation == EXPR_BINDING ||
+           (node->operation == EXPR_FIELD && starts_with(node->name, OUTER_PREFIX) &&
+            has_no_effects(node->children[0]));
 }
 
-void add_member_names(WordList *names, ClassMirror *class, unsigned kinds) {
-    if (!class) {
-        return;
-    }
-    uint32_t required = kinds & MEMBERS_STATIC_ONLY ? ACC_STATIC : 0;
-    FieldList fields = kinds & MEMBERS_FIELDS ? class_fields(class) : (FieldList){0};
-    VECTOR_EACH (field, &fields) {
-        const char *name = (*field)->name;
-        if (starts_with(name, CAPTURED_PREFIX) && !required) {
-            SCRATCH_PUSH(names, name + strlen(CAPTURED_PREFIX));
-        } else if (((*field)->modifiers & (required | ACC_SYNTHETIC)) == required) {
-            SCRATCH_PUSH(names, name);
-        }
-    }
-    MethodList methods = kinds & MEMBERS_METHODS ? class_methods(class) : (MethodList){0};
-    VECTOR_EACH (method, &methods) {
-        if (((*method)->modifiers & (required | ACC_SYNTHETIC)) == required &&
-            *(*method)->name != '<') {
-            SCRATCH_PUSH(names, (*method)->name);
-        }
-    }
-    add_member_names(names, class_super(class), kinds);
-    ClassList interfaces = class_interfaces(class);
-    VECTOR_EACH (interface, &interfaces) {
-        add_member_names(names, *interface, kinds);
-    }
+SourceType *dynamic_type(bool is_in_doubt) {
+    return type_new(is_in_doubt ? KIND_ERASED : KIND_UNKNOWN, OBJECT_DESCRIPTOR);
 }
 
-static VariableList variables_here(const Compiler *compiler) {
-    return compiler->location.method ? location_variables(compiler->location) : (VariableList){0};
-}
-
-WordList names_in_scope(const Compiler *compiler, unsigned kinds) {
-    WordList names = {0};
-    VariableList variables = kinds & MEMBERS_FIELDS ? variables_here(compiler) : (VariableList){0};
-    VECTOR_EACH (variable, &variables) {
-        SCRATCH_PUSH(&names, variable->name);
-    }
-    for (ClassMirror *class = compiler->classes.class; class;
-         class = scope_outer_class(&compiler->classes, class)) {
-        add_member_names(&names, class, kinds);
-    }
-    return names;
-}
-
-const char *unless_erased(const char *descriptor, const char *generic) {
-    const char *result = strchr(generic, ')') ? strchr(generic, ')') + 1 : generic;
-    return result[strspn(result, "[")] == 'T' ? "" : descriptor;
-}
-
-static Expression *slot_node(const Compiler *compiler, const Syntax *syntax, uint32_t slot,
-                             const char *descriptor, const char *name) {
-    Expression *node = new_node(compiler, syntax, EXPR_SLOT, descriptor, name);
-    node->number = slot;
-    return node;
-}
-
-static Expression *field_node(const Compiler *compiler, const Syntax *syntax, Expression *object,
-                              const FieldMirror *field) {
-    const char *declared = unless_erased(field->descriptor, field->generic);
-    if (field->modifiers & ACC_STATIC) {
-        Expression *node = new_node(compiler, syntax, EXPR_STATIC, declared, field->name);
-        node->class = field->owner->descriptor;
-        return node;
-    }
-    if (!object) {
+/* `object` may be NULL. */
+static Expression *field_node(Compiler *compiler, const Syntax *syntax, Expression *object,
+                              Member member) {
+    FieldMirror *field = member.field;
+    bool is_static = field->modifiers & ACC_STATIC;
+    if (!is_static && !object) {
         fail_at(syntax->at, "%s is not static, so it needs an object.", syntax->name);
     }
-    return with_child(new_node(compiler, syntax, EXPR_FIELD, declared, field->name), object);
+    Expression *node = new_node(compiler, syntax, is_static ? EXPR_STATIC : EXPR_FIELD,
+                                field_type(&compiler->types, member.owner, field), field->name);
+    node->class = field->owner->descriptor;
+    node->signature = field->descriptor;
+    node_of(node)->field = field;
+    node_of(node)->is_generic = *field->generic == 'T';
+    return !object || (is_static && has_no_effects(object)) ? node : with_child(node, object);
 }
 
-Enclosure enclosure_innermost(const Compiler *compiler, const Syntax *syntax) {
-    const MethodMirror *method = compiler->location.method;
-    bool has_this = method && !method_is_static(method);
-    return (Enclosure){
-        compiler->classes.class,
-        has_this ? slot_node(compiler, syntax, 0, method->owner->descriptor, "this") : NULL, 0};
-}
-
-Enclosure enclosure_outwards(const Compiler *compiler, const Syntax *syntax, Enclosure inner) {
-    Enclosure outer = {.depth = inner.depth + 1};
-    if (outer.depth == DEEPEST_NEST) {
-        return outer;
-    }
-    FieldList fields = inner.instance ? class_fields(inner.class) : (FieldList){0};
-    VECTOR_EACH (field, &fields) {
-        if (starts_with((*field)->name, OUTER_PREFIX)) {
-            outer.class = scope_find_class(&compiler->classes, (*field)->descriptor);
-            outer.instance = field_node(compiler, syntax, inner.instance, *field);
-            return outer;
+static Member find_imported_field(Compiler *compiler, const char *name) {
+    for (int on_demand = 0; on_demand <= 1; on_demand++) {
+        ClassList owners = static_import_owners(&compiler->classes, name, on_demand);
+        VECTOR_EACH (owner, &owners) {
+            Member member = find_field(&compiler->types, type_of_class(*owner, NULL), name);
+            if (member.is_legal && member.field->modifiers & ACC_STATIC) {
+                return member;
+            }
         }
     }
-    outer.class = scope_outer_class(&compiler->classes, inner.class);
-    return outer;
+    return (Member){0};
 }
 
-/* `this` or `super`, of the class with that descriptor or, given NULL, of the innermost. */
-static Expression *compile_this(const Compiler *compiler, const Syntax *syntax, const char *class) {
-    EACH_ENCLOSURE(around, compiler, syntax) {
-        if (around.instance && (!class || same_text(around.class->descriptor, class))) {
-            ClassMirror *super =
-                same_text(syntax->name, "super") ? class_super(around.class) : NULL;
-            around.instance->declared = (super ? super : around.class)->descriptor;
-            return around.instance;
+/* A field that a class does not inherit, such as a superclass's private one, comes last of all. */
+Expression *find_variable(Compiler *compiler, const Syntax *syntax) {
+    Expression *local = find_local(compiler, syntax, syntax->name);
+    if (local) {
+        return local;
+    }
+    EnclosureList list = enclosures(compiler, syntax);
+    Member unseen = {0};
+    Expression *unseen_in = NULL;
+    VECTOR_EACH (around, &list) {
+        Member member = find_field(&compiler->types, around->type, syntax->name);
+        Expression *captured =
+            member.is_legal ? NULL : find_captured(compiler, syntax, around, syntax->name);
+        if (member.is_legal || captured) {
+            refuse_uncaptured(compiler, syntax, list, (size_t)(around - list.items));
+            return captured ? captured : field_node(compiler, syntax, around->instance, member);
+        }
+        if (member.field && !unseen.field) {
+            unseen = member;
+            unseen_in = around->instance;
         }
     }
-    fail_at(syntax->at, "There is no \"%s\" %s.", syntax->name,
-            class                       ? "of that class here"
-            : compiler->location.method ? "in a static method"
-                                        : "without a stopped thread");
-}
-
-static Expression *find_variable(const Compiler *compiler, const Syntax *syntax) {
-    VariableList variables = variables_here(compiler);
-    VECTOR_EACH (variable, &variables) {
-        if (same_text(variable->name, syntax->name)) {
-            return slot_node(compiler, syntax, variable->slot, variable->descriptor,
-                             variable->name);
-        }
-    }
-    EACH_ENCLOSURE(around, compiler, syntax) {
-        FieldMirror *field = class_find_field(around.class, syntax->name);
-        if (!field) {
-            field =
-                class_find_field(around.class, scratch_format(CAPTURED_PREFIX "%s", syntax->name));
-        }
-        if (field) {
-            return field_node(compiler, syntax, around.instance, field);
-        }
-    }
-    return NULL;
-}
-
-/* Whether the name is the prefix and then a number. */
-static bool is_numbered(const char *name, const char *prefix, uint64_t *number) {
-    if (!starts_with(name, prefix) || !isdigit((unsigned char)name[strlen(prefix)])) {
-        return false;
-    }
-    char *end;
-    *number = strtoull(name + strlen(prefix), &end, 10);
-    return !*end;
-}
-
-static Expression *compile_slot(const Compiler *compiler, const Syntax *syntax, uint64_t slot) {
-    VariableList variables = variables_here(compiler);
-    VECTOR_EACH (variable, &variables) {
-        if (variable->slot == slot) {
-            return slot_node(compiler, syntax, variable->slot, variable->descriptor, syntax->name);
-        }
-    }
-    if (!compiler->location.method) {
-        fail_at(syntax->at, "%s needs a stopped thread.", syntax->name);
-    }
-    Type type =
-        slot <= UINT16_MAX ? location_slot_type(compiler->location, (uint32_t)slot) : TYPE_VOID;
-    if (type == TYPE_VOID) {
-        fail_at(syntax->at, "%s holds no value here.", syntax->name);
-    }
-    return slot_node(compiler, syntax, (uint32_t)slot,
-                     is_primitive(type) ? primitive_descriptor(type) : "", syntax->name);
-}
-
-static Expression *compile_history(const Compiler *compiler, const Syntax *syntax,
-                                   uint64_t number) {
-    size_t count = history_count(compiler->variables);
-    if (number < 1 || number > count) {
-        fail_at(syntax->at, "There is no %s: the history holds %zu value%s.", syntax->name, count,
-                count == 1 ? "" : "s");
-    }
-    Result past = history_get(compiler->variables, number);
-    if (past.value.type == TYPE_VOID) {
-        fail_at(syntax->at, "%s is void.", syntax->name);
-    }
-    Expression *node = new_value(compiler, syntax, value_from_result(&past));
-    node->declared = past.declared ? past.declared : node->declared;
-    return node;
-}
-
-static Expression *compile_dollar(Compiler *compiler, const Syntax *syntax) {
-    const char *name = syntax->name;
-    size_t last = history_count(compiler->variables);
-    uint64_t number = strlen(name) - 1;
-    if (same_text(name, "$") || same_text(name, "$$") || is_numbered(name, "$$", &number)) {
-        return compile_history(compiler, syntax, number <= last ? last - number : 0);
-    }
-    if (is_numbered(name, "$", &number)) {
-        return compile_history(compiler, syntax, number);
-    }
-    if (is_numbered(name, "$slot", &number)) {
-        return compile_slot(compiler, syntax, number);
-    }
-    if (same_text(name, "$bci") || same_text(name, "$depth")) {
-        return new_node(compiler, syntax, same_text(name, "$bci") ? EXPR_BCI : EXPR_DEPTH, "I",
-                        name);
-    }
-    if (same_text(name, "$exception")) {
-        return new_node(compiler, syntax, EXPR_EXCEPTION, "Ljava/lang/Throwable;", name);
-    }
-    bool is_operand = is_numbered(name, "$op", &number);
-    Expression *node = is_operand ? NULL : find_variable(compiler, syntax);
-    if (!node) {
-        node = new_node(compiler, syntax, is_operand ? EXPR_OPERAND : EXPR_VARIABLE, "", name);
-        node->number = is_operand ? SMALLER(number, UINT16_MAX)
-                                  : variable_index(compiler->variables, name + 1);
-        bool is_access = !is_operand && compiler->accessed && node->number <= VARIABLE_NEW;
-        if (is_access && is_primitive(compiler->accessed)) {
-            node->declared = primitive_descriptor(compiler->accessed);
-        }
-        compiler->uses_variables |= !is_operand && !is_access;
-    }
-    return node;
-}
-
-bool is_self(const Syntax *syntax) {
-    return syntax->operation == EXPR_FIELD &&
-           (same_text(syntax->name, "this") || same_text(syntax->name, "super"));
+    refuse_uncaptured(compiler, syntax, list, list.count);
+    Member imported = find_imported_field(compiler, syntax->name);
+    return imported.field ? field_node(compiler, syntax, NULL, imported)
+           : unseen.field ? field_node(compiler, syntax, unseen_in, unseen)
+                          : NULL;
 }
 
 static Meaning simple_meaning(Compiler *compiler, const Syntax *syntax) {
-    Expression *value = is_self(syntax)        ? compile_this(compiler, syntax, NULL)
+    Expression *value = is_self(syntax)        ? compile_self(compiler, syntax, NULL)
                         : *syntax->name == '$' ? compile_dollar(compiler, syntax)
                                                : find_variable(compiler, syntax);
-    const char *class =
-        value ? NULL : resolve_simple_class(&compiler->classes, syntax->name, syntax->at);
-    return (Meaning){value, class, value || class ? NULL : syntax->name};
-}
-
-void no_such_member(const Syntax *syntax, const char *descriptor, ClassMirror *class,
-                    unsigned kinds) {
-    WordList names = {0};
-    add_member_names(&names, class, kinds);
-    fail_at(syntax->at, "%s has no %s %s.%s", type_name(descriptor),
-            kinds & MEMBERS_METHODS ? "method" : "field", syntax->name,
-            suggestion(syntax->name, names));
-}
-
-bool may_have_more(const Compiler *compiler, const char *descriptor, ClassMirror *class) {
-    if (!class) {
-        return !*descriptor || *descriptor == 'L' || *descriptor == '[';
+    if (value) {
+        return (Meaning){.value = value};
     }
-    uint32_t modifiers = class_modifiers(class);
-    return !(modifiers & ACC_FINAL) &&
-           (!compiler->is_strict || modifiers & ACC_ABSTRACT || !class_super(class));
+    SourceType *variable = type_variable_named(&compiler->types, syntax->name);
+    const char *class = variable
+                            ? type_erasure(variable)
+                            : resolve_simple_class(&compiler->classes, syntax->name, syntax->at);
+    return (Meaning){NULL, class, class ? NULL : syntax->name};
 }
 
-static Expression *compile_field(const Compiler *compiler, const Syntax *syntax,
-                                 Expression *object) {
-    const char *descriptor = object->declared;
-    if (*descriptor == '[' && same_text(syntax->name, "length")) {
-        return with_child(new_node(compiler, syntax, EXPR_FIELD, "I", syntax->name), object);
+static Expression *compile_field(Compiler *compiler, const Syntax *syntax, Expression *object) {
+    if (is_selection(object)) {
+        return compile_count(compiler, syntax, object);
     }
-    ClassMirror *class = scope_find_class(&compiler->classes, descriptor);
-    FieldMirror *field = class ? class_find_field(class, syntax->name) : NULL;
-    if (!field && !may_have_more(compiler, descriptor, class)) {
-        no_such_member(syntax, descriptor, class, MEMBERS_FIELDS);
+    if (*object->declared == '[' && same_text(syntax->name, "length")) {
+        return with_child(
+            new_node(compiler, syntax, EXPR_FIELD, type_primitive(TYPE_INT), syntax->name), object);
     }
-    const char *declared = field ? unless_erased(field->descriptor, field->generic) : "";
-    return with_child(new_node(compiler, syntax, EXPR_FIELD, declared, syntax->name), object);
+    SourceType *type = type_of(object);
+    unsigned misses = compiler->classes.misses;
+    Member member =
+        type_is_vague(type) ? (Member){0} : find_field(&compiler->types, type, syntax->name);
+    if (member.field) {
+        return field_node(compiler, syntax, object, member);
+    }
+    bool has_missed = compiler->classes.misses > misses;
+    if (!has_missed || compiler->in_lambda) {
+        expect_fall_back(compiler, syntax, object, MEMBERS_FIELDS);
+    }
+    bool is_erased = type->kind == KIND_ERASED;
+    Expression *node =
+        new_node(compiler, syntax, EXPR_FIELD, dynamic_type(is_erased || has_missed), syntax->name);
+    node->number = is_erased ? MEMBER_IN_DOUBT : 0;
+    return with_child(node, object);
 }
 
-static Meaning class_member_meaning(const Compiler *compiler, const Syntax *syntax,
-                                    const char *owner) {
+static Meaning class_member_meaning(Compiler *compiler, const Syntax *syntax, const char *owner) {
     if (is_self(syntax)) {
-        return (Meaning){.value = compile_this(compiler, syntax, owner)};
+        return (Meaning){.value = compile_self(compiler, syntax, owner)};
     }
-    ClassMirror *class = scope_find_class(&compiler->classes, owner);
-    FieldMirror *field = class ? class_find_field(class, syntax->name) : NULL;
-    if (field) {
-        return (Meaning){.value = field_node(compiler, syntax, NULL, field)};
+    SourceType *type = type_from_descriptor(owner, NULL);
+    Member member = find_field(&compiler->types, type, syntax->name);
+    if (member.field) {
+        return (Meaning){.value = field_node(compiler, syntax, NULL, member)};
     }
     const char *nested = resolve_nested_class(&compiler->classes, owner, syntax->name);
     if (nested) {
         return (Meaning){.class = nested};
     }
-    if (class) {
-        no_such_member(syntax, owner, class, MEMBERS_FIELDS);
+    if (type->class) {
+        no_such_member(compiler, syntax, type, MEMBERS_FIELDS);
     }
-    if (compiler->classes.debuggee && debuggee_is_dump(compiler->classes.debuggee)) {
-        fail_at(syntax->at, "%s is not among the dump's classes, and a dump cannot load it.",
-                type_name(owner));
-    }
-    Expression *node = new_node(compiler, syntax, EXPR_STATIC, "", syntax->name);
+    Expression *node = new_node(compiler, syntax, EXPR_STATIC, dynamic_type(true), syntax->name);
     node->class = owner;
     return (Meaning){.value = node};
 }
@@ -311,7 +144,9 @@ Meaning compile_meaning(Compiler *compiler, const Syntax *syntax) {
     }
     Meaning owner = compile_meaning(compiler, syntax->children.items[0]);
     if (owner.value) {
-        return (Meaning){.value = compile_field(compiler, syntax, owner.value)};
+        expect_value(owner.value);
+        return (Meaning){
+            .value = compile_field(compiler, syntax, inline_constant(compiler, owner.value))};
     }
     if (owner.class) {
         return class_member_meaning(compiler, syntax, owner.class);
@@ -321,39 +156,7 @@ Meaning compile_meaning(Compiler *compiler, const Syntax *syntax) {
                      class ? NULL : scratch_format("%s.%s", owner.package, syntax->name)};
 }
 
-/* Why a name that is no variable may yet have been meant as one. */
-static const char *scope_hint(const Compiler *compiler, const char *name) {
-    MethodMirror *method = compiler->location.method;
-    if (!method) {
-        return " No thread is stopped.";
-    }
-    VariableList all = method_has_code(method) ? method_variables(method) : (VariableList){0};
-    VECTOR_EACH (variable, &all) {
-        if (same_text(variable->name, name)) {
-            return " The method's variable of that name is not in scope at this instruction.";
-        }
-    }
-    const char *close = suggestion(name, names_in_scope(compiler, MEMBERS_FIELDS));
-    return *close || all.count ? close : " Without -g, locals have no names: use arg0 or $slot1.";
-}
-
-void unknown_name(const Compiler *compiler, const Syntax *syntax, const char *dotted) {
-    while (syntax->children.count) {
-        syntax = syntax->children.items[0];
-    }
-    const char *class = strchr(dotted, '.');
-    while (class && !isupper((unsigned char)class[1])) {
-        class = strchr(class + 1, '.');
-    }
-    if (class && islower((unsigned char)*dotted) && class != strchr(dotted, '.')) {
-        int length = (int)(class + 1 + strcspn(class + 1, ".") - dotted);
-        fail_at(syntax->at, "No class %.*s is known here.", length, dotted);
-    }
-    fail_at(syntax->at, "No variable, field or class here is named %s.%s", syntax->name,
-            scope_hint(compiler, syntax->name));
-}
-
-Expression *compile_name(Compiler *compiler, const Syntax *syntax) {
+Expression *compile_variable(Compiler *compiler, const Syntax *syntax) {
     Meaning meaning = compile_meaning(compiler, syntax);
     if (meaning.package) {
         unknown_name(compiler, syntax, meaning.package);
@@ -362,4 +165,23 @@ Expression *compile_name(Compiler *compiler, const Syntax *syntax) {
         fail_at(syntax->at, "%s is a class, not a value.", type_name(meaning.class));
     }
     return meaning.value;
+}
+
+/* An initialised class's String is left to be read, which gives the object with its id. */
+Expression *inline_constant(Compiler *compiler, Expression *node) {
+    const FieldMirror *field = node->operation == EXPR_STATIC ? node_of(node)->field : NULL;
+    HostValue value;
+    if (!field ||
+        (same_text(field->descriptor, STRING_DESCRIPTOR) && field->owner->debuggee &&
+         class_status(field->owner) & JDWP_CLASS_INITIALIZED) ||
+        !field_constant(field, &value)) {
+        return node;
+    }
+    Expression *constant =
+        with_type(new_value(compiler, node_of(node)->syntax, value), type_of(node));
+    return node->child_count ? in_sequence(compiler, node->children[0], constant) : constant;
+}
+
+Expression *compile_name(Compiler *compiler, const Syntax *syntax) {
+    return inline_constant(compiler, compile_variable(compiler, syntax));
 }

@@ -1,33 +1,60 @@
-/* What compiling a call needs of the rules for names. */
+/* What the parts of the compiler that resolve names share. */
 #pragma once
 
 #include "debugger/expression/compiler.h"
 
-/* What javac calls a captured variable's field, and the field of the outer instance. */
-#define CAPTURED_PREFIX "val$"
-#define OUTER_PREFIX "this$"
+/* ---- enclosures.c ---- */
 
-/* A class around the expression, with the expression for its instance if there is one. */
+/* A class around the expression, or the receiver of a Kotlin extension. */
 typedef struct Enclosure {
-    ClassMirror *class;
-    Expression *instance;
-    int depth;
+    SourceType *type;
+    ClassMirror *class;   /* NULL for a receiver */
+    const char *label;    /* as in Kotlin's this@label */
+    Expression *instance; /* NULL where the code has no way to it */
 } Enclosure;
 
-Enclosure enclosure_innermost(const Compiler *compiler, const Syntax *syntax);
-Enclosure enclosure_outwards(const Compiler *compiler, const Syntax *syntax, Enclosure inner);
+typedef VECTOR(Enclosure) EnclosureList;
 
-#define EACH_ENCLOSURE(around, compiler, syntax)                                 \
-    for (Enclosure around = enclosure_innermost(compiler, syntax); around.class; \
-         around = enclosure_outwards(compiler, syntax, around))
-
+/* Innermost first. */
+EnclosureList enclosures(Compiler *compiler, const Syntax *syntax);
 /* `this` or `super`. */
 bool is_self(const Syntax *syntax);
-/* Erasure has lost what a type variable stands for, so only the value can tell. */
-const char *unless_erased(const char *descriptor, const char *generic);
-/* Whether the object's own class may have a member that its declared class lacks. */
-bool may_have_more(const Compiler *compiler, const char *descriptor, ClassMirror *class);
+/* `class` is the descriptor of the name before it, or NULL. */
+Expression *compile_self(Compiler *compiler, const Syntax *syntax, const char *class);
 
-_Noreturn void no_such_member(const Syntax *syntax, const char *descriptor, ClassMirror *class,
+/* ---- locals.c ---- */
+
+/* Each gives NULL if there is no such variable. */
+Expression *find_local(Compiler *compiler, const Syntax *syntax, const char *name);
+Expression *find_captured(Compiler *compiler, const Syntax *syntax, const Enclosure *around,
+                          const char *name);
+Expression *local_node(Compiler *compiler, const Syntax *syntax, const LocalVariable *variable);
+VariableList variables_here(const Compiler *compiler);
+/* Reads a field in which an inner class keeps its outer instance or a captured variable. */
+Expression *hidden_field_node(Compiler *compiler, const Syntax *syntax, const Enclosure *around,
+                              FieldMirror *field, SourceType *type);
+/* Fails if in the source the name means a local variable that has not been captured, which is
+   declared inside the enclosure at `depth`. */
+void refuse_uncaptured(Compiler *compiler, const Syntax *syntax, EnclosureList around,
+                       size_t depth);
+
+/* ---- names.c ---- */
+
+/* A variable or a field, by Java's scoping; NULL if there is none. */
+Expression *find_variable(Compiler *compiler, const Syntax *syntax);
+/* Whether evaluating it can be left out. */
+bool has_no_effects(const Expression *node);
+/* The type of a member that is left to the evaluator to find. */
+SourceType *dynamic_type(bool is_in_doubt);
+
+/* ---- dollars.c ---- */
+
+Expression *compile_dollar(Compiler *compiler, const Syntax *syntax);
+
+/* ---- suggestions.c ---- */
+
+/* For a member that the static type lacks: fails unless the object's own class may be searched. */
+void expect_fall_back(Compiler *compiler, const Syntax *syntax, Expression *object, unsigned kinds);
+_Noreturn void no_such_member(Compiler *compiler, const Syntax *syntax, SourceType *type,
                               unsigned kinds);
-_Noreturn void unknown_name(const Compiler *compiler, const Syntax *syntax, const char *dotted);
+_Noreturn void unknown_name(Compiler *compiler, const Syntax *syntax, const char *dotted);

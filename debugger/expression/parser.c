@@ -1,8 +1,5 @@
-#include "debugger/expression/parser.h"
-
-#include <string.h>
-
-#include "debugger/expression/lexer.h"
+/* Operators and primaries. */
+#include "debugger/expression/grammar.h"
 #include "debugger/support/failure.h"
 
 /* Half of what the evaluator takes, because the compiler adds conversions and outer instances. */
@@ -18,64 +15,47 @@ static const uint8_t precedences[EXPR_OPERATION_COUNT] = {
     [EXPR_DIVIDE] = 10,    [EXPR_REMAINDER] = 10,
 };
 
-typedef struct Parser {
-    const Token *next;
-    int nesting;
-} Parser;
-
-static Syntax *parse_assignment(Parser *parser);
 static Syntax *parse_unary(Parser *parser);
+static Syntax *parse_choice(Parser *parser);
 
-Type primitive_named(const char *name) {
-    for (Type type = TYPE_LONG; type >= TYPE_BOOLEAN; type--) {
-        if (same_text(name, type_info[type].name)) {
-            return type;
-        }
-    }
-    return 0;
-}
-
-static bool is(const Token *token, const char *text) {
-    return token->kind != TOKEN_STRING && same_text(token->text, text);
-}
-
-static bool accept(Parser *parser, const char *text) {
-    bool found = is(parser->next, text);
-    parser->next += found;
-    return found;
-}
-
-static _Noreturn void expected(const Parser *parser, const char *what) {
+void fail_expecting(const Parser *parser, const char *what) {
     const Token *token = parser->next;
-    if (is(token, "->") || is(token, "::")) {
-        fail_at(token->at, "Lambdas and method references cannot be evaluated.");
-    }
     fail_at(token->at, "Expected %s%s.", what,
             token->kind == TOKEN_END      ? " at the end"
             : token->kind == TOKEN_STRING ? " before the string"
                                           : scratch_format(" before \"%s\"", token->text));
 }
 
-static void expect(Parser *parser, const char *text) {
+void expect_token(Parser *parser, const char *text) {
     if (!accept(parser, text)) {
-        expected(parser, scratch_format("\"%s\"", text));
+        fail_expecting(parser, scratch_format("\"%s\"", text));
     }
 }
 
-static void check_nesting(const char *at, int nesting) {
+const Token *expect_name(Parser *parser) {
+    if (parser->next->kind != TOKEN_WORD) {
+        fail_expecting(parser, "a name");
+    }
+    return parser->next++;
+}
+
+void check_nesting(const char *at, int nesting) {
     if (nesting > DEEPEST_NESTING) {
         fail_at(at, "The expression is nested more than %d deep.", DEEPEST_NESTING);
     }
 }
 
-static Syntax *nested(Parser *parser, Syntax *(*parse)(Parser *)) {
+Syntax *parse_nested(Parser *parser, Syntax *(*parse)(Parser *)) {
     check_nesting(parser->next->at, ++parser->nesting);
+    bool in_label = parser->in_label;
+    parser->in_label &= parse == parse_unary || parse == parse_choice;
     Syntax *syntax = parse(parser);
+    parser->in_label = in_label;
     parser->nesting--;
     return syntax;
 }
 
-static Syntax *adopt(Syntax *parent, Syntax *child) {
+Syntax *syntax_adopt(Syntax *parent, Syntax *child) {
     if (parent->children.count == EXPRESSION_MAX_CHILDREN) {
         fail_at(child->at, "A list has more than %d values.", EXPRESSION_MAX_CHILDREN);
     }
@@ -85,7 +65,7 @@ static Syntax *adopt(Syntax *parent, Syntax *child) {
     return parent;
 }
 
-static Syntax *new_syntax(Operation operation, const Token *token) {
+Syntax *new_syntax(Operation operation, const Token *token) {
     Syntax *syntax = SCRATCH_NEW(Syntax);
     *syntax = (Syntax){operation, token->at, token->text, .value = token->value};
     return syntax;
@@ -97,67 +77,13 @@ static Syntax *new_constant(const Token *token, Type type, uint64_t bits) {
     return constant;
 }
 
-/* Type arguments are erased, so they are only skipped. */
-static bool skip_type_arguments(Parser *parser) {
-    int open = 0;
-    do {
-        const Token *token = parser->next;
-        size_t length = strlen(token->text);
-        if (token->kind == TOKEN_SYMBOL && strspn(token->text, ">") == length) {
-            open -= (int)length;
-        } else if (token->kind == TOKEN_SYMBOL && length == 1 && strchr("<,.?[]", *token->text)) {
-            open += is(token, "<");
-        } else if (token->kind != TOKEN_WORD) {
-            return false;
-        }
-        parser->next++;
-    } while (open > 0);
-    return open == 0;
-}
-
-static unsigned take_empty_brackets(Parser *parser) {
-    unsigned count = 0;
-    for (; is(parser->next, "[") && is(parser->next + 1, "]"); count++) {
-        parser->next += 2;
-    }
-    return count;
-}
-
-static bool take_type(Parser *parser, TypeName *type) {
-    const Token *first = parser->next;
-    if (first->kind != TOKEN_WORD) {
-        return false;
-    }
-    Buffer *name = scratch_buffer();
-    buffer_append_text(name, parser->next++->text);
-    for (; is(parser->next, ".") && parser->next[1].kind == TOKEN_WORD &&
-           !is(parser->next + 1, "class");
-         parser->next += 2) {
-        buffer_format(name, ".%s", parser->next[1].text);
-    }
-    Parser generic = *parser;
-    if (is(parser->next, "<") && skip_type_arguments(&generic)) {
-        *parser = generic;
-    }
-    *type = (TypeName){first->at, buffer_text(name), take_empty_brackets(parser)};
-    return true;
-}
-
-static TypeName parse_type(Parser *parser) {
-    TypeName type;
-    if (!take_type(parser, &type)) {
-        expected(parser, "a type");
-    }
-    return type;
-}
-
 static Syntax *parse_arguments(Parser *parser, Syntax *call) {
-    expect(parser, "(");
+    expect_token(parser, "(");
     if (!accept(parser, ")")) {
         do {
-            adopt(call, nested(parser, parse_assignment));
+            syntax_adopt(call, parse_nested(parser, parse_assignment));
         } while (accept(parser, ","));
-        expect(parser, ")");
+        expect_token(parser, ")");
     }
     return call;
 }
@@ -165,14 +91,15 @@ static Syntax *parse_arguments(Parser *parser, Syntax *call) {
 /* A nested list has no type of its own: it takes its parent's component type. */
 static Syntax *parse_elements(Parser *parser) {
     Syntax *array = new_syntax(EXPR_ARRAY_OF, parser->next);
-    expect(parser, "{");
+    expect_token(parser, "{");
     while (!is(parser->next, "}")) {
-        adopt(array, nested(parser, is(parser->next, "{") ? parse_elements : parse_assignment));
+        syntax_adopt(
+            array, parse_nested(parser, is(parser->next, "{") ? parse_elements : parse_assignment));
         if (!accept(parser, ",")) {
             break;
         }
     }
-    expect(parser, "}");
+    expect_token(parser, "}");
     return array;
 }
 
@@ -185,32 +112,69 @@ static Syntax *parse_new(Parser *parser, const Token *keyword) {
         syntax = new_syntax(EXPR_NEW_ARRAY, keyword);
         for (; is(parser->next, "[") && !is(parser->next + 1, "]"); type.dimensions++) {
             parser->next++;
-            adopt(syntax, nested(parser, parse_assignment));
-            expect(parser, "]");
+            syntax_adopt(syntax, parse_nested(parser, parse_assignment));
+            expect_token(parser, "]");
         }
         type.dimensions += take_empty_brackets(parser);
     } else {
         syntax = parse_arguments(parser, new_syntax(EXPR_NEW, keyword));
+        if (is(parser->next, "{")) {
+            fail_at(parser->next->at, "An anonymous class cannot be evaluated. A lambda can.");
+        }
     }
     syntax->type = type;
     return syntax;
 }
 
-static Syntax *parse_word(Parser *parser) {
-    Parser literal = *parser;
-    const Token *word = parser->next++;
+/* What follows the "::". */
+static Syntax *parse_reference(Parser *parser) {
+    TypeNameList type_arguments = parse_type_arguments(parser);
+    Syntax *reference = new_syntax(EXPR_LAMBDA, expect_name(parser));
+    reference->is_reference = true;
+    reference->type_arguments = type_arguments;
+    return reference;
+}
+
+/* int.class, or a reference such as int[]::new whose left side could be no expression. NULL for
+   anything else. */
+static Syntax *parse_after_type(Parser *parser) {
+    Parser ahead = *parser;
     TypeName type;
-    if (take_type(&literal, &type) && accept(&literal, ".") && accept(&literal, "class")) {
-        *parser = literal;
-        Syntax *class = new_syntax(EXPR_CLASS, word);
-        class->type = type;
-        return class;
+    if (!take_type(&ahead, &type)) {
+        return NULL;
+    }
+    Syntax *syntax = NULL;
+    if ((type.dimensions || type.arguments.count) && accept(&ahead, "::")) {
+        syntax = parse_reference(&ahead);
+    } else if (accept(&ahead, ".") && accept(&ahead, "class")) {
+        syntax = new_syntax(EXPR_CLASS, parser->next);
+    }
+    if (syntax) {
+        syntax->type = type;
+        *parser = ahead;
+    }
+    return syntax;
+}
+
+static Syntax *parse_word(Parser *parser) {
+    Syntax *typed = parse_after_type(parser);
+    if (typed) {
+        return typed;
+    }
+    const Token *word = parser->next++;
+    if (is(word, "switch") && is(parser->next, "(")) {
+        return parse_switch(parser, word);
     }
     if (is(word, "true") || is(word, "false")) {
         return new_constant(word, TYPE_BOOLEAN, is(word, "true"));
     }
     if (is(word, "null")) {
         return new_constant(word, TYPE_REFERENCE, 0);
+    }
+    if (is(word, "this") && accept(parser, "@")) {
+        Syntax *labelled = new_syntax(EXPR_FIELD, word);
+        labelled->name = scratch_format("this@%s", expect_name(parser)->text);
+        return labelled;
     }
     if (is(word, "new")) {
         return parse_new(parser, word);
@@ -240,10 +204,10 @@ static Syntax *parse_primary(Parser *parser) {
         return parse_word(parser);
     default:
         if (!accept(parser, "(")) {
-            expected(parser, "a value");
+            fail_expecting(parser, "a value");
         }
-        Syntax *inner = nested(parser, parse_assignment);
-        expect(parser, ")");
+        Syntax *inner = parse_nested(parser, parse_assignment);
+        expect_token(parser, ")");
         return inner;
     }
 }
@@ -251,20 +215,45 @@ static Syntax *parse_primary(Parser *parser) {
 static Syntax *new_increment(Operation operation, const Token *token, Syntax *variable) {
     Syntax *update = new_syntax(operation, token);
     update->value.bits = is(token, "++") ? EXPR_ADD : EXPR_SUBTRACT;
-    return adopt(adopt(update, variable), new_constant(token, TYPE_INT, 1));
+    return syntax_adopt(syntax_adopt(update, variable), new_constant(token, TYPE_INT, 1));
 }
 
 static Syntax *parse_member(Parser *parser, Syntax *owner) {
-    if (is(parser->next, "<") && !skip_type_arguments(parser)) {
-        expected(parser, "\">\"");
+    TypeNameList type_arguments = parse_type_arguments(parser);
+    const Token *name = expect_name(parser);
+    if (is(name, "new") && parser->next->kind == TOKEN_WORD) {
+        Syntax *creation = syntax_adopt(new_syntax(EXPR_NEW, name), owner);
+        creation->has_outer = true;
+        creation->type = parse_type(parser);
+        return parse_arguments(parser, creation);
     }
-    if (parser->next->kind != TOKEN_WORD) {
-        expected(parser, "a name");
+    bool is_call = is(parser->next, "(");
+    Syntax *member = syntax_adopt(new_syntax(is_call ? EXPR_CALL : EXPR_FIELD, name), owner);
+    member->type_arguments = type_arguments;
+    return is_call ? parse_arguments(parser, member) : member;
+}
+
+/* a[i], a[from:to] where either end may be left out, or a[x -> condition]. */
+static Syntax *parse_subscript(Parser *parser, const Token *bracket, Syntax *container) {
+    Syntax *syntax = syntax_adopt(new_syntax(EXPR_INDEX, bracket), container);
+    Syntax *zero = new_constant(bracket, TYPE_INT, 0);
+    Syntax *first = is(parser->next, ":") ? zero : parse_nested(parser, parse_assignment);
+    syntax_adopt(syntax, first);
+    if (accept(parser, ":")) {
+        bool is_open = is(parser->next, "]");
+        syntax->operation = EXPR_SLICE;
+        syntax->value.bits = is_open ? SLICE_TO_END : SLICE_TO_INDEX;
+        syntax_adopt(syntax, is_open ? zero : parse_nested(parser, parse_assignment));
+    } else if (first->operation == EXPR_LAMBDA) {
+        syntax->operation = EXPR_SEARCH;
     }
-    const Token *name = parser->next++;
-    return is(parser->next, "(")
-               ? parse_arguments(parser, adopt(new_syntax(EXPR_CALL, name), owner))
-               : adopt(new_syntax(EXPR_FIELD, name), owner);
+    expect_token(parser, "]");
+    if (syntax->operation == EXPR_INDEX && accept(parser, "@")) { /* gdb's a[i]@count */
+        syntax->operation = EXPR_SLICE;
+        syntax->value.bits = SLICE_BY_COUNT;
+        syntax_adopt(syntax, parse_nested(parser, parse_unary));
+    }
+    return syntax;
 }
 
 static Syntax *parse_postfix(Parser *parser) {
@@ -274,9 +263,9 @@ static Syntax *parse_postfix(Parser *parser) {
         if (accept(parser, ".")) {
             syntax = parse_member(parser, syntax);
         } else if (accept(parser, "[")) {
-            syntax = adopt(new_syntax(EXPR_INDEX, token), syntax);
-            adopt(syntax, nested(parser, parse_assignment));
-            expect(parser, "]");
+            syntax = parse_subscript(parser, token, syntax);
+        } else if (accept(parser, "::")) {
+            syntax = syntax_adopt(parse_reference(parser), syntax);
         } else if (accept(parser, "++") || accept(parser, "--")) {
             syntax = new_increment(EXPR_UPDATE_AFTER, token, syntax);
         } else {
@@ -304,23 +293,26 @@ static bool take_cast(Parser *parser, TypeName *type) {
 
 static Syntax *parse_unary(Parser *parser) {
     const Token *token = parser->next;
+    if (!parser->in_label && starts_lambda(parser)) {
+        return parse_lambda(parser);
+    }
     if (is(token, "-") && token[1].needs_minus) {
         parser->next++;
         return new_syntax(EXPR_CONSTANT, parser->next++);
     }
     if (accept(parser, "++") || accept(parser, "--")) {
-        return new_increment(EXPR_UPDATE, token, nested(parser, parse_unary));
+        return new_increment(EXPR_UPDATE, token, parse_nested(parser, parse_unary));
     }
     for (Operation operation = EXPR_PLUS; operation <= EXPR_NOT; operation++) {
         if (accept(parser, operation_spelling(operation))) {
-            return adopt(new_syntax(operation, token), nested(parser, parse_unary));
+            return syntax_adopt(new_syntax(operation, token), parse_nested(parser, parse_unary));
         }
     }
     TypeName type;
     if (!take_cast(parser, &type)) {
         return parse_postfix(parser);
     }
-    Syntax *cast = adopt(new_syntax(EXPR_CAST, token), nested(parser, parse_unary));
+    Syntax *cast = syntax_adopt(new_syntax(EXPR_CAST, token), parse_nested(parser, parse_unary));
     cast->type = type;
     return cast;
 }
@@ -335,14 +327,21 @@ static Operation binary_operator(const Token *token) {
     return EXPR_CONSTANT;
 }
 
+void parse_pattern(Parser *parser, Syntax *test) {
+    accept(parser, "final");
+    test->type = parse_type(parser);
+    bool binds = parser->next->kind == TOKEN_WORD && !is(parser->next, "instanceof");
+    test->name = binds ? parser->next++->text : "";
+}
+
 static Syntax *parse_binary(Parser *parser, int weakest) {
     Syntax *left = parse_unary(parser);
     for (Operation operation; precedences[operation = binary_operator(parser->next)] >= weakest;) {
-        left = adopt(new_syntax(operation, parser->next++), left);
+        left = syntax_adopt(new_syntax(operation, parser->next++), left);
         if (operation == EXPR_INSTANCEOF) {
-            left->type = parse_type(parser);
+            parse_pattern(parser, left);
         } else {
-            adopt(left, parse_binary(parser, precedences[operation] + 1));
+            syntax_adopt(left, parse_binary(parser, precedences[operation] + 1));
         }
     }
     return left;
@@ -353,13 +352,13 @@ static Syntax *parse_choice(Parser *parser) {
     if (!is(parser->next, "?")) {
         return condition;
     }
-    Syntax *choice = adopt(new_syntax(EXPR_CHOICE, parser->next++), condition);
-    adopt(choice, nested(parser, parse_assignment));
-    expect(parser, ":");
-    return adopt(choice, nested(parser, parse_choice));
+    Syntax *choice = syntax_adopt(new_syntax(EXPR_CHOICE, parser->next++), condition);
+    syntax_adopt(choice, parse_nested(parser, parse_assignment));
+    expect_token(parser, ":");
+    return syntax_adopt(choice, parse_nested(parser, parse_choice));
 }
 
-static Syntax *parse_assignment(Parser *parser) {
+Syntax *parse_assignment(Parser *parser) {
     Syntax *left = parse_choice(parser);
     const Token *token = parser->next;
     Syntax *assignment = accept(parser, "=") ? new_syntax(EXPR_ASSIGN, token) : NULL;
@@ -369,36 +368,38 @@ static Syntax *parse_assignment(Parser *parser) {
             assignment->value.bits = operation;
         }
     }
-    return assignment ? adopt(adopt(assignment, left), nested(parser, parse_assignment)) : left;
+    return assignment ? syntax_adopt(syntax_adopt(assignment, left),
+                                     parse_nested(parser, parse_assignment))
+                      : left;
 }
 
 /* A statement pasted from the source keeps its semicolon. */
 static Syntax *finish(Parser *parser, Syntax *syntax) {
     accept(parser, ";");
     if (parser->next->kind != TOKEN_END) {
-        expected(parser, "an operator");
+        fail_expecting(parser, "an operator");
     }
     return syntax;
 }
 
 Syntax *parse_expression(const char *source) {
-    Parser parser = {tokenize(source), 0};
+    Parser parser = {.next = tokenize(source)};
     return finish(&parser, parse_assignment(&parser));
 }
 
 Syntax *parse_format(const char *source) {
-    Parser parser = {tokenize(source), 0};
+    Parser parser = {.next = tokenize(source)};
     if (parser.next->kind != TOKEN_STRING) {
-        expected(&parser, "a format in double quotes");
+        fail_expecting(&parser, "a format in double quotes");
     }
     Syntax *format = new_syntax(EXPR_FORMAT, parser.next++);
     while (accept(&parser, ",")) {
-        adopt(format, parse_assignment(&parser));
+        syntax_adopt(format, parse_assignment(&parser));
     }
     return finish(&parser, format);
 }
 
 bool parse_type_name(const char *source, TypeName *type) {
-    Parser parser = {tokenize(source), 0};
+    Parser parser = {.next = tokenize(source)};
     return take_type(&parser, type) && parser.next->kind == TOKEN_END;
 }

@@ -5,23 +5,46 @@
 #include "debugger/support/scratch.h"
 #include "protocol/expression/expression.h"
 
+typedef enum Wildcard { WILDCARD_NONE, WILDCARD_EXTENDS, WILDCARD_SUPER } Wildcard;
+
+typedef VECTOR(struct TypeName) TypeNameList;
+
 typedef struct TypeName {
     const char *at;
-    const char *name; /* dotted, without type arguments */
+    const char *name; /* dotted; NULL where no type is given, and for a bare ? */
     unsigned dimensions;
+    TypeNameList arguments;
+    bool is_diamond;
+    Wildcard wildcard;
 } TypeName;
 
-/* A simple name, `this` and `super` included, is an EXPR_FIELD with no child. A call by simple name
-   is an EXPR_CALL_STATIC. */
-typedef struct Syntax {
+typedef struct Syntax Syntax;
+typedef VECTOR(Syntax *) SyntaxList;
+
+/* Where it differs from the evaluator's tree:
+
+   FIELD        with no child, a simple name, `this` and `super` included
+   CALL_STATIC  a call by simple name
+   INSTANCEOF   `name` is the binding's, or ""
+   BIND         the declaration of `name` as a `type`, with its initialiser
+   LAMBDA       `parameters`, each a BIND, and a body; or else a method reference
+   SWITCH       the selector and then the cases, each a STATEMENTS whose `parameters` are its
+   labels. A label is a constant, the name `default`, or an INSTANCEOF with perhaps a guard YIELD
+   `name` is "yield" or "return" */
+struct Syntax {
     Operation operation;
     const char *at;
     const char *name;
     TypeName type;
-    HostValue value; /* a literal, an object's id, or the operation of a compound assignment */
-    VECTOR(struct Syntax *) children;
+    HostValue value; /* a literal, an object's id, or the node's `number` */
+    SyntaxList children;
+    SyntaxList parameters;
+    TypeNameList type_arguments; /* of a call or a method reference */
+    bool is_reference;           /* to `name`, in its child or else in `type` */
+    bool has_outer;              /* a NEW whose first child is the enclosing instance */
+    Expression *compiled;        /* in syntax that the compiler makes: what stands here */
     int height;
-} Syntax;
+};
 
 /* Each takes the whole source, and builds in scratch memory. */
 Syntax *parse_expression(const char *source);

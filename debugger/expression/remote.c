@@ -2,7 +2,12 @@
 
 #include <inttypes.h>
 
+#include "debugger/expression/lambda_objects.h"
+#include "debugger/mirror/debuggee.h"
 #include "debugger/mirror/invoke.h"
+#include "debugger/mirror/outline.h"
+#include "debugger/mirror/pool.h"
+#include "protocol/bytecode/bytecode.h"
 #include "protocol/expression/access.h"
 
 typedef struct Remote {
@@ -134,7 +139,32 @@ static Debuggee *debuggee_to_run(Evaluation *evaluation) {
     return debuggee;
 }
 
+/* The field that the called method returns, if that is all that it does; or NULL. */
+static FieldMirror *field_of_getter(Debuggee *debuggee, const HostCall *call) {
+    enum { GETTER_LENGTH = 5 }; /* aload_0, getfield and its index, and a return */
+    MethodMirror *method = call->method.handle;
+    if (call->kind == CALL_VIRTUAL) {
+        method = class_find_method(object_class(debuggee, call->receiver), method->name,
+                                   method->descriptor);
+    }
+    MethodCode code = method && call->receiver ? method_code(method) : (MethodCode){0};
+    if (code.length != GETTER_LENGTH || code.bytes[0] != OP_ALOAD_0 ||
+        code.bytes[1] != OP_GETFIELD) {
+        return NULL;
+    }
+    PoolMember member = pool_member(method_pool(method), read_big_endian_16(code.bytes + 2));
+    return same_text(member.class, method->owner->name)
+               ? class_find_field(method->owner, member.name)
+               : NULL;
+}
+
 static bool call_remotely(Evaluation *evaluation, const HostCall *call, HostValue *result) {
+    FieldMirror *got =
+        evaluation->is_dump ? field_of_getter(scope_of(evaluation)->debuggee, call) : NULL;
+    if (got) {
+        *result = value_from_datum(object_read(got->owner->debuggee, call->receiver, got));
+        return true;
+    }
     Debuggee *debuggee = debuggee_to_run(evaluation);
     Datum *arguments = SCRATCH_ARRAY(Datum, call->argument_count);
     for (size_t i = 0; i < call->argument_count; i++) {
@@ -163,26 +193,77 @@ static bool new_array(Evaluation *evaluation, HostClass *class, int32_t length, 
     return true;
 }
 
+static bool new_lambda(Evaluation *evaluation, const Expression *lambda, HostObject *object) {
+    debuggee_to_run(evaluation);
+    frame_of(evaluation);
+    return lambda_object_new(evaluation, scope_of(evaluation)->variables, lambda, object);
+}
+
+static bool runs_initializer(Debuggee *debuggee, ObjectHandle thread, const ClassMirror *class) {
+    StackOutline outline = thread_outline(debuggee, thread, 0, thread_depth(debuggee, thread));
+    VECTOR_EACH (site, &outline.sites) {
+        if (site->method->owner == class && same_text(site->method->name, "<clinit>")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_initializer(ClassMirror *class) {
+    return words_contain(class_method_names(class), "<clinit>");
+}
+
+/* JDWP's status does not tell that initialisation is under way. Asking for it then would wait for
+   a stopped thread. A dump's class that has no initialiser already holds all that it would. */
+static bool is_initialized(Evaluation *evaluation, HostClass *host_class) {
+    ClassMirror *class = mirror_class(host_class);
+    Debuggee *debuggee = class->debuggee;
+    if (class_status(class) & (JDWP_CLASS_INITIALIZED | JDWP_CLASS_ERROR)) {
+        return true;
+    }
+    if (!has_initializer(class)) {
+        return evaluation->is_dump || evaluation->never_initializes || !evaluation->host->call;
+    }
+    JdwpReader threads = request_plain(debuggee, JDWP_VirtualMachine_AllThreads);
+    for (size_t count = jdwp_read_count(&threads); count > 0; count--) {
+        ObjectHandle thread = jdwp_read_id(&threads);
+        bool runs_it = false;
+        if (TRY(runs_it = runs_initializer(debuggee, thread, class)) && runs_it) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Evaluation *remote_evaluation(const Scope *scope, Effects effects) {
     Remote *remote = SCRATCH_NEW(Remote);
     *remote = (Remote){{.debuggee = scope->debuggee}, scope, reader_host};
     remote->host.read = read_place;
+    remote->host.is_initialized = is_initialized;
     if (effects == WITH_EFFECTS) {
         remote->host.write = write_place;
         remote->host.call = call_remotely;
         remote->host.new_string = new_string;
         remote->host.new_array = new_array;
+        remote->host.new_lambda = new_lambda;
     }
     ClassMirror *class = scope->frame ? scope->frame->location.method->owner : NULL;
-    return evaluation_begin(&remote->host, remote, class);
+    Evaluation *evaluation = evaluation_begin(&remote->host, remote, class);
+    evaluation->is_dump = scope->debuggee && debuggee_is_dump(scope->debuggee);
+    return evaluation;
 }
 
-Compiler compiler_in(const Scope *scope, const char *source, Effects effects) {
+Compiler *compiler_at(const Scope *scope, const char *source, CodeLocation location) {
+    return compiler_new(
+        source, scope->variables,
+        (ClassScope){scope->debuggee, scope->class_path, scope->sources, .location = location});
+}
+
+Compiler *compiler_in(const Scope *scope, const char *source, Effects effects) {
     const StackFrame *frame = scope->frame;
-    Compiler compiler = compiler_at(source, scope->variables, scope->debuggee,
-                                    frame ? frame->location : (CodeLocation){0});
+    Compiler *compiler = compiler_at(scope, source, frame ? frame->location : (CodeLocation){0});
     if (frame && effects == WITH_EFFECTS && !debuggee_is_dump(scope->debuggee)) {
-        compiler.classes.loader = remote_evaluation(scope, effects);
+        compiler->classes.loader = remote_evaluation(scope, effects);
     }
     return compiler;
 }

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "debugger/values/reader.h"
+#include "protocol/support/unicode.h"
+
 typedef struct Remembered {
     char *name;    /* NULL in the history */
     Result result; /* owns its descriptor and its text */
@@ -10,7 +13,13 @@ typedef struct Remembered {
 
 typedef VECTOR(Remembered) RememberedList;
 
+typedef struct KnownLambda {
+    Buffer identity;
+    ClassMirror *class;
+} KnownLambda;
+
 struct Variables {
+    VECTOR(KnownLambda) lambdas;
     RememberedList history;
     RememberedList named;
 };
@@ -35,7 +44,15 @@ static void free_list(RememberedList *list) {
     VECTOR_FREE(list);
 }
 
+static void forget_lambdas(Variables *variables) {
+    VECTOR_EACH (lambda, &variables->lambdas) {
+        buffer_free(&lambda->identity);
+    }
+    VECTOR_FREE(&variables->lambdas);
+}
+
 void variables_free(Variables *variables) {
+    forget_lambdas(variables);
     free_list(&variables->history);
     free_list(&variables->named);
     free(variables);
@@ -49,6 +66,7 @@ static void forget_objects(RememberedList *list) {
 }
 
 void variables_forget_objects(Variables *variables) {
+    forget_lambdas(variables);
     forget_objects(&variables->history);
     forget_objects(&variables->named);
 }
@@ -116,4 +134,27 @@ void variable_set(Variables *variables, size_t index, const Result *value) {
     Result copy = lasting_copy(value);
     release(&variable->result);
     *variable = (Remembered){variable->name, copy, false};
+}
+
+ClassMirror *lambda_class_recall(const Variables *variables, const Buffer *identity) {
+    VECTOR_EACH (lambda, &variables->lambdas) {
+        if (lambda->identity.length == identity->length &&
+            memcmp(lambda->identity.bytes, identity->bytes, identity->length) == 0) {
+            return lambda->class;
+        }
+    }
+    return NULL;
+}
+
+void lambda_class_remember(Variables *variables, const Buffer *identity, ClassMirror *class) {
+    KnownLambda lambda = {.class = class};
+    buffer_append(&lambda.identity, identity->bytes, identity->length);
+    VECTOR_PUSH(&variables->lambdas, lambda);
+}
+
+HostValue text_value(const char *modified_utf8) {
+    size_t length = strlen(modified_utf8);
+    uint16_t *units = SCRATCH_ARRAY(uint16_t, length);
+    Result text = {.is_text = true, .text = {units, utf8_decode(modified_utf8, length, units)}};
+    return value_from_result(&text);
 }

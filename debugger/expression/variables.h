@@ -1,8 +1,9 @@
 /* What the debugger remembers between expressions: past results ($1, $, $$2) and its own variables
-   ($name, $_exitcode). */
+   ($name, $_exitcode), and the classes that it has made for lambdas. */
 #pragma once
 
 #include "debugger/values/value.h"
+#include "protocol/expression/host.h"
 
 typedef struct Variables Variables;
 
@@ -23,3 +24,10 @@ size_t variable_count(const Variables *variables);
 const char *variable_name(const Variables *variables, size_t index);
 Result variable_get(const Variables *variables, size_t index);
 void variable_set(Variables *variables, size_t index, const Result *value);
+
+/* NULL if no class has been remembered under these bytes. */
+ClassMirror *lambda_class_recall(const Variables *variables, const Buffer *identity);
+void lambda_class_remember(Variables *variables, const Buffer *identity, ClassMirror *class);
+
+/* A String that only the debugger has, in scratch memory. */
+HostValue text_value(const char *modified_utf8);

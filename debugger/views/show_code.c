@@ -173,9 +173,22 @@ void show_constants(Text *out, const cJSON *result) {
     grid_say(out, &grid, "  ");
 }
 
+/* A slice or a search has a line for each element. */
+static void show_excerpt(Text *out, const cJSON *result) {
+    show_children(out, result);
+    if (!has_items(result, "children")) {
+        say(out, "No elements.\n");
+    } else if (has(result, "shown")) {
+        say(out, "These are the first %s of %s.\n", text_of(result, "shown"),
+            text_of(result, "count"));
+    }
+}
+
 void show_value(Text *out, const cJSON *result) {
     if (has(result, "history")) {
         say_named_value(out, "", scratch_format("$%s", text_of(result, "history")), result);
+    } else if (has(result, "count")) {
+        show_excerpt(out, result);
     }
 }
 

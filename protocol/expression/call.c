@@ -18,7 +18,7 @@ static bool may_run(Evaluation *evaluation) {
 static bool call_static(Evaluation *evaluation, const char *descriptor, const char *name,
                         const Argument *arguments, size_t count, HostValue *result) {
     HostClass *class = call_load_class(evaluation, descriptor);
-    CallSite site = {CALL_STATIC, .class = class, name, arguments, count};
+    CallSite site = {CALL_STATIC, .class = class, name, arguments, .count = count};
     return class && call_overload(evaluation, &site, result);
 }
 
@@ -85,31 +85,76 @@ static HostValue reflective_name(Evaluation *evaluation, const char *descriptor)
     return text_finish(evaluation, &name);
 }
 
-static void ask_loader(Evaluation *evaluation, const char *descriptor) {
+static HostValue class_object(Evaluation *evaluation, HostClass *class) {
+    return access_read(evaluation, &(Place){PLACE_CLASS_OBJECT, TYPE_REFERENCE, .class = class});
+}
+
+/* Class.forName, with the loader of `user`, which may be NULL. */
+static HostValue ask_loader(Evaluation *evaluation, const char *descriptor, HostClass *user,
+                            bool initializes) {
     Argument arguments[] = {{reflective_name(evaluation, descriptor), ""},
-                            {host_value(TYPE_BOOLEAN, true), ""},
+                            {host_value(TYPE_BOOLEAN, initializes), ""},
                             {host_reference(0), ""}};
-    if (evaluation->frame_class) {
-        Place user = {PLACE_CLASS_OBJECT, TYPE_REFERENCE, .class = evaluation->frame_class};
-        call_by_name(evaluation, access_read(evaluation, &user), "getClassLoader", NULL, 0,
+    if (user) {
+        call_by_name(evaluation, class_object(evaluation, user), "getClassLoader", NULL, 0,
                      &arguments[2].value);
     }
-    HostValue loaded;
+    HostValue loaded = host_reference(0);
     call_static(evaluation, CLASS_DESCRIPTOR, "forName", arguments, COUNT_OF(arguments), &loaded);
+    return loaded;
+}
+
+static bool may_load(Evaluation *evaluation, const char *descriptor) {
+    if (evaluation->is_dump) {
+        return evaluation_fail(evaluation,
+                               "%s is not among the dump's classes, and a dump cannot load it.",
+                               lookup_type_name(evaluation, descriptor));
+    }
+    return descriptor[1] && !same_text(descriptor, CLASS_DESCRIPTOR) && may_run(evaluation);
 }
 
 HostClass *call_load_class(Evaluation *evaluation, const char *descriptor) {
     const ExpressionHost *host = evaluation->host;
     HostClass *class = host->find_class(evaluation, evaluation->frame_class, descriptor);
-    if (!class && descriptor[1] && !same_text(descriptor, CLASS_DESCRIPTOR) &&
-        may_run(evaluation)) {
-        ask_loader(evaluation, descriptor);
+    if (!class && may_load(evaluation, descriptor)) {
+        HostValue loaded = ask_loader(evaluation, descriptor, evaluation->frame_class, false);
         class = host->find_class(evaluation, evaluation->frame_class, descriptor);
+        /* JDWP tells nothing of a class until it is linked, which reflection brings about. */
+        if (!class && !evaluation->error) {
+            call_by_name(evaluation, loaded, "getFields", NULL, 0, &(HostValue){0});
+            class = host->find_class(evaluation, evaluation->frame_class, descriptor);
+        }
     }
     if (!class) {
         evaluation_fail(evaluation, "%s is not loaded.", lookup_type_name(evaluation, descriptor));
     }
     return evaluation->error ? NULL : class;
+}
+
+HostValue call_class_object(Evaluation *evaluation, const char *descriptor) {
+    HostClass *user = evaluation->frame_class;
+    HostClass *class = evaluation->host->find_class(evaluation, user, descriptor);
+    if (class) {
+        return class_object(evaluation, class);
+    }
+    return may_load(evaluation, descriptor) ? ask_loader(evaluation, descriptor, user, false)
+                                            : host_reference(0);
+}
+
+bool call_initialize(Evaluation *evaluation, HostClass *class) {
+    const ExpressionHost *host = evaluation->host;
+    if (!host->is_initialized || host->is_initialized(evaluation, class)) {
+        return true;
+    }
+    const char *descriptor = host->descriptor(evaluation, class);
+    if (evaluation->is_dump || evaluation->never_initializes) {
+        return evaluation_fail(evaluation, "%s has not been initialised yet.",
+                               lookup_type_name(evaluation, descriptor));
+    }
+    if (may_run(evaluation)) {
+        ask_loader(evaluation, descriptor, class, true);
+    }
+    return !evaluation->error;
 }
 
 bool call_new_array(Evaluation *evaluation, const char *descriptor, int32_t length,
@@ -121,6 +166,56 @@ bool call_new_array(Evaluation *evaluation, const char *descriptor, int32_t leng
     *array = host_reference(0);
     return may_run(evaluation) &&
            evaluation->host->new_array(evaluation, class, length, &array->object);
+}
+
+static bool find_named(Evaluation *evaluation, const CallSite *site, Overload *chosen) {
+    HostClass *class = site->class;
+    if (!class) {
+        JavaType type = access_type(evaluation, site->receiver.value);
+        class = type.class ? type.class : call_load_class(evaluation, type.descriptor);
+        class = lookup_ancestor(evaluation, class, site->owner);
+    }
+    if (!class) {
+        return evaluation_fail(evaluation, "%s cannot be cast to %s.",
+                               access_type_name(evaluation, site->receiver.value),
+                               lookup_type_name(evaluation, site->owner));
+    }
+    return (lookup_method(evaluation, class, site->name, site->signature, chosen) &&
+            chosen->parameter_count == site->count) ||
+           lookup_explain(evaluation, SELECTION_NO_SUCH_NAME, class, site->name, NULL, 0);
+}
+
+/* Whether this class and these types choose a method that does not lead to `chosen`. */
+static bool gives_other(Evaluation *evaluation, const CallSite *site, HostClass *class,
+                        const JavaType *types, const Overload *chosen) {
+    Overload other;
+    if (lookup_overload(evaluation, class, site->name, types, site->count, &other) !=
+        SELECTION_FOUND) {
+        return false;
+    }
+    const char *descriptor = other.method.descriptor;
+    size_t length = (size_t)(descriptor_result(descriptor) - descriptor);
+    bool is_bridged =
+        lookup_method(evaluation, chosen->method.owner, site->name, descriptor, &other) &&
+        other.method.flags & ACC_BRIDGE;
+    return !is_bridged && strncmp(descriptor, chosen->method.descriptor, length) != 0;
+}
+
+/* Whether the widest static types that the operands may have had give another overload. */
+static bool has_rival(Evaluation *evaluation, const CallSite *site, const Overload *chosen,
+                      HostClass *class, JavaType *types) {
+    HostClass *super = NULL;
+    if (!site->class && !*site->receiver.declared &&
+        evaluation->host->supertype(evaluation, chosen->method.owner, 0, &super) && super &&
+        gives_other(evaluation, site, super, types, chosen)) {
+        return true;
+    }
+    for (size_t i = 0; i < site->count; i++) {
+        if (!*site->arguments[i].declared && site->arguments[i].value.type == TYPE_REFERENCE) {
+            types[i] = (JavaType){OBJECT_DESCRIPTOR, NULL};
+        }
+    }
+    return gives_other(evaluation, site, class, types, chosen);
 }
 
 static bool choose(Evaluation *evaluation, const CallSite *site, Overload *chosen) {
@@ -148,6 +243,13 @@ static bool choose(Evaluation *evaluation, const CallSite *site, Overload *chose
         lookup_overload(evaluation, declared_class, site->name, declared, site->count, chosen);
     if (selection < SELECTION_AMBIGUOUS) {
         selection = lookup_overload(evaluation, class, site->name, actual, site->count, chosen);
+    }
+    if (selection == SELECTION_FOUND && site->is_in_doubt &&
+        has_rival(evaluation, site, chosen, declared_class, declared)) {
+        return evaluation_fail(evaluation,
+                               "Which %s Java would call depends on a type argument that the "
+                               "class file does not keep. Add a cast.",
+                               *site->name == '<' ? "constructor" : site->name);
     }
     return selection == SELECTION_FOUND ||
            lookup_explain(evaluation, selection, class, site->name, declared, site->count);
@@ -181,7 +283,8 @@ bool call_overload(Evaluation *evaluation, const CallSite *site, HostValue *resu
     if ((*site->name == '<') != (site->kind == CALL_CONSTRUCT)) {
         return evaluation_fail(evaluation, "%s cannot be called.", site->name);
     }
-    if (!may_run(evaluation) || !choose(evaluation, site, &chosen)) {
+    if (!may_run(evaluation) ||
+        !(site->signature ? find_named : choose)(evaluation, site, &chosen)) {
         return false;
     }
     HostValue *values = ARENA_ARRAY(&evaluation->arena, HostValue, chosen.parameter_count);
@@ -198,11 +301,12 @@ bool call_overload(Evaluation *evaluation, const CallSite *site, HostValue *resu
     }
     *result = host_value(TYPE_VOID, 0);
     return pass_arguments(evaluation, site, &chosen, values) && !evaluation->error &&
+           (call.receiver || call_initialize(evaluation, chosen.method.owner)) &&
            evaluation->host->call(evaluation, &call, result);
 }
 
 bool call_by_name(Evaluation *evaluation, HostValue receiver, const char *name,
                   const Argument *arguments, size_t count, HostValue *result) {
-    CallSite site = {CALL_VIRTUAL, {receiver, ""}, NULL, name, arguments, count};
+    CallSite site = {CALL_VIRTUAL, {receiver, ""}, NULL, name, arguments, .count = count};
     return call_overload(evaluation, &site, result);
 }

@@ -16,15 +16,25 @@ typedef struct CallSite {
     const char *name;
     const Argument *arguments;
     size_t count;
+    /* The descriptors of the method and of its class, or NULL if it is still to be chosen. */
+    const char *signature;
+    const char *owner;
+    bool is_in_doubt; /* see MEMBER_IN_DOUBT */
 } CallSite;
 
-/* Chooses the overload by the declared types, or failing that by the values' own. */
+/* Without a signature, chooses the overload by the declared types, or failing that by the values'
+   own. */
 bool call_overload(Evaluation *evaluation, const CallSite *site, HostValue *result);
 bool call_by_name(Evaluation *evaluation, HostValue receiver, const char *name,
                   const Argument *arguments, size_t count, HostValue *result);
 
-/* The class as the frame's code sees it, loaded first if need be; NULL after a failure. */
+/* The class as the frame's code sees it, loaded first if need be but not initialised; NULL after a
+   failure. */
 HostClass *call_load_class(Evaluation *evaluation, const char *descriptor);
+/* Its java.lang.Class, likewise. */
+HostValue call_class_object(Evaluation *evaluation, const char *descriptor);
+/* Before a static member or a constructor is used. */
+bool call_initialize(Evaluation *evaluation, HostClass *class);
 bool call_new_array(Evaluation *evaluation, const char *descriptor, int32_t length,
                     HostValue *array);
 

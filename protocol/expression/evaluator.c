@@ -7,6 +7,8 @@
 #include "protocol/expression/arithmetic.h"
 #include "protocol/expression/cache.h"
 #include "protocol/expression/places.h"
+#include "protocol/expression/selection.h"
+#include "protocol/expression/statement.h"
 #include "protocol/expression/text.h"
 #include "protocol/support/unicode.h"
 
@@ -29,6 +31,10 @@ static bool evaluate_index(Evaluation *evaluation, const Expression *node, HostV
     HostValue container;
     HostValue key;
     Place place;
+    if (is_selection(node->children[0])) {
+        return evaluate_as(evaluation, node->children[1], TYPE_INT, &key) &&
+               selection_element(evaluation, node->children[0], key.integer, result);
+    }
     if (!place_index_parts(evaluation, node, &container, &key)) {
         return false;
     }
@@ -62,11 +68,12 @@ static bool evaluate_generation(Evaluation *evaluation, const Expression *node, 
 
 static bool evaluate_class(Evaluation *evaluation, const Expression *node, HostValue *result) {
     Type type = type_of_letter(*node->class);
-    HostClass *class =
-        call_load_class(evaluation, is_primitive(type) ? box_descriptor(type) : node->class);
-    Place place = {PLACE_CLASS_OBJECT, TYPE_REFERENCE, .class = class};
-    *result = is_primitive(type) ? access_field_in(evaluation, host_reference(0), class, "TYPE")
-                                 : access_read(evaluation, &place);
+    if (is_primitive(type)) {
+        HostClass *box = call_load_class(evaluation, box_descriptor(type));
+        *result = access_field_in(evaluation, host_reference(0), box, "TYPE");
+    } else {
+        *result = call_class_object(evaluation, node->class);
+    }
     return !evaluation->error;
 }
 
@@ -244,15 +251,20 @@ static bool evaluate_call(Evaluation *evaluation, const Expression *node, HostVa
     if (!evaluate_arguments(evaluation, node, arguments)) {
         return false;
     }
+    CallSite site = {.name = node->operation == EXPR_NEW ? "<init>" : node->name,
+                     .arguments = arguments,
+                     .count = count,
+                     .signature = *node->signature ? node->signature : NULL,
+                     .owner = node->class,
+                     .is_in_doubt = node->number == MEMBER_IN_DOUBT};
     if (node->operation == EXPR_CALL_STATIC || node->operation == EXPR_NEW) {
-        bool constructs = node->operation == EXPR_NEW;
-        CallSite site = {constructs ? CALL_CONSTRUCT : CALL_STATIC,
-                         .class = call_load_class(evaluation, node->class),
-                         constructs ? "<init>" : node->name, arguments, count};
+        site.kind = node->operation == EXPR_NEW ? CALL_CONSTRUCT : CALL_STATIC;
+        site.class = call_load_class(evaluation, node->class);
         return site.class && call_overload(evaluation, &site, result);
     }
-    CallKind kind = node->operation == EXPR_CALL ? CALL_VIRTUAL : CALL_SPECIAL;
-    CallSite site = {kind, arguments[0], NULL, node->name, arguments + 1, count - 1};
+    site.kind = node->operation == EXPR_CALL ? CALL_VIRTUAL : CALL_SPECIAL;
+    site.receiver = *site.arguments++;
+    site.count--;
     if (place_is_on_null(evaluation, node, site.receiver.value)) {
         return false;
     }
@@ -260,7 +272,7 @@ static bool evaluate_call(Evaluation *evaluation, const Expression *node, HostVa
         return evaluation_fail(evaluation, "%s has no methods.",
                                access_type_name(evaluation, site.receiver.value));
     }
-    return kind == CALL_VIRTUAL && accessor_answer(evaluation, &site, result)
+    return site.kind == CALL_VIRTUAL && accessor_answer(evaluation, &site, result)
                ? !evaluation->error
                : call_overload(evaluation, &site, result);
 }
@@ -316,7 +328,19 @@ static bool evaluate_instanceof(Evaluation *evaluation, const Expression *node, 
         return false;
     }
     *result = host_value(TYPE_BOOLEAN, !is_null(value) && is_instance(evaluation, node, value));
+    if (node->number && result->integer) {
+        binding_set(evaluation, node->number - 1, value);
+    }
     return !evaluation->error;
+}
+
+static bool evaluate_lambda(Evaluation *evaluation, const Expression *node, HostValue *result) {
+    if (!evaluation->host->new_lambda) {
+        evaluation->needs_program = true;
+        return evaluation_fail(evaluation, "A lambda cannot be made here.");
+    }
+    *result = host_reference(0);
+    return evaluation->host->new_lambda(evaluation, node, &result->object);
 }
 
 static bool evaluate_operation(Evaluation *evaluation, const Expression *node, HostValue *result) {
@@ -367,6 +391,21 @@ static bool evaluate_operation(Evaluation *evaluation, const Expression *node, H
     case EXPR_UPDATE:
     case EXPR_UPDATE_AFTER:
         return evaluate_assignment(evaluation, node, result);
+    case EXPR_BINDING:
+    case EXPR_BIND:
+    case EXPR_BLOCK:
+    case EXPR_STATEMENTS:
+    case EXPR_YIELD:
+    case EXPR_IF:
+    case EXPR_SWITCH:
+    case EXPR_THROW:
+        return statement_evaluate(evaluation, node, result);
+    case EXPR_LAMBDA:
+        return evaluate_lambda(evaluation, node, result);
+    case EXPR_SLICE:
+    case EXPR_SEARCH:
+    case EXPR_COUNT:
+        return selection_evaluate(evaluation, node, result);
     case EXPR_CALL:
     case EXPR_CALL_SUPER:
     case EXPR_CALL_STATIC:

@@ -1,6 +1,6 @@
 /* The encoded form: a version byte, then each node before its children. A node is its operation
-   (1 byte), position (4), number (8) and child count (2), big-endian, and then `declared`, `class`
-   and `name`, each ending in NUL. */
+   (1 byte), position (4), number (8) and child count (2), big-endian, and then `declared`, `class`,
+   `name` and `signature`, each ending in NUL. */
 #include "protocol/expression/expression.h"
 
 #include <string.h>
@@ -8,7 +8,7 @@
 #include "protocol/expression/cache.h"
 #include "protocol/support/unicode.h"
 
-enum { ENCODING_VERSION = 1, SMALLEST_NODE = 1 + 4 + 8 + 2 + 3 };
+enum { ENCODING_VERSION = 2, SMALLEST_NODE = 1 + 4 + 8 + 2 + 4 };
 
 static const struct {
     const char *spelling;
@@ -37,6 +37,7 @@ static void encode_node(Buffer *out, const Expression *node) {
     buffer_append(out, node->declared, strlen(node->declared) + 1);
     buffer_append(out, node->class, strlen(node->class) + 1);
     buffer_append(out, node->name, strlen(node->name) + 1);
+    buffer_append(out, node->signature, strlen(node->signature) + 1);
     for (size_t i = 0; i < node->child_count; i++) {
         encode_node(out, node->children[i]);
     }
@@ -96,12 +97,23 @@ static bool has_valid_operands(const Expression *node) {
         return descriptor_is_field(node->class) && *node->class == '[';
     case EXPR_CALL_STATIC:
     case EXPR_NEW:
+    case EXPR_LAMBDA:
         return descriptor_is_field(node->class) && *node->class == 'L';
     case EXPR_CLASS:
     case EXPR_STATIC:
     case EXPR_CAST:
-    case EXPR_INSTANCEOF:
         return descriptor_is_field(node->class);
+    case EXPR_INSTANCEOF:
+        return descriptor_is_field(node->class) && node->number <= EXPRESSION_MAX_BINDINGS;
+    case EXPR_BINDING:
+    case EXPR_BIND:
+    case EXPR_SEARCH:
+        return node->number < EXPRESSION_MAX_BINDINGS;
+    case EXPR_SWITCH:
+        return node->child_count % 2 == 0;
+    case EXPR_CALL:
+    case EXPR_CALL_SUPER:
+        return !*node->signature || descriptor_is_field(node->class);
     default:
         return true;
     }
@@ -133,7 +145,7 @@ static Expression *decode_node(Decoder *decoder, int depth) {
     node->number = take_number(decoder, 8);
     node->child_count = take_number(decoder, 2);
     if (!take_string(decoder, &node->declared) || !take_string(decoder, &node->class) ||
-        !take_string(decoder, &node->name)) {
+        !take_string(decoder, &node->name) || !take_string(decoder, &node->signature)) {
         return refuse(decoder, cut_short);
     }
     if (node->operation >= EXPR_OPERATION_COUNT ||

@@ -2,9 +2,10 @@
    are descriptors. The debugger compiles it once, and the same evaluator runs it in the debugger
    and in the VM.
 
-   Members stay names, found first in the declared type and then in the object's own class, so
-   erased generics and code compiled without -g need no casts. The evaluator checks every value
-   against its real class. A tree therefore has only to be well shaped to be safe. */
+   A member that static types determine is named with the class that declares it, and a method also
+   with its signature. Any other has only its name, and is sought in the object's own class. The
+   evaluator checks every value against its real class. A tree therefore has only to be well shaped
+   to be safe. */
 #pragma once
 
 #include "protocol/expression/host.h"
@@ -12,8 +13,16 @@
 enum {
     EXPRESSION_MAX_DEPTH = 200,
     EXPRESSION_MAX_CHILDREN = 256,
+    EXPRESSION_MAX_BINDINGS = 4096,
     EXPRESSION_MAX_BYTES = 1 << 20,
 };
+
+/* The `number` of a FIELD or a call whose static types the class files did not keep. It fails if
+   those types could have made Java choose another member than the values do. */
+enum { MEMBER_IN_DOUBT = 1 };
+
+/* The `number` of a SLICE: what its last child gives. */
+enum { SLICE_TO_INDEX, SLICE_BY_COUNT, SLICE_TO_END };
 
 /* The debugger's first variables, $old and $new, which the VM too knows at a watchpoint. */
 enum { VARIABLE_OLD, VARIABLE_NEW };
@@ -32,11 +41,11 @@ enum { VARIABLE_OLD, VARIABLE_NEW };
     X(SPACE, "$space", 1, 1)                                                                      \
     X(AGE, "$age", 1, 1)                                                                          \
     X(CLASS, "", 0, 0)                /* `class`.class */                                         \
-    X(STATIC, "", 0, 0)               /* `class`.`name` */                                        \
+    X(STATIC, "", 0, 1)               /* `class`.`name`; a child is evaluated and dropped */      \
     X(FIELD, "", 1, 1)                /* child.`name`, an array's length included */              \
     X(INDEX, "[]", 2, 2)              /* of an array, a String or one of the JDK's collections */ \
     X(CAST, "", 1, 1)                 /* to `class` */                                            \
-    X(INSTANCEOF, "instanceof", 1, 1) /* `class` */                                               \
+    X(INSTANCEOF, "instanceof", 1, 1) /* `class`; unless `number` is 0, binds `number` - 1 */     \
     X(PLUS, "+", 1, 1)                                                                            \
     X(NEGATE, "-", 1, 1)                                                                          \
     X(COMPLEMENT, "~", 1, 1)                                                                      \
@@ -64,6 +73,20 @@ enum { VARIABLE_OLD, VARIABLE_NEW };
     X(ASSIGN, "=", 2, 2)                                                                          \
     X(UPDATE, "", 2, 2)       /* a compound assignment, by the operation `number` */              \
     X(UPDATE_AFTER, "", 2, 2) /* the same, but its value is the old one, as in x++ */             \
+    X(BINDING, "", 0, 0)      /* the expression's own variable `number` */                        \
+    X(BIND, "", 1, 1)         /* gives the child's value to the binding `number` */               \
+    X(BLOCK, "", 0, EXPRESSION_MAX_CHILDREN) /* statements; the value that one yields, or void */ \
+    X(STATEMENTS, "", 0, EXPRESSION_MAX_CHILDREN) /* within a BLOCK, as are the next three */     \
+    X(YIELD, "", 0, 1)                                                                            \
+    X(IF, "", 2, 3)                                                                               \
+    X(SWITCH, "", 0, EXPRESSION_MAX_CHILDREN) /* test, statement...; `number` is the default's */ \
+    X(THROW, "", 1, 1)                        /* `name`, unless it is empty, gives the reason */  \
+    X(LAMBDA, "", 1,                                                                              \
+      1) /* a `class` whose method `name` binds from `number` on and runs the child */            \
+    X(SLICE, "", 3, 3) /* of a container: from an index to where `number` says */                 \
+    X(SEARCH, "", 2,                                                                              \
+      2) /* binds `number`, and the next if it has a `name`, to each element; tests */            \
+    X(COUNT, "", 1, 1)                             /* of a SLICE or a SEARCH */                   \
     X(CALL, "", 1, EXPRESSION_MAX_CHILDREN)        /* first child.`name`(the others) */           \
     X(CALL_SUPER, "", 1, EXPRESSION_MAX_CHILDREN)  /* the same, not virtual */                    \
     X(CALL_STATIC, "", 0, EXPRESSION_MAX_CHILDREN) /* `class`.`name`(children) */                 \
@@ -83,10 +106,11 @@ typedef struct LookupCache LookupCache;
 
 typedef struct Expression {
     Operation operation;
-    uint32_t position;    /* in the source text, counted from 1 */
-    const char *declared; /* the descriptor of Java's static type; "" if it is not known */
-    const char *class;    /* a descriptor, or "" */
-    const char *name;     /* in modified UTF-8, or "" */
+    uint32_t position;     /* in the source text, counted from 1 */
+    const char *declared;  /* the descriptor of Java's static type; "" if it is not known */
+    const char *class;     /* a descriptor, or "" */
+    const char *name;      /* in modified UTF-8, or "" */
+    const char *signature; /* the descriptor of the member that `class` declares, or "" */
     uint64_t number;
     size_t child_count;
     struct Expression **children;

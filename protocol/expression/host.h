@@ -7,7 +7,7 @@
 #pragma once
 
 #include "protocol/bytecode/descriptor.h"
-#include "protocol/support/arena.h"
+#include "protocol/support/vector.h"
 
 /* The host's own handle for a class, the same every time. */
 typedef struct HostClass HostClass;
@@ -87,6 +87,7 @@ typedef struct HostCall {
 } HostCall;
 
 typedef struct Evaluation Evaluation;
+struct Expression;
 
 /* A function that returns false, or a NULL class_of, has called evaluation_fail; the member
    functions and `supertype` instead give false when `index` is past the end. */
@@ -101,6 +102,8 @@ typedef struct ExpressionHost {
     /* The loaded class that `from` sees, or failing that any with this descriptor, or NULL.
        It loads nothing. `from` may be NULL. */
     HostClass *(*find_class)(Evaluation *, HostClass *from, const char *descriptor);
+    /* Whether its initialisation has begun. NULL if the host reads no static field. */
+    bool (*is_initialized)(Evaluation *, HostClass *);
     HostClass *(*class_of)(Evaluation *, HostObject);
     bool (*read)(Evaluation *, const Place *, HostValue *);
     /* A String's content, which may point into the heap: it is dropped before anything is run. */
@@ -117,10 +120,12 @@ typedef struct ExpressionHost {
     bool (*call)(Evaluation *, const HostCall *, HostValue *result);
     bool (*new_string)(Evaluation *, const HostText *, HostObject *);
     bool (*new_array)(Evaluation *, HostClass *array_class, int32_t length, HostObject *);
+    /* An object for a LAMBDA node. Only the debugger's host has this. */
+    bool (*new_lambda)(Evaluation *, const struct Expression *, HostObject *);
 } ExpressionHost;
 
 /* One run of the evaluator on one thread. Set the first three, zero the rest, and release the
-   arena afterwards; it is only touched by failures and by new text. */
+   arena afterwards; it is only touched by failures, new text and bindings. */
 struct Evaluation {
     const ExpressionHost *host;
     void *context;          /* the host's: its thread and frame */
@@ -129,6 +134,9 @@ struct Evaluation {
     const char *error;       /* the first failure, in the arena */
     uint32_t error_position; /* in the source text, counted from 1; 0 if there is none */
     bool needs_program;
+    bool is_dump;               /* for the wording of failures */
+    bool never_initializes;     /* fail where Java would initialise a class */
+    VECTOR(HostValue) bindings; /* by number; of type 0 until they are bound */
 };
 
 /* Records the first failure, and returns false. */

@@ -126,6 +126,18 @@ static Overload overload_of(Arena *arena, const HostMember *method) {
     return overload;
 }
 
+bool lookup_method(Evaluation *evaluation, HostClass *class, const char *name,
+                   const char *descriptor, Overload *found) {
+    HostMember method;
+    for (size_t i = 0; evaluation->host->method(evaluation, class, i, &method); i++) {
+        if (same_text(method.name, name) && same_text(method.descriptor, descriptor)) {
+            *found = overload_of(&evaluation->arena, &method);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* An interface's static methods are not inherited, which `hidden` says. */
 static void collect(Evaluation *evaluation, HostClass *class, const char *name, uint16_t hidden,
                     Overloads *overloads) {

@@ -46,8 +46,11 @@ typedef struct Overload {
     bool collects_varargs;
 } Overload;
 
-/* Chooses as javac does: without boxing, then with it, then with variable arity. Methods that the
-   frame's code could not call are tried last. */
+/* The one that the class itself declares. False, and no failure, if there is none. */
+bool lookup_method(Evaluation *evaluation, HostClass *class, const char *name,
+                   const char *descriptor, Overload *found);
+/* For a call that static types do not determine. Chooses by erased types: without boxing, then with
+   it, then with variable arity. Methods that the frame's code could not call are tried last. */
 Selection lookup_overload(Evaluation *evaluation, HostClass *class, const char *name,
                           const JavaType *arguments, size_t count, Overload *chosen);
 /* Fails with the reason for a selection other than SELECTION_FOUND. */

@@ -31,15 +31,33 @@ static const HostMember *keep_field(Evaluation *evaluation, const Expression *no
     return arena_copy(&evaluation->arena, field, sizeof *field);
 }
 
+static bool hides_another(Evaluation *evaluation, const HostMember *field) {
+    HostClass *super;
+    HostMember hidden;
+    for (size_t i = 0; evaluation->host->supertype(evaluation, field->owner, i, &super); i++) {
+        if (lookup_field(evaluation, super, field->name, &hidden)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const HostMember *find_field(Evaluation *evaluation, const Expression *node, JavaType type) {
     HostMember field;
-    HostClass *declared = lookup_ancestor(evaluation, type.class, node->children[0]->declared);
-    if (lookup_field(evaluation, declared, node->name, &field) ||
-        lookup_field(evaluation, type.class, node->name, &field)) {
-        return keep_field(evaluation, node, type.class, &field);
+    const char *owner = *node->class ? node->class : node->children[0]->declared;
+    HostClass *declared = lookup_ancestor(evaluation, type.class, owner);
+    if (!lookup_field(evaluation, declared, node->name, &field) &&
+        !lookup_field(evaluation, type.class, node->name, &field)) {
+        no_such_field(evaluation, type.descriptor, node->name);
+    } else if (node->number == MEMBER_IN_DOUBT && hides_another(evaluation, &field)) {
+        evaluation_fail(evaluation,
+                        "%s has more than one field %s, and the class file does not keep the type "
+                        "that would tell which is meant. Add a cast.",
+                        lookup_type_name(evaluation, type.descriptor), node->name);
+    } else if (field.flags & ACC_STATIC) {
+        call_initialize(evaluation, field.owner);
     }
-    no_such_field(evaluation, type.descriptor, node->name);
-    return NULL;
+    return evaluation->error ? NULL : keep_field(evaluation, node, type.class, &field);
 }
 
 static bool locate_field(Evaluation *evaluation, const Expression *node, Place *place) {
@@ -68,11 +86,16 @@ static const HostMember *find_static(Evaluation *evaluation, const Expression *n
         no_such_field(evaluation, node->class, node->name);
     } else if (!(field.flags & ACC_STATIC)) {
         evaluation_fail(evaluation, "%s is not static, so it needs an object.", node->name);
+    } else {
+        call_initialize(evaluation, field.owner);
     }
     return evaluation->error ? NULL : keep_field(evaluation, node, evaluation->frame_class, &field);
 }
 
 static bool locate_static(Evaluation *evaluation, const Expression *node, Place *place) {
+    if (node->child_count && !evaluate_child(evaluation, node, 0, &(HostValue){0})) {
+        return false;
+    }
     const Lookup *known = cache_find(node->cache, evaluation->frame_class);
     const HostMember *field = known ? &known->field : find_static(evaluation, node);
     if (field) {

@@ -33,9 +33,9 @@ core last 'frame -3' 'print/x '{signed,rounded,payload} 'info threads' | holds '
     [.[1:4][].result.text] == ["0xffc00001", "0x15ae43fd", "0xfff8000000000123"] and
     .[4].result.threads[0].name == "lone<d800>beef \ufffdd800 nul\u0000 \ud83d\ude00"'
 
-# The boxes' constants need no use by the program.
-core last 'print '{Long.MAX_VALUE,Short.MIN_VALUE,Unused.LIMIT} | holds '
-    [.[:2][].result.value] == ["9223372036854775807", -32768] and (.[2].error | test("Unused is not among"))'
+# Constants need no use by the program.
+core last 'print '{Long.MAX_VALUE,Short.MIN_VALUE,Unused.LIMIT,Thread.State.NEW} | holds '
+    [.[:3][].result.value] == ["9223372036854775807", -32768, 1] and (.[3].error | test("State is not among"))'
 
 # Past the budget an object keeps its id and type.
 overflow -Xss200k -Xmx256m -- large

@@ -116,6 +116,12 @@ static HostClass *find_class(Evaluation *evaluation, HostClass *from, const char
     return (HostClass *)found;
 }
 
+/* A class that another thread is still initialising is read as it stands: a condition should not
+   make its thread wait. */
+static bool is_initialized(UNUSED Evaluation *evaluation, HostClass *class) {
+    return ((Class *)class)->state >= CLASS_INITIALIZING;
+}
+
 static HostClass *class_of(Evaluation *evaluation, HostObject object) {
     return (HostClass *)object_class(from_host(evaluation, object));
 }
@@ -321,10 +327,10 @@ static bool new_array(Evaluation *evaluation, HostClass *array_class, int32_t le
     return check_exception(evaluation) && has_handles_left(evaluation);
 }
 
-#define READING_HOST                                                                               \
-    .descriptor = descriptor_of, .supertype = supertype, .field = declared_field,                  \
-    .method = declared_method, .find_class = find_class, .class_of = class_of, .read = read_place, \
-    .text = read_text
+#define READING_HOST                                                                       \
+    .descriptor = descriptor_of, .supertype = supertype, .field = declared_field,          \
+    .method = declared_method, .find_class = find_class, .is_initialized = is_initialized, \
+    .class_of = class_of, .read = read_place, .text = read_text
 
 static const ExpressionHost raw_host = {READING_HOST};
 static const ExpressionHost running_host = {READING_HOST,
@@ -351,6 +357,7 @@ static bool run_with_program(Evaluation *evaluation, const Expression *expressio
     evaluation->host = &running_host;
     evaluation->error = NULL;
     evaluation->needs_program = false;
+    evaluation->bindings.count = 0; /* they are raw pointers */
     threads_change_state(record, STATE_IN_PROGRAM, STATE_EVALUATING);
     SavedThreadState saved = invoke_begin(thread);
     bool succeeded = run(evaluation, expression, text, holds);

@@ -13,6 +13,7 @@ static const uint8_t fewest_children[] = {EXPRESSION_OPERATIONS(X)};
 static Expression *new_node(Scene *scene, Operation operation, size_t child_count) {
     Expression *node = ARENA_NEW(&scene->arena, Expression);
     *node = (Expression){.operation = operation,
+                         .signature = "",
                          .declared = "",
                          .class = "LToy;",
                          .name = any_member(&scene->fields[TOY])->name,

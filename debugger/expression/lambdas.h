@@ -1,0 +1,16 @@
+/* Types lambdas and method references (JLS 15.27, 15.13). A method reference is compiled as the
+   lambda that it stands for. lambda_class.h turns the result into a class. */
+#pragma once
+
+#include "debugger/expression/compiler.h"
+
+/* Leaves the body for compile_bodies. */
+Expression *compile_function(Compiler *compiler, const Syntax *syntax);
+/* Compiles the compiler's functions from this index on, whose targets must be known by now. */
+void compile_bodies(Compiler *compiler, size_t first);
+
+/* For choosing among overloads, which must not depend on a body whose parameters have no types. */
+bool function_fits(Compiler *compiler, Function *function, SourceType *target);
+/* Whether the first interface suits it at least as well as the second (JLS 15.12.2.5). */
+bool function_prefers(Compiler *compiler, Function *function, SourceType *first,
+                      SourceType *second);

@@ -1,0 +1,180 @@
+/* Local variables, in the frame or captured from the code around it. javac keeps no generic type
+   for a captured variable, so that is fetched from where the variable is declared. */
+#include "debugger/expression/names.h"
+#include "debugger/expression/sites.h"
+#include "protocol/expression/lookup.h"
+
+enum { DEEPEST_CAPTURE = 8 };
+
+VariableList variables_here(const Compiler *compiler) {
+    CodeLocation location = compiler->classes.location;
+    return location.method ? location_variables(location) : (VariableList){0};
+}
+
+static const LocalVariable *variable_at(CodeLocation location, const char *name) {
+    VariableList variables = location.method ? location_variables(location) : (VariableList){0};
+    VECTOR_EACH (variable, &variables) {
+        if (same_text(variable->name, name)) {
+            return variable;
+        }
+    }
+    return NULL;
+}
+
+static SourceType *with_arguments_lost(const char *descriptor) {
+    return type_from_descriptor(descriptor, type_new(KIND_ERASED, OBJECT_DESCRIPTOR));
+}
+
+/* The method's own signature serves where the table has none, as without -g. NULL for a slot that
+   is no parameter's. */
+static SourceType *parameter_type(Compiler *compiler, MethodMirror *method,
+                                  const LocalVariable *variable) {
+    uint32_t slot = !method_is_static(method);
+    size_t index = 0;
+    EACH_PARAMETER (parameter, method->descriptor) {
+        if (slot == variable->slot && starts_with(parameter, variable->descriptor)) {
+            return method_type_in_scope(&compiler->types, method).parameters.items[index];
+        }
+        slot += type_info[type_of_letter(*parameter)].slots;
+        index++;
+    }
+    return NULL;
+}
+
+static SourceType *captured_type(Compiler *compiler, SiteList sites, size_t first, const char *name,
+                                 const char *descriptor, unsigned depth);
+
+static SourceType *variable_type(Compiler *compiler, CodeLocation location,
+                                 const LocalVariable *variable, unsigned depth) {
+    MethodMirror *method = location.method;
+    if (*variable->generic || !variable->descriptor[1]) {
+        return type_in_scope(&compiler->types, variable->generic, variable->descriptor);
+    }
+    bool is_parameter = variable->slot < method_argument_slots(method);
+    if (is_parameter && method_is_lambda_body(method)) {
+        return captured_type(compiler, enclosing_sites(location), 1, variable->name,
+                             variable->descriptor, depth);
+    }
+    SourceType *declared =
+        is_parameter && *method->generic ? parameter_type(compiler, method, variable) : NULL;
+    if (declared) {
+        return declared;
+    }
+    /* Only Java's compilers write the generic types of locals, so only theirs are raw without. */
+    return ends_with(source_name(method->owner), ".java")
+               ? type_from_descriptor(variable->descriptor, NULL)
+               : type_from_descriptor(variable->descriptor, type_unknown());
+}
+
+static SourceType *captured_type(Compiler *compiler, SiteList sites, size_t first, const char *name,
+                                 const char *descriptor, unsigned depth) {
+    for (size_t i = first; depth < DEEPEST_CAPTURE && i < sites.count; i++) {
+        const LocalVariable *original = variable_at(sites.items[i], name);
+        if (original && same_text(original->descriptor, descriptor)) {
+            return variable_type(compiler, sites.items[i], original, depth + 1);
+        }
+    }
+    ClassMirror *class = sites.count > first ? sites.items[first].method->owner : NULL;
+    if (class && class_is_local(class) && depth < DEEPEST_CAPTURE) {
+        return captured_type(compiler, declaration_sites(&compiler->classes, class), 0, name,
+                             descriptor, depth + 1);
+    }
+    return with_arguments_lost(descriptor);
+}
+
+static Expression *slot_node(Compiler *compiler, const Syntax *syntax, uint32_t slot,
+                             SourceType *type, const char *name) {
+    Expression *node = new_node(compiler, syntax, EXPR_SLOT, type, name);
+    node->number = slot;
+    return node;
+}
+
+Expression *local_node(Compiler *compiler, const Syntax *syntax, const LocalVariable *variable) {
+    SourceType *type = variable_type(compiler, compiler->classes.location, variable, 0);
+    /* The slot must be read as what it holds, whatever a signature says. */
+    type = type_is_vague(type) ? with_arguments_lost(variable->descriptor) : type;
+    return slot_node(compiler, syntax, variable->slot, type, variable->name);
+}
+
+Expression *find_local(Compiler *compiler, const Syntax *syntax, const char *name) {
+    for (const Binding *binding = compiler->bindings; binding; binding = binding->next) {
+        if (same_text(binding->name, name)) {
+            return read_binding(compiler, syntax, binding);
+        }
+    }
+    const LocalVariable *variable = variable_at(compiler->classes.location, name);
+    return variable ? local_node(compiler, syntax, variable) : NULL;
+}
+
+/* The slot of the constructor's parameter that the field is set from, or 0. */
+static uint32_t slot_for_field(Compiler *compiler, const MethodMirror *constructor,
+                               const FieldMirror *field) {
+    FieldList captured = hidden_parameters(&compiler->classes, field->owner).captured;
+    size_t wanted = 0;
+    for (size_t i = 0; i < captured.count; i++) {
+        if (captured.items[i] == field) {
+            wanted = descriptor_argument_count(constructor->descriptor) - captured.count + i;
+        }
+    }
+    uint32_t slot = 1;
+    EACH_PARAMETER (parameter, constructor->descriptor) {
+        if (wanted-- == 0) {
+            return starts_with(parameter, field->descriptor) ? slot : 0;
+        }
+        slot += type_info[type_of_letter(*parameter)].slots;
+    }
+    return 0;
+}
+
+/* A constructor may not have set the field yet. */
+Expression *hidden_field_node(Compiler *compiler, const Syntax *syntax, const Enclosure *around,
+                              FieldMirror *field, SourceType *type) {
+    const MethodMirror *method = compiler->classes.location.method;
+    bool is_constructing = around->class == method->owner && same_text(method->name, "<init>");
+    uint32_t slot = is_constructing ? slot_for_field(compiler, method, field) : 0;
+    if (slot) {
+        return slot_node(compiler, syntax, slot, type, field->name);
+    }
+    Expression *node = new_node(compiler, syntax, EXPR_FIELD, type, field->name);
+    node->class = field->owner->descriptor;
+    node->signature = field->descriptor;
+    return with_child(node, around->instance);
+}
+
+Expression *find_captured(Compiler *compiler, const Syntax *syntax, const Enclosure *around,
+                          const char *name) {
+    FieldList fields = around->class ? class_fields(around->class) : (FieldList){0};
+    VECTOR_EACH (entry, &fields) {
+        FieldMirror *field = *entry;
+        if (around->instance && starts_with(field->name, CAPTURED_PREFIX) &&
+            same_text(field->name + strlen(CAPTURED_PREFIX), name)) {
+            SiteList sites = declaration_sites(&compiler->classes, around->class);
+            return hidden_field_node(compiler, syntax, around, field,
+                                     captured_type(compiler, sites, 0, name, field->descriptor, 0));
+        }
+    }
+    return NULL;
+}
+
+static void refuse_if_among(const Syntax *syntax, SiteList sites, const char *capturer) {
+    VECTOR_EACH (site, &sites) {
+        if (variable_at(*site, syntax->name)) {
+            fail_at(syntax->at,
+                    "%s is a local variable of the code around this %s, which has not captured it.",
+                    syntax->name, capturer);
+        }
+    }
+}
+
+void refuse_uncaptured(Compiler *compiler, const Syntax *syntax, EnclosureList around,
+                       size_t depth) {
+    if (compiler->classes.location.method) {
+        refuse_if_among(syntax, enclosing_sites(compiler->classes.location), "lambda");
+    }
+    for (size_t i = 0; i < depth; i++) {
+        ClassMirror *class = around.items[i].class;
+        if (class && class_is_local(class)) {
+            refuse_if_among(syntax, declaration_sites(&compiler->classes, class), "class");
+        }
+    }
+}

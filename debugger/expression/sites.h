@@ -1,0 +1,18 @@
+/* Where lambdas and local classes stand in the code around them. JDWP does not tell, so this is
+   worked out from the bytecode and its lines. It gives the variables that are in scope in the
+   source, whether or not they were captured. */
+#pragma once
+
+#include "debugger/expression/known_classes.h"
+
+typedef VECTOR(CodeLocation) SiteList;
+
+bool method_is_lambda_body(const MethodMirror *method);
+/* The location itself and, in a lambda's body, where the lambdas around it are made, innermost
+   first. Where a line has several lambdas, each that fits is listed. */
+SiteList enclosing_sites(CodeLocation location);
+/* Likewise, where a local or anonymous class is declared in the code of its outer class. Empty if
+   that cannot be told. */
+SiteList declaration_sites(ClassScope *scope, ClassMirror *class);
+/* The first line that has code in the class, or 0. */
+int32_t class_first_line(ClassMirror *class);

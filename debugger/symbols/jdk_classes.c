@@ -1,0 +1,46 @@
+#include "debugger/symbols/jdk_classes.h"
+
+#include "debugger/symbols/class_file.h"
+#include "protocol/support/jdk_home.h"
+#include "protocol/support/module_image.h"
+#include "protocol/support/table.h"
+
+static struct {
+    bool was_sought;
+    ModuleImage image;
+    Arena arena;
+    Table classes; /* by the address of the file's bytes */
+} jdk;
+
+static bool has_image(void) {
+    if (!jdk.was_sought) {
+        jdk.was_sought = true;
+        AUTO_FREE char *home = jdk_home_find();
+        if (home) {
+            module_image_open(&jdk.image, scratch_format("%s/lib/modules", home));
+        }
+    }
+    return jdk.image.header;
+}
+
+ClassMirror *jdk_class(const char *binary_name) {
+    const char *dot = strrchr(binary_name, '.');
+    const char *module =
+        dot && has_image()
+            ? module_image_module_of(&jdk.image, scratch_copy(binary_name, dot - binary_name))
+            : NULL;
+    if (!module) {
+        return NULL;
+    }
+    ImageResource file = module_image_find(
+        &jdk.image, scratch_format("/%s/%s.class", module, with_replaced(binary_name, '.', '/')));
+    if (!file.bytes || file.compressed_size) {
+        return NULL;
+    }
+    ClassMirror *class = table_get(&jdk.classes, (uintptr_t)file.bytes);
+    if (!class) {
+        class = class_file_read(&jdk.arena, file.bytes, file.size);
+        table_put(&jdk.classes, (uintptr_t)file.bytes, class);
+    }
+    return class;
+}
