@@ -32,7 +32,7 @@ static void assert_map(const char *expected, Body *body, unsigned bci, const Val
     AUTO_BUFFER Buffer text = {0};
     const FrameMap *map = frame_map_at(body, bci, slots, operands);
     for (unsigned i = 0; map && i < body->max_slots + map->depth; i++) {
-        buffer_format(&text, "%c%s", "-IFJD^AUR"[map->kinds[i]],
+        buffer_format(&text, "%c%s", "-IFJD^AU?R"[map->kinds[i]],
                       i + 1 == body->max_slots ? "|" : "");
     }
     assert_string_equal(map ? buffer_text(&text) : "unreachable", expected);
