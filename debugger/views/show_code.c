@@ -175,7 +175,9 @@ void show_constants(Text *out, const cJSON *result) {
 
 /* A slice or a search has a line for each element. */
 static void show_excerpt(Text *out, const cJSON *result) {
-    show_children(out, result);
+    JSON_EACH (child, item_at(result, "children")) {
+        say_named_value(out, "", text_of(child, "name"), child);
+    }
     if (!has_items(result, "children")) {
         say(out, "No elements.\n");
     } else if (has(result, "shown")) {
