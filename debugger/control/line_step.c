@@ -69,7 +69,7 @@ static Move move_in_start_frame(LineStep *step, CodeLocation here) {
     }
     bool is_start_line = same_line(run.at, location_run(step->start).at);
     /* A jump back into the middle of a line is a loop's next turn; a jump forward only joins it. */
-    if (here.bci < step->start.bci && run.at.source && !is_start_line) {
+    if (here.bci < step->start.bci && run.at.source && !is_start_line && !location_is_shared_tail(here)) {
         return arrived;
     }
     if (!location_starts_line(here)) {
@@ -100,7 +100,7 @@ static Move next_move(LineStep *step) {
     if (is_unwritten(here.method)) {
         return onward(step);
     }
-    return has_lines && location_line(here) < 0 ? edging(step, here) : arrived;
+    return has_lines && (location_line(here) < 0 || location_is_shared_tail(here)) ? edging(step, here) : arrived;
 }
 
 static LineStep begin(Session *session, int depth) {

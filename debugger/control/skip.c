@@ -47,15 +47,21 @@ typedef struct Subject {
     const char *class;
     const char *method;
     const char *file; /* with its package's folders */
+    CodeOrigin origin;
 } Subject;
 
-static Subject subject_at(CodeLocation place) {
+static CodeOrigin origin_named(Session *session, const char *class) {
+    return origin_of_class(&session->class_path, session->program.main_class, class);
+}
+
+static Subject subject_at(Session *session, CodeLocation place) {
     ClassMirror *host = place.method->owner;
     LineRun run = location_run(place);
     const char *function = marker_function(location_inline_marker(place));
     return (Subject){run.inlined_at.source ? run.at.source->class : host->name,
                      function ? function : place.method->name,
-                     run.at.source ? run.at.source->key : source_key(host)};
+                     run.at.source ? run.at.source->key : source_key(host),
+ run.inlined_at.source ? origin_named(session, run.at.source->class) : session_origin(session, host)};
 }
 
 /* Whether the glob matches the text from its start, or from behind any of the separators. */
@@ -94,30 +100,26 @@ static const Skip *rule_for(const Session *session, Subject subject) {
     return NULL;
 }
 
-static CodeOrigin origin_named(Session *session, const char *class) {
-    return origin_of_class(&session->class_path, session->program.main_class, class);
-}
-
 /* The furthest code from the user that a step from here enters. */
 static CodeOrigin reach_from(Session *session, CodeLocation start) {
-    Subject subject = subject_at(start);
+    Subject subject = subject_at(session, start);
     const Skip *rule = rule_for(session, subject);
     return session->steps_into_library  ? ORIGIN_JDK
            : rule && rule->is_exception ? ORIGIN_PROGRAM
-                                        : origin_named(session, subject.class);
+                                        : subject.origin;
 }
 
 /* A rule does not push the user out of code in which they have stopped by other means. */
 static bool is_skipped(Session *session, CodeLocation start, Subject subject) {
     const Skip *rule = rule_for(session, subject);
     if (rule) {
-        return !rule->is_exception && rule != rule_for(session, subject_at(start));
+        return !rule->is_exception && rule != rule_for(session, subject_at(session, start));
     }
-    return origin_named(session, subject.class) > reach_from(session, start);
+    return subject.origin > reach_from(session, start);
 }
 
 bool skip_applies(Session *session, CodeLocation start, CodeLocation place) {
-    return is_skipped(session, start, subject_at(place));
+    return is_skipped(session, start, subject_at(session, place));
 }
 
 /* An exception may match anywhere, so with one no package can be left to the VM. */
@@ -157,8 +159,7 @@ static bool is_beyond_reach(Session *session, const char *prefix, CodeOrigin rea
 const char *skip_pattern_for(Session *session, CodeLocation start, ClassMirror *class) {
     MethodList methods = session->skips.list.count > 0 ? class_methods(class) : (MethodList){0};
     VECTOR_EACH (method, &methods) {
-        if (!is_skipped(session, start,
-                        (Subject){class->name, (*method)->name, source_key(class)})) {
+        if (!is_skipped(session, start, (Subject){class->name, (*method)->name, source_key(class), session_origin(session, class)})) {
             return NULL;
         }
     }

@@ -168,6 +168,27 @@ OffsetList line_entrances(MethodMirror *method, SourceLine line) {
     return entrances;
 }
 
+bool location_is_shared_tail(CodeLocation location) {
+    SourceLine line = location_run(location).at;
+    Search search = search_new(location.method);
+    if (!line.source || location.bci >= search.length || location_starts_line(location)) {
+        return false;
+    }
+    OffsetList starts = {0};
+    LineRunList runs = method_runs(location.method);
+    VECTOR_EACH (run, &runs) {
+        if (same_line(run->at, line)) {
+            SCRATCH_PUSH(&starts, run->bci);
+        }
+    }
+    OffsetList entries = entry_points(location.method);
+    VECTOR_EACH (entry, &entries) {
+        reach(&search, *entry, REACHED);
+    }
+    spread(&search, starts);
+    return search.marks[location.bci];
+}
+
 OffsetList method_entrances(MethodMirror *method) {
     OffsetList start = {0};
     SCRATCH_PUSH(&start, 0);

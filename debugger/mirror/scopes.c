@@ -95,9 +95,15 @@ static const LocalVariable *marker_below(CodeLocation location, uint32_t slot) {
 }
 
 const LocalVariable *location_inline_marker(CodeLocation location) {
-    return class_dialect(location.method->owner) == DIALECT_KOTLIN
-               ? marker_below(location, UINT32_MAX)
-               : NULL;
+    if (class_dialect(location.method->owner) != DIALECT_KOTLIN) {
+        return NULL;
+    }
+    /* A function's marker may outlast its code by an instruction or two. */
+    const LocalVariable *marker = marker_below(location, UINT32_MAX);
+    while (marker_function(marker) && !location_run(location).copy) {
+        marker = marker_below(location, marker->slot);
+    }
+    return marker;
 }
 
 unsigned location_inline_depth(CodeLocation location) {
