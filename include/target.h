@@ -95,6 +95,11 @@ typedef struct TargetHandler {
     uint16_t catch_type; /* a constant-pool index, or 0 for any */
 } TargetHandler;
 
+typedef struct TargetPool {
+    uint16_t count;
+    JdwpBytes bytes; /* as in the class file */
+} TargetPool;
+
 typedef struct TargetMethod {
     TargetMember member;
     JdwpBytes code; /* the original bytecode */
@@ -106,17 +111,13 @@ typedef struct TargetMethod {
     VECTOR(TargetLine) lines;
     VECTOR(TargetVariable) variables;
     VECTOR(TargetHandler) handlers;
+    TargetPool pool; /* that the code refers to; only of a live target */
 } TargetMethod;
 
 typedef struct TargetConstant {
     uint16_t index;
     const char *text; /* what it was resolved to */
 } TargetConstant;
-
-typedef struct TargetPool {
-    uint16_t count;
-    JdwpBytes bytes; /* as in the class file */
-} TargetPool;
 
 typedef VECTOR(TargetConstant) TargetConstants;
 
@@ -156,7 +157,8 @@ typedef struct TargetFrame {
     JdwpTier tier;
     uint32_t size; /* in bytes */
     uint64_t address;
-    bool is_obsolete; /* it runs code that a hot swap has replaced */
+    bool is_obsolete;  /* it runs code that a hot swap has replaced */
+    JdwpId old_method; /* then an id that describes that code, if the target still has it; or 0 */
 } TargetFrame;
 
 /* Of these frames only `location` and `is_obsolete` count. They need not differ. */

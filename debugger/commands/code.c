@@ -110,7 +110,7 @@ static void list_lines(Shell *shell, Listed listed, int32_t first, int32_t last,
         fail("%s has only %zu lines.", listed.source->file, file->lines.count);
     }
     const StackFrame *frame = session_frame_if_any(session);
-    bool is_current = frame && !method_is_obsolete(frame->location.method) &&
+    bool is_current = frame && method_matches_source(frame->location.method) &&
                       same_text(source_at(frame->location).source->key, file->key);
     put_string(result, "file", file->location);
     list_source_lines(put_list(result, "lines"), file, first, last,

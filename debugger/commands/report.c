@@ -133,7 +133,7 @@ static void describe_position(cJSON *result, Shell *shell, const StackFrame *fra
     put_source_line(result, &shell->session, frame->location);
     if (method_code(frame->location.method).length > 0 &&
         (by_instruction || location_line(frame->location) < 0 ||
-         method_is_obsolete(frame->location.method))) {
+         !method_matches_source(frame->location.method))) {
         describe_instruction(put_object(result, "instruction"), frame->location);
         if (frame->debuggee->is_vitro) {
             list_operands(put_list(result, "operands"), frame->debuggee, frame_operands(frame),
@@ -181,8 +181,8 @@ static void describe_stopped_thread(cJSON *result, Shell *shell, const Stop *sto
         return;
     }
     if (stop->reached_goal && !stop->number && !detail.left_frame &&
-        !method_is_obsolete(frame->location.method) && before->thread == stop->thread &&
-        before->location.method == frame->location.method &&
+        method_matches_source(frame->location.method) && before->thread == stop->thread &&
+        same_method(before->location.method, frame->location.method) &&
         before->depth == thread_depth(session->debuggee, stop->thread)) {
         put_flag(result, "same_frame", true);
     }

@@ -122,7 +122,14 @@ static void arm_site(Session *session, Site *site) {
         add_vm_filters(session, site, &modifiers);
     }
     roaming_prepare(session, site, &modifiers);
-    site->request = event_request_set(session->debuggee, site->kind, policy_for(site), modifiers);
+    if (!TRY(site->request =
+                 event_request_set(session->debuggee, site->kind, policy_for(site), modifiers))) {
+        /* Replaced code is freed once its last frame has ended. */
+        if (site->location.method && method_is_obsolete(site->location.method)) {
+            return;
+        }
+        fail_again(last_failure());
+    }
     table_put(&session->breakpoints.sites, (uint32_t)site->request.id, site);
 }
 

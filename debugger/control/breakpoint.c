@@ -1,6 +1,7 @@
 /* The list of breakpoints. */
 #include "debugger/control/breakpoint.h"
 
+#include "debugger/control/agents.h"
 #include "debugger/control/session.h"
 
 static const struct {
@@ -163,6 +164,7 @@ static void reinstall(Session *session, Breakpoint *breakpoint) {
 }
 
 void breakpoints_install(Session *session) {
+    agents_watch(session);
     VECTOR_EACH (entry, &session->breakpoints.list) {
         reinstall(session, *entry);
     }
@@ -176,6 +178,7 @@ bool breakpoint_is_on_one_value(const Breakpoint *breakpoint) {
 void breakpoints_forget_program(Session *session) {
     Breakpoints *all = &session->breakpoints;
     all->last_moment.id = 0;
+    agents_forget(&all->agents);
     breakpoint_delete_hidden(session);
     for (size_t i = all->list.count; i > 0; i--) {
         Breakpoint *breakpoint = all->list.items[i - 1];
@@ -252,6 +255,7 @@ void breakpoints_free(Session *session) {
     }
     VECTOR_FREE(&all->list);
     VECTOR_FREE(&all->traced_calls);
+    agents_forget(&all->agents);
     table_free(&all->sites);
     class_watches_free(&all->class_watches);
 }

@@ -89,12 +89,25 @@ struct Breakpoint {
     VECTOR(Overridden) overridden;
 };
 
+typedef struct ChangingClass {
+    ClassMirror *class;
+    ObjectHandle thread; /* that changes it */
+} ChangingClass;
+
+/* How vdb hears of agents' changes to classes; see agents.h. */
+typedef struct AgentWatch {
+    EventRequest announcement;  /* Vitro's event, or else the loading of the agents' interface */
+    VECTOR(EventRequest) calls; /* on other VMs: before and after the native calls in that */
+    VECTOR(ChangingClass) changing; /* between the two */
+} AgentWatch;
+
 typedef struct Breakpoints {
     VECTOR(Breakpoint *) list; /* in order of number */
     int last_number;
     Breakpoint *hidden; /* where `until` is going, or NULL */
     Table sites;        /* by request id */
     ClassWatches class_watches;
+    AgentWatch agents;
     VECTOR(TracedCall) traced_calls; /* each thread's are in the order of their depth */
     EventRequest last_moment; /* holds a dying VM while the hits that it skipped are counted */
 } Breakpoints;
@@ -132,6 +145,8 @@ void breakpoint_count_skipped(Session *session, Breakpoint *breakpoint);
 void breakpoint_install(Session *session, Breakpoint *breakpoint);
 void breakpoint_uninstall(Session *session, Breakpoint *breakpoint);
 void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror *class);
+/* Finds its places in the class again, after an agent has changed that. */
+void breakpoint_follow_class(Session *session, Breakpoint *breakpoint, ClassMirror *class);
 /* For a VM that has just connected or had classes redefined, and for one that is gone. */
 void breakpoints_install(Session *session);
 void breakpoints_forget_program(Session *session);

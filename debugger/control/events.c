@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "debugger/control/agents.h"
 #include "debugger/control/connection.h"
 #include "debugger/control/jvms.h"
 #include "debugger/mirror/invoke.h"
@@ -125,6 +126,7 @@ static void keep_books(Session *session, const JdwpEvent *event) {
     } else if (event->kind == JDWP_EVENT_CLASS_PREPARE && event->request) {
         meet_class(session, event);
     }
+    agents_take_event(session, event);
 }
 
 static bool reaches_goal(Session *session, const Site *site, const JdwpEvent *event) {

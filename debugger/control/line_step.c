@@ -69,7 +69,8 @@ static Move move_in_start_frame(LineStep *step, CodeLocation here) {
     }
     bool is_start_line = same_line(run.at, location_run(step->start).at);
     /* A jump back into the middle of a line is a loop's next turn; a jump forward only joins it. */
-    if (here.bci < step->start.bci && run.at.source && !is_start_line && !location_is_shared_tail(here)) {
+    if (here.bci < step->start.bci && run.at.source && !is_start_line &&
+        !location_is_shared_tail(here)) {
         return arrived;
     }
     if (!location_starts_line(here)) {
@@ -90,17 +91,19 @@ static bool is_unwritten(MethodMirror *method) {
 static Move next_move(LineStep *step) {
     CodeLocation here = innermost_location(step->session);
     bool has_lines = method_runs(here.method).count > 0;
-    if (has_lines && here.method == step->start.method &&
+    if (has_lines && same_method(here.method, step->start.method) &&
         present_depth(step->session) == step->start_height) {
         return move_in_start_frame(step, here);
     }
-    if (here.method != step->start.method && is_skipped(step, here)) {
+    if (!same_method(here.method, step->start.method) && is_skipped(step, here)) {
         return location_run(here).inlined_at.source ? onward(step) : passing(step, here);
     }
     if (is_unwritten(here.method)) {
         return onward(step);
     }
-    return has_lines && (location_line(here) < 0 || location_is_shared_tail(here)) ? edging(step, here) : arrived;
+    return has_lines && (location_line(here) < 0 || location_is_shared_tail(here))
+               ? edging(step, here)
+               : arrived;
 }
 
 static LineStep begin(Session *session, int depth) {
@@ -126,7 +129,7 @@ Stop step_line(Session *session, int depth) {
 
 static bool is_in_frame_of(const LineStep *step, const Stop *stop) {
     return went_as_planned(stop) && present_depth(step->session) == step->start_height &&
-           innermost_location(step->session).method == step->start.method;
+           same_method(innermost_location(step->session).method, step->start.method);
 }
 
 Stop step_out_of_inlined(Session *session) {

@@ -1,5 +1,6 @@
 #include "debugger/control/reload.h"
 
+#include "debugger/control/agents.h"
 #include "debugger/control/connection.h"
 #include "debugger/control/source_program.h"
 #include "debugger/mirror/pool.h"
@@ -8,7 +9,7 @@ static bool same_bytes(const void *a, size_t a_length, const void *b, size_t b_l
     return a_length == b_length && (a_length == 0 || memcmp(a, b, a_length) == 0);
 }
 
-static bool same_method(MethodMirror *loaded, MethodMirror *compiled) {
+static bool has_same_code(MethodMirror *loaded, MethodMirror *compiled) {
     MethodCode old_code = method_code(loaded);
     MethodCode new_code = method_code(compiled);
     LineList old_lines = method_lines(loaded);
@@ -41,7 +42,7 @@ static bool has_changed(ClassMirror *loaded, ClassMirror *compiled) {
     VECTOR_EACH (method, &methods) {
         MethodMirror *successor =
             class_find_method(compiled, (*method)->name, (*method)->descriptor);
-        if (!successor || !same_method(*method, successor)) {
+        if (!successor || !has_same_code(*method, successor)) {
             return true;
         }
     }
@@ -89,14 +90,10 @@ ClassList reload_changed_classes(Session *session) {
     if (changed.count == 0) {
         return changed;
     }
-    ThreadList threads = session_threads(session);
-    threads_ask_ahead(debuggee, threads, JDWP_ThreadReference_FrameCount);
-    VECTOR_EACH (thread, &threads) {
-        TRY(thread_remember_code(debuggee, *thread, changed));
-    }
+    agents_remember_frames(session, changed);
     redefine(session, changed);
     VECTOR_EACH (class, &changed) {
-        class_forget_code(*class);
+        class_forget_code(*class, true);
     }
     debuggee_forget_stop(debuggee);
     sources_refresh(&session->sources);

@@ -207,14 +207,95 @@ static void settle_in(Session *session, Breakpoint *breakpoint, ClassMirror *cla
     }
 }
 
-void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
-    if (TRY(settle_in(session, breakpoint, class))) {
-        return;
-    }
+static void complain(Session *session, Breakpoint *breakpoint) {
     const char *complaint = last_failure()->message;
     if (!breakpoint->complaint || !same_text(breakpoint->complaint, complaint)) {
         breakpoint->complaint = arena_text(&breakpoint->arena, complaint);
         session_notify(session, "Cannot set %s %d: %s", breakpoint_title(breakpoint),
                        breakpoint->number, breakpoint->complaint);
+    }
+}
+
+void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
+    if (!TRY(settle_in(session, breakpoint, class))) {
+        complain(session, breakpoint);
+    }
+}
+
+typedef VECTOR(Site *) SiteList;
+
+static SiteList take_sites_in(Breakpoint *breakpoint, const ClassMirror *class) {
+    SiteList taken = {0};
+    size_t kept = 0;
+    VECTOR_EACH (site, &breakpoint->sites) {
+        if ((*site)->location.method->owner == class) {
+            SCRATCH_PUSH(&taken, *site);
+        } else {
+            breakpoint->sites.items[kept++] = *site;
+        }
+    }
+    breakpoint->sites.count = kept;
+    return taken;
+}
+
+/* A place that the user has disabled stays so. Offsets have moved, so it is known by its method,
+   and by its rank among that method's places. */
+static bool was_enabled(SiteList old, const Breakpoint *breakpoint, size_t index) {
+    MethodMirror *method = breakpoint->sites.items[index]->location.method;
+    size_t rank = 0;
+    for (size_t i = 0; i < index; i++) {
+        rank += breakpoint->sites.items[i]->location.method == method;
+    }
+    VECTOR_EACH (site, &old) {
+        if (same_method((*site)->location.method, method) && rank-- == 0) {
+            return (*site)->enabled;
+        }
+    }
+    return true;
+}
+
+/* A method spec may have come to this class's code by inheritance, or through a subtype. */
+static void move_sites(Session *session, Breakpoint *breakpoint, ClassMirror *class, SiteList old) {
+    size_t first = breakpoint->sites.count;
+    if (spec_covers(&breakpoint->spec, class)) {
+        add_sites_in(session, breakpoint, class);
+    }
+    LocationList places = {0};
+    VECTOR_EACH (site, &old) {
+        const MethodMirror *was = (*site)->location.method;
+        MethodMirror *method = class_find_method(class, was->name, was->descriptor);
+        if (method && breakpoint->spec.method && !breakpoint->spec.inlined_from) {
+            spec_add_method_places(&breakpoint->spec, method, &places);
+        }
+    }
+    add_code_sites(breakpoint, places);
+    for (size_t i = first; i < breakpoint->sites.count; i++) {
+        breakpoint->sites.items[i]->enabled = was_enabled(old, breakpoint, i);
+    }
+    if (old.count > 0 && breakpoint->sites.count == first) {
+        fail("An agent has changed %s, and the new code has no such place.", class->name);
+    }
+}
+
+static bool has_site_in(const Breakpoint *breakpoint, const ClassMirror *class) {
+    VECTOR_EACH (site, &breakpoint->sites) {
+        if ((*site)->location.method->owner == class) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void breakpoint_follow_class(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
+    if (!breakpoint_is_in_code(breakpoint) || breakpoint->is_elsewhere ||
+        !(has_site_in(breakpoint, class) || spec_covers(&breakpoint->spec, class))) {
+        return;
+    }
+    breakpoint_disarm(session, breakpoint);
+    if (!TRY(move_sites(session, breakpoint, class, take_sites_in(breakpoint, class)))) {
+        complain(session, breakpoint);
+    }
+    if (!TRY(breakpoint_arm(session, breakpoint))) {
+        complain(session, breakpoint);
     }
 }

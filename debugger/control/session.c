@@ -119,7 +119,7 @@ const SourceFile *session_source_named(Session *session, const SourceName *name)
 }
 
 const SourceFile *session_source_at(Session *session, CodeLocation location) {
-    return location_line(location) > 0 && !method_is_obsolete(location.method)
+    return location_line(location) > 0 && method_matches_source(location.method)
                ? session_source_named(session, location_run(location).at.source)
                : NULL;
 }

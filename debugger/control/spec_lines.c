@@ -24,6 +24,13 @@ static void insert_by_rank(LocationList *places, size_t first, CodeLocation plac
 static void add_places_in(const Spec *spec, ClassMirror *class, LocationList *places) {
     SourceLine line = {spec_source_in(spec, class), spec->line};
     MethodList methods = line.source ? class_methods(class) : (MethodList){0};
+    methods.capacity = methods.count; /* so that adding to it makes a copy */
+    MethodList old = line.source ? class_old_methods(class) : (MethodList){0};
+    VECTOR_EACH (method, &old) {
+        if (method_matches_source(*method)) {
+            SCRATCH_PUSH(&methods, *method);
+        }
+    }
     size_t first = places->count;
     methods_fetch_lines(methods);
     VECTOR_EACH (method, &methods) {

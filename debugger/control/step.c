@@ -84,7 +84,7 @@ static bool came_back_to(const Session *session, const StackFrame *caller, uint3
     }
     CodeLocation call = caller->location;
     CodeLocation here = innermost_location(session);
-    return present_depth(session) == depth && here.method == call.method &&
+    return present_depth(session) == depth && same_method(here.method, call.method) &&
            here.bci == call.bci + instruction_at(call.method, call.bci).length;
 }
 

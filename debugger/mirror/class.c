@@ -184,11 +184,7 @@ const char *source_key(ClassMirror *class) {
 const ConstantPool *class_pool(ClassMirror *class) {
     JdwpReader reply;
     if (fetch(class, KNOWN_POOL, JDWP_ReferenceType_ConstantPool, &reply)) {
-        Arena *arena = &class->debuggee->arena;
-        uint32_t count = jdwp_read_int(&reply);
-        JdwpBytes pool = jdwp_read_bytes(&reply);
-        pool_parse(arena, &class->details->pool, count, arena_copy(arena, pool.bytes, pool.length),
-                   pool.length);
+        pool_read(&class->debuggee->arena, &class->details->pool, &reply);
     }
     return &class->details->pool;
 }
@@ -241,7 +237,13 @@ WordList class_method_names(ClassMirror *class) {
     return names;
 }
 
-void class_forget_code(ClassMirror *class) {
+MethodList class_old_methods(const ClassMirror *class) {
+    return class->details->old_methods;
+}
+
+void class_forget_code(ClassMirror *class, bool was_edited) {
+    class->details->was_edited |= was_edited;
+    class->details->old_methods = (MethodList){0};
     class->details->known &= ~(KNOWN_METHODS | KNOWN_POOL | KNOWN_SOURCE_FILE);
     class->details->methods = (MethodList){0};
     class->details->sources = NULL;

@@ -85,5 +85,8 @@ ClassMirror *class_introduce(Debuggee *debuggee, ClassKind kind, uint64_t id,
                              const char *descriptor);
 /* Fetches what class_source_file needs for all of them in one round trip. */
 void classes_fetch_source_files(ClassList classes);
-/* After the class has been redefined. Mirrors of its methods go on describing the old code. */
-void class_forget_code(ClassMirror *class);
+/* After the class has been redefined. Mirrors of its methods go on describing the old code.
+   An agent's change leaves the source as it was; the user's edit does not. */
+void class_forget_code(ClassMirror *class, bool was_edited);
+/* On Vitro: the replaced methods in which frames have been seen since the class last changed. */
+MethodList class_old_methods(const ClassMirror *class);

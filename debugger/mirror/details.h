@@ -33,6 +33,8 @@ typedef struct ClassDetails {
     const char *signature; /* NULL until it is known */
     FieldList fields;
     MethodList methods;
+    MethodList old_methods; /* see class_old_methods */
+    bool was_edited;        /* the user has reloaded it, so its old code is not the source's */
     ConstantPool pool;
 } ClassDetails;
 

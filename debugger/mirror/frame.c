@@ -44,8 +44,8 @@ void thread_top_frame_ahead(Debuggee *debuggee, ObjectHandle thread) {
     request_ahead(debuggee);
 }
 
-/* JDWP does not say which replaced method a frame runs. But such a frame has been there since the
-   last hot swap, so its height tells. */
+/* Standard JDWP does not say which replaced method a frame runs. But such a frame has been there
+   since the last hot swap, so its height tells. */
 static void recognise(Debuggee *debuggee, ObjectHandle thread, uint32_t index,
                       CodeLocation *location) {
     const MethodList *methods = table_get(&debuggee->old_frames, thread);

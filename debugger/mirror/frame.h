@@ -35,7 +35,8 @@ void thread_top_frame_ahead(Debuggee *debuggee, ObjectHandle thread);
 /* `count` frames from `first`, in one round trip. */
 StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first, uint32_t count);
 
-/* Call this before the classes are redefined, so that frames in their old code keep their names. */
+/* On other VMs than Vitro, call this before the classes are redefined, so that frames in their old
+ * code keep their names. */
 void thread_remember_code(Debuggee *debuggee, ObjectHandle thread, ClassList changing);
 
 /* The innermost frame that is not the JDK's; or frame 0, if there is none nearby. */

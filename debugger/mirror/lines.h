@@ -4,7 +4,7 @@
 
 #include "debugger/mirror/method.h"
 
-/* A class has one for each file, so within a class their addresses can be compared. */
+/* Each version of a class has one for each of its files. */
 typedef struct SourceName {
     const char *file;  /* "C.kt" */
     const char *key;   /* "a/b/C.kt": within the folders of its package */
@@ -44,5 +44,6 @@ bool location_starts_line(CodeLocation location);
 bool run_is_on(const LineRun *run, SourceLine line);
 
 static inline bool same_line(SourceLine a, SourceLine b) {
-    return a.source == b.source && a.line == b.line;
+    return a.line == b.line && (a.source == b.source ||
+                                (a.source && b.source && same_text(a.source->key, b.source->key)));
 }

@@ -13,12 +13,51 @@ MethodMirror *method_new(Arena *arena, ClassMirror *owner, const char *name,
     return method;
 }
 
+/* The VM frees the code once no frame runs it, so all of it is fetched at once. */
+static void fetch_all(MethodMirror *method) {
+    method_code(method);
+    method_runs(method);
+    method_variables(method);
+    method_layout(method);
+}
+
+/* Vitro gives replaced code an id of its own. NULL if this is none. */
+static MethodMirror *old_method_by_id(ClassMirror *owner, uint64_t id) {
+    VECTOR_EACH (method, &owner->details->old_methods) {
+        if ((*method)->id == id) {
+            return *method;
+        }
+    }
+    request_begin_method(&(MethodMirror){.owner = owner, .id = id}, JDWP_VitroCode_OldMethod);
+    JdwpPacket reply = request_exchange(owner->debuggee);
+    if (reply.error) {
+        return NULL;
+    }
+    Arena *arena = &owner->debuggee->arena;
+    const char *name = jdwp_read_string(&reply.body, arena);
+    MethodMirror *method = method_new(arena, owner, name, jdwp_read_string(&reply.body, arena));
+    method->id = id;
+    method->generic = jdwp_read_string(&reply.body, arena);
+    method->modifiers = (uint16_t)jdwp_read_int(&reply.body);
+    ConstantPool *pool = ARENA_NEW(arena, ConstantPool);
+    pool_read(arena, pool, &reply.body);
+    method->details->old_pool = pool;
+    method->details->is_obsolete = true;
+    fetch_all(method);
+    VECTOR_PUSH_IN(arena, &owner->details->old_methods, method);
+    return method;
+}
+
 MethodMirror *method_by_id(ClassMirror *owner, uint64_t id) {
     MethodList methods = class_methods(owner);
     VECTOR_EACH (method, &methods) {
         if ((*method)->id == id) {
             return *method;
         }
+    }
+    MethodMirror *old = id && owner->debuggee->is_vitro ? old_method_by_id(owner, id) : NULL;
+    if (old) {
+        return old;
     }
     /* A frame may still run code that a hot swap has replaced, of which JDWP tells nothing. */
     MethodMirror *obsolete = method_new(&owner->debuggee->arena, owner, "<obsolete>", "()V");
@@ -33,14 +72,43 @@ bool method_is_obsolete(const MethodMirror *method) {
     return method->details->is_obsolete;
 }
 
+bool same_method(const MethodMirror *a, const MethodMirror *b) {
+    return a == b || (a && b && a->owner == b->owner && same_text(a->name, b->name) &&
+                      same_text(a->descriptor, b->descriptor));
+}
+
+static bool has_line(LineList lines, int32_t line) {
+    VECTOR_EACH (entry, &lines) {
+        if (entry->line == line) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An agent that instruments a method keeps its lines. One that loads an edited class does not. */
+bool method_matches_source(MethodMirror *method) {
+    if (!method_is_obsolete(method)) {
+        return true;
+    }
+    MethodMirror *successor =
+        method->owner->details->was_edited
+            ? NULL
+            : class_find_method(method->owner, method->name, method->descriptor);
+    LineList lines = method_lines(method);
+    VECTOR_EACH (entry, &lines) {
+        if (!successor || !has_line(method_lines(successor), entry->line)) {
+            return false;
+        }
+    }
+    return successor != NULL;
+}
+
 MethodMirror *method_keepsake(MethodMirror *method) {
     if (method_is_obsolete(method)) {
         return method;
     }
-    method_code(method);
-    method_runs(method);
-    method_variables(method);
-    method_layout(method);
+    fetch_all(method);
     Arena *arena = &method->owner->debuggee->arena;
     MethodMirror *kept = arena_copy(arena, method, sizeof *method);
     kept->details = arena_copy(arena, method->details, sizeof *method->details);

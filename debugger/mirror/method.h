@@ -76,6 +76,10 @@ static inline bool variable_is_live(const LocalVariable *variable, int64_t bci) 
 bool method_is_glue(const MethodMirror *method);
 /* Whether a hot swap has replaced it. */
 bool method_is_obsolete(const MethodMirror *method);
+/* Whether they are one method, perhaps in different versions. Either may be NULL. */
+bool same_method(const MethodMirror *a, const MethodMirror *b);
+/* False for replaced code whose lines are not, or may not be, those of the source as it is now. */
+bool method_matches_source(MethodMirror *method);
 /* A copy that holds all that is known of the present code, for frames that outlast a hot swap. */
 MethodMirror *method_keepsake(MethodMirror *method);
 MethodCode method_code(MethodMirror *method);

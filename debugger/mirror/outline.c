@@ -49,9 +49,7 @@ StackOutline thread_outline(Debuggee *debuggee, ObjectHandle thread, uint32_t fi
                             uint32_t count) {
     StackOutline outline = {debuggee, thread, first, count,
                             .site_of = SCRATCH_ARRAY(uint32_t, count)};
-    /* After a hot swap, only its depth tells which old method a frame runs. */
-    if (count < FEWEST_OUTLINED || !debuggee->is_vitro ||
-        table_get(&debuggee->old_frames, thread)) {
+    if (count < FEWEST_OUTLINED || !debuggee->is_vitro) {
         read_frames(&outline);
         return outline;
     }

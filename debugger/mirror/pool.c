@@ -50,6 +50,12 @@ size_t pool_parse(Arena *arena, ConstantPool *pool, uint32_t count, const uint8_
     return used;
 }
 
+void pool_read(Arena *arena, ConstantPool *pool, JdwpReader *reply) {
+    uint32_t count = jdwp_read_int(reply);
+    JdwpBytes bytes = jdwp_read_bytes(reply);
+    pool_parse(arena, pool, count, arena_copy(arena, bytes.bytes, bytes.length), bytes.length);
+}
+
 static const PoolEntry *entry_at(const ConstantPool *pool, uint32_t index) {
     if (index >= pool->count || pool->entries[index].tag == CONSTANT_UNUSED) {
         fail("There is no constant #%u.", index);

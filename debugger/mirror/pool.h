@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debugger/mirror/class.h"
+#include "protocol/jdwp/codec.h"
 
 typedef struct PoolEntry {
     ConstantTag tag;
@@ -23,6 +24,8 @@ typedef struct PoolMember {
 /* The entries point into `bytes`. Returns the number of bytes that they take. */
 size_t pool_parse(Arena *arena, ConstantPool *pool, uint32_t count, const uint8_t *bytes,
                   size_t length);
+/* Takes a count and the entries' bytes, which it copies. */
+void pool_read(Arena *arena, ConstantPool *pool, JdwpReader *reply);
 const ConstantPool *class_pool(ClassMirror *class);
 /* The one that its code refers to, which after a hot swap is no longer its class's. */
 const ConstantPool *method_pool(const MethodMirror *method);

@@ -143,6 +143,7 @@
     X(VitroCode, MachineCode, 2, LIVE, "cm", "[lis]")                     \
     X(VitroCode, ResolvedConstants, 3, ANY, "c", "[is]")                  \
     X(VitroCode, ClassInfo, 4, ANY, "c", "is[cm]")                        \
+    X(VitroCode, OldMethod, 5, LIVE, "cm", "sssiix")                      \
     X(VitroHeap, Spaces, 1, ANY, "", "[sll]llllll")                       \
     X(VitroHeap, Ages, 2, ANY, "z", "[ll]")                               \
     X(VitroHeap, Histogram, 3, ANY, "bz", "[csll]")                       \
@@ -184,7 +185,8 @@
     X(WATCH, 202, "tLbTwv")                     \
     X(PROGRESS, 203, "lk")                      \
     X(MESSAGE, 204, "tLbs")                     \
-    X(HANDOVER, 205, "")
+    X(HANDOVER, 205, "")                        \
+    X(REDEFINITION, 206, "tCs")
 
 /* X(name, number, layout after the kind). A letter also names the member of JdwpModifier that
    holds it; j is the second int and y the second byte. */

@@ -48,7 +48,7 @@ static JdwpError read_frame(Command *command, Frame *frame) {
 
 static void put_location(Command *command, TargetFrame frame) {
     if (frame.is_obsolete) {
-        frame.location.method = 0;
+        frame.location.method = command->session->knows_vitro ? frame.old_method : 0;
     }
     jdwp_put_location(command->out, frame.location);
 }

@@ -113,6 +113,18 @@ JdwpError serve_VitroCode_MethodInfo(Command *command) {
     return JDWP_OK;
 }
 
+JdwpError serve_VitroCode_OldMethod(Command *command) {
+    TargetMethod method;
+    JDWP_TRY(command_method(command, &method));
+    command_put_name(command, method.member.name);
+    command_put_name(command, method.member.descriptor);
+    command_put_name(command, method.member.generic_signature);
+    jdwp_put_int(command->out, (int32_t)method.member.modifiers);
+    jdwp_put_int(command->out, method.pool.count);
+    jdwp_put_bytes(command->out, method.pool.bytes.bytes, method.pool.bytes.length);
+    return JDWP_OK;
+}
+
 JdwpError serve_VitroCode_MachineCode(Command *command) {
     TargetMethod method;
     JDWP_TRY(command_method(command, &method));

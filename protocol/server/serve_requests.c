@@ -11,6 +11,9 @@ static bool is_field_event(JdwpEventKind kind) {
 }
 
 static bool modifier_suits(JdwpModifierKind modifier, JdwpEventKind kind) {
+    if (kind == JDWP_EVENT_REDEFINITION) {
+        return false;
+    }
     switch (modifier) {
     case JDWP_MODIFIER_THREAD_ONLY:
         return kind != JDWP_EVENT_CLASS_UNLOAD;

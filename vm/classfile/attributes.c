@@ -111,21 +111,29 @@ bool attribute_lists_class(Attributes attributes, const char *name, const Symbol
 }
 
 /* The first entry that starts exactly here wins; otherwise the last of the nearest before. */
-int body_line_at(const Body *body, unsigned bci) {
+static int line_at(const Body *body, unsigned bci, bool first_entry_wins) {
     unsigned nearest = 0;
     int line = -1;
     Entries lines = entries_of(body->attributes, "LineNumberTable", LINE_ENTRY_SIZE);
     while (entries_next(&lines)) {
         unsigned start = entry_number(&lines, 0);
-        if (start == bci) {
+        if (start == bci && first_entry_wins) {
             return entry_number(&lines, 1);
         }
-        if (start < bci && start >= nearest) {
+        if (start <= bci && start >= nearest) {
             nearest = start;
             line = entry_number(&lines, 1);
         }
     }
     return line;
+}
+
+int body_line_at(const Body *body, unsigned bci) {
+    return line_at(body, bci, true);
+}
+
+int body_debug_line_at(const Body *body, unsigned bci) {
+    return line_at(body, bci, false);
 }
 
 LineEntry *body_lines(const Body *body, Arena *arena, size_t *count) {

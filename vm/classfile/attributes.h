@@ -67,6 +67,8 @@ typedef struct LocalVariable {
 
 /* -1 when unknown. */
 int body_line_at(const Body *body, unsigned bci);
+/* Of several entries for one offset, a stack trace takes the first and a debugger the last. */
+int body_debug_line_at(const Body *body, unsigned bci);
 /* Both give the entries in class-file order, or NULL when the body has no such table. */
 LineEntry *body_lines(const Body *body, Arena *arena, size_t *count);
 LocalVariable *body_variables(const Body *body, Arena *arena, size_t *count);

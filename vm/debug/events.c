@@ -193,6 +193,27 @@ void events_report(Occurrence *occurrence, Matches *matches) {
     }
 }
 
+void events_report_swap(Thread *thread, Class *const *classes, size_t count) {
+    AUTO_RELEASE Arena arena = {0};
+    VECTOR(JdwpEvent) events = {0};
+    EACH_REQUEST(request, requests_of(JDWP_EVENT_REDEFINITION)) {
+        for (size_t i = 0; i < count; i++) {
+            Occurrence occurrence = {.thread = thread, .class = classes[i]};
+            VECTOR_PUSH_IN(&arena, &events, describe(&occurrence, request, &arena));
+        }
+    }
+    DebugThread *record = threads_record(thread);
+    if (record) {
+        threads_suspend(record);
+        threads_change_state(record, STATE_IN_PROGRAM, STATE_AT_EVENT);
+    }
+    debug_listener->events(debug_listener, JDWP_SUSPEND_ALL, events.items, events.count);
+    debug_unlock_and_flush(thread);
+    if (record) {
+        invoke_serve(record);
+    }
+}
+
 void events_post(Occurrence *occurrence, JdwpEventKind kind) {
     Matches matches = {0};
     filters_match_all(requests_of(kind), kind, occurrence, &matches);

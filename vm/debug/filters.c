@@ -58,8 +58,10 @@ static JdwpError prepare_thread(JdwpId id, Filter *filter) {
 /* Only a breakpoint needs an instruction there; elsewhere a wrong offset just never matches. */
 static JdwpError prepare_location(JdwpLocation location, bool is_breakpoint, Filter *filter) {
     JDWP_TRY(ids_class(location.class_id, &filter->class));
-    JDWP_TRY(ids_method(location.method, &filter->method));
-    const Body *body = filter->method->body;
+    Body *body;
+    JDWP_TRY(ids_body(location.method, &filter->method, &body));
+    filter->old_body = body ? location.method : 0;
+    body = body ? body : filter->method->body;
     filter->class = filter->method->holder;
     filter->index = (int32_t)location.offset;
     bool is_start =

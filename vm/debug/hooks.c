@@ -383,19 +383,6 @@ void debug_on_class_prepared(Thread *thread, Class *class) {
     post_from_any_thread(&occurrence, JDWP_EVENT_CLASS_PREPARE);
 }
 
-void debug_begin_swap(Thread *thread) {
-    debug_lock(thread);
-}
-
-void debug_on_class_redefined(Class *class) {
-    handover_store_forget(class, false);
-    requests_on_redefinition(class);
-}
-
-void debug_end_swap(Thread *thread) {
-    debug_unlock(thread);
-}
-
 /* Signatures that have yet to be reported. Changed at safepoints, or under the lock. */
 static VECTOR(char *) unloaded;
 

@@ -50,10 +50,11 @@ void debug_on_class_unloaded(Class *class);
 /* The same for a version that a hot swap has replaced, and that no frame runs. */
 void debug_on_version_freed(const ConstantPool *version);
 /* Always called. The first and last go around a hot swap's safepoint, and wait for any command to
-   end. The second is called inside it, so that no thread runs new code without its probes. */
+   end. The second is called inside it, so that no thread runs new code without its probes. The last
+   may suspend the thread. */
 void debug_begin_swap(Thread *thread);
 void debug_on_class_redefined(Class *class);
-void debug_end_swap(Thread *thread);
+void debug_end_swap(Thread *thread, Class *const *classes, size_t count);
 /* On the thread that starts `created`, so that debuggers list it once Thread.start has returned. */
 void debug_on_thread_created(Thread *thread, Thread *created);
 /* Always called if `created` could not be started after all. */

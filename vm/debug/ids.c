@@ -216,6 +216,24 @@ JdwpError ids_method(JdwpId id, Method **out) {
     return *out ? JDWP_OK : JDWP_ERROR_INVALID_METHODID;
 }
 
+/* A method's id is its address, which leaves the top bits for the version of its class. */
+enum { VERSION_SHIFT = 48 };
+
+JdwpId ids_of_body(const Body *body) {
+    JdwpId version = body_pool(body)->redefinition % UINT16_MAX + 1;
+    return ids_of_method(body->method) | version << VERSION_SHIFT;
+}
+
+JdwpError ids_body(JdwpId id, Method **method, Body **body) {
+    JdwpId method_id = id & (((JdwpId)1 << VERSION_SHIFT) - 1);
+    JDWP_TRY(ids_method(method_id, method));
+    *body = id == method_id ? NULL : (*method)->body;
+    while (*body && ids_of_body(*body) != id) {
+        *body = (*body)->previous;
+    }
+    return *body || id == method_id ? JDWP_OK : JDWP_ERROR_INVALID_METHODID;
+}
+
 JdwpError ids_field(JdwpId id, Field **out) {
     *out = id ? table_get(&ids.fields, id) : NULL;
     return *out ? JDWP_OK : JDWP_ERROR_INVALID_FIELDID;

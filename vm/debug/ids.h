@@ -13,6 +13,8 @@ JdwpId ids_of_object(Object *object);
 JdwpId ids_of_class(Class *class);
 JdwpId ids_of_method(Method *method);
 JdwpId ids_of_field(Field *field);
+/* A method id that names one body for good, whatever replaces it. Only ids_body takes it. */
+JdwpId ids_of_body(const Body *body);
 
 JdwpTag ids_tag(const Object *object);
 JdwpTypeTag ids_type_tag(const Class *class);
@@ -25,6 +27,8 @@ JdwpValue ids_typed_value(Type type, Value value);
 JdwpError ids_object(JdwpId id, Object **out);
 JdwpError ids_class(JdwpId id, Class **out);
 JdwpError ids_method(JdwpId id, Method **out);
+/* Takes either kind of method id. `body` is NULL unless the id names one. */
+JdwpError ids_body(JdwpId id, Method **method, Body **body);
 JdwpError ids_field(JdwpId id, Field **out);
 
 JdwpError ids_pin(JdwpId id, bool pinned);

@@ -205,7 +205,12 @@ JdwpError live_describe_field(UNUSED TargetCall *call, JdwpId field, TargetMembe
     return JDWP_OK;
 }
 
+static TargetPool describe_pool(const ConstantPool *pool) {
+    return (TargetPool){pool->count, {(const char *)pool->entries.data, pool->entries.length}};
+}
+
 static void describe_body(Arena *arena, const Body *body, TargetMethod *out) {
+    out->pool = describe_pool(body_pool(body));
     out->code = (JdwpBytes){(const char *)body->code, body->code_length};
     out->max_stack = body->max_stack;
     out->max_locals = body->max_slots;
@@ -248,15 +253,16 @@ static bool names_variables(const Method *method) {
 
 JdwpError live_describe_method(TargetCall *call, JdwpId method, TargetMethod *out) {
     Method *found;
-    JDWP_TRY(ids_method(method, &found));
+    Body *old_body;
+    JDWP_TRY(ids_body(method, &found, &old_body));
     out->member = describe_method(found);
     out->tier = found->access & ACC_NATIVE  ? JDWP_TIER_NATIVE
                 : jit_has_code(found->body) ? JDWP_TIER_COMPILED
                                             : JDWP_TIER_INTERPRETED;
-    out->is_obsolete = out->member.is_removed;
+    out->is_obsolete = old_body || out->member.is_removed;
     out->has_variables = names_variables(found);
     if (found->body) {
-        describe_body(call->arena, found->body, out);
+        describe_body(call->arena, old_body ? old_body : found->body, out);
     }
     return JDWP_OK;
 }
@@ -267,8 +273,7 @@ JdwpError live_constant_pool(UNUSED TargetCall *call, JdwpId class_id, TargetPoo
     if (!class->pool) {
         return JDWP_ERROR_ABSENT_INFORMATION;
     }
-    *out = (TargetPool){class->pool->count,
-                        {(const char *)class->pool->entries.data, class->pool->entries.length}};
+    *out = describe_pool(class->pool);
     return JDWP_OK;
 }
 

@@ -27,6 +27,7 @@ static TargetFrame describe_frame(const FrameCursor *frame) {
     if (!described.location.method) {
         described.is_obsolete = true;
         described.location.method = ids_of_method(frame->method);
+        described.old_method = frame->body ? ids_of_body(frame->body) : 0;
     }
     return described;
 }

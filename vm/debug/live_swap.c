@@ -1,7 +1,11 @@
-/* The live target's hot swap, the one operation that runs Java code on the server's thread. */
+/* Hot swaps as the debugger meets them: its own, the one operation that runs Java code on the
+   server's thread; and those of agents. */
 #include "vm/debug/connection.h"
+#include "vm/debug/events.h"
+#include "vm/debug/hooks.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/operations.h"
+#include "vm/debug/threads.h"
 #include "vm/jdk/agents/agents.h"
 #include "vm/jdk/boot.h"
 #include "vm/link/redefine.h"
@@ -23,6 +27,33 @@ static const JdwpError errors[] = {
     [REDEFINE_CLASS_ATTRIBUTE_CHANGED] = JDWP_ERROR_CLASS_ATTRIBUTE_CHANGE_NOT_IMPLEMENTED,
 };
 
+/* These two are guarded by the debugger's lock. */
+static const Thread *debuggers_swapper;
+static bool reports_swap;
+
+/* A debugger that is to hear of the swap must get to move its breakpoints before any thread can run
+   the new code. So the others are suspended now, and wake from the swap's safepoint suspended. */
+void debug_begin_swap(Thread *thread) {
+    debug_lock(thread);
+    reports_swap =
+        debug_listener && *requests_of(JDWP_EVENT_REDEFINITION) && thread != debuggers_swapper;
+    if (reports_swap) {
+        threads_suspend_others();
+    }
+}
+
+void debug_on_class_redefined(Class *class) {
+    requests_on_redefinition(class, current_thread == debuggers_swapper);
+}
+
+void debug_end_swap(Thread *thread, Class *const *classes, size_t count) {
+    if (reports_swap) {
+        events_report_swap(thread, classes, count);
+    } else {
+        debug_unlock(thread);
+    }
+}
+
 JdwpError live_redefine(TargetCall *call, const TargetDefinition *definitions, size_t count) {
     /* Verifying may run a class loader, which needs a java.lang.Thread to run on. */
     Thread *thread = current_thread;
@@ -38,9 +69,11 @@ JdwpError live_redefine(TargetCall *call, const TargetDefinition *definitions, s
         handle_new(thread, class_mirror(redefinitions[i].class));
         redefinitions[i].file = (Bytes){(const uint8_t *)file.bytes, (uint32_t)file.length};
     }
+    debuggers_swapper = thread;
     /* Loaders and agents may wait for a thread that first has an event to report. */
     debug_unlock(thread);
     RedefineResult result = agents_redefine(thread, redefinitions, count, &call->detail);
     debug_lock(thread);
+    debuggers_swapper = NULL;
     return errors[result];
 }

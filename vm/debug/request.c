@@ -282,20 +282,27 @@ void requests_remove(Request *request) {
     sites_commit();
 }
 
+typedef VECTOR(Request *) Chosen;
+
 /* A kind of 0 is any, and so is a NULL class. */
-static void remove_all(JdwpEventKind kind, const Class *class) {
-    VECTOR(Request *) chosen = {0};
+static Chosen choose(Arena *arena, JdwpEventKind kind, const Class *class) {
+    Chosen chosen = {0};
     TABLE_EACH (entry, &requests) {
         Request *request = entry->value;
         if ((!kind || request->kind == kind) &&
             (!class || request_filter(request, JDWP_MODIFIER_LOCATION_ONLY)->class == class)) {
-            VECTOR_PUSH(&chosen, request);
+            VECTOR_PUSH_IN(arena, &chosen, request);
         }
     }
+    return chosen;
+}
+
+static void remove_all(JdwpEventKind kind) {
+    AUTO_RELEASE Arena arena = {0};
+    Chosen chosen = choose(&arena, kind, NULL);
     VECTOR_EACH (request, &chosen) {
         deactivate(*request);
     }
-    VECTOR_FREE(&chosen);
     update_interests();
     sites_commit();
 }
@@ -303,14 +310,14 @@ static void remove_all(JdwpEventKind kind, const Class *class) {
 void requests_clear(UNUSED TargetCall *call, JdwpEventKind kind, int32_t id) {
     Request *request = requests_find(id);
     if (!id) {
-        remove_all(kind, NULL);
+        remove_all(kind);
     } else if (request && request->kind == kind) {
         requests_remove(request);
     }
 }
 
 void requests_clear_all(void) {
-    remove_all(0, NULL);
+    remove_all(0);
     free_retirees();
 }
 
@@ -331,8 +338,14 @@ void requests_spread_to(Class *class) {
     sites_commit();
 }
 
-void requests_on_redefinition(Class *class) {
-    remove_all(JDWP_EVENT_BREAKPOINT, class);
+void requests_on_redefinition(Class *class, bool by_debugger) {
+    AUTO_RELEASE Arena arena = {0};
+    Chosen breakpoints = choose(&arena, JDWP_EVENT_BREAKPOINT, class);
+    VECTOR_EACH (request, &breakpoints) {
+        if (by_debugger || (!sites_follow_swap(*request) && !by_kind[JDWP_EVENT_REDEFINITION])) {
+            deactivate(*request);
+        }
+    }
     requests_spread_to(class);
 }
 

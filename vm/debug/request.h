@@ -15,9 +15,10 @@ typedef struct PlacedCondition PlacedCondition;
 typedef struct Filter {
     JdwpModifierKind kind;
     _Atomic int64_t remaining; /* COUNT, SKIP */
-    Handle object;  /* a weak root: THREAD_ONLY, STEP, LOCAL_ONLY, INSTANCE_ONLY, ELEMENT_ONLY */
-    Class *class;   /* CLASS_ONLY, EXCEPTION_ONLY; the holder of `method` or `field` */
-    Method *method; /* LOCATION_ONLY, LOCAL_ONLY */
+    Handle object;   /* a weak root: THREAD_ONLY, STEP, LOCAL_ONLY, INSTANCE_ONLY, ELEMENT_ONLY */
+    Class *class;    /* CLASS_ONLY, EXCEPTION_ONLY; the holder of `method` or `field` */
+    Method *method;  /* LOCATION_ONLY, LOCAL_ONLY */
+    JdwpId old_body; /* of a LOCATION_ONLY that is in replaced code; else 0 */
     Field *field;
     int32_t index;       /* an offset, an element, a slot or a step's size */
     int32_t depth;       /* a step's depth, or the height of a local's frame */
@@ -98,8 +99,10 @@ Request *requests_find(int32_t id);
 bool requests_can_spread(void);
 /* Gives a newly prepared or redefined class the sites of the requests that spread. */
 void requests_spread_to(Class *class);
-/* After a hot swap, which ends the class's breakpoints. */
-void requests_on_redefinition(Class *class);
+/* After a hot swap. A debugger's own ends the class's breakpoints, as JDWP demands. After an
+   agent's they hold in each method whose code is the same; in the others, only for the frames that
+   go on in the old code, and only if the debugger has asked to hear of the change. */
+void requests_on_redefinition(Class *class, bool by_debugger);
 /* At a safepoint, before the class is freed. */
 void requests_forget_class(Class *class);
 void requests_forget_version(const ConstantPool *version);

@@ -5,6 +5,7 @@
 #include "vm/debug/filters.h"
 #include "vm/debug/handover_points.h"
 #include "vm/debug/handovers.h"
+#include "vm/debug/ids.h"
 #include "vm/debug/watch.h"
 #include "vm/heap/heap.h"
 #include "vm/jit/jit.h"
@@ -136,13 +137,26 @@ static void place_in_body(Request *request, Body *body) {
 
 /* Frames go on in the bodies that hot swaps have replaced, so those get sites too. */
 void sites_place_in_method(Request *request, Method *method) {
+    const Filter *place = request_filter(request, JDWP_MODIFIER_LOCATION_ONLY);
     for (Body *body = method->body; body; body = body->previous) {
         if (request->kind != JDWP_EVENT_BREAKPOINT) {
             place_in_body(request, body);
-        } else if (!body_has_changed(body)) {
-            add(request, body, request_filter(request, JDWP_MODIFIER_LOCATION_ONLY)->index);
+        } else if (place->old_body ? ids_of_body(body) == place->old_body
+                                   : !body_has_changed(body)) {
+            add(request, body, place->index);
         }
     }
+}
+
+bool sites_follow_swap(Request *breakpoint) {
+    VECTOR_EACH (entry, &breakpoint->sites) {
+        const ProbeSite *site = *entry;
+        if (!body_has_changed(site->body)) {
+            add(breakpoint, site->body->method->body, site->bci);
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool pool_may_name_field(ConstantPool *pool, const Field *field) {

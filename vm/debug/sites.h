@@ -19,6 +19,8 @@ bool sites_are_needed(JdwpEventKind kind);
 /* These put the request at each instruction there that it can match. */
 void sites_place_in(Request *request, Class *class);
 void sites_place_in_method(Request *request, Method *method);
+/* Extends a breakpoint to its method's new body, if that does the same as one that has it. */
+bool sites_follow_swap(Request *breakpoint);
 void sites_remove(Request *request);
 void sites_remove_from_method(Request *request, const Method *method);
 /* Makes compiled code obey the changes so far. Objects can move. */

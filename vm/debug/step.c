@@ -59,7 +59,7 @@ void step_restart(DebugThread *record) {
         step->height = frame_height(&frame);
         /* A client has no lines for replaced code, so there every instruction is a line. */
         unsigned bci = (unsigned)LARGER(frame.bci, 0);
-        step->line = body_has_changed(frame.body) ? -1 : body_line_at(frame.body, bci);
+        step->line = body_has_changed(frame.body) ? -1 : body_debug_line_at(frame.body, bci);
         step->source_line = source_map_line(frame.body, bci, step_stratum);
         frame_mark(&frame, FRAME_REPORT_EXIT |
                                (plan_of(step)->depth == JDWP_STEP_OUT ? 0 : FRAME_STEPPING));
@@ -147,7 +147,7 @@ void step_on_exit(DebugThread *record, const FrameCursor *frame) {
 }
 
 static bool has_left_line(Step *step, const FrameCursor *frame) {
-    int line = body_line_at(frame->body, (unsigned)frame->bci);
+    int line = body_debug_line_at(frame->body, (unsigned)frame->bci);
     if (step->line < 0 || line == step->line) {
         return step->line < 0;
     }

@@ -203,6 +203,10 @@ void threads_finish_resuming(void) {
     }
 }
 
+void threads_suspend_others(void) {
+    suspend_others(threads_record(current_thread));
+}
+
 void threads_suspend(DebugThread *record) {
     Thread *self = current_thread;
     DebugThread *own = threads_record(self);

@@ -121,6 +121,9 @@ int threads_suspensions(JdwpId id, const DebugThread *record);
 /* A NULL record means every thread. When threads_suspend returns they have stopped, but for the
    caller, which halts once it has unlocked. Objects can move. */
 void threads_suspend(DebugThread *record);
+/* The first half of suspending every thread, for a caller that goes on to a safepoint of its own.
+   It completes that by suspending itself. */
+void threads_suspend_others(void);
 void threads_resume(DebugThread *record);
 /* Wakes the threads that resuming all has left asleep. The server calls it after each command,
    without the lock, so that a step can end and suspend them again before they have cost anything.

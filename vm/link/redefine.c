@@ -117,7 +117,7 @@ static void install_all(Thread *thread, Swap *swaps, size_t count) {
         debug_on_class_redefined(classes[i]);
     }
     safepoint_end(thread);
-    debug_end_swap(thread);
+    debug_end_swap(thread, classes, count);
 }
 
 RedefineResult redefine_classes(Thread *thread, const Redefinition *redefinitions, size_t count,
