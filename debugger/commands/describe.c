@@ -118,8 +118,7 @@ static VariableList variables_in(const StackFrame *frame, VariableSet set) {
     VariableList visible = location_listed_variables(frame->location);
     VariableList chosen = {0};
     VECTOR_EACH (variable, &visible) {
-        if ((variable->slot < method_argument_slots(frame->location.method)) ==
-            (set == ARGUMENTS)) {
+        if (variable_is_argument(frame->location.method, variable) == (set == ARGUMENTS)) {
             SCRATCH_PUSH(&chosen, *variable);
         }
     }

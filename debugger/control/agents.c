@@ -81,24 +81,34 @@ void agents_remember_frames(Session *session, ClassList changing) {
     }
 }
 
-static void add_old_code(Debuggee *debuggee, ObjectHandle thread, MethodList *running) {
+/* What the threads are doing in a class that has just changed. */
+typedef struct Activity {
+    MethodList old_code;
+    LocationList standing; /* on Vitro, the innermost frames */
+} Activity;
+
+/* On Vitro, looking at a frame in old code is what makes that one of class_old_methods. */
+static void add_activity(Activity *activity, const ClassMirror *class, ObjectHandle thread) {
+    Debuggee *debuggee = class->debuggee;
     StackOutline stack = thread_outline(debuggee, thread, 0, thread_depth(debuggee, thread));
     VECTOR_EACH (site, &stack.sites) {
-        if (method_is_obsolete(site->method)) {
-            SCRATCH_PUSH(running, site->method);
+        if (site->method->owner == class && method_is_obsolete(site->method)) {
+            SCRATCH_PUSH(&activity->old_code, site->method);
         }
+    }
+    if (debuggee->is_vitro && stack.count > 0) {
+        SCRATCH_PUSH(&activity->standing, outline_frame(&stack, 0).location);
     }
 }
 
-/* On Vitro, looking at such a frame is what makes its code one of class_old_methods. */
-static MethodList old_code_running(Session *session) {
-    MethodList running = {0};
+static Activity activity_in(Session *session, const ClassMirror *class) {
+    Activity activity = {0};
     ThreadList threads = session_threads(session);
     threads_ask_ahead(session->debuggee, threads, JDWP_ThreadReference_FrameCount);
     VECTOR_EACH (thread, &threads) {
-        TRY(add_old_code(session->debuggee, *thread, &running));
+        TRY(add_activity(&activity, class, *thread));
     }
-    return running;
+    return activity;
 }
 
 static void warn_of_old_code(Session *session, const Breakpoint *breakpoint, MethodList running) {
@@ -120,19 +130,13 @@ static void warn_of_old_code(Session *session, const Breakpoint *breakpoint, Met
 static void follow_change(Session *session, ClassMirror *class) {
     class_forget_code(class, false);
     debuggee_forget_stop(session->debuggee);
-    MethodList running = {0};
-    MethodList all_running = old_code_running(session);
-    VECTOR_EACH (method, &all_running) {
-        if ((*method)->owner == class) {
-            SCRATCH_PUSH(&running, *method);
-        }
-    }
+    Activity activity = activity_in(session, class);
     VECTOR_EACH (breakpoint, &session->breakpoints.list) {
-        breakpoint_follow_class(session, *breakpoint, class);
-        warn_of_old_code(session, *breakpoint, running);
+        breakpoint_follow_class(session, *breakpoint, class, activity.standing);
+        warn_of_old_code(session, *breakpoint, activity.old_code);
     }
     if (session->breakpoints.hidden) {
-        breakpoint_follow_class(session, session->breakpoints.hidden, class);
+        breakpoint_follow_class(session, session->breakpoints.hidden, class, activity.standing);
     }
 }
 

@@ -149,16 +149,20 @@ void breakpoint_count_skipped(Session *session, Breakpoint *breakpoint) {
     }
 }
 
+void site_disarm(Session *session, Site *site) {
+    if (site->request.id) {
+        table_remove(&session->breakpoints.sites, (uint32_t)site->request.id);
+        event_request_clear(session->debuggee, &site->request);
+    }
+    trace_forget(session, site);
+    site->vm_skips = site->skips_counted = 0;
+    site->is_compiled = false;
+}
+
 void breakpoint_disarm(Session *session, Breakpoint *breakpoint) {
     breakpoint_count_skipped(session, breakpoint);
     VECTOR_EACH (site, &breakpoint->sites) {
-        if ((*site)->request.id) {
-            table_remove(&session->breakpoints.sites, (uint32_t)(*site)->request.id);
-            event_request_clear(session->debuggee, &(*site)->request);
-        }
-        trace_forget(session, *site);
-        (*site)->vm_skips = (*site)->skips_counted = 0;
-        (*site)->is_compiled = false;
+        site_disarm(session, *site);
     }
 }
 

@@ -138,6 +138,8 @@ void breakpoint_arm(Session *session, Breakpoint *breakpoint);
 /* Sets them all afresh, after a change to the breakpoint. */
 void breakpoint_rearm(Session *session, Breakpoint *breakpoint);
 void breakpoint_disarm(Session *session, Breakpoint *breakpoint);
+/* Count its skipped hits first. */
+void site_disarm(Session *session, Site *site);
 /* Moves the hits that the VM has skipped by itself from the ignore count to the hit count. */
 void breakpoint_count_skipped(Session *session, Breakpoint *breakpoint);
 
@@ -145,8 +147,10 @@ void breakpoint_count_skipped(Session *session, Breakpoint *breakpoint);
 void breakpoint_install(Session *session, Breakpoint *breakpoint);
 void breakpoint_uninstall(Session *session, Breakpoint *breakpoint);
 void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror *class);
-/* Finds its places in the class again, after an agent has changed that. */
-void breakpoint_follow_class(Session *session, Breakpoint *breakpoint, ClassMirror *class);
+/* Finds its places in the class again, after an agent has changed that. `standing` is where the
+ * threads' innermost frames are, if the VM has kept its requests. */
+void breakpoint_follow_class(Session *session, Breakpoint *breakpoint, ClassMirror *class,
+                             LocationList standing);
 /* For a VM that has just connected or had classes redefined, and for one that is gone. */
 void breakpoints_install(Session *session);
 void breakpoints_forget_program(Session *session);

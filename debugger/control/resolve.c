@@ -224,18 +224,44 @@ void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror
 
 typedef VECTOR(Site *) SiteList;
 
-static SiteList take_sites_in(Breakpoint *breakpoint, const ClassMirror *class) {
-    SiteList taken = {0};
+/* A thread that stands at a site may have hit it, and be waiting to report that. Clearing the
+   request would lose the hit, so the site stays, in whichever version of the method that thread
+   runs. */
+static bool stays_for_thread(Site *site, LocationList standing) {
+    VECTOR_EACH (place, &standing) {
+        bool is_its_version = !method_is_obsolete(site->location.method) ||
+                              site->location.method->id == place->method->id;
+        if (place->bci == site->location.bci && same_method(place->method, site->location.method) &&
+            is_its_version) {
+            site->location.method = place->method;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns all that were in the class. An ignore count that the VM keeps may be shared from now on.
+ */
+static SiteList drop_sites_in(Session *session, Breakpoint *breakpoint, const ClassMirror *class,
+                              LocationList standing) {
+    SiteList old = {0};
     size_t kept = 0;
+    breakpoint_count_skipped(session, breakpoint);
     VECTOR_EACH (site, &breakpoint->sites) {
-        if ((*site)->location.method->owner == class) {
-            SCRATCH_PUSH(&taken, *site);
-        } else {
+        bool is_in_class = (*site)->location.method->owner == class;
+        bool stays = !is_in_class || stays_for_thread(*site, standing);
+        if (is_in_class) {
+            SCRATCH_PUSH(&old, *site);
+        }
+        if (!stays || (*site)->vm_skips) {
+            site_disarm(session, *site);
+        }
+        if (stays) {
             breakpoint->sites.items[kept++] = *site;
         }
     }
     breakpoint->sites.count = kept;
-    return taken;
+    return old;
 }
 
 /* A place that the user has disabled stays so. Offsets have moved, so it is known by its method,
@@ -252,6 +278,15 @@ static bool was_enabled(SiteList old, const Breakpoint *breakpoint, size_t index
         }
     }
     return true;
+}
+
+static bool has_site_in(const Breakpoint *breakpoint, const ClassMirror *class) {
+    VECTOR_EACH (site, &breakpoint->sites) {
+        if ((*site)->location.method->owner == class) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A method spec may have come to this class's code by inheritance, or through a subtype. */
@@ -272,27 +307,19 @@ static void move_sites(Session *session, Breakpoint *breakpoint, ClassMirror *cl
     for (size_t i = first; i < breakpoint->sites.count; i++) {
         breakpoint->sites.items[i]->enabled = was_enabled(old, breakpoint, i);
     }
-    if (old.count > 0 && breakpoint->sites.count == first) {
+    if (old.count > 0 && !has_site_in(breakpoint, class)) {
         fail("An agent has changed %s, and the new code has no such place.", class->name);
     }
 }
 
-static bool has_site_in(const Breakpoint *breakpoint, const ClassMirror *class) {
-    VECTOR_EACH (site, &breakpoint->sites) {
-        if ((*site)->location.method->owner == class) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void breakpoint_follow_class(Session *session, Breakpoint *breakpoint, ClassMirror *class) {
+void breakpoint_follow_class(Session *session, Breakpoint *breakpoint, ClassMirror *class,
+                             LocationList standing) {
     if (!breakpoint_is_in_code(breakpoint) || breakpoint->is_elsewhere ||
         !(has_site_in(breakpoint, class) || spec_covers(&breakpoint->spec, class))) {
         return;
     }
-    breakpoint_disarm(session, breakpoint);
-    if (!TRY(move_sites(session, breakpoint, class, take_sites_in(breakpoint, class)))) {
+    SiteList old = drop_sites_in(session, breakpoint, class, standing);
+    if (!TRY(move_sites(session, breakpoint, class, old))) {
         complain(session, breakpoint);
     }
     if (!TRY(breakpoint_arm(session, breakpoint))) {

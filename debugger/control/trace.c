@@ -99,7 +99,7 @@ static const char *arguments_text(const StackFrame *frame) {
     VariableList variables = location_listed_variables(frame->location);
     VECTOR_EACH (variable, &variables) {
         Datum value;
-        if (variable->slot < method_argument_slots(frame->location.method) &&
+        if (variable_is_argument(frame->location.method, variable) &&
             TRY(value = frame_read(frame, variable->slot, type_of_letter(*variable->descriptor)))) {
             buffer_format(text, "%s%s=%s", text->length ? ", " : "", variable->name,
                           value_text(frame->debuggee, value, style));

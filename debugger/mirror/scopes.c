@@ -49,6 +49,25 @@ VariableList location_live_variables(CodeLocation location) {
     return visible;
 }
 
+/* Moved arguments come first in the table, after any `this`, and have the parameters' types. */
+bool variable_is_argument(MethodMirror *method, const LocalVariable *variable) {
+    if (variable->slot < method_argument_slots(method)) {
+        return true;
+    }
+    VariableList table = method_variables(method);
+    size_t row = !method_is_static(method);
+    bool is_among_them = false;
+    EACH_PARAMETER (parameter, method->descriptor) {
+        const LocalVariable *moved = row < table.count ? &table.items[row++] : NULL;
+        if (!moved || moved->slot < method_argument_slots(method) ||
+            moved->start != table.items[0].start || !starts_with(parameter, moved->descriptor)) {
+            return false;
+        }
+        is_among_them |= moved->slot == variable->slot;
+    }
+    return is_among_them && class_dialect(method->owner) == DIALECT_JAVA;
+}
+
 /* ---- Kotlin's inlined code ---- */
 
 static unsigned times_copied(const char *name) {

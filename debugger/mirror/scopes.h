@@ -13,6 +13,9 @@ VariableList location_live_variables(CodeLocation location);
 /* Those of location_variables that a listing shows, by the names that it gives them. */
 VariableList location_listed_variables(CodeLocation location);
 
+/* Also where an agent has moved the arguments to other slots, as Mockito does. */
+bool variable_is_argument(MethodMirror *method, const LocalVariable *variable);
+
 /* The marker of the innermost inlined function or lambda here; NULL in the method's own code. */
 const LocalVariable *location_inline_marker(CodeLocation location);
 /* How many inlined functions are under way here. */
