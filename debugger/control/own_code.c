@@ -11,8 +11,9 @@ CodeOrigin session_origin(Session *session, ClassMirror *class) {
     ClassPath *path = &session->class_path;
     CodeOrigin origin = origin_of_class(path, session->program.main_class, class->name);
     /* A class with neither a file nor a source was generated, as Groovy's call sites are. */
-    bool is_generated = origin == ORIGIN_PROGRAM && class->kind != CLASS_KIND_ARRAY && !strchr(class->name, '/') &&
-                        !class_path_entry(path, class->name) && !class_source_file(class);
+    bool is_generated = origin == ORIGIN_PROGRAM && class->kind != CLASS_KIND_ARRAY &&
+                        !strchr(class->name, '/') && !class_path_entry(path, class->name) &&
+                        !class_source_file(class);
     return is_generated ? ORIGIN_DEPENDENCY : origin;
 }
 

@@ -61,7 +61,8 @@ static Subject subject_at(Session *session, CodeLocation place) {
     return (Subject){run.inlined_at.source ? run.at.source->class : host->name,
                      function ? function : place.method->name,
                      run.at.source ? run.at.source->key : source_key(host),
- run.inlined_at.source ? origin_named(session, run.at.source->class) : session_origin(session, host)};
+                     run.inlined_at.source ? origin_named(session, run.at.source->class)
+                                           : session_origin(session, host)};
 }
 
 /* Whether the glob matches the text from its start, or from behind any of the separators. */
@@ -159,7 +160,9 @@ static bool is_beyond_reach(Session *session, const char *prefix, CodeOrigin rea
 const char *skip_pattern_for(Session *session, CodeLocation start, ClassMirror *class) {
     MethodList methods = session->skips.list.count > 0 ? class_methods(class) : (MethodList){0};
     VECTOR_EACH (method, &methods) {
-        if (!is_skipped(session, start, (Subject){class->name, (*method)->name, source_key(class), session_origin(session, class)})) {
+        if (!is_skipped(session, start,
+                        (Subject){class->name, (*method)->name, source_key(class),
+                                  session_origin(session, class)})) {
             return NULL;
         }
     }

@@ -15,6 +15,6 @@ OffsetList line_entrances(MethodMirror *method, SourceLine line);
 /* Where the method's first line starts. That is offset 0 unless the compiler has put code of its
    own before it, as to check arguments; groovyc's may lead to two versions of the line. */
 OffsetList method_entrances(MethodMirror *method);
-/* Whether control can get here from another line without passing a start of this one, as to the store
-   behind the two arms of a ?:, which the table gives to the second. */
+/* Whether control can get here from another line without passing a start of this one, as to the
+   store behind the two arms of a ?:, which the table gives to the second. */
 bool location_is_shared_tail(CodeLocation location);

@@ -14,7 +14,7 @@ public class Meddler {
         given.addTransformer(new ClassFileTransformer() {
             @Override
             public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] file) {
-                return old == null ? null : shifted(file, rounds.incrementAndGet() % 5 + 1);
+                return old == null ? null : shifted(file, rounds.incrementAndGet() % 200 + 1);
             }
         }, true);
     }
