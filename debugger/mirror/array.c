@@ -76,7 +76,8 @@ ObjectHandle array_create(ClassMirror *array_class, uint32_t length) {
 typedef struct Storage {
     ObjectHandle array;
     StringCoder coder; /* LATIN1 also for an array of chars */
-    uint32_t length;   /* of the array */
+    uint32_t first;
+    uint32_t length; /* from `first` on */
 } Storage;
 
 static Storage storage_of(Debuggee *debuggee, ObjectHandle string) {
@@ -89,7 +90,7 @@ static Storage storage_of(Debuggee *debuggee, ObjectHandle string) {
     Datum *parts =
         object_read_all(debuggee, string, (FieldList){.items = fields, .count = fields[1] ? 2 : 1});
     ObjectHandle array = parts[0].object;
-    return (Storage){array, string_coder_from(fields[1] ? parts[1].integer : 0),
+    return (Storage){array, string_coder_from(fields[1] ? parts[1].integer : 0), 0,
                      array ? array_length(debuggee, array) : 0};
 }
 
@@ -112,7 +113,7 @@ static JavaText read_units(Debuggee *debuggee, Storage storage, size_t count) {
     }
     uint32_t elements = storage.length <= SHORT_STRING ? storage.length : count << storage.coder;
     JdwpTag tag;
-    JdwpReader region = request_region(debuggee, storage.array, 0, elements, &tag);
+    JdwpReader region = request_region(debuggee, storage.array, storage.first, elements, &tag);
     bool is_paired = storage.coder == UTF16 || tag == JDWP_TAG_CHAR;
     if (jdwp_remaining(&region) < count << is_paired) {
         fail("The VM sent another number of elements than was asked for.");
@@ -125,8 +126,8 @@ static JavaText read_units(Debuggee *debuggee, Storage storage, size_t count) {
     return (JavaText){units, count};
 }
 
-JavaText array_read_text(Debuggee *debuggee, ObjectHandle array, uint32_t length, size_t limit) {
-    return read_units(debuggee, (Storage){array, LATIN1, length}, SMALLER(length, limit));
+JavaText array_read_text(Debuggee *debuggee, ObjectHandle array, uint32_t first, size_t count) {
+    return read_units(debuggee, (Storage){array, LATIN1, first, (uint32_t)count}, count);
 }
 
 /* Reads the String's own array, since StringReference.Value can only give all of a huge one. */

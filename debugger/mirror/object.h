@@ -40,8 +40,8 @@ void object_keep(Debuggee *debuggee, ObjectHandle object);
 
 uint32_t array_length(Debuggee *debuggee, ObjectHandle array);
 Datum *array_read(Debuggee *debuggee, ObjectHandle array, uint32_t first, uint32_t count);
-/* The first `limit` of a byte or char array's `length` elements. */
-JavaText array_read_text(Debuggee *debuggee, ObjectHandle array, uint32_t length, size_t limit);
+/* Elements of a byte or char array. */
+JavaText array_read_text(Debuggee *debuggee, ObjectHandle array, uint32_t first, size_t count);
 /* The values have the array's component type. */
 void array_write(Debuggee *debuggee, ObjectHandle array, uint32_t first, const Datum *values,
                  uint32_t count);

@@ -23,11 +23,9 @@ static void append_string(Printer *printer, ObjectHandle string) {
 
 static void append_range_as_string(Printer *printer, ArrayRange range) {
     size_t count = SMALLER(range.count, printer->style.limit);
-    JavaText text =
-        array_read_text(printer->reader.debuggee, range.array,
-                        array_length(printer->reader.debuggee, range.array), range.first + count);
+    JavaText text = array_read_text(printer->reader.debuggee, range.array, range.first, count);
     buffer_append_byte(printer->out, ' ');
-    text_show_string(printer->out, text.units + range.first, count, range.count);
+    text_show_string(printer->out, text.units, count, range.count);
 }
 
 /* Goes a level down, unless the object is too deep or is being shown already, further out. */

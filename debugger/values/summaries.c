@@ -112,7 +112,7 @@ static void summarise_path(Summary *summary) {
         summary_give_up(summary);
         return;
     }
-    JavaText text = array_read_text(summary->debuggee, array.object, length, length);
+    JavaText text = array_read_text(summary->debuggee, array.object, 0, length);
     char *bytes = SCRATCH_ARRAY(char, length + 1);
     for (size_t i = 0; i < length; i++) {
         bytes[i] = (char)text.units[i];
@@ -422,6 +422,7 @@ static const struct {
     {"java.util.concurrent.FutureTask", summarise_future_task, NULL},
     {"java.util.concurrent.ForkJoinTask", summarise_fork_join_task, NULL},
     {"java.util.concurrent.atomic.AtomicBoolean", summarise_flag, "value"},
+    {"java.util.concurrent.atomic.AtomicInteger", summarise_number, "value"},
     {"java.util.concurrent.atomic.AtomicLong", summarise_number, "value"},
     {"java.util.concurrent.atomic.LongAdder", summarise_adder, NULL},
     {"java.util.concurrent.atomic.DoubleAdder", summarise_adder, NULL},

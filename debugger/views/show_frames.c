@@ -1,5 +1,6 @@
 /* Renders frames, their contents and their threads. */
 #include "debugger/views/show.h"
+#include "debugger/views/show_values.h"
 
 /* As gdb shows an address, this shows the offset only where the line does not tell it. */
 static const char *method_text(const Text *out, const cJSON *frame) {
@@ -49,8 +50,7 @@ const char *thread_text(const cJSON *thread) {
 
 void say_variables(Text *out, const cJSON *variables, const char *indent) {
     JSON_EACH (variable, variables) {
-        say(out, "%s%s = %s\n", indent, paint(out, STYLE_NAME, text_of(variable, "name")),
-            text_of(variable, "text"));
+        say_named_value(out, indent, text_of(variable, "name"), variable);
     }
 }
 

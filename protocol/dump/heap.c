@@ -181,7 +181,7 @@ static void describe_class(ObjectGraph *graph, uint32_t index, GraphClass *out) 
     const Dump *dump = dump_behind(graph);
     const DumpClass *class = class_at(graph, index);
     const char *signature = class->about.signature;
-    *out = (GraphClass){class->element_type ? signature : NULL,
+    *out = (GraphClass){class->element_type ? signature : "",
                         node_of(dump, class->id),
                         node_of(dump, class->about.loader),
                         class->super ? (uint32_t) class->super->index : NO_CLASS,

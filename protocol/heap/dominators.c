@@ -9,18 +9,26 @@ typedef struct PendingEdge {
     GraphNode to;
 } PendingEdge;
 
-/* An edge from a higher number, in the list of the vertex that it leads to. */
-typedef struct Predecessor {
+/* An edge that is not in the depth-first tree. */
+typedef struct OtherEdge {
     uint32_t from;
-    uint32_t next;
-} Predecessor;
+    uint32_t to;
+} OtherEdge;
+
+/* In a tangled heap the time goes to waiting for memory, so a loop over edges fetches the vertex
+   that it will need this many turns later. */
+enum { LOOK_AHEAD = 16 };
 
 typedef struct Finder {
     Dominators tree;
     VECTOR(PendingEdge) pending;
-    bool from_vm;                     /* which roots the search is following */
-    VECTOR(Predecessor) predecessors; /* 0 ends a list */
-    VECTOR(uint32_t) path;            /* being compressed */
+    bool from_vm; /* which roots the search is following */
+    VECTOR(OtherEdge) others;
+    /* Where the edges from higher numbers come from, in the order of the vertices that they lead
+     * to. */
+    uint32_t *predecessors;
+    size_t predecessor_count;
+    VECTOR(uint32_t) path; /* being compressed */
 } Finder;
 
 static void push_root(void *context, const GraphRoot *root) {
@@ -35,26 +43,14 @@ static uint32_t add_vertex(Finder *finder, PendingEdge edge) {
     Dominators *tree = &finder->tree;
     uint32_t number = ++tree->last;
     const GraphBatch *batch = graph_expand_one(tree->graph, edge.to, EDGES_STRONG);
-    tree->vertices[number] = (Vertex){
-        edge.to,           batch->objects[0].class, batch->objects[0].words, .ancestor = edge.from,
-        .semi = edge.from, .label = number};
+    tree->vertices[number] = (Vertex){edge.to, batch->objects[0].words, .ancestor = edge.from,
+                                      .semi = edge.from, .label = number};
     for (size_t i = batch->edges.count; i-- > 0;) {
         GraphNode target = batch->edges.items[i].target;
         __builtin_prefetch(dominators_number(tree, target));
         VECTOR_PUSH(&finder->pending, (PendingEdge){number, target});
     }
     return number;
-}
-
-/* An edge from a lower number comes from an ancestor, and bounds the semidominator at once. */
-static void note_edge(Finder *finder, uint32_t from, uint32_t to) {
-    Vertex *vertex = &finder->tree.vertices[to];
-    if (from < to) {
-        vertex->semi = SMALLER(vertex->semi, from);
-    } else if (from > to && vertex->semi != ALL_ROOTS) {
-        VECTOR_PUSH(&finder->predecessors, (Predecessor){from, vertex->link});
-        vertex->link = (uint32_t)finder->predecessors.count - 1;
-    }
 }
 
 static bool search_depth_first(Finder *finder, bool from_vm) {
@@ -64,9 +60,13 @@ static bool search_depth_first(Finder *finder, bool from_vm) {
     tree->graph->operations->each_root(tree->graph, push_root, finder);
     while (finder->pending.count) {
         PendingEdge edge = VECTOR_POP(&finder->pending);
+        if (finder->pending.count > LOOK_AHEAD) {
+            GraphNode later = finder->pending.items[finder->pending.count - LOOK_AHEAD].to;
+            __builtin_prefetch(dominators_number(tree, later));
+        }
         uint32_t *number = dominators_number(tree, edge.to);
-        if (*number > settled) {
-            note_edge(finder, edge.from, *number);
+        if (*number > settled && *number != edge.from) {
+            VECTOR_PUSH(&finder->others, (OtherEdge){edge.from, *number});
         }
         if (*number) {
             continue;
@@ -79,9 +79,45 @@ static bool search_depth_first(Finder *finder, bool from_vm) {
     return true;
 }
 
-/* The vertex of least semidominator among `start` and its ancestors, as far as their numbers are
-   higher than `current`. */
-static uint32_t least_on_path(Finder *finder, uint32_t start, uint32_t current) {
+static Vertex *end_of_edge(const Finder *finder, size_t index) {
+    if (index + LOOK_AHEAD < finder->others.count) {
+        __builtin_prefetch(&finder->tree.vertices[finder->others.items[index + LOOK_AHEAD].to]);
+    }
+    return &finder->tree.vertices[finder->others.items[index].to];
+}
+
+/* An edge from a lower number comes from an ancestor, and bounds the semidominator at once. The
+   rest are put in order by a counting sort, after which a vertex's `link` is where its own begin.
+ */
+static bool sort_predecessors(Finder *finder) {
+    Dominators *tree = &finder->tree;
+    for (size_t i = 0; i < finder->others.count; i++) {
+        OtherEdge edge = finder->others.items[i];
+        Vertex *vertex = end_of_edge(finder, i);
+        vertex->semi = SMALLER(vertex->semi, edge.from);
+        vertex->link += edge.from > edge.to;
+    }
+    for (uint32_t current = ALL_ROOTS; current <= tree->last; current++) {
+        finder->predecessor_count += tree->vertices[current].link;
+        tree->vertices[current].link = (uint32_t)finder->predecessor_count;
+    }
+    if (finder->predecessor_count > UINT32_MAX) {
+        tree->graph->error = JDWP_ERROR_OUT_OF_MEMORY;
+    }
+    finder->predecessors = graph_reserve(tree->graph, finder->predecessor_count, sizeof(uint32_t));
+    for (size_t i = 0; i < finder->others.count && !tree->graph->error; i++) {
+        OtherEdge edge = finder->others.items[i];
+        Vertex *vertex = end_of_edge(finder, i);
+        if (edge.from > edge.to) {
+            finder->predecessors[--vertex->link] = edge.from;
+        }
+    }
+    return !tree->graph->error;
+}
+
+/* Gives `start`, whose `label` is then the vertex of least semidominator among itself and its
+ * ancestors, as far as their numbers are higher than `current`. */
+static const Vertex *least_on_path(Finder *finder, uint32_t start, uint32_t current) {
     Vertex *vertices = finder->tree.vertices;
     for (uint32_t at = start; vertices[at].ancestor > current; at = vertices[at].ancestor) {
         VECTOR_PUSH(&finder->path, at);
@@ -89,12 +125,13 @@ static uint32_t least_on_path(Finder *finder, uint32_t start, uint32_t current) 
     while (finder->path.count) {
         Vertex *vertex = &vertices[VECTOR_POP(&finder->path)];
         const Vertex *ancestor = &vertices[vertex->ancestor];
-        if (vertices[ancestor->label].semi < vertices[vertex->label].semi) {
+        if (ancestor->least_semi < vertex->least_semi) {
+            vertex->least_semi = ancestor->least_semi;
             vertex->label = ancestor->label;
         }
         vertex->ancestor = ancestor->ancestor;
     }
-    return vertices[start].label;
+    return &vertices[start];
 }
 
 /* A vertex's bucket holds those whose semidominator it is, and starts at its `dominator`, which is
@@ -102,8 +139,8 @@ static uint32_t least_on_path(Finder *finder, uint32_t start, uint32_t current) 
 static void empty_bucket(Finder *finder, uint32_t current) {
     Vertex *vertices = finder->tree.vertices;
     for (uint32_t at = vertices[current].dominator; at; at = vertices[at].link) {
-        uint32_t least = least_on_path(finder, at, current);
-        vertices[at].dominator = vertices[least].semi < current ? least : current;
+        const Vertex *waiting = least_on_path(finder, at, current);
+        vertices[at].dominator = waiting->least_semi < current ? waiting->label : current;
     }
     vertices[current].dominator = 0;
 }
@@ -111,10 +148,17 @@ static void empty_bucket(Finder *finder, uint32_t current) {
 static void find_semidominator(Finder *finder, uint32_t current) {
     Vertex *vertices = finder->tree.vertices;
     Vertex *vertex = &vertices[current];
-    for (uint32_t at = vertex->link; at; at = finder->predecessors.items[at].next) {
-        uint32_t least = least_on_path(finder, finder->predecessors.items[at].from, current);
-        vertex->semi = SMALLER(vertex->semi, vertices[least].semi);
+    while (finder->predecessor_count > vertex->link) {
+        size_t index = --finder->predecessor_count;
+        if (index >= LOOK_AHEAD) {
+            __builtin_prefetch(&vertices[finder->predecessors[index - LOOK_AHEAD]]);
+            __builtin_prefetch(
+                &vertices[vertices[finder->predecessors[index - LOOK_AHEAD / 2]].ancestor]);
+        }
+        uint32_t least = least_on_path(finder, finder->predecessors[index], current)->least_semi;
+        vertex->semi = SMALLER(vertex->semi, least);
     }
+    vertex->least_semi = vertex->semi;
     if (vertex->semi == vertex->ancestor) {
         vertex->dominator = vertex->semi;
     } else {
@@ -162,11 +206,10 @@ JdwpError dominators_find(ObjectGraph *graph, Dominators *out) {
                               graph_reserve(graph, graph->most_objects + ALL_ROOTS, sizeof(Vertex)),
                               ALL_ROOTS, graph_reserve_by_node(graph, 32 >> graph->node_shift)}};
     JDWP_TRY(graph->error);
-    VECTOR_PUSH(&finder.predecessors, (Predecessor){0});
     bool is_done = search_depth_first(&finder, false) && search_depth_first(&finder, true) &&
-                   find_dominators(&finder);
+                   sort_predecessors(&finder) && find_dominators(&finder);
     VECTOR_FREE(&finder.pending);
-    VECTOR_FREE(&finder.predecessors);
+    VECTOR_FREE(&finder.others);
     VECTOR_FREE(&finder.path);
     if (!is_done) {
         return graph->error;

@@ -11,19 +11,19 @@ enum { ALL_ROOTS = 1 };
 
 typedef struct Vertex {
     GraphNode node;
-    uint32_t class;
     uint32_t words;
     uint32_t dominator; /* the immediate one */
     /* There are as many vertices as objects, so the results take the working fields' place. */
     union {
         struct {
-            uint32_t ancestor; /* the depth-first parent, until paths are compressed */
-            uint32_t semi;     /* the semidominator */
-            uint32_t label;    /* the vertex of least `semi` on the way up to `ancestor` */
-            uint32_t link;     /* its first back or cross edge; later, the next in its bucket */
+            uint32_t ancestor;   /* the depth-first parent, until paths are compressed */
+            uint32_t semi;       /* the semidominator */
+            uint32_t label;      /* the vertex of least `semi` on the way up to `ancestor` */
+            uint32_t least_semi; /* that vertex's, which saves fetching it */
+            uint32_t link;       /* where its predecessors begin; later, the next in its bucket */
         };
         struct {
-            uint64_t retained_words;
+            uint32_t retained_words; /* a heap has fewer than 2^32 */
             uint32_t retained_count;
             uint32_t largest_child; /* or 0 */
         };

@@ -191,7 +191,7 @@ static void write_objects(void *context, GraphObject *objects, size_t count) {
 static void each_class(Export *export, void (*action)(Export *, uint32_t)) {
     for (uint32_t index = 0; index < export->graph->class_limit; index++) {
         const GraphClass *class = graph_class(export->graph, index);
-        if (class->name && class->mirror &&
+        if (*class->name && class->mirror &&
             (!export->only || node_set_has(export->only, class->mirror))) {
             action(export, index);
         }

@@ -71,7 +71,7 @@ typedef struct GraphField {
 #define GRAPH_DOMAIN "<protection domain>"
 
 typedef struct GraphClass {
-    const char *name; /* as in a class file: "a/B" or "[I". NULL if unused, or a primitive */
+    const char *name; /* as in a class file: "a/B" or "[I". "" if unused, or a primitive */
     GraphNode mirror;
     GraphNode loader;
     uint32_t super; /* or NO_CLASS */

@@ -79,11 +79,15 @@ static HeapHolder *describe_children(const Dominators *tree, const Vertex *paren
     return rows;
 }
 
+static uint32_t class_of(const Dominators *tree, const Vertex *vertex) {
+    return graph_expand_one(tree->graph, vertex->node, EDGES_STRONG)->objects[0].class;
+}
+
 static void add_chain(const Dominators *tree, const Vertex *parent, HeapHolders *out) {
     for (uint32_t depth = 1; depth <= LONGEST_CHAIN && parent->largest_child; depth++) {
         const Vertex *child = &tree->vertices[parent->largest_child];
         if (child->retained_words < parent->retained_words / CHILD_SHARE ||
-            child->class == parent->class) {
+            class_of(tree, child) == class_of(tree, parent)) {
             return;
         }
         HeapHolder *row = describe_children(tree, parent, (Vertices){&child, .count = 1});

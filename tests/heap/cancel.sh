@@ -35,7 +35,8 @@ head -c 14 <&3 > /dev/null
 hello=$(packet 200 1) cancel=$(packet 200 2) cancelled=903
 send "$hello"
 reply > /dev/null
-for query in "$(packet 202 3 7 0)" "$(packet 202 3 7 1)" "$(packet 202 8)"; do
+for query in "$(packet 202 3 7 0)" "$(packet 202 3 7 1)" "$(packet 202 8)" \
+    "$(packet 202 12 0 0 0 0 0 0 0 0 0 0 0 1)" "$(packet 202 14 0 0 0 1)"; do
     errors=$(send "$query$cancel" && reply && reply && send "$query" && reply)
     [[ ${errors//$'\n'/ } == "$cancelled 0 0" ]] || fail "the errors after $query are $errors"
 done

@@ -57,7 +57,7 @@ public class Everyday {
         adder.add(-7);
         DoubleAdder doubles = new DoubleAdder();
         doubles.add(0.25);
-        plain(new AtomicLong(1L << 40), new AtomicBoolean(true), adder, doubles,
+        plain(new AtomicInteger(-3), new AtomicLong(1L << 40), new AtomicBoolean(true), adder, doubles,
                 new LongAccumulator(Math::max, 5), Locale.CANADA_FRENCH, Locale.GERMAN, Currency.getInstance("EUR"),
                 StandardCharsets.UTF_8);
         URI page = URI.create("https://ann@example.com:8080/a/b%20c?q=1#top");

@@ -213,6 +213,10 @@ static void expand(ObjectGraph *graph, GraphBatch *batch, size_t count, EdgeChoi
         }
         batch->ends[i] = batch->edges.count;
     }
+    /* A search that goes one object at a time will want one of these next. */
+    for (size_t i = 0; count == 1 && i < SMALLER(batch->edges.count, LOOK_AHEAD); i++) {
+        scan_prefetch(reference_decode(batch->edges.items[i].target));
+    }
 }
 
 /* ---- Roots ---- */
@@ -244,7 +248,7 @@ static TargetRoot describe_root(ObjectGraph *graph, const GraphRoot *root) {
 static void describe_class(ObjectGraph *graph, uint32_t index, GraphClass *out) {
     Arena *arena = graph->call->arena;
     const Class *class = metaspace_class_at(index);
-    out->super = NO_CLASS;
+    *out = (GraphClass){"", .super = NO_CLASS};
     if (!class || !class->name || class_is_primitive(class)) {
         return;
     }
