@@ -183,23 +183,27 @@ static void on_stepped_instruction(DebugThread *record, int32_t bci) {
     report_arrival(record, site, &occurrence, &matches, bci);
 }
 
+static void on_instruction(DebugThread *record, ProbeSite *site, int32_t bci, bool stepping) {
+    const Frame *outer = record->between_instructions;
+    record->between_instructions = record->thread->frame;
+    if (stepping) {
+        on_stepped_instruction(record, bci);
+    } else {
+        on_probed_instruction(record, site, bci);
+    }
+    record->between_instructions = outer;
+}
+
 void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool stepping) {
     READING(record, thread);
     if (UNLIKELY(!threads_reports(record))) {
-        if (record && record->state == STATE_POPPING) {
-            live_on_popped_instruction(record);
+        if (record && record->state == STATE_POPPING && live_on_popped_instruction(record)) {
+            on_instruction(record, (ProbeSite *)probe_at(thread->frame->body, bci), bci, false);
         }
     } else if (bci == PROBE_ENTRY) {
         on_entry(record, (ProbeSite *)probe);
     } else {
-        const Frame *outer = record->between_instructions;
-        record->between_instructions = thread->frame;
-        if (stepping) {
-            on_stepped_instruction(record, bci);
-        } else {
-            on_probed_instruction(record, (ProbeSite *)probe, bci);
-        }
-        record->between_instructions = outer;
+        on_instruction(record, (ProbeSite *)probe, bci, stepping);
     }
 }
 

@@ -11,7 +11,8 @@ extern Target live_target;
 Target *live_snapshot_begin(Thread *self);
 void live_snapshot_end(void);
 
-/* The thread has reached an instruction while PopFrames runs it. */
-void live_on_popped_instruction(DebugThread *record);
+/* The thread has reached an instruction while PopFrames runs it. True if it has jumped there and
+   been resumed since, so that the instruction's breakpoints are still to be reported. */
+bool live_on_popped_instruction(DebugThread *record);
 /* Carries out `record->jump`, on the thread itself. */
 void live_on_jump(DebugThread *record);

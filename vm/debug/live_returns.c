@@ -119,6 +119,8 @@ static bool call_off(DebugThread *record) {
         frame_unmark(&frame, FRAME_POP | FRAME_JUMP);
     }
     if (is_stuck) {
+        free(record->jump.zeroed_slots);
+        record->jump = (Jump){0};
         end_popping(record, STATE_IN_PROGRAM);
     }
     thread_release(current_thread, record->thread);
@@ -176,7 +178,6 @@ JdwpError live_jump(TargetCall *call, JdwpId thread, uint32_t depth, uint32_t of
     if (!zeroed_slots) {
         return JDWP_ERROR_INVALID_LOCATION;
     }
-    free(record->jump.zeroed_slots);
     record->jump = (Jump){offset, zeroed_slots};
     return run_back(record, depth, FRAME_JUMP);
 }
@@ -192,13 +193,16 @@ void live_on_jump(DebugThread *record) {
     interpreter_move_frame(frame, record->jump.target);
 }
 
-void live_on_popped_instruction(DebugThread *record) {
+bool live_on_popped_instruction(DebugThread *record) {
     Thread *thread = record->thread;
     FrameCursor frame;
     frame_first(&frame, thread);
     if (frame_marks(&frame) & FRAME_POP || frame_height(&frame) != record->popping_to) {
-        return;
+        return false;
     }
+    bool has_jumped = record->jump.zeroed_slots;
+    free(record->jump.zeroed_slots);
+    record->jump = (Jump){0};
     if (is_at_link(&frame)) {
         frame_set_operand(&frame, frame_operand_count(&frame) - 1,
                           (Value){.object = linked_member(&frame)});
@@ -211,4 +215,5 @@ void live_on_popped_instruction(DebugThread *record) {
     record->between_instructions = frame.frame;
     invoke_serve(record);
     record->between_instructions = outer;
+    return has_jumped && !(frame_marks(&frame) & FRAME_DIVERTED);
 }
