@@ -2,6 +2,7 @@
 
 #include "debugger/commands/describe.h"
 #include "debugger/control/own_code.h"
+#include "debugger/mirror/lines.h"
 #include "debugger/postmortem/overflow.h"
 #include "protocol/bytecode/bytecode.h"
 #include "protocol/support/unicode.h"
@@ -183,6 +184,7 @@ static void describe_stopped_thread(cJSON *result, Shell *shell, const Stop *sto
     if (stop->reached_goal && !stop->number && !detail.left_frame &&
         method_matches_source(frame->location.method) && before->thread == stop->thread &&
         same_method(before->location.method, frame->location.method) &&
+        same_text(location_file(before->location) ?: "", location_file(frame->location) ?: "") &&
         before->depth == thread_depth(session->debuggee, stop->thread)) {
         put_flag(result, "same_frame", true);
     }

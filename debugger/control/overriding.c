@@ -57,5 +57,7 @@ MethodMirror *implementation_in(ClassMirror *class, const ClassMirror *base,
     /* A reference to one of the JDK's methods would stop all its other callers too. */
     bool is_borrowed =
         found && found->owner->is_library && !class->is_library && strchr(class->name, '/');
-    return found && method_has_code(found) && !is_borrowed ? found : NULL;
+    return found && method_has_code(found) && !is_borrowed && !method_forwards_to_trait(found)
+               ? found
+               : NULL;
 }

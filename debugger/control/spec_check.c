@@ -131,6 +131,11 @@ void spec_check(Session *session, const Spec *spec, ClassList classes) {
 }
 
 const char *spec_class_suggestion(Session *session, const Spec *spec) {
+    /* A page's name has nothing to do with any class's. */
+    if (spec->file &&
+        !words_contain(split_at("java kt scala groovy", ' '), after_last(spec->file, '.'))) {
+        return "";
+    }
     WordList names = class_path_names(&session->class_path);
     ClassList loaded = session->debuggee ? classes_all(session->debuggee) : (ClassList){0};
     VECTOR_EACH (class, &loaded) {

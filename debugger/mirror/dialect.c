@@ -102,25 +102,34 @@ bool method_is_renamed(const MethodMirror *method, const char *typed) {
     }
 }
 
-bool method_forwards_to_holder(MethodMirror *method) {
-    if (!method_is_static(method) || class_dialect(method->owner) == DIALECT_JAVA ||
-        method_code(method).length == 0) {
-        return false;
-    }
-    const ConstantPool *pool = method_pool(method);
-    Bytecode instruction = instruction_at(method, 0);
-    for (uint32_t bci = 0; !opcode_is_invoke(instruction.opcode); bci += instruction.length) {
-        if (bci >= method_code(method).length) {
-            return false;
+/* The class of the first method that it calls, if that is by `opcode` and has its own name; or "".
+ */
+static const char *forwarding_target(MethodMirror *method, Opcode opcode) {
+    uint32_t length = class_dialect(method->owner) == DIALECT_JAVA ? 0 : method_code(method).length;
+    for (uint32_t bci = 0; bci < length; bci += instruction_at(method, bci).length) {
+        Bytecode instruction = instruction_at(method, bci);
+        if (instruction.opcode == opcode) {
+            PoolMember callee = pool_member(method_pool(method), instruction.index);
+            return same_text(callee.name, method->name) ? callee.class : "";
         }
-        instruction = instruction_at(method, bci);
+        if (opcode_is_invoke(instruction.opcode)) {
+            break;
+        }
     }
-    if (instruction.opcode != OP_INVOKEVIRTUAL) {
-        return false;
-    }
-    PoolMember callee = pool_member(pool, instruction.index);
-    return same_text(callee.name, method->name) && !same_text(callee.class, method->owner->name) &&
-           class_holds_code_of(callee.class, method->owner->name);
+    return "";
+}
+
+bool method_forwards_to_holder(MethodMirror *method) {
+    const char *target =
+        method_is_static(method) ? forwarding_target(method, OP_INVOKEVIRTUAL) : "";
+    return !same_text(target, method->owner->name) &&
+           class_holds_code_of(target, method->owner->name);
+}
+
+bool method_forwards_to_trait(MethodMirror *method) {
+    const char *target = forwarding_target(method, OP_INVOKESTATIC);
+    return method_runs(method).count <= 1 &&
+           (ends_with(target, "$class") || ends_with(target, "$DefaultImpls"));
 }
 
 MethodMirror *method_behind_launcher(MethodMirror *method) {

@@ -19,6 +19,8 @@ bool class_holds_code_of(const char *binary_name, const char *typed);
 bool method_is_renamed(const MethodMirror *method, const char *typed);
 /* Whether it only passes the call on to the method of its name in an object or a companion. */
 bool method_forwards_to_holder(MethodMirror *method);
+/* Likewise, to the code that its class inherits from a trait or an interface. */
+bool method_forwards_to_trait(MethodMirror *method);
 
 /* The method itself, or the one with the source's code if it is a compiler's `main` that only
    starts that: Kotlin's main(), or a Groovy script's body. */

@@ -81,13 +81,15 @@ static bool is_build_output(const char *jar) {
     return project && is_directory(scratch_format("%s/src", project));
 }
 
-/* The jar of the main class. Where a framework starts the program, it is the first on the path,
-   unless the program has classes in a folder. */
+/* The jar of the main class, unless a folder of classes comes first on the path: then the jar is a
+   runner for those. Where a known framework starts the program, it is the first jar, unless the
+   program has classes in a folder. */
 static bool is_main_jar(ClassPath *path, const char *main_class, size_t archive) {
+    size_t first = path->entries.items[0]->archive;
     const ClassFileEntry *main =
         main_class && !is_framework(main_class) ? class_path_entry(path, main_class) : NULL;
-    return main ? main->archive == archive
-                : !path->has_loose_classes && path->entries.items[0]->archive == archive;
+    return main ? main->archive == archive && path->archives.items[first].zip
+                : !path->has_loose_classes && first == archive;
 }
 
 static bool is_programs_entry(ClassPath *path, const char *main_class,
