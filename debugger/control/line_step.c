@@ -146,15 +146,6 @@ Stop step_out_of_inlined(Session *session) {
 
 /* ---- Entering a chosen call ---- */
 
-typedef struct Call {
-    uint32_t bci;
-    const char *class;
-    const char *name; /* a constructor has its class's */
-    bool is_inlined;
-} Call;
-
-typedef VECTOR(Call) CallList;
-
 static Call call_at(MethodMirror *method, uint32_t bci, const Bytecode *instruction) {
     PoolMember callee = pool_member(method_pool(method), instruction->index);
     const char *name = callee.name;
@@ -166,8 +157,11 @@ static Call call_at(MethodMirror *method, uint32_t bci, const Bytecode *instruct
     return (Call){bci, callee.class, name, false};
 }
 
-static CallList calls_ahead(CodeLocation start) {
+CallList line_calls_ahead(CodeLocation start) {
     CallList calls = {0};
+    if (start.bci < 0) {
+        return calls;
+    }
     SourceLine line = location_run(start).at;
     const LocalVariable *start_marker = location_inline_marker(start);
     for (CodeLocation here = start; here.bci < method_code(start.method).length;) {
@@ -211,7 +205,7 @@ static _Noreturn void fail_for_call(const char *typed, size_t found, CallList ca
 }
 
 static Call chosen_call(CodeLocation start, const char *typed, size_t nth) {
-    CallList calls = start.bci < 0 ? (CallList){0} : calls_ahead(start);
+    CallList calls = line_calls_ahead(start);
     size_t found = 0;
     VECTOR_EACH (call, &calls) {
         if (call_is_named(call, typed) && ++found == nth) {

@@ -5,6 +5,18 @@
 
 #include "debugger/control/events.h"
 
+typedef struct Call {
+    uint32_t bci;
+    const char *class;
+    const char *name; /* a constructor has its class's */
+    bool is_inlined;
+} Call;
+
+typedef VECTOR(Call) CallList;
+
+/* The calls that the line has yet to make, in the order of its code. */
+CallList line_calls_ahead(CodeLocation start);
+
 /* `depth` is JDWP_STEP_INTO or JDWP_STEP_OVER. */
 Stop step_line(Session *session, int depth);
 /* Enters the nth call of this name, from 1, that the line has yet to make, whoever's code it is. If

@@ -41,7 +41,8 @@ static bool is_time_to_give_up(const Run *run) {
 }
 
 static void await_input(Session *session, Run *run) {
-    Vigil vigil = {.descriptor = run->descriptor,
+    const FrontEnd *front_end = &session->front_end;
+    Vigil vigil = {.descriptor = front_end->attend ? front_end->descriptor : run->descriptor,
                    .deadline = run->alone_until ? run->alone_until : run->deadline,
                    .program_has_keyboard = run->descriptor < 0,
                    .hears_all_jvms = !run->alone_until};
@@ -49,8 +50,17 @@ static void await_input(Session *session, Run *run) {
     run->has_given_up = is_time_to_give_up(run);
 }
 
+static void attend_to_front_end(Session *session) {
+    if (session->front_end.attend) {
+        session->runs_in_background = true;
+        session->front_end.attend(session->front_end.context);
+        session->runs_in_background = false;
+    }
+}
+
 /* Does the one most urgent thing. */
 static void take_turn(Session *session, Run *run) {
+    attend_to_front_end(session);
     Debuggee *debuggee = session->debuggee;
     if (run->alone_until && (!debuggee || monotonic_nanoseconds() >= run->alone_until)) {
         run->alone_until = 0;

@@ -25,6 +25,16 @@ typedef struct Goal {
     Datum returned;
 } Goal;
 
+/* A front end that takes requests even in the middle of a step, as an editor does. `attend` is
+   called before the program runs, after each of its events, and when the descriptor is readable.
+   It may do what can be done while the program runs in the background (running.h), but not run it.
+ */
+typedef struct FrontEnd {
+    int descriptor;
+    void (*attend)(void *context); /* NULL if there is no such front end */
+    void *context;
+} FrontEnd;
+
 typedef struct ParkedJvm ParkedJvm;
 
 typedef struct Session {
@@ -63,6 +73,7 @@ typedef struct Session {
     Skips skips;
     Variables *variables;
 
+    FrontEnd front_end;
     EventSink *report;
     void *report_context;
     bool captures_output; /* the program's output becomes events */

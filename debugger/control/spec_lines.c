@@ -73,7 +73,7 @@ static size_t count_opened_before(Session *session, LambdaList lambdas, int32_t 
                                  ? session_source_at(session, first)
                                  : NULL;
     if (file && (size_t)line <= file->lines.count) {
-        size_t arrows = outline_count_arrows(file->lines.items[line - 1]);
+        size_t arrows = outline_lambda_starts(file->lines.items[line - 1]).count;
         return lambdas.count - SMALLER(arrows, lambdas.count);
     }
     size_t count = 0;

@@ -50,6 +50,19 @@ Result evaluate(const Scope *scope, const char *source) {
     return run(scope, compile_source(scope, source), source);
 }
 
+Result evaluate_without_effects(const Scope *scope, const char *source) {
+    const Expression *expression =
+        compile(compiler_in(scope, source, WITHOUT_EFFECTS), parse_expression(source));
+    Evaluation *evaluation = remote_evaluation(scope, WITHOUT_EFFECTS);
+    HostValue value;
+    expression_evaluate(evaluation, expression, &value);
+    if (evaluation->needs_program) {
+        fail("That would run the program's code, or change the program.");
+    }
+    evaluation_check(evaluation, source);
+    return result_from_value(value, expression->declared);
+}
+
 Shown evaluate_to_show(const Scope *scope, const char *source, ValueStyle style) {
     const Expression *expression = compile_source(scope, source);
     if (!is_selection(expression)) {

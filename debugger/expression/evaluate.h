@@ -20,6 +20,8 @@ typedef struct Scope {
 
 /* Assignments and calls take effect, unless the expression is faulty in syntax or in type. */
 Result evaluate(const Scope *scope, const char *source);
+/* For an editor's hover: fails rather than run code, load a class or assign. */
+Result evaluate_without_effects(const Scope *scope, const char *source);
 /* For commands that only show the result, which may also be a slice or a search. */
 typedef struct Shown {
     Result result;

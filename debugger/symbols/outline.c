@@ -110,10 +110,20 @@ const char *outline_package_folder(const char *file, const char *text) {
     return buffer_text(folders);
 }
 
-unsigned outline_count_arrows(const char *line) {
-    unsigned count = 0;
+WordList outline_lambda_starts(const char *line) {
+    WordList starts = {0};
+    WordList open_parentheses = {0};
+    const char *operand = line; /* the last token, or the parenthesis that it closes */
     for (const char *token = line; *token; token = token_end(token)) {
-        count += starts_with(token, "->");
+        if (starts_with(token, "->")) {
+            SCRATCH_PUSH(&starts, operand);
+        } else if (*token == '(') {
+            SCRATCH_PUSH(&open_parentheses, token);
+        } else if (*token == ')' && open_parentheses.count > 0) {
+            operand = VECTOR_POP(&open_parentheses);
+        } else if (token == skip_blanks(token)) {
+            operand = token;
+        }
     }
-    return count;
+    return starts;
 }
