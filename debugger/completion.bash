@@ -5,7 +5,8 @@ _vdb() {
     case $3 in
         --attach) words=$(pgrep -u "$UID" -x 'vitro|java') ;;
         --core) words=$(compgen -f -- "$2")$'\n'last ;;
-        -x | -ex | -cp | -jar | --java | --sourcepath) ;;
+        --session) words=$("$1" --sessions | sed '1d; s/ .*//') ;;
+        -x | -ex | -cp | -jar | --java | --idle | --sourcepath) ;;
         *)
             if [[ $2 == -* ]]; then
                 words=$("$1" --help | sed -n 's/^  \(-[a-z-]*\).*/\1/p')$'\n-cp\n-jar'

@@ -22,6 +22,8 @@ CommandAction do_print, do_call, do_printf, do_set_variable, do_whatis, do_asser
 CommandAction do_heap, do_heap_histogram, do_heap_objects, do_heap_ages, do_heap_mark, do_heap_diff,
     do_heap_export, do_info_memory, do_gc_minor, do_gc_full, do_dump;
 CommandAction do_heap_referrers, do_heap_path, do_info_object;
+CommandAction do_wait, do_interrupt, do_define, do_show_user, do_if, do_while, do_loop_break,
+    do_loop_continue, do_shell, do_pipe, do_set_logging;
 CommandAction do_help, do_source, do_echo, do_quit, do_show, do_set_context, do_set_pagination,
     do_set_fold, do_set_library, do_set_elements, do_set_args;
 

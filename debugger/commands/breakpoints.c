@@ -1,6 +1,7 @@
 /* Commands that list and change the breakpoints that exist. */
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
+#include "debugger/commands/script.h"
 #include "debugger/control/overriding.h"
 #include "debugger/support/interrupt.h"
 
@@ -220,21 +221,6 @@ void do_ignore(Shell *shell, const char *arguments, cJSON *result) {
     describe_breakpoint(result, &shell->session, breakpoint);
 }
 
-static WordList read_commands(Shell *shell) {
-    WordList commands = {0};
-    const char *line;
-    while ((line = shell_read_line(shell, ">")) && !same_text(line, "end")) {
-        interrupt_check();
-        if (*line && *line != '#') {
-            SCRATCH_PUSH(&commands, line);
-        }
-    }
-    if (!line) {
-        fail("The list of commands has no \"end\".");
-    }
-    return commands;
-}
-
 static ChoiceList take_commanded(const Session *session, const char *arguments) {
     if (session->breakpoints.list.count == 0) {
         fail("There is no breakpoint to give commands to.");
@@ -250,12 +236,11 @@ void do_commands(Shell *shell, const char *arguments, cJSON *result) {
         take_commanded(session, arguments);
         session_notify(session, "Type one command on each line, and then \"end\".");
     }
-    WordList commands = read_commands(shell);
+    WordList commands = script_read_block(shell);
     ChoiceList choices = take_commanded(session, arguments);
     VECTOR_EACH (command, &commands) {
-        if (!same_text(*command, "silent") &&
-            command_take(&(const char *){*command})->run == do_commands) {
-            fail("A list of commands cannot hold another.");
+        if (!same_text(*command, "silent")) {
+            script_check_line(shell, *command);
         }
     }
     VECTOR_EACH (choice, &choices) {

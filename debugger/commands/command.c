@@ -1,9 +1,8 @@
 #include "debugger/commands/command.h"
 
 const CommandGroup *const command_groups[] = {
-    &stop_commands,   &run_commands,   &frame_commands,
-    &thread_commands, &code_commands,  &data_commands,
-    &heap_commands,   &shell_commands, NULL,
+    &stop_commands, &run_commands,  &frame_commands,  &thread_commands, &code_commands,
+    &data_commands, &heap_commands, &script_commands, &shell_commands,  NULL,
 };
 
 /* What people type out of jdb's and gdb's habits. */
@@ -120,7 +119,23 @@ static const char *take_meaning(const char **cursor, CommandList commands, const
             *typed ? typed : *cursor, *hint ? hint : " Try \"help\".");
 }
 
+bool command_is_word(const char *word) {
+    CommandList all = commands_all();
+    VECTOR_EACH (command, &all) {
+        if (same_text(word_of(*command, false), word) ||
+            (!strchr((*command)->name, ' ') && has_alias(*command, word))) {
+            return true;
+        }
+    }
+    return same_text(word, "i");
+}
+
 const char *command_take_word(const char **cursor) {
+    if (**cursor == '!' || **cursor == '|') {
+        const char *word = **cursor == '!' ? "shell" : "pipe";
+        *cursor = skip_blanks(*cursor + 1);
+        return word;
+    }
     /* "info" is no command by itself, so no row holds its alias. */
     if (take_keyword(cursor, "i")) {
         return "info";

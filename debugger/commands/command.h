@@ -24,6 +24,8 @@ enum CommandFlags {
     REPEATS = 1, /* an empty line at the prompt runs it again */
     RESUMES = 2,
     ENDS_PROGRAM = 4, /* or may do so, or leaves it for another */
+    OPENS_BLOCK = 8,  /* lines follow it, up to "end" */
+    AWAITS = 16, /* it looks after a program in the background, and after the news of its stop */
 };
 
 typedef struct Command {
@@ -49,7 +51,7 @@ typedef struct CommandGroup {
 typedef VECTOR(const Command *) CommandList;
 
 extern const CommandGroup stop_commands, run_commands, frame_commands, thread_commands,
-    code_commands, data_commands, heap_commands, shell_commands;
+    code_commands, data_commands, heap_commands, script_commands, shell_commands;
 /* NULL ends the list. */
 extern const CommandGroup *const command_groups[];
 
@@ -60,5 +62,7 @@ CommandList commands_under(const char *word);
 const Command *command_take(const char **cursor);
 /* Takes only the first word, and returns it in full. */
 const char *command_take_word(const char **cursor);
+/* Whether it is the whole first word of a command, or an alias. */
+bool command_is_word(const char *word);
 /* The reference page, in Markdown. */
 void commands_write_reference(Buffer *out);

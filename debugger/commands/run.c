@@ -1,5 +1,6 @@
 /* Commands that start, move and end the program. */
 #include "debugger/commands/actions.h"
+#include "debugger/commands/background.h"
 #include "debugger/commands/report.h"
 #include "debugger/control/connection.h"
 #include "debugger/control/line_step.h"
@@ -7,7 +8,11 @@
 #include "debugger/control/step.h"
 #include "debugger/mirror/names.h"
 
-static void resume(Shell *shell, cJSON *result) {
+static void resume(Shell *shell, bool in_background, cJSON *result) {
+    if (in_background) {
+        background_begin(shell, result);
+        return;
+    }
     report_prepare(shell);
     Stop stop = events_run(&shell->session);
     report_stop(shell, &stop, (StopDetail){0}, result);
@@ -32,11 +37,13 @@ static void launch(Shell *shell, const char *arguments) {
 }
 
 void do_run(Shell *shell, const char *arguments, cJSON *result) {
+    bool in_background = background_is_wanted(shell, &arguments);
     launch(shell, arguments);
-    resume(shell, result);
+    resume(shell, in_background, result);
 }
 
 void do_start(Shell *shell, const char *arguments, cJSON *result) {
+    bool in_background = background_is_wanted(shell, &arguments);
     Session *session = &shell->session;
     if (!session->program.main_class) {
         fail("The main class is not known. Use \"tbreak Class.main\", and then \"run\".");
@@ -49,10 +56,11 @@ void do_start(Shell *shell, const char *arguments, cJSON *result) {
                        .offset = -1};
     wish.text = spec_text(&wish.spec);
     breakpoint_add(session, &wish);
-    resume(shell, result);
+    resume(shell, in_background, result);
 }
 
 void do_continue(Shell *shell, const char *arguments, cJSON *result) {
+    bool in_background = background_is_wanted(shell, &arguments);
     Session *session = &shell->session;
     session_live_debuggee(session);
     if (*arguments) {
@@ -64,7 +72,7 @@ void do_continue(Shell *shell, const char *arguments, cJSON *result) {
         }
         breakpoint_set_ignore_count(session, breakpoint, count - 1);
     }
-    resume(shell, result);
+    resume(shell, in_background, result);
 }
 
 static void step_repeatedly(Shell *shell, const char *arguments, StepKind kind, cJSON *result) {

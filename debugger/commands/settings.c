@@ -40,13 +40,6 @@ void do_show(Shell *shell, UNUSED const char *arguments, cJSON *result) {
                                  : "default");
 }
 
-static bool take_switch(const char *cursor) {
-    if (*cursor && !same_text(cursor, "on") && !same_text(cursor, "off")) {
-        fail_at(cursor, "Expected \"on\" or \"off\".");
-    }
-    return !same_text(cursor, "off");
-}
-
 void do_set_context(Shell *shell, const char *arguments, UNUSED cJSON *result) {
     shell->shows_context = take_switch(arguments);
 }

@@ -1,6 +1,8 @@
 #include "debugger/commands/shell.h"
 
+#include "debugger/commands/background.h"
 #include "debugger/commands/report.h"
+#include "debugger/commands/script.h"
 #include "debugger/control/connection.h"
 #include "debugger/control/events.h"
 #include "debugger/support/interrupt.h"
@@ -11,7 +13,8 @@ static Renderer *renderer_of(const char *command) {
 
 void shell_init(Shell *shell, bool json, bool interactive) {
     *shell = (Shell){.quit_status = -1, .folds_recursion = true};
-    view_init(&shell->view, json, interactive, renderer_of);
+    shell->view.renderer_of = renderer_of;
+    view_choose_form(&shell->view, json, interactive);
     session_init(&shell->session, view_event, &shell->view);
     shell->session.captures_output = json;
     shell->session.is_interactive = interactive;
@@ -47,15 +50,9 @@ void shell_free(Shell *shell) {
     arena_release(&shell->before.arena);
     free(shell->listing.class);
     free(shell->repeat);
-}
-
-static const char *trimmed(const char *line) {
-    line = skip_blanks(line);
-    size_t length = strlen(line);
-    while (length > 0 && strchr(" \t\r\n", line[length - 1])) {
-        length--;
-    }
-    return scratch_copy(line, length);
+    cJSON_Delete(shell->last_stop);
+    script_free_definitions(shell);
+    view_free(&shell->view);
 }
 
 const char *shell_read_line(Shell *shell, const char *prompt) {
@@ -68,7 +65,7 @@ const char *shell_read_line(Shell *shell, const char *prompt) {
         return NULL;
     }
     line = trimmed(line);
-    if (*line && *line != '#' && !input->is_terminal) {
+    if (*line && *line != '#' && !input->is_terminal && !input->is_block) {
         view_command(&shell->view, prompt, line);
     }
     return line;
@@ -100,21 +97,39 @@ static void announce_loss(Shell *shell) {
     }
 }
 
+/* A command finds a program that runs in the background suspended, and so reads one state of it. */
+static void prepare_background(Shell *shell, const Command *command) {
+    if (command->flags & AWAITS) {
+        return;
+    }
+    background_announce(shell);
+    if (command->flags & RESUMES && !(command->flags & ENDS_PROGRAM)) {
+        session_expect_stopped(&shell->session);
+    }
+    if (shell->session.runs_in_background) {
+        running_hold(&shell->session);
+    }
+}
+
 static void dispatch(Shell *shell, const char *line) {
     if (strlen(line) > LONGEST_COMMAND) {
         fail("A command can be no longer than %d bytes.", LONGEST_COMMAND);
     }
     const char *arguments = line;
-    const Command *command = command_take(&arguments);
+    const Command *command = script_take_command(shell, &arguments);
     if (!*command->usage) {
         expect_end(arguments);
     }
     shell_set_repeat(shell, command->flags & REPEATS ? line : NULL);
+    prepare_background(shell, command);
     cJSON *result = result_new();
     /* To a command that resumes the program, its death is a result like any other. */
     if (!(command->flags & REPEATS && command->flags & RESUMES && notice_loss(shell, result))) {
         announce_loss(shell);
         command->run(shell, arguments, result);
+    }
+    if (command->show == show_stop) {
+        background_note_stop(shell, result);
     }
     view_result(&shell->view, line, command->show, result);
 }
@@ -128,40 +143,61 @@ static bool execute_one(Shell *shell, const char *line, const char *origin) {
         shell_set_repeat(shell, NULL);
         process_flush(&shell->session.process);
         TRY(announce_loss(shell));
-        view_failure(&shell->view, line, origin, &failure);
+        if (!shell->failure_was_shown || shell->view.json) {
+            view_failure(&shell->view, line, origin, &failure);
+        }
+        shell->failure_was_shown = false;
     }
     scratch_close(scope);
     return succeeded;
 }
 
-/* As in gdb, a command that resumes the program ends its list. */
-static bool execute_upcoming(Shell *shell) {
+/* As in gdb, a command that resumes the program ends its list, even from within a block. */
+bool shell_is_cut_short(const Shell *shell) {
+    return shell->quits || interrupt_pending() || shell->loop_jump ||
+           (shell->runs_upcoming && shell->resumptions != shell->upcoming_began_at);
+}
+
+static bool execute_list(Shell *shell) {
     ScratchScope scope = scratch_open();
-    WordList commands = {0};
+    Input input = {.is_block = true};
     VECTOR_EACH (command, &shell->upcoming) {
-        SCRATCH_PUSH(&commands, scratch_text(*command));
+        SCRATCH_PUSH(&input.lines, scratch_text(*command));
     }
     shell_set_upcoming(shell, (WordList){0});
-    unsigned long resumptions = shell->resumptions;
-    bool succeeded = true;
-    for (size_t i = 0;
-         i < commands.count && succeeded && !shell->quits && shell->resumptions == resumptions;
-         i++) {
-        succeeded = execute_one(shell, commands.items[i], NULL);
-    }
+    shell->upcoming_began_at = shell->resumptions;
+    bool succeeded = shell_execute_input(shell, &input, true);
     scratch_close(scope);
+    return succeeded;
+}
+
+/* A loop and not a recursion, since a list that ends in `continue` may run millions of times. */
+bool shell_execute_upcoming(Shell *shell) {
+    if (shell->runs_upcoming) {
+        return true;
+    }
+    AUTO_FREE char *repeat = shell->repeat;
+    shell->repeat = NULL;
+    shell->runs_upcoming = true;
+    bool succeeded = true;
+    while (succeeded && shell->upcoming.count > 0 && !interrupt_pending() && !shell->quits) {
+        succeeded = execute_list(shell);
+    }
+    shell->runs_upcoming = false;
+    shell_set_upcoming(shell, (WordList){0});
+    shell_set_repeat(shell, repeat);
     return succeeded;
 }
 
 bool shell_execute(Shell *shell, const char *line, const char *origin) {
     bool succeeded = execute_one(shell, line, origin);
-    AUTO_FREE char *repeat = shell->repeat;
-    shell->repeat = NULL;
-    while (succeeded && shell->upcoming.count > 0 && !interrupt_pending()) {
-        succeeded = execute_upcoming(shell);
+    if (!succeeded) {
+        shell_set_upcoming(shell, (WordList){0});
     }
-    shell_set_upcoming(shell, (WordList){0});
-    shell_set_repeat(shell, repeat);
+    succeeded &= shell_execute_upcoming(shell);
+    if (!shell->runs_upcoming && !shell->quits) {
+        background_attend(shell, -1, monotonic_nanoseconds()); /* lets the program go on */
+    }
     return succeeded;
 }
 
@@ -185,11 +221,11 @@ static bool execute_next(Shell *shell, bool *succeeded) {
 
 bool shell_execute_input(Shell *shell, Input *input, bool stops_at_failure) {
     Input *outer = shell->input;
-    input->nesting = outer ? outer->nesting + 1 : 0;
+    input->nesting = outer ? outer->nesting + !input->is_block : 0;
     shell->input = input;
     bool succeeded = true;
     for (bool more = true;
-         more && !shell->quits && !interrupt_pending() && (succeeded || !stops_at_failure);) {
+         more && !shell_is_cut_short(shell) && (succeeded || !stops_at_failure);) {
         ScratchScope scope = scratch_open();
         more = execute_next(shell, &succeeded);
         scratch_close(scope);
@@ -198,13 +234,16 @@ bool shell_execute_input(Shell *shell, Input *input, bool stops_at_failure) {
     return succeeded;
 }
 
-bool shell_execute_file(Shell *shell, const char *path) {
+bool shell_execute_script(Shell *shell, const char *path, char *content) {
     if (shell->input && shell->input->nesting >= DEEPEST_SCRIPT) {
         fail("Scripts can be nested no more than %d deep.", DEEPEST_SCRIPT);
     }
-    Buffer *script = file_read_text(path);
-    Input input = {.file = path, .lines = text_lines(scratch(), script->bytes, script->length)};
+    Input input = {.file = path, .lines = text_lines(scratch(), content, strlen(content))};
     return shell_execute_input(shell, &input, true);
+}
+
+bool shell_execute_file(Shell *shell, const char *path) {
+    return shell_execute_script(shell, path, scratch_text(buffer_text(file_read_text(path))));
 }
 
 void shell_report_timeout(Shell *shell) {

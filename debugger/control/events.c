@@ -187,13 +187,6 @@ static uint64_t sooner(uint64_t a, uint64_t b) {
     return a && b ? SMALLER(a, b) : a + b;
 }
 
-/* In the form that poll takes. */
-static int milliseconds_until(uint64_t deadline) {
-    uint64_t now = monotonic_nanoseconds();
-    uint64_t left = deadline > now ? (deadline - now) / 1000000 + 1 : 0;
-    return deadline ? (int)SMALLER(left, INT32_MAX) : -1;
-}
-
 void events_await_input(Session *session, const Vigil *vigil) {
     enum { CONNECTION = PROCESS_POLLED, LISTENER, SIGNALS, WAKEUP, PARKED };
     JdwpClient *client = session->debuggee ? session->debuggee->client : NULL;

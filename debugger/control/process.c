@@ -76,12 +76,13 @@ static int spawn(pid_t *pid, const ProcessPlan *plan, const int *standard, short
 
 /* Returns the end of a pipe that vdb holds. If that closes without a byte having come, the watchdog
    kills the process group. */
-static int start_watchdog(pid_t group) {
+static int start_watchdog(pid_t group, pid_t *watchdog) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return -1;
     }
-    if (fork() == 0) {
+    *watchdog = fork();
+    if (*watchdog == 0) {
         setsid();
         dup2(ends[0], STDIN_FILENO);
         closefrom(STDOUT_FILENO);
@@ -166,7 +167,7 @@ void process_start(Process *process, const ProcessPlan *plan) {
         fail("Cannot start %s: %s.", plan->command.items[0], strerror(error));
     }
     process->pid = pid;
-    process->lifeline = start_watchdog(pid);
+    process->lifeline = start_watchdog(pid, &process->watchdog);
 }
 
 void process_list_descriptors(const Process *process, bool is_running, struct pollfd *entries) {
@@ -313,6 +314,7 @@ void process_disown(Process *process) {
     process_flush(process);
     if (process->lifeline >= 0 && write(process->lifeline, "", 1) == 1) {
         close(process->lifeline);
+        waitpid(process->watchdog, NULL, 0);
     }
     close_channels(process);
     process->pid = 0;
@@ -329,8 +331,15 @@ void process_finish(Process *process) {
     process->ended = true;
     process_disown(process);
     waitpid(pid, &process->status, 0);
-    while (waitpid(-1, NULL, WNOHANG) > 0) { /* earlier watchdogs */
+}
+
+pid_t process_spawn(const ProcessPlan *plan, const int *standard, bool in_own_group) {
+    pid_t pid;
+    int error = spawn(&pid, plan, standard, in_own_group ? POSIX_SPAWN_SETSID : 0);
+    if (error) {
+        fail("Cannot start %s: %s.", plan->command.items[0], strerror(error));
     }
+    return pid;
 }
 
 bool process_run_tool(const ProcessPlan *plan) {

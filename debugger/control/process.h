@@ -31,7 +31,8 @@ typedef struct Process {
     pid_t pid; /* zero when there is none */
     bool ended;
     int status;
-    int lifeline;
+    pid_t watchdog;
+    int lifeline; /* a pipe to the watchdog, or -1 */
     int keyboard; /* both ends of the pseudo-terminal, or -1 */
     int keyboard_reader;
     Buffer unsent; /* what was typed while the pseudo-terminal was full */
@@ -59,6 +60,9 @@ void process_finish(Process *process);
 /* Lets it live on without vdb. */
 void process_disown(Process *process);
 
+/* Starts a command that the caller will wait for. `standard` gives its three descriptors; -1 leaves
+   one as vdb has it. */
+pid_t process_spawn(const ProcessPlan *plan, const int *standard, bool in_own_group);
 /* Runs a tool to its end, and shows what it prints on standard error, as text. True if it
  * succeeded. */
 bool process_run_tool(const ProcessPlan *plan);

@@ -47,6 +47,9 @@ void session_report_output(void *session, const char *stream, const char *text, 
 }
 
 Debuggee *session_debuggee(Session *session) {
+    if (!session->debuggee && session->runs_in_background) {
+        fail("The program has no JVM to debug yet. \"wait\" waits for it to stop.");
+    }
     if (!session->debuggee) {
         fail("The program is not running.%s", session->program.kind == PROGRAM_NONE
                                                   ? ""

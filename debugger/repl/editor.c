@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
+#include "debugger/commands/background.h"
 #include "debugger/repl/complete.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/views/pager.h"
@@ -30,6 +31,21 @@ static const char *prompt_of(EditLine *line) {
     return editor_of(line)->prompt;
 }
 
+/* Returns when there is a key, or the program has stopped. That is told above the prompt. */
+static void attend_to_program(const Editor *editor) {
+    Shell *shell = editor->shell;
+    bool was_running = shell->session.runs_in_background;
+    background_attend(shell, STDIN_FILENO, 0);
+    if (shell->has_news || (was_running && !shell->session.runs_in_background)) {
+        fputc('\n', editor->screen);
+        background_announce(shell);
+        fflush(stdout);
+        if (!interrupt_pending()) {
+            el_set(editor->line, EL_REFRESH);
+        }
+    }
+}
+
 /* As read does; -1 after an interrupt. What was typed while the program ran comes first. */
 static int read_byte(const Editor *editor, char *byte) {
     Buffer *typed_ahead = &editor->shell->session.typed_ahead;
@@ -39,6 +55,7 @@ static int read_byte(const Editor *editor, char *byte) {
         buffer_truncate(typed_ahead, typed_ahead->length - 1);
         return 1;
     }
+    attend_to_program(editor);
     while (!interrupt_pending()) {
         struct pollfd entries[] = {{STDIN_FILENO, POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}};
         int ready = poll(entries, COUNT_OF(entries), -1);

@@ -2,7 +2,7 @@
 
 #include "debugger/control/program.h"
 
-enum { LONGEST_TIMEOUT = 1000000000 };
+enum { LONGEST_TIMEOUT = 1000000000, USUAL_IDLE_TIME = 3600 };
 
 static const struct {
     const char *spelling;
@@ -30,6 +30,15 @@ static OptionName option_named(const char *word) {
     return OPTION_COUNT;
 }
 
+static double seconds_of(OptionName option, const char *argument) {
+    char *end;
+    double seconds = strtod(argument, &end);
+    if (*end || !(seconds > 0 && seconds < LONGEST_TIMEOUT)) {
+        fail("%s needs a number of seconds, not \"%s\".", option_info[option].spelling, argument);
+    }
+    return seconds;
+}
+
 static void note(Options *options, OptionName option, const char *argument) {
     options->given[option] = argument;
     if (option == OPTION_COMMAND || option == OPTION_SCRIPT) {
@@ -37,11 +46,9 @@ static void note(Options *options, OptionName option, const char *argument) {
     } else if (option == OPTION_SOURCE_PATH) {
         SCRATCH_PUSH(&options->source_paths, argument);
     } else if (option == OPTION_TIMEOUT) {
-        char *end;
-        options->timeout = strtod(argument, &end);
-        if (*end || !(options->timeout > 0 && options->timeout < LONGEST_TIMEOUT)) {
-            fail("--timeout needs a number of seconds, not \"%s\".", argument);
-        }
+        options->timeout = seconds_of(option, argument);
+    } else if (option == OPTION_IDLE) {
+        options->idle_time = seconds_of(option, argument);
     }
 }
 
@@ -62,6 +69,28 @@ static int take_option(Options *options, OptionName option, char **words) {
     return attached ? 1 : 2;
 }
 
+bool options_name_program(const Options *options) {
+    const char *const *given = options->given;
+    return options->program.count > 0 || given[OPTION_ATTACH] || given[OPTION_LISTEN] ||
+           given[OPTION_CORE];
+}
+
+static void check_session(const Options *options) {
+    static const OptionName for_the_start[] = {OPTION_IDLE, OPTION_JAVA, OPTION_SOURCE_PATH};
+    const char *const *given = options->given;
+    if (given[OPTION_IDLE] && !given[OPTION_SESSION]) {
+        fail("--idle needs --session.");
+    }
+    if (given[OPTION_SESSION] && given[OPTION_SERVE]) {
+        fail("--serve takes no commands, so it cannot be a session.");
+    }
+    for (size_t i = 0; i < COUNT_OF(for_the_start); i++) {
+        if (given[for_the_start[i]] && given[OPTION_SESSION] && !options_name_program(options)) {
+            fail("%s applies only when a session starts.", option_info[for_the_start[i]].spelling);
+        }
+    }
+}
+
 static void check(const Options *options) {
     const char *const *given = options->given;
     int targets = !!given[OPTION_ATTACH] + !!given[OPTION_LISTEN] + !!given[OPTION_CORE];
@@ -78,7 +107,7 @@ static void check(const Options *options) {
 }
 
 Options options_parse(int count, char **arguments) {
-    Options options = {0};
+    Options options = {.idle_time = USUAL_IDLE_TIME};
     int next = 1;
     while (next < count && !options.given[OPTION_EXEC]) {
         OptionName option = option_named(arguments[next]);
@@ -105,12 +134,49 @@ Options options_parse(int count, char **arguments) {
         SCRATCH_PUSH(&options.program, arguments[next++]);
     }
     check(&options);
+    check_session(&options);
+    return options;
+}
+
+/* Each option is three words: its spelling, its argument, and a file's content. */
+enum { WORDS_PER_OPTION = 3 };
+
+WordList options_to_request(const Options *options) {
+    static const OptionName passed[] = {OPTION_JSON, OPTION_ECHO, OPTION_TIMEOUT,
+                                        OPTION_CHILD_RESULT};
+    WordList words = {0};
+    for (size_t i = 0; i < COUNT_OF(passed); i++) {
+        if (options->given[passed[i]]) {
+            PUSH_WORDS(&words, option_info[passed[i]].spelling, options->given[passed[i]], "");
+        }
+    }
+    VECTOR_EACH (script, &options->scripts) {
+        PUSH_WORDS(&words, option_info[script->is_file ? OPTION_SCRIPT : OPTION_COMMAND].spelling,
+                   script->text, script->content ? script->content : "");
+    }
+    return words;
+}
+
+Options options_from_request(WordList words) {
+    Options options = {0};
+    for (size_t i = 0; i + WORDS_PER_OPTION <= words.count; i += WORDS_PER_OPTION) {
+        OptionName option = option_named(words.items[i]);
+        if (option == OPTION_COUNT) {
+            fail("The session was started by another version of vdb, which has no %s.",
+                 words.items[i]);
+        }
+        note(&options, option, words.items[i + 1]);
+        if (option == OPTION_SCRIPT) {
+            VECTOR_LAST(&options.scripts).content = words.items[i + 2];
+        }
+    }
     return options;
 }
 
 void options_print_usage(FILE *out) {
     fputs("Usage: vdb [OPTION...] [--] JAVA_ARGUMENTS\n"
-          "       vdb [OPTION...] --attach, --listen, --exec or --core ...\n\n"
+          "       vdb [OPTION...] --attach, --listen, --exec or --core ...\n"
+          "       vdb --session NAME [--json] -ex COMMAND...\n\n"
           "Debugs a Java program. JAVA_ARGUMENTS are those of java: options, and then a class,\n"
           "-jar FILE, -m MODULE or File.java, which is compiled with -g first.\n\n",
           out);

@@ -12,6 +12,9 @@
     X(EXEC, "--exec", "COMMAND...", "run a build tool, and debug the JVMs that it starts")     \
     X(CORE, "--core", "FILE|last", "open a dump")                                              \
     X(SERVE, "--serve", "[HOST:]PORT", "with --core: let jdb or an IDE attach to the dump")    \
+    X(SESSION, "--session", "NAME", "start a debugger that stays, or run commands in it")      \
+    X(SESSIONS, "--sessions", "", "list your sessions")                                        \
+    X(IDLE, "--idle", "SECONDS", "end a new session after so long unused; 3600 by default")    \
     X(COMMAND, "-ex", "COMMAND", "run a command first; may be repeated")                       \
     X(SCRIPT, "-x", "FILE", "run a file's commands first; may be repeated")                    \
     X(NO_INIT, "-nx", "", "do not read ~/.vdbinit")                                            \
@@ -36,7 +39,8 @@ typedef enum OptionName {
 
 typedef struct Script {
     bool is_file;
-    const char *text;
+    const char *text;    /* a command, or a file's name */
+    const char *content; /* of that file, if it has been read; or NULL */
 } Script;
 
 typedef struct Options {
@@ -44,9 +48,16 @@ typedef struct Options {
     VECTOR(Script) scripts;
     WordList source_paths;
     WordList program; /* java's arguments, or with --exec a command */
-    double timeout;
+    double timeout;   /* in seconds, or zero */
+    double idle_time;
 } Options;
 
 /* vdb's options may stand anywhere before the main class. The lists are scratch memory. */
 Options options_parse(int count, char **arguments);
 void options_print_usage(FILE *out);
+/* Whether they give any way of getting at a program. */
+bool options_name_program(const Options *options);
+
+/* What a running session needs of them, as words, and back. */
+WordList options_to_request(const Options *options);
+Options options_from_request(WordList words);

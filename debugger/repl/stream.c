@@ -2,19 +2,25 @@
 
 #include <unistd.h>
 
+#include "debugger/commands/background.h"
 #include "debugger/support/interrupt.h"
 
 enum { READ_SIZE = 4096 };
 
 typedef struct Stream {
+    Shell *shell;
     Buffer *pending;
     bool ended;
 } Stream;
 
+/* A stop is announced only if no command is ready, which might be the `wait` for it. */
 static void fill(Stream *stream) {
-    struct pollfd entries[] = {{STDIN_FILENO, POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}};
-    if (poll(entries, COUNT_OF(entries), -1) <= 0 || !entries[0].revents) {
-        interrupt_drain();
+    background_attend(stream->shell, STDIN_FILENO, 0);
+    if (!interrupt_await(STDIN_FILENO, monotonic_nanoseconds())) {
+        background_announce(stream->shell);
+        fflush(stdout);
+    }
+    if (!interrupt_await(STDIN_FILENO, 0)) {
         return;
     }
     size_t before = stream->pending->length;
@@ -61,7 +67,7 @@ static const char *read_line(void *context, UNUSED const char *prompt) {
 }
 
 bool stream_run(Shell *shell, bool stops_at_failure) {
-    Stream stream = {.pending = scratch_buffer()};
+    Stream stream = {.shell = shell, .pending = scratch_buffer()};
     return shell_execute_input(shell, &(Input){.read = read_line, .context = &stream},
                                stops_at_failure);
 }

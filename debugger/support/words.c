@@ -206,3 +206,35 @@ void push_words(WordList *list, const char *const *words, size_t count) {
         SCRATCH_PUSH(list, words[i]);
     }
 }
+
+const char *trimmed(const char *text) {
+    text = skip_blanks(text);
+    size_t length = strlen(text);
+    while (length > 0 && strchr(" \t\r\n", text[length - 1])) {
+        length--;
+    }
+    return scratch_copy(text, length);
+}
+
+bool take_switch(const char *cursor) {
+    if (*cursor && !same_text(cursor, "on") && !same_text(cursor, "off")) {
+        fail_at(cursor, "Expected \"on\" or \"off\".");
+    }
+    return !same_text(cursor, "off");
+}
+
+const char *find_unenclosed(const char *text, const char *characters) {
+    char quote = 0;
+    for (int open = 0; *text && (quote || open > 0 || !strchr(characters, *text)); text++) {
+        if (*text == '\\' && text[1]) {
+            text++;
+        } else if (quote) {
+            quote = *text == quote ? 0 : quote;
+        } else if (*text == '"' || *text == '\'') {
+            quote = *text;
+        } else {
+            open += (strchr("([{", *text) != NULL) - (open > 0 && strchr(")]}", *text));
+        }
+    }
+    return text;
+}

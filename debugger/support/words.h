@@ -14,6 +14,10 @@ bool ends_with(const char *text, const char *suffix);
 /* What follows the last `separator`, or all of the text. */
 const char *after_last(const char *text, char separator);
 const char *skip_blanks(const char *text);
+/* A copy without the blanks and line ends around it. */
+const char *trimmed(const char *text);
+/* The first of these characters that is outside Java's literals and brackets; or the text's end. */
+const char *find_unenclosed(const char *text, const char *characters);
 char *scratch_copy(const char *text, size_t length);
 /* A copy with every `from` turned into `to`. */
 char *with_replaced(const char *text, char from, char to);
@@ -31,6 +35,8 @@ int64_t take_number(const char **cursor, const char *what, int64_t least, int64_
 const char *take_argument(const char **cursor);
 /* The rest of the line as a file's name: quoted, or bare with its blanks. */
 const char *take_path(const char **cursor);
+/* The rest of the line as "on" or "off"; nothing means on. */
+bool take_switch(const char *cursor);
 void expect_end(const char *cursor);
 
 /* " Did you mean X?" for the candidate that is closest to `typed`, or "" if none is close. */

@@ -23,4 +23,4 @@ Renderer show_listing, show_disassembly, show_classes, show_class, show_constant
 Renderer show_value, show_type, show_displays;
 Renderer show_heap, show_histogram, show_objects, show_ages, show_referrers, show_path, show_mark,
     show_diff, show_object, show_memory, show_collection, show_file;
-Renderer show_help, show_settings;
+Renderer show_help, show_settings, show_sessions;

@@ -36,11 +36,11 @@ static void say_overview(Text *out, const cJSON *groups) {
     JSON_EACH (group, groups) {
         Text names = {.buffer = scratch_buffer()};
         JSON_EACH (name, item_at(group, "commands")) {
-            say(&names, "%s%s", with_replaced(text_of_item(name), ' ', '_'),
+            say(&names, "%s%s", with_replaced(text_of_item(name), ' ', '~'),
                 name->next ? ", " : "");
         }
         say(out, "%s\n", paint(out, STYLE_METHOD, text_of(group, "name")));
-        say(out, "%s", with_replaced(wrapped(buffer_text(names.buffer), "  ", WIDTH), '_', ' '));
+        say(out, "%s", with_replaced(wrapped(buffer_text(names.buffer), "  ", WIDTH), '~', ' '));
     }
     say(out,
         "\n\"help COMMAND\" or \"help GROUP\" tells more. Tab completes, and prefixes will do.\n");

@@ -13,8 +13,8 @@ static const char *subject_text(const cJSON *wait) {
         return same_text(text_of(wait, "kind"), "park") ? ""
                                                         : " an object that the VM does not name";
     }
-    return scratch_format(" %s%s%s", text_of(lock, "text"), has(wait, "part_of") ? " of a " : "",
-                          after_last(text_of(wait, "part_of"), '.'));
+    return scratch_format(has(wait, "part_of") ? " %s (part of a %s)" : " %s",
+                          text_of(lock, "text"), after_last(text_of(wait, "part_of"), '.'));
 }
 
 static const char *wait_text(const cJSON *wait) {

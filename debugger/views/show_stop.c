@@ -153,6 +153,10 @@ void show_stop(Text *out, const cJSON *result) {
         say_ending(out, result);
         return;
     }
+    if (same_text(text_of(result, "reason"), "running") && !flag_of(result, "silent")) {
+        say(out, "The program is running.\n");
+        return;
+    }
     if (flag_of(result, "silent") || same_text(text_of(result, "reason"), "timeout")) {
         return;
     }

@@ -8,22 +8,51 @@
 
 enum { WIDEST_QUOTED_COMMAND = 200 };
 
-void view_init(View *view, bool json, bool interactive, RendererFinder *renderer_of) {
+void view_choose_form(View *view, bool json, bool interactive) {
     const char *terminal = getenv("TERM");
     const char *no_colour = getenv("NO_COLOR");
     bool is_capable = !json && isatty(STDOUT_FILENO) && !(terminal && same_text(terminal, "dumb"));
-    *view = (View){.json = json,
-                   .colour = is_capable && !(no_colour && *no_colour),
-                   .can_page = is_capable && interactive,
-                   .pages = is_capable && interactive,
-                   .renderer_of = renderer_of};
+    view->json = json;
+    view->colour = is_capable && !(no_colour && *no_colour);
+    view->can_page = view->pages = is_capable && interactive;
 }
 
-static void print_record(const cJSON *record) {
+void view_free(View *view) {
+    if (view->log.stream) {
+        fclose(view->log.stream);
+    }
+    free(view->log.path);
+}
+
+static void write_log(const View *view, const char *text) {
+    if (view->log.stream) {
+        fputs(text, view->log.stream);
+        fflush(view->log.stream);
+    }
+}
+
+/* Only a result can be captured or redirected. */
+static bool is_diverted(const View *view, bool is_result) {
+    return is_result && (view->capture || (view->log.stream && view->log.redirects));
+}
+
+/* Gives text without colours to the capture or the log, whichever takes it. */
+static void divert(const View *view, const char *text, bool is_result) {
+    if (is_result && view->capture) {
+        buffer_append_text(view->capture, text);
+    } else {
+        write_log(view, text);
+    }
+}
+
+static void print_record(const View *view, const cJSON *record, bool is_result) {
     AUTO_BUFFER Buffer line = {0};
     json_append_tree(&line, record);
     buffer_append_byte(&line, '\n');
-    fwrite(line.bytes, 1, line.length, stdout);
+    divert(view, line.bytes, is_result);
+    if (!is_diverted(view, is_result)) {
+        fwrite(line.bytes, 1, line.length, stdout);
+    }
 }
 
 static void clear_progress(View *view) {
@@ -33,12 +62,20 @@ static void clear_progress(View *view) {
     view->shows_progress = false;
 }
 
-static void print_rendered(View *view, Renderer *render, const cJSON *tree, bool paged) {
+static void print_rendered(View *view, Renderer *render, const cJSON *tree, bool is_result) {
+    if (view->capture || view->log.stream) {
+        Text plain = {scratch_buffer(), .renderer_of = view->renderer_of};
+        render(&plain, tree);
+        divert(view, buffer_text(plain.buffer), is_result);
+    }
+    if (is_diverted(view, is_result)) {
+        return;
+    }
     Text text = {scratch_buffer(), view->colour, view->renderer_of,
                  view->can_page ? terminal_columns() : 0};
     render(&text, tree);
     clear_progress(view);
-    if (paged) {
+    if (is_result && view->pages) {
         pager_print(buffer_text(text.buffer));
     } else {
         fputs(buffer_text(text.buffer), stdout);
@@ -47,7 +84,9 @@ static void print_rendered(View *view, Renderer *render, const cJSON *tree, bool
 
 void view_command(View *view, const char *prompt, const char *command) {
     if (view->echoes && !view->json) {
-        printf("%s%s\n", prompt, escaped(command, "\t"));
+        const char *line = scratch_format("%s%s\n", prompt, escaped(command, "\t"));
+        fputs(line, stdout);
+        write_log(view, line);
     }
 }
 
@@ -62,9 +101,9 @@ void view_result(View *view, const char *command, Renderer *render, cJSON *resul
     if (view->json) {
         cJSON *record = record_for(command, true);
         cJSON_AddItemReferenceToObject(record, "result", result);
-        print_record(record);
+        print_record(view, record, true);
     } else {
-        print_rendered(view, render, result, view->pages);
+        print_rendered(view, render, result, true);
     }
     fflush(stdout);
 }
@@ -86,6 +125,7 @@ static void print_failure(View *view, const char *command, const char *origin,
     }
     say(&text, "%s%s%s\n", origin ? escaped(origin, "") : "", origin ? ": " : "",
         paint(&text, STYLE_ERROR, escaped(failure->message, "")));
+    divert(view, scratch_format("%s\n", escaped(failure->message, "")), view->captures_failures);
     fflush(stdout);
     clear_progress(view);
     fputs(buffer_text(text.buffer), stderr);
@@ -101,7 +141,7 @@ void view_failure(View *view, const char *command, const char *origin, const Fai
     if (column_of(command, failure) >= 0) {
         put_integer(record, "column", column_of(command, failure) + 1);
     }
-    print_record(record);
+    print_record(view, record, false);
     fflush(stdout);
 }
 
@@ -113,7 +153,7 @@ void view_event(void *context, const cJSON *event) {
                 number_of(event, "done") * 100 / LARGER(number_of(event, "total"), 1));
         view->shows_progress = true;
     } else if (!is_progress && view->json) {
-        print_record(event);
+        print_record(view, event, false);
     } else if (!is_progress) {
         print_rendered(view, show_event, event, false);
         fflush(stdout);

@@ -1,7 +1,16 @@
 /* Shows results, failures and events: as text for people, or as JSON Lines. */
 #pragma once
 
+#include <stdio.h>
+
 #include "debugger/views/text.h"
+
+typedef struct Log {
+    FILE *stream; /* NULL while logging is off */
+    char *path;   /* NULL for the default */
+    bool overwrites;
+    bool redirects; /* results go only to the log */
+} Log;
 
 typedef struct View {
     bool json;
@@ -11,9 +20,14 @@ typedef struct View {
     bool echoes;         /* each command before its result, as a terminal would */
     bool shows_progress; /* on the last line, until something else is shown */
     RendererFinder *renderer_of;
+    Buffer *capture; /* takes results in place of standard output; or NULL */
+    bool captures_failures;
+    Log log;
 } View;
 
-void view_init(View *view, bool json, bool interactive, RendererFinder *renderer_of);
+/* Suits the view to the present standard output. */
+void view_choose_form(View *view, bool json, bool interactive);
+void view_free(View *view);
 void view_command(View *view, const char *prompt, const char *command);
 void view_result(View *view, const char *command, Renderer *render, cJSON *result);
 /* `command` is NULL for a failure of vdb as a whole; `origin` may name a script's line. */

@@ -2,20 +2,30 @@
 #include "debugger/commands/actions.h"
 
 static const Command commands[] = {
-    {"run", do_run, show_stop, "[ARGUMENT...] [< FILE] [> FILE]",
+    {"run", do_run, show_stop, "[ARGUMENT...] [< FILE] [> FILE] [&]",
      .summary = "Start the program, or start it again.",
      .details = "Arguments replace those given before, and `>> FILE` appends. "
                 "A source file that has changed is compiled "
                 "again. In a VM that vdb attached to, this is `continue`.",
      .examples = "run --verbose \"two words\" < input.txt", .result = "a STOP.", .aliases = "r",
-     .completion = COMPLETE_FILE, .flags = RESUMES},
-    {"start", do_start, show_stop, "[ARGUMENT...] [< FILE] [> FILE]",
+     .completion = COMPLETE_FILE, .flags = RESUMES | ENDS_PROGRAM},
+    {"start", do_start, show_stop, "[ARGUMENT...] [< FILE] [> FILE] [&]",
      .summary = "Start the program, and stop in its main method.", .result = "a STOP.",
-     .completion = COMPLETE_FILE, .flags = RESUMES},
-    {"continue", do_continue, show_stop, "[N]", .summary = "Let the program run.",
-     .details = "With N, the present breakpoint stops it only at the Nth hit from now.",
+     .completion = COMPLETE_FILE, .flags = RESUMES | ENDS_PROGRAM},
+    {"continue", do_continue, show_stop, "[N] [&]", .summary = "Let the program run.",
+     .details = "With N, the present breakpoint stops it only at the Nth hit from now. With `&`, "
+                "here or after `run` or `start`, the command returns at once; see `wait`.",
      .examples = "continue 10", .result = "a STOP.", .aliases = "c cont",
      .flags = REPEATS | RESUMES},
+    {"wait", do_wait, show_stop, "[SECONDS]",
+     .summary = "Wait for a program in the background to stop.",
+     .details =
+         "If it has stopped already, this tells that stop. If the time passes first, it runs on.",
+     .examples = "wait 30", .result = "a STOP, whose `reason` is `running` if the time has passed.",
+     .flags = AWAITS | ENDS_PROGRAM},
+    {"interrupt", do_interrupt, show_stop, "", .summary = "Stop a program in the background.",
+     .details = "If it has stopped already, this tells that stop.", .result = "a STOP.",
+     .flags = AWAITS | ENDS_PROGRAM},
     {"step", do_step, show_stop, "[N | CALL [N]]",
      .summary = "Run to the next line, entering calls.",
      .details =

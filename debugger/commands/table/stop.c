@@ -91,7 +91,7 @@ static const Command commands[] = {
                  "print total\n"
                  "continue\n"
                  "end",
-     .result = "`breakpoints`: their numbers."},
+     .result = "`breakpoints`: their numbers.", .flags = OPENS_BLOCK},
     {"enable", do_enable, show_nothing, "[N...]", .summary = "Turn breakpoints on.",
      .details = "N is a number, a range `2-5`, or `1.2` for one of a breakpoint's places. Without "
                 "any, all are meant.",

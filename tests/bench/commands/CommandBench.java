@@ -55,14 +55,16 @@ public final class CommandBench {
         print(rows, columns);
     }
 
-    /** A row belongs to the longest name that it starts with. */
+    /** Each line of a row belongs to the longest name that it starts with. */
     static void expectEveryCommand(List<Row> rows) throws IOException {
         List<String> names = new ProcessBuilder(Debugger.VDB, "--reference").start().inputReader().lines()
             .filter(line -> line.startsWith("### ")).map(line -> line.substring(4)).toList();
         Set<String> missing = new TreeSet<>(names);
         for (Row row : rows) {
-            names.stream().filter(name -> !row.marks.equals("-") && (row.command + " ").startsWith(name + " "))
-                .max(Comparator.comparing(String::length)).ifPresent(missing::remove);
+            for (String line : row.command.split(";")) {
+                names.stream().filter(name -> !row.marks.equals("-") && (line + " ").startsWith(name + " "))
+                    .max(Comparator.comparing(String::length)).ifPresent(missing::remove);
+            }
         }
         if (names.isEmpty() || !missing.isEmpty()) {
             throw new IllegalStateException("commands.txt has no row for " + missing);
@@ -75,7 +77,7 @@ public final class CommandBench {
         try (Debugger debugger = new Debugger(program)) {
             for (Row row : rows.stream().filter(row -> row.runsOn(target)).toList()) {
                 String command = withLines(row.command).replace(';', '\n').replace("{unique}", "out" + unique++)
-                    .replace("{pid}", "" + debugger.vmPid);
+                    .replace("{pid}", "" + debugger.vmPid).replace("{vdb}", System.getProperty("vdb"));
                 if (command.contains("{server}")) {
                     server = new ProcessBuilder(Debugger.VDB, "--core", "full.vdump", "--serve", "0").start();
                     command = command.replace("{server}", server.inputReader().readLine().replaceAll(".* ", "localhost:"));
