@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(vitro VERSION 0.1.0 DESCRIPTION "A JVM you can see into" LANGUAGES C ASM)
+project(vitro VERSION 0.2.0 DESCRIPTION "A JVM you can see into" LANGUAGES C ASM)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

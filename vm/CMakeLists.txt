@@ -6,10 +6,10 @@ execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name OUTPUT_VARIA
 cmake_path(GET libgcc PARENT_PATH gcc_folder)
 find_library(BACKTRACE_LIBRARY backtrace HINTS ${gcc_folder} REQUIRED)
 find_path(BACKTRACE_INCLUDE backtrace.h HINTS ${gcc_folder}/include REQUIRED)
-set_source_files_properties(runtime/native_trace.c PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(host/native_trace.c PROPERTIES COMPILE_OPTIONS
   -idirafter${BACKTRACE_INCLUDE})
 
-# libjvm may need no library but the C library's: see runtime/late_libraries.h, which opens two by
+# libjvm may need no library but the C library's: see host/late_libraries.h, which opens two by
 # these names. Those that it calls where it cannot fail are linked in.
 function(define_soname source macro library)
   execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers)
@@ -18,7 +18,7 @@ function(define_soname source macro library)
                ${macro}="${CMAKE_MATCH_1}")
 endfunction()
 find_library(CJSON_LIBRARY cjson REQUIRED)
-define_soname(runtime/late_libraries.c CJSON_SONAME ${CJSON_LIBRARY})
+define_soname(host/late_libraries.c CJSON_SONAME ${CJSON_LIBRARY})
 define_soname(jit/x64/zydis.c ZYDIS_SONAME ${ZYDIS_LIBRARY})
 find_library(FFI_ARCHIVE NAMES libffi_pic.a libffi.a ffi REQUIRED)
 find_library(DEFLATE_ARCHIVE NAMES libdeflate.a deflate REQUIRED)
@@ -31,7 +31,7 @@ list(FILTER sources EXCLUDE REGEX "/vm/launcher/")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(FILTER sources EXCLUDE REGEX "/vm/jit/absent\\.c$")
   # qemu-user enters signal handlers with a stack that is not aligned for vector moves.
-  set_property(SOURCE jdk/signals.c runtime/crash.c runtime/signal_chain.c APPEND PROPERTY
+  set_property(SOURCE start/signals.c start/crash.c host/signal_chain.c APPEND PROPERTY
                COMPILE_OPTIONS -mstackrealign)
 else()
   list(FILTER sources EXCLUDE REGEX "/vm/jit/")

@@ -10,7 +10,7 @@
 #include "vm/classfile/parser.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/link/verify.h"
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 static Arena world; /* what one trial has loaded */
 static Class object_class;

@@ -1,7 +1,7 @@
 /* Reads attributes on demand, so that loading a class pays only for what running it needs. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* X(name, the first class-file version in which it means anything) */
 #define KNOWN_ATTRIBUTES(X)                    \

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
+#include "vm/classfile/hooks.h"
 #include "vm/classfile/kinds.h"
-#include "vm/heap/metaspace.h"
 
 /* In a subroutine, what holds for one of its callers. */
 typedef struct Variant {

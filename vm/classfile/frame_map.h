@@ -2,7 +2,7 @@
    the bytecode that loads no class. It is safe on any thread, also during a collection. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 typedef enum __attribute__((packed)) Kind {
     KIND_UNSET, /* never written, or written with different kinds on merging paths */

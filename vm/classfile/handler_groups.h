@@ -5,7 +5,7 @@
 #pragma once
 
 #include "protocol/support/vector.h"
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 typedef struct HandlerGroup {
     VECTOR(const ExceptionHandler *) handlers; /* in the table's order */

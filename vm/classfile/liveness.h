@@ -2,7 +2,7 @@
    from there, through exception handlers too, loads it before storing into it. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* One flag for each slot, true only for a slot that may be read as a reference. The code must have
    been verified or be trusted. It costs a search of the body for each slot, so callers keep the

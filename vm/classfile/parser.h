@@ -1,7 +1,7 @@
 /* Turns a class file into metadata. It loads nothing and touches no Java object. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 typedef struct ParseOptions {
     const char *name; /* for messages; NULL when the caller does not know it */

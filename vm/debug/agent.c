@@ -8,13 +8,13 @@
 
 #include "protocol/server/options.h"
 #include "protocol/server/server.h"
+#include "vm/core/names.h"
+#include "vm/core/object.h"
 #include "vm/debug/connection.h"
+#include "vm/debug/debug.h"
 #include "vm/debug/events.h"
-#include "vm/debug/hooks.h"
 #include "vm/debug/live.h"
-#include "vm/heap/object.h"
-#include "vm/link/names.h"
-#include "vm/runtime/options.h"
+#include "vm/options/options.h"
 
 enum { FAILED_TO_CONNECT = 2 };
 

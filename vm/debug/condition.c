@@ -4,17 +4,17 @@
 
 #include <string.h>
 
+#include "vm/core/names.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/invoke.h"
 #include "vm/debug/values.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/jit.h"
+#include "vm/library/known.h"
+#include "vm/library/string_layout.h"
 #include "vm/link/loader.h"
-#include "vm/link/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/string_layout.h"
 #include "vm/runtime/strings.h"
 
 static const Occurrence *occurrence_of(const Evaluation *evaluation) {

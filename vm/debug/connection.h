@@ -6,7 +6,7 @@
 #pragma once
 
 #include "include/target.h"
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 /* Objects can move in each of these four. Locking nests. */
 void debug_lock(Thread *thread);

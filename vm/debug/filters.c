@@ -11,6 +11,7 @@
 #include "vm/debug/source_map.h"
 #include "vm/debug/threads.h"
 #include "vm/heap/heap.h"
+#include "vm/link/handlers.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
 

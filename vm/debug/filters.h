@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/debug/request.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 /* Something that has happened on a thread. Only what its kind of event reports is set. */
 typedef struct Occurrence {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "vm/heap/object.h"
+#include "vm/core/object.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 

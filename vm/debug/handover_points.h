@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/jdwp/jdwp.h"
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 typedef enum HandoverRole {
     HANDOVER_GIVES,   /* the method's entry hands the task over */

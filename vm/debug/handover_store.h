@@ -5,7 +5,7 @@
 #pragma once
 
 #include "protocol/jdwp/jdwp.h"
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 enum {
     /* The innermost ones, which hold the program's own: a request in a server has about 60. */

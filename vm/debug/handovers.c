@@ -8,7 +8,7 @@
 #include "vm/debug/sites.h"
 #include "vm/debug/threads.h"
 #include "vm/heap/weak_map.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/threads/safepoint.h"
 
 /* A task's note is its Handover's number, and these. */
 enum {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "vm/debug/request.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 /* These two need the debugger's lock. The second follows the request's removal, and polls. */
 void handovers_begin(void);

@@ -11,8 +11,8 @@
 #include "vm/heap/roots.h"
 #include "vm/heap/walk.h"
 #include "vm/heap/weak_set.h"
-#include "vm/jdk/boot.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/link/loader.h"
+#include "vm/threads/safepoint.h"
 
 /* An object is fetched from memory while so many before it are expanded. */
 enum { LOOK_AHEAD = 16 };

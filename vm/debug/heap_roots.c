@@ -1,11 +1,12 @@
 #include "vm/debug/heap_roots.h"
 
 #include "vm/classfile/attributes.h"
+#include "vm/core/loader.h"
+#include "vm/core/names.h"
 #include "vm/debug/ids.h"
 #include "vm/heap/class_graph.h"
 #include "vm/heap/roots.h"
-#include "vm/jdk/boot.h"
-#include "vm/link/names.h"
+#include "vm/link/loader.h"
 #include "vm/runtime/strings.h"
 
 typedef struct Lister {

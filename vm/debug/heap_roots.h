@@ -2,7 +2,7 @@
 #pragma once
 
 #include "include/target.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 typedef struct HeapRoot {
     JdwpRootKind kind;

@@ -5,7 +5,7 @@
 #include "protocol/support/sparse.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/spaces.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 
 /* Classes are numbered apart, so that objects' ids stay small and do not depend on class loading.

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "protocol/jdwp/jdwp.h"
-#include "vm/heap/object.h"
+#include "vm/core/object.h"
 
 /* These give 0 for null. A mirror's id is its class's. */
 JdwpId ids_of_object(Object *object);

@@ -4,13 +4,13 @@
 #include "vm/debug/ids.h"
 #include "vm/debug/values.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/jit.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/park.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/threads/park.h"
+#include "vm/threads/safepoint.h"
 
 struct Invocation {
     uint64_t ticket;

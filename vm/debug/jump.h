@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/support/buffer.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 /* One flag for each slot, for the caller to free: whether to zero it, because its value would not
    suit the code at `target`, which stores into it before reading it. If no such plan makes the jump

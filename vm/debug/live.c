@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "vm/debug/connection.h"
+#include "vm/debug/debug.h"
 #include "vm/debug/events.h"
 #include "vm/debug/hooks.h"
 #include "vm/debug/ids.h"
@@ -11,12 +12,10 @@
 #include "vm/debug/placed.h"
 #include "vm/debug/step.h"
 #include "vm/debug/values.h"
-#include "vm/dump/dump.h"
-#include "vm/jdk/boot.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
-#include "vm/runtime/options.h"
+#include "vm/options/options.h"
 
 enum { WHILE_CONNECTED = DEBUG_CLASSES | DEBUG_COLLECTIONS };
 

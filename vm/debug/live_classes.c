@@ -3,15 +3,16 @@
 
 #include "protocol/bytecode/bytecode.h"
 #include "vm/classfile/attributes.h"
+#include "vm/core/names.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/operations.h"
 #include "vm/debug/values.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/jit.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
-#include "vm/link/names.h"
+#include "vm/link/whereabouts.h"
 
 static const char *text_of(const Symbol *symbol) {
     return symbol ? symbol->text : NULL;

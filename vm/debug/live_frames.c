@@ -4,9 +4,9 @@
 #include "vm/debug/operations.h"
 #include "vm/debug/threads.h"
 #include "vm/debug/values.h"
-#include "vm/jdk/jni/table.h"
-#include "vm/jdk/known.h"
-#include "vm/runtime/monitor.h"
+#include "vm/jni/table.h"
+#include "vm/library/known.h"
+#include "vm/threads/monitor.h"
 
 JdwpError live_frame_count(UNUSED TargetCall *call, JdwpId thread, uint32_t *out) {
     DebugThread *record;

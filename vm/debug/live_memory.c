@@ -5,8 +5,8 @@
 #include "vm/debug/threads.h"
 #include "vm/heap/collect.h"
 #include "vm/heap/metaspace.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/threads/monitor.h"
+#include "vm/threads/safepoint.h"
 
 static Thread *world_stop(void) {
     safepoint_begin(current_thread);

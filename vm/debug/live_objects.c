@@ -3,13 +3,13 @@
 #include "vm/debug/operations.h"
 #include "vm/debug/values.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/jit.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/safepoint.h"
 #include "vm/runtime/strings.h"
+#include "vm/threads/monitor.h"
+#include "vm/threads/safepoint.h"
 
 JdwpError live_describe_object(UNUSED TargetCall *call, JdwpId object, TargetObject *out) {
     Object *found;

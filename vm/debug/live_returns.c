@@ -11,9 +11,9 @@
 #include "vm/debug/step.h"
 #include "vm/debug/values.h"
 #include "vm/interp/interpreter.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/threads/safepoint.h"
 
 /* A thread pops in microseconds unless it is stuck. Eclipse waits 3 seconds for a reply. */
 enum { POP_PATIENCE_SECONDS = 2 };

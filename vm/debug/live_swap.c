@@ -1,13 +1,13 @@
 /* Hot swaps as the debugger meets them: its own, the one operation that runs Java code on the
    server's thread; and those of agents. */
+#include "vm/agents/agents.h"
 #include "vm/debug/connection.h"
+#include "vm/debug/debug.h"
 #include "vm/debug/events.h"
-#include "vm/debug/hooks.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/operations.h"
 #include "vm/debug/threads.h"
-#include "vm/jdk/agents/agents.h"
-#include "vm/jdk/boot.h"
+#include "vm/jdk/thread_object.h"
 #include "vm/link/redefine.h"
 #include "vm/runtime/exception.h"
 

@@ -3,11 +3,11 @@
 #include "vm/debug/operations.h"
 #include "vm/debug/threads.h"
 #include "vm/debug/values.h"
-#include "vm/jdk/boot.h"
-#include "vm/jdk/known.h"
+#include "vm/jdk/thread_object.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
-#include "vm/runtime/park.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/threads/park.h"
+#include "vm/threads/safepoint.h"
 
 JdwpError live_threads(TargetCall *call, TargetIds *out) {
     DebugThreads records = threads_list(call->arena);

@@ -1,6 +1,6 @@
-#include "vm/debug/pause.h"
 
 #include "vm/debug/invoke.h"
+#include "vm/threads/hooks.h"
 
 /* A call would take for itself an exception that is waiting to be thrown. */
 void debug_begin_pause(Thread *thread) {

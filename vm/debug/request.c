@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "vm/debug/debug.h"
 #include "vm/debug/filters.h"
 #include "vm/debug/handovers.h"
-#include "vm/debug/hooks.h"
 #include "vm/debug/placed.h"
 #include "vm/debug/sites.h"
 #include "vm/debug/step.h"
@@ -12,7 +12,7 @@
 #include "vm/jit/jit.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/threads/safepoint.h"
 
 /* Freeing takes a safepoint, so it waits until this much has been retired. */
 enum { RETIREMENT_BATCH = 1024 };

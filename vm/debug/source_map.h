@@ -2,7 +2,7 @@
    file to their own sources. Needs no lock. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* The names of the files that the map mentions, in all strata; the list ends at NULL. */
 const char **source_map_files(const Class *class, Arena *arena);

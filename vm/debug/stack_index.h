@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/support/vector.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 typedef struct StackIndex {
     uint32_t count;

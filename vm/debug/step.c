@@ -4,7 +4,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/debug/bodies.h"
 #include "vm/debug/source_map.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/threads/safepoint.h"
 
 const Symbol *_Atomic step_stratum;
 

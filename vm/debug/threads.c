@@ -4,7 +4,7 @@
 #include "vm/debug/ids.h"
 #include "vm/debug/step.h"
 #include "vm/heap/heap.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/threads/safepoint.h"
 
 /* Resuming all wakes the threads that are at an event, and this many others in rotation. That is
    all of them in most programs, and in the rest it keeps a run of quick stops from starving any. */

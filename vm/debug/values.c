@@ -4,11 +4,11 @@
 
 #include "protocol/bytecode/bytecode.h"
 #include "vm/classfile/attributes.h"
+#include "vm/core/names.h"
 #include "vm/debug/ids.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
-#include "vm/link/names.h"
 #include "vm/runtime/strings.h"
 
 static JdwpBytes keep(Arena *arena, const Buffer *text) {

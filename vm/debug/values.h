@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/jdwp/jdwp.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 const char *values_signature(Arena *arena, const Class *class);
 /* Standard UTF-8, of a class file's text and of a String, which may be null. */

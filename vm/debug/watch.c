@@ -4,7 +4,7 @@
 #include "vm/debug/sites.h"
 #include "vm/debug/values.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/resolve.h"
 #include "vm/runtime/exception.h"

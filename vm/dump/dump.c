@@ -10,10 +10,10 @@
 
 #include "vm/dump/incident.h"
 #include "vm/dump/throw.h"
-#include "vm/jdk/known.h"
 #include "vm/jdk/thread_object.h"
+#include "vm/library/known.h"
+#include "vm/options/options.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/options.h"
 
 /* Dumps that may prove needless get this long, and then a tenth of the program's time. */
 #define SPECULATION_NANOSECONDS UINT64_C(1000000000)

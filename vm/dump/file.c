@@ -11,7 +11,7 @@
 
 #include "protocol/dump/folder.h"
 #include "protocol/support/buffer.h"
-#include "vm/runtime/options.h"
+#include "vm/options/options.h"
 
 /* Each folder that the path names before a slash. A failure shows when the file is opened. */
 static int make_folders(char *path) {

@@ -1,4 +1,4 @@
-#include "vm/dump/heap_dump.h"
+/* HotSpot's -XX:+HeapDumpOnOutOfMemoryError, with its file names and its messages. */
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 #include "vm/debug/operations.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/options/options.h"
+#include "vm/runtime/hooks.h"
+#include "vm/threads/safepoint.h"
 
 static char *choose_path(void) {
     const char *given = options.heap_dump_path ? options.heap_dump_path : "";

@@ -5,9 +5,9 @@
 #include "protocol/support/escape.h"
 #include "vm/dump/throw.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 enum {
     /* A handler at the end of the stack may overflow once in every frame. Only a thread's latest

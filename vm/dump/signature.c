@@ -1,7 +1,7 @@
 #include "vm/dump/signature.h"
 
-#include "vm/heap/object.h"
-#include "vm/runtime/walker.h"
+#include "vm/core/object.h"
+#include "vm/threads/walker.h"
 
 enum {
     /* A program may overflow over and over, so a signature costs no more than a stack trace. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/support/table.h"
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
 
 typedef struct Signature {
     uint64_t hash;

@@ -15,9 +15,9 @@
 #include "vm/dump/file.h"
 #include "vm/dump/report.h"
 #include "vm/dump/scan.h"
-#include "vm/jdk/known.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/library/known.h"
+#include "vm/options/options.h"
+#include "vm/threads/safepoint.h"
 
 static atomic_bool has_failed;
 

@@ -2,7 +2,7 @@
    that throws; all others stop meanwhile. */
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
 
 enum { NO_FILE = -1 };
 

@@ -1,10 +1,10 @@
 #include "vm/dump/throw.h"
 
 #include "protocol/bytecode/bytecode.h"
-#include "vm/heap/object.h"
-#include "vm/jdk/known.h"
+#include "vm/core/object.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 /* As deep as a handler is likely to call, and still far from where a recursion began. */
 enum { NEARBY = 128 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/support/vector.h"
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
 
 typedef enum Fate {
     FATE_SWALLOWED, /* a handler that throws nothing itself will catch it */

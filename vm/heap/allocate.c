@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "vm/heap/collect.h"
-#include "vm/heap/memory.h"
+#include "vm/heap/hooks.h"
 #include "vm/heap/walk.h"
-#include "vm/runtime/exception.h"
-#include "vm/runtime/options.h"
+#include "vm/host/memory.h"
+#include "vm/options/options.h"
 
 enum {
     SMALLEST_BUFFER = 1024, /* some dozens of objects */

@@ -1,8 +1,9 @@
 #include "vm/heap/class_graph.h"
 
+#include "vm/core/loader.h"
+#include "vm/heap/hooks.h"
 #include "vm/heap/metaspace.h"
-#include "vm/jit/jit.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 static void visit(ClassVisitor *visitor, Class *class) {
     if (class) {

@@ -3,8 +3,8 @@
    a mirror holds the class that it stands for. The world must be stopped. */
 #pragma once
 
-#include "vm/jdk/known.h"
-#include "vm/link/loader.h"
+#include "vm/core/loader.h"
+#include "vm/library/known.h"
 
 typedef struct ClassVisitor {
     void (*visit)(struct ClassVisitor *visitor, Class *class);

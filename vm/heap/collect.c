@@ -3,13 +3,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "vm/debug/hooks.h"
+#include "vm/heap/hooks.h"
 #include "vm/heap/roots.h"
-#include "vm/jit/jit.h"
-#include "vm/runtime/log.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/options/log.h"
+#include "vm/options/options.h"
+#include "vm/threads/monitor.h"
+#include "vm/threads/safepoint.h"
 
 /* Under stress, objects live through a run of minor collections between two full ones. */
 enum { STRESS_FULL_PERIOD = 16 };

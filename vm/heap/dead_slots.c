@@ -1,7 +1,7 @@
 #include "vm/heap/dead_slots.h"
 
 #include "vm/classfile/liveness.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 static const bool *live_slots(DeadSlots *slots, const FrameCursor *frame) {
     uintptr_t place = (uintptr_t)(frame->body->code + frame->bci);

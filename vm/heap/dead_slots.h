@@ -8,7 +8,7 @@
 #pragma once
 
 #include "protocol/support/table.h"
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 /* What has been learnt about the methods in one collection. A zeroed one is ready. */
 typedef struct DeadSlots {

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "vm/heap/collect.h"
+#include "vm/heap/hooks.h"
 #include "vm/heap/mark.h"
-#include "vm/heap/memory.h"
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
 #include "vm/heap/thread_roots.h"
-#include "vm/link/unload.h"
+#include "vm/host/memory.h"
 
 /* A block is the 512 bytes that one word of the bitmap covers. */
 _Static_assert(MARKS_PER_WORD << REFERENCE_SHIFT == CARD_SIZE, "a block is a card");

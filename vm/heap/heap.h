@@ -1,8 +1,9 @@
 /* The generational heap: allocation, collection, and roots that live outside any thread. */
 #pragma once
 
-#include "vm/heap/object.h"
-#include "vm/runtime/thread.h"
+#include "vm/core/object.h"
+#include "vm/threads/hooks.h"
+#include "vm/threads/thread.h"
 
 /* Reserves the heap, the card table and the class space from the options. On failure it has
    printed the reason. */
@@ -40,8 +41,6 @@ Object *heap_new_mirror(Thread *thread, Class *class);
 Object *heap_clone(Thread *thread, Handle original);
 /* Like memmove for `count` references, each moved whole, with the cards marked. */
 void heap_copy_references(Reference *to, const Reference *from, size_t count);
-/* Gives back what is left of the allocation buffer of a thread that is ending. Does not collect. */
-void heap_retire_buffer(Thread *thread);
 
 typedef enum Collection { COLLECT_MINOR, COLLECT_FULL } Collection;
 
@@ -64,13 +63,9 @@ Handle heap_new_global(Object *object);
 /* The same for NewGlobalRef, so that a debugger can say who holds the object. NULL when the
    system has no memory for the cell; the others end the VM then, as any failed malloc does. */
 Handle heap_new_jni_global(Object *object);
-/* Becomes null once the object is unreachable even for finalizers. */
-Handle heap_new_weak(Object *object);
 /* Keeps the object while the class lives, without keeping the class alive; dies with the class. */
 Handle heap_new_class_root(Class *owner, Object *object);
 void heap_set_root(Handle root, Object *object);
-/* For global and weak roots; accepts NULL. */
-void heap_delete_root(Handle root);
 
 typedef enum Space {
     SPACE_EDEN,
@@ -93,3 +88,6 @@ Space heap_space_of(const Object *object);
 size_t heap_total_bytes(void);
 size_t heap_free_bytes(void);
 size_t heap_maximum_bytes(void);
+
+size_t object_size(const Object *object);
+int32_t object_identity_hash(Thread *thread, Object *object); /* does not collect */

@@ -7,7 +7,7 @@
 #include "vm/heap/scan.h"
 #include "vm/heap/thread_roots.h"
 #include "vm/heap/work_stack.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 /* An object waits in a short queue between its prefetch and its scan. Marking waits on memory: a
    queue of 64 takes half the time that one of 16 does. */

@@ -1,6 +1,6 @@
 #include "vm/heap/marks.h"
 
-#include "vm/heap/memory.h"
+#include "vm/host/memory.h"
 
 /* The heap has one bitmap ready, so that a collection never has to ask the system for it. */
 static bool ready_one_is_taken;

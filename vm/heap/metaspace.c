@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "vm/heap/collect.h"
-#include "vm/heap/memory.h"
+#include "vm/heap/hooks.h"
 #include "vm/heap/roots.h"
-#include "vm/jdk/known.h"
-#include "vm/runtime/exception.h"
-#include "vm/runtime/options.h"
+#include "vm/host/memory.h"
+#include "vm/library/known.h"
+#include "vm/options/options.h"
 
 /* An eighth of the addresses below 2 GiB, for some 600,000 classes. */
 #define CLASS_SPACE_SIZE (256 * MIB)

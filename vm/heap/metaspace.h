@@ -1,6 +1,7 @@
 /* Memory for class metadata, counted against -XX:MaxMetaspaceSize. */
 #pragma once
 
+#include "vm/classfile/hooks.h"
 #include "vm/heap/heap.h"
 
 void metaspace_initialize(void);
@@ -13,8 +14,6 @@ Class *metaspace_new_class(Thread *thread, size_t expected_bytes);
 void metaspace_charge(Class *class);
 /* Zeroed memory that dies with the class. Safe on any thread; never collects or fails. */
 void *metaspace_allocate(Class *class, size_t size);
-/* The same, but it dies with one version of the class. */
-void *metaspace_allocate_for(ConstantPool *version, size_t size);
 /* Hands a version that a hot swap brings in the arena that it was parsed into. */
 void metaspace_adopt(ConstantPool *version, Arena *arena);
 void metaspace_free_version(ConstantPool *version);
@@ -46,5 +45,3 @@ static inline size_t metaspace_class_index(const Class *class) {
 
 #define METASPACE_ARRAY(class, Type, count) \
     ((Type *)metaspace_allocate(class, sizeof(Type) * (size_t)(count)))
-#define VERSION_ARRAY(version, Type, count) \
-    ((Type *)metaspace_allocate_for(version, sizeof(Type) * (size_t)(count)))

@@ -11,7 +11,7 @@
 #include "vm/heap/scan.h"
 #include "vm/heap/thread_roots.h"
 #include "vm/heap/work_stack.h"
-#include "vm/runtime/options.h"
+#include "vm/options/options.h"
 
 /* A longer queue would hide more latency, but scatter related objects further. A long array goes on
    the stack a slice at a time, to keep the stack in the cache. */

@@ -2,6 +2,7 @@
 
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
+#include "vm/options/log.h"
 
 /* As in HotSpot, an unused soft referent lives a second for each free MiB of the heap. */
 enum { SOFT_MILLISECONDS_PER_MIB = 1000 };
@@ -111,7 +112,7 @@ static void announce(bool any) {
 void references_end(void) {
     size_t used = region_used(OLD) + region_used(SURVIVOR) + region_used(EDEN);
     soft_lifetime = (int64_t)((heap_maximum_bytes() - used) / MIB) * SOFT_MILLISECONDS_PER_MIB;
-    soft_clock = (int64_t)((monotonic_nanoseconds() - heap.start_time) / 1000000);
+    soft_clock = (int64_t)((monotonic_nanoseconds() - vm_start_time) / 1000000);
     Object *statics = known.SoftReference ? handle_get(known.SoftReference->mirror) : NULL;
     if (statics) {
         FIELD(int64_t, statics, offsets.SoftReference_clock) = soft_clock;

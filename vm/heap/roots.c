@@ -2,10 +2,10 @@
    and a pool takes neither memory nor addresses before it needs them. */
 #include "vm/heap/roots.h"
 
-#include "vm/heap/memory.h"
 #include "vm/heap/spaces.h"
 #include "vm/heap/weak_map.h"
 #include "vm/heap/weak_set.h"
+#include "vm/host/memory.h"
 
 enum {
     /* The first segment has 16,384 cells, which is enough for a small program. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "vm/heap/spaces.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 
 typedef void FieldVisitor(void *context, Reference *field);
 

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "vm/heap/memory.h"
-#include "vm/runtime/machine.h"
-#include "vm/runtime/options.h"
+#include "vm/host/machine.h"
+#include "vm/host/memory.h"
+#include "vm/options/options.h"
 
 /* A page: capacities are multiples of it. */
 #define GRANULE (4 * KIB)

@@ -2,18 +2,17 @@
 
 #include <stdio.h>
 
-#include "vm/heap/memory.h"
 #include "vm/heap/metaspace.h"
 #include "vm/heap/references.h"
 #include "vm/heap/roots.h"
 #include "vm/heap/sizing.h"
 #include "vm/heap/work_stack.h"
+#include "vm/host/memory.h"
 
 #define ADDRESS_LIMIT ((uintptr_t)1 << (32 + REFERENCE_SHIFT))
 #define CARD_COUNT (ADDRESS_LIMIT >> CARD_SHIFT)
 
 Heap heap;
-uint8_t *heap_cards;
 
 static char *place_region(Space space, char *base, size_t size) {
     heap.regions[space] = (Region){base, base, base, base, 0};
@@ -47,7 +46,6 @@ static void *reserve_table(size_t bytes_per_card) {
 }
 
 bool heap_initialize(void) {
-    heap.start_time = monotonic_nanoseconds();
     if (!sizing_initialize()) {
         return false;
     }

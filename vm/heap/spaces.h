@@ -34,7 +34,6 @@ typedef struct Heap {
     Reference *covers;       /* in old: the object that covers the card's first byte */
     uint64_t *marks;         /* see marks.h */
     Reference *destinations; /* in a full collection: where the card's first live word goes */
-    uint64_t start_time;
 } Heap;
 
 extern Heap heap;

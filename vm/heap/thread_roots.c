@@ -1,7 +1,7 @@
 #include "vm/heap/thread_roots.h"
 
 #include "vm/heap/spaces.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 static void visit(RootVisitor *visitor, Object **root) {
     if (*root) {

@@ -5,7 +5,7 @@
    generation, and until the thread has run again the next ones visit only those places. */
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 /* Its handles, monitors and fields: all but its frames. */
 void thread_visit_own_roots(Thread *thread, RootVisitor *visitor);

@@ -5,7 +5,7 @@
 #include "vm/heap/roots.h"
 #include "vm/heap/thread_roots.h"
 #include "vm/heap/walk.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 typedef struct Checker {
     RootVisitor visitor;

@@ -4,8 +4,8 @@
 #include "vm/heap/weak_map.h"
 
 #include "protocol/support/table.h"
-#include "vm/heap/memory.h"
 #include "vm/heap/spaces.h"
+#include "vm/host/memory.h"
 
 enum {
     /* 8 MiB. Two entries collide only if their objects lie a multiple of 16 MiB apart. */

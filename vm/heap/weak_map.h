@@ -4,8 +4,8 @@
    and do not collect; the caller is inside. The collector sees the map as weak root cells. */
 #pragma once
 
+#include "vm/core/object.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/object.h"
 
 /* Before the first put or get. The memory stays, since a thread may be about to write. */
 void weak_map_open(void);

@@ -3,8 +3,8 @@
    it as weak root cells. Everything here runs at a safepoint. */
 #pragma once
 
+#include "vm/core/object.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/object.h"
 
 typedef VECTOR(Reference) References;
 

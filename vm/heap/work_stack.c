@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-#include "vm/heap/memory.h"
+#include "vm/host/memory.h"
 
 /* Enough for most collections, so that they make no system call for it. */
 #define FIRST_SIZE (256 * KIB)

@@ -1,11 +1,8 @@
 /* Entering methods of every kind. */
-#include "vm/debug/hooks.h"
 #include "vm/interp/frames.h"
+#include "vm/interp/hooks.h"
 #include "vm/interp/interpreter.h"
-#include "vm/jdk/builtin.h"
-#include "vm/jdk/known.h"
-#include "vm/jdk/native.h"
-#include "vm/jit/jit.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
 

@@ -6,7 +6,7 @@
 
 #include "vm/heap/metaspace.h"
 #include "vm/interp/probe.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 
 /* Guards every change to decoded code, counters apart. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

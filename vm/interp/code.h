@@ -4,6 +4,7 @@
 
 #include "vm/interp/handlers.h"
 #include "vm/interp/profile.h"
+#include "vm/link/hooks.h"
 
 /* An invokevirtual or invokeinterface that must select its target, and the receivers it has seen.
  */
@@ -93,10 +94,6 @@ void code_count_slots(const Body *body, Instruction *call);
 /* Gives a RESOLVE instruction the operands of `resolved`, unless another thread was first; with
    `for_good`, its handler too. */
 void code_rewrite(Body *body, Instruction *instruction, const Instruction *resolved, bool for_good);
-
-/* At a safepoint: makes RESOLVE again each call and object constant whose pool entry has been
-   cleared. Returns whether there was one. */
-bool code_unresolve(Body *body);
 
 /* Resolves the top frame's instruction, and returns the handler to run it with; or HANDLER_RESOLVE
    with an exception pending. */

@@ -2,13 +2,14 @@
 
 #include <string.h>
 
-#include "vm/debug/hooks.h"
+#include "vm/interp/hooks.h"
 #include "vm/interp/interpreter.h"
 #include "vm/interp/probe.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
+#include "vm/link/handlers.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/monitor.h"
+#include "vm/threads/monitor.h"
 
 unsigned interpreter_bci(const Frame *frame) {
     return frame->pc->bci;

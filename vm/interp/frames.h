@@ -3,7 +3,7 @@
 #pragma once
 
 #include "vm/interp/code.h"
-#include "vm/runtime/frame.h"
+#include "vm/threads/frame.h"
 
 /* Follows method-handle plumbing to the method that really runs, with its entry chosen. Collects
    only in order to throw. */

@@ -11,17 +11,16 @@
 #include <math.h>
 
 #include "protocol/bytecode/arithmetic.h"
-#include "vm/debug/hooks.h"
 #include "vm/heap/heap.h"
 #include "vm/interp/frames.h"
+#include "vm/interp/hooks.h"
 #include "vm/interp/probe.h"
-#include "vm/jdk/object.h"
-#include "vm/jit/jit.h"
 #include "vm/link/failures.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
+#include "vm/link/whereabouts.h"
+#include "vm/options/options.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/options.h"
 
 /* Slots are always written whole: reading eight bytes just after writing four would stall. */
 static inline Value from_int(int32_t value) {

@@ -1,12 +1,8 @@
 /* The interpreter's doors. */
 #pragma once
 
-#include "vm/runtime/frame.h"
-
-/* Calls any method, by its entry. The arguments lie at java_stack_top, as slots; there is always
-   room there for MAXIMUM_ARGUMENTS of them, and this checks both stacks. The result is zero when
-   an exception is pending. */
-Value interpreter_call(Thread *thread, Method *method);
+#include "vm/runtime/hooks.h"
+#include "vm/threads/frame.h"
 
 /* Chooses the entry of an ENTRY_UNPREPARED method. Safe on any thread; does not collect. */
 void method_prepare(Method *method);
@@ -30,6 +26,3 @@ typedef enum Resumption {
 
 /* Runs the frames pushed above and including `outermost` until that one ends. */
 Value interpreter_resume(Thread *thread, Frame *outermost, Resumption how, Value result);
-
-/* The original offset of an interpreted frame's instruction. */
-unsigned interpreter_bci(const Frame *frame);

@@ -1,7 +1,7 @@
 /* Probes: places in the bytecode where a debugger wants control. Nothing else pays for them. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* In place of an offset: the method's entry, before offset 0, to which no branch comes back. */
 enum { PROBE_ENTRY = -1 };

@@ -29,6 +29,3 @@ Field *profile_field(Body *body, unsigned bci);
 /* For invokespecial, the method to run. NULL for a linked call. */
 Method *profile_method(Body *body, unsigned bci);
 const LinkedCall *profile_linked_call(Body *body, unsigned bci);
-
-/* At a safepoint, before classes are freed: drops those that are not `marked` from the profile. */
-void profile_forget_dead_classes(Body *body);

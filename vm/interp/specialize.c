@@ -1,11 +1,11 @@
 /* Turns a RESOLVE instruction into the specific one for what its pool entry names. */
 #include "vm/heap/metaspace.h"
 #include "vm/interp/code.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/boxes.h"
-#include "vm/runtime/frame.h"
+#include "vm/threads/frame.h"
 
 typedef struct Resolution {
     Thread *thread;

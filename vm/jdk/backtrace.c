@@ -9,18 +9,17 @@
 #include "protocol/bytecode/bytecode.h"
 #include "vm/classfile/attributes.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/boot.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
 #include "vm/link/link.h"
 #include "vm/link/module.h"
 #include "vm/link/versions.h"
+#include "vm/options/options.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/safepoint.h"
 #include "vm/runtime/strings.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/safepoint.h"
+#include "vm/threads/walker.h"
 
 typedef enum Column {
     CLASSES, /* Class[], innermost first, which also keeps them loaded */

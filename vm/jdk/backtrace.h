@@ -1,11 +1,7 @@
 /* The stack trace inside a Throwable. */
 #pragma once
 
-#include "vm/runtime/walker.h"
-
-/* Records the thread's frames. Runs no Java code and leaves the pending exception as it is; on a
-   full heap the trace is just empty. */
-void backtrace_fill(Thread *thread, Handle throwable);
+#include "vm/threads/walker.h"
 
 /* A frame's place, in one word that stays good for as long as its class lives. */
 typedef uint64_t TraceFrame;

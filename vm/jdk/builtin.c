@@ -1,5 +1,6 @@
 #include "vm/jdk/builtin.h"
 
+#include "vm/interp/hooks.h"
 #include "vm/link/intrinsics.h"
 
 static const struct {
@@ -7,7 +8,7 @@ static const struct {
 } builtins[] = {
 #define INTRINSIC(first, last, class_name, name, descriptor, ...) {__VA_ARGS__},
 #define RUN(name) builtin_##name
-#include "vm/link/intrinsic_table.h"
+#include "vm/library/intrinsic_table.h"
 };
 
 Builtin builtin_find(const Method *method) {

@@ -1,4 +1,4 @@
-/* Library methods that the VM implements itself: the RUN column of link/intrinsic_table.h.
+/* Library methods that the VM implements itself: the RUN column of library/intrinsic_table.h.
 
    A builtin runs inside, with no JNI transition, in a native frame whose slots are its arguments: a
    long takes two, and &slots[n].object is a handle. Handles that it makes die when it returns. It
@@ -6,15 +6,12 @@
    as an intrinsic candidate. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* Begins the definition of the function that the table calls RUN(name). */
 #define BUILTIN(name) Value builtin_##name(UNUSED Thread *thread, UNUSED Value *slots)
 
 #define RUN(name) BUILTIN(name);
-#include "vm/link/intrinsic_table.h"
+#include "vm/library/intrinsic_table.h"
 
 #define NO_VALUE ((Value){0})
-
-/* NULL when the method has none. */
-Builtin builtin_find(const Method *method);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "protocol/bytecode/bytecode.h"
-#include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
+#include "vm/library/known.h"
 #include "vm/link/loader.h"
 
 #define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"

@@ -1,6 +1,7 @@
 /* The natives of MethodHandleNatives. A MemberName's `clazz` keeps its target's class alive. */
 #include "vm/jdk/member_name.h"
 
+#include "vm/core/names.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
@@ -8,7 +9,6 @@
 #include "vm/link/access.h"
 #include "vm/link/constraints.h"
 #include "vm/link/link.h"
-#include "vm/link/names.h"
 #include "vm/link/resolve.h"
 #include "vm/runtime/boxes.h"
 #include "vm/runtime/exception.h"

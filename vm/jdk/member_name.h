@@ -1,7 +1,7 @@
 /* java.lang.invoke.MemberName, the library's name for a method or field of the VM. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* Makes it a resolved name of the method. The library asks for its name and type when it needs
    them. */

@@ -3,18 +3,9 @@
 
 #include <jni.h>
 
-#include "vm/jdk/known.h"
-#include "vm/runtime/thread.h"
-
-/* Filled before the first thread attaches. */
-extern struct JNINativeInterface_ jni_functions;
-extern JavaVM java_vm;
-
-/* Binds the method on first use and calls it through the gate. Its FRAME_NATIVE is on top, with the
-   arguments in `slots`, and a synchronized method has locked. The caller frees the handles. */
-Value native_call(Thread *thread, Method *method, Value *slots);
-/* Frees what JNI keeps for a thread that is ending, and exits the monitors that it entered. */
-void native_release_thread(Thread *thread);
+#include "vm/jdk/hooks.h"
+#include "vm/library/known.h"
+#include "vm/threads/thread.h"
 
 static inline void gate_close(Thread **thread) {
     thread_leave(*thread, THREAD_NATIVE);
@@ -43,3 +34,9 @@ static inline Class *jni_class(jclass mirror) {
 static inline jobject jni_local(Thread *thread, Object *object) {
     return (jobject)handle_new(thread, object);
 }
+
+/* Opens a JNI function that makes handles. They die with it, all but the one from LOCAL. */
+#define ENTER_JNI(env) \
+    ENTER_VM(env);     \
+    HANDLE_SCOPE(thread)
+#define LOCAL(object) local_escape(&scope_, object)

@@ -5,8 +5,8 @@
 
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/kinds.h"
+#include "vm/core/names.h"
 #include "vm/jdk/backtrace.h"
-#include "vm/link/names.h"
 
 /* An operand's detail is one more than its source's offset, or 0 when it has several. A slot's is
    not 0 once the method has written to it, which HotSpot takes to mean on the way forward from

@@ -1,16 +1,16 @@
 /* The natives of Object. */
-#include "vm/jdk/object.h"
 
+#include "vm/core/names.h"
 #include "vm/heap/heap.h"
+#include "vm/interp/hooks.h"
 #include "vm/jdk/builtin.h"
-#include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
+#include "vm/library/known.h"
 #include "vm/link/access.h"
 #include "vm/link/link.h"
-#include "vm/link/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/monitor.h"
+#include "vm/threads/monitor.h"
 
 void object_register_finalizer(Thread *thread, Handle object) {
     call_static(thread, known.Finalizer, "register", "(Ljava/lang/Object;)V", object);

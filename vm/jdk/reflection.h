@@ -1,7 +1,7 @@
 /* Between the VM's metadata and the objects of java.lang.reflect. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* The access flags that the library may see. */
 enum { METHOD_MODIFIERS = 0x1dff, FIELD_MODIFIERS = 0x50df };

@@ -3,60 +3,26 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 
+#include "vm/core/names.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/boot.h"
-#include "vm/jdk/known.h"
+#include "vm/jdk/hooks.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
-#include "vm/link/names.h"
 #include "vm/runtime/call.h"
-#include "vm/runtime/counters.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/park.h"
 #include "vm/runtime/strings.h"
+#include "vm/threads/counters.h"
+#include "vm/threads/monitor.h"
+#include "vm/threads/park.h"
+#include "vm/threads/status.h"
 
 enum { NORMAL_PRIORITY = 5, SYSTEM_PRIORITY = 9 };
 
+Handle system_thread_group;
+Handle main_thread_group;
+
 #define NAMED_CONSTRUCTOR "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
 #define UNNAMED_CONSTRUCTOR "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"
-
-Thread *thread_of(const Object *object) {
-    return FIELD(Thread * _Atomic, object, offsets.Thread_eetop);
-}
-
-/* The constructor sets the id last. */
-bool thread_is_live(const Thread *thread) {
-    return thread->object && thread_of(thread->object) == thread &&
-           FIELD(int64_t, thread->object, offsets.Thread_tid);
-}
-
-void thread_set_status(Thread *thread, ThreadStatus status) {
-    if (thread->object) {
-        int32_t *field = &FIELD(int32_t, thread->object, offsets.Thread_threadStatus);
-        thread->times = counters_status_times(thread, *field);
-        __atomic_store_n(field, status, __ATOMIC_RELEASE);
-    }
-}
-
-void thread_object_bind(Thread *thread, Object *object) {
-    counters_change_threads(1);
-    thread->object = object;
-    FIELD(Thread * _Atomic, object, offsets.Thread_eetop) = thread;
-    thread_set_status(thread, STATUS_RUNNABLE);
-}
-
-void thread_object_unbind(Thread *thread) {
-    counters_change_threads(-1);
-    thread_set_status(thread, STATUS_TERMINATED);
-    FIELD(Thread * _Atomic, thread->object, offsets.Thread_eetop) = NULL;
-}
-
-void thread_object_interrupt(Thread *target) {
-    Object *object = __atomic_load_n(&target->object, __ATOMIC_RELAXED); /* it may be ending */
-    if (object) {
-        FIELD(_Atomic uint8_t, object, offsets.Thread_interrupted) = true;
-    }
-    thread_unpark(target);
-}
 
 static void join_group(Thread *thread, Handle group, Handle object) {
     call_virtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
@@ -95,7 +61,7 @@ bool thread_create_object(Thread *thread, const char *name, Handle group, bool d
     return !thread->exception;
 }
 
-Object *thread_object_new_system(Thread *thread, const char *name) {
+static Object *thread_object_new_system(Thread *thread, const char *name) {
     HANDLE_SCOPE(thread);
     Handle text = handle_new(thread, string_new(thread, name));
     Handle object = handle_new(
@@ -114,7 +80,7 @@ void thread_object_name_native(Thread *thread) {
     prctl(PR_SET_NAME, name);
 }
 
-void thread_object_run(Thread *thread) {
+static void thread_object_run(Thread *thread) {
     thread_object_name_native(thread);
     if (!FIELD(uint8_t, thread->object, offsets.Thread_stillborn)) {
         call_virtual(thread, &thread->object, "run", "()V");
@@ -136,7 +102,7 @@ bool thread_object_has_handler(const Thread *thread) {
            object_get(class_mirror(known.Thread), offsets.Thread_defaultUncaughtExceptionHandler);
 }
 
-void thread_object_dispatch_uncaught(Thread *thread, Handle exception) {
+static void thread_object_dispatch_uncaught(Thread *thread, Handle exception) {
     call_own(thread, SYMBOL("dispatchUncaughtException"), SYMBOL("(Ljava/lang/Throwable;)V"),
              exception);
     if (thread->exception) {
@@ -148,7 +114,42 @@ void thread_object_dispatch_uncaught(Thread *thread, Handle exception) {
     }
 }
 
-void thread_object_exit(Thread *thread) {
+static void thread_object_exit(Thread *thread) {
     call_own(thread, SYMBOL("exit"), SYMBOL("()V"), NULL);
     exception_take(thread);
+}
+
+void thread_object_end(Thread *thread) {
+    HANDLE_SCOPE(thread);
+    if (thread->exception) {
+        Handle exception = handle_new(thread, exception_take(thread));
+        dump_on_uncaught(thread, exception);
+        thread_object_dispatch_uncaught(thread, exception);
+        dump_report_uncaught(exception);
+    }
+    thread_object_exit(thread);
+    if (debug_wants(DEBUG_THREADS) || thread->debug) {
+        debug_on_thread_end(thread);
+    }
+    native_release_thread(thread);
+    /* Those who join wait on the Thread's own monitor. */
+    monitor_enter(thread, &thread->object);
+    thread_object_unbind(thread);
+    monitor_notify(thread, thread->object, true);
+    /* Once join has returned, this thread must be no root of its object. */
+    Object *object = thread->object;
+    thread_list_lock();
+    thread->object = NULL;
+    thread_list_unlock();
+    monitor_exit(thread, object);
+}
+
+bool thread_start(Thread *thread, Handle object) {
+    return thread_spawn(thread, object, thread_object_run);
+}
+
+bool thread_start_system(Thread *thread, const char *name, void (*body)(Thread *thread)) {
+    HANDLE_SCOPE(thread);
+    Handle object = handle_new(thread, thread_object_new_system(thread, name));
+    return object && thread_spawn(thread, object, body);
 }

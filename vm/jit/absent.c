@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "vm/jit/jit.h"
-#include "vm/jit/settings.h"
-#include "vm/runtime/memory_fault.h"
-#include "vm/runtime/options.h"
+#include "vm/options/compiler_settings.h"
+#include "vm/options/options.h"
+#include "vm/threads/memory_fault.h"
 
 JitSettings jit_settings = {.use_compiler = true};
 

@@ -7,9 +7,9 @@
 #include "vm/jit/passes/passes.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/dependencies.h"
-#include "vm/jit/settings.h"
-#include "vm/runtime/counters.h"
-#include "vm/runtime/options.h"
+#include "vm/options/compiler_settings.h"
+#include "vm/options/options.h"
+#include "vm/threads/counters.h"
 
 static const struct {
     const char *name;

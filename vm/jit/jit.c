@@ -6,8 +6,8 @@
 #include "vm/interp/profile.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
-#include "vm/jit/settings.h"
-#include "vm/runtime/options.h"
+#include "vm/options/compiler_settings.h"
+#include "vm/options/options.h"
 
 enum {
     /* Calls before a method is compiled: enough for a profile, and for compiling to pay. */
@@ -16,7 +16,6 @@ enum {
     LOOP_HEAT = 4,
 };
 
-JitSettings jit_settings = {.use_compiler = true, .code_space_size = 256 * MIB, .longest_gap = 12};
 static bool started;
 
 void jit_initialize(UNUSED Thread *thread) {

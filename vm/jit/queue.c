@@ -7,8 +7,8 @@
 #include "vm/jit/jit.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/services.h"
-#include "vm/jit/settings.h"
-#include "vm/runtime/options.h"
+#include "vm/options/compiler_settings.h"
+#include "vm/options/options.h"
 
 enum {
     /* Each trap shows the interpreter a path that the code lacks. Waiting for a dozen lets one

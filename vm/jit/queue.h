@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/jit/runtime/code.h"
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 typedef struct Request {
     Body *body;

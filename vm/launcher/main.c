@@ -10,7 +10,7 @@
 #include "protocol/support/size.h"
 #include "protocol/support/vector.h"
 #include "vm/launcher/help.h"
-#include "vm/runtime/main_stack.h"
+#include "vm/options/main_stack.h"
 
 /* libjli's list of strings has this same layout. */
 typedef VECTOR(char *) Arguments;

@@ -1,13 +1,15 @@
 #include "vm/link/access.h"
 
 #include "vm/classfile/attributes.h"
-#include "vm/jdk/known.h"
+#include "vm/core/names.h"
+#include "vm/heap/heap.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
-#include "vm/link/names.h"
 #include "vm/link/resolve.h"
 #include "vm/link/versions.h"
+#include "vm/link/whereabouts.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 

@@ -2,7 +2,7 @@
  * returns false. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 bool access_check_class(Thread *thread, Class *from, Class *class);
 /* `owner` is the class that the reference names. */

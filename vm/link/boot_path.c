@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "vm/classfile/symbol.h"
-#include "vm/jdk/image.h"
-#include "vm/runtime/options.h"
+#include "vm/core/symbol.h"
+#include "vm/library/image.h"
+#include "vm/options/options.h"
 
 /* The JDK's reader of jars, which installs no header. */
 static struct {

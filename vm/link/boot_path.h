@@ -1,7 +1,7 @@
 /* Where the boot loader's class files come from: patches, the module image, -Xbootclasspath/a. */
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
 
 typedef struct BootFile {
     Bytes bytes;        /* never freed; absent when there is no such class */

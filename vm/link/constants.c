@@ -1,9 +1,9 @@
 /* Resolution of loadable constants and of call sites. */
 #include "vm/heap/metaspace.h"
-#include "vm/jdk/known.h"
-#include "vm/jdk/linkage.h"
+#include "vm/library/known.h"
 #include "vm/link/access.h"
 #include "vm/link/failures.h"
+#include "vm/link/linkage.h"
 #include "vm/link/loader.h"
 #include "vm/link/relink.h"
 #include "vm/link/resolve.h"

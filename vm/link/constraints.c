@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "vm/core/names.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
-#include "vm/link/names.h"
+#include "vm/link/whereabouts.h"
 #include "vm/runtime/exception.h"
 
 #define LINKAGE_ERROR "java/lang/LinkageError"

@@ -2,7 +2,7 @@
    throws a LinkageError with HotSpot's message and returns false. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* Each class that the descriptor names must be the same for the loaders of both classes. */
 bool constraints_check_field(Thread *thread, Class *from, Field *field);

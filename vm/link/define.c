@@ -5,23 +5,23 @@
 #include <string.h>
 
 #include "vm/classfile/parser.h"
+#include "vm/core/names.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/memory.h"
 #include "vm/heap/metaspace.h"
-#include "vm/jdk/agents/agents.h"
-#include "vm/jdk/boot.h"
-#include "vm/jdk/known.h"
-#include "vm/jdk/package_access.h"
+#include "vm/host/memory.h"
+#include "vm/library/known.h"
 #include "vm/link/access.h"
+#include "vm/link/hooks.h"
 #include "vm/link/layout.h"
 #include "vm/link/link.h"
 #include "vm/link/module.h"
-#include "vm/link/names.h"
+#include "vm/link/package_access.h"
+#include "vm/link/whereabouts.h"
+#include "vm/options/log.h"
+#include "vm/options/options.h"
 #include "vm/runtime/call.h"
-#include "vm/runtime/counters.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/log.h"
-#include "vm/runtime/options.h"
+#include "vm/threads/counters.h"
 
 /* The classes whose supertypes this thread is loading, innermost first. */
 typedef struct Deriving {

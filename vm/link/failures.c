@@ -1,6 +1,6 @@
 #include "vm/link/failures.h"
 
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/loader.h"
 #include "vm/link/versions.h"
 #include "vm/runtime/exception.h"

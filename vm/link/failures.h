@@ -1,7 +1,7 @@
 /* A resolution that failed with a LinkageError fails in the same way ever after (JVMS 5.4.3). */
 #pragma once
 
-#include "vm/classfile/pool.h"
+#include "vm/core/pool.h"
 
 /* Throws the remembered error of this entry, if there is one. */
 bool failure_rethrow(Thread *thread, ConstantPool *pool, unsigned index);

@@ -3,7 +3,7 @@
    and the class's own name. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 typedef uint64_t Fingerprint;
 

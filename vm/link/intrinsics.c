@@ -17,7 +17,7 @@ static const Row rows[] = {
 #define INTRINSIC(first, last, class_name, name, descriptor, ...) \
     {class_name, name, descriptor, first, last, __VA_ARGS__},
 #define RUN(builtin) true
-#include "vm/link/intrinsic_table.h"
+#include "vm/library/intrinsic_table.h"
 };
 
 /* Rows are chained by their method's name. With more buckets than rows, the compiler, which asks

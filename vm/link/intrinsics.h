@@ -2,7 +2,7 @@
    row's number is all that they share. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 enum { NO_INTRINSIC = -1 };
 

@@ -4,7 +4,7 @@
    is made only where it is sure. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* For each lambda of `version` that has a match, sets predecessors[its index] to the class's
    method. Does not collect. */

@@ -2,7 +2,7 @@
 #include "vm/link/layout.h"
 
 #include "protocol/support/vector.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 

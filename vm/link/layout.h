@@ -1,7 +1,7 @@
 /* Where a class's fields, supertypes and methods are found at run time. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* These take from the class's own arena, before any other thread can know the class. */
 void layout_instances(Class *class);

@@ -3,19 +3,22 @@
 
 #include <string.h>
 
+#include "vm/core/names.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/boot_path.h"
 #include "vm/link/constraints.h"
 #include "vm/link/define.h"
 #include "vm/link/module.h"
-#include "vm/link/names.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/classes.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/monitor.h"
+#include "vm/runtime/hooks.h"
 #include "vm/runtime/strings.h"
+#include "vm/threads/monitor.h"
 
-Loader boot_loader;
+Handle system_class_loader;
+Handle platform_class_loader;
 pthread_mutex_t loaders_lock = PTHREAD_MUTEX_INITIALIZER;
 
 Loader *loader_of(Object *object) {
@@ -277,4 +280,19 @@ Class *loader_load_descriptor(Thread *thread, Loader *loader, const char *descri
     AUTO_SYMBOL Symbol *name = *descriptor == 'L' ? symbol_borrow(descriptor + 1, length - 2)
                                                   : symbol_borrow(descriptor, length);
     return loader_load(thread, loader, name);
+}
+
+Class *boot_class(Thread *thread, const char *name) {
+    Class *class = loader_load(thread, &boot_loader, symbol_of(name));
+    return class && class_initialize(thread, class) ? class : NULL;
+}
+
+bool loader_is_permanent(const Loader *loader) {
+    const Object *object = handle_get(loader->object);
+    return loader == &boot_loader || (object && (object == handle_get(system_class_loader) ||
+                                                 object == handle_get(platform_class_loader)));
+}
+
+bool class_is_permanent(const Class *class) {
+    return !class->weakly_held && loader_is_permanent(class->loader);
 }

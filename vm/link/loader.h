@@ -4,24 +4,9 @@
 #include <pthread.h>
 
 #include "protocol/support/vector.h"
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
+#include "vm/core/loader.h"
 
-/* A loader's object keeps every class in `classes` alive, and every class in `defined` that is not
-   weakly held. A class keeps its loader alive through its mirror. */
-struct Loader {
-    Handle object; /* a weak root; NULL for the boot loader */
-    Table
-        classes; /* Symbol -> Class: those that it defined or initiated, no arrays or hidden ones */
-    VECTOR(Class *) defined; /* in order, with arrays and hidden classes */
-    Table packages;          /* module.c's */
-    Module *unnamed_module;  /* module.c's */
-    Table package_grants;    /* package_access.c's */
-    struct Load *loads;      /* loader.c's; guarded by the ClassLoader's monitor */
-    Loader *next;
-};
-
-/* The head of the list of all loaders. */
-extern Loader boot_loader;
 /* Guards that list and each loader's `classes` and `defined`. A safepoint's owner may read and
    change them without it. */
 extern pthread_mutex_t loaders_lock;
@@ -30,11 +15,6 @@ extern pthread_mutex_t loaders_lock;
 Loader *loader_of(Object *object);
 /* The boot and platform loaders. */
 bool loader_is_privileged(const Loader *loader);
-
-/* Only between the marking and the unloading of a full collection. */
-static inline bool loader_is_dead(const Loader *loader) {
-    return loader->object && !*loader->object;
-}
 
 /* A class or array class that the loader has already recorded; does not collect. */
 Class *loader_find(Loader *loader, const Symbol *name);
@@ -71,7 +51,11 @@ typedef VECTOR(Class *) ClassList;
  */
 ClassList loaders_list_classes(Arena *arena);
 
-/* Primitive types and void. */
-extern Class *primitive_classes[TYPE_COUNT];
-/* Made on first use. Throws beyond 255 dimensions. */
-Class *class_array_of(Thread *thread, Class *component);
+/* Global roots, NULL until the library has made them. */
+extern Handle system_class_loader;
+extern Handle platform_class_loader;
+
+/* Those two and the boot loader, which live as long as the VM. */
+bool loader_is_permanent(const Loader *loader);
+/* Whether the class can never be unloaded. */
+bool class_is_permanent(const Class *class);

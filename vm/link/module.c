@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "vm/core/names.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/loader.h"
-#include "vm/link/names.h"
 
 /* Taken after loaders_lock, never before it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/support/vector.h"
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* The members from `reads` on, and a package's exports, are guarded by a lock in module.c. */
 struct Module {

@@ -1,7 +1,7 @@
 #include "vm/link/polymorphic.h"
 
 #include "vm/heap/metaspace.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/resolve.h"
 
 bool method_is_polymorphic(const Method *method) {

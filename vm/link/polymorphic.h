@@ -1,7 +1,7 @@
 /* The signature-polymorphic methods of MethodHandle and VarHandle (JVMS 2.9.3). */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* The one that this very class declares under the name, or NULL. */
 Method *polymorphic_find(const Class *owner, const Symbol *name);

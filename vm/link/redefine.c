@@ -1,21 +1,20 @@
 #include "vm/link/redefine.h"
 
 #include "vm/classfile/parser.h"
-#include "vm/debug/hooks.h"
+#include "vm/core/names.h"
 #include "vm/heap/metaspace.h"
-#include "vm/jdk/known.h"
-#include "vm/jit/jit.h"
+#include "vm/library/known.h"
+#include "vm/link/hooks.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
-#include "vm/link/names.h"
 #include "vm/link/swap_methods.h"
 #include "vm/link/swap_rules.h"
 #include "vm/link/verify.h"
 #include "vm/link/versions.h"
+#include "vm/options/options.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/safepoint.h"
 #include "vm/runtime/strings.h"
+#include "vm/threads/safepoint.h"
 
 /* ---- Preparing ---- */
 

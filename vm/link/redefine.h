@@ -2,7 +2,7 @@
    go on in the old ones. Methods may also come and go; see swap_methods.h. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 typedef enum RedefineResult {
     REDEFINE_DONE,

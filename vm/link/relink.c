@@ -1,10 +1,10 @@
 #include "vm/link/relink.h"
 
-#include "vm/interp/code.h"
-#include "vm/jit/jit.h"
+#include "vm/link/hooks.h"
 #include "vm/link/layout.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
+#include "vm/link/resolve.h"
 
 _Atomic unsigned lambda_renamings;
 

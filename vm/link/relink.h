@@ -2,7 +2,7 @@
    removed or renamed some. All of it runs at the swap's safepoint, and none of it collects. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* What the swaps of one request have done to the sets of methods. Lambdas' methods do not count. */
 typedef struct MethodChanges {

@@ -1,13 +1,13 @@
 /* Resolution of classes, fields and methods. */
 #include "vm/link/resolve.h"
 
-#include "vm/jdk/package_access.h"
+#include "vm/core/names.h"
 #include "vm/link/access.h"
 #include "vm/link/constraints.h"
 #include "vm/link/failures.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
-#include "vm/link/names.h"
+#include "vm/link/package_access.h"
 #include "vm/link/polymorphic.h"
 #include "vm/runtime/exception.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/bytecode/bytecode.h"
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 Class *resolve_class(Thread *thread, ConstantPool *pool, unsigned index);
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "vm/heap/metaspace.h"
-#include "vm/jit/jit.h"
 #include "vm/link/fingerprint.h"
+#include "vm/link/hooks.h"
 #include "vm/link/lambda_match.h"
 #include "vm/link/link.h"
 

@@ -1,12 +1,12 @@
 #include "vm/link/swap_rules.h"
 
 #include "vm/classfile/attributes.h"
+#include "vm/core/names.h"
 #include "vm/link/constraints.h"
 #include "vm/link/fingerprint.h"
 #include "vm/link/lambda_classes.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
-#include "vm/link/names.h"
 
 RedefineResult swap_refuse(Swap *swap, RedefineResult result, const char *format, ...) {
     buffer_format(swap->reason, "%s: ", class_name(&swap->version.arena, swap->class));

@@ -1,14 +1,12 @@
 /* The classes that have no class file: arrays and primitive types. */
-#include "vm/debug/hooks.h"
+#include "vm/core/names.h"
 #include "vm/heap/metaspace.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
 #include "vm/link/define.h"
+#include "vm/link/hooks.h"
 #include "vm/link/layout.h"
 #include "vm/link/link.h"
-#include "vm/link/names.h"
 #include "vm/runtime/exception.h"
-
-Class *primitive_classes[TYPE_COUNT];
 
 /* Object[] is in every reference array's display. Other reference arrays are found by a search. */
 static void place_in_display(Class *array) {

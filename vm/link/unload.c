@@ -1,15 +1,13 @@
 #include "vm/link/unload.h"
 
-#include "vm/debug/hooks.h"
+#include "vm/core/names.h"
+#include "vm/heap/hooks.h"
 #include "vm/heap/metaspace.h"
-#include "vm/interp/profile.h"
-#include "vm/jdk/agents/agents.h"
-#include "vm/jit/jit.h"
 #include "vm/link/constraints.h"
+#include "vm/link/hooks.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
-#include "vm/link/names.h"
-#include "vm/runtime/log.h"
+#include "vm/options/log.h"
 
 uint64_t unloaded_class_count;
 

@@ -1,7 +1,7 @@
 /* Bytecode verification (JVMS 4.10). */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* Throws VerifyError or whatever loading a class throws. Several threads may verify one class. */
 bool verify_class(Thread *thread, Class *class);

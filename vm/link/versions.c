@@ -1,11 +1,10 @@
 #include "vm/link/versions.h"
 
-#include "vm/debug/hooks.h"
 #include "vm/heap/metaspace.h"
 #include "vm/heap/roots.h"
-#include "vm/jit/jit.h"
-#include "vm/runtime/safepoint.h"
-#include "vm/runtime/walker.h"
+#include "vm/link/hooks.h"
+#include "vm/threads/safepoint.h"
+#include "vm/threads/walker.h"
 
 typedef struct VersionRoot {
     struct VersionRoot *next;

@@ -3,7 +3,7 @@
    replaced, the first swap of its class that finds no frame or code using it frees it. */
 #pragma once
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* A class root that dies with this version. */
 Handle version_new_root(ConstantPool *pool, Object *object);

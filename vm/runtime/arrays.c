@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "vm/debug/hooks.h"
+#include "vm/core/loader.h"
+#include "vm/core/lookup.h"
+#include "vm/core/names.h"
 #include "vm/heap/heap.h"
-#include "vm/link/link.h"
-#include "vm/link/loader.h"
-#include "vm/link/names.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/hooks.h"
 
 #define STORE_ERROR "java/lang/ArrayStoreException"
 #define INDEX_ERROR "java/lang/ArrayIndexOutOfBoundsException"

@@ -1,7 +1,7 @@
 /* Operations on whole arrays. */
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
 
 /* System.arraycopy, with its checks and messages. Collects only in order to throw. */
 void array_copy(Thread *thread, Object *source, int32_t source_start, Object *target,

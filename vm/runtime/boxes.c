@@ -1,7 +1,8 @@
 #include "vm/runtime/boxes.h"
 
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
+#include "vm/runtime/classes.h"
 
 static Class **const wrappers[TYPE_COUNT] = {
 #define X(name, letter, java_name, c_type, wrapper, code) [TYPE_##name] = &known.wrapper,

@@ -1,7 +1,7 @@
 /* Primitive values in their wrapper objects. */
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
 
 /* At start-up, so that a debugger can name Long.MAX_VALUE where it cannot load, as in a dump. */
 bool boxes_initialize(Thread *thread);

@@ -1,9 +1,10 @@
 #include "vm/runtime/call.h"
 
+#include "vm/core/lookup.h"
 #include "vm/heap/heap.h"
-#include "vm/interp/interpreter.h"
-#include "vm/link/link.h"
+#include "vm/runtime/classes.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/hooks.h"
 
 static Value to_slot(Value argument, Type type) {
     if (type == TYPE_REFERENCE) {

@@ -3,7 +3,7 @@
 
 #include <stdarg.h>
 
-#include "vm/classfile/class.h"
+#include "vm/core/class.h"
 
 /* Runs exactly this method, whose class the caller has initialised. There is one argument for each
    parameter, a reference in `handle`; a JNI jvalue array will do. */
@@ -18,5 +18,3 @@ void call_read_arguments(const Method *method, va_list list, Value *arguments);
 Value call_static(Thread *thread, Class *class, const char *name, const char *descriptor, ...);
 Value call_virtual(Thread *thread, Handle receiver, const char *name, const char *descriptor, ...);
 Object *call_new(Thread *thread, Class *class, const char *descriptor, ...);
-
-enum { MAXIMUM_ARGUMENTS = 256 };

@@ -2,14 +2,12 @@
 
 #include <string.h>
 
-#include "vm/debug/hooks.h"
-#include "vm/dump/dump.h"
-#include "vm/jdk/known.h"
-#include "vm/link/link.h"
-#include "vm/link/loader.h"
-#include "vm/link/names.h"
-#include "vm/link/resolve.h"
+#include "vm/core/loader.h"
+#include "vm/core/lookup.h"
+#include "vm/core/names.h"
+#include "vm/library/known.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/hooks.h"
 #include "vm/runtime/strings.h"
 
 _Atomic unsigned exception_observers;
@@ -78,12 +76,6 @@ void throw_array_store(Thread *thread, const Class *value_class) {
     throw_new(thread, "java/lang/ArrayStoreException", "%s", class_name(&arena, value_class));
 }
 
-void throw_class_cast(Thread *thread, const Class *from, const Class *to) {
-    AUTO_RELEASE Arena arena = {0};
-    throw_new(thread, "java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)",
-              class_name(&arena, from), class_name(&arena, to), class_places(&arena, from, to));
-}
-
 bool exception_is(const Thread *thread, const char *class_name) {
     for (const Class *class = thread->exception ? object_class(thread->exception) : NULL; class;
          class = class->super) {
@@ -103,45 +95,4 @@ void exception_notice(Thread *thread) {
         debug_on_exception(thread);
     }
     thread->noticed_exception = thread->exception;
-}
-
-static bool catches(Thread *thread, ConstantPool *pool, unsigned class_index) {
-    Class *class = pool_resolved(pool, class_index);
-    if (!class) {
-        HANDLE_SCOPE(thread);
-        bool noticed = thread->noticed_exception == thread->exception;
-        Handle exception = handle_new(thread, exception_take(thread));
-        if (!(class = resolve_class(thread, pool, class_index))) {
-            return false;
-        }
-        thread->exception = *exception;
-        thread->noticed_exception = noticed ? *exception : NULL;
-    }
-    return object_is_instance(thread->exception, class);
-}
-
-int32_t exception_find_handler(Thread *thread, Body *body, unsigned bci) {
-    for (const ExceptionHandler *handler = body->handlers;
-         handler < body->handlers + body->handler_count; handler++) {
-        if (bci >= handler->start && bci < handler->end &&
-            (!handler->class_index || catches(thread, body_pool(body), handler->class_index))) {
-            return handler->target;
-        }
-    }
-    return -1;
-}
-
-bool exception_is_surely_caught(const Object *exception, Body *body, unsigned bci) {
-    for (const ExceptionHandler *handler = body->handlers;
-         handler < body->handlers + body->handler_count; handler++) {
-        if (bci >= handler->start && bci < handler->end) {
-            Class *class = handler->class_index
-                               ? pool_resolved(body_pool(body), handler->class_index)
-                               : known.Object;
-            if (!class || object_is_instance(exception, class)) {
-                return class;
-            }
-        }
-    }
-    return false;
 }

@@ -4,15 +4,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "vm/dump/dump.h"
-#include "vm/dump/heap_dump.h"
 #include "vm/heap/heap.h"
-#include "vm/jdk/backtrace.h"
-#include "vm/jdk/known.h"
+#include "vm/library/known.h"
+#include "vm/options/options.h"
+#include "vm/runtime/classes.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/hooks.h"
 #include "vm/runtime/strings.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 /* Shared errors without a trace, for a heap with no room even for a new error. */
 static struct {

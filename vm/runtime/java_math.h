@@ -2,6 +2,7 @@
    does not change when its caller is compiled. */
 #pragma once
 
+#include "vm/runtime/hooks.h"
 #include <math.h>
 
 /* A square is exact where libm's pow may be off by one unit, and the compiler multiplies for it.
@@ -28,18 +29,3 @@ static inline double java_pow(double base, double exponent) {
 FUNCTION_OF_ANGLE(sin)
 FUNCTION_OF_ANGLE(cos)
 FUNCTION_OF_ANGLE(tan)
-
-/* Hooks that vm/jdk supplies: strict_sin and so on are StrictMath's native methods. None of them
-   collects or throws. */
-// clang-format off
-#define STRICT_FUNCTIONS(OF_ONE, OF_TWO)                                              \
-    OF_ONE(sin) OF_ONE(cos) OF_ONE(tan) OF_ONE(asin) OF_ONE(acos) OF_ONE(atan)        \
-    OF_ONE(sinh) OF_ONE(cosh) OF_ONE(tanh) OF_ONE(log) OF_ONE(log10) OF_ONE(log1p)    \
-    OF_ONE(expm1) OF_TWO(atan2) OF_TWO(IEEEremainder)
-// clang-format on
-
-#define DECLARE_OF_ONE(name) double strict_##name(double value);
-#define DECLARE_OF_TWO(name) double strict_##name(double first, double second);
-STRICT_FUNCTIONS(DECLARE_OF_ONE, DECLARE_OF_TWO)
-#undef DECLARE_OF_ONE
-#undef DECLARE_OF_TWO

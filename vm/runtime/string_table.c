@@ -3,7 +3,7 @@
 
 #include "protocol/support/table.h"
 #include "vm/heap/heap.h"
-#include "vm/runtime/string_layout.h"
+#include "vm/library/string_layout.h"
 #include "vm/runtime/strings.h"
 
 typedef struct Interned {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "vm/heap/heap.h"
+#include "vm/library/string_layout.h"
 #include "vm/runtime/arrays.h"
-#include "vm/runtime/string_layout.h"
 
 /* The characters are left for the caller to fill. */
 static Object *allocate_string(Thread *thread, size_t length, StringCoder coder) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/support/unicode.h"
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
 
 /* NULL text gives null. */
 Object *string_new(Thread *thread, const char *text);

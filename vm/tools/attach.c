@@ -11,17 +11,18 @@
 #include <unistd.h>
 
 #include "protocol/jdwp/transport.h"
+#include "vm/agents/agents.h"
 #include "vm/debug/agent.h"
-#include "vm/jdk/agents/agents.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/thread_object.h"
+#include "vm/options/options.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
-#include "vm/runtime/thread_dump.h"
 #include "vm/tools/commands.h"
 #include "vm/tools/flags.h"
 #include "vm/tools/heap_commands.h"
+#include "vm/tools/thread_dump.h"
 
 #define SOCKET_PREFIX P_tmpdir "/.java_pid"
 

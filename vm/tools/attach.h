@@ -3,7 +3,7 @@
    for its own user only. */
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
 
 /* Removes a socket that an earlier process with our id has left. */
 void attach_prepare_process(void);

@@ -2,18 +2,19 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "vm/agents/agents.h"
 #include "vm/debug/agent.h"
 #include "vm/heap/spaces.h"
-#include "vm/jdk/agents/agents.h"
+#include "vm/host/machine.h"
 #include "vm/jdk/entry.h"
+#include "vm/options/log.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/machine.h"
 #include "vm/runtime/strings.h"
-#include "vm/runtime/thread_dump.h"
 #include "vm/tools/commands.h"
 #include "vm/tools/flags.h"
 #include "vm/tools/heap_commands.h"
+#include "vm/tools/thread_dump.h"
 
 /* ---- The heap and the threads ---- */
 
@@ -160,7 +161,7 @@ static void print_uptime(CommandCall *call) {
         strftime(zone, sizeof zone, "%z", &now);
         buffer_format(call->out, "%s.%03d%s: ", date, (int)(milliseconds % 1000), zone);
     }
-    buffer_format(call->out, "%.3f s\n", (double)(monotonic_nanoseconds() - heap.start_time) / 1e9);
+    buffer_format(call->out, "%.3f s\n", (double)(monotonic_nanoseconds() - vm_start_time) / 1e9);
 }
 
 static void print_version(CommandCall *call) {

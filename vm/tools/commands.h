@@ -4,8 +4,8 @@
 #pragma once
 
 #include "protocol/support/buffer.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
+#include "vm/options/options.h"
 
 typedef enum ParameterType { PARAMETER_STRING, PARAMETER_BOOLEAN, PARAMETER_INT } ParameterType;
 

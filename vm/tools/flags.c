@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "vm/heap/sizing.h"
-#include "vm/runtime/machine.h"
-#include "vm/runtime/option_table.h"
+#include "vm/host/machine.h"
+#include "vm/options/option_table.h"
 
 /* The VM reads these options afresh at each use. */
 static struct Writable {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocol/support/buffer.h"
-#include "vm/runtime/options.h"
+#include "vm/options/options.h"
 
 typedef enum FlagType { FLAG_BOOLEAN, FLAG_INTEGER, FLAG_SIZE, FLAG_REAL, FLAG_TEXT } FlagType;
 

@@ -9,12 +9,12 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "vm/core/names.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/live.h"
 #include "vm/heap/spaces.h"
 #include "vm/link/module.h"
-#include "vm/link/names.h"
 
 /* ---- The spaces ---- */
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/support/buffer.h"
-#include "vm/runtime/types.h"
+#include "vm/core/types.h"
 
 /* The spaces, as HotSpot's serial collector prints its own. */
 void heap_append_info(Buffer *out);

@@ -6,11 +6,12 @@
 #include <time.h>
 
 #include "vm/heap/collect.h"
+#include "vm/host/machine.h"
 #include "vm/link/unload.h"
-#include "vm/runtime/counters.h"
-#include "vm/runtime/machine.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/park.h"
+#include "vm/options/log.h"
+#include "vm/options/options.h"
+#include "vm/threads/counters.h"
+#include "vm/threads/park.h"
 #include "vm/tools/perf_file.h"
 #include "vm/tools/perf_memory.h"
 
@@ -74,7 +75,7 @@ static void add_number(const char *name, PerfUnits units, int64_t number) {
 }
 
 static uint64_t ticks_at(uint64_t time) {
-    return time ? time - heap.start_time : 0;
+    return time ? time - vm_start_time : 0;
 }
 
 static void add_constants(void) {

@@ -1,6 +1,6 @@
 /* Fields and methods (JVMS 4.5, 4.6). */
-#include "vm/classfile/member_table.h"
 #include "vm/classfile/parse/parse.h"
+#include "vm/core/member_table.h"
 
 enum { MOST_ARGUMENT_SLOTS = 255, SMALLEST_MEMBER = 8 };
 

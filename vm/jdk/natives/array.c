@@ -2,10 +2,10 @@
 #include "vm/heap/heap.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
-#include "vm/jdk/raw_write.h"
 #include "vm/link/link.h"
 #include "vm/runtime/boxes.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/raw_write.h"
 
 enum { MAXIMUM_DIMENSIONS = 255 };
 

@@ -2,10 +2,11 @@
    loader's settings; the library then takes over all the rules. */
 #include <string.h>
 
+#include "vm/core/names.h"
 #include "vm/jdk/entry.h"
-#include "vm/link/names.h"
+#include "vm/options/options.h"
 #include "vm/runtime/arrays.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/classes.h"
 #include "vm/runtime/strings.h"
 
 /* How closely a rule fits a class: 0 not at all, and a package's rule less than a subpackage's. */

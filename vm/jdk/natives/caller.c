@@ -5,7 +5,7 @@
 #include "vm/link/access.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 static bool is_accessor(const Method *method, Class *accessor_class) {
     return accessor_class && class_is_subtype(method->holder, accessor_class);

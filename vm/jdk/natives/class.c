@@ -1,11 +1,11 @@
 /* What java.lang.Class asks about a class itself. */
 #include "vm/classfile/attributes.h"
+#include "vm/core/names.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
 #include "vm/link/link.h"
-#include "vm/link/names.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "vm/jdk/jni/table.h"
+#include "vm/host/machine.h"
+#include "vm/jdk/native.h"
+#include "vm/options/options.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/machine.h"
-#include "vm/runtime/options.h"
 
 /* ---- Libraries ---- */
 

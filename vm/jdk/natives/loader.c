@@ -1,16 +1,15 @@
 /* Finding and defining classes for ClassLoader, Class.forName and MethodHandles.Lookup. */
 #include <string.h>
 
-#include "vm/jdk/boot.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
-#include "vm/jdk/image.h"
-#include "vm/jdk/package_access.h"
+#include "vm/library/image.h"
 #include "vm/link/access.h"
 #include "vm/link/link.h"
+#include "vm/link/package_access.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 enum DefinitionFlags {
     DEFINE_NESTMATE = 1,

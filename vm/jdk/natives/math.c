@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "vm/jdk/builtin.h"
-#include "vm/jdk/jni/binding.h"
+#include "vm/jdk/libjava.h"
+#include "vm/jdk/native.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/java_math.h"
 
@@ -66,7 +67,7 @@ static _Atomic jclass strict_class;
 /* The class has been loaded, as one of its methods is being called. */
 static __attribute__((cold, noinline)) void bind_strict(void *_Atomic *cache, const char *symbol) {
     strict_class = (jclass)loader_find(&boot_loader, SYMBOL("java/lang/StrictMath"))->mirror;
-    *cache = binding_find_in_libjava(symbol);
+    *cache = libjava_find(symbol);
     INVARIANT(*cache);
 }
 

@@ -1,11 +1,12 @@
 /* The entry points for collections, memory figures and java.lang.ref. */
 #include "vm/heap/collect.h"
 #include "vm/jdk/builtin.h"
-#include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
 #include "vm/jit/jit.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/walker.h"
+#include "vm/library/known.h"
+#include "vm/options/log.h"
+#include "vm/options/options.h"
+#include "vm/threads/walker.h"
 
 /* The library calls System.gc() just before it gives up on a direct buffer or a mapped file. */
 static bool is_last_resort(Thread *thread) {
@@ -35,7 +36,7 @@ JNIEXPORT void JVM_GC(void) {
 /* Milliseconds since the whole heap was last traced. */
 JNIEXPORT jlong JVM_MaxObjectInspectionAge(void) {
     ENTER_VM(current_thread);
-    uint64_t last = LARGER(collection_records[COLLECT_FULL].end_time, heap.start_time);
+    uint64_t last = LARGER(collection_records[COLLECT_FULL].end_time, vm_start_time);
     return (jlong)((monotonic_nanoseconds() - last) / 1000000);
 }
 

@@ -2,11 +2,12 @@
    checked its arguments, except against what only the VM knows. */
 #include <string.h>
 
+#include "vm/core/names.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/entry.h"
 #include "vm/link/boot_path.h"
 #include "vm/link/module.h"
-#include "vm/link/names.h"
+#include "vm/link/whereabouts.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 

@@ -1,9 +1,9 @@
 /* How classes relate in the source: inner and enclosing classes, nests and sealed hierarchies. */
 #include "vm/classfile/attributes.h"
+#include "vm/core/names.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflection.h"
 #include "vm/link/access.h"
-#include "vm/link/names.h"
 #include "vm/link/resolve.h"
 #include "vm/link/versions.h"
 #include "vm/runtime/exception.h"

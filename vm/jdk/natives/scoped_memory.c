@@ -1,8 +1,8 @@
 /* The incubating foreign memory and vector interfaces, as far as they concern the VM. */
 #include "vm/jdk/builtin.h"
 #include "vm/jit/jit.h"
-#include "vm/runtime/safepoint.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/safepoint.h"
+#include "vm/threads/walker.h"
 
 /* The library's @Scoped accessors call no deeper than this. */
 enum { SCOPED_DEPTH = 10 };

@@ -1,12 +1,12 @@
 /* java.lang.StackWalker. The VM fills a first batch of frames and calls back into the library,
    which asks for further batches from inside that call; the frames beneath it cannot change. */
+#include "vm/core/names.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/member_name.h"
-#include "vm/link/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/walker.h"
+#include "vm/threads/walker.h"
 
 enum WalkMode {
     WALK_CLASSES_ONLY = 0x2,

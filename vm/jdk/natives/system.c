@@ -2,13 +2,13 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "vm/jdk/boot.h"
+#include "vm/host/machine.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
-#include "vm/jdk/jni/binding.h"
+#include "vm/jdk/libjava.h"
+#include "vm/jdk/native.h"
+#include "vm/options/options.h"
 #include "vm/runtime/arrays.h"
-#include "vm/runtime/machine.h"
-#include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 
 BUILTIN(copy_array) {
@@ -51,7 +51,7 @@ JNIEXPORT jlong JVM_GetNanoTimeAdjustment(UNUSED JNIEnv *env, UNUSED jclass vm,
 
 /* The command line is in the locale's encoding, which only libjava knows. */
 static jstring platform_string(JNIEnv *env, const char *text) {
-    jstring (*convert)(JNIEnv *, const char *) = binding_find_in_libjava("JNU_NewStringPlatform");
+    jstring (*convert)(JNIEnv *, const char *) = libjava_find("JNU_NewStringPlatform");
     return convert(env, text);
 }
 

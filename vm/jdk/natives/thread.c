@@ -1,18 +1,18 @@
 /* The natives of Thread, and parking. */
 #include <sched.h>
 
-#include "vm/debug/hooks.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/builtin.h"
-#include "vm/jdk/known.h"
 #include "vm/jdk/native.h"
 #include "vm/jdk/thread_object.h"
+#include "vm/library/known.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/park.h"
-#include "vm/runtime/safepoint.h"
 #include "vm/runtime/strings.h"
+#include "vm/threads/monitor.h"
+#include "vm/threads/park.h"
+#include "vm/threads/safepoint.h"
+#include "vm/threads/status.h"
 
 BUILTIN(this_thread) {
     return (Value){.object = thread->object};

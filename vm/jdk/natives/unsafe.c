@@ -5,11 +5,11 @@
 
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
-#include "vm/jdk/raw_write.h"
 #include "vm/jdk/reflection.h"
 #include "vm/jit/jit.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/raw_write.h"
 #include "vm/runtime/strings.h"
 
 /* Where the arguments of an access lie. */

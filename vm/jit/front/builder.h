@@ -7,7 +7,7 @@
 #include "vm/jit/front/flow.h"
 #include "vm/jit/ir/facts.h"
 #include "vm/jit/ir/fold.h"
-#include "vm/runtime/thread.h"
+#include "vm/threads/thread.h"
 
 /* The monitors that a frame holds, the latest first. */
 typedef struct Held {

@@ -2,11 +2,11 @@
    hierarchy, from the classes that the site has seen, and at last from the dispatch tables. */
 #include "vm/interp/interpreter.h"
 #include "vm/interp/profile.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/front/builder.h"
 #include "vm/jit/machine.h"
 #include "vm/jit/passes/list.h"
 #include "vm/jit/runtime/services.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 
 /* A class seen less often than this is not worth a test of its own. */

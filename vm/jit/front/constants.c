@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/front/builder.h"
 #include "vm/jit/runtime/dependencies.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"

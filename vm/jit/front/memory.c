@@ -1,13 +1,13 @@
 /* Fields, arrays and allocation. A load is merged with an earlier load or store of the same
    address, unless something that may write its alias class has come between them. */
-#include "vm/heap/object.h"
+#include "vm/core/object.h"
 #include "vm/interp/profile.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/front/builder.h"
 #include "vm/jit/ir/numbering.h"
 #include "vm/jit/machine.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/services.h"
+#include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 

@@ -3,10 +3,10 @@
 
 #include "vm/interp/probe.h"
 #include "vm/interp/profile.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/front/builder.h"
 #include "vm/jit/machine.h"
 #include "vm/jit/runtime/history.h"
+#include "vm/library/known.h"
 
 enum {
     /* After this many recompilations a method's profile has shown that it cannot be trusted. */

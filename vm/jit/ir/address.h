@@ -1,7 +1,7 @@
 /* Places in memory, and what it takes to read them. */
 #pragma once
 
-#include "vm/heap/object.h"
+#include "vm/core/object.h"
 #include "vm/jit/ir/ir.h"
 
 typedef struct Address {

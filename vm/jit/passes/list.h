@@ -1,7 +1,7 @@
 /* The compiler's passes, in their order. docs/compiler.md says how to add one. */
 #pragma once
 
-#include "vm/jit/settings.h"
+#include "vm/options/compiler_settings.h"
 
 /* Three sorts of row:
      OPTIONAL(name)   `pass_name` in name.c; the code is right without it

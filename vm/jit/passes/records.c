@@ -4,7 +4,7 @@
 #include "vm/interp/probe.h"
 #include "vm/jit/passes/allocator.h"
 #include "vm/jit/runtime/safepoints.h"
-#include "vm/runtime/stacks.h"
+#include "vm/threads/stacks.h"
 
 /* Room for `count` more words, which become part of the records only if the caller keeps them. */
 static uint16_t *reserve(Graph *graph, size_t count) {

@@ -3,6 +3,7 @@
 #include "vm/jit/front/flow.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
+#include "vm/link/handlers.h"
 #include "vm/runtime/exception.h"
 
 /* Pushes the record's callers first, and returns the outermost frame. */

@@ -1,12 +1,12 @@
 #include "vm/jit/runtime/dependencies.h"
 
 #include "vm/heap/heap.h"
-#include "vm/jdk/known.h"
 #include "vm/jit/front/intrinsics/intrinsics.h"
 #include "vm/jit/jit.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
-#include "vm/runtime/safepoint.h"
+#include "vm/library/known.h"
+#include "vm/threads/safepoint.h"
 
 _Atomic uint32_t watch_version;
 _Atomic uint32_t write_version;

@@ -3,7 +3,7 @@
    library's own code then starts again. */
 #pragma once
 
-#include "vm/heap/object.h"
+#include "vm/core/object.h"
 
 enum { ROUTINE_DECLINES = INT32_MIN };
 

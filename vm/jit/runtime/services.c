@@ -2,17 +2,18 @@
 
 #include <stdio.h>
 
-#include "vm/debug/hooks.h"
 #include "vm/heap/heap.h"
 #include "vm/interp/frames.h"
+#include "vm/interp/hooks.h"
 #include "vm/interp/probe.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
-#include "vm/jit/settings.h"
 #include "vm/link/link.h"
+#include "vm/link/whereabouts.h"
+#include "vm/options/compiler_settings.h"
+#include "vm/options/options.h"
 #include "vm/runtime/exception.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/options.h"
+#include "vm/threads/monitor.h"
 
 #define SERVICE(name) \
     Outcome service_##name(UNUSED Thread *thread, UNUSED uintptr_t first, UNUSED uintptr_t second)

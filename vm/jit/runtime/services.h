@@ -1,7 +1,7 @@
 /* The ways out of compiled code into the VM, and the stubs that lead there. */
 #pragma once
 
-#include "vm/runtime/frame.h"
+#include "vm/threads/frame.h"
 
 /* What a stub saves first. */
 typedef enum Saving { SAVES_NOTHING, SAVES_ARGUMENTS, SAVES_REGISTERS } Saving;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "vm/jit/runtime/code.h"
-#include "vm/jit/settings.h"
+#include "vm/options/compiler_settings.h"
 
 /* A cache line: each method starts on one, and `owners` costs an eighth of the code. */
 enum { GRANULE = 64 };

@@ -1,5 +1,5 @@
 /* Comparisons, type checks and conditional moves. */
-#include "vm/heap/object.h"
+#include "vm/core/object.h"
 #include "vm/jit/x64/emitter.h"
 
 static Flags compare_integers(Emitter *emitter, const Node *node, Condition condition) {

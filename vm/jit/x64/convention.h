@@ -12,7 +12,7 @@
 #pragma once
 
 #include "vm/jit/ir/ir.h"
-#include "vm/runtime/frame.h"
+#include "vm/threads/frame.h"
 
 typedef enum Register {
     RAX,

@@ -1,10 +1,10 @@
 /* Blocks, control flow, moves and calls. */
 #include <string.h>
 
-#include "vm/heap/object.h"
-#include "vm/jit/settings.h"
+#include "vm/core/object.h"
 #include "vm/jit/x64/emitter.h"
-#include "vm/runtime/options.h"
+#include "vm/options/compiler_settings.h"
+#include "vm/options/options.h"
 
 /* The processor fetches 16 bytes at a time; more would only add padding. */
 enum { LOOP_ALIGNMENT = 16 };

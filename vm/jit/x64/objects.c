@@ -1,9 +1,9 @@
 /* Memory accesses, card marks, allocation and thin locks. */
-#include "vm/heap/object.h"
-#include "vm/jit/settings.h"
+#include "vm/core/object.h"
 #include "vm/jit/x64/emitter.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/options.h"
+#include "vm/options/compiler_settings.h"
+#include "vm/options/options.h"
+#include "vm/threads/monitor.h"
 
 static Operand address_of(Emitter *emitter, const Node *node) {
     unsigned index = node->input_locations[1] == NOWHERE ? NO_REGISTER : node->input_locations[1];

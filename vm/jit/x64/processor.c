@@ -4,7 +4,7 @@
 #include <ucontext.h>
 
 #include "vm/jit/machine.h"
-#include "vm/runtime/memory_fault.h"
+#include "vm/threads/memory_fault.h"
 
 /* Every extension that the assembler's opcodes and byte_loops.c use: most of x86-64-v3. Emulators
    and hypervisors offer them in any combination, so none is taken to imply another. */

@@ -1,5 +1,5 @@
 /* IR_VECTOR_LOOP, in AVX2. rax counts elements, and the register after the last step's sums. */
-#include "vm/heap/object.h"
+#include "vm/core/object.h"
 #include "vm/jit/passes/vectors.h"
 #include "vm/jit/x64/emitter.h"
 

@@ -1,7 +1,7 @@
 /* The disassembler, which is opened at its first use. */
 #include <Zydis/Zydis.h>
 
-#include "vm/runtime/late_libraries.h"
+#include "vm/host/late_libraries.h"
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 /* clang-format off */

@@ -1,6 +1,6 @@
 /* The static constraints on code (JVMS 4.9.1). They hold of unreachable instructions too, so the
    interpreter may decode a whole body. */
-#include "vm/link/names.h"
+#include "vm/core/names.h"
 #include "vm/link/verify/verifier.h"
 
 #define TAG(name) (1U << CONSTANT_##name)

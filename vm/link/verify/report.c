@@ -1,6 +1,6 @@
 /* The text of a VerifyError, laid out as HotSpot's, which people know how to read and search for.
  */
-#include "vm/link/names.h"
+#include "vm/core/names.h"
 #include "vm/link/verify/verifier.h"
 
 const char *type_text(Verifier *verifier, Cell type) {

@@ -1,5 +1,5 @@
 /* An expander builds the nodes that replace a call of a library method: the EXPAND column of
-   link/intrinsic_table.h. This is what the files of this folder share. */
+   library/intrinsic_table.h. This is what the files of this folder share. */
 #pragma once
 
 #include "vm/jit/front/builder.h"
@@ -11,7 +11,7 @@
                        UNUSED Node **result)
 
 #define EXPAND(name, detail) EXPANDER(name);
-#include "vm/link/intrinsic_table.h"
+#include "vm/library/intrinsic_table.h"
 
 /* A C routine gets all its arguments in registers. */
 enum { MOST_INPUTS = 6 };

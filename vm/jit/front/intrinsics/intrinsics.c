@@ -2,12 +2,11 @@
 
 #include <stdio.h>
 
-#include "vm/debug/hooks.h"
 #include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/routines.h"
-#include "vm/jit/settings.h"
 #include "vm/link/intrinsics.h"
+#include "vm/options/compiler_settings.h"
 #include "vm/runtime/java_math.h"
 
 typedef struct Expansion {
@@ -18,7 +17,7 @@ typedef struct Expansion {
 static const Expansion expansions[] = {
 #define INTRINSIC(first, last, class_name, name, descriptor, ...) {__VA_ARGS__},
 #define EXPAND(name, detail) expand_##name, (intptr_t)(detail)
-#include "vm/link/intrinsic_table.h"
+#include "vm/library/intrinsic_table.h"
 };
 
 /* Of calls beneath a method, as from Math.floor to Math.getExponent. */

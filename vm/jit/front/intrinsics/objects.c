@@ -1,7 +1,8 @@
 /* What the library asks the VM about objects, classes and threads. */
-#include "vm/jdk/known.h"
+#include "vm/heap/heap.h"
 #include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/runtime/routines.h"
+#include "vm/library/known.h"
 #include "vm/link/access.h"
 #include "vm/link/link.h"
 

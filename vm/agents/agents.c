@@ -1,0 +1,78 @@
+#include "vm/agents/agents.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "vm/agents/environment.h"
+#include "vm/jdk/entry.h"
+#include "vm/jni/binding.h"
+#include "vm/jni/hooks.h"
+#include "vm/options/options.h"
+
+typedef jint AgentEntry(JavaVM *vm, char *text, void *reserved);
+
+static AgentEntry *find_entry(const char *name) {
+    AUTO_FREE char *path = format_string("%s/lib/libinstrument.so", options.java_home);
+    void *library = dlopen(path, RTLD_LAZY);
+    AgentEntry *entry = library ? dlsym(library, name) : NULL;
+    if (entry) {
+        binding_add_agent_library(library);
+    } else {
+        fprintf(stderr, "Vitro cannot load the JDK's library for Java agents: %s\n", dlerror());
+    }
+    return entry;
+}
+
+bool agents_load(void) {
+    VECTOR_EACH (agent, &options.java_agents) {
+        AUTO_FREE char *text = strdup(*agent);
+        AgentEntry *on_load = find_entry("Agent_OnLoad");
+        if (!on_load || on_load(&java_vm, text, NULL) != JNI_OK) {
+            puts("Error occurred during initialization of VM\n"
+                 "agent library failed to init: instrument");
+            return false;
+        }
+    }
+    return true;
+}
+
+void agents_start(Thread *thread) {
+    JNIEnv *env = (JNIEnv *)thread;
+    agents_phase = JVMTI_PHASE_LIVE;
+    for (Environment *agent = environments; agent; agent = agent->next) {
+        if (agent->wants_start && agent->callbacks.VMInit) {
+            (*env)->PushLocalFrame(env, 1);
+            jthread self = (*env)->NewLocalRef(env, (jobject)&thread->object);
+            agent->callbacks.VMInit(&agent->functions, env, self);
+            (*env)->PopLocalFrame(env, NULL);
+        }
+    }
+}
+
+bool agents_start_management(Thread *thread) {
+    if (!options.management_agent) {
+        return true;
+    }
+    JNIEnv *env = (JNIEnv *)thread;
+    jclass class = (*env)->FindClass(env, "jdk/internal/agent/Agent");
+    jmethodID start = class ? (*env)->GetStaticMethodID(env, class, "startAgent", "()V") : NULL;
+    if (start) {
+        (*env)->CallStaticVoidMethod(env, class, start);
+    }
+    bool failed = (*env)->ExceptionCheck(env);
+    (*env)->ExceptionDescribe(env);
+    return !failed;
+}
+
+jint agents_attach(Thread *thread, char *text) {
+    HANDLE_SCOPE(thread);
+    if (!load_system_module(thread, "java.instrument")) {
+        return JNI_ERR;
+    }
+    LocalFrame outer = foreign_call_begin(thread);
+    AgentEntry *on_attach = find_entry("Agent_OnAttach");
+    jint result = on_attach ? on_attach(&java_vm, text, NULL) : JNI_ERR;
+    foreign_call_end(thread, outer);
+    return result;
+}

@@ -1,0 +1,185 @@
+/* Class files pass first through the transformers that cannot retransform, and then through those
+   that can. Retransformation starts again from the file between the two stages. */
+#include <string.h>
+
+#include "vm/agents/environment.h"
+#include "vm/jni/table.h"
+#include "vm/link/loader.h"
+#include "vm/link/module.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+
+typedef struct Request {
+    Loader *loader;
+    const Symbol *name;
+    Class *redefined;
+    Handle protection_domain;
+} Request;
+
+/* The file between the stages, kept only where the second stage changed it. */
+typedef struct Baseline {
+    uint32_t length;
+    uint8_t data[];
+} Baseline;
+
+static Table baselines; /* Class -> Baseline */
+static Table awaiting;  /* the address of a file whose class is not yet defined -> Baseline */
+static pthread_mutex_t baselines_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Stores a baseline or none, and returns the one that was there. */
+static Baseline *exchange(Table *table, const void *key, Baseline *baseline) {
+    pthread_mutex_lock(&baselines_lock);
+    Baseline *before = table_remove(table, (uintptr_t)key);
+    if (baseline) {
+        table_put(table, (uintptr_t)key, baseline);
+    }
+    pthread_mutex_unlock(&baselines_lock);
+    return before;
+}
+
+static Baseline *baseline_new(Bytes file) {
+    Baseline *baseline = reallocate(NULL, sizeof *baseline + file.length);
+    baseline->length = file.length;
+    memcpy(baseline->data, file.data, file.length);
+    return baseline;
+}
+
+static Baseline *copy_baseline(const Class *class) {
+    pthread_mutex_lock(&baselines_lock);
+    const Baseline *kept = table_get(&baselines, (uintptr_t) class);
+    Baseline *copy = baseline_new(kept ? (Bytes){kept->data, kept->length} : class->pool->file);
+    pthread_mutex_unlock(&baselines_lock);
+    return copy;
+}
+
+static Bytes ask_agent(Thread *thread, Environment *agent, const Request *request, Bytes file) {
+    HANDLE_SCOPE(thread);
+    jclass class = request->redefined ? jni_local(thread, class_mirror(request->redefined)) : NULL;
+    jobject loader = jni_local(thread, handle_get(request->loader->object));
+    jobject domain = jni_local(thread, handle_get(request->protection_domain));
+    unsigned char *data = NULL;
+    jint length = 0;
+    LocalFrame outer = foreign_call_begin(thread);
+    agent->callbacks.ClassFileLoadHook(&agent->functions, (JNIEnv *)thread, class, loader,
+                                       request->name ? request->name->text : NULL, domain,
+                                       (jint)file.length, file.data, &length, &data);
+    foreign_call_end(thread, outer);
+    return (Bytes){data, length};
+}
+
+/* A new file, or absent bytes. */
+static Bytes run_stage(Thread *thread, bool retransformers, const Request *request, Bytes file) {
+    Bytes changed = {0};
+    for (Environment *agent = environments; agent; agent = agent->next) {
+        if (!agent->wants_class_files || !agent->callbacks.ClassFileLoadHook ||
+            agent->capabilities.can_retransform_classes != retransformers) {
+            continue;
+        }
+        Bytes answer = ask_agent(thread, agent, request, changed.data ? changed : file);
+        if (answer.data) {
+            free((void *)changed.data);
+            changed = answer;
+        }
+    }
+    return changed;
+}
+
+static Bytes run_stages(Thread *thread, const Request *request, Bytes file, bool both,
+                        Baseline **baseline) {
+    Bytes first = both ? run_stage(thread, false, request, file) : (Bytes){0};
+    Bytes between = first.data ? first : file;
+    Bytes second = run_stage(thread, true, request, between);
+    if (!second.data) {
+        *baseline = NULL;
+        return first;
+    }
+    *baseline = baseline_new(between);
+    free((void *)first.data);
+    return second;
+}
+
+Bytes agents_transform(Thread *thread, Loader *loader, const Symbol *name, Handle protection_domain,
+                       Bytes file) {
+    if (LIKELY(!environments) || agents_phase != JVMTI_PHASE_LIVE) {
+        return (Bytes){0};
+    }
+    Baseline *baseline;
+    Request request = {loader, name, NULL, protection_domain};
+    Bytes changed = run_stages(thread, &request, file, true, &baseline);
+    free(exchange(&awaiting, file.data, baseline));
+    return changed;
+}
+
+/* Transformed code in a named module may call the agent's own classes. */
+static void open_module_to_agents(Thread *thread, const Class *class) {
+    static _Thread_local bool busy; /* the upcall may load and transform classes */
+    const Module *module = class_module(class);
+    if (!module->name || busy) {
+        return;
+    }
+    HANDLE_SCOPE(thread);
+    busy = true;
+    call_static(thread, boot_class(thread, "jdk/internal/module/Modules"), "transformedByAgent",
+                "(Ljava/lang/Module;)V", module->object);
+    exception_take(thread);
+    busy = false;
+}
+
+void agents_on_defined(Thread *thread, Class *class, Bytes original) {
+    free(exchange(&baselines, class, exchange(&awaiting, original.data, NULL)));
+    open_module_to_agents(thread, class);
+}
+
+void agents_forget_class(Class *class) {
+    if (environments) {
+        free(exchange(&baselines, class, NULL));
+    }
+}
+
+static Bytes transform_again(Thread *thread, Redefinition given, bool both, Baseline **baseline) {
+    HANDLE_SCOPE(thread);
+    Class *class = given.class;
+    Object *domain = object_get(class_mirror(class), offsets.Class_protection_domain);
+    Request request = {class->loader, class->name, class, handle_new(thread, domain)};
+    return run_stages(thread, &request, given.file, both, baseline);
+}
+
+static RedefineResult transform_and_swap(Thread *thread, const Redefinition *given, size_t count,
+                                         bool both_stages, Buffer *reason) {
+    AUTO_RELEASE Arena arena = {0};
+    Redefinition *swaps = ARENA_ARRAY(&arena, Redefinition, count);
+    Baseline **new_baselines = ARENA_ARRAY(&arena, Baseline *, count);
+    for (size_t i = 0; i < count; i++) {
+        Bytes changed = transform_again(thread, given[i], both_stages, &new_baselines[i]);
+        swaps[i] = (Redefinition){.class = given[i].class,
+                                  .file = changed.data ? changed : given[i].file,
+                                  .is_retransformation = !both_stages};
+    }
+    RedefineResult result = redefine_classes(thread, swaps, count, reason);
+    for (size_t i = 0; i < count; i++) {
+        bool done = result == REDEFINE_DONE;
+        free(done ? exchange(&baselines, swaps[i].class, new_baselines[i]) : new_baselines[i]);
+        if (swaps[i].file.data != given[i].file.data) {
+            free((void *)swaps[i].file.data);
+            open_module_to_agents(thread, swaps[i].class);
+        }
+    }
+    return result;
+}
+
+RedefineResult agents_redefine(Thread *thread, const Redefinition *redefinitions, size_t count,
+                               Buffer *reason) {
+    return transform_and_swap(thread, redefinitions, count, true, reason);
+}
+
+RedefineResult agents_retransform(Thread *thread, Class *const *classes, size_t count,
+                                  Buffer *reason) {
+    AUTO_RELEASE Arena arena = {0};
+    Redefinition *starts = ARENA_ARRAY(&arena, Redefinition, count);
+    for (size_t i = 0; i < count; i++) {
+        AUTO_FREE Baseline *baseline = copy_baseline(classes[i]);
+        Bytes file = {arena_copy(&arena, baseline->data, baseline->length), baseline->length};
+        starts[i] = (Redefinition){.class = classes[i], .file = file};
+    }
+    return transform_and_swap(thread, starts, count, false, reason);
+}

@@ -1,0 +1,3 @@
+#include "vm/core/debug_interests.h"
+
+_Atomic unsigned debug_interests;

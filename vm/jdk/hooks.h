@@ -1,0 +1,36 @@
+/* What vm/jdk needs from the layers above it, which define these functions. */
+#pragma once
+
+#include <jni.h>
+
+#include "vm/interp/hooks.h"
+
+/* ---- vm/jni ---- */
+
+/* Frees what JNI keeps for a thread that is ending, and exits the monitors that it entered. */
+void native_release_thread(Thread *thread);
+
+/* Closes the scope and makes a local reference outside it. */
+jobject local_escape(HandleScope *scope, Object *object);
+bool jni_version_is_supported(jint version);
+
+/* ---- vm/debug; see debug.h ---- */
+
+/* Called while it is wanted, and whenever thread->debug is set. */
+void debug_on_thread_end(Thread *thread);
+
+/* Always called, before Thread.resume. As on HotSpot, that waits while a debugger has the target
+   suspended, so the program can rely on it to be running afterwards. */
+void debug_before_resume(Thread *thread, Handle target);
+
+/* ---- vm/dump; see dump.h ---- */
+
+/* Before the thread's uncaught-exception handler runs, since that may end the process. */
+void dump_on_uncaught(Thread *thread, Handle exception);
+/* After it, so that the report follows the stack trace. */
+void dump_report_uncaught(Handle exception);
+
+/* ---- vm/start ---- */
+
+/* Tells the debugger, stops all threads and ends the process. */
+_Noreturn void vm_exit(Thread *thread, int status);

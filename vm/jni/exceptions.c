@@ -1,0 +1,73 @@
+/* JNI's functions on the pending exception. */
+#include <stdio.h>
+
+#include "vm/jni/table.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/strings.h"
+
+static jint throw_object(JNIEnv *env, jthrowable exception) {
+    ENTER_VM(env);
+    exception_take(thread);
+    thread->exception = jni_object(exception);
+    return JNI_OK;
+}
+
+static jint throw_class(JNIEnv *env, jclass class, const char *message) {
+    ENTER_JNI(env);
+    exception_take(thread);
+    Handle text = handle_new(thread, string_new(thread, message));
+    Object *exception =
+        call_new(thread, jni_class(class), message ? "(Ljava/lang/String;)V" : "()V", text);
+    if (exception) {
+        thread->exception = exception;
+    }
+    return JNI_OK;
+}
+
+static jthrowable pending(JNIEnv *env) {
+    ENTER_JNI(env);
+    return LOCAL(thread->exception);
+}
+
+/* A collection may be moving the exception, but never makes it null; so this needs no gate. */
+static jboolean is_pending(JNIEnv *env) {
+    return ((Thread *)env)->exception != NULL;
+}
+
+static void clear(JNIEnv *env) {
+    ENTER_VM(env);
+    exception_take(thread);
+}
+
+static void describe(JNIEnv *env) {
+    ENTER_JNI(env);
+    Handle exception = handle_new(thread, exception_take(thread));
+    if (!exception || object_class(*exception)->name == SYMBOL("java/lang/ThreadDeath")) {
+        return;
+    }
+    AUTO_FREE char *name =
+        thread->object ? string_text(object_get(thread->object, offsets.Thread_name)) : NULL;
+    fprintf(stderr, "Exception in thread \"%s\" ", name ? name : "");
+    call_virtual(thread, exception, "printStackTrace", "()V");
+    if (thread->exception) {
+        exception_take(thread);
+        fprintf(stderr, "%s\n", object_class(*exception)->name->text);
+    }
+}
+
+static void fatal_error(UNUSED JNIEnv *env, const char *message) {
+    printf("FATAL ERROR in native method: %s\n", message);
+    fflush(stdout);
+    abort();
+}
+
+void jni_add_exceptions(JniTable *table) {
+    table->Throw = throw_object;
+    table->ThrowNew = throw_class;
+    table->ExceptionOccurred = pending;
+    table->ExceptionCheck = is_pending;
+    table->ExceptionClear = clear;
+    table->ExceptionDescribe = describe;
+    table->FatalError = fatal_error;
+}

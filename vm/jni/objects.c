@@ -1,0 +1,111 @@
+/* JNI's functions on any object, its monitor, and direct buffers. */
+#include "vm/heap/heap.h"
+#include "vm/jdk/entry.h"
+#include "vm/jni/table.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+#include "vm/runtime/exception.h"
+#include "vm/threads/monitor.h"
+
+static jobject allocate_object(JNIEnv *env, jclass class) {
+    ENTER_JNI(env);
+    return LOCAL(instantiate_bare(thread, jni_class(class)));
+}
+
+static jclass class_of(JNIEnv *env, jobject object) {
+    ENTER_JNI(env);
+    return LOCAL(class_mirror(object_class(jni_object(object))));
+}
+
+static jboolean is_instance(JNIEnv *env, jobject reference, jclass class) {
+    ENTER_VM(env);
+    Object *object = jni_object(reference);
+    return !object || object_is_instance(object, jni_class(class));
+}
+
+static jint enter_monitor(JNIEnv *env, jobject object) {
+    ENTER_JNI(env);
+    if (!jni_object(object)) {
+        throw_null_pointer(thread);
+        return JNI_ERR;
+    }
+    Handle root = heap_new_global(jni_object(object));
+    monitor_enter(thread, root);
+    VECTOR_PUSH(&jni_thread(thread)->monitors, root);
+    return JNI_OK;
+}
+
+static jint exit_monitor(JNIEnv *env, jobject reference) {
+    ENTER_JNI(env);
+    Object *object = jni_object(reference);
+    if (!object) {
+        throw_null_pointer(thread);
+        return JNI_ERR;
+    }
+    if (!monitor_exit(thread, object)) {
+        throw_new(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
+        return JNI_ERR;
+    }
+    JniThread *state = jni_thread(thread);
+    for (size_t i = state->monitors.count; i-- > 0;) {
+        if (*state->monitors.items[i] == object) {
+            heap_delete_root(state->monitors.items[i]);
+            VECTOR_SWAP_REMOVE(&state->monitors, i);
+            break;
+        }
+    }
+    return JNI_OK;
+}
+
+void native_release_thread(Thread *thread) {
+    JniThread *state = thread->jni;
+    if (!state) {
+        return;
+    }
+    VECTOR_EACH (root, &state->monitors) {
+        monitor_exit(thread, **root);
+        heap_delete_root(*root);
+    }
+    VECTOR_FREE(&state->monitors);
+    VECTOR_FREE(&state->deleted);
+    VECTOR_FREE(&state->pushed);
+    free(state);
+    thread->jni = NULL;
+}
+
+static jobject new_direct_buffer(JNIEnv *env, void *address, jlong capacity) {
+    ENTER_JNI(env);
+    return LOCAL(direct_buffer_new(thread, address, (int32_t)capacity));
+}
+
+/* A field of java.nio.Buffer, or `otherwise` when the object is no direct buffer. */
+static Value direct_buffer_field(JNIEnv *env, jobject reference, Symbol *name, Symbol *descriptor,
+                                 Value otherwise) {
+    ENTER_VM(env);
+    Class *direct = loader_find(&boot_loader, SYMBOL("sun/nio/ch/DirectBuffer"));
+    Object *buffer = jni_object(reference);
+    if (!direct || !object_is_instance(buffer, direct)) {
+        return otherwise;
+    }
+    const Field *field = class_find_field(object_class(buffer), name, descriptor);
+    return field ? object_read(buffer, field->offset, field->type) : otherwise;
+}
+
+static void *direct_buffer_address(JNIEnv *env, jobject buffer) {
+    return (void *)direct_buffer_field(env, buffer, SYMBOL("address"), SYMBOL("J"), (Value){0}).j;
+}
+
+static jlong direct_buffer_capacity(JNIEnv *env, jobject buffer) {
+    return direct_buffer_field(env, buffer, SYMBOL("capacity"), SYMBOL("I"), (Value){.i = -1}).i;
+}
+
+void jni_add_objects(JniTable *table) {
+    table->AllocObject = allocate_object;
+    table->GetObjectClass = class_of;
+    table->IsInstanceOf = is_instance;
+    table->MonitorEnter = enter_monitor;
+    table->MonitorExit = exit_monitor;
+    table->NewDirectByteBuffer = new_direct_buffer;
+    table->GetDirectBufferAddress = direct_buffer_address;
+    table->GetDirectBufferCapacity = direct_buffer_capacity;
+}

@@ -1,0 +1,64 @@
+/* As on HotSpot, a protection domain keeps each class that it has once been given, also one that it
+   got before there was a security manager. */
+#include "vm/link/package_access.h"
+
+#include "vm/library/known.h"
+#include "vm/link/link.h"
+#include "vm/link/loader.h"
+#include "vm/runtime/call.h"
+#include "vm/threads/thread.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* The lock is held. A class's address fits in 32 bits, and the loader keeps the class alive. */
+static uint64_t grant_key(Object *domain, const Class *class) {
+    static uint32_t last_number;
+    uint32_t *number = &FIELD(uint32_t, domain, offsets.ProtectionDomain_number);
+    if (!*number) {
+        *number = ++last_number;
+    }
+    return (uint64_t)*number << 32 | (uintptr_t) class;
+}
+
+static bool ask_manager(Thread *thread, const Loader *loader, const Class *class, Handle domain) {
+    /* The manager's own code is not checked, or resolving it would never end. */
+    static _Thread_local bool asking;
+    if (asking || !object_get(class_mirror(known.System), offsets.System_security)) {
+        return true;
+    }
+    Method *check =
+        class_declared_method(known.ClassLoader, SYMBOL("checkPackageAccess"),
+                              SYMBOL("(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"));
+    asking = true;
+    call_method(thread, check, loader->object,
+                (Value[]){{.handle = class->mirror}, {.handle = domain}});
+    asking = false;
+    return !thread->exception;
+}
+
+bool package_access_check_domain(Thread *thread, Handle domain, Loader *loader, Class *class) {
+    while (class_is_array(class)) {
+        class = class->component;
+    }
+    if (!handle_get(domain) || !loader->object || class_is_primitive(class) || class->hidden) {
+        return true;
+    }
+    pthread_mutex_lock(&lock);
+    uint64_t key = grant_key(*domain, class);
+    bool granted = table_get(&loader->package_grants, key);
+    pthread_mutex_unlock(&lock);
+    if (!granted && ask_manager(thread, loader, class, domain)) {
+        pthread_mutex_lock(&lock);
+        table_put(&loader->package_grants, key, class);
+        pthread_mutex_unlock(&lock);
+        granted = true;
+    }
+    return granted;
+}
+
+bool package_access_check(Thread *thread, const Class *from, Loader *loader, Class *class) {
+    HANDLE_SCOPE(thread);
+    Handle domain =
+        handle_new(thread, object_get(class_mirror(from), offsets.Class_protection_domain));
+    return package_access_check_domain(thread, domain, loader, class);
+}

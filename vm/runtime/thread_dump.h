@@ -1,9 +1,0 @@
-/* Every thread's stack and monitors, in the form that SIGQUIT gives on HotSpot
-   and that thread-dump viewers read. */
-#pragma once
-
-#include "vm/runtime/types.h"
-
-void thread_dump_append(Thread *thread, Buffer *out);
-/* To standard output. */
-void thread_dump_print(Thread *thread);

@@ -1,0 +1,164 @@
+/* JNI's invocation interface: creating the VM, attaching threads to it, and ending it. */
+#include "vm/agents/agents.h"
+#include "vm/debug/debug.h"
+#include "vm/jdk/thread_object.h"
+#include "vm/jni/table.h"
+#include "vm/library/image.h"
+#include "vm/options/main_stack.h"
+#include "vm/options/properties.h"
+#include "vm/runtime/exception.h"
+#include "vm/start/boot.h"
+#include "vm/start/signals.h"
+
+typedef enum VmState { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_ENDED } VmState;
+
+/* The start of JNI 1.1's arguments, through which the JDK's launchers ask for a stack size. */
+typedef struct OldInitArguments {
+    jint version;
+    char **properties;
+    jint check_source;
+    jint native_stack_size;
+    jint java_stack_size;
+} OldInitArguments;
+
+static _Atomic VmState state;
+
+static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
+    if (!current_thread) {
+        if (state != VM_RUNNING) {
+            return JNI_ERR;
+        }
+        Thread *thread = thread_attach();
+        if (!thread) {
+            return JNI_ENOMEM;
+        }
+        JavaVMAttachArgs given = arguments && jni_version_is_supported(arguments->version)
+                                     ? *arguments
+                                     : (JavaVMAttachArgs){0};
+        if (!thread_create_object(thread, given.name, (Handle)given.group, daemon)) {
+            exception_take(thread);
+            thread_detach(thread);
+            return JNI_ERR;
+        }
+        if (debug_wants(DEBUG_THREADS)) {
+            debug_on_thread_start(thread);
+        }
+        gate_close(&thread);
+    }
+    *env = current_thread;
+    return JNI_OK;
+}
+
+static jint attach_thread(UNUSED JavaVM *vm, void **env, void *arguments) {
+    return attach(env, arguments, false);
+}
+
+static jint attach_daemon(UNUSED JavaVM *vm, void **env, void *arguments) {
+    return attach(env, arguments, true);
+}
+
+static jint detach_thread(UNUSED JavaVM *vm) {
+    Thread *thread = current_thread;
+    if (thread && thread->frame) {
+        return JNI_ERR;
+    }
+    if (thread && state == VM_RUNNING) {
+        thread_detach(gate_open(thread));
+    }
+    return JNI_OK;
+}
+
+static jint get_env(UNUSED JavaVM *vm, void **env, jint version) {
+    if (agents_serve_version(version)) {
+        return agents_new_environment(env);
+    }
+    bool supported = jni_version_is_supported(version);
+    *env = supported ? current_thread : NULL;
+    return !current_thread ? JNI_EDETACHED : supported ? JNI_OK : JNI_EVERSION;
+}
+
+static jint destroy_vm(UNUSED JavaVM *vm) {
+    JavaVMAttachArgs arguments = {.version = JNI_VERSION_10, .name = "DestroyJavaVM"};
+    void *env;
+    jint result = attach(&env, &arguments, false);
+    if (result == JNI_OK) {
+        vm_shut_down(gate_open(env));
+        state = VM_ENDED;
+    }
+    return result;
+}
+
+JavaVM java_vm = &(const struct JNIInvokeInterface_){
+    .DestroyJavaVM = destroy_vm,
+    .AttachCurrentThread = attach_thread,
+    .AttachCurrentThreadAsDaemon = attach_daemon,
+    .DetachCurrentThread = detach_thread,
+    .GetEnv = get_env,
+};
+
+static bool parse_options(const JavaVMInitArgs *arguments) {
+    if (!properties_set_defaults() || !image_open()) {
+        return false;
+    }
+    AUTO_FREE char *linked = image_linked_options();
+    AUTO_FREE const char **texts = allocate_zeroed((arguments->nOptions + 1) * sizeof *texts);
+    for (jint i = 0; i < arguments->nOptions; i++) {
+        texts[i] = arguments->options[i].optionString;
+        if (same_text(texts[i], "exit")) {
+            vm_exit_hook = arguments->options[i].extraInfo;
+        }
+    }
+    return options_parse(
+        &(OptionSources){linked, texts, arguments->nOptions, arguments->ignoreUnrecognized});
+}
+
+JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
+    const JavaVMInitArgs *arguments = args;
+    if (!jni_version_is_supported(arguments->version) || arguments->version == JNI_VERSION_1_1) {
+        return JNI_EVERSION;
+    }
+    VmState absent = VM_ABSENT;
+    if (!atomic_compare_exchange_strong(&state, &absent, VM_STARTING)) {
+        return JNI_EEXIST;
+    }
+    jni_initialize();
+    if (!parse_options(arguments)) {
+        state = VM_ENDED;
+        return JNI_EINVAL;
+    }
+    signals_prepare_process();
+    Thread *thread = agents_load() ? vm_boot() : NULL;
+    if (!thread) {
+        exit(1);
+    }
+    state = VM_RUNNING;
+    gate_close(&thread);
+    agents_start(thread);
+    if (!agents_start_management(thread)) {
+        exit(1);
+    }
+    *pvm = &java_vm;
+    *penv = thread;
+    return JNI_OK;
+}
+
+JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
+    bool exists = state == VM_RUNNING;
+    if (exists && capacity > 0) {
+        *vms = &java_vm;
+    }
+    if (count) {
+        *count = exists;
+    }
+    return JNI_OK;
+}
+
+JNIEXPORT jint JNI_GetDefaultJavaVMInitArgs(void *args) {
+    OldInitArguments *arguments = args;
+    if (arguments->version != JNI_VERSION_1_1) {
+        return jni_version_is_supported(arguments->version) ? JNI_OK : JNI_ERR;
+    }
+    arguments->version = JNI_VERSION_1_2;
+    arguments->java_stack_size = (jint)main_native_stack_size(options.stack_size);
+    return JNI_ERR;
+}

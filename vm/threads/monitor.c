@@ -1,0 +1,350 @@
+#include "vm/threads/monitor.h"
+
+#include <sys/queue.h>
+
+#include "vm/threads/hooks.h"
+#include "vm/threads/park.h"
+
+/* A thread in one of a monitor's queues. It lives on that thread's native stack. */
+typedef struct Waiter {
+    Thread *thread;
+    _Atomic bool notified;
+    TAILQ_ENTRY(Waiter) link;
+} Waiter;
+
+typedef struct Monitor {
+    _Atomic uint32_t owner; /* a thread's lock word, or 0 */
+    uint32_t reentries;
+    /* Set by a queued thread before its last try, and cleared by the owner that wakes one, so a
+       run of exits makes one system call. */
+    _Atomic bool wake_wanted;
+    _Atomic uint32_t users; /* threads entering or waiting, which keep it from deflating */
+    Handle object;          /* weak: whoever owns or awaits the monitor holds the object too */
+    pthread_mutex_t queue_lock;
+    TAILQ_HEAD(, Waiter) entering;
+    TAILQ_HEAD(, Waiter) waiting;
+} Monitor;
+
+/* Monitors never move, so they come in chunks. There are chunks for all 31 bits of an index. */
+enum { CHUNK_SIZE = 1 << 12, CHUNK_COUNT = 1 << 19 };
+/* Tries before blocking. They take less time than the two system calls that they may save. */
+enum { SPINS = 200 };
+
+static Monitor *chunks[CHUNK_COUNT];
+static uint32_t monitor_count;
+static VECTOR(uint32_t) free_indexes;
+static VECTOR(uint32_t) used_indexes;
+static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static Monitor *monitor_at(uint32_t index) {
+    return &chunks[index / CHUNK_SIZE][index % CHUNK_SIZE];
+}
+
+static uint32_t take_index(void) {
+    if (free_indexes.count) {
+        return VECTOR_POP(&free_indexes);
+    }
+    if (monitor_count % CHUNK_SIZE == 0) {
+        INVARIANT(monitor_count / CHUNK_SIZE < CHUNK_COUNT);
+        chunks[monitor_count / CHUNK_SIZE] = allocate_zeroed(CHUNK_SIZE * sizeof(Monitor));
+    }
+    return monitor_count++;
+}
+
+static uint32_t thin_owner(uint32_t word) {
+    return word & ~(uint32_t)LOCK_REENTRY_MASK;
+}
+
+/* Carries the thin lock's owner and count over, however that owner changes them meanwhile. */
+static void install_monitor(Object *object) {
+    uint32_t index = take_index();
+    Monitor *monitor = monitor_at(index);
+    *monitor = (Monitor){.object = heap_new_weak(object), .queue_lock = PTHREAD_MUTEX_INITIALIZER};
+    TAILQ_INIT(&monitor->entering);
+    TAILQ_INIT(&monitor->waiting);
+    uint32_t word = object->lock;
+    do {
+        monitor->owner = thin_owner(word);
+        monitor->reentries = (word & LOCK_REENTRY_MASK) / LOCK_REENTRY;
+    } while (!atomic_compare_exchange_weak(&object->lock, &word, index << 1 | LOCK_INFLATED));
+    VECTOR_PUSH(&used_indexes, index);
+}
+
+static Monitor *inflate(Object *object) {
+    if (!(object->lock & LOCK_INFLATED)) {
+        pthread_mutex_lock(&table_lock);
+        if (!(object->lock & LOCK_INFLATED)) {
+            install_monitor(object);
+        }
+        pthread_mutex_unlock(&table_lock);
+    }
+    return monitor_at(object->lock >> 1);
+}
+
+void monitor_deflate_idle(void) {
+    for (size_t i = used_indexes.count; i--;) {
+        Monitor *monitor = monitor_at(used_indexes.items[i]);
+        Object *object = *monitor->object;
+        if (!object || (!monitor->owner && !monitor->users)) {
+            if (object) {
+                object->lock = 0;
+            }
+            heap_delete_root(monitor->object);
+            VECTOR_PUSH(&free_indexes, used_indexes.items[i]);
+            VECTOR_SWAP_REMOVE(&used_indexes, i);
+        }
+    }
+}
+
+static bool try_acquire(Thread *thread, Monitor *monitor) {
+    uint32_t nobody = 0;
+    return !monitor->owner &&
+           atomic_compare_exchange_strong(&monitor->owner, &nobody, thread->lock_word);
+}
+
+bool monitor_enter_without_blocking(Thread *thread, Object *object) {
+    uint32_t word = object->lock;
+    while (!(word & LOCK_INFLATED) && (word & LOCK_REENTRY_MASK) != LOCK_REENTRY_MASK) {
+        if (word && thin_owner(word) != thread->lock_word) {
+            return false;
+        }
+        if (atomic_compare_exchange_weak(&object->lock, &word,
+                                         word ? word + LOCK_REENTRY : thread->lock_word)) {
+            return true;
+        }
+    }
+    Monitor *monitor = inflate(object);
+    if (monitor->owner == thread->lock_word) {
+        monitor->reentries++;
+        return true;
+    }
+    return try_acquire(thread, monitor);
+}
+
+static void wake_successor(Monitor *monitor) {
+    Waiter *waiter = NULL;
+    pthread_mutex_lock(&monitor->queue_lock);
+    TAILQ_FOREACH(waiter, &monitor->entering, link) {
+        thread_wake(waiter->thread);
+        if (!(waiter->thread->requests & REQUEST_SUSPEND)) {
+            break;
+        }
+    }
+    pthread_mutex_unlock(&monitor->queue_lock);
+}
+
+static void release(Monitor *monitor) {
+    monitor->owner = 0;
+    if (monitor->wake_wanted && atomic_exchange(&monitor->wake_wanted, false)) {
+        wake_successor(monitor);
+    }
+}
+
+/* A thread takes the monitor only while it runs, so a suspended one never gains it. One that is
+   suspended just as it is woken passes nothing on; the others therefore look again now and then. */
+static void acquire_from_queue(Thread *thread, Monitor *monitor, Waiter *waiter) {
+    thread_set_status(thread, STATUS_BLOCKED);
+    for (int64_t patience = 16;; patience = SMALLER(patience * 2, 1000)) {
+        uint32_t wakeups = thread->wakeups;
+        monitor->wake_wanted = true;
+        if (try_acquire(thread, monitor)) {
+            break;
+        }
+        thread_block(thread, wakeups, deadline_after(patience, MILLISECOND));
+    }
+    pthread_mutex_lock(&monitor->queue_lock);
+    TAILQ_REMOVE(&monitor->entering, waiter, link);
+    monitor->wake_wanted = !TAILQ_EMPTY(&monitor->entering);
+    pthread_mutex_unlock(&monitor->queue_lock);
+    thread->blocked_on = NULL;
+    thread_set_status(thread, STATUS_RUNNABLE);
+}
+
+static void report(Thread *thread, MonitorEvent event, Handle object, int64_t detail) {
+    if (debug_wants(DEBUG_MONITORS)) {
+        debug_on_monitor(thread, event, object, detail);
+    }
+}
+
+static void enter_contended(Thread *thread, Handle object) {
+    Monitor *monitor = inflate(*object);
+    Waiter waiter = {.thread = thread};
+    monitor->users++;
+    thread->blocked_on = *object;
+    thread->blocked_count++;
+    thread_set_status(thread, STATUS_BLOCKED);
+    report(thread, MONITOR_CONTENDED, object, 0);
+    pthread_mutex_lock(&monitor->queue_lock);
+    TAILQ_INSERT_TAIL(&monitor->entering, &waiter, link);
+    pthread_mutex_unlock(&monitor->queue_lock);
+    acquire_from_queue(thread, monitor, &waiter);
+    monitor->users--;
+    report(thread, MONITOR_ENTERED, object, 0);
+}
+
+void monitor_enter(Thread *thread, Handle object) {
+    for (int spin = 0; spin < SPINS; spin++) {
+        if (monitor_enter_without_blocking(thread, *object)) {
+            return;
+        }
+    }
+    enter_contended(thread, object);
+}
+
+bool monitor_exit(Thread *thread, Object *object) {
+    uint32_t word = object->lock;
+    while (!(word & LOCK_INFLATED)) {
+        if (thin_owner(word) != thread->lock_word) {
+            return false;
+        }
+        if (atomic_compare_exchange_weak(&object->lock, &word,
+                                         word & LOCK_REENTRY_MASK ? word - LOCK_REENTRY : 0)) {
+            return true;
+        }
+    }
+    Monitor *monitor = monitor_at(word >> 1);
+    if (monitor->owner != thread->lock_word) {
+        return false;
+    }
+    if (monitor->reentries) {
+        monitor->reentries--;
+    } else {
+        release(monitor);
+    }
+    return true;
+}
+
+static uint32_t owner_word(const Object *object) {
+    uint32_t word = object->lock;
+    return word & LOCK_INFLATED ? monitor_at(word >> 1)->owner : thin_owner(word);
+}
+
+bool monitor_is_owned_by(const Object *object, const Thread *thread) {
+    return owner_word(object) == thread->lock_word;
+}
+
+static bool check_owner(Thread *thread, const Object *object) {
+    if (monitor_is_owned_by(object, thread)) {
+        return true;
+    }
+    throw_new(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
+    return false;
+}
+
+/* The queue lock is held. */
+static void move_to_entering(Monitor *monitor, Waiter *waiter) {
+    TAILQ_REMOVE(&monitor->waiting, waiter, link);
+    TAILQ_INSERT_TAIL(&monitor->entering, waiter, link);
+    waiter->thread->blocked_count++;
+    thread_set_status(waiter->thread, STATUS_BLOCKED);
+    monitor->wake_wanted = true;
+}
+
+/* Returns whether the deadline passed first. Afterwards the waiter is in the entering queue. */
+static bool await_notification(Thread *thread, Monitor *monitor, Waiter *waiter,
+                               uint64_t deadline) {
+    bool in_time = true;
+    uint32_t wakeups = thread->wakeups;
+    while (in_time && !waiter->notified && !thread_is_interrupted(thread)) {
+        in_time = thread_block(thread, wakeups, deadline);
+        wakeups = thread->wakeups;
+    }
+    pthread_mutex_lock(&monitor->queue_lock);
+    if (!waiter->notified) {
+        move_to_entering(monitor, waiter);
+    }
+    pthread_mutex_unlock(&monitor->queue_lock);
+    return !in_time && !waiter->notified;
+}
+
+/* Returns whether the thread was notified. */
+static bool release_and_wait(Thread *thread, Handle object, int64_t milliseconds) {
+    Monitor *monitor = inflate(*object);
+    Waiter waiter = {.thread = thread};
+    uint32_t reentries = monitor->reentries;
+    monitor->users++;
+    monitor->reentries = 0;
+    thread->blocked_on = *object;
+    thread->waited_count++;
+    thread_set_status(thread, milliseconds ? STATUS_TIMED_WAITING : STATUS_WAITING);
+    pthread_mutex_lock(&monitor->queue_lock);
+    TAILQ_INSERT_TAIL(&monitor->waiting, &waiter, link);
+    pthread_mutex_unlock(&monitor->queue_lock);
+    release(monitor);
+    bool timed_out =
+        await_notification(thread, monitor, &waiter,
+                           milliseconds ? deadline_after(milliseconds, MILLISECOND) : NO_DEADLINE);
+    acquire_from_queue(thread, monitor, &waiter);
+    monitor->reentries = reentries;
+    monitor->users--;
+    report(thread, MONITOR_WAITED, object, timed_out);
+    return waiter.notified;
+}
+
+void monitor_wait(Thread *thread, Handle object, int64_t milliseconds) {
+    if (milliseconds < 0) {
+        throw_new(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
+        return;
+    }
+    if (!check_owner(thread, *object)) {
+        return;
+    }
+    report(thread, MONITOR_WAIT, object, milliseconds);
+    if (thread_is_interrupted(thread)) {
+        report(thread, MONITOR_WAITED, object, false);
+    } else if (release_and_wait(thread, object, milliseconds)) {
+        return; /* A notification is never lost to an interrupt, which stays pending. */
+    }
+    thread_throw_if_interrupted(thread, NULL);
+}
+
+void monitor_notify(Thread *thread, Object *object, bool all) {
+    if (!check_owner(thread, object) || !(object->lock & LOCK_INFLATED)) {
+        return;
+    }
+    Monitor *monitor = inflate(object);
+    pthread_mutex_lock(&monitor->queue_lock);
+    for (bool more = true; more && !TAILQ_EMPTY(&monitor->waiting); more = all) {
+        Waiter *waiter = TAILQ_FIRST(&monitor->waiting);
+        move_to_entering(monitor, waiter);
+        waiter->notified = true;
+    }
+    pthread_mutex_unlock(&monitor->queue_lock);
+}
+
+void monitor_hand_over(Thread *thread, Handle object) {
+    monitor_notify(thread, *object, true);
+    report(thread, MONITOR_WAIT, object, 0);
+    release_and_wait(thread, object, 0);
+}
+
+static Thread *thread_with_lock_word(uint32_t word) {
+    Thread *found = NULL;
+    thread_list_lock();
+    EACH_THREAD (thread) {
+        found = thread->lock_word == word ? thread : found;
+    }
+    thread_list_unlock();
+    return found;
+}
+
+MonitorState monitor_state(const Object *object, Arena *arena) {
+    uint32_t word = object->lock;
+    MonitorState state = {.owner = word ? thread_with_lock_word(owner_word(object)) : NULL};
+    if (!(word & LOCK_INFLATED)) {
+        state.entries = word ? 1 + (word & LOCK_REENTRY_MASK) / LOCK_REENTRY : 0;
+        return state;
+    }
+    Monitor *monitor = monitor_at(word >> 1);
+    Waiter *waiter = NULL;
+    state.entries = state.owner ? 1 + monitor->reentries : 0;
+    pthread_mutex_lock(&monitor->queue_lock);
+    TAILQ_FOREACH(waiter, &monitor->entering, link) {
+        VECTOR_PUSH_IN(arena, &state.entering, waiter->thread);
+    }
+    TAILQ_FOREACH(waiter, &monitor->waiting, link) {
+        VECTOR_PUSH_IN(arena, &state.waiting, waiter->thread);
+    }
+    pthread_mutex_unlock(&monitor->queue_lock);
+    return state;
+}

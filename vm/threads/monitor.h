@@ -1,0 +1,47 @@
+/* Java monitors. An object's lock word is one of
+
+     0                                         unlocked
+     | thread: 24 | re-entries: 7 | 0 |        thin: held, and never contended or waited on
+     | index of a Monitor: 31     | 1 |        inflated
+
+   A contender inflates a thin lock under its owner, so every change is a compare-and-swap.
+   Idle monitors deflate at collections. */
+#pragma once
+
+#include "vm/core/object.h"
+#include "vm/threads/thread.h"
+
+enum { LOCK_INFLATED = 1, LOCK_REENTRY = 2, LOCK_REENTRY_MASK = 0xfe, LOCK_THREAD_SHIFT = 8 };
+
+static inline bool monitor_try_enter(Thread *thread, Object *object) {
+    uint32_t unlocked = 0;
+    return atomic_compare_exchange_strong(&object->lock, &unlocked, thread->lock_word);
+}
+
+/* Takes a free or already owned lock of any form. False when it would block; does not collect. */
+bool monitor_enter_without_blocking(Thread *thread, Object *object);
+/* May block, and so collect; never throws. */
+void monitor_enter(Thread *thread, Handle object);
+/* False when the thread is not the owner. Neither collects nor throws. */
+bool monitor_exit(Thread *thread, Object *object);
+
+/* As Object.wait, notify and notifyAll, with their exceptions. */
+void monitor_wait(Thread *thread, Handle object, int64_t milliseconds);
+void monitor_notify(Thread *thread, Object *object, bool all);
+/* The owner notifies all and waits. An interrupt ends the wait but stays pending; never throws. */
+void monitor_hand_over(Thread *thread, Handle object);
+
+bool monitor_is_owned_by(const Object *object, const Thread *thread);
+
+typedef struct MonitorState {
+    Thread *owner;
+    unsigned entries;
+    VECTOR(Thread *) entering;
+    VECTOR(Thread *) waiting;
+} MonitorState;
+
+/* Exact at a safepoint. */
+MonitorState monitor_state(const Object *object, Arena *arena);
+
+/* For the collector, at a safepoint and before it looks at roots. */
+void monitor_deflate_idle(void);

@@ -1,0 +1,101 @@
+#include "vm/threads/park.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "vm/host/machine.h"
+#include "vm/library/known.h"
+#include "vm/threads/hooks.h"
+
+_Thread_local unsigned permits_taken;
+
+uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each) {
+    int64_t longest = INT64_MAX / 2 / nanoseconds_each;
+    return monotonic_nanoseconds() + (uint64_t)(SMALLER(amount, longest) * nanoseconds_each);
+}
+
+bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
+    struct timespec limit = {(time_t)(deadline / SECOND), (long)(deadline % SECOND)};
+    thread_leave(thread, THREAD_BLOCKED);
+    bool timed_out = syscall(SYS_futex, &thread->wakeups, FUTEX_WAIT_BITSET_PRIVATE, wakeups,
+                             deadline ? &limit : NULL, NULL, FUTEX_BITSET_MATCH_ANY) &&
+                     errno == ETIMEDOUT;
+    thread_enter(thread);
+    return !timed_out;
+}
+
+void thread_wake(Thread *target) {
+    target->wakeups++;
+    syscall(SYS_futex, &target->wakeups, FUTEX_WAKE_PRIVATE, 1);
+}
+
+static _Atomic uint8_t *interrupt_flag(const Thread *thread) {
+    return &FIELD(_Atomic uint8_t, thread->object, offsets.Thread_interrupted);
+}
+
+bool thread_is_interrupted(const Thread *thread) {
+    return thread->object && *interrupt_flag(thread);
+}
+
+bool thread_throw_if_interrupted(Thread *thread, const char *message) {
+    if (!thread_is_interrupted(thread)) {
+        return false;
+    }
+    *interrupt_flag(thread) = false;
+    throw_new(thread, "java/lang/InterruptedException", message ? "%s" : NULL, message);
+    return true;
+}
+
+static bool pause_blocked(Thread *thread, uint32_t wakeups, uint64_t deadline) {
+    debug_begin_pause(thread);
+    bool was_woken = thread_block(thread, wakeups, deadline);
+    debug_end_pause(thread);
+    return was_woken;
+}
+
+void thread_sleep(Thread *thread, int64_t milliseconds) {
+    if (milliseconds < 0) {
+        throw_new(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
+        return;
+    }
+    uint64_t deadline = deadline_after(milliseconds, MILLISECOND);
+    thread->waited_count++;
+    thread_set_status(thread, STATUS_SLEEPING);
+    uint32_t wakeups = thread->wakeups;
+    while (!thread_is_interrupted(thread) && pause_blocked(thread, wakeups, deadline)) {
+        wakeups = thread->wakeups;
+    }
+    thread_set_status(thread, STATUS_RUNNABLE);
+    thread_throw_if_interrupted(thread, "sleep interrupted");
+}
+
+static bool take_permit(Thread *thread) {
+    bool had_permit = atomic_exchange(&thread->permit, false);
+    permits_taken += had_permit;
+    return had_permit;
+}
+
+void thread_park(Thread *thread, bool absolute, int64_t time) {
+    int64_t amount = absolute && time > 0 ? time - machine_time_of_day() : time;
+    if (take_permit(thread) || amount < 0 || (absolute && !amount)) {
+        return;
+    }
+    uint64_t deadline = amount ? deadline_after(amount, absolute ? MILLISECOND : 1) : NO_DEADLINE;
+    thread->waited_count++;
+    thread_set_status(thread, deadline ? STATUS_TIMED_PARKED : STATUS_PARKED);
+    uint32_t wakeups = thread->wakeups;
+    while (!thread->permit && !thread_is_interrupted(thread) &&
+           pause_blocked(thread, wakeups, deadline)) {
+        wakeups = thread->wakeups;
+    }
+    take_permit(thread);
+    thread_set_status(thread, STATUS_RUNNABLE);
+}
+
+void thread_unpark(Thread *target) {
+    target->permit = true;
+    thread_wake(target);
+}

@@ -1,0 +1,26 @@
+/* Sleeping, parking and interruption. */
+#pragma once
+
+#include "vm/threads/thread.h"
+
+enum { NO_DEADLINE = 0, MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
+
+/* A deadline on the monotonic clock, saturating. */
+uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each);
+
+/* Blocks, outside, until thread_wake has been called since `wakeups` was read from the thread, or
+   until the deadline. False once the deadline has passed. Callers loop on their own condition. */
+bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline);
+void thread_wake(Thread *target); /* does not collect */
+
+bool thread_is_interrupted(const Thread *thread);
+/* Clears a set interrupt flag and throws InterruptedException; the message may be NULL. */
+bool thread_throw_if_interrupted(Thread *thread, const char *message);
+
+/* As Thread.sleep and Unsafe.park, with their exceptions. */
+void thread_sleep(Thread *thread, int64_t milliseconds);
+void thread_park(Thread *thread, bool absolute, int64_t time);
+void thread_unpark(Thread *target); /* does not collect */
+
+/* How many permits this thread's parks have used up. */
+extern _Thread_local unsigned permits_taken;

@@ -1,0 +1,334 @@
+/* The thread list, and every way of stopping its members.
+
+   One lock guards the list and all changes to halting requests. Halting itself takes no lock, and
+   withdrawing a request wakes only the threads that can then run: a thread that is held or
+   suspended sleeps on its own `requests`, and the others sleep together on `safepoints_ended`. So
+   thousands of suspended threads cost nothing when one is inspected or resumed. */
+#include "vm/threads/safepoint.h"
+
+#include <sched.h>
+#include <time.h>
+
+#include "vm/host/futex.h"
+#include "vm/threads/hooks.h"
+#include "vm/threads/monitor.h"
+#include "vm/threads/park.h"
+#include "vm/threads/thread_list.h"
+
+enum {
+    INDIVIDUAL_REQUESTS = REQUEST_HOLD | REQUEST_SUSPEND,
+    HALTING_REQUESTS = INDIVIDUAL_REQUESTS | REQUEST_SAFEPOINT,
+};
+
+Thread *thread_list;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t user_thread_ended = PTHREAD_COND_INITIALIZER;
+static Thread *_Atomic safepoint_owner;
+static _Atomic uint32_t safepoints_ended;
+static unsigned safepoint_depth;
+static VECTOR(Thread *) ended_threads;
+static VECTOR(uint32_t) free_lock_words;
+static uint32_t last_lock_word;
+
+void thread_list_lock(void) {
+    pthread_mutex_lock(&lock);
+}
+
+void thread_list_unlock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+static void set_request(Thread *thread, uint32_t request, bool wanted) {
+    if (wanted) {
+        thread->requests |= request;
+    } else {
+        thread->requests &= ~request;
+    }
+}
+
+static bool must_halt(const Thread *thread) {
+    return thread->requests & HALTING_REQUESTS && safepoint_owner != thread;
+}
+
+/* Returns false at once if nothing halts the thread. */
+static bool sleep_on_requests(Thread *thread) {
+    uint32_t ended = safepoints_ended;
+    uint32_t requests = thread->requests;
+    if (requests & INDIVIDUAL_REQUESTS) {
+        futex_wait(&thread->requests, requests);
+    } else if (requests & REQUEST_SAFEPOINT) {
+        futex_wait(&safepoints_ended, ended);
+    }
+    return requests & HALTING_REQUESTS;
+}
+
+/* As at the gate, the thread writes its place and then reads its requests, and the other side does
+   the reverse. So neither a new request nor a withdrawal is missed. */
+static void halt_while_requested(Thread *thread) {
+    while (must_halt(thread)) {
+        thread->place = THREAD_HALTED;
+        while (sleep_on_requests(thread)) {
+        }
+        thread->place = THREAD_INSIDE;
+    }
+}
+
+/* Takes the lock at a moment when nothing halts the caller. Until it unlocks, nothing can. */
+static void lock_when_free_to_run(Thread *self) {
+    thread_list_lock();
+    while (must_halt(self)) {
+        thread_list_unlock();
+        halt_while_requested(self);
+        thread_list_lock();
+    }
+}
+
+/* After a hold or a suspension has been withdrawn. The caller is inside, which keeps the target
+   from being freed. */
+static void wake_if_released(Thread *target) {
+    if (!(target->requests & INDIVIDUAL_REQUESTS) && target->place == THREAD_HALTED) {
+        futex_wake_all(&target->requests);
+    }
+}
+
+void thread_honour_requests(Thread *thread) {
+    if (!thread->critical_depth) {
+        halt_while_requested(thread);
+    }
+}
+
+void thread_poll_in_java(Thread *thread) {
+    debug_begin_pause(thread);
+    thread_honour_requests(thread);
+    debug_end_pause(thread);
+    if (thread->requests & REQUEST_THROW) {
+        set_request(thread, REQUEST_THROW, false);
+        thread->exception = thread->stop_exception;
+        thread->stop_exception = NULL;
+        if (!thread->exception) {
+            throw_new(thread, "java/lang/InternalError",
+                      "a fault occurred in an unsafe memory access operation");
+        }
+    }
+}
+
+/* A running thread polls within microseconds, unless it is waiting for a processor. */
+static void back_off(unsigned attempt) {
+    enum { SPINS = 2000, YIELDS = 200, NAP_NANOSECONDS = 50000 };
+    if (attempt > SPINS + YIELDS) {
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    } else if (attempt > SPINS) {
+        sched_yield();
+    }
+}
+
+static void free_ended_threads(void) {
+    for (size_t i = ended_threads.count; i--;) {
+        Thread *thread = ended_threads.items[i];
+        if (!thread->pins && !thread->holds) {
+            free(thread);
+            VECTOR_SWAP_REMOVE(&ended_threads, i);
+        }
+    }
+}
+
+void safepoint_begin(Thread *self) {
+    if (safepoint_owner == self) {
+        safepoint_depth++;
+        return;
+    }
+    lock_when_free_to_run(self);
+    safepoint_owner = self;
+    safepoint_depth = 1;
+    EACH_THREAD (thread) {
+        set_request(thread, REQUEST_SAFEPOINT, thread != self);
+    }
+    thread_list_unlock();
+    EACH_THREAD (thread) {
+        for (unsigned attempt = 0; thread != self && thread->place == THREAD_INSIDE; attempt++) {
+            back_off(attempt);
+        }
+    }
+    thread_list_lock();
+    free_ended_threads();
+    thread_list_unlock();
+}
+
+void safepoint_end(Thread *self) {
+    INVARIANT(safepoint_owner == self);
+    if (--safepoint_depth) {
+        return;
+    }
+    thread_list_lock();
+    safepoint_owner = NULL;
+    EACH_THREAD (thread) {
+        set_request(thread, REQUEST_SAFEPOINT, false);
+    }
+    safepoints_ended++;
+    thread_list_unlock();
+    futex_wake_all(&safepoints_ended);
+}
+
+void thread_hold(Thread *self, Thread *target) {
+    if (target == self) {
+        return;
+    }
+    /* A thread that is itself held places no hold, so holds never form a cycle. */
+    target->pins++;
+    lock_when_free_to_run(self);
+    target->pins--;
+    target->holds++;
+    set_request(target, REQUEST_HOLD, true);
+    thread_list_unlock();
+    for (unsigned attempt = 0; target->place == THREAD_INSIDE; attempt++) {
+        thread_poll(self);
+        back_off(attempt);
+    }
+}
+
+void thread_release(Thread *self, Thread *target) {
+    if (target == self) {
+        return;
+    }
+    thread_list_lock();
+    set_request(target, REQUEST_HOLD, --target->holds);
+    thread_list_unlock();
+    wake_if_released(target);
+}
+
+/* With the lock. */
+static void update_suspension(Thread *target) {
+    set_request(target, REQUEST_SUSPEND,
+                (target->suspensions || target->suspended_by_program) && !target->is_leaving);
+}
+
+static void change_suspensions(Thread *target, int change) {
+    thread_list_lock();
+    target->suspensions = LARGER(target->suspensions + change, 0);
+    update_suspension(target);
+    thread_list_unlock();
+}
+
+void thread_suspend(Thread *target) {
+    change_suspensions(target, 1);
+}
+
+void thread_resume(Thread *target) {
+    change_suspensions(target, -1);
+    wake_if_released(target);
+}
+
+void thread_resume_lazily(Thread *target) {
+    change_suspensions(target, -1);
+}
+
+void threads_wake_resumed(Thread *self) {
+    VECTOR(Thread *) halted = {0};
+    thread_list_lock();
+    EACH_THREAD (thread) {
+        if (thread->place == THREAD_HALTED) {
+            thread->pins++;
+            VECTOR_PUSH(&halted, thread);
+        }
+    }
+    thread_list_unlock();
+    VECTOR_EACH (thread, &halted) {
+        thread_poll(self);
+        wake_if_released(*thread);
+        (*thread)->pins--;
+    }
+    VECTOR_FREE(&halted);
+}
+
+void thread_set_suspended_by_program(Thread *target, bool suspended) {
+    thread_list_lock();
+    target->suspended_by_program = suspended;
+    update_suspension(target);
+    thread_list_unlock();
+    wake_if_released(target);
+}
+
+void thread_request_throw(Thread *target, Object *exception) {
+    target->stop_exception = exception;
+    set_request(target, REQUEST_THROW, true);
+    thread_wake(target);
+}
+
+void thread_withdraw_throw(Thread *thread) {
+    if (thread->stop_exception) {
+        set_request(thread, REQUEST_THROW, false);
+        thread->stop_exception = NULL;
+    }
+}
+
+/* For a thread that is not listed yet, and so gets no requests. */
+static void lock_between_safepoints(void) {
+    thread_list_lock();
+    while (safepoint_owner) {
+        uint32_t ended = safepoints_ended;
+        thread_list_unlock();
+        futex_wait(&safepoints_ended, ended);
+        thread_list_lock();
+    }
+}
+
+void thread_list_add(Thread *self, Thread *thread) {
+    if (self) {
+        lock_when_free_to_run(self);
+    } else {
+        lock_between_safepoints();
+    }
+    thread->lock_word = free_lock_words.count ? VECTOR_POP(&free_lock_words)
+                                              : (last_lock_word += 1 << LOCK_THREAD_SHIFT);
+    thread->next = thread_list;
+    if (thread_list) {
+        thread_list->previous = thread;
+    }
+    thread_list = thread;
+    thread_list_unlock();
+}
+
+void thread_list_remove(Thread *self, Thread *thread) {
+    thread_list_lock();
+    thread->is_leaving = true;
+    update_suspension(thread);
+    thread_list_unlock();
+    lock_when_free_to_run(self);
+    if (thread->previous) {
+        thread->previous->next = thread->next;
+    } else {
+        thread_list = thread->next;
+    }
+    if (thread->next) {
+        thread->next->previous = thread->previous;
+    }
+    thread->object = NULL;
+    thread->place = THREAD_BLOCKED;
+    VECTOR_PUSH(&free_lock_words, thread->lock_word);
+    VECTOR_PUSH(&ended_threads, thread);
+    bool awaited = !thread->daemon;
+    thread_list_unlock();
+    if (awaited) {
+        pthread_cond_broadcast(&user_thread_ended);
+    }
+}
+
+static bool another_keeps_vm_alive(const Thread *self) {
+    EACH_THREAD (thread) {
+        if (thread != self && !thread->daemon) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void thread_await_last(Thread *thread) {
+    thread_leave(thread, THREAD_BLOCKED);
+    thread_list_lock();
+    while (another_keeps_vm_alive(thread)) {
+        pthread_cond_wait(&user_thread_ended, &lock);
+    }
+    thread_list_unlock();
+    thread_enter(thread);
+}

@@ -1,0 +1,21 @@
+/* A thread's Java stack, handle stack, signal stack and native limits. */
+#pragma once
+
+#include "vm/threads/thread.h"
+
+/* Native stack beyond -Xss, for foreign code, the collector and the reserve. */
+#define NATIVE_STACK_SPARE MIB
+/* A large frame of foreign code would step over a single page. */
+#define NATIVE_STACK_GUARD (256 * KIB)
+
+/* The most slots and operands that one deoptimisation may rebuild. Each Java stack has slack for
+   them beyond its reserve. */
+size_t stacks_most_rebuilt_words(void);
+
+/* Maps the first three for thread->stack_size. */
+bool stacks_map(Thread *thread);
+/* Finds the calling OS thread's stack, and lends it a guard and a signal stack if it lacks them. */
+void stacks_bind_to_caller(Thread *thread);
+void stacks_unbind_from_caller(void);
+/* Accepts the stacks of a thread that has already been freed. */
+void stacks_unmap(Object **handle_base, size_t stack_size);

@@ -1,0 +1,138 @@
+/* A thread's life, from its start or attachment to its end. */
+#include "vm/threads/thread.h"
+
+#include <unistd.h>
+
+#include "vm/core/debug_interests.h"
+#include "vm/library/known.h"
+#include "vm/options/options.h"
+#include "vm/threads/hooks.h"
+#include "vm/threads/monitor.h"
+#include "vm/threads/stacks.h"
+#include "vm/threads/status.h"
+#include "vm/threads/thread_list.h"
+
+/* Less could not run the library's own start-up code, and more is surely a mistake. */
+#define SMALLEST_STACK (64 * KIB)
+#define LARGEST_STACK GIB
+
+_Thread_local Thread *current_thread;
+
+static Thread *new_thread(size_t stack_size, bool daemon) {
+    static _Atomic uint32_t seed;
+    Thread *thread = allocate_zeroed(sizeof *thread);
+    thread->jni_functions = jni_function_table();
+    thread->stack_size =
+        align_up(LARGER(SMALLER(stack_size, LARGEST_STACK), SMALLEST_STACK), 4 * KIB);
+    thread->daemon = daemon;
+    thread->hash_seed = (seed += 0x9e3779b9) | 1;
+    if (!stacks_map(thread)) {
+        free(thread);
+        return NULL;
+    }
+    return thread;
+}
+
+static void bind_to_caller(Thread *thread) {
+    current_thread = thread;
+    thread->native_thread = pthread_self();
+    thread->kernel_id = gettid();
+    stacks_bind_to_caller(thread);
+}
+
+static Thread *attach(bool service) {
+    /* It keeps the VM alive only once it has a java.lang.Thread that says so. */
+    Thread *thread = new_thread(options.stack_size, true);
+    if (thread) {
+        thread->service = service;
+        bind_to_caller(thread);
+        thread_list_add(NULL, thread);
+    }
+    return thread;
+}
+
+Thread *thread_attach(void) {
+    return attach(false);
+}
+
+Thread *thread_attach_service(void) {
+    return attach(true);
+}
+
+static void discard(Thread *self, Thread *thread) {
+    Object **stacks = thread->handle_base;
+    size_t stack_size = thread->stack_size;
+    VECTOR_FREE(&thread->monitors);
+    VECTOR_FREE(&thread->young_roots);
+    heap_retire_buffer(thread);
+    thread_list_remove(self, thread);
+    stacks_unmap(stacks, stack_size);
+}
+
+void thread_detach(Thread *thread) {
+    if (thread->object) {
+        thread_object_end(thread);
+    }
+    current_thread = NULL;
+    stacks_unbind_from_caller();
+    discard(thread, thread);
+}
+
+typedef struct Start {
+    Thread *thread;
+    void (*body)(Thread *thread);
+} Start;
+
+static void *run_started(void *argument) {
+    Start start = *(Start *)argument;
+    free(argument);
+    bind_to_caller(start.thread);
+    thread_enter(start.thread);
+    if (debug_wants(DEBUG_THREADS)) {
+        debug_on_thread_start(start.thread);
+    }
+    start.body(start.thread);
+    thread_detach(start.thread);
+    return NULL;
+}
+
+static bool spawn(Thread *thread, void (*body)(Thread *thread)) {
+    Start *start = allocate_zeroed(sizeof *start);
+    *start = (Start){thread, body};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, thread->stack_size + NATIVE_STACK_SPARE);
+    pthread_attr_setguardsize(&attributes, NATIVE_STACK_GUARD);
+    bool spawned = !pthread_create(&thread->native_thread, &attributes, run_started, start);
+    pthread_attr_destroy(&attributes);
+    if (!spawned) {
+        free(start);
+    }
+    return spawned;
+}
+
+bool thread_spawn(Thread *self, Handle object, void (*body)(Thread *thread)) {
+    int64_t requested = FIELD(int64_t, *object, offsets.Thread_stackSize);
+    Thread *thread = new_thread(requested > 0 ? (size_t)requested : options.stack_size,
+                                FIELD(uint8_t, *object, offsets.Thread_daemon));
+    if (thread) {
+        thread->place = THREAD_BLOCKED;
+        thread_list_add(self, thread);
+        thread_object_bind(thread, *object);
+        if (debug_wants(DEBUG_THREADS)) {
+            debug_on_thread_created(self, thread);
+        }
+        if (spawn(thread, body)) {
+            return true;
+        }
+        debug_on_thread_discarded(self, thread);
+        thread_object_unbind(thread);
+        thread_set_status(thread, STATUS_NEW);
+        discard(self, thread);
+    }
+    throw_new(self, "java/lang/OutOfMemoryError",
+              "unable to create native thread: possibly out of memory or process/resource limits "
+              "reached");
+    return false;
+}

@@ -1,0 +1,228 @@
+/* ThreadMXBean's stacks with their locks, and deadlocks. Snapshots are taken with the world
+   stopped, and turned into objects once it runs again. */
+#include "vm/heap/walk.h"
+#include "vm/jdk/backtrace.h"
+#include "vm/jdk/thread_object.h"
+#include "vm/runtime/arrays.h"
+#include "vm/runtime/call.h"
+#include "vm/threads/counters.h"
+#include "vm/threads/safepoint.h"
+#include "vm/threads/status.h"
+#include "vm/threads/walker.h"
+#include "vm/tools/deadlock.h"
+#include "vm/tools/management/management.h"
+
+enum { STATE_SUSPENDED = 0x100000, STATE_IN_NATIVE = 0x400000 };
+
+typedef VECTOR(Handle) Roots;
+
+typedef struct Snapshot {
+    Handle thread; /* NULL when there is no such thread */
+    Handle lock;
+    Handle lock_owner;
+    int32_t state;
+    int64_t blocked_count;
+    int64_t waited_count;
+    struct StatusTimes times;
+    VECTOR(TraceFrame) frames;
+    Roots monitors;
+    VECTOR(int32_t) monitor_depths;
+    Roots synchronizers;
+} Snapshot;
+
+typedef struct Album {
+    Arena arena;
+    Roots roots; /* all that it has made */
+    Snapshot *snapshots;
+    size_t count;
+    size_t depth;
+    bool with_monitors;
+    bool with_synchronizers;
+} Album;
+
+static void album_release(Album *album) {
+    VECTOR_EACH (root, &album->roots) {
+        heap_delete_root(*root);
+    }
+    arena_release(&album->arena);
+}
+
+#define AUTO_ALBUM __attribute__((cleanup(album_release)))
+
+static Handle keep(Album *album, Object *object) {
+    if (object) {
+        VECTOR_PUSH_IN(&album->arena, &album->roots, heap_new_global(object));
+    }
+    return object ? VECTOR_LAST(&album->roots) : NULL;
+}
+
+/* A monitor that is being waited on has been given up. */
+static void record_monitors(Album *album, Snapshot *snapshot, const FrameCursor *frame) {
+    FrameValues values = frame_values(frame, &album->arena);
+    for (uint32_t index = values.monitor_count; index-- > 0;) {
+        if (values.monitors[index] != frame->thread->blocked_on) {
+            VECTOR_PUSH_IN(&album->arena, &snapshot->monitors, keep(album, values.monitors[index]));
+            VECTOR_PUSH_IN(&album->arena, &snapshot->monitor_depths,
+                           (int32_t)snapshot->frames.count);
+        }
+    }
+}
+
+static void record_thread(Album *album, Snapshot *snapshot, Thread *thread) {
+    Wait wait = thread_wait(thread);
+    snapshot->thread = keep(album, thread->object);
+    snapshot->lock = keep(album, wait.lock);
+    snapshot->lock_owner = keep(album, wait.lock && wait.owner ? wait.owner->object : NULL);
+    ThreadStatus status = FIELD(int32_t, thread->object, offsets.Thread_threadStatus);
+    snapshot->times = counters_status_times(thread, status);
+    snapshot->state = (int32_t)status | (thread->place == THREAD_NATIVE ? STATE_IN_NATIVE : 0) |
+                      (thread->suspended_by_program ? STATE_SUSPENDED : 0);
+    snapshot->blocked_count = (int64_t)thread->blocked_count;
+    snapshot->waited_count = (int64_t)thread->waited_count;
+    EACH_FRAME (frame, thread) {
+        if (snapshot->frames.count == album->depth) {
+            break;
+        }
+        if (album->with_monitors) {
+            record_monitors(album, snapshot, &frame);
+        }
+        const Class *holder = frame.method->holder;
+        keep(album, class_is_permanent(holder) ? NULL : class_mirror(holder));
+        VECTOR_PUSH_IN(&album->arena, &snapshot->frames, trace_frame_of(&frame));
+    }
+}
+
+/* Only the locks know their owners, so this takes a walk over the heap. */
+static void record_synchronizers(Album *album) {
+    walk_cover_buffers(true);
+    for (const Region *region = heap.regions; region < heap.regions + SPACE_METASPACE; region++) {
+        for (char *place = region->base; place < region->top; place += walk_step((Object *)place)) {
+            Object *object = (Object *)place;
+            const Object *owner = gap_size(object) ? NULL : synchronizer_owner(object);
+            for (size_t index = 0; owner && index < album->count; index++) {
+                Snapshot *snapshot = &album->snapshots[index];
+                if (handle_get(snapshot->thread) == owner) {
+                    VECTOR_PUSH_IN(&album->arena, &snapshot->synchronizers, keep(album, object));
+                }
+            }
+        }
+    }
+    walk_cover_buffers(false);
+}
+
+/* Without ids, every live thread. */
+static ThreadList choose_threads(Arena *arena, const Object *ids) {
+    ThreadList chosen = {0};
+    for (int32_t index = 0; ids && index < array_length(ids); index++) {
+        VECTOR_PUSH_IN(arena, &chosen, thread_with_id(ELEMENTS(jlong, ids)[index]));
+    }
+    EACH_THREAD (thread) {
+        if (!ids && thread_is_live(thread)) {
+            VECTOR_PUSH_IN(arena, &chosen, thread);
+        }
+    }
+    return chosen;
+}
+
+static void take_snapshots(Thread *thread, Album *album, jlongArray ids) {
+    safepoint_begin(thread);
+    ThreadList chosen = choose_threads(&album->arena, jni_object(ids));
+    album->count = chosen.count;
+    album->snapshots = ARENA_ARRAY(&album->arena, Snapshot, chosen.count);
+    for (size_t index = 0; index < chosen.count; index++) {
+        if (chosen.items[index]) {
+            record_thread(album, &album->snapshots[index], chosen.items[index]);
+        }
+    }
+    if (album->with_synchronizers) {
+        record_synchronizers(album);
+    }
+    safepoint_end(thread);
+}
+
+static Handle array_of_roots(Thread *thread, Class *component, Roots roots) {
+    Handle array = thread->exception ? NULL : new_array(thread, component, roots.count);
+    for (size_t index = 0; array && index < roots.count; index++) {
+        array_set(*array, (int32_t)index, *roots.items[index]);
+    }
+    return array;
+}
+
+static int64_t milliseconds_of(uint64_t nanoseconds) {
+    return counters.times_contention ? (int64_t)(nanoseconds / MILLISECOND) : NOT_MEASURED;
+}
+
+static Object *thread_info_new(Thread *thread, Class *info_class, const Snapshot *snapshot) {
+    HANDLE_SCOPE(thread);
+    Handle trace = handle_new(
+        thread, trace_elements_new(thread, snapshot->frames.items, snapshot->frames.count));
+    Handle monitors = array_of_roots(thread, known.Object, snapshot->monitors);
+    Handle synchronizers = array_of_roots(thread, known.Object, snapshot->synchronizers);
+    int32_t count = (int32_t)snapshot->monitors.count;
+    Handle depths =
+        synchronizers ? handle_new(thread, array_new_primitive(thread, TYPE_INT, count)) : NULL;
+    for (int32_t index = 0; depths && index < count; index++) {
+        ELEMENTS(int32_t, *depths)[index] = snapshot->monitor_depths.items[index];
+    }
+    return call_new(thread, info_class,
+                    "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
+                    "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+                    snapshot->thread, snapshot->state, snapshot->lock, snapshot->lock_owner,
+                    snapshot->blocked_count, milliseconds_of(snapshot->times.blocked),
+                    snapshot->waited_count, milliseconds_of(snapshot->times.waited), trace,
+                    monitors, depths, synchronizers);
+}
+
+/* Fills `infos`, or else a new array. */
+static Handle describe_threads(Thread *thread, Album *album, jlongArray ids, Handle infos) {
+    Class *info_class = boot_class(thread, "java/lang/management/ThreadInfo");
+    if (!info_class) {
+        return NULL;
+    }
+    take_snapshots(thread, album, ids);
+    infos = infos ? infos : new_array(thread, info_class, album->count);
+    for (size_t index = 0; index < album->count && !thread->exception; index++) {
+        const Snapshot *snapshot = &album->snapshots[index];
+        put_element(thread, infos, index,
+                    snapshot->thread ? thread_info_new(thread, info_class, snapshot) : NULL);
+    }
+    return infos;
+}
+
+/* A depth of -1 means the whole stack. */
+jint management_thread_info(JNIEnv *env, jlongArray ids, jint depth, jobjectArray infos) {
+    ENTER_VM(env);
+    AUTO_ALBUM Album album = {.depth = (size_t)depth};
+    describe_threads(thread, &album, ids, (Handle)infos);
+    return thread->exception ? -1 : 0;
+}
+
+jobjectArray management_dump_threads(JNIEnv *env, jlongArray ids, jboolean monitors,
+                                     jboolean synchronizers, jint depth) {
+    ENTER_VM(env);
+    AUTO_ALBUM Album album = {
+        .depth = (size_t)depth, .with_monitors = monitors, .with_synchronizers = synchronizers};
+    return (jobjectArray)describe_threads(thread, &album, ids, NULL);
+}
+
+/* Null when there is none. */
+jobjectArray management_deadlocks(JNIEnv *env, jboolean monitors_only) {
+    ENTER_VM(env);
+    AUTO_ALBUM Album album = {0};
+    safepoint_begin(thread);
+    ThreadList cycles =
+        deadlocks_find(&album.arena, monitors_only ? WAITS_FOR_MONITORS : WAITS_FOR_SYNCHRONIZERS);
+    VECTOR_EACH (first, &cycles) {
+        const Thread *member = *first;
+        do {
+            keep(&album, member->object);
+            member = thread_wait(member).owner;
+        } while (member != *first);
+    }
+    safepoint_end(thread);
+    return cycles.count ? (jobjectArray)array_of_roots(thread, known.Thread, album.roots) : NULL;
+}
+
+jobjectArray management_monitor_deadlocks(JNIEnv *env) {
+    return management_deadlocks(env, true);
+}
