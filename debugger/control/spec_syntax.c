@@ -171,6 +171,20 @@ static void complete_package_function(Session *session, Spec *spec, const char *
     }
 }
 
+/* A companion with a name of its own cannot be known by its class's name alone. */
+static void complete_companion(Session *session, Spec *spec) {
+    ClassList classes = *spec->method == '<' ? (ClassList){0} : spec_class_files(session, spec);
+    VECTOR_EACH (class, &classes) {
+        const char *name = class_named_companion(*class);
+        MethodList own = name ? spec_methods(spec, *class) : (MethodList){0};
+        if (name && (own.count == 0 || method_is_static(own.items[0])) &&
+            declares(class_path_class(&session->class_path, name), spec->method)) {
+            spec->class = name;
+            return;
+        }
+    }
+}
+
 /* Kotlin's inline function has its own marker. */
 static bool is_inline_function(MethodMirror *method) {
     VariableList variables = method_variables(method);
@@ -214,6 +228,7 @@ static Spec take_method(Session *session, const char *name, const char **cursor)
     }
     spec.parameters = **cursor == '(' ? take_parameters(cursor) : NULL;
     complete_package_function(session, &spec, place);
+    complete_companion(session, &spec);
     if (*skip_blanks(*cursor) != '@') {
         note_inlining(session, &spec);
     }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "debugger/mirror/flow.h"
+#include "debugger/mirror/names.h"
 #include "debugger/mirror/pool.h"
 
 const char *const holder_suffixes[] = {
@@ -41,6 +42,18 @@ bool class_holds_code_of(const char *binary_name, const char *typed) {
         }
     }
     return false;
+}
+
+const char *class_named_companion(ClassMirror *class) {
+    FieldList fields = class_dialect(class) == DIALECT_KOTLIN ? class_fields(class) : (FieldList){0};
+    VECTOR_EACH (field, &fields) {
+        const char *nested = scratch_format("%s$%s", class->name, (*field)->name);
+        if (((*field)->modifiers & ACC_STATIC) && !same_text((*field)->name, "Companion") &&
+            same_text(type_name((*field)->descriptor), nested)) {
+            return nested;
+        }
+    }
+    return NULL;
 }
 
 static const char *with_operators_spelt(const char *name) {
@@ -143,6 +156,22 @@ MethodMirror *method_behind_launcher(MethodMirror *method) {
                                ? class_find_method(method->owner, "run", "()Ljava/lang/Object;")
                                : NULL;
     return behind ? behind : method;
+}
+
+/* The jump is a switch on the continuation's field `label`, which is 0 in a fresh call. */
+uint32_t method_fresh_start(MethodMirror *method) {
+    bool may_suspend = ends_with(method->descriptor, "Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
+    bool has_label = false;
+    for (uint32_t bci = 0; may_suspend && bci < method_code(method).length;) {
+        Bytecode instruction = instruction_at(method, bci);
+        if (has_label && instruction.opcode == OP_TABLESWITCH && instruction.case_count > 0) {
+            return bytecode_case(&instruction, bci, 0).target;
+        }
+        has_label = instruction.opcode == OP_GETFIELD &&
+                    same_text(pool_member(method_pool(method), instruction.index).name, "label");
+        bci += instruction.length;
+    }
+    return 0;
 }
 
 bool class_is_closure(ClassMirror *class) {

@@ -15,6 +15,9 @@ extern const char *const holder_suffixes[];
 /* Whether the class holds code of what the user calls `typed`. */
 bool class_holds_code_of(const char *binary_name, const char *typed);
 
+/* The binary name of a Kotlin class's companion, if that is not called Companion; else NULL. */
+const char *class_named_companion(ClassMirror *class);
+
 /* Whether the method is what the source calls `typed`, under a name that a compiler gave it. */
 bool method_is_renamed(const MethodMirror *method, const char *typed);
 /* Whether it only passes the call on to the method of its name in an object or a companion. */
@@ -25,6 +28,10 @@ bool method_forwards_to_trait(MethodMirror *method);
 /* The method itself, or the one with the source's code if it is a compiler's `main` that only
    starts that: Kotlin's main(), or a Groovy script's body. */
 MethodMirror *method_behind_launcher(MethodMirror *method);
+
+/* Where a call starts its work. That is 0, except in a Kotlin coroutine, which is called again for each
+   resumption, without its arguments, and then jumps to where it left off. */
+uint32_t method_fresh_start(MethodMirror *method);
 
 /* Whether the class stands for a lambda or closure, and whether the method holds the code of one.
  */

@@ -1,5 +1,6 @@
 #include "debugger/mirror/flow.h"
 
+#include "debugger/mirror/dialect.h"
 #include "debugger/mirror/scopes.h"
 
 /* A search over the instructions, in which each gets a mark; zero means not reached. */
@@ -191,7 +192,7 @@ bool location_is_shared_tail(CodeLocation location) {
 
 OffsetList method_entrances(MethodMirror *method) {
     OffsetList start = {0};
-    SCRATCH_PUSH(&start, 0);
+    SCRATCH_PUSH(&start, method_fresh_start(method));
     OffsetList line_starts = {0};
     LineRunList runs = method_runs(method);
     VECTOR_EACH (run, &runs) {
