@@ -12,6 +12,7 @@ enum { MOST_BREAKPOINTS_AT_ONCE = 5000 };
 typedef struct MethodSearch {
     const regex_t *regex;
     const char *file; /* or NULL for any */
+    bool is_anchored; /* only then can it match a bare name and not the qualified one */
     bool needs_code;
     MethodList found;
 } MethodSearch;
@@ -22,6 +23,7 @@ static MethodSearch search_for(const char *typed, bool needs_code) {
     bool has_file = typed[strlen(file)] && is_source_file_name(file);
     return (MethodSearch){regex_in_scratch(has_file ? typed + strlen(file) + 1 : typed),
                           has_file ? file : NULL,
+                          strchr(typed, '^') != NULL,
                           needs_code,
                           {0}};
 }
@@ -40,7 +42,7 @@ static void search_class(MethodSearch *search, ClassMirror *class) {
     MethodList methods = class_methods(class);
     VECTOR_EACH (method, &methods) {
         const char *name = (*method)->name;
-        if ((regex_matches(search->regex, name) ||
+        if (((search->is_anchored && regex_matches(search->regex, name)) ||
              regex_matches(search->regex, scratch_format("%s.%s", class->name, name))) &&
             (method_has_code(*method) || !search->needs_code) && is_written(*method)) {
             SCRATCH_PUSH(&search->found, *method);

@@ -45,7 +45,8 @@ bool class_holds_code_of(const char *binary_name, const char *typed) {
 }
 
 const char *class_named_companion(ClassMirror *class) {
-    FieldList fields = class_dialect(class) == DIALECT_KOTLIN ? class_fields(class) : (FieldList){0};
+    FieldList fields =
+        class_dialect(class) == DIALECT_KOTLIN ? class_fields(class) : (FieldList){0};
     VECTOR_EACH (field, &fields) {
         const char *nested = scratch_format("%s$%s", class->name, (*field)->name);
         if (((*field)->modifiers & ACC_STATIC) && !same_text((*field)->name, "Companion") &&
@@ -160,7 +161,8 @@ MethodMirror *method_behind_launcher(MethodMirror *method) {
 
 /* The jump is a switch on the continuation's field `label`, which is 0 in a fresh call. */
 uint32_t method_fresh_start(MethodMirror *method) {
-    bool may_suspend = ends_with(method->descriptor, "Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
+    bool may_suspend =
+        ends_with(method->descriptor, "Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
     bool has_label = false;
     for (uint32_t bci = 0; may_suspend && bci < method_code(method).length;) {
         Bytecode instruction = instruction_at(method, bci);
