@@ -29,8 +29,8 @@ bool method_forwards_to_trait(MethodMirror *method);
    starts that: Kotlin's main(), or a Groovy script's body. */
 MethodMirror *method_behind_launcher(MethodMirror *method);
 
-/* Where a call starts its work. That is 0, except in a Kotlin coroutine, which is called again for each
-   resumption, without its arguments, and then jumps to where it left off. */
+/* Where a call starts its work. That is 0, except in a Kotlin coroutine, which is called again for
+   each resumption, without its arguments, and then jumps to where it left off. */
 uint32_t method_fresh_start(MethodMirror *method);
 
 /* Whether the class stands for a lambda or closure, and whether the method holds the code of one.
