@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vm/agents/environment.h"
+#include "vm/host/mutex.h"
 #include "vm/jni/table.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
@@ -24,16 +25,16 @@ typedef struct Baseline {
 
 static Table baselines; /* Class -> Baseline */
 static Table awaiting;  /* the address of a file whose class is not yet defined -> Baseline */
-static pthread_mutex_t baselines_lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex baselines_lock = MUTEX(AGENT_BASELINES);
 
 /* Stores a baseline or none, and returns the one that was there. */
 static Baseline *exchange(Table *table, const void *key, Baseline *baseline) {
-    pthread_mutex_lock(&baselines_lock);
+    mutex_lock(&baselines_lock);
     Baseline *before = table_remove(table, (uintptr_t)key);
     if (baseline) {
         table_put(table, (uintptr_t)key, baseline);
     }
-    pthread_mutex_unlock(&baselines_lock);
+    mutex_unlock(&baselines_lock);
     return before;
 }
 
@@ -45,10 +46,10 @@ static Baseline *baseline_new(Bytes file) {
 }
 
 static Baseline *copy_baseline(const Class *class) {
-    pthread_mutex_lock(&baselines_lock);
+    mutex_lock(&baselines_lock);
     const Baseline *kept = table_get(&baselines, (uintptr_t) class);
     Baseline *copy = baseline_new(kept ? (Bytes){kept->data, kept->length} : class->pool->file);
-    pthread_mutex_unlock(&baselines_lock);
+    mutex_unlock(&baselines_lock);
     return copy;
 }
 

@@ -3,12 +3,12 @@
    checked again. Counted symbols lie in a second table, which is read only under that lock. */
 #include "vm/core/symbol.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "protocol/support/table.h"
 #include "vm/host/memory.h"
+#include "vm/host/mutex.h"
 
 /* A symbol's address under the top of its hash, so that a probe seldom visits another symbol. */
 typedef uint64_t Entry;
@@ -25,7 +25,7 @@ static _Atomic Entry no_entry;
 static SymbolTable empty_table = {0, &no_entry};
 static SymbolTable *_Atomic current_table = &empty_table;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(SYMBOLS);
 static Arena storage = {.source = memory_take_permanent};
 static size_t room; /* for more symbols in the current table */
 
@@ -149,10 +149,10 @@ static inline Symbol *look_up(const char *text, size_t length,
     _Atomic Entry *place;
     Symbol *symbol = probe(current_table, hash, text, length, &place);
     if (!symbol) {
-        pthread_mutex_lock(&lock);
+        mutex_lock(&lock);
         symbol = probe(current_table, hash, text, length, &place);
         symbol = symbol ? symbol : otherwise(hash, text, length);
-        pthread_mutex_unlock(&lock);
+        mutex_unlock(&lock);
     }
     return symbol;
 }
@@ -173,11 +173,11 @@ void symbol_release(const Symbol *symbol) {
     if (!symbol || !symbol->uses) {
         return;
     }
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     if (symbol->uses && !--((Symbol *)symbol)->uses) {
         free(unlist_counted(symbol));
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 Symbol *symbol_of(const char *text) {

@@ -4,7 +4,7 @@
    - A function that takes a Thread may collect and may leave an exception pending, unless its
      comment says otherwise. It reports failure by NULL or false. Across such a call only a Handle
      stays valid; a returned Object is raw, and good until the next one.
-   - A pthread mutex is held only over code that neither collects, polls nor runs Java. */
+   - A Mutex is held only over code that neither collects, polls nor runs Java; see host/mutex.h. */
 #pragma once
 
 #include <stdatomic.h>

@@ -14,6 +14,7 @@
 #include "vm/debug/debug.h"
 #include "vm/debug/events.h"
 #include "vm/debug/live.h"
+#include "vm/host/mutex.h"
 #include "vm/options/options.h"
 
 enum { FAILED_TO_CONNECT = 2 };
@@ -29,8 +30,8 @@ static struct {
     int first_socket;
     bool connects_early; /* on the thread `connector` */
     pthread_t connector;
-    pthread_mutex_t session; /* held while a debugger is served */
-} agent = {.listener = -1, .first_socket = -1, .session = PTHREAD_MUTEX_INITIALIZER};
+    Mutex session; /* held while a debugger is served */
+} agent = {.listener = -1, .first_socket = -1, .session = MUTEX(DEBUG_SESSION)};
 
 static bool complain(const char *about, const Buffer *error) {
     fprintf(stderr, "ERROR: %s error in JDWP: %s\n", about, buffer_text(error));
@@ -60,12 +61,12 @@ static void serve(int socket) {
     struct timespec deadline;
     clock_gettime(CLOCK_MONOTONIC, &deadline);
     deadline.tv_sec++;
-    if (pthread_mutex_clocklock(&agent.session, CLOCK_MONOTONIC, &deadline) != 0) {
+    if (!mutex_lock_until(&agent.session, &deadline)) {
         close(socket); /* another debugger came first, by the other door */
         return;
     }
     server_serve(&live_target, socket, agent.trace);
-    pthread_mutex_unlock(&agent.session);
+    mutex_unlock(&agent.session);
 }
 
 static int await_debugger(int listener, const JdwpAdmission *admission, int timeout_milliseconds,

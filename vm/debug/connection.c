@@ -1,11 +1,12 @@
 #include "vm/debug/connection.h"
+#include "vm/host/mutex.h"
 
 #include <sched.h>
 
 TargetListener *_Atomic debug_listener;
 _Atomic unsigned debug_session;
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static Mutex mutex = MUTEX(DEBUGGER);
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static _Thread_local unsigned lock_depth;
 static _Thread_local bool is_server;
@@ -15,10 +16,10 @@ static _Atomic unsigned flushing_threads;
    and block the command that resumes it, so it halts without the mutex and then tries again. */
 static void enter_locked(Thread *thread) {
     while (atomic_load(&thread->requests) & REQUEST_SUSPEND) {
-        pthread_mutex_unlock(&mutex);
+        mutex_unlock(&mutex);
         thread_enter(thread);
         thread_leave(thread, THREAD_BLOCKED);
-        pthread_mutex_lock(&mutex);
+        mutex_lock(&mutex);
     }
     thread_enter(thread);
 }
@@ -26,20 +27,20 @@ static void enter_locked(Thread *thread) {
 void debug_lock(Thread *thread) {
     if (!lock_depth++) {
         thread_leave(thread, THREAD_BLOCKED);
-        pthread_mutex_lock(&mutex);
+        mutex_lock(&mutex);
         enter_locked(thread);
     }
 }
 
 void debug_unlock(UNUSED Thread *thread) {
     if (!--lock_depth) {
-        pthread_mutex_unlock(&mutex);
+        mutex_unlock(&mutex);
     }
 }
 
 void debug_wait(Thread *thread) {
     thread_leave(thread, THREAD_BLOCKED);
-    pthread_cond_wait(&changed, &mutex);
+    mutex_wait(&mutex, &changed);
     enter_locked(thread);
 }
 
@@ -48,7 +49,7 @@ bool debug_wait_at_most(Thread *thread, int seconds) {
     clock_gettime(CLOCK_MONOTONIC, &deadline);
     deadline.tv_sec += seconds;
     thread_leave(thread, THREAD_BLOCKED);
-    bool is_in_time = pthread_cond_clockwait(&changed, &mutex, CLOCK_MONOTONIC, &deadline) == 0;
+    bool is_in_time = mutex_wait_until(&mutex, &changed, &deadline);
     enter_locked(thread);
     return is_in_time;
 }

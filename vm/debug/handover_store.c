@@ -1,8 +1,8 @@
 /* A hash table that is read without a lock: an entry is complete before its bucket names it, and is
    freed only at a safepoint. */
 #include "vm/debug/handover_store.h"
+#include "vm/host/mutex.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +12,7 @@ enum {
     MOST_BYTES = 8 << 20,
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(HANDOVERS);
 static Handover *_Atomic buckets[BUCKET_COUNT];
 static Handover *numbered[HANDOVER_NUMBERS];
 static uint32_t highest_number;
@@ -79,10 +79,10 @@ static Handover *find_or_add(const Handover *wanted) {
     uint64_t hash = hash_of(wanted);
     Handover *held = find(wanted, hash);
     if (!held) {
-        pthread_mutex_lock(&lock);
+        mutex_lock(&lock);
         held = find(wanted, hash);
         held = held ? held : add(wanted, hash);
-        pthread_mutex_unlock(&lock);
+        mutex_unlock(&lock);
     }
     return held;
 }

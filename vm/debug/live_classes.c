@@ -56,7 +56,7 @@ static void add_core_classes(const Loader *loader, Arena *arena, ClassList *clas
 
 static ClassList classes_visible_to(Loader *loader, Arena *arena) {
     ClassList classes = {0};
-    pthread_mutex_lock(&loaders_lock);
+    mutex_lock(&loaders_lock);
     TABLE_EACH (entry, &loader->classes) {
         VECTOR_PUSH_IN(arena, &classes, entry->value);
         add_arrays(arena, entry->value, &classes);
@@ -67,7 +67,7 @@ static ClassList classes_visible_to(Loader *loader, Arena *arena) {
             VECTOR_PUSH_IN(arena, &classes, *class);
         }
     }
-    pthread_mutex_unlock(&loaders_lock);
+    mutex_unlock(&loaders_lock);
     for (Type type = TYPE_BOOLEAN; type < TYPE_REFERENCE; type++) {
         add_arrays(arena, primitive_classes[type], &classes);
     }
@@ -357,7 +357,7 @@ static void add_module(TargetCall *call, Object *module, Table *seen, TargetIds 
 
 JdwpError live_modules(TargetCall *call, TargetIds *out) {
     Table seen = {0};
-    pthread_mutex_lock(&loaders_lock);
+    mutex_lock(&loaders_lock);
     for (const Loader *loader = &boot_loader; loader; loader = loader->next) {
         Object *object = handle_get(loader->object);
         add_module(call,
@@ -368,7 +368,7 @@ JdwpError live_modules(TargetCall *call, TargetIds *out) {
             add_module(call, module_object(((Package *)entry->value)->module), &seen, out);
         }
     }
-    pthread_mutex_unlock(&loaders_lock);
+    mutex_unlock(&loaders_lock);
     table_free(&seen);
     return JDWP_OK;
 }

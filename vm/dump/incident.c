@@ -5,6 +5,7 @@
 #include "protocol/support/escape.h"
 #include "vm/dump/throw.h"
 #include "vm/heap/heap.h"
+#include "vm/host/mutex.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/threads/thread.h"
@@ -37,12 +38,12 @@ typedef struct Throw {
 
 /* The lists are in order of time. */
 static struct {
-    pthread_mutex_t lock;
+    Mutex lock;
     pthread_cond_t finished;
     VECTOR(Incident *) incidents;
     VECTOR(Throw) throws;
     size_t claim_count;
-} records = {.lock = PTHREAD_MUTEX_INITIALIZER, .finished = PTHREAD_COND_INITIALIZER};
+} records = {.lock = MUTEX(INCIDENTS), .finished = PTHREAD_COND_INITIALIZER};
 
 /* ---- The lists. The caller holds the lock. ---- */
 
@@ -155,9 +156,9 @@ static bool join(Thread *thread, Object *exception, Incident *incident) {
 /* ---- At a throw ---- */
 
 bool incident_join(Thread *thread, const Signature *signature) {
-    pthread_mutex_lock(&records.lock);
+    mutex_lock(&records.lock);
     bool has_joined = join(thread, thread->exception, find_standing_for(signature));
-    pthread_mutex_unlock(&records.lock);
+    mutex_unlock(&records.lock);
     return has_joined;
 }
 
@@ -165,7 +166,7 @@ bool incident_join_handled(Thread *thread) {
     AUTO_RELEASE Arena arena = {0};
     Throwables handled = throw_handled_nearby(thread, &arena);
     Incident *overflow = NULL;
-    pthread_mutex_lock(&records.lock);
+    mutex_lock(&records.lock);
     for (size_t i = 0; i < handled.count && !overflow; i++) {
         const Throw *throw = find_throw_or_cause(handled.items[i]);
         if (throw &&signature_is_recursion(&throw->incident->signature)) {
@@ -173,19 +174,19 @@ bool incident_join_handled(Thread *thread) {
         }
     }
     bool has_joined = join(thread, thread->exception, overflow);
-    pthread_mutex_unlock(&records.lock);
+    mutex_unlock(&records.lock);
     return has_joined;
 }
 
 bool incident_covers(const Object *exception, bool or_cause) {
-    pthread_mutex_lock(&records.lock);
+    mutex_lock(&records.lock);
     bool is_covered = or_cause ? find_throw_or_cause(exception) : find_throw(exception);
-    pthread_mutex_unlock(&records.lock);
+    mutex_unlock(&records.lock);
     return is_covered;
 }
 
 Claim incident_claim(const Signature *signature, size_t limit) {
-    pthread_mutex_lock(&records.lock);
+    mutex_lock(&records.lock);
     Claim claim = records.claim_count < limit ? CLAIM_GRANTED : CLAIM_OVER_LIMIT;
     VECTOR_EACH (incident, &records.incidents) {
         if ((*incident)->is_written && signatures_match(&(*incident)->signature, signature)) {
@@ -193,13 +194,13 @@ Claim incident_claim(const Signature *signature, size_t limit) {
         }
     }
     records.claim_count += claim == CLAIM_GRANTED;
-    pthread_mutex_unlock(&records.lock);
+    mutex_unlock(&records.lock);
     return claim;
 }
 
 Incident *incident_begin(Thread *thread, Handle exception, Signature *signature, bool to_file) {
     Incident *incident = NULL;
-    pthread_mutex_lock(&records.lock);
+    mutex_lock(&records.lock);
     if (join(thread, *exception, find_standing_for(signature))) {
         records.claim_count -= to_file;
         signature_free(signature);
@@ -210,16 +211,16 @@ Incident *incident_begin(Thread *thread, Handle exception, Signature *signature,
         VECTOR_PUSH(&records.incidents, incident);
         add_throw(thread, *exception, incident, true);
     }
-    pthread_mutex_unlock(&records.lock);
+    mutex_unlock(&records.lock);
     return incident;
 }
 
 void incident_finish(Incident *incident, Dump dump) {
-    pthread_mutex_lock(&records.lock);
+    mutex_lock(&records.lock);
     incident->dump = dump;
     incident->is_busy = false;
     pthread_cond_broadcast(&records.finished);
-    pthread_mutex_unlock(&records.lock);
+    mutex_unlock(&records.lock);
 }
 
 /* ---- When an exception ends its thread ---- */
@@ -230,16 +231,16 @@ static const Throw *await_dump(Thread *thread, Handle exception) {
     const Throw *throw;
     while ((throw = find_throw_or_cause(*exception)) && throw->incident->is_busy) {
         thread_leave(thread, THREAD_BLOCKED);
-        pthread_cond_wait(&records.finished, &records.lock);
-        pthread_mutex_unlock(&records.lock);
+        mutex_wait(&records.lock, &records.finished);
+        mutex_unlock(&records.lock);
         thread_enter(thread);
-        pthread_mutex_lock(&records.lock);
+        mutex_lock(&records.lock);
     }
     return throw;
 }
 
 bool incident_write_uncaught(Thread *thread, Handle exception) {
-    pthread_mutex_lock(&records.lock);
+    mutex_lock(&records.lock);
     const Throw *throw = await_dump(thread, exception);
     Incident *incident = throw ? throw->incident : NULL;
     const Class *thrown = throw ? object_class(*throw->exception) : NULL;
@@ -251,7 +252,7 @@ bool incident_write_uncaught(Thread *thread, Handle exception) {
     if (incident && incident->is_written) {
         incident->has_ended_thread = true;
     }
-    pthread_mutex_unlock(&records.lock);
+    mutex_unlock(&records.lock);
     if (must_write) {
         incident_finish(incident, take_from_memory(incident->dump, thrown));
     }
@@ -266,7 +267,7 @@ static void append_path(Buffer *text, const char *lead, const char *path) {
 
 char *incident_epilogue(const Object *exception) {
     Buffer text = {0};
-    pthread_mutex_lock(&records.lock);
+    mutex_lock(&records.lock);
     const Throw *throw = find_throw_or_cause(exception);
     Dump *dump = throw &&!throw->incident->is_busy ? &throw->incident->dump : NULL;
     if (dump && dump->report) {
@@ -279,6 +280,6 @@ char *incident_epilogue(const Object *exception) {
     } else if (dump && dump->path && !throw->is_first) {
         append_path(&text, "vitro: the same error has a dump already: ", dump->path);
     }
-    pthread_mutex_unlock(&records.lock);
+    mutex_unlock(&records.lock);
     return text.bytes;
 }

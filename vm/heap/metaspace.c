@@ -6,6 +6,7 @@
 #include "vm/heap/hooks.h"
 #include "vm/heap/roots.h"
 #include "vm/host/memory.h"
+#include "vm/host/mutex.h"
 #include "vm/library/known.h"
 #include "vm/options/options.h"
 
@@ -24,7 +25,7 @@ static size_t committed; /* bytes of the class space */
 static ClassSlot *first_free;
 static _Atomic size_t used;
 static _Atomic size_t threshold = FIRST_THRESHOLD;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(METASPACE);
 
 void metaspace_initialize(void) {
     void *space = memory_reserve_low_share(&space_size);
@@ -47,14 +48,14 @@ static ClassSlot *take_slot(size_t expected_bytes) {
     if (used + expected_bytes > limit()) {
         return NULL;
     }
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     ClassSlot *slot = first_free;
     if (slot) {
         first_free = slot->next_free;
     } else if (slot_count < space_size / sizeof(ClassSlot) && commit_next_slot()) {
         slot = &metaspace_slots[slot_count++];
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return slot;
 }
 
@@ -87,10 +88,10 @@ void metaspace_charge(Class *class) {
 }
 
 void *metaspace_allocate(Class *class, size_t size) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     void *memory = arena_allocate(&class->arena, size);
     metaspace_charge(class);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return memory;
 }
 
@@ -98,11 +99,11 @@ void *metaspace_allocate_for(ConstantPool *version, size_t size) {
     if (!version->redefinition) {
         return metaspace_allocate(version->holder, size);
     }
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     size_t before = version->arena.reserved;
     void *memory = arena_allocate(&version->arena, size);
     used += version->arena.reserved - before;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return memory;
 }
 
@@ -135,11 +136,11 @@ void metaspace_free_class(Class *class) {
     }
     arena_release(&class->arena);
     used -= slot->charged;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     memset(slot, 0, sizeof *slot);
     slot->next_free = first_free;
     first_free = slot;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 SpaceUsage metaspace_usage(void) {

@@ -2,6 +2,7 @@
 
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
+#include "vm/host/mutex.h"
 #include "vm/options/log.h"
 
 /* As in HotSpot, an unused soft referent lives a second for each free MiB of the heap. */
@@ -15,7 +16,7 @@ static int64_t soft_lifetime;
 
 static Handle pending; /* chained through Reference.discovered */
 static bool announced; /* that the list is not empty, for a thread that is outside */
-static pthread_mutex_t pending_lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex pending_lock = MUTEX(PENDING_REFERENCES);
 static pthread_cond_t pending_changed = PTHREAD_COND_INITIALIZER;
 
 void references_initialize(void) {
@@ -101,9 +102,9 @@ void references_settle(const Tracer *tracer) {
 }
 
 static void announce(bool any) {
-    pthread_mutex_lock(&pending_lock);
+    mutex_lock(&pending_lock);
     announced = any;
-    pthread_mutex_unlock(&pending_lock);
+    mutex_unlock(&pending_lock);
     if (any) {
         pthread_cond_broadcast(&pending_changed);
     }
@@ -125,11 +126,11 @@ bool references_are_pending(void) {
 }
 
 void references_await_pending(void) {
-    pthread_mutex_lock(&pending_lock);
+    mutex_lock(&pending_lock);
     while (!announced) {
-        pthread_cond_wait(&pending_changed, &pending_lock);
+        mutex_wait(&pending_lock, &pending_changed);
     }
-    pthread_mutex_unlock(&pending_lock);
+    mutex_unlock(&pending_lock);
 }
 
 Object *references_take_pending(void) {

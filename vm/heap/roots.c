@@ -6,6 +6,7 @@
 #include "vm/heap/weak_map.h"
 #include "vm/heap/weak_set.h"
 #include "vm/host/memory.h"
+#include "vm/host/mutex.h"
 
 enum {
     /* The first segment has 16,384 cells, which is enough for a small program. */
@@ -50,7 +51,7 @@ typedef struct Cell {
 static Pool class_pool = {.kinds = ROOTS_OF_CLASS, .cell_count = 1};
 static Pool global_pool = {.kinds = ROOTS_GLOBAL | ROOT_WEAK, .cell_count = 1};
 static Pool *const pools[] = {&global_pool, &class_pool};
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(ROOTS);
 
 #define EACH_POOL(pool) for (Pool *const *pool = pools; pool < pools + COUNT_OF(pools); pool++)
 
@@ -156,7 +157,7 @@ static void store(Cell cell, Object *object) {
 /* ---- The interface ---- */
 
 static Handle try_new_root(RootKind kind, Class *owner, Object *object) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     Cell cell = take_cell(owner ? &class_pool : &global_pool);
     if (cell.pool) {
         cell.note->kind = kind;
@@ -166,7 +167,7 @@ static Handle try_new_root(RootKind kind, Class *owner, Object *object) {
         }
         store(cell, object);
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return cell.root;
 }
 
@@ -199,9 +200,9 @@ Handle roots_new_for_code(Class *owner) {
 void heap_set_root(Handle root, Object *object) {
     Cell cell = cell_of(root);
     INVARIANT(cell.pool);
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     store(cell, object);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 void heap_delete_root(Handle root) {
@@ -209,34 +210,34 @@ void heap_delete_root(Handle root) {
         return;
     }
     Cell cell = cell_of(root);
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     if (cell.pool == &global_pool && cell.note->kind) {
         free_cell(cell);
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 void roots_free_class(Class *class) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     while (class->first_root) {
         Cell cell = cell_at(&class_pool, class->first_root);
         class->first_root = cell.note->next;
         free_cell(cell);
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 void roots_free_one(Class *class, Handle root) {
     Cell cell = cell_of(root);
     INVARIANT(cell.pool == &class_pool);
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     uint32_t *link = &class->first_root;
     while (*link != cell.index) {
         link = &cell_at(&class_pool, *link).note->next;
     }
     *link = cell.note->next;
     free_cell(cell);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 /* ---- Visiting ---- */

@@ -4,6 +4,7 @@
 
 #include "vm/host/machine.h"
 #include "vm/host/memory.h"
+#include "vm/host/mutex.h"
 #include "vm/options/options.h"
 
 /* A page: capacities are multiples of it. */
@@ -190,15 +191,15 @@ bool sizing_grow_old(size_t size) {
 }
 
 bool sizing_stretch_old(Demand demand) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static Mutex lock = MUTEX(HEAP_SIZE);
     size_t more = align_up(demand.size + demand.margin, GRANULE);
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     Capacities grown = {region_capacity(EDEN), region_capacity(SURVIVOR),
                         region_capacity(OLD) + more};
     if (!demand_fits(demand) && heap_total_bytes() + more <= sizing.maximum && heap_commit(grown)) {
         __atomic_store_n(&OLD->end, OLD->end + more, __ATOMIC_RELAXED);
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return demand_fits(demand);
 }
 

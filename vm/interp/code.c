@@ -1,15 +1,15 @@
 /* Decodes bytecode, and keeps each instruction's handler in step with resolution and probes. */
 #include "vm/interp/code.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "vm/heap/metaspace.h"
+#include "vm/host/mutex.h"
 #include "vm/interp/probe.h"
 #include "vm/library/known.h"
 
 /* Guards every change to decoded code, counters apart. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(DECODED_CODE);
 
 /* By the general form of the opcode. Those left out name a pool entry, and start as RESOLVE. */
 static const Handler first_handlers[OPCODE_COUNT] = {
@@ -201,11 +201,11 @@ static Instruction *decode(Body *body) {
 
 Instruction *code_of(Body *body) {
     if (!body->instructions) {
-        pthread_mutex_lock(&lock);
+        mutex_lock(&lock);
         if (!body->instructions) {
             body->instructions = decode(body);
         }
-        pthread_mutex_unlock(&lock);
+        mutex_unlock(&lock);
     }
     return body->instructions;
 }
@@ -226,7 +226,7 @@ Instruction *code_at(Body *body, int32_t bci) {
 
 void code_rewrite(Body *body, Instruction *instruction, const Instruction *resolved,
                   bool for_good) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     if (instruction->plain == HANDLER_RESOLVE) {
         instruction->jump = resolved->jump;
         instruction->constant = resolved->constant;
@@ -235,7 +235,7 @@ void code_rewrite(Body *body, Instruction *instruction, const Instruction *resol
             refresh(body, instruction, LONGEST_FUSION, enter_of(body->instructions));
         }
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 /* A call keeps its counts of slots, for the frames that are in the middle of it. */
@@ -259,7 +259,7 @@ bool code_unresolve(Body *body) {
 }
 
 void probe_set(Body *body, int32_t bci, Probe *probe) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     if (!body->probes) {
         body->probes =
             VERSION_ARRAY(body_pool(body), Probe * _Atomic, body->code_length - PROBE_ENTRY);
@@ -268,5 +268,5 @@ void probe_set(Body *body, int32_t bci, Probe *probe) {
     if (body->instructions) {
         refresh(body, code_at(body, bci), LONGEST_FUSION, enter_of(body->instructions));
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }

@@ -139,13 +139,13 @@ void compile(Thread *thread, const Request *request) {
     bool generated = generate(thread, &compilation);
     thread_enter(thread);
 
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     Code *code = generated ? install(&compilation) : NULL;
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     if (graph->bailed == BAIL_CODE_SPACE && has_withdrawn_code && dependencies_sweep(thread)) {
         graph->bailed = BAIL_NONE; /* it is asked for again if it stays hot */
     }
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     Compilations *history = graph->body->compilations;
     if (graph->loop_bci < 0) {
         history->bailed = graph->bailed;
@@ -154,7 +154,7 @@ void compile(Thread *thread, const Request *request) {
         history->bailed_in_loop = graph->bailed;
         history->queued_loop = false;
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     constants_release(&compilation.roots);
     counters.compilations++;
     counters.compile_nanoseconds += monotonic_nanoseconds() - started;

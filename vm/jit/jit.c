@@ -73,12 +73,12 @@ static unsigned monitors_of(const Thread *thread, const Frame *frame) {
 }
 
 static Code *loop_code(const Compilations *compilations, int32_t bci) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     Code *code = compilations->loops;
     while (code && code->loop_bci != bci) {
         code = code->next_loop;
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     return code;
 }
 

@@ -22,12 +22,12 @@ static const Code *best_code(const Body *body) {
 }
 
 void jit_list_code(const Body *body, Arena *arena, TargetListing *listing) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     const Code *code = best_code(body);
     if (code) {
         list_code(code, arena, listing);
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
 }
 
 bool jit_has_code(const Body *body) {

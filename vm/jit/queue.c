@@ -57,7 +57,7 @@ bool compiler_is_available(void) {
 }
 
 static bool take_hottest(Request *request) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     Request *hottest = queue.requests.items;
     VECTOR_EACH (other, &queue.requests) {
         hottest = other->heat > hottest->heat ? other : hottest;
@@ -68,18 +68,18 @@ static bool take_hottest(Request *request) {
         *request = *hottest;
         *hottest = VECTOR_POP(&queue.requests);
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     return any;
 }
 
 static void await_request(Thread *thread) {
     thread_leave(thread, THREAD_BLOCKED);
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     pthread_cond_broadcast(&queue.done);
     while (!queue.requests.count || queue.paused) {
-        pthread_cond_wait(&queue.wanted, &code_lock);
+        mutex_wait(&code_lock, &queue.wanted);
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     thread_enter(thread);
 }
 
@@ -98,9 +98,9 @@ static void *run_compiler(UNUSED void *argument) {
     pthread_setname_np(pthread_self(), "Compiler");
     Thread *thread = thread_attach_service();
     if (!thread) {
-        pthread_mutex_lock(&code_lock);
+        mutex_lock(&code_lock);
         give_up_starting();
-        pthread_mutex_unlock(&code_lock);
+        mutex_unlock(&code_lock);
         return NULL;
     }
     for (unsigned count = 1;; count++) {
@@ -132,7 +132,7 @@ static void start_compiler(void) {
 void queue_add(Request request) {
     Compilations *compilations = compilations_of(request.body);
     bool *queued = request.loop_bci < 0 ? &compilations->queued : &compilations->queued_loop;
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     if (*queued) {
         VECTOR_EACH (waiting, &queue.requests) {
             if (waiting->body == request.body) {
@@ -147,7 +147,7 @@ void queue_add(Request request) {
         }
     }
     bool wakes = !queue.busy;
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     if (wakes) {
         pthread_cond_signal(&queue.wanted);
     }
@@ -164,30 +164,30 @@ static void end_pause(void) {
 /* No pause outlasts this, since a debugger may have suspended the thread that began it. */
 void queue_await(Thread *thread) {
     thread_leave(thread, THREAD_BLOCKED);
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     while (queue.started && (queue.requests.count || queue.busy)) {
         end_pause();
-        pthread_cond_wait(&queue.done, &code_lock);
+        mutex_wait(&code_lock, &queue.done);
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     thread_enter(thread);
 }
 
 void jit_pause_for_collection(Thread *thread) {
     thread_leave(thread, THREAD_BLOCKED);
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     queue.paused = true;
     while (queue.busy && queue.paused) {
-        pthread_cond_wait(&queue.done, &code_lock);
+        mutex_wait(&code_lock, &queue.done);
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     thread_enter(thread);
 }
 
 void queue_resume(void) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     end_pause();
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
 }
 
 void queue_count_trap(Code *code) {
@@ -203,9 +203,9 @@ void queue_count_trap(Code *code) {
         compilations->rounds = SMALLER(compilations->rounds + 1, UINT8_MAX);
     }
     if (is_loop || options.compile_everything) {
-        pthread_mutex_lock(&code_lock);
+        mutex_lock(&code_lock);
         code_withdraw(code, CODE_RETIRED);
-        pthread_mutex_unlock(&code_lock);
+        mutex_unlock(&code_lock);
     } else if (!compilations->bailed) {
         queue_add((Request){code->body, -1, 0, 1});
     }
@@ -220,7 +220,7 @@ static void visit_bodies_of(const Code *code, void (*visit)(const Body *body)) {
 }
 
 bool jit_visit_bodies(void (*visit)(const Body *body)) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     bool idle = !queue.busy;
     if (idle) {
         VECTOR_EACH (request, &queue.requests) {
@@ -230,7 +230,7 @@ bool jit_visit_bodies(void (*visit)(const Body *body)) {
             visit_bodies_of(*code, visit);
         }
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     return idle;
 }
 

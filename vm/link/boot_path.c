@@ -1,12 +1,12 @@
 #include "vm/link/boot_path.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "vm/core/symbol.h"
+#include "vm/host/mutex.h"
 #include "vm/library/image.h"
 #include "vm/options/options.h"
 
@@ -24,7 +24,7 @@ typedef struct PathEntry {
 } PathEntry;
 
 static VECTOR(PathEntry) entries;
-static pthread_mutex_t entries_lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex entries_lock = MUTEX(BOOT_PATH);
 
 static void *open_jar(const char *path) {
     if (!zip.open) {
@@ -43,13 +43,13 @@ static bool add_entry(const char *module, const char *path) {
     if (stat(path, &status)) {
         return false;
     }
-    pthread_mutex_lock(&entries_lock);
+    mutex_lock(&entries_lock);
     void *jar = S_ISDIR(status.st_mode) ? NULL : open_jar(path);
     bool usable = jar || S_ISDIR(status.st_mode);
     if (usable) {
         VECTOR_PUSH(&entries, (PathEntry){module, strdup(path), jar});
     }
-    pthread_mutex_unlock(&entries_lock);
+    mutex_unlock(&entries_lock);
     return usable;
 }
 
@@ -107,7 +107,7 @@ static Bytes read_from_jar(void *jar, const char *name) {
 
 static BootFile read_from_entries(const char *module, const char *name) {
     BootFile file = {0};
-    pthread_mutex_lock(&entries_lock);
+    mutex_lock(&entries_lock);
     VECTOR_EACH (entry, &entries) {
         if (!file.bytes.data && (module && entry->module ? same_text(module, entry->module)
                                                          : module == entry->module)) {
@@ -116,7 +116,7 @@ static BootFile read_from_entries(const char *module, const char *name) {
                               entry->path};
         }
     }
-    pthread_mutex_unlock(&entries_lock);
+    mutex_unlock(&entries_lock);
     return file;
 }
 

@@ -94,9 +94,9 @@ static Symbol *disputed_name(const Symbol *descriptor, const Class *first, const
     }
     for (const char *next = descriptor->text; (next = next_open_name(next));) {
         Symbol *name = symbol_borrow(next, strcspn(next, ";"));
-        pthread_mutex_lock(&loaders_lock);
+        mutex_lock(&loaders_lock);
         bool agreed = constrain(name, first->loader, second->loader);
-        pthread_mutex_unlock(&loaders_lock);
+        mutex_unlock(&loaders_lock);
         if (!agreed) {
             return name;
         }

@@ -175,9 +175,9 @@ static void throw_duplicate(Thread *thread, const Class *class, const Class *ear
 /* Threads may race to load one boot class; all get the first one's. */
 static Class *publish(Thread *thread, Class *class, const Definition *definition) {
     if (class->hidden) {
-        pthread_mutex_lock(&loaders_lock);
+        mutex_lock(&loaders_lock);
         loader_register(class);
-        pthread_mutex_unlock(&loaders_lock);
+        mutex_unlock(&loaders_lock);
         return class;
     }
     Class *recorded = loader_record(thread, class->loader, class, true);

@@ -1,12 +1,13 @@
 #include "vm/link/failures.h"
 
+#include "vm/host/mutex.h"
 #include "vm/library/known.h"
 #include "vm/link/loader.h"
 #include "vm/link/versions.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(LINK_FAILURES);
 
 void throw_again(Thread *thread, Handle error) {
     const Class *class = object_class(*error);
@@ -21,9 +22,9 @@ void throw_again(Thread *thread, Handle error) {
 }
 
 bool failure_rethrow(Thread *thread, ConstantPool *pool, unsigned index) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     Handle error = table_get(&pool->failures, index);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     if (error) {
         throw_again(thread, error);
     }
@@ -34,7 +35,7 @@ void *resolution_settle(Thread *thread, ConstantPool *pool, unsigned index, void
     if (!result && !exception_is(thread, "java/lang/LinkageError")) {
         return NULL;
     }
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     Handle earlier_error = table_get(&pool->failures, index);
     void *earlier_result = pool_resolved(pool, index);
     bool is_first = !earlier_error && !earlier_result;
@@ -43,7 +44,7 @@ void *resolution_settle(Thread *thread, ConstantPool *pool, unsigned index, void
     } else if (is_first) {
         table_put(&pool->failures, index, version_new_root(pool, thread->exception));
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     if (is_first) {
         return result;
     }

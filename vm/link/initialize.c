@@ -1,6 +1,7 @@
 /* Linking and initialisation (JVMS 5.4 and 5.5). */
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
+#include "vm/host/mutex.h"
 #include "vm/library/known.h"
 #include "vm/link/hooks.h"
 #include "vm/link/layout.h"
@@ -11,32 +12,32 @@
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
-static pthread_mutex_t claims_lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex claims_lock = MUTEX(INITIALIZATION);
 static pthread_cond_t claim_released = PTHREAD_COND_INITIALIZER;
 
 /* Only the thread that has claimed a class changes its state. False if this thread already has. */
 static bool claim(Thread *thread, Class *class) {
-    pthread_mutex_lock(&claims_lock);
+    mutex_lock(&claims_lock);
     bool fresh = class->initializer != thread;
     while (fresh && class->initializer) {
         thread->awaited_class = class;
         thread_leave(thread, THREAD_BLOCKED);
-        pthread_cond_wait(&claim_released, &claims_lock);
-        pthread_mutex_unlock(&claims_lock);
+        mutex_wait(&claims_lock, &claim_released);
+        mutex_unlock(&claims_lock);
         thread_enter(thread);
-        pthread_mutex_lock(&claims_lock);
+        mutex_lock(&claims_lock);
     }
     thread->awaited_class = NULL;
     class->initializer = thread;
-    pthread_mutex_unlock(&claims_lock);
+    mutex_unlock(&claims_lock);
     return fresh;
 }
 
 static void release(Class *class, bool claimed) {
     if (claimed) {
-        pthread_mutex_lock(&claims_lock);
+        mutex_lock(&claims_lock);
         class->initializer = NULL;
-        pthread_mutex_unlock(&claims_lock);
+        mutex_unlock(&claims_lock);
         pthread_cond_broadcast(&claim_released);
     }
 }

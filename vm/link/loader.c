@@ -5,6 +5,7 @@
 
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
+#include "vm/host/mutex.h"
 #include "vm/library/known.h"
 #include "vm/link/boot_path.h"
 #include "vm/link/constraints.h"
@@ -19,7 +20,7 @@
 
 Handle system_class_loader;
 Handle platform_class_loader;
-pthread_mutex_t loaders_lock = PTHREAD_MUTEX_INITIALIZER;
+Mutex loaders_lock = MUTEX(LOADERS);
 
 Loader *loader_of(Object *object) {
     if (!object) {
@@ -27,14 +28,14 @@ Loader *loader_of(Object *object) {
     }
     Loader *_Atomic *field = &FIELD(Loader * _Atomic, object, offsets.ClassLoader_loader);
     if (!*field) {
-        pthread_mutex_lock(&loaders_lock);
+        mutex_lock(&loaders_lock);
         if (!*field) {
             Loader *loader = allocate_zeroed(sizeof *loader);
             *loader = (Loader){.object = heap_new_weak(object), .next = boot_loader.next};
             *field = loader;
             boot_loader.next = loader;
         }
-        pthread_mutex_unlock(&loaders_lock);
+        mutex_unlock(&loaders_lock);
     }
     return *field;
 }
@@ -54,7 +55,7 @@ void loader_register(Class *class) {
 
 ClassList loaders_list_classes(Arena *arena) {
     ClassList classes = {0};
-    pthread_mutex_lock(&loaders_lock);
+    mutex_lock(&loaders_lock);
     for (const Loader *loader = &boot_loader; loader; loader = loader->next) {
         VECTOR_EACH (class, &loader->defined) {
             if (!class_is_primitive(*class)) {
@@ -62,12 +63,12 @@ ClassList loaders_list_classes(Arena *arena) {
             }
         }
     }
-    pthread_mutex_unlock(&loaders_lock);
+    mutex_unlock(&loaders_lock);
     return classes;
 }
 
 Class *loader_record(Thread *thread, Loader *loader, Class *class, bool defining) {
-    pthread_mutex_lock(&loaders_lock);
+    mutex_lock(&loaders_lock);
     Class *earlier = table_get(&loader->classes, (uintptr_t) class->name);
     AUTO_FREE char *violation = earlier ? NULL : constraints_admit(loader, class);
     if (!earlier && !violation) {
@@ -80,7 +81,7 @@ Class *loader_record(Thread *thread, Loader *loader, Class *class, bool defining
             loader_register(class);
         }
     }
-    pthread_mutex_unlock(&loaders_lock);
+    mutex_unlock(&loaders_lock);
     if (violation) {
         throw_new(thread, "java/lang/LinkageError", "%s", violation);
         return NULL;
@@ -105,9 +106,9 @@ static Class *primitive_element(const char *element) {
 Class *loader_find(Loader *loader, const Symbol *name) {
     size_t dimensions = strspn(name->text, "[");
     if (!dimensions) {
-        pthread_mutex_lock(&loaders_lock);
+        mutex_lock(&loaders_lock);
         Class *class = table_get(&loader->classes, (uintptr_t)name);
-        pthread_mutex_unlock(&loaders_lock);
+        mutex_unlock(&loaders_lock);
         return class;
     }
     AUTO_SYMBOL Symbol *element = element_class_name(name->text + dimensions);

@@ -1,15 +1,14 @@
 /* Class loaders: finding, defining and listing classes. */
 #pragma once
 
-#include <pthread.h>
-
 #include "protocol/support/vector.h"
 #include "vm/core/class.h"
 #include "vm/core/loader.h"
+#include "vm/host/mutex.h"
 
 /* Guards that list and each loader's `classes` and `defined`. A safepoint's owner may read and
    change them without it. */
-extern pthread_mutex_t loaders_lock;
+extern Mutex loaders_lock;
 
 /* The Loader of a ClassLoader, made on first use; the boot loader for null. Does not collect. */
 Loader *loader_of(Object *object);

@@ -4,22 +4,21 @@
 
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
+#include "vm/host/mutex.h"
 #include "vm/library/known.h"
 #include "vm/link/loader.h"
 
-/* Taken after loaders_lock, never before it. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(MODULES);
 static VECTOR(Module *) named_modules;
 static Module *_Atomic java_base;
 static bool java_base_defined;
 
-static void unlock(pthread_mutex_t **mutex) {
-    pthread_mutex_unlock(*mutex);
+static void unlock(Mutex **mutex) {
+    mutex_unlock(*mutex);
 }
 
-#define LOCK_MODULES                                                 \
-    UNUSED pthread_mutex_t *held_ __attribute__((cleanup(unlock))) = \
-        (pthread_mutex_lock(&lock), &lock)
+#define LOCK_MODULES \
+    UNUSED Mutex *held_ __attribute__((cleanup(unlock))) = (mutex_lock(&lock), &lock)
 
 static Module *new_module(Loader *loader, Symbol *name, Object *object) {
     Module *module = allocate_zeroed(sizeof *module);

@@ -2,13 +2,14 @@
    got before there was a security manager. */
 #include "vm/link/package_access.h"
 
+#include "vm/host/mutex.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/call.h"
 #include "vm/threads/thread.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(PACKAGE_GRANTS);
 
 /* The lock is held. A class's address fits in 32 bits, and the loader keeps the class alive. */
 static uint64_t grant_key(Object *domain, const Class *class) {
@@ -43,14 +44,14 @@ bool package_access_check_domain(Thread *thread, Handle domain, Loader *loader, 
     if (!handle_get(domain) || !loader->object || class_is_primitive(class) || class->hidden) {
         return true;
     }
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     uint64_t key = grant_key(*domain, class);
     bool granted = table_get(&loader->package_grants, key);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     if (!granted && ask_manager(thread, loader, class, domain)) {
-        pthread_mutex_lock(&lock);
+        mutex_lock(&lock);
         table_put(&loader->package_grants, key, class);
-        pthread_mutex_unlock(&lock);
+        mutex_unlock(&lock);
         granted = true;
     }
     return granted;

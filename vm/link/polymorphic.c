@@ -1,6 +1,7 @@
 #include "vm/link/polymorphic.h"
 
 #include "vm/heap/metaspace.h"
+#include "vm/host/mutex.h"
 #include "vm/library/known.h"
 #include "vm/link/resolve.h"
 
@@ -30,8 +31,8 @@ Method *polymorphic_instance(Method *declared, Symbol *descriptor) {
         return declared;
     }
     static Table by_declaration; /* -> Table of descriptor -> Method */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static Mutex lock = MUTEX(POLYMORPHIC_METHODS);
+    mutex_lock(&lock);
     Table *by_descriptor = table_get(&by_declaration, (uintptr_t)declared);
     if (!by_descriptor) {
         table_put(&by_declaration, (uintptr_t)declared,
@@ -47,7 +48,7 @@ Method *polymorphic_instance(Method *declared, Symbol *descriptor) {
             descriptor_argument_slots(descriptor->text) + !method_is_static(declared);
         table_put(by_descriptor, (uintptr_t)descriptor, method);
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return method;
 }
 

@@ -43,13 +43,13 @@ static void describe_array(Class *array, Class *component) {
 }
 
 static Class *publish_array(Thread *thread, Class *array) {
-    pthread_mutex_lock(&loaders_lock);
+    mutex_lock(&loaders_lock);
     Class *earlier = array->component->array_class;
     if (!earlier) {
         array->component->array_class = array;
         loader_register(array);
     }
-    pthread_mutex_unlock(&loaders_lock);
+    mutex_unlock(&loaders_lock);
     if (earlier) {
         metaspace_free_class(array);
         return earlier;

@@ -3,6 +3,7 @@
 
 #include "protocol/support/table.h"
 #include "vm/heap/heap.h"
+#include "vm/host/mutex.h"
 #include "vm/library/string_layout.h"
 #include "vm/runtime/strings.h"
 
@@ -15,8 +16,8 @@ static struct {
     Interned *entries;
     size_t count;
     size_t capacity;
-    pthread_mutex_t lock;
-} table = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    Mutex lock;
+} table = {.lock = MUTEX(STRING_TABLE)};
 
 /* Servers intern what strangers send them, such as the keys of JSON objects. */
 static uint64_t seed;
@@ -72,7 +73,7 @@ static void rebuild_table(void) {
 Object *string_intern(Object *string) {
     const Object *bytes = string_bytes(string);
     uint64_t hash = hash_bytes_seeded(ELEMENTS(char, bytes), (size_t)array_length(bytes), seed);
-    pthread_mutex_lock(&table.lock);
+    mutex_lock(&table.lock);
     if (table.count >= table.capacity / 4 * 3) {
         rebuild_table();
     }
@@ -82,6 +83,6 @@ Object *string_intern(Object *string) {
         table.count++;
     }
     Object *interned = *entry->string;
-    pthread_mutex_unlock(&table.lock);
+    mutex_unlock(&table.lock);
     return interned;
 }

@@ -2,6 +2,7 @@
 
 #include <sys/queue.h>
 
+#include "vm/host/mutex.h"
 #include "vm/threads/hooks.h"
 #include "vm/threads/park.h"
 
@@ -20,7 +21,7 @@ typedef struct Monitor {
     _Atomic bool wake_wanted;
     _Atomic uint32_t users; /* threads entering or waiting, which keep it from deflating */
     Handle object;          /* weak: whoever owns or awaits the monitor holds the object too */
-    pthread_mutex_t queue_lock;
+    Mutex queue_lock;
     TAILQ_HEAD(, Waiter) entering;
     TAILQ_HEAD(, Waiter) waiting;
 } Monitor;
@@ -34,7 +35,7 @@ static Monitor *chunks[CHUNK_COUNT];
 static uint32_t monitor_count;
 static VECTOR(uint32_t) free_indexes;
 static VECTOR(uint32_t) used_indexes;
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex table_lock = MUTEX(MONITOR_TABLE);
 
 static Monitor *monitor_at(uint32_t index) {
     return &chunks[index / CHUNK_SIZE][index % CHUNK_SIZE];
@@ -59,7 +60,7 @@ static uint32_t thin_owner(uint32_t word) {
 static void install_monitor(Object *object) {
     uint32_t index = take_index();
     Monitor *monitor = monitor_at(index);
-    *monitor = (Monitor){.object = heap_new_weak(object), .queue_lock = PTHREAD_MUTEX_INITIALIZER};
+    *monitor = (Monitor){.object = heap_new_weak(object), .queue_lock = MUTEX(MONITOR_QUEUE)};
     TAILQ_INIT(&monitor->entering);
     TAILQ_INIT(&monitor->waiting);
     uint32_t word = object->lock;
@@ -72,11 +73,11 @@ static void install_monitor(Object *object) {
 
 static Monitor *inflate(Object *object) {
     if (!(object->lock & LOCK_INFLATED)) {
-        pthread_mutex_lock(&table_lock);
+        mutex_lock(&table_lock);
         if (!(object->lock & LOCK_INFLATED)) {
             install_monitor(object);
         }
-        pthread_mutex_unlock(&table_lock);
+        mutex_unlock(&table_lock);
     }
     return monitor_at(object->lock >> 1);
 }
@@ -123,14 +124,14 @@ bool monitor_enter_without_blocking(Thread *thread, Object *object) {
 
 static void wake_successor(Monitor *monitor) {
     Waiter *waiter = NULL;
-    pthread_mutex_lock(&monitor->queue_lock);
+    mutex_lock(&monitor->queue_lock);
     TAILQ_FOREACH(waiter, &monitor->entering, link) {
         thread_wake(waiter->thread);
         if (!(waiter->thread->requests & REQUEST_SUSPEND)) {
             break;
         }
     }
-    pthread_mutex_unlock(&monitor->queue_lock);
+    mutex_unlock(&monitor->queue_lock);
 }
 
 static void release(Monitor *monitor) {
@@ -152,10 +153,10 @@ static void acquire_from_queue(Thread *thread, Monitor *monitor, Waiter *waiter)
         }
         thread_block(thread, wakeups, deadline_after(patience, MILLISECOND));
     }
-    pthread_mutex_lock(&monitor->queue_lock);
+    mutex_lock(&monitor->queue_lock);
     TAILQ_REMOVE(&monitor->entering, waiter, link);
     monitor->wake_wanted = !TAILQ_EMPTY(&monitor->entering);
-    pthread_mutex_unlock(&monitor->queue_lock);
+    mutex_unlock(&monitor->queue_lock);
     thread->blocked_on = NULL;
     thread_set_status(thread, STATUS_RUNNABLE);
 }
@@ -174,9 +175,9 @@ static void enter_contended(Thread *thread, Handle object) {
     thread->blocked_count++;
     thread_set_status(thread, STATUS_BLOCKED);
     report(thread, MONITOR_CONTENDED, object, 0);
-    pthread_mutex_lock(&monitor->queue_lock);
+    mutex_lock(&monitor->queue_lock);
     TAILQ_INSERT_TAIL(&monitor->entering, &waiter, link);
-    pthread_mutex_unlock(&monitor->queue_lock);
+    mutex_unlock(&monitor->queue_lock);
     acquire_from_queue(thread, monitor, &waiter);
     monitor->users--;
     report(thread, MONITOR_ENTERED, object, 0);
@@ -249,11 +250,11 @@ static bool await_notification(Thread *thread, Monitor *monitor, Waiter *waiter,
         in_time = thread_block(thread, wakeups, deadline);
         wakeups = thread->wakeups;
     }
-    pthread_mutex_lock(&monitor->queue_lock);
+    mutex_lock(&monitor->queue_lock);
     if (!waiter->notified) {
         move_to_entering(monitor, waiter);
     }
-    pthread_mutex_unlock(&monitor->queue_lock);
+    mutex_unlock(&monitor->queue_lock);
     return !in_time && !waiter->notified;
 }
 
@@ -267,9 +268,9 @@ static bool release_and_wait(Thread *thread, Handle object, int64_t milliseconds
     thread->blocked_on = *object;
     thread->waited_count++;
     thread_set_status(thread, milliseconds ? STATUS_TIMED_WAITING : STATUS_WAITING);
-    pthread_mutex_lock(&monitor->queue_lock);
+    mutex_lock(&monitor->queue_lock);
     TAILQ_INSERT_TAIL(&monitor->waiting, &waiter, link);
-    pthread_mutex_unlock(&monitor->queue_lock);
+    mutex_unlock(&monitor->queue_lock);
     release(monitor);
     bool timed_out =
         await_notification(thread, monitor, &waiter,
@@ -303,13 +304,13 @@ void monitor_notify(Thread *thread, Object *object, bool all) {
         return;
     }
     Monitor *monitor = inflate(object);
-    pthread_mutex_lock(&monitor->queue_lock);
+    mutex_lock(&monitor->queue_lock);
     for (bool more = true; more && !TAILQ_EMPTY(&monitor->waiting); more = all) {
         Waiter *waiter = TAILQ_FIRST(&monitor->waiting);
         move_to_entering(monitor, waiter);
         waiter->notified = true;
     }
-    pthread_mutex_unlock(&monitor->queue_lock);
+    mutex_unlock(&monitor->queue_lock);
 }
 
 void monitor_hand_over(Thread *thread, Handle object) {
@@ -338,13 +339,13 @@ MonitorState monitor_state(const Object *object, Arena *arena) {
     Monitor *monitor = monitor_at(word >> 1);
     Waiter *waiter = NULL;
     state.entries = state.owner ? 1 + monitor->reentries : 0;
-    pthread_mutex_lock(&monitor->queue_lock);
+    mutex_lock(&monitor->queue_lock);
     TAILQ_FOREACH(waiter, &monitor->entering, link) {
         VECTOR_PUSH_IN(arena, &state.entering, waiter->thread);
     }
     TAILQ_FOREACH(waiter, &monitor->waiting, link) {
         VECTOR_PUSH_IN(arena, &state.waiting, waiter->thread);
     }
-    pthread_mutex_unlock(&monitor->queue_lock);
+    mutex_unlock(&monitor->queue_lock);
     return state;
 }

@@ -10,6 +10,7 @@
 #include <time.h>
 
 #include "vm/host/futex.h"
+#include "vm/host/mutex.h"
 #include "vm/threads/hooks.h"
 #include "vm/threads/monitor.h"
 #include "vm/threads/park.h"
@@ -22,7 +23,7 @@ enum {
 
 Thread *thread_list;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(THREAD_LIST);
 static pthread_cond_t user_thread_ended = PTHREAD_COND_INITIALIZER;
 static Thread *_Atomic safepoint_owner;
 static _Atomic uint32_t safepoints_ended;
@@ -32,11 +33,11 @@ static VECTOR(uint32_t) free_lock_words;
 static uint32_t last_lock_word;
 
 void thread_list_lock(void) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
 }
 
 void thread_list_unlock(void) {
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 static void set_request(Thread *thread, uint32_t request, bool wanted) {
@@ -327,7 +328,7 @@ void thread_await_last(Thread *thread) {
     thread_leave(thread, THREAD_BLOCKED);
     thread_list_lock();
     while (another_keeps_vm_alive(thread)) {
-        pthread_cond_wait(&user_thread_ended, &lock);
+        mutex_wait(&lock, &user_thread_ended);
     }
     thread_list_unlock();
     thread_enter(thread);

@@ -13,6 +13,7 @@
 #include "protocol/jdwp/transport.h"
 #include "vm/agents/agents.h"
 #include "vm/debug/agent.h"
+#include "vm/host/mutex.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/thread_object.h"
 #include "vm/options/options.h"
@@ -37,7 +38,7 @@ typedef struct AttachCommand {
 
 static char *socket_path;
 static _Atomic bool has_thread;
-static pthread_mutex_t listener_lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex listener_lock = MUTEX(ATTACH_LISTENER);
 static int listener = -1;
 
 static bool system_properties(Thread *thread, UNUSED char **arguments, Buffer *reply) {
@@ -243,22 +244,22 @@ static int open_socket(void) {
 }
 
 static bool replace_listener(bool opens_another) {
-    pthread_mutex_lock(&listener_lock);
+    mutex_lock(&listener_lock);
     if (listener >= 0) {
         close(listener);
     }
     listener = opens_another ? open_socket() : -1;
-    pthread_mutex_unlock(&listener_lock);
+    mutex_unlock(&listener_lock);
     return listener >= 0;
 }
 
 /* Cleaners of /tmp remove the socket of a VM that has run for days. */
 static void wake_listener_without_name(void) {
-    pthread_mutex_lock(&listener_lock);
+    mutex_lock(&listener_lock);
     if (listener >= 0 && access(socket_path, F_OK) != 0) {
         shutdown(listener, SHUT_RDWR);
     }
-    pthread_mutex_unlock(&listener_lock);
+    mutex_unlock(&listener_lock);
 }
 
 /* Returns whether it has been woken to open a new socket. */

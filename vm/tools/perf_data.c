@@ -7,6 +7,7 @@
 
 #include "vm/heap/collect.h"
 #include "vm/host/machine.h"
+#include "vm/host/mutex.h"
 #include "vm/link/unload.h"
 #include "vm/options/log.h"
 #include "vm/options/options.h"
@@ -26,12 +27,12 @@ enum {
 
 /* A sample visits the same counters in the same order each time. The first one makes them. */
 static struct {
-    pthread_mutex_t lock;
+    Mutex lock;
     VECTOR(void *) values;
     size_t next;
     void *file; /* its mapping, or NULL */
     bool has_tried_file;
-} sampler = {PTHREAD_MUTEX_INITIALIZER};
+} sampler = {MUTEX(PERF_SAMPLER)};
 
 static void *next_value(const char *prefix, const char *name, PerfUnits units, size_t length) {
     if (sampler.next == sampler.values.count) {
@@ -207,7 +208,7 @@ static bool wants_file(void) {
 
 /* Returns whether there is a file. */
 static bool refresh(bool checks_file) {
-    pthread_mutex_lock(&sampler.lock);
+    mutex_lock(&sampler.lock);
     sample();
     if (checks_file && sampler.file && perf_file_is_gone()) {
         munmap(sampler.file, PERF_MEMORY_SIZE);
@@ -219,7 +220,7 @@ static bool refresh(bool checks_file) {
         perf_memory_copy(sampler.file);
     }
     bool has_file = sampler.file;
-    pthread_mutex_unlock(&sampler.lock);
+    mutex_unlock(&sampler.lock);
     return has_file;
 }
 

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
-#include <pthread.h>
 #include <pwd.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,16 +13,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "vm/host/mutex.h"
 #include "vm/tools/perf_memory.h"
 
 #define FOLDER_PREFIX P_tmpdir "/hsperfdata_"
 
 static struct {
-    pthread_mutex_t lock; /* orders making the file and exit */
+    Mutex lock; /* orders making the file and exit */
     bool is_ending;
     pid_t owner; /* a forked child runs the exit handlers too */
     char *path;
-} own = {PTHREAD_MUTEX_INITIALIZER};
+} own = {MUTEX(PERF_FILE)};
 
 /* Containers often run as a user who has no name. Tools search every such folder. */
 static char *folder_path(void) {
@@ -96,12 +96,12 @@ static void *create_in(DIR *folder, const char *name) {
 
 static void remove_at_exit(void) {
     if (own.owner == getpid()) {
-        pthread_mutex_lock(&own.lock);
+        mutex_lock(&own.lock);
         own.is_ending = true;
         if (own.path) {
             unlink(own.path);
         }
-        pthread_mutex_unlock(&own.lock);
+        mutex_unlock(&own.lock);
     }
 }
 
@@ -120,11 +120,11 @@ void *perf_file_create(void) {
     }
     remove_abandoned(folder);
     AUTO_FREE char *name = format_string("%d", own.owner);
-    pthread_mutex_lock(&own.lock);
+    mutex_lock(&own.lock);
     void *mapping = own.is_ending ? NULL : create_in(folder, name);
     free(own.path);
     own.path = mapping ? format_string("%s/%s", path, name) : NULL;
-    pthread_mutex_unlock(&own.lock);
+    mutex_unlock(&own.lock);
     closedir(folder);
     return mapping;
 }

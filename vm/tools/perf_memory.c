@@ -1,7 +1,7 @@
 #include "vm/tools/perf_memory.h"
+#include "vm/host/mutex.h"
 
 #include <endian.h>
-#include <pthread.h>
 
 typedef struct Prologue {
     uint32_t magic; /* big-endian; all else is in the machine's order */
@@ -28,7 +28,7 @@ typedef struct Entry {
     char name[];
 } Entry;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = MUTEX(PERF_MEMORY);
 
 static union {
     Prologue prologue;
@@ -82,12 +82,12 @@ static void *append(const char *name, PerfUnits units, PerfVariability variabili
 
 void *perf_memory_add(const char *name, PerfUnits units, PerfVariability variability,
                       size_t length) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     if (!memory.prologue.used) {
         write_prologue();
     }
     void *value = is_taken(name) ? NULL : append(name, units, variability, length);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return value;
 }
 
@@ -98,10 +98,10 @@ const void *perf_memory(void) {
 /* By whole words, so that no value is torn; and from the end, so that an entry is whole before its
    size or the prologue announces it. */
 void perf_memory_copy(void *copy) {
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     for (size_t i = (size_t)memory.prologue.used / sizeof(int64_t); i--;) {
         int64_t word = __atomic_load_n(&memory.words[i], __ATOMIC_RELAXED);
         __atomic_store_n((int64_t *)copy + i, word, __ATOMIC_RELEASE);
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }

@@ -4,6 +4,7 @@
 
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
+#include "vm/host/mutex.h"
 #include "vm/jdk/entry.h"
 #include "vm/link/boot_path.h"
 #include "vm/link/module.h"
@@ -37,7 +38,7 @@ static void release_names(ModuleDefinition *definition) {
 
 /* The object lives as long as its loader, which holds a chain of its modules. */
 static void attach_object(Module *module, Object *object) {
-    static pthread_mutex_t chain_lock = PTHREAD_MUTEX_INITIALIZER;
+    static Mutex chain_lock = MUTEX(MODULE_CHAIN);
     heap_set_root(module->object, object);
     FIELD(Module *, object, offsets.Module_module) = module;
     Object *loader = handle_get(module->loader->object);
@@ -45,10 +46,10 @@ static void attach_object(Module *module, Object *object) {
         heap_new_global(object);
         return;
     }
-    pthread_mutex_lock(&chain_lock);
+    mutex_lock(&chain_lock);
     object_set(object, offsets.Module_next, object_get(loader, offsets.ClassLoader_modules));
     object_set(loader, offsets.ClassLoader_modules, object);
-    pthread_mutex_unlock(&chain_lock);
+    mutex_unlock(&chain_lock);
 }
 
 static void set_module_of_mirror(const Class *class) {

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "vm/host/mutex.h"
 #include "vm/jit/runtime/services.h"
 
-pthread_mutex_t code_lock = PTHREAD_MUTEX_INITIALIZER;
+Mutex code_lock = MUTEX(COMPILED_CODE);
 CodeList all_code;
 _Atomic bool has_withdrawn_code;
 

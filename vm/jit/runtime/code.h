@@ -1,8 +1,7 @@
 /* Compiled code and the space that holds it. */
 #pragma once
 
-#include <pthread.h>
-
+#include "vm/host/mutex.h"
 #include "vm/jit/machine.h"
 #include "vm/jit/runtime/constants.h"
 #include "vm/jit/runtime/history.h"
@@ -41,7 +40,7 @@ struct Code {
 };
 
 /* Guards the space, the list of all code, each body's Compilations and the compiler's queue. */
-extern pthread_mutex_t code_lock;
+extern Mutex code_lock;
 
 typedef VECTOR(Code *) CodeList;
 extern CodeList all_code;

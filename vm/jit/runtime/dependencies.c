@@ -93,7 +93,7 @@ static void invalidate_dependents(AssumptionKind kind, const void *subject) {
 
 /* At a safepoint. Returns whether it has freed any code. */
 static bool sweep(void) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     EACH_THREAD (thread) {
         EACH_ACTIVATION(activation, thread) {
             activation.code->active = true;
@@ -116,7 +116,7 @@ static bool sweep(void) {
     bool has_freed = kept < all_code.count;
     all_code.count = kept;
     uncommitted = false;
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     return has_freed;
 }
 
@@ -142,29 +142,29 @@ void jit_commit_invalidations(Thread *thread) {
 
 void jit_invalidate_body(Body *body) {
     Compilations *compilations = compilations_of(body);
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     compilations->version++;
     if (compilations->contained) {
         compilations->contained = false;
         invalidate_dependents(ASSUME_BODY, body);
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
 }
 
 void jit_invalidate_everything(void) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     VECTOR_EACH (code, &all_code) {
         code_withdraw(*code, CODE_INVALIDATED);
         uncommitted = true;
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
 }
 
 void jit_invalidate_intrinsics(void) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     watch_version++;
     invalidate_dependents(ASSUME_UNWATCHED, NULL);
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
 }
 
 void jit_invalidate_native(const Method *method) {
@@ -202,10 +202,10 @@ static void forget_loads(Thread *thread, bool final_ones_too) {
 void jit_on_debugger_write(Thread *thread, const Object *holder, const Field *field) {
     bool is_final = field && field->access & ACC_FINAL;
     if (!field || is_final || field->traits & TRAIT_STABLE) {
-        pthread_mutex_lock(&code_lock);
+        mutex_lock(&code_lock);
         write_version++;
         invalidate_dependents(ASSUME_UNWRITTEN, field ? (const void *)field : object_class(holder));
-        pthread_mutex_unlock(&code_lock);
+        mutex_unlock(&code_lock);
     }
     forget_loads(thread, is_final);
 }
@@ -221,7 +221,7 @@ void jit_on_class_linked(Thread *thread, Class *class) {
     for (unsigned i = 0; i < class->method_count; i++) {
         services_prepare_entry(class->methods[i]);
     }
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     for (uint32_t i = 0; i < class->vtable_length; i++) {
         Method *inherited =
             class->super && i < class->super->vtable_length ? class->super->vtable[i] : NULL;
@@ -235,17 +235,17 @@ void jit_on_class_linked(Thread *thread, Class *class) {
             }
         }
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     jit_commit_invalidations(thread);
 }
 
 void jit_on_call_site_changed(Thread *thread, Handle call_site) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     uint32_t hash = (*call_site)->status >> STATUS_HASH_SHIFT;
     if (hash && table_get(&bound_call_sites, hash)) {
         invalidate_dependents(ASSUME_CALL_SITE, *call_site);
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     jit_commit_invalidations(thread);
 }
 
@@ -253,16 +253,16 @@ void jit_on_field_located(Thread *thread, const Field *field) {
     if (field->holder != known.String || field_is_static(field) || !(field->access & ACC_FINAL)) {
         return;
     }
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     if (!atomic_exchange(&strings_are_unsealed, true)) {
         invalidate_dependents(ASSUME_SEALED_STRINGS, NULL);
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     jit_commit_invalidations(thread);
 }
 
 void jit_on_class_unloaded(Class *class) {
-    pthread_mutex_lock(&code_lock);
+    mutex_lock(&code_lock);
     queue_forget_class(class);
     if (class->hierarchy) {
         /* One search serves all the classes that die in a collection. */
@@ -277,7 +277,7 @@ void jit_on_class_unloaded(Class *class) {
         VECTOR_FREE(&class->hierarchy->spare_roots);
         free(class->hierarchy);
     }
-    pthread_mutex_unlock(&code_lock);
+    mutex_unlock(&code_lock);
     if (uncommitted) {
         sweep();
     }

@@ -1,6 +1,7 @@
 /* Tells listeners of collections, and of pools that pass their thresholds. Pools are checked after
    each collection. A thread of its own, started when first needed, runs the listeners. */
 #include "vm/host/machine.h"
+#include "vm/host/mutex.h"
 #include "vm/jdk/thread_object.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
@@ -31,27 +32,27 @@ static _Atomic bool announces[COLLECT_FULL + 1];
 
 static VECTOR(Notice) notices;
 static size_t next_notice;
-static pthread_mutex_t notices_lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex notices_lock = MUTEX(NOTIFICATIONS);
 static pthread_cond_t notices_changed = PTHREAD_COND_INITIALIZER;
 
 static void post(Collection kind, const CollectionRecord *record) {
-    pthread_mutex_lock(&notices_lock);
+    mutex_lock(&notices_lock);
     VECTOR_PUSH(&notices, (Notice){kind, *record});
-    pthread_mutex_unlock(&notices_lock);
+    mutex_unlock(&notices_lock);
     pthread_cond_signal(&notices_changed);
 }
 
 static Notice await_notice(Thread *thread) {
     thread_leave(thread, THREAD_BLOCKED);
-    pthread_mutex_lock(&notices_lock);
+    mutex_lock(&notices_lock);
     while (!notices.count) {
-        pthread_cond_wait(&notices_changed, &notices_lock);
+        mutex_wait(&notices_lock, &notices_changed);
     }
     Notice notice = notices.items[next_notice++];
     if (next_notice == notices.count) {
         next_notice = notices.count = 0;
     }
-    pthread_mutex_unlock(&notices_lock);
+    mutex_unlock(&notices_lock);
     thread_enter(thread);
     return notice;
 }
