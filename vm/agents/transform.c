@@ -5,6 +5,7 @@
 #include "vm/agents/environment.h"
 #include "vm/host/mutex.h"
 #include "vm/jni/table.h"
+#include "vm/library/fields.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
 #include "vm/runtime/call.h"
@@ -140,7 +141,7 @@ void agents_forget_class(Class *class) {
 static Bytes transform_again(Thread *thread, Redefinition given, bool both, Baseline **baseline) {
     HANDLE_SCOPE(thread);
     Class *class = given.class;
-    Object *domain = object_get(class_mirror(class), offsets.Class_protection_domain);
+    Object *domain = mirror_protection_domain(class_mirror(class));
     Request request = {class->loader, class->name, class, handle_new(thread, domain)};
     return run_stages(thread, &request, given.file, both, baseline);
 }

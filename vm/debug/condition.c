@@ -10,6 +10,7 @@
 #include "vm/debug/values.h"
 #include "vm/heap/heap.h"
 #include "vm/jit/jit.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/library/string_layout.h"
 #include "vm/link/loader.h"
@@ -291,7 +292,7 @@ static bool check_exception(Evaluation *evaluation) {
     if (!thrown) {
         return true;
     }
-    AUTO_FREE char *message = string_text(object_get(thrown, offsets.Throwable_detailMessage));
+    AUTO_FREE char *message = string_text(throwable_message(thrown));
     return evaluation_fail(evaluation, "the call threw %s%s%s",
                            class_name(&evaluation->arena, object_class(thrown)),
                            message ? ": " : "", message ? message : "");

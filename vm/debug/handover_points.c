@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vm/core/object.h"
+#include "vm/library/fields.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 
@@ -38,8 +39,6 @@ static struct {
     const Symbol *_Atomic name;
 } bound[COUNT_OF(points)];
 
-static const Field *_Atomic completer;
-
 bool handover_points_bind(Class *class) {
     if (class->loader != &boot_loader) {
         return false;
@@ -51,10 +50,6 @@ bool handover_points_bind(Class *class) {
             bound[i].class = class;
             bound[i].name = symbol_of(points[i].method_name);
         }
-    }
-    if (class->name == SYMBOL(CONCURRENT "CountedCompleter")) {
-        completer = class_declared_field(class, SYMBOL("completer"),
-                                         SYMBOL("L" CONCURRENT "CountedCompleter;"));
     }
     return has_points;
 }
@@ -79,7 +74,7 @@ const HandoverPoint *handover_point_running(const Method *method) {
 }
 
 Object *handover_enclosing_task(const Object *task) {
-    const Field *field = completer;
-    return field && object_is_instance(task, field->holder) ? object_get(task, field->offset)
-                                                            : NULL;
+    return known.CountedCompleter && object_is_instance(task, known.CountedCompleter)
+               ? counted_completer_parent(task)
+               : NULL;
 }

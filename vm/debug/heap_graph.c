@@ -11,6 +11,7 @@
 #include "vm/heap/roots.h"
 #include "vm/heap/walk.h"
 #include "vm/heap/weak_set.h"
+#include "vm/library/fields.h"
 #include "vm/link/loader.h"
 #include "vm/threads/safepoint.h"
 
@@ -170,7 +171,7 @@ static void add_special_edges(GraphBatch *batch, Object *object, EdgeChoice choi
         break;
     case SHAPE_REFERENCE:
         add_edge(batch, choice == EDGES_STRONG ? 0 : *scan_referent(object),
-                 offsets.Reference_referent);
+                 reference_referent_offset());
         break;
     case SHAPE_LOADER:
         hidden.class_place = GRAPH_LOADED_CLASS;
@@ -266,11 +267,12 @@ static void describe_class(ObjectGraph *graph, uint32_t index, GraphClass *out) 
         GraphPlace place = field->offset | (field_is_static(field) ? GRAPH_STATIC : 0);
         VECTOR_PUSH_IN(arena, &out->fields, (GraphField){field->name->text, field->type, place});
     }
-    if (class == known.Class) {
+    if (class == known.Class && !mirror_declares_details()) {
         VECTOR_PUSH_IN(arena, &out->fields,
-                       (GraphField){GRAPH_SIGNERS, TYPE_REFERENCE, offsets.Class_signers});
-        VECTOR_PUSH_IN(arena, &out->fields,
-                       (GraphField){GRAPH_DOMAIN, TYPE_REFERENCE, offsets.Class_protection_domain});
+                       (GraphField){GRAPH_SIGNERS, TYPE_REFERENCE, mirror_signers_offset()});
+        VECTOR_PUSH_IN(
+            arena, &out->fields,
+            (GraphField){GRAPH_DOMAIN, TYPE_REFERENCE, mirror_protection_domain_offset()});
     }
 }
 

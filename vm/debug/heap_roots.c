@@ -6,6 +6,7 @@
 #include "vm/debug/ids.h"
 #include "vm/heap/class_graph.h"
 #include "vm/heap/roots.h"
+#include "vm/library/thread_fields.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/strings.h"
 
@@ -183,7 +184,7 @@ static const char *root_text(Arena *arena, const HeapRoot *root) {
                                class_name(arena, method->holder), method->name->text);
     }
     AUTO_BUFFER Buffer name = {0};
-    Object *string = object_get(root->thread->object, offsets.Thread_name);
+    Object *string = thread_object_name(root->thread->object);
     if (string) {
         string_append(&name, string, UTF8_STANDARD);
     }

@@ -6,6 +6,7 @@
 #include "vm/heap/heap.h"
 #include "vm/jit/jit.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/link/link.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
@@ -29,8 +30,7 @@ static bool is_constructor(const Method *method) {
 SavedThreadState invoke_begin(Thread *thread) {
     SavedThreadState saved = {.exception = handle_new(thread, thread->exception),
                               .noticed_exception = handle_new(thread, thread->noticed_exception),
-                              .status =
-                                  FIELD(ThreadStatus, thread->object, offsets.Thread_threadStatus),
+                              .status = thread_object_status(thread->object),
                               .had_permit = atomic_exchange(&thread->permit, false),
                               .permits_taken = permits_taken};
     exception_take(thread);

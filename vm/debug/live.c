@@ -12,6 +12,7 @@
 #include "vm/debug/placed.h"
 #include "vm/debug/step.h"
 #include "vm/debug/values.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -19,15 +20,10 @@
 
 enum { WHILE_CONNECTED = DEBUG_CLASSES | DEBUG_COLLECTIONS };
 
-/* The library keeps its version in a constant, and sets the property from it. */
 static const char *java_version(TargetCall *call) {
-    const Class *class = loader_find(&boot_loader, SYMBOL("java/lang/VersionProps"));
-    const Field *field =
-        class ? class_declared_field(class, SYMBOL("java_version"), SYMBOL("Ljava/lang/String;"))
-              : NULL;
-    return field ? values_string_text(call->arena, object_get(class_mirror(class), field->offset))
-                       .bytes
-                 : "17";
+    const Object *version = library_version_string();
+    return version ? values_string_text(call->arena, version).bytes
+                   : options_property("java.vm.specification.version");
 }
 
 static JdwpError describe_vm(TargetCall *call, TargetInfo *out) {

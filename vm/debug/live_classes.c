@@ -8,6 +8,7 @@
 #include "vm/debug/operations.h"
 #include "vm/debug/values.h"
 #include "vm/jit/jit.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -130,8 +131,8 @@ JdwpError live_describe_class(TargetCall *call, JdwpId class_id, TargetClass *ou
                          .major_version = class->major_version,
                          .minor_version = class->minor_version,
                          .super = ids_of_class(class->super),
-                         .loader = ids_of_object(object_get(mirror, offsets.Class_classLoader)),
-                         .module = ids_of_object(object_get(mirror, offsets.Class_module))};
+                         .loader = ids_of_object(mirror_loader(mirror)),
+                         .module = ids_of_object(mirror_module(mirror))};
     if (class->pool) {
         Bytes extension = attribute_find(class->attributes, "SourceDebugExtension");
         out->generic_signature = attribute_text(class->attributes, "Signature");
@@ -361,7 +362,7 @@ JdwpError live_modules(TargetCall *call, TargetIds *out) {
     for (const Loader *loader = &boot_loader; loader; loader = loader->next) {
         Object *object = handle_get(loader->object);
         add_module(call,
-                   object ? object_get(object, offsets.ClassLoader_unnamedModule)
+                   object ? loader_object_unnamed_module(object)
                           : module_object(loader->unnamed_module),
                    &seen, out);
         TABLE_EACH (entry, &loader->packages) {
@@ -379,9 +380,7 @@ JdwpError live_describe_module(TargetCall *call, JdwpId module, JdwpBytes *name,
     if (object_class(object) != known.Module) {
         return JDWP_ERROR_INVALID_MODULE;
     }
-    *name = values_string_text(
-        call->arena, values_member(object, known.Module, "name", "Ljava/lang/String;").object);
-    *loader = ids_of_object(
-        values_member(object, known.Module, "loader", "Ljava/lang/ClassLoader;").object);
+    *name = values_string_text(call->arena, module_object_name(object));
+    *loader = ids_of_object(module_object_loader(object));
     return JDWP_OK;
 }

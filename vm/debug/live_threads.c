@@ -5,6 +5,7 @@
 #include "vm/debug/values.h"
 #include "vm/jdk/thread_object.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/link/link.h"
 #include "vm/threads/park.h"
 #include "vm/threads/safepoint.h"
@@ -18,7 +19,7 @@ JdwpError live_threads(TargetCall *call, TargetIds *out) {
 }
 
 static JdwpThreadStatus status_of(const Object *thread) {
-    switch (FIELD(ThreadStatus, thread, offsets.Thread_threadStatus)) {
+    switch (thread_object_status(thread)) {
     case STATUS_NEW:
         return JDWP_THREAD_NOT_STARTED;
     case STATUS_TERMINATED:
@@ -39,12 +40,11 @@ JdwpError live_describe_thread(TargetCall *call, JdwpId thread, TargetThread *ou
     Object *object;
     JDWP_TRY(threads_find(thread, &record));
     JDWP_TRY(ids_object(thread, &object));
-    *out = (TargetThread){
-        .name = values_string_text(call->arena, object_get(object, offsets.Thread_name)),
-        .group = ids_of_object(object_get(object, offsets.Thread_group)),
-        .status = status_of(object),
-        .suspend_count = threads_suspensions(thread, record),
-        .epoch = record ? record->epoch : 0};
+    *out = (TargetThread){.name = values_string_text(call->arena, thread_object_name(object)),
+                          .group = ids_of_object(thread_object_group(object)),
+                          .status = status_of(object),
+                          .suspend_count = threads_suspensions(thread, record),
+                          .epoch = record ? record->epoch : 0};
     return JDWP_OK;
 }
 
@@ -58,23 +58,16 @@ JdwpError live_describe_group(TargetCall *call, JdwpId group, TargetGroup *out) 
     if (ids_tag(object) != JDWP_TAG_THREAD_GROUP) {
         return JDWP_ERROR_INVALID_THREAD_GROUP;
     }
-    const Class *class = known.ThreadGroup;
-    out->name = values_string_text(
-        call->arena, values_member(object, class, "name", "Ljava/lang/String;").object);
-    out->parent =
-        ids_of_object(values_member(object, class, "parent", "Ljava/lang/ThreadGroup;").object);
-    const Object *groups =
-        values_member(object, class, "groups", "[Ljava/lang/ThreadGroup;").object;
-    for (int32_t i = 0; groups && i < array_length(groups); i++) {
-        Object *child = array_get(groups, i);
-        if (child) {
-            VECTOR_PUSH_IN(call->arena, &out->groups, ids_of_object(child));
-        }
+    out->name = values_string_text(call->arena, thread_group_name(object));
+    out->parent = ids_of_object(thread_group_parent(object));
+    ThreadGroups children = thread_group_children(object, call->arena);
+    VECTOR_EACH (child, &children) {
+        VECTOR_PUSH_IN(call->arena, &out->groups, ids_of_object(*child));
     }
     DebugThreads records = threads_list(call->arena);
     VECTOR_EACH (record, &records) {
         Object *thread = (*record)->thread->object;
-        if (object_get(thread, offsets.Thread_group) == object) {
+        if (thread_object_group(thread) == object) {
             VECTOR_PUSH_IN(call->arena, &out->threads, ids_of_object(thread));
         }
     }
@@ -111,7 +104,7 @@ static JdwpError find_running(JdwpId id, Thread **out) {
 JdwpError live_interrupt(UNUSED TargetCall *call, JdwpId thread) {
     Thread *target;
     JDWP_TRY(find_running(thread, &target));
-    FIELD(_Atomic bool, target->object, offsets.Thread_interrupted) = true;
+    *thread_object_interrupt_flag(target->object) = true;
     thread_unpark(target);
     thread_wake(target);
     return JDWP_OK;

@@ -6,6 +6,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/core/names.h"
 #include "vm/debug/ids.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -49,7 +50,7 @@ Class *values_find_class(const Class *from, const char *descriptor) {
     }
     /* A loader that has not been asked for the name yet would ask its parents first. */
     for (Loader *loader = from ? from->loader : &boot_loader;;
-         loader = loader_of(object_get(*loader->object, offsets.ClassLoader_parent))) {
+         loader = loader_of(loader_object_parent(*loader->object))) {
         Class *class = loader_find(loader, name);
         if (class || loader == &boot_loader) {
             return class;
@@ -200,10 +201,4 @@ unsigned values_operand_place(const FrameCursor *frame, unsigned index) {
         place += frame_operand(frame, place + 1).kind == KIND_UPPER ? 2 : 1;
     }
     return place;
-}
-
-Value values_member(const Object *object, const Class *holder, const char *name,
-                    const char *descriptor) {
-    const Field *field = class_declared_field(holder, symbol_of(name), symbol_of(descriptor));
-    return object_read(object, field->offset, field->type);
 }

@@ -31,6 +31,3 @@ bool values_fit_frame(const FrameCursor *frame, unsigned slot, Type type, Value 
 bool values_hold_arguments(const FrameCursor *frame);
 /* The place among the operands' slots of the operand that counts a long or a double as one. */
 unsigned values_operand_place(const FrameCursor *frame, unsigned index);
-/* An instance field of the library's that the VM has no other use for. */
-Value values_member(const Object *object, const Class *holder, const char *name,
-                    const char *descriptor);

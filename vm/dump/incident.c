@@ -6,6 +6,7 @@
 #include "vm/dump/throw.h"
 #include "vm/heap/heap.h"
 #include "vm/host/mutex.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/threads/thread.h"
@@ -75,12 +76,7 @@ static const Throw *find_throw(const Object *exception) {
 }
 
 static const Object *cause_of(const Object *exception) {
-    const Class *class = object_class(exception);
-    const Field *target =
-        class->name == SYMBOL("java/lang/reflect/InvocationTargetException")
-            ? class_declared_field(class, SYMBOL("target"), SYMBOL("Ljava/lang/Throwable;"))
-            : NULL;
-    const Object *cause = object_get(exception, target ? target->offset : offsets.Throwable_cause);
+    const Object *cause = throwable_cause_or_target(exception);
     return cause == exception ? NULL : cause;
 }
 

@@ -5,6 +5,7 @@
 #include "vm/heap/hooks.h"
 #include "vm/heap/walk.h"
 #include "vm/host/memory.h"
+#include "vm/library/fields.h"
 #include "vm/options/options.h"
 
 enum {
@@ -208,9 +209,7 @@ Object *heap_new_mirror(Thread *thread, Class *class) {
         align_up(LARGER(class->mirror_size, known.Class->instance_size), OBJECT_ALIGNMENT);
     Object *mirror = with_class(allocate(thread, (Demand){size, .old = true}), known.Class);
     if (mirror) {
-        FIELD(Class *, mirror, offsets.Class_class) = class;
-        FIELD(uint32_t, mirror, offsets.Class_size) = (uint32_t)size;
-        FIELD(uint32_t, mirror, offsets.Class_static_references) = class->static_reference_count;
+        mirror_bind(mirror, class, size);
     }
     return mirror;
 }

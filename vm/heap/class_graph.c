@@ -3,6 +3,7 @@
 #include "vm/core/loader.h"
 #include "vm/heap/hooks.h"
 #include "vm/heap/metaspace.h"
+#include "vm/library/fields.h"
 #include "vm/threads/walker.h"
 
 static void visit(ClassVisitor *visitor, Class *class) {
@@ -49,7 +50,7 @@ void class_graph_visit_running(Thread *thread, ClassVisitor *visitor) {
 }
 
 void class_graph_visit_loaded(const Object *loader, ClassVisitor *visitor) {
-    const Loader *record = FIELD(Loader *, loader, offsets.ClassLoader_loader);
+    const Loader *record = *loader_object_record(loader);
     if (record) {
         visit_loader(record, visitor);
     }

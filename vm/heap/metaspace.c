@@ -7,6 +7,7 @@
 #include "vm/heap/roots.h"
 #include "vm/host/memory.h"
 #include "vm/host/mutex.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/options/options.h"
 
@@ -123,7 +124,7 @@ void metaspace_free_class(Class *class) {
     ClassSlot *slot = (ClassSlot *)class;
     if (handle_get(class->mirror)) {
         /* The mirror of a class that failed to be defined stays in the heap, as garbage. */
-        FIELD(Class *, class_mirror(class), offsets.Class_class) = NULL;
+        mirror_unbind(class_mirror(class));
     }
     roots_free_class(class);
     while (class->pool) {

@@ -3,6 +3,7 @@
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
 #include "vm/host/mutex.h"
+#include "vm/library/fields.h"
 #include "vm/options/log.h"
 
 /* As in HotSpot, an unused soft referent lives a second for each free MiB of the heap. */
@@ -30,7 +31,7 @@ void references_begin(SoftPolicy policy) {
 }
 
 static bool keeps_soft(const Object *reference) {
-    int64_t unused_for = soft_clock - FIELD(int64_t, reference, offsets.SoftReference_timestamp);
+    int64_t unused_for = soft_clock - soft_reference_last_use(reference);
     return soft_policy == SOFT_KEEP_ALL ||
            (soft_policy == SOFT_KEEP_RECENT && unused_for <= soft_lifetime);
 }
@@ -41,7 +42,7 @@ bool references_set_aside(Object *reference) {
         return false;
     }
     /* A final reference holds its referent from when it is queued until the finalizer has run. */
-    bool queued = strength == STRENGTH_FINAL && object_get(reference, offsets.Reference_next);
+    bool queued = strength == STRENGTH_FINAL && final_reference_is_inactive(reference);
     if (settling || queued || strength == STRENGTH_STRONG) {
         return false;
     }
@@ -50,18 +51,14 @@ bool references_set_aside(Object *reference) {
 }
 
 static void make_pending(Object *reference) {
-    object_set(reference, offsets.Reference_discovered, *pending);
+    reference_set_next_pending(reference, *pending);
     heap_set_root(pending, reference);
-}
-
-static Object *referent_of(const Object *reference) {
-    return object_get(reference, offsets.Reference_referent);
 }
 
 static void clear_unreached(const Tracer *tracer, Strength strength) {
     VECTOR_EACH (reference, &set_aside[strength]) {
-        Object *survivor = tracer->survivor(referent_of(*reference));
-        object_set(*reference, offsets.Reference_referent, survivor);
+        Object *survivor = tracer->survivor(reference_referent(*reference));
+        reference_set_referent(*reference, survivor);
         if (!survivor) {
             make_pending(*reference);
         }
@@ -72,13 +69,13 @@ static void clear_unreached(const Tracer *tracer, Strength strength) {
 /* All are judged before any is revived, since one finalizable object may reach another. */
 static void queue_finalizers(const Tracer *tracer) {
     VECTOR_EACH (reference, &set_aside[STRENGTH_FINAL]) {
-        if (!tracer->survivor(referent_of(*reference))) {
-            object_set(*reference, offsets.Reference_next, *reference);
+        if (!tracer->survivor(reference_referent(*reference))) {
+            final_reference_deactivate(*reference);
             make_pending(*reference);
         }
     }
     VECTOR_EACH (reference, &set_aside[STRENGTH_FINAL]) {
-        object_set(*reference, offsets.Reference_referent, tracer->revive(referent_of(*reference)));
+        reference_set_referent(*reference, tracer->revive(reference_referent(*reference)));
     }
     set_aside[STRENGTH_FINAL].count = 0;
 }
@@ -116,7 +113,7 @@ void references_end(void) {
     soft_clock = (int64_t)((monotonic_nanoseconds() - vm_start_time) / 1000000);
     Object *statics = known.SoftReference ? handle_get(known.SoftReference->mirror) : NULL;
     if (statics) {
-        FIELD(int64_t, statics, offsets.SoftReference_clock) = soft_clock;
+        soft_reference_set_clock(statics, soft_clock);
     }
     announce(*pending);
 }

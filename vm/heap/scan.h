@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vm/heap/spaces.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 
 typedef void FieldVisitor(void *context, Reference *field);
@@ -11,7 +12,7 @@ ALWAYS_INLINE size_t scan_size(const Object *object, const Class *class) {
     if (LIKELY(class->shape < SHAPE_MIRROR)) {
         return class->instance_size;
     }
-    return class->shape == SHAPE_MIRROR ? FIELD(uint32_t, object, offsets.Class_size)
+    return class->shape == SHAPE_MIRROR ? mirror_size(object)
                                         : array_size(class, array_length(object));
 }
 
@@ -34,14 +35,13 @@ ALWAYS_INLINE ReferenceRun scan_run(Object *object, const Class *class) {
     }
     if (class->shape == SHAPE_MIRROR) {
         Reference *first = &FIELD(Reference, object, class->instance_size);
-        return (ReferenceRun){first,
-                              first + FIELD(uint32_t, object, offsets.Class_static_references)};
+        return (ReferenceRun){first, first + mirror_static_reference_count(object)};
     }
     return (ReferenceRun){0};
 }
 
 ALWAYS_INLINE Reference *scan_referent(Object *reference) {
-    return &FIELD(Reference, reference, offsets.Reference_referent);
+    return &FIELD(Reference, reference, reference_referent_offset());
 }
 
 ALWAYS_INLINE void scan_instance_fields(Object *object, const Class *class, FieldVisitor *visit,

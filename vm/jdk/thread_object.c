@@ -7,6 +7,7 @@
 #include "vm/heap/heap.h"
 #include "vm/jdk/hooks.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/link/link.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
@@ -35,7 +36,7 @@ static bool construct_own(Thread *thread, const char *name, Handle group, bool d
     if (!object) {
         return false;
     }
-    FIELD(int32_t, object, offsets.Thread_priority) = NORMAL_PRIORITY;
+    thread_object_set_priority(object, NORMAL_PRIORITY);
     thread_object_bind(thread, object);
     thread->daemon = daemon;
     Method *constructor = class_declared_method(
@@ -45,7 +46,7 @@ static bool construct_own(Thread *thread, const char *name, Handle group, bool d
     if (!thread->exception) {
         call_method(thread, constructor, &thread->object, arguments);
     }
-    FIELD(uint8_t, thread->object, offsets.Thread_daemon) = daemon;
+    thread_object_set_daemon(thread->object, daemon);
     return !thread->exception;
 }
 
@@ -69,14 +70,14 @@ static Object *thread_object_new_system(Thread *thread, const char *name) {
     if (!object) {
         return NULL;
     }
-    FIELD(int32_t, *object, offsets.Thread_priority) = SYSTEM_PRIORITY;
-    FIELD(uint8_t, *object, offsets.Thread_daemon) = true;
+    thread_object_set_priority(*object, SYSTEM_PRIORITY);
+    thread_object_set_daemon(*object, true);
     join_group(thread, system_thread_group, object);
     return thread->exception ? NULL : *object;
 }
 
 void thread_object_name_native(Thread *thread) {
-    AUTO_FREE char *name = string_text(object_get(thread->object, offsets.Thread_name));
+    AUTO_FREE char *name = string_text(thread_object_name(thread->object));
     prctl(PR_SET_NAME, name);
 }
 
@@ -94,9 +95,9 @@ static void call_own(Thread *thread, Symbol *name, Symbol *descriptor, Handle ar
 }
 
 bool thread_object_has_handler(const Thread *thread) {
-    const Object *group = object_get(thread->object, offsets.Thread_group);
+    const Object *group = thread_object_group(thread->object);
     while (group && object_class(group) == known.ThreadGroup) {
-        group = object_get(group, offsets.ThreadGroup_parent);
+        group = thread_group_parent(group);
     }
     return group || object_get(thread->object, offsets.Thread_uncaughtExceptionHandler) ||
            object_get(class_mirror(known.Thread), offsets.Thread_defaultUncaughtExceptionHandler);
@@ -107,7 +108,7 @@ static void thread_object_dispatch_uncaught(Thread *thread, Handle exception) {
              exception);
     if (thread->exception) {
         AUTO_RELEASE Arena arena = {0};
-        AUTO_FREE char *name = string_text(object_get(thread->object, offsets.Thread_name));
+        AUTO_FREE char *name = string_text(thread_object_name(thread->object));
         fprintf(stderr,
                 "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
                 class_name(&arena, object_class(exception_take(thread))), name);

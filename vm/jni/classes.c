@@ -4,6 +4,7 @@
 #include "vm/core/names.h"
 #include "vm/jdk/reflection.h"
 #include "vm/jni/table.h"
+#include "vm/library/fields.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/call.h"
@@ -101,7 +102,7 @@ static jobject module_of(JNIEnv *env, jclass reference) {
         throw_new(thread, "java/lang/IllegalArgumentException", "Invalid class");
         return NULL;
     }
-    return LOCAL(object_get(mirror, offsets.Class_module));
+    return LOCAL(mirror_module(mirror));
 }
 
 static jmethodID find_method(JNIEnv *env, jclass reference, const char *name,

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "vm/jni/table.h"
+#include "vm/library/thread_fields.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -46,8 +47,7 @@ static void describe(JNIEnv *env) {
     if (!exception || object_class(*exception)->name == SYMBOL("java/lang/ThreadDeath")) {
         return;
     }
-    AUTO_FREE char *name =
-        thread->object ? string_text(object_get(thread->object, offsets.Thread_name)) : NULL;
+    AUTO_FREE char *name = thread->object ? string_text(thread_object_name(thread->object)) : NULL;
     fprintf(stderr, "Exception in thread \"%s\" ", name ? name : "");
     call_virtual(thread, exception, "printStackTrace", "()V");
     if (thread->exception) {

@@ -16,17 +16,24 @@ static const struct {
     Class **holder;
     const char *name;
     uint32_t *offset;
+    uint8_t first_release;
+    uint8_t last_release;
 } fields_by_name[] = {
-#define X(class, field) {&known.class, #field, &offsets.class##_##field},
+#define X(class, field, first, last) {&known.class, #field, &offsets.class##_##field, first, last},
     KNOWN_FIELDS(X)
+#undef X
+#define X(class, field, type, last) \
+    {&known.class, #field, &offsets.class##_##field, last + 1, UINT8_MAX},
+        INJECTED_FIELDS(X)
 #undef X
 };
 
 static const struct {
     Class **holder;
     InjectedField field;
+    uint8_t last_release;
 } injected_fields[] = {
-#define X(class, field, type) {&known.class, {TYPE_##type, &offsets.class##_##field}},
+#define X(class, field, type, last) {&known.class, {TYPE_##type, &offsets.class##_##field}, last},
     INJECTED_FIELDS(X)
 #undef X
 };
@@ -45,7 +52,7 @@ Class **known_entry(const Symbol *name) {
 unsigned known_injected_fields(Class **entry, InjectedField *fields) {
     unsigned count = 0;
     for (size_t i = 0; i < COUNT_OF(injected_fields); i++) {
-        if (injected_fields[i].holder == entry) {
+        if (injected_fields[i].holder == entry && jdk_release <= injected_fields[i].last_release) {
             fields[count++] = injected_fields[i].field;
         }
     }
@@ -63,7 +70,8 @@ static uint32_t offset_of(const Class *class, const char *name) {
 
 void known_record(Class **entry, Class *class) {
     for (size_t i = 0; i < COUNT_OF(fields_by_name); i++) {
-        if (fields_by_name[i].holder == entry) {
+        if (fields_by_name[i].holder == entry &&
+            release_is_within(fields_by_name[i].first_release, fields_by_name[i].last_release)) {
             *fields_by_name[i].offset = offset_of(class, fields_by_name[i].name);
         }
     }

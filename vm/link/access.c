@@ -3,6 +3,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -133,7 +134,7 @@ static const char *nest_fault_text(Thread *thread, Arena *arena, Class *class) {
         Bytes attribute = attribute_find(class->attributes, "NestHost");
         Symbol *name = pool_name(class->attributes.pool, read_big_endian_16(attribute.data));
         Object *error = exception_take(thread);
-        AUTO_FREE char *message = string_text(object_get(error, offsets.Throwable_detailMessage));
+        AUTO_FREE char *message = string_text(throwable_message(error));
         return arena_format(arena, "Nest host resolution of %s with host %s failed: %s%s%s",
                             class_name(arena, class), name->text,
                             class_name(arena, object_class(error)), message ? ": " : "",

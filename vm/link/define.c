@@ -9,6 +9,7 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/metaspace.h"
 #include "vm/host/memory.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/access.h"
 #include "vm/link/hooks.h"
@@ -119,10 +120,9 @@ bool class_create_mirror(Thread *thread, Class *class) {
     if (!mirror) {
         return false;
     }
-    object_set(mirror, offsets.Class_classLoader, handle_get(class->loader->object));
-    object_set(mirror, offsets.Class_module, handle_get(class_module(class)->object));
-    object_set(mirror, offsets.Class_componentType,
-               class->component ? class_mirror(class->component) : NULL);
+    mirror_describe(mirror, handle_get(class->loader->object),
+                    handle_get(class_module(class)->object),
+                    class->component ? class_mirror(class->component) : NULL);
     class->mirror = heap_new_class_root(class, mirror);
     return true;
 }
@@ -155,10 +155,9 @@ static bool derive(Thread *thread, Class *class, const Definition *definition, B
         if (!class_create_mirror(thread, class)) {
             return false;
         }
-        object_set(class_mirror(class), offsets.Class_protection_domain,
-                   handle_get(definition->protection_domain));
-        object_set(class_mirror(class), offsets.Class_classData,
-                   handle_get(definition->class_data));
+        mirror_set_protection_domain(class_mirror(class),
+                                     handle_get(definition->protection_domain));
+        mirror_set_class_data(class_mirror(class), handle_get(definition->class_data));
     }
     metaspace_charge(class);
     return true;

@@ -1,6 +1,7 @@
 #include "vm/link/failures.h"
 
 #include "vm/host/mutex.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/loader.h"
 #include "vm/link/versions.h"
@@ -15,8 +16,8 @@ void throw_again(Thread *thread, Handle error) {
         thread->exception = *error;
         return;
     }
-    AUTO_FREE char *message = string_text(object_get(*error, offsets.Throwable_detailMessage));
-    Object *cause = object_get(*error, offsets.Throwable_cause);
+    AUTO_FREE char *message = string_text(throwable_message(*error));
+    Object *cause = throwable_cause(*error);
     thread->exception = cause == *error ? NULL : cause;
     throw_wrapped(thread, class->name->text, message ? "%s" : NULL, message);
 }

@@ -2,7 +2,9 @@
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
 #include "vm/host/mutex.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/link/hooks.h"
 #include "vm/link/layout.h"
 #include "vm/link/link.h"
@@ -133,9 +135,9 @@ static void remember_failure(Thread *thread, Class *class) {
     HANDLE_SCOPE(thread);
     AUTO_RELEASE Arena arena = {0};
     Handle failure = handle_new(thread, exception_take(thread));
-    AUTO_FREE char *detail = string_text(object_get(*failure, offsets.Throwable_detailMessage));
+    AUTO_FREE char *detail = string_text(throwable_message(*failure));
     AUTO_FREE char *thread_name =
-        thread->object ? string_text(object_get(thread->object, offsets.Thread_name)) : NULL;
+        thread->object ? string_text(thread_object_name(thread->object)) : NULL;
     throw_new(thread, "java/lang/ExceptionInInitializerError",
               "Exception %s%s%s [in thread \"%s\"]", class_name(&arena, object_class(*failure)),
               detail ? ": " : "", detail ? detail : "", thread_name ? thread_name : "main");
@@ -144,8 +146,7 @@ static void remember_failure(Thread *thread, Class *class) {
         Object *trace =
             call_virtual(thread, failure, "getStackTrace", "()[Ljava/lang/StackTraceElement;")
                 .object;
-        object_set(*class->initialization_error, offsets.Throwable_stackTrace, trace);
-        object_set(*class->initialization_error, offsets.Throwable_backtrace, NULL);
+        throwable_replace_trace(*class->initialization_error, trace);
     }
     thread->exception = thread->noticed_exception = *failure;
 }

@@ -6,6 +6,7 @@
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
 #include "vm/host/mutex.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/boot_path.h"
 #include "vm/link/constraints.h"
@@ -26,7 +27,7 @@ Loader *loader_of(Object *object) {
     if (!object) {
         return &boot_loader;
     }
-    Loader *_Atomic *field = &FIELD(Loader * _Atomic, object, offsets.ClassLoader_loader);
+    Loader *_Atomic *field = loader_object_record(object);
     if (!*field) {
         mutex_lock(&loaders_lock);
         if (!*field) {
@@ -147,7 +148,7 @@ static Class *load_from_boot_path(Thread *thread, Symbol *name) {
 }
 
 Handle loader_lock(Thread *thread, const Loader *loader) {
-    if (!loader->object || object_get(*loader->object, offsets.ClassLoader_parallelLockMap)) {
+    if (!loader->object || loader_object_is_parallel_capable(*loader->object)) {
         return NULL;
     }
     monitor_enter(thread, loader->object);
@@ -238,7 +239,7 @@ static Class *ask_locked_loader(Thread *thread, Loader *loader, Symbol *name) {
 
 Loader *loader_effective(Loader *loader) {
     if (is_of_class(loader, known.DelegatingClassLoader)) {
-        return loader_of(object_get(*loader->object, offsets.ClassLoader_parent));
+        return loader_of(loader_object_parent(*loader->object));
     }
     return loader;
 }

@@ -5,6 +5,7 @@
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
 #include "vm/host/mutex.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/loader.h"
 
@@ -42,7 +43,7 @@ static Module *base_module(void) {
 static Module *unnamed_module(Loader *loader) {
     if (!loader->unnamed_module) {
         Object *owner = handle_get(loader->object);
-        Object *object = owner ? object_get(owner, offsets.ClassLoader_unnamedModule) : NULL;
+        Object *object = owner ? loader_object_unnamed_module(owner) : NULL;
         loader->unnamed_module = new_module(loader, NULL, object);
     }
     return loader->unnamed_module;

@@ -3,6 +3,7 @@
 #include "vm/link/package_access.h"
 
 #include "vm/host/mutex.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -14,7 +15,7 @@ static Mutex lock = MUTEX(PACKAGE_GRANTS);
 /* The lock is held. A class's address fits in 32 bits, and the loader keeps the class alive. */
 static uint64_t grant_key(Object *domain, const Class *class) {
     static uint32_t last_number;
-    uint32_t *number = &FIELD(uint32_t, domain, offsets.ProtectionDomain_number);
+    uint32_t *number = protection_domain_number(domain);
     if (!*number) {
         *number = ++last_number;
     }
@@ -24,7 +25,7 @@ static uint64_t grant_key(Object *domain, const Class *class) {
 static bool ask_manager(Thread *thread, const Loader *loader, const Class *class, Handle domain) {
     /* The manager's own code is not checked, or resolving it would never end. */
     static _Thread_local bool asking;
-    if (asking || !object_get(class_mirror(known.System), offsets.System_security)) {
+    if (asking || !has_security_manager()) {
         return true;
     }
     Method *check =
@@ -59,7 +60,6 @@ bool package_access_check_domain(Thread *thread, Handle domain, Loader *loader, 
 
 bool package_access_check(Thread *thread, const Class *from, Loader *loader, Class *class) {
     HANDLE_SCOPE(thread);
-    Handle domain =
-        handle_new(thread, object_get(class_mirror(from), offsets.Class_protection_domain));
+    Handle domain = handle_new(thread, mirror_protection_domain(class_mirror(from)));
     return package_access_check_domain(thread, domain, loader, class);
 }

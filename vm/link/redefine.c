@@ -3,6 +3,7 @@
 #include "vm/classfile/parser.h"
 #include "vm/core/names.h"
 #include "vm/heap/metaspace.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/hooks.h"
 #include "vm/link/link.h"
@@ -36,7 +37,7 @@ static RedefineResult parse(Swap *swap, Bytes file) {
 
 static RedefineResult refuse_for_exception(Thread *thread, Swap *swap) {
     const Object *error = exception_take(thread);
-    AUTO_FREE char *message = string_text(object_get(error, offsets.Throwable_detailMessage));
+    AUTO_FREE char *message = string_text(throwable_message(error));
     return swap_refuse(swap, REDEFINE_FAILS_VERIFICATION, "%s: %s",
                        class_name(&swap->version.arena, object_class(error)),
                        message ? message : "");
@@ -92,7 +93,7 @@ static void outdate_reflection(const Swap *swaps, size_t count) {
         VECTOR_EACH (class, &loader->defined) {
             for (size_t i = 0; i < count; i++) {
                 if (class_is_subtype(*class, swaps[i].class)) {
-                    FIELD(int32_t, class_mirror(*class), offsets.Class_classRedefinedCount)++;
+                    mirror_count_redefinition(class_mirror(*class));
                 }
             }
         }

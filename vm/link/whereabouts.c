@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vm/core/names.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
@@ -14,7 +15,7 @@ const char *loader_name(Arena *arena, const Loader *loader) {
     if (!object) {
         return "'bootstrap'";
     }
-    AUTO_FREE char *name = string_text(object_get(object, offsets.ClassLoader_nameAndId));
+    AUTO_FREE char *name = string_text(loader_object_description(object));
     return name ? arena_string(arena, name, strlen(name)) : class_name(arena, object_class(object));
 }
 
@@ -54,7 +55,7 @@ const char *class_place_with_parent(Arena *arena, const Class *class) {
     if (!loader || starts_with(object_class(loader)->name->text, builtin)) {
         return place;
     }
-    Object *parent = object_get(loader, offsets.ClassLoader_parent);
+    Object *parent = loader_object_parent(loader);
     return arena_format(arena, "%s, parent loader %s", place,
                         loader_name(arena, parent ? &(Loader){.object = &parent} : &boot_loader));
 }

@@ -8,9 +8,12 @@
 
 #include "protocol/support/jdk_home.h"
 #include "protocol/support/vector.h"
+#include "vm/options/release.h"
 
 /* The JDK's launchers load the VM in this folder, and child processes inherit it. */
 #define ALTERNATE_VM "JDK_ALTERNATE_VM"
+
+int jdk_release = 17;
 
 /* The folder of the shared library that holds this address. */
 static char *library_folder(const void *address) {

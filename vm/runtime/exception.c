@@ -5,6 +5,7 @@
 #include "vm/core/loader.h"
 #include "vm/core/lookup.h"
 #include "vm/core/names.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/hooks.h"
@@ -30,7 +31,7 @@ static void construct_and_throw(Thread *thread, const char *class_name, const ch
                                       : call_new(thread, class, "()V"));
     if (exception) {
         if (cause && !with_cause) {
-            object_set(*exception, offsets.Throwable_cause, *cause);
+            throwable_set_cause(*exception, *cause);
         }
         thread->exception = *exception;
     }

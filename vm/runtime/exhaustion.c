@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "vm/heap/heap.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/options/options.h"
 #include "vm/runtime/classes.h"
@@ -25,7 +26,7 @@ static Object *new_error(Thread *thread, Class *class, const char *message) {
     Handle text = handle_new(thread, string_new(thread, message));
     Object *error = thread->exception ? NULL : heap_new_instance(thread, class);
     if (error) {
-        object_set(error, offsets.Throwable_detailMessage, handle_get(text));
+        throwable_set_message(error, handle_get(text));
     }
     return error;
 }

@@ -11,6 +11,7 @@
 #include "vm/jdk/thread_object.h"
 #include "vm/jit/jit.h"
 #include "vm/jni/binding.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/boot_path.h"
 #include "vm/link/define.h"
@@ -28,16 +29,11 @@
 
 void (*vm_exit_hook)(int status);
 
-static void set_static(Class *class, const char *name, const char *descriptor, int32_t value) {
-    const Field *field = class_declared_field(class, symbol_of(name), symbol_of(descriptor));
-    object_write(class_mirror(class), field->offset, field->type, (Value){.i = value});
-}
-
 static bool start_core_classes(Thread *thread) {
     if (!classes_bootstrap(thread) || !KNOWN(thread, String)) {
         return false;
     }
-    set_static(known.String, "COMPACT_STRINGS", "Z", true);
+    library_enable_compact_strings();
     return KNOWN(thread, System) && KNOWN(thread, Class) && KNOWN(thread, ThreadGroup);
 }
 
@@ -52,11 +48,9 @@ static bool start_main_thread(Thread *thread) {
 }
 
 static bool describe_machine(Thread *thread) {
-    Class *constants = boot_class(thread, "jdk/internal/misc/UnsafeConstants");
+    Class *constants = KNOWN(thread, UnsafeConstants);
     if (constants) {
-        set_static(constants, "ADDRESS_SIZE0", "I", sizeof(void *));
-        set_static(constants, "PAGE_SIZE", "I", getpagesize());
-        set_static(constants, "UNALIGNED_ACCESS", "Z", true);
+        library_describe_machine(getpagesize());
     }
     return constants;
 }
@@ -106,8 +100,8 @@ static void report_failure(Thread *thread) {
     AUTO_RELEASE Arena arena = {0};
     const char *prefix = "Error occurred during initialization of VM\n";
     for (Object *error = thread->exception, *last = NULL; error && error != last;
-         last = error, error = object_get(error, offsets.Throwable_cause)) {
-        AUTO_FREE char *message = string_text(object_get(error, offsets.Throwable_detailMessage));
+         last = error, error = throwable_cause(error)) {
+        AUTO_FREE char *message = string_text(throwable_message(error));
         printf("%s%s%s%s\n", prefix, class_name(&arena, object_class(error)), message ? ": " : "",
                message ? message : "");
         prefix = "Caused by: ";

@@ -8,6 +8,7 @@
 
 #include "vm/host/machine.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/threads/hooks.h"
 
 _Thread_local unsigned permits_taken;
@@ -33,7 +34,7 @@ void thread_wake(Thread *target) {
 }
 
 static _Atomic uint8_t *interrupt_flag(const Thread *thread) {
-    return &FIELD(_Atomic uint8_t, thread->object, offsets.Thread_interrupted);
+    return thread_object_interrupt_flag(thread->object);
 }
 
 bool thread_is_interrupted(const Thread *thread) {

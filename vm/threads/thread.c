@@ -5,6 +5,7 @@
 
 #include "vm/core/debug_interests.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/options/options.h"
 #include "vm/threads/hooks.h"
 #include "vm/threads/monitor.h"
@@ -113,9 +114,9 @@ static bool spawn(Thread *thread, void (*body)(Thread *thread)) {
 }
 
 bool thread_spawn(Thread *self, Handle object, void (*body)(Thread *thread)) {
-    int64_t requested = FIELD(int64_t, *object, offsets.Thread_stackSize);
+    int64_t requested = thread_object_stack_size(*object);
     Thread *thread = new_thread(requested > 0 ? (size_t)requested : options.stack_size,
-                                FIELD(uint8_t, *object, offsets.Thread_daemon));
+                                thread_object_is_daemon(*object));
     if (thread) {
         thread->place = THREAD_BLOCKED;
         thread_list_add(self, thread);

@@ -1,14 +1,16 @@
 #include "vm/tools/deadlock.h"
 
 #include "protocol/support/wait_graph.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/link/link.h"
 #include "vm/threads/monitor.h"
 
 Object *synchronizer_owner(const Object *object) {
     return known.AbstractOwnableSynchronizer &&
                    object_is_instance(object, known.AbstractOwnableSynchronizer)
-               ? object_get(object, offsets.AbstractOwnableSynchronizer_exclusiveOwnerThread)
+               ? synchronizer_exclusive_owner(object)
                : NULL;
 }
 
@@ -22,9 +24,9 @@ Wait thread_wait(const Thread *thread) {
         AUTO_RELEASE Arena arena = {0};
         return (Wait){thread->blocked_on, monitor_state(thread->blocked_on, &arena).owner};
     }
-    ThreadStatus status = FIELD(int32_t, thread->object, offsets.Thread_threadStatus);
+    ThreadStatus status = thread_object_status(thread->object);
     bool parked = status == STATUS_PARKED || status == STATUS_TIMED_PARKED;
-    Object *blocker = parked ? object_get(thread->object, offsets.Thread_parkBlocker) : NULL;
+    Object *blocker = parked ? thread_object_park_blocker(thread->object) : NULL;
     const Object *owner = blocker ? synchronizer_owner(blocker) : NULL;
     return (Wait){blocker, owner ? thread_of(owner) : NULL};
 }
@@ -32,8 +34,7 @@ Wait thread_wait(const Thread *thread) {
 /* A thread in Object.wait does not yet want its monitor back. */
 static Thread *obstacle(const Thread *thread, WaitScope scope) {
     WaitScope needed = thread->awaited_class ? WAITS_FOR_CLASSES : WAITS_FOR_SYNCHRONIZERS;
-    bool wants_lock = thread->blocked_on ? FIELD(int32_t, thread->object,
-                                                 offsets.Thread_threadStatus) == STATUS_BLOCKED
+    bool wants_lock = thread->blocked_on ? thread_object_status(thread->object) == STATUS_BLOCKED
                                          : scope >= needed;
     Thread *owner = wants_lock ? thread_wait(thread).owner : NULL;
     /* A thread that has just won its monitor may still look blocked. */

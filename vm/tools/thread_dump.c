@@ -8,6 +8,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/core/names.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/link/module.h"
 #include "vm/options/options.h"
 #include "vm/runtime/strings.h"
@@ -34,7 +35,7 @@ static const StatusText status_texts[] = {
 };
 
 static const StatusText *status_of(const Thread *thread) {
-    ThreadStatus status = FIELD(int32_t, thread->object, offsets.Thread_threadStatus);
+    ThreadStatus status = thread_object_status(thread->object);
     for (size_t i = 0; i < COUNT_OF(status_texts); i++) {
         if (status_texts[i].status == status) {
             return &status_texts[i];
@@ -44,7 +45,7 @@ static const StatusText *status_of(const Thread *thread) {
 }
 
 static void append_name(Buffer *out, const Thread *thread) {
-    AUTO_FREE char *name = string_text(object_get(thread->object, offsets.Thread_name));
+    AUTO_FREE char *name = string_text(thread_object_name(thread->object));
     buffer_append_byte(out, '"');
     escape_text(out, name, name ? strlen(name) : 0, "");
     buffer_append_byte(out, '"');
@@ -75,7 +76,7 @@ static void append_place(Buffer *out, const FrameCursor *frame, Arena *arena) {
 }
 
 static void append_wait(Buffer *out, const Thread *thread) {
-    const Object *blocker = object_get(thread->object, offsets.Thread_parkBlocker);
+    const Object *blocker = thread_object_park_blocker(thread->object);
     if (thread->awaited_class) {
         AUTO_RELEASE Arena arena = {0};
         buffer_format(out, "\t- waiting on the Class initialization monitor for %s\n",
@@ -110,10 +111,9 @@ static void append_thread(Buffer *out, Thread *thread) {
     const StatusText *status = status_of(thread);
     append_name(out, thread);
     buffer_format(out, " #%" PRId64 " %sprio=%d os_prio=0 tid=" ADDRESS " nid=0x%x %s\n",
-                  FIELD(int64_t, thread->object, offsets.Thread_tid),
-                  thread->daemon ? "daemon " : "",
-                  FIELD(int32_t, thread->object, offsets.Thread_priority), (uintptr_t)thread,
-                  thread->kernel_id, status->activity);
+                  thread_object_id(thread->object), thread->daemon ? "daemon " : "",
+                  thread_object_priority(thread->object), (uintptr_t)thread, thread->kernel_id,
+                  status->activity);
     buffer_format(out, "   java.lang.Thread.State: %s\n", status->state);
     append_stack(out, thread);
     buffer_append_byte(out, '\n');

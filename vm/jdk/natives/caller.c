@@ -73,7 +73,7 @@ typedef struct StackDomains {
 } StackDomains;
 
 static Object *domain_of(const Class *class) {
-    return object_get(class_mirror(class), offsets.Class_protection_domain);
+    return object_get(class_mirror(class), offsets.Class_protectionDomain);
 }
 
 static StackDomains find_domains(Thread *thread, Arena *arena) {

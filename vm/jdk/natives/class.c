@@ -106,7 +106,7 @@ JNIEXPORT void JVM_SetClassSigners(JNIEnv *env, jclass mirror, jobjectArray sign
 
 JNIEXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    return jni_local(thread, object_get(jni_object(mirror), offsets.Class_protection_domain));
+    return jni_local(thread, object_get(jni_object(mirror), offsets.Class_protectionDomain));
 }
 
 JNIEXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror) {

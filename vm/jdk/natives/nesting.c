@@ -64,7 +64,7 @@ static int32_t compute_modifiers(const Class *class) {
 }
 
 int32_t class_modifiers(const Class *class) {
-    int32_t *cached = &FIELD(int32_t, class_mirror(class), offsets.Class_modifiers);
+    int32_t *cached = &FIELD(int32_t, class_mirror(class), offsets.Class_cached_modifiers);
     if (!*cached) {
         *cached = compute_modifiers(class) | MODIFIERS_KNOWN;
     }

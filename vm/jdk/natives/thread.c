@@ -6,6 +6,7 @@
 #include "vm/jdk/native.h"
 #include "vm/jdk/thread_object.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -76,7 +77,7 @@ JNIEXPORT void JVM_ResumeThread(JNIEnv *env, jobject object) {
 /* As on HotSpot by default, a priority never reaches the operating system. */
 JNIEXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject object, jint priority) {
     ENTER_VM(env);
-    FIELD(int32_t, jni_object(object), offsets.Thread_priority) = priority;
+    thread_object_set_priority(jni_object(object), priority);
 }
 
 JNIEXPORT void JVM_Yield(UNUSED JNIEnv *env, UNUSED jclass class) {

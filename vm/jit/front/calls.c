@@ -6,6 +6,7 @@
 #include "vm/jit/machine.h"
 #include "vm/jit/passes/list.h"
 #include "vm/jit/runtime/services.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 
@@ -118,7 +119,7 @@ static Node *load_reference(Builder *builder, Node *object, uint32_t offset) {
 }
 
 static Node *load_target(Builder *builder, Node *member_name) {
-    return build_word(builder, member_name, offsets.MemberName_target, KIND_LONG);
+    return build_word(builder, member_name, member_name_target_offset(), KIND_LONG);
 }
 
 static Node *invoke_basic(Builder *builder, const Call *call) {
@@ -128,8 +129,8 @@ static Node *invoke_basic(Builder *builder, const Call *call) {
         Call entry = redirected(call, method_handle_entry(known_handle));
         return call_exactly(builder, &entry);
     }
-    Node *form = load_reference(builder, handle, offsets.MethodHandle_form);
-    Node *entry = load_reference(builder, form, offsets.LambdaForm_vmentry);
+    Node *form = load_reference(builder, handle, method_handle_form_offset());
+    Node *entry = load_reference(builder, form, lambda_form_entry_offset());
     return build_invocation(builder, call, load_target(builder, entry));
 }
 

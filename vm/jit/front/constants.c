@@ -5,6 +5,7 @@
 #include "vm/heap/heap.h"
 #include "vm/jit/front/builder.h"
 #include "vm/jit/runtime/dependencies.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -176,7 +177,7 @@ Node *fold_field(Builder *builder, Node *object, Field *field) {
     if (is_default(value)) {
         return is_trusted(field) && field->holder != known.CallSite ? value : NULL;
     }
-    if (field->holder == known.CallSite && field->offset == offsets.CallSite_target) {
+    if (field->holder == known.CallSite && field->offset == call_site_target_offset()) {
         CallSiteBinding binding = {object->object, value->object};
         graph_assume(builder->graph, ASSUME_CALL_SITE,
                      arena_copy(&builder->graph->arena, &binding, sizeof binding), 0);

@@ -7,6 +7,7 @@
 #include "vm/jit/machine.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/services.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -202,7 +203,7 @@ static Node *load_field(Builder *builder, Node *object, Field *field) {
     }
     /* The string routines take no null. Only a String that was never constructed has no bytes. */
     if (field->holder == known.String && !field_is_static(field) &&
-        field->offset == offsets.String_value) {
+        field->offset == string_bytes_offset()) {
         build_guard(builder, test_not_null(builder, value), REASON_NEVER);
     }
     if (field->access & ACC_VOLATILE) {

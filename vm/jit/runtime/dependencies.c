@@ -5,6 +5,7 @@
 #include "vm/jit/jit.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/threads/safepoint.h"
 
@@ -45,8 +46,7 @@ static bool admit(Assumption *assumption) {
         table_put(&bound_call_sites,
                   object_identity_hash(current_thread, *binding->call_site->handle),
                   &bound_call_sites);
-        return object_get(*binding->call_site->handle, offsets.CallSite_target) ==
-               *binding->target->handle;
+        return call_site_target(*binding->call_site->handle) == *binding->target->handle;
     }
     case ASSUME_UNWRITTEN:
         return assumption->version == write_version;

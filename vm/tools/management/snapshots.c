@@ -3,6 +3,7 @@
 #include "vm/heap/walk.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/thread_object.h"
+#include "vm/library/thread_fields.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/call.h"
 #include "vm/threads/counters.h"
@@ -73,7 +74,7 @@ static void record_thread(Album *album, Snapshot *snapshot, Thread *thread) {
     snapshot->thread = keep(album, thread->object);
     snapshot->lock = keep(album, wait.lock);
     snapshot->lock_owner = keep(album, wait.lock && wait.owner ? wait.owner->object : NULL);
-    ThreadStatus status = FIELD(int32_t, thread->object, offsets.Thread_threadStatus);
+    ThreadStatus status = thread_object_status(thread->object);
     snapshot->times = counters_status_times(thread, status);
     snapshot->state = (int32_t)status | (thread->place == THREAD_NATIVE ? STATE_IN_NATIVE : 0) |
                       (thread->suspended_by_program ? STATE_SUSPENDED : 0);

@@ -3,12 +3,13 @@
 
 #include "vm/heap/collect.h"
 #include "vm/jdk/thread_object.h"
+#include "vm/library/thread_fields.h"
 #include "vm/threads/status.h"
 #include "vm/tools/management/management.h"
 
 Thread *thread_with_id(jlong id) {
     EACH_THREAD (thread) {
-        if (thread_is_live(thread) && FIELD(jlong, thread->object, offsets.Thread_tid) == id) {
+        if (thread_is_live(thread) && thread_object_id(thread->object) == id) {
             return thread;
         }
     }

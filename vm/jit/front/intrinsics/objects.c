@@ -2,6 +2,7 @@
 #include "vm/heap/heap.h"
 #include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/runtime/routines.h"
+#include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/access.h"
 #include "vm/link/link.h"
@@ -22,7 +23,7 @@ Node *build_mirrored(Builder *builder, Node *mirror) {
         root->bits == offsetof(Class, mirror)) {
         return root->inputs[0];
     }
-    return build_load(builder, hidden_address(mirror, offsets.Class_class, known.Class));
+    return build_load(builder, hidden_address(mirror, mirror_class_offset(), known.Class));
 }
 
 static Node *mirror_of(Builder *builder, Node *class) {
@@ -171,7 +172,7 @@ EXPANDER(spin_wait) {
 }
 
 EXPANDER(refers_to) {
-    Address referent = raw_address(call->arguments[0], offsets.Reference_referent, TYPE_REFERENCE);
+    Address referent = raw_address(call->arguments[0], reference_referent_offset(), TYPE_REFERENCE);
     *result =
         build_truth(builder, (Test){IF_EQUAL, build_load(builder, referent), call->arguments[1]});
     return true;
