@@ -1,6 +1,7 @@
 /* Accessors for the private fields of java.lang.Thread and ThreadGroup. Nothing here collects. */
 #pragma once
 
+#include "protocol/support/vector.h"
 #include "vm/core/lookup.h"
 #include "vm/library/known.h"
 
