@@ -53,6 +53,11 @@ static void choose_jar(Program *program, const char *path) {
     }
 }
 
+/* The launcher takes the suffix in any case. */
+static bool names_source_file(const char *word) {
+    return strchr(word, '.') && strcasecmp(after_last(word, '.'), "java") == 0;
+}
+
 /* Returns the index of the last word that is the VM's. */
 static size_t choose_main(Program *program, WordList words, size_t index) {
     const char *word = words.items[index];
@@ -61,7 +66,7 @@ static size_t choose_main(Program *program, WordList words, size_t index) {
     } else if (is_one_of(word, main_options)) {
         const char *slash = strchr(option_value(words, &index), '/');
         program->main_class = slash ? slash + 1 : NULL;
-    } else if (ends_with(word, ".java") || program->source_version) {
+    } else if (names_source_file(word) || program->source_version) {
         expect_file(word);
         program->kind = PROGRAM_SOURCE;
         program->source = word;
