@@ -1,5 +1,6 @@
 /* Compiles calls and `new`. A call that static types do not settle is left to the evaluator, which
    chooses by the values and reports what is wrong. */
+#include "debugger/expression/lambdas.h"
 #include "debugger/expression/names.h"
 #include "debugger/expression/overloads.h"
 #include "protocol/expression/selection.h"
@@ -107,6 +108,11 @@ static Expression *settled_call(Compiler *compiler, const WrittenCall *site, con
         new_call(compiler, site, operation, result_type(site, choice), method->owner->descriptor);
     node->signature = method->descriptor;
     node_of(node)->is_generic = strstr(method->generic, ")T");
+    VECTOR_EACH (argument, &site->call.arguments) {
+        if (node_of(*argument)->function) {
+            compile_if_explicit(compiler, node_of(*argument)->function);
+        }
+    }
     add_arguments(compiler, node, &site->call, choice);
     leave_open(compiler, node);
     if (is_static && site->receiver && !has_no_effects(site->receiver)) {
@@ -314,20 +320,22 @@ static Expression *implied_outer(Compiler *compiler, const Syntax *syntax, Class
     return other;
 }
 
-/* A variable that a local class captures is in scope wherever the class is, but the code here may
-   have captured it in its turn. */
+/* The variable is the one in scope where the class is declared. Code that lies deeper than that may
+   have another of the name, and has captured the right one in its turn. */
 static Expression *captured_argument(Compiler *compiler, const Syntax *syntax,
                                      const FieldMirror *field) {
+    ClassScope *scope = &compiler->classes;
     const char *name = field->name + strlen(CAPTURED_PREFIX);
+    ClassMirror *home = scope_outer_class(scope, field->owner);
+    bool is_at_home = scope->class == home;
+    Expression *value = is_at_home && may_declare(sites_around_class(compiler, field->owner), name)
+                            ? find_local(compiler, syntax, name)
+                            : NULL;
     EnclosureList list = enclosures(compiler, syntax);
-    Expression *value = NULL;
-    VECTOR_EACH (around, &list) {
-        value =
-            around->class == field->owner ? find_captured(compiler, syntax, around, name) : value;
-    }
-    value = value ? value : find_local(compiler, syntax, name);
     for (size_t i = 0; !value && i < list.count; i++) {
-        value = find_captured(compiler, syntax, &list.items[i], name);
+        ClassMirror *class = list.items[i].class;
+        is_at_home |= class && scope_outer_class(scope, class) == home;
+        value = is_at_home ? find_captured(compiler, syntax, &list.items[i], name) : NULL;
     }
     if (!value) {
         fail_at(syntax->at, "%s captures the variable %s, which is out of reach here.",

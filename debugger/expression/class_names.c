@@ -163,7 +163,8 @@ static ClassMirror *find_local_class(ClassScope *scope, ClassMirror *outer, Clas
         int32_t here = location_line(scope->location);
         int32_t declared = source_class_declared_around(source, name, here);
         VECTOR_EACH (class, &candidates) {
-            int32_t first = class_first_line(*class);
+            ClassMirror *coded = scope_with_code(scope, *class);
+            int32_t first = coded ? class_first_line(coded) : 0;
             bool is_that =
                 first ? source_class_declared_around(source, name, first) == declared : !found;
             found = declared && is_that ? *class : found;

@@ -89,6 +89,7 @@ static SourceType *direct_supertype(Compiler *compiler, const Enclosure *around,
     VECTOR_EACH (super, &supertypes) {
         if (interface ? super != supertypes.items && same_text((*super)->descriptor, interface)
                       : super == supertypes.items) {
+            (*super)->is_super = true;
             return *super;
         }
     }

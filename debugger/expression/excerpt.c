@@ -20,6 +20,8 @@ static bool collect(void *context, const Selected *element) {
 
 Excerpt *excerpt_collect(Evaluation *evaluation, const Expression *selection, ValueStyle style) {
     Collector collector = {SCRATCH_NEW(Excerpt), style.limit ? style.limit : USUAL_LIMIT};
+    /* A search reads a field or two of every element. */
+    ((Reader *)evaluation->context)->reads_ahead = selection->operation == EXPR_SEARCH;
     selection_walk(evaluation, selection, collect, &collector);
     return collector.excerpt;
 }

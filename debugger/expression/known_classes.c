@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "debugger/mirror/names.h"
+#include "debugger/mirror/pool.h"
 #include "debugger/symbols/jdk_classes.h"
 #include "protocol/expression/call.h"
 #include "protocol/jdwp/jdwp.h"
@@ -66,6 +67,12 @@ ClassMirror *scope_need_class(ClassScope *scope, const char *descriptor) {
     class = class ? class : scope_load_class(scope, descriptor);
     scope->misses += !class;
     return class;
+}
+
+ClassMirror *scope_with_code(ClassScope *scope, ClassMirror *class) {
+    bool has_code =
+        !class || !class->debuggee || !debuggee_is_dump(class->debuggee) || TRY(class_pool(class));
+    return has_code ? class : read_class_file(scope, class->descriptor);
 }
 
 /* A name may hold a $ of its own, so each is tried. */

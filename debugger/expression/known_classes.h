@@ -29,6 +29,8 @@ ClassMirror *scope_find_class(ClassScope *scope, const char *descriptor);
 ClassMirror *scope_load_class(ClassScope *scope, const char *descriptor);
 /* Either of those, for a class that is known to exist. NULL counts as a miss. */
 ClassMirror *scope_need_class(ClassScope *scope, const char *descriptor);
+/* The class itself, or its file where a dump has left its code out; or NULL. */
+ClassMirror *scope_with_code(ClassScope *scope, ClassMirror *class);
 /* The class that this one is declared in, or NULL. */
 ClassMirror *scope_outer_class(ClassScope *scope, const ClassMirror *class);
 /* NULL if there is none to be found. */

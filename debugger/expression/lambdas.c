@@ -158,13 +158,22 @@ static void roll_back(Compiler *compiler, const Compiler *before) {
     compiler->in_lambda = before->in_lambda;
 }
 
-static Expression *compile_with_own_types(Compiler *compiler, const Function *function) {
+static const char *result_with_own_types(Compiler *compiler, const Function *function) {
     compiler->bindings = function->bindings;
     compiler->in_lambda = true;
     VECTOR_EACH (parameter, &function->syntax->parameters) {
         declare_binding(compiler, (*parameter)->name, compile_type(compiler, &(*parameter)->type));
     }
-    return compile(compiler, function->syntax->children.items[0]);
+    const Syntax *body = function->syntax->children.items[0];
+    if (body->operation != EXPR_STATEMENTS) {
+        return compile(compiler, body)->declared;
+    }
+    OpenMark mark = open_mark(compiler);
+    compiler->results = SCRATCH_NEW(ResultList);
+    compiler->result_keyword = "return";
+    compile_statement(compiler, body);
+    finish_since(compiler, mark);
+    return compiler->results->count == 1 ? (*compiler->results->items[0])->declared : "";
 }
 
 /* The descriptor of what it gives whatever its target is, or "" if that is not known. NULL if its
@@ -183,11 +192,8 @@ static const char *own_result(Compiler *compiler, Function *function) {
     }
     if (!function->result) {
         Compiler before = *compiler;
-        const Syntax *body = syntax->children.items[0];
         function->result = "";
-        if (body->operation != EXPR_STATEMENTS) {
-            TRY(function->result = compile_with_own_types(compiler, function)->declared);
-        }
+        TRY(function->result = result_with_own_types(compiler, function));
         roll_back(compiler, &before);
     }
     return function->result;
@@ -239,7 +245,10 @@ bool function_prefers(Compiler *compiler, Function *function, SourceType *first,
         return theirs == TYPE_VOID;
     }
     if (!mine != !theirs) {
-        return is_primitive(type_of_letter(*given)) == is_primitive(mine);
+        const Syntax *syntax = function->syntax;
+        bool is_switch =
+            !syntax->is_reference && syntax->children.items[0]->operation == EXPR_SWITCH;
+        return (is_primitive(type_of_letter(*given)) && !is_switch) == is_primitive(mine);
     }
     return mine ? arithmetic_widens(mine, theirs)
                 : is_subclass(&compiler->types, type_erasure(one.type.result),
@@ -437,11 +446,21 @@ static void compile_body(Compiler *compiler, Function *function) {
     VECTOR_EACH (result, &results) {
         check_result(compiler, *result, wanted.type.result);
     }
-    compile_bodies(compiler, outside.functions.count);
     compiler->bindings = outside.bindings;
     compiler->results = outside.results;
     compiler->result_keyword = outside.result_keyword;
     compiler->in_lambda = outside.in_lambda;
+}
+
+void compile_if_explicit(Compiler *compiler, Function *function) {
+    const Syntax *syntax = function->syntax;
+    FunctionType wanted = function_type(&compiler->types, function->target);
+    bool has_types = syntax->is_reference
+                         ? wanted.type.parameters.count == 0
+                         : syntax->parameters.count == 0 || syntax->parameters.items[0]->type.name;
+    if (wanted.method && has_types) {
+        compile_body(compiler, function);
+    }
 }
 
 /* Whether something is known of each parameter's type. */
@@ -476,6 +495,8 @@ void compile_bodies(Compiler *compiler, size_t first) {
         if (!next) {
             return;
         }
+        size_t count = compiler->functions.count;
         compile_body(compiler, next);
+        compile_bodies(compiler, count); /* those within it, on which its result may depend */
     }
 }

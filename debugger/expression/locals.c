@@ -48,7 +48,7 @@ static SourceType *variable_type(Compiler *compiler, CodeLocation location,
                                  const LocalVariable *variable, unsigned depth) {
     MethodMirror *method = location.method;
     if (*variable->generic || !variable->descriptor[1]) {
-        return type_in_scope(&compiler->types, variable->generic, variable->descriptor);
+        return declared_type(&compiler->types, method, variable);
     }
     bool is_parameter = variable->slot < method_argument_slots(method);
     if (is_parameter && method_is_lambda_body(method)) {
@@ -156,25 +156,31 @@ Expression *find_captured(Compiler *compiler, const Syntax *syntax, const Enclos
     return NULL;
 }
 
-static void refuse_if_among(const Syntax *syntax, SiteList sites, const char *capturer) {
+SiteList sites_around_frame(const Compiler *compiler) {
+    CodeLocation location = compiler->classes.location;
+    return location.method ? enclosing_sites(location) : (SiteList){0};
+}
+
+SiteList sites_around_class(Compiler *compiler, ClassMirror *class) {
+    return class && class_is_local(class) ? declaration_sites(&compiler->classes, class)
+                                          : (SiteList){0};
+}
+
+bool may_declare(SiteList sites, const char *name) {
     VECTOR_EACH (site, &sites) {
-        if (variable_at(*site, syntax->name)) {
+        if (variable_at(*site, name) || method_variables(site->method).count == 0) {
+            return true;
+        }
+    }
+    return sites.count == 0;
+}
+
+void refuse_uncaptured(const Syntax *syntax, SiteList sites, const char *capturer) {
+    VECTOR_EACH (site, &sites) {
+        if (variable_at(*site, syntax->name) && method_variables(site->method).count) {
             fail_at(syntax->at,
                     "%s is a local variable of the code around this %s, which has not captured it.",
                     syntax->name, capturer);
-        }
-    }
-}
-
-void refuse_uncaptured(Compiler *compiler, const Syntax *syntax, EnclosureList around,
-                       size_t depth) {
-    if (compiler->classes.location.method) {
-        refuse_if_among(syntax, enclosing_sites(compiler->classes.location), "lambda");
-    }
-    for (size_t i = 0; i < depth; i++) {
-        ClassMirror *class = around.items[i].class;
-        if (class && class_is_local(class)) {
-            refuse_if_among(syntax, declaration_sites(&compiler->classes, class), "class");
         }
     }
 }

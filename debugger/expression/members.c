@@ -24,8 +24,8 @@ static bool reaches_protected(TypeSystem *types, uint32_t modifiers, const char 
     ClassScope *scope = types->classes;
     for (ClassMirror *class = scope->class; class; class = scope_outer_class(scope, class)) {
         if (is_subclass(types, class->descriptor, owner) &&
-            (modifiers & ACC_STATIC || supertype_named(types, through, class->descriptor) ||
-             is_subclass(types, class->descriptor, type_erasure(through)))) {
+            (modifiers & ACC_STATIC || through->is_super ||
+             supertype_named(types, through, class->descriptor))) {
             return true;
         }
     }
@@ -56,16 +56,20 @@ static FieldMirror *declared_field(TypeSystem *types, SourceType *type, const ch
     return NULL;
 }
 
-/* A field that is not inherited still hides those above it. `is_legal` here means inherited. */
-static Member member_field(TypeSystem *types, SourceType *type, const char *name, unsigned depth) {
+/* A field that is not inherited still hides those above it. `through` is where the search began. */
+static Member member_field(TypeSystem *types, SourceType *through, SourceType *type,
+                           const char *name, unsigned depth) {
     type = type_captured(types, type);
-    Member nearest = {.field = declared_field(types, type, name), .owner = type, .is_legal = true};
-    if (nearest.field || depth == DEEPEST_HIERARCHY) {
+    Member nearest = {.field = declared_field(types, type, name), .owner = type};
+    if (nearest.field) {
+        nearest.is_legal =
+            is_accessible(types, nearest.field->modifiers, type->descriptor, through);
         return nearest;
     }
-    TypeList supertypes = direct_supertypes(types, type);
+    TypeList supertypes =
+        depth < DEEPEST_HIERARCHY ? direct_supertypes(types, type) : (TypeList){0};
     VECTOR_EACH (super, &supertypes) {
-        Member above = member_field(types, *super, name, depth + 1);
+        Member above = member_field(types, through, *super, name, depth + 1);
         if (above.field) {
             above.is_legal &= is_inherited(above.field->modifiers, above.owner, type);
             nearest = nearest.field && (nearest.is_legal || !above.is_legal) ? nearest : above;
@@ -75,10 +79,7 @@ static Member member_field(TypeSystem *types, SourceType *type, const char *name
 }
 
 Member find_field(TypeSystem *types, SourceType *type, const char *name) {
-    Member member = member_field(types, type, name, 0);
-    member.is_legal = member.field && member.is_legal &&
-                      is_accessible(types, member.field->modifiers, member.owner->descriptor, type);
-    return member;
+    return member_field(types, type, type, name, 0);
 }
 
 /* ---- Methods ---- */

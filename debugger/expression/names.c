@@ -45,33 +45,39 @@ static Member find_imported_field(Compiler *compiler, const char *name) {
     return (Member){0};
 }
 
-/* A field that a class does not inherit, such as a superclass's private one, comes last of all. */
+/* A class may hold a variable that it never names, for a local class that it instantiates. So a
+   captured variable counts only from where it is declared. A field that a class does not inherit,
+   such as a superclass's private one, comes last of all. */
 Expression *find_variable(Compiler *compiler, const Syntax *syntax) {
     Expression *local = find_local(compiler, syntax, syntax->name);
     if (local) {
         return local;
     }
+    refuse_uncaptured(syntax, sites_around_frame(compiler), "lambda");
     EnclosureList list = enclosures(compiler, syntax);
     Member unseen = {0};
     Expression *unseen_in = NULL;
+    Expression *captured = NULL;
     VECTOR_EACH (around, &list) {
         Member member = find_field(&compiler->types, around->type, syntax->name);
-        Expression *captured =
-            member.is_legal ? NULL : find_captured(compiler, syntax, around, syntax->name);
-        if (member.is_legal || captured) {
-            refuse_uncaptured(compiler, syntax, list, (size_t)(around - list.items));
-            return captured ? captured : field_node(compiler, syntax, around->instance, member);
+        if (member.is_legal) {
+            return field_node(compiler, syntax, around->instance, member);
         }
+        SiteList sites = sites_around_class(compiler, around->class);
+        captured = captured ? captured : find_captured(compiler, syntax, around, syntax->name);
+        if (captured && may_declare(sites, syntax->name)) {
+            return captured;
+        }
+        refuse_uncaptured(syntax, sites, "class");
         if (member.field && !unseen.field) {
             unseen = member;
             unseen_in = around->instance;
         }
     }
-    refuse_uncaptured(compiler, syntax, list, list.count);
     Member imported = find_imported_field(compiler, syntax->name);
     return imported.field ? field_node(compiler, syntax, NULL, imported)
            : unseen.field ? field_node(compiler, syntax, unseen_in, unseen)
-                          : NULL;
+                          : captured;
 }
 
 static Meaning simple_meaning(Compiler *compiler, const Syntax *syntax) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debugger/expression/compiler.h"
+#include "debugger/expression/sites.h"
 
 /* ---- enclosures.c ---- */
 
@@ -33,10 +34,14 @@ VariableList variables_here(const Compiler *compiler);
 /* Reads a field in which an inner class keeps its outer instance or a captured variable. */
 Expression *hidden_field_node(Compiler *compiler, const Syntax *syntax, const Enclosure *around,
                               FieldMirror *field, SourceType *type);
-/* Fails if in the source the name means a local variable that has not been captured, which is
-   declared inside the enclosure at `depth`. */
-void refuse_uncaptured(Compiler *compiler, const Syntax *syntax, EnclosureList around,
-                       size_t depth);
+/* Where the frame's code stands in the code around it, and likewise a local class, which may be
+   NULL. */
+SiteList sites_around_frame(const Compiler *compiler);
+SiteList sites_around_class(Compiler *compiler, ClassMirror *class);
+/* Whether a local variable of that name is in scope there, or that cannot be told. */
+bool may_declare(SiteList sites, const char *name);
+/* Fails if the name means a variable there. `capturer` is "lambda" or "class". */
+void refuse_uncaptured(const Syntax *syntax, SiteList sites, const char *capturer);
 
 /* ---- names.c ---- */
 

@@ -164,6 +164,10 @@ static Expression *compile_instanceof(Compiler *compiler, const Syntax *syntax) 
 }
 
 static Expression *compile_class_literal(Compiler *compiler, const Syntax *syntax) {
+    if (same_text(syntax->type.name, "void") && !syntax->type.dimensions) {
+        Syntax *box = implied_syntax(syntax, EXPR_FIELD, "Void", NULL);
+        return compile(compiler, implied_syntax(syntax, EXPR_FIELD, "TYPE", box));
+    }
     SourceType *named = compile_type(compiler, &syntax->type);
     SourceType *type = type_from_descriptor(CLASS_DESCRIPTOR, NULL);
     SCRATCH_PUSH(&type->arguments, type_boxed(named));

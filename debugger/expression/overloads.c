@@ -37,6 +37,10 @@ static bool unboxes_to(TypeSystem *types, SourceType *type, SourceType *target) 
             primitive = primitive ? primitive : unboxed_type(type_erasure(*bound));
         }
     }
+    if (primitive && type->kind == KIND_INFERRED &&
+        !is_same_type(types, type, type_boxed(type_primitive(primitive)))) {
+        return false;
+    }
     return primitive ? arithmetic_widens(primitive, type_as_primitive(target))
                      : type->kind == KIND_INFERRED && is_same_type(types, type, type_boxed(target));
 }

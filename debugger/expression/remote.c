@@ -9,6 +9,7 @@
 #include "debugger/mirror/pool.h"
 #include "protocol/bytecode/bytecode.h"
 #include "protocol/expression/access.h"
+#include "protocol/expression/call.h"
 
 typedef struct Remote {
     Reader reader;
@@ -159,9 +160,9 @@ static FieldMirror *field_of_getter(Debuggee *debuggee, const HostCall *call) {
 }
 
 static bool call_remotely(Evaluation *evaluation, const HostCall *call, HostValue *result) {
-    FieldMirror *got =
-        evaluation->is_dump ? field_of_getter(scope_of(evaluation)->debuggee, call) : NULL;
-    if (got) {
+    FieldMirror *got;
+    if (evaluation->is_dump && TRY(got = field_of_getter(scope_of(evaluation)->debuggee, call)) &&
+        got) {
         *result = value_from_datum(object_read(got->owner->debuggee, call->receiver, got));
         return true;
     }
@@ -187,9 +188,32 @@ static bool new_string(Evaluation *evaluation, const HostText *text, HostObject 
     return true;
 }
 
-static bool new_array(Evaluation *evaluation, HostClass *class, int32_t length, HostObject *array) {
-    debuggee_to_run(evaluation);
-    *array = array_create(mirror_class(class), (uint32_t)length);
+static bool new_array_by_reflection(Evaluation *evaluation, ClassMirror *class, int32_t length,
+                                    HostObject *array) {
+    Argument arguments[] = {{host_reference(0), ""}, {host_value(TYPE_INT, length), ""}};
+    CallSite site = {CALL_STATIC, .class = call_load_class(evaluation, "Ljava/lang/reflect/Array;"),
+                     "newInstance", arguments, .count = COUNT_OF(arguments)};
+    HostValue made = host_reference(0);
+    bool is_made = call_by_name(evaluation, host_reference(class_object(class)), "getComponentType",
+                                NULL, 0, &arguments[0].value) &&
+                   call_overload(evaluation, &site, &made);
+    *array = made.object;
+    return is_made;
+}
+
+/* HotSpot's agent initialises the class of the elements, which Java does not. */
+static bool new_array(Evaluation *evaluation, HostClass *host_class, int32_t length,
+                      HostObject *array) {
+    Debuggee *debuggee = debuggee_to_run(evaluation);
+    ClassMirror *class = mirror_class(host_class);
+    if (!debuggee->is_vitro && ends_with(class->descriptor, ";")) {
+        const char *descriptor = class->descriptor + strspn(class->descriptor, "[");
+        ClassMirror *element = class_find(debuggee, descriptor, class);
+        if (!element || !(class_status(element) & JDWP_CLASS_INITIALIZED)) {
+            return new_array_by_reflection(evaluation, class, length, array);
+        }
+    }
+    *array = array_create(class, (uint32_t)length);
     return true;
 }
 

@@ -190,10 +190,16 @@ static void declare_parameters(TypeSystem *types, const char *signature) {
     instantiate(types, parameters_of(signature), (Instantiation){0}, &types->in_scope);
 }
 
-static void declare_methods(TypeSystem *types, SiteList sites) {
+static const char *mark_of(const ClassMirror *class) {
+    return scratch_format("code of %s", class->descriptor);
+}
+
+/* The sites lie in the code of this class. A mark follows their parameters, for names_in_code. */
+static void declare_methods(TypeSystem *types, const ClassMirror *class, SiteList sites) {
     for (size_t i = sites.count; i-- > 0;) {
         declare_parameters(types, sites.items[i].method->generic);
     }
+    types->in_scope = with_name(types->in_scope, mark_of(class), NULL);
 }
 
 /* A class's parameters are also entered under its descriptor, as the arguments of its own type,
@@ -202,8 +208,8 @@ static SourceType *declare_class(TypeSystem *types, ClassMirror *class, unsigned
     ClassMirror *outer = depth < DEEPEST_NEST ? scope_outer_class(types->classes, class) : NULL;
     SourceType *self = type_of_class(class, NULL);
     SourceType *outer_type = outer ? declare_class(types, outer, depth + 1) : NULL;
-    if (class_is_local(class)) {
-        declare_methods(types, declaration_sites(types->classes, class));
+    if (outer && class_is_local(class)) {
+        declare_methods(types, outer, declaration_sites(types->classes, class));
     } else if (outer && !(class_modifiers(class) & ACC_STATIC)) {
         self->outer = outer_type;
     }
@@ -213,14 +219,25 @@ static SourceType *declare_class(TypeSystem *types, ClassMirror *class, unsigned
     return self;
 }
 
-const Substitution *types_in_scope(TypeSystem *types) {
+static const Substitution *types_in_scope(TypeSystem *types) {
     ClassScope *scope = types->classes;
     if (!types->knows_scope && scope->class) {
         types->knows_scope = true;
         declare_class(types, scope->class, 0);
-        declare_methods(types, enclosing_sites(scope->location));
+        declare_methods(types, scope->class, enclosing_sites(scope->location));
     }
     return types->in_scope;
+}
+
+/* Those in scope in the method of this class that lies around the expression, where an inner
+   declaration has not yet hidden them. NULL for any other class. */
+static const Substitution *names_in_code(TypeSystem *types, const ClassMirror *class) {
+    const char *mark = class ? mark_of(class) : "";
+    const Substitution *names = types_in_scope(types);
+    while (names && !same_text(names->name, mark)) {
+        names = names->next;
+    }
+    return names;
 }
 
 SourceType *type_variable_named(TypeSystem *types, const char *name) {
@@ -245,9 +262,10 @@ static const Substitution *substitution_of(TypeSystem *types, SourceType *type) 
     if (!class) {
         return NULL;
     }
-    const Substitution *names = type->outer             ? substitution_of(types, type->outer)
-                                : class_is_local(class) ? types_in_scope(types)
-                                                        : NULL;
+    const Substitution *names = type->outer ? substitution_of(types, type->outer)
+                                : class_is_local(class)
+                                    ? names_in_code(types, scope_outer_class(types->classes, class))
+                                    : NULL;
     TypeParameters parameters = parameters_of(class_signature(class));
     for (size_t i = 0; i < parameters.count; i++) {
         SourceType *argument =
@@ -387,8 +405,10 @@ static SourceType *read_whole(const char *generic, const char *descriptor,
                                : agreeing_with(descriptor, type);
 }
 
-SourceType *type_in_scope(TypeSystem *types, const char *generic, const char *descriptor) {
-    return read_whole(generic, descriptor, *generic ? types_in_scope(types) : NULL);
+SourceType *declared_type(TypeSystem *types, const MethodMirror *method,
+                          const LocalVariable *variable) {
+    return read_whole(variable->generic, variable->descriptor,
+                      *variable->generic ? names_in_code(types, method->owner) : NULL);
 }
 
 SourceType *field_type(TypeSystem *types, SourceType *owner, const FieldMirror *field) {
@@ -440,6 +460,6 @@ MethodType method_type(TypeSystem *types, SourceType *owner, const MethodMirror 
 MethodType method_type_in_scope(TypeSystem *types, const MethodMirror *method) {
     SignatureReader reader = {.next = method->generic};
     read_parameters(&reader);
-    reader.names = *method->generic ? types_in_scope(types) : NULL;
+    reader.names = *method->generic ? names_in_code(types, method->owner) : NULL;
     return read_method_type(&reader, method->descriptor);
 }

@@ -69,7 +69,7 @@ static bool could_hold_lambda(const MethodMirror *method, const MethodMirror *bo
     const char *name = same_text(method->name, "<init>")     ? "new"
                        : same_text(method->name, "<clinit>") ? "static"
                                                              : method->name;
-    if (method->id == body->id || !method_has_code(method)) {
+    if (same_text(method->name, body->name) || !method_has_code(method)) {
         return false;
     }
     if (method_is_lambda_body(method)) {
@@ -157,10 +157,11 @@ static bool reaches_line(MethodMirror *method, int32_t line) {
 /* Methods lie in the order of their lines, so the search for a `new` nearly always ends in the
    first whose code is read. */
 SiteList declaration_sites(ClassScope *scope, ClassMirror *class) {
-    ClassMirror *outer = scope_outer_class(scope, class);
-    MethodList methods = outer ? class_methods(outer) : (MethodList){0};
+    ClassMirror *outer = scope_with_code(scope, scope_outer_class(scope, class));
+    class = scope_with_code(scope, class);
+    MethodList methods = outer && class ? class_methods(outer) : (MethodList){0};
     methods_fetch_lines(methods);
-    int32_t line = class_first_line(class);
+    int32_t line = class ? class_first_line(class) : 0;
     SiteList uses = {0};
     for (size_t i = 0; uses.count == 0 && i < methods.count; i++) {
         if (reaches_line(methods.items[i], line)) {

@@ -141,6 +141,10 @@ static bool test_subtype(TypeSystem *types, SourceType *sub, SourceType *super) 
     if (sub->kind == KIND_ARRAY && super->kind == KIND_ARRAY) {
         return is_subtype(types, sub->component, super->component);
     }
+    /* A lambda's parameter may be of a type variable, of which only the erasure is left. */
+    if (sub->filler && super->kind == KIND_VARIABLE && !super->lower) {
+        return is_subclass(types, sub->descriptor, type_erasure(super));
+    }
     bool has_bounds = sub->kind != KIND_CLASS && sub->kind != KIND_ARRAY;
     return (has_bounds && is_any_subtype(types, direct_supertypes(types, sub), super)) ||
            (super->lower && is_subtype(types, sub, super->lower));

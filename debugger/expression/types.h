@@ -34,6 +34,7 @@ struct SourceType {
     SourceType *component;
     SourceType *upper; /* of a variable or a wildcard; never NULL */
     SourceType *lower; /* may be NULL */
+    bool is_super;     /* it is the type of `super`, through which protected members are reached */
     /* Of an inference variable. */
     TypeList bounds[BOUND_KINDS];
     SourceType *solution;
@@ -49,7 +50,7 @@ typedef struct Substitution {
 
 typedef struct TypeSystem {
     ClassScope *classes;
-    /* The type parameters around the expression. Use types_in_scope. */
+    /* The type parameters around the expression, once signature.c has needed them. */
     const Substitution *in_scope;
     bool knows_scope;
     VECTOR(TypeList *) trail; /* the lists of bounds that were added to, for undoing */
@@ -97,11 +98,11 @@ typedef struct Instantiation {
     TypeList arguments; /* as these, if there are as many */
 } Instantiation;
 
-const Substitution *types_in_scope(TypeSystem *types);
 /* NULL if no type parameter of that name is in scope. */
 SourceType *type_variable_named(TypeSystem *types, const char *name);
-/* Of a variable of the code around the expression. `generic` may be empty. */
-SourceType *type_in_scope(TypeSystem *types, const char *generic, const char *descriptor);
+/* Of a variable of a method around the expression. */
+SourceType *declared_type(TypeSystem *types, const MethodMirror *method,
+                          const LocalVariable *variable);
 /* With its own type parameters as arguments. Around the expression, this is the type of `this`. */
 SourceType *type_of_this(TypeSystem *types, ClassMirror *class);
 /* With a new inference variable for each type argument, as in `new C<>()`. */

@@ -63,6 +63,21 @@ static void read_variables(Input *input, VariableList *variables) {
     }
 }
 
+/* A LocalVariableTypeTable has the same form, with signatures for descriptors. */
+static void read_variable_types(Input *input, VariableList *variables) {
+    for (uint32_t count = take_16(input); count > 0; count--) {
+        uint32_t start = take_16(input);
+        take_32(input); /* the length and the name */
+        const char *generic = take_text(input);
+        uint32_t slot = take_16(input);
+        VECTOR_EACH (variable, variables) {
+            if (variable->start == start && variable->slot == slot) {
+                variable->generic = generic;
+            }
+        }
+    }
+}
+
 static void read_code(Input *input, MethodDetails *details) {
     MethodLayout *layout = details->layout = ARENA_NEW(input->arena, MethodLayout);
     layout->max_stack = take_16(input);
@@ -83,6 +98,8 @@ static void read_code(Input *input, MethodDetails *details) {
             read_lines(&content, &details->lines);
         } else if (same_text(name, "LocalVariableTable")) {
             read_variables(&content, &details->variables);
+        } else if (same_text(name, "LocalVariableTypeTable")) {
+            read_variable_types(&content, &details->variables);
         }
     }
 }

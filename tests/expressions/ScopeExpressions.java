@@ -14,7 +14,8 @@ class ScopeExpressions {
     }
 
     static {
-        rule("probe", "", "\"\" + (@any)", "\"\" + (@any)", "text(@any)", "@call", "@call", "@call", "kind(@any)");
+        rule("probe", "", "\"\" + (@any)", "\"\" + (@any)", "text(@any)", "@call", "@call", "@call", "kind(@any)",
+            "text(make(() -> @any))", "make(() -> @call)", "\"\" + make(() -> { if (@cond) return @num; var y = @num; return -y; })");
         rule("any", "@num", "@obj", "s", "t", "", "@num", "@obj", "@str", "@list", "null", "@cond ? @any : @any", "same(@any)",
             "either(@any, @any)", "@self.s", "@obj.t", "@obj.s", "@class.s", "arr", "ints", "bx", "bx.get()", "mp", "@box",
             "(Object) (@any)", "@list.get(0)", "Optional.ofNullable(@any).orElse(null)",
@@ -27,7 +28,8 @@ class ScopeExpressions {
             "Optional.of(@num).map(p -> p @operator @num).get()");
         rule("int", "1", "2", "", "(int) (@num) % 4", "@list.size()");
         rule("literal", "1", "70", "300", "2L", "'c'", "1.5", "2.5f", "(byte) 3", "(short) 4");
-        rule("operator", "+", "-", "*", "+", "/", "%", "&", "<<");
+        rule("operator", "+", "-", "*", "+", "/", "%", "&", "<<", ">>>", "^");
+        rule("relation", "<", "<=", ">", ">=", "!= 0 +");
         rule("primitive", "int", "long", "char", "byte", "short", "float", "double");
         rule("obj", "a", "b", "", "a", "b", "this", "@obj.a", "@obj.b", "@self.a", "@list.get(0)", "mp.get(\"k\")", "arr[0]", "@box.held",
             "@box.get()", "bx.get().get()", "same(@obj)", "either(@obj, @obj)", "(@cond ? @obj : @obj)", "((@class) @obj)", "@obj.self()",
@@ -43,11 +45,12 @@ class ScopeExpressions {
             "@list.stream().flatMap(p -> Stream.of(p.a, @obj)).toList()");
         rule("str", "\"x\"", "\"y\"", "", "@call", "(\"\" + @num)", "String.valueOf(@any)", "new StringBuilder().append(@any).toString()",
             "(@obj instanceof @class q ? \"\" + q.s : \"no\")", "Optional.of(@any).map(@referent::@method).get()");
-        rule("cond", "true", "i > j", "", "@num < @num", "@obj instanceof @class", "!(@obj instanceof @class r) || r.i > @num",
+        rule("cond", "true", "i > j", "", "@num @relation @num", "@cond && @cond", "@obj instanceof @class", "!(@obj instanceof @class r) || r.i > @num",
             "@obj == @obj", "false");
         rule("call", "m(@any)", "n(@any)", "", "m(@arguments)", "n(@arguments)", "@obj.m(@arguments)", "@obj.m(@any)", "@obj.n(@arguments)",
-            "@self.m(@arguments)", "@class.n(@arguments)", "I.super.m(@any)", "f(@function)");
-        rule("function", "() -> @any", "() -> @num", "() -> { }", "(A p) -> p.i", "(A p) -> p.s", "(p, w) -> p", "@obj::self", "A::self");
+            "@self.m(@arguments)", "@class.n(@arguments)", "I.super.d()", "@self.d()", "f(@function)");
+        // javac takes a conditional in parentheses for a reference here, against the JLS.
+        rule("function", "() -> @obj", "() -> s", "() -> i", "() -> same(j)", "() -> @num + 1", "() -> { return j; }", "() -> { }", "(A p) -> p.i", "(A p) -> p.s", "(p, w) -> p", "@obj::self", "A::self");
         rule("arguments", "@any", "@any", "@num", "@obj", "@any, @any", "@num, @num", " ");
         rule("self", "this", "this", "super", "Main.this", "Main.super", "K.this", "L.this", "Inner.this");
         rule("class", "A", "B", "C", "K", "L", "K", "L", "Base", "I", "Main", "T");

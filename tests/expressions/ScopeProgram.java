@@ -15,7 +15,7 @@ class ScopeProgram {
         "(int x)", "(long x)", "(double x)", "(char x)", "(short x)", "(float x)", "(Integer x)", "(Long x)", "(Character x)",
         "(Number x)", "(Object x)", "<U> (U x)", "(String x)", "(CharSequence x)", "(Comparable<?> x)", "<U extends Comparable<U>> (U x)",
         "(Base x)", "(A x)", "<U extends A & I> (U x)", "(B x)", "(C x)", "(I x)", "(List<A> x)", "(List<? extends B> x)",
-        "(Collection<? super B> x)", "<U extends A> (Iterable<U> x)", "(Box<? extends A> x)", "(Object[] x)", "(Object... x)", "(int... x)",
+        "(Collection<? super B> x)", "<U extends A> (Iterable<U> x)", "(Box<? extends A> x)", "(Number[] x)", "(Object... x)", "(int... x)",
         "(A... x)", "(long x, long... y)", "(int x, Object y)", "(Object x, Object y)", "(double x, double y)", "<U> (U x, List<U> y)", "()");
 
     static {
@@ -96,7 +96,7 @@ class ScopeProgram {
 
     private void body(String name, int percent) {
         members(name, percent);
-        line("public String toString() { return \"" + name + "\"; }");
+        line("public String toString() { return \"" + name + "\"; }", "public String d() { return \"" + name + "\"; }");
     }
 
     private void library() {
@@ -135,7 +135,7 @@ class ScopeProgram {
         file("app/A.java");
         line("import lib.*;", "class Pool {", "static B b;", "static C c;", "}",
             "class BoxOfB extends Box<B> { BoxOfB() { super(Pool.c); } }", "interface I {", declaration("j"), declaration("s"),
-            "default String m(Object x) { return \"I\"; }", "}", "class A extends Base {", "A self() { return this; }", "class Part extends B {");
+            "default String m(Cloneable x) { return \"I\"; }", "default String d() { return \"I\"; }", "}", "class A extends Base {", "A self() { return this; }", "class Part extends B {");
         body("Part", 30);
         line("}");
         body("A", 80);
@@ -176,7 +176,7 @@ class ScopeProgram {
         for (int count = 0; count < 60; count++) {
             int number = lines.size() + 1;
             probes.put(number, ScopeExpressions.expand(random, "@probe", 2 + random.nextInt(4)));
-            line("try { see(" + number + ", " + probes.get(number) + "); } catch (RuntimeException e) { }");
+            line("try { see(" + number + ", " + probes.get(number) + "); } catch (RuntimeException | IncompatibleClassChangeError e) { }");
         }
     }
 

@@ -40,6 +40,11 @@ public class Scopes {
         try (var loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
             loader.loadClass("app.Main").getMethod("main", String[].class).invoke(null, (Object) null);
             return (Map<Integer, String>) loader.loadClass("lib.Lib").getField("seen").get(null);
+        } catch (VerifyError e) {
+            return null;
+        } catch (java.lang.reflect.InvocationTargetException e) {
+            if (e.getCause() instanceof VerifyError) return null;
+            throw e;
         }
     }
 
@@ -50,11 +55,11 @@ public class Scopes {
 
     static void write(long seed, Path folder) throws Exception {
         ScopeProgram program = new ScopeProgram(seed);
-        if (!compile(program, folder)) {
-            System.out.println("javac crashes on seed " + seed + ", which is left out");
+        Map<Integer, String> seen = compile(program, folder) ? run(folder) : null;
+        if (seen == null) {
+            System.out.println("seed " + seed + " is left out: javac crashes, or writes a class that does not link");
             return;
         }
-        Map<Integer, String> seen = run(folder);
         List<String> expected = new ArrayList<>(), prints = new ArrayList<>(List.of("break lib.Lib.stop")), dprintfs = new ArrayList<>();
         List<String> lines = program.files.get(ScopeProgram.MAIN);
         String resume = "run";

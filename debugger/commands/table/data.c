@@ -9,10 +9,14 @@ static const Command commands[] = {
                 "hexadecimal, `d` decimal, `u` unsigned, `o` octal, `t` binary, `c` character, `s` "
                 "string and `r` raw fields. A count limits the elements; 0 means all.",
      .examples = "print orders[0].total * 2\n"
+                 "print orders[2:5]\n"
+                 "print orders[o -> o.total > limit]\n"
+                 "print orders.stream().map(Order::id).toList()\n"
                  "print/x flags\n"
                  "print/500 names",
-     .result = "a VALUE, with `children`, and `history`: its number.", .aliases = "p inspect",
-     .completion = COMPLETE_EXPRESSION},
+     .result = "a VALUE, with `children`, and `history`: its number. A slice or a search has "
+               "`count`, `text` and `children`.",
+     .aliases = "p inspect", .completion = COMPLETE_EXPRESSION},
     {"call", do_call, show_value, "EXPR", .summary = "Like `print`, but silent for a void method.",
      .details = "Other threads stay stopped during a call, and breakpoints do not stop it. Ctrl-C "
                 "ends it.",
