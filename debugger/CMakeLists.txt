@@ -13,6 +13,8 @@ target_link_libraries(vdb PRIVATE debugger)
 
 configure_file(control/vdb.gradle ${PROJECT_BINARY_DIR}/lib/vitro/vdb.gradle COPYONLY)
 
+add_subdirectory(vscode)
+
 install(TARGETS vdb RUNTIME DESTINATION bin)
 install(FILES control/vdb.gradle DESTINATION lib/vitro)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/vdb.1 DESTINATION share/man/man1)

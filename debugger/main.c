@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "debugger/control/core.h"
+#include "debugger/dap/dap.h"
 #include "debugger/repl/editor.h"
 #include "debugger/repl/invocation.h"
 #include "debugger/repl/session_client.h"
@@ -93,6 +94,9 @@ static int run(Options *options) {
         core_serve(options->given[OPTION_CORE], options->given[OPTION_SERVE]);
     }
     interrupt_install();
+    if (options->given[OPTION_DAP]) {
+        return dap_serve();
+    }
     interrupt_after(options->timeout);
     bool is_interactive = !options->given[OPTION_BATCH] && isatty(STDIN_FILENO);
     Shell shell;

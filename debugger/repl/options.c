@@ -104,6 +104,11 @@ static void check(const Options *options) {
     if (given[OPTION_SERVE] && !given[OPTION_CORE]) {
         fail("--serve needs --core.");
     }
+    for (OptionName option = 0; option < OPTION_COUNT && given[OPTION_DAP]; option++) {
+        if (options->program.count > 0 || (given[option] && option != OPTION_DAP)) {
+            fail("--dap takes no other argument: the editor's requests name the program.");
+        }
+    }
 }
 
 Options options_parse(int count, char **arguments) {

@@ -15,6 +15,7 @@
     X(SESSION, "--session", "NAME", "start a debugger that stays, or run commands in it")      \
     X(SESSIONS, "--sessions", "", "list your sessions")                                        \
     X(IDLE, "--idle", "SECONDS", "end a new session after so long unused; 3600 by default")    \
+    X(DAP, "--dap", "", "speak the Debug Adapter Protocol to an editor")                       \
     X(COMMAND, "-ex", "COMMAND", "run a command first; may be repeated")                       \
     X(SCRIPT, "-x", "FILE", "run a file's commands first; may be repeated")                    \
     X(NO_INIT, "-nx", "", "do not read ~/.vdbinit")                                            \

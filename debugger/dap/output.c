@@ -1,0 +1,109 @@
+#include "debugger/dap/output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { PERCENT = 100 };
+
+static FILE *real_stdout, *real_stderr;
+
+void output_send(Adapter *adapter, const char *category, const char *text) {
+    if (*text) {
+        AUTO_JSON cJSON *body = cJSON_CreateObject();
+        put_string(body, "category", category);
+        put_string(body, "output", text);
+        adapter_send_event(adapter, "output", body);
+    }
+}
+
+static ssize_t hold(void *buffer, const char *bytes, size_t length) {
+    buffer_append(buffer, bytes, length);
+    return (ssize_t)length;
+}
+
+static FILE *open_held(Buffer *buffer) {
+    FILE *stream = fopencookie(buffer, "w", (cookie_io_functions_t){.write = hold});
+    INVARIANT(stream);
+    setbuf(stream, NULL);
+    return stream;
+}
+
+const char *output_progress_id(const Adapter *adapter) {
+    return scratch_format("request-%" PRId64, adapter->exchange->sequence);
+}
+
+static void report_progress(Adapter *adapter, const cJSON *event) {
+    Exchange *exchange = adapter->exchange;
+    if (!adapter->client.takes_progress || !exchange || exchange->is_answered) {
+        return;
+    }
+    cJSON *body = result_new();
+    put_string(body, "progressId", output_progress_id(adapter));
+    put_integer(body, "percentage",
+                SMALLER(number_of(event, "done") * PERCENT / LARGER(number_of(event, "total"), 1),
+                        PERCENT));
+    if (!exchange->has_progress) {
+        put_string(body, "title", "Searching");
+        put_integer(body, "requestId", exchange->sequence);
+        put_flag(body, "cancellable", true);
+    }
+    adapter_send_event(adapter, exchange->has_progress ? "progressUpdate" : "progressStart", body);
+    exchange->has_progress = true;
+}
+
+static void report_event(void *context, const cJSON *event) {
+    Adapter *adapter = context;
+    const char *stream = text_of(event, "stream");
+    if (same_text(text_of(event, "event"), "progress")) {
+        report_progress(adapter, event);
+    } else if (same_text(stream, "stdout") || same_text(stream, "stderr")) {
+        output_send(adapter, stream, item_at(event, "text")->valuestring);
+    } else {
+        view_event(&adapter->shell.view, event);
+        output_release(adapter);
+    }
+}
+
+/* The GNU C library lets a program assign to these two. */
+void output_open(Adapter *adapter) {
+    real_stdout = stdout;
+    real_stderr = stderr;
+    stdout = open_held(&adapter->printed);
+    stderr = open_held(&adapter->complaints);
+    Session *session = &adapter->shell.session;
+    session->report = report_event;
+    session->report_context = adapter;
+    session->captures_output = true;
+}
+
+void output_close(Adapter *adapter) {
+    output_release(adapter);
+    FILE *printed = stdout;
+    FILE *complaints = stderr;
+    stdout = real_stdout;
+    stderr = real_stderr;
+    fclose(printed);
+    fclose(complaints);
+}
+
+static const char *take_held(Buffer *held) {
+    const char *text = buffer_text(held);
+    text = scratch_copy(text, held->length - ends_with(text, "\n"));
+    buffer_free(held);
+    return text;
+}
+
+const char *output_take_printed(Adapter *adapter) {
+    return take_held(&adapter->printed);
+}
+
+const char *output_take_complaints(Adapter *adapter) {
+    return take_held(&adapter->complaints);
+}
+
+void output_release(Adapter *adapter) {
+    output_send(adapter, "console", buffer_text(&adapter->printed));
+    output_send(adapter, "stderr", buffer_text(&adapter->complaints));
+    buffer_free(&adapter->printed);
+    buffer_free(&adapter->complaints);
+}

@@ -1,0 +1,9 @@
+# vdb --dap, through the protocol and through VS Code. Each NAME.test.js is a test.
+file(GLOB programs CONFIGURE_DEPENDS programs/*.java)
+add_java(dap SOURCES ${programs} OPTIONS -g)
+
+file(GLOB tests CONFIGURE_DEPENDS *.test.js)
+foreach(test ${tests})
+  cmake_path(GET test STEM name)
+  add_check(dap/${name} ${CMAKE_CURRENT_SOURCE_DIR}/run ${name})
+endforeach()
