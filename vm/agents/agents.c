@@ -38,7 +38,7 @@ bool agents_load(void) {
 }
 
 void agents_start(Thread *thread) {
-    JNIEnv *env = (JNIEnv *)thread;
+    JNIEnv *env = jni_env(thread);
     agents_phase = JVMTI_PHASE_LIVE;
     for (Environment *agent = environments; agent; agent = agent->next) {
         if (agent->wants_start && agent->callbacks.VMInit) {
@@ -54,7 +54,7 @@ bool agents_start_management(Thread *thread) {
     if (!options.management_agent) {
         return true;
     }
-    JNIEnv *env = (JNIEnv *)thread;
+    JNIEnv *env = jni_env(thread);
     jclass class = (*env)->FindClass(env, "jdk/internal/agent/Agent");
     jmethodID start = class ? (*env)->GetStaticMethodID(env, class, "startAgent", "()V") : NULL;
     if (start) {

@@ -36,14 +36,14 @@ static bool is_modifiable(const Class *class) {
 }
 
 static jvmtiError ask_modifiable(UNUSED jvmtiEnv *env, jclass class, jboolean *answer) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     *answer = is_modifiable(jni_class(class));
     return JVMTI_ERROR_NONE;
 }
 
 static jvmtiError redefine(UNUSED jvmtiEnv *env, jint count,
                            const jvmtiClassDefinition *definitions) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     AUTO_FREE Redefinition *redefinitions = allocate_zeroed((count + 1) * sizeof *redefinitions);
     for (jint i = 0; i < count; i++) {
         redefinitions[i] = (Redefinition){
@@ -59,7 +59,7 @@ static jvmtiError redefine(UNUSED jvmtiEnv *env, jint count,
 }
 
 static jvmtiError retransform(UNUSED jvmtiEnv *env, jint count, const jclass *references) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     AUTO_FREE Class **classes = allocate_zeroed((count + 1) * sizeof *classes);
     for (jint i = 0; i < count; i++) {
         classes[i] = jni_class(references[i]);
@@ -86,27 +86,27 @@ static void list_classes(Thread *thread, Loader *initiator, jint *count, jclass 
 }
 
 static jvmtiError list_loaded(UNUSED jvmtiEnv *env, jint *count, jclass **classes) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     list_classes(thread, NULL, count, classes);
     return JVMTI_ERROR_NONE;
 }
 
 static jvmtiError list_initiated(UNUSED jvmtiEnv *env, jobject loader, jint *count,
                                  jclass **classes) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     list_classes(thread, loader_of(jni_object(loader)), count, classes);
     return JVMTI_ERROR_NONE;
 }
 
 static jvmtiError measure(UNUSED jvmtiEnv *env, jobject object, jlong *size) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     *size = (jlong)object_size(jni_object(object));
     return JVMTI_ERROR_NONE;
 }
 
 static jvmtiError find_named_module(UNUSED jvmtiEnv *env, jobject loader, const char *package,
                                     jobject *result) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     AUTO_FREE char *member = format_string("%s%sAny", package, *package ? "/" : "");
     const Module *module =
         package_for_class(loader_of(jni_object(loader)), symbol_of(member))->module;
@@ -119,7 +119,7 @@ static jvmtiError extend_boot_path(UNUSED jvmtiEnv *env, const char *path) {
         properties_append_boot_path(path);
         return JVMTI_ERROR_NONE;
     }
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     return boot_path_append(path) ? JVMTI_ERROR_NONE : JVMTI_ERROR_ILLEGAL_ARGUMENT;
 }
 
@@ -127,7 +127,7 @@ static jvmtiError extend_class_path(UNUSED jvmtiEnv *env, const char *path) {
     if (agents_phase == JVMTI_PHASE_ONLOAD) {
         return JVMTI_ERROR_WRONG_PHASE;
     }
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     HANDLE_SCOPE(thread);
     call_virtual(thread, system_class_loader, "appendToClassPathForInstrumentation",
                  "(Ljava/lang/String;)V", handle_new(thread, string_new(thread, path)));

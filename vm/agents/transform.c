@@ -62,7 +62,7 @@ static Bytes ask_agent(Thread *thread, Environment *agent, const Request *reques
     unsigned char *data = NULL;
     jint length = 0;
     LocalFrame outer = foreign_call_begin(thread);
-    agent->callbacks.ClassFileLoadHook(&agent->functions, (JNIEnv *)thread, class, loader,
+    agent->callbacks.ClassFileLoadHook(&agent->functions, jni_env(thread), class, loader,
                                        request->name ? request->name->text : NULL, domain,
                                        (jint)file.length, file.data, &length, &data);
     foreign_call_end(thread, outer);
@@ -114,17 +114,16 @@ Bytes agents_transform(Thread *thread, Loader *loader, const Symbol *name, Handl
 
 /* Transformed code in a named module may call the agent's own classes. */
 static void open_module_to_agents(Thread *thread, const Class *class) {
-    static _Thread_local bool busy; /* the upcall may load and transform classes */
     const Module *module = class_module(class);
-    if (!module->name || busy) {
+    if (!module->name || thread->is_opening_module_to_agents) {
         return;
     }
     HANDLE_SCOPE(thread);
-    busy = true;
+    thread->is_opening_module_to_agents = true; /* the call may load and transform classes */
     call_static(thread, boot_class(thread, "jdk/internal/module/Modules"), "transformedByAgent",
                 "(Ljava/lang/Module;)V", module->object);
     exception_take(thread);
-    busy = false;
+    thread->is_opening_module_to_agents = false;
 }
 
 void agents_on_defined(Thread *thread, Class *class, Bytes original) {

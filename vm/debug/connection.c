@@ -8,8 +8,6 @@ _Atomic unsigned debug_session;
 
 static Mutex mutex = MUTEX(DEBUGGER);
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-static _Thread_local unsigned lock_depth;
-static _Thread_local bool is_server;
 static _Atomic unsigned flushing_threads;
 
 /* Comes inside with the mutex. A thread that was suspended while it waited would halt at the gate
@@ -25,15 +23,15 @@ static void enter_locked(Thread *thread) {
 }
 
 void debug_lock(Thread *thread) {
-    if (!lock_depth++) {
+    if (!thread->debug_lock_depth++) {
         thread_leave(thread, THREAD_BLOCKED);
         mutex_lock(&mutex);
         enter_locked(thread);
     }
 }
 
-void debug_unlock(UNUSED Thread *thread) {
-    if (!--lock_depth) {
+void debug_unlock(Thread *thread) {
+    if (!--thread->debug_lock_depth) {
         mutex_unlock(&mutex);
     }
 }
@@ -60,13 +58,14 @@ void debug_wake(void) {
 
 void debug_set_listener(TargetListener *listener) {
     debug_listener = listener;
-    is_server = true;
+    current_thread->is_debug_server = true;
     debug_wake();
 }
 
 void debug_unlock_and_flush(Thread *thread) {
     /* Within a command, what is queued leaves with the reply. */
-    TargetListener *listener = lock_depth == 1 && !is_server ? debug_listener : NULL;
+    TargetListener *listener =
+        thread->debug_lock_depth == 1 && !thread->is_debug_server ? debug_listener : NULL;
     flushing_threads += listener != NULL;
     debug_unlock(thread);
     if (listener) {

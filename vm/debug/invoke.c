@@ -32,7 +32,7 @@ SavedThreadState invoke_begin(Thread *thread) {
                               .noticed_exception = handle_new(thread, thread->noticed_exception),
                               .status = thread_object_status(thread->object),
                               .had_permit = atomic_exchange(&thread->permit, false),
-                              .permits_taken = permits_taken};
+                              .permits_taken = thread->permits_taken};
     exception_take(thread);
     thread_open_reserve(thread);
     return saved;
@@ -43,7 +43,7 @@ void invoke_end(Thread *thread, SavedThreadState saved) {
     thread_set_status(thread, saved.status);
     /* An unpark that the call took may have been meant for the program. One too many is harmless,
        since a park may end for no reason. */
-    if (saved.had_permit || permits_taken != saved.permits_taken) {
+    if (saved.had_permit || thread->permits_taken != saved.permits_taken) {
         thread->permit = true;
     }
     thread->exception = handle_get(saved.exception);

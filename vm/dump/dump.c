@@ -28,9 +28,6 @@ static struct {
     atomic_bool has_reached_limit;
 } dumps;
 
-/* Its handler and its exit then run out of memory too, and their dumps would bury the real one. */
-static _Thread_local bool is_ending_without_memory;
-
 static bool add_trigger(const char *word) {
     bool *flag = same_text(word, "overflow")   ? &dumps.on_overflow
                  : same_text(word, "oom")      ? &dumps.on_out_of_memory
@@ -99,7 +96,8 @@ typedef enum Interest { ONLY_IF_UNCAUGHT, EVEN_IF_CAUGHT } Interest;
 
 static void consider(Thread *thread, Signature (*sign)(Thread *), Interest interest) {
     if (!thread->object || !thread->exception ||
-        (is_ending_without_memory && object_class(thread->exception) == known.OutOfMemoryError)) {
+        (thread->is_ending_without_memory &&
+         object_class(thread->exception) == known.OutOfMemoryError)) {
         return;
     }
     Signature signature = sign(thread);
@@ -189,7 +187,8 @@ void dump_on_uncaught(Thread *thread, Handle exception) {
         is_wanted_if_uncaught(thrown)) {
         dump_after_unwinding(thread, exception);
     }
-    is_ending_without_memory = thrown == known.OutOfMemoryError;
+    /* Its handler and its exit then run out of memory too, and their dumps would bury this one. */
+    thread->is_ending_without_memory = thrown == known.OutOfMemoryError;
 }
 
 /* A program with a handler of its own has chosen what its users and its logs get to see. */

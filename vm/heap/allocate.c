@@ -19,8 +19,6 @@ enum {
     LONGEST_ARRAY = INT32_MAX - 2, /* as in HotSpot */
 };
 
-_Thread_local bool heap_reserve_is_open;
-
 /* If `least` bytes are free, takes up to `*size`, zeroed, and sets that to what it took. */
 static char *region_take(Region *region, size_t least, size_t *size) {
     char *start = __atomic_load_n(&region->top, __ATOMIC_RELAXED);
@@ -112,7 +110,7 @@ static char *take(Thread *thread, Demand demand) {
 
 /* Nothing may move during a JNI critical region, so there old takes what eden cannot. */
 static Object *allocate(Thread *thread, Demand demand) {
-    demand.margin = heap_reserve_is_open ? 0 : ERROR_RESERVE;
+    demand.margin = thread->may_use_heap_reserve ? 0 : ERROR_RESERVE;
     for (;;) {
         char *memory = take(thread, demand);
         if (LIKELY(memory)) {

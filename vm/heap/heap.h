@@ -12,10 +12,6 @@ bool heap_initialize(void);
 /* Zeroed memory; collects when it must, and throws OutOfMemoryError when that does not help. */
 Object *heap_allocate_slowly(Thread *thread, size_t size);
 
-/* While this is set, the thread may use the heap's last few KiB, which are kept for the making of
-   an OutOfMemoryError. */
-extern _Thread_local bool heap_reserve_is_open;
-
 /* The thread's allocation buffer is already zeroed. NULL when it has no room; does not collect. */
 static inline Object *heap_try_allocate(Thread *thread, Class *class, size_t size) {
     char *memory = thread->allocation_top;

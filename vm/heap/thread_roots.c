@@ -17,7 +17,8 @@ void thread_visit_own_roots(Thread *thread, RootVisitor *visitor) {
         visit(visitor, &held->object);
     }
     Object **own[] = {&thread->object,         &thread->exception,     &thread->noticed_exception,
-                      &thread->stop_exception, &thread->forced_object, &thread->blocked_on};
+                      &thread->stop_exception, &thread->forced_object, &thread->blocked_on,
+                      &thread->current};
     for (size_t i = 0; i < COUNT_OF(own); i++) {
         visit(visitor, own[i]);
     }

@@ -155,12 +155,11 @@ static Object *store_recording(Thread *thread, const Recording *recording) {
 }
 
 void backtrace_fill(Thread *thread, Handle throwable) {
-    /* The OutOfMemoryError of a trace that does not fit gets no trace itself. */
-    static _Thread_local bool filling;
     object_set(*throwable, offsets.Throwable_backtrace, NULL);
     object_set(*throwable, offsets.Throwable_stackTrace, NULL);
     FIELD(int32_t, *throwable, offsets.Throwable_depth) = 0;
-    if (filling) {
+    /* The OutOfMemoryError of a trace that does not fit gets no trace itself. */
+    if (thread->is_filling_backtrace) {
         return;
     }
     HANDLE_SCOPE(thread);
@@ -171,9 +170,9 @@ void backtrace_fill(Thread *thread, Handle throwable) {
 
     Handle noticed = handle_new(thread, thread->noticed_exception);
     Handle pending = handle_new(thread, exception_take(thread));
-    filling = true;
+    thread->is_filling_backtrace = true;
     Object *backtrace = store_recording(thread, &recording);
-    filling = false;
+    thread->is_filling_backtrace = false;
     thread->exception = handle_get(pending);
     thread->noticed_exception = handle_get(noticed);
     if (backtrace) {

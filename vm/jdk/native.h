@@ -18,9 +18,17 @@ static inline Thread *gate_open(Thread *thread) {
     return thread;
 }
 
+static inline JNIEnv *jni_env(const Thread *thread) {
+    return (JNIEnv *)thread->carrier;
+}
+
+static inline Thread *jni_env_thread(JNIEnv *env) {
+    return ((Carrier *)env)->running;
+}
+
 /* Opens a JNI or JVM_ function: declares `thread`, inside until the function returns. */
 #define ENTER_VM(env) \
-    UNUSED Thread *thread __attribute__((cleanup(gate_close))) = gate_open((Thread *)(env))
+    UNUSED Thread *thread __attribute__((cleanup(gate_close))) = gate_open(jni_env_thread(env))
 
 /* A jobject is a Handle; a jmethodID is a Method and a jfieldID a Field. */
 static inline Object *jni_object(jobject reference) {

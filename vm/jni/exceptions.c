@@ -33,7 +33,7 @@ static jthrowable pending(JNIEnv *env) {
 
 /* A collection may be moving the exception, but never makes it null; so this needs no gate. */
 static jboolean is_pending(JNIEnv *env) {
-    return ((Thread *)env)->exception != NULL;
+    return jni_env_thread(env)->exception != NULL;
 }
 
 static void clear(JNIEnv *env) {

@@ -62,7 +62,7 @@ Value native_call(Thread *thread, Method *method, Value *slots) {
     bool is_static = method_is_static(method);
     unsigned count = HIDDEN_ARGUMENTS + binding->parameter_count;
     Value values[LARGER(count, MOST_WORD_ARGUMENTS)];
-    values[0].j = (Word)thread;
+    values[0].j = (Word)jni_env(thread);
     values[1].handle =
         is_static ? handle_cell(thread, class_mirror(method->holder)) : &slots->object;
     convert_arguments(binding, slots + !is_static, values + HIDDEN_ARGUMENTS);

@@ -56,7 +56,7 @@ static void delete_local(JNIEnv *env, jobject reference) {
 }
 
 static jint ensure_capacity(JNIEnv *env, jint capacity) {
-    return has_room((Thread *)env, capacity) ? JNI_OK : JNI_ERR;
+    return has_room(jni_env_thread(env), capacity) ? JNI_OK : JNI_ERR;
 }
 
 static jint push_frame(JNIEnv *env, jint capacity) {

@@ -30,8 +30,6 @@ typedef struct Deriving {
     const struct Deriving *outer;
 } Deriving;
 
-static _Thread_local const Deriving *deriving;
-
 static bool is_accessor_loader(Loader *loader) {
     return loader_effective(loader) != loader;
 }
@@ -88,7 +86,7 @@ static void hide(Class *class, const Definition *definition) {
 
 static Class *load_supertype(Thread *thread, Class *class, Handle domain, unsigned index) {
     Symbol *name = pool_name(class->pool, index);
-    for (const Deriving *entry = deriving; entry; entry = entry->outer) {
+    for (const Deriving *entry = thread->deriving; entry; entry = entry->outer) {
         if (entry->class->name == name && entry->class->loader == class->loader) {
             throw_new(thread, "java/lang/ClassCircularityError", "%s", name->text);
             return NULL;
@@ -101,8 +99,8 @@ static Class *load_supertype(Thread *thread, Class *class, Handle domain, unsign
 }
 
 static bool load_supertypes(Thread *thread, Class *class, Handle domain) {
-    Deriving entry = {class, deriving};
-    deriving = &entry;
+    Deriving entry = {class, thread->deriving};
+    thread->deriving = &entry;
     class->interfaces = ARENA_ARRAY(&class->arena, Class *, class->interface_count);
     for (unsigned i = 0; i < class->interface_count && !thread->exception; i++) {
         class->interfaces[i] = load_supertype(thread, class, domain, class->interface_indexes[i]);
@@ -110,7 +108,7 @@ static bool load_supertypes(Thread *thread, Class *class, Handle domain) {
     if (class->super_index && !thread->exception) {
         class->super = load_supertype(thread, class, domain, class->super_index);
     }
-    deriving = entry.outer;
+    thread->deriving = entry.outer;
     return !thread->exception;
 }
 

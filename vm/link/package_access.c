@@ -24,17 +24,16 @@ static uint64_t grant_key(Object *domain, const Class *class) {
 
 static bool ask_manager(Thread *thread, const Loader *loader, const Class *class, Handle domain) {
     /* The manager's own code is not checked, or resolving it would never end. */
-    static _Thread_local bool asking;
-    if (asking || !has_security_manager()) {
+    if (thread->is_checking_package_access || !has_security_manager()) {
         return true;
     }
     Method *check =
         class_declared_method(known.ClassLoader, SYMBOL("checkPackageAccess"),
                               SYMBOL("(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"));
-    asking = true;
+    thread->is_checking_package_access = true;
     call_method(thread, check, loader->object,
                 (Value[]){{.handle = class->mirror}, {.handle = domain}});
-    asking = false;
+    thread->is_checking_package_access = false;
     return !thread->exception;
 }
 

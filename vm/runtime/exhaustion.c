@@ -90,13 +90,13 @@ static void obey_options(Thread *thread, const char *message) {
 }
 
 void throw_out_of_memory(Thread *thread, const char *message) {
-    if (heap_reserve_is_open || thread->service || !spare_errors[0].error) {
+    if (thread->may_use_heap_reserve || thread->service || !spare_errors[0].error) {
         thread->exception = spare_error(message);
         return;
     }
-    heap_reserve_is_open = true;
+    thread->may_use_heap_reserve = true;
     throw_with_trace(thread, known.OutOfMemoryError, message);
-    heap_reserve_is_open = false;
+    thread->may_use_heap_reserve = false;
     if (thread->exception == *spare_errors[0].error) {
         thread->exception = spare_error(message);
     }
@@ -109,10 +109,10 @@ void throw_out_of_memory(Thread *thread, const char *message) {
 
 void throw_stack_overflow(Thread *thread) {
     thread_open_reserve(thread);
-    bool reserve_was_open = heap_reserve_is_open;
-    heap_reserve_is_open = true;
+    bool reserve_was_open = thread->may_use_heap_reserve;
+    thread->may_use_heap_reserve = true;
     throw_with_trace(thread, known.StackOverflowError, NULL);
-    heap_reserve_is_open = reserve_was_open;
+    thread->may_use_heap_reserve = reserve_was_open;
     if (object_class(thread->exception) != known.StackOverflowError) {
         thread->exception = *spare_overflow;
     }

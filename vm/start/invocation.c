@@ -45,7 +45,7 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
         }
         gate_close(&thread);
     }
-    *env = current_thread;
+    *env = jni_env(current_thread);
     return JNI_OK;
 }
 
@@ -73,7 +73,7 @@ static jint get_env(UNUSED JavaVM *vm, void **env, jint version) {
         return agents_new_environment(env);
     }
     bool supported = jni_version_is_supported(version);
-    *env = supported ? current_thread : NULL;
+    *env = supported && current_thread ? jni_env(current_thread) : NULL;
     return !current_thread ? JNI_EDETACHED : supported ? JNI_OK : JNI_EVERSION;
 }
 
@@ -138,7 +138,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
         exit(1);
     }
     *pvm = &java_vm;
-    *penv = thread;
+    *penv = jni_env(thread);
     return JNI_OK;
 }
 

@@ -11,8 +11,6 @@
 #include "vm/library/thread_fields.h"
 #include "vm/threads/hooks.h"
 
-_Thread_local unsigned permits_taken;
-
 uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each) {
     int64_t longest = INT64_MAX / 2 / nanoseconds_each;
     return monotonic_nanoseconds() + (uint64_t)(SMALLER(amount, longest) * nanoseconds_each);
@@ -75,7 +73,7 @@ void thread_sleep(Thread *thread, int64_t milliseconds) {
 
 static bool take_permit(Thread *thread) {
     bool had_permit = atomic_exchange(&thread->permit, false);
-    permits_taken += had_permit;
+    thread->permits_taken += had_permit;
     return had_permit;
 }
 

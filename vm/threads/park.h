@@ -21,6 +21,3 @@ bool thread_throw_if_interrupted(Thread *thread, const char *message);
 void thread_sleep(Thread *thread, int64_t milliseconds);
 void thread_park(Thread *thread, bool absolute, int64_t time);
 void thread_unpark(Thread *target); /* does not collect */
-
-/* How many permits this thread's parks have used up. */
-extern _Thread_local unsigned permits_taken;

@@ -128,6 +128,8 @@ static void free_ended_threads(void) {
     for (size_t i = ended_threads.count; i--;) {
         Thread *thread = ended_threads.items[i];
         if (!thread->pins && !thread->holds) {
+            free(thread->carrier);
+            free(thread->virtual);
             free(thread);
             VECTOR_SWAP_REMOVE(&ended_threads, i);
         }

@@ -67,84 +67,79 @@ void stacks_unmap(Object **handle_base, size_t stack_size) {
     memory_unmap((char *)handle_base - SIGNAL_STACK_SIZE, mapping_size(stack_size));
 }
 
-/* What stacks_bind_to_caller has added to the OS thread. */
-static _Thread_local struct {
-    bool signal_stack;
-    char *guard;
-    size_t guard_size;
-} added;
-
 /* A crash can then be reported even when it has exhausted the native stack. */
 static void add_signal_stack(const Thread *thread) {
     stack_t present;
     stack_t own = {.ss_sp = (char *)thread->handle_base - SIGNAL_STACK_SIZE,
                    .ss_size = SIGNAL_STACK_SIZE};
-    added.signal_stack = sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE &&
-                         sigaltstack(&own, NULL) == 0;
+    thread->carrier->has_our_signal_stack = sigaltstack(NULL, &present) == 0 &&
+                                            present.ss_flags & SS_DISABLE &&
+                                            sigaltstack(&own, NULL) == 0;
 }
 
 /* The JDK's launcher gives the main thread none, so an overflow would run on into other memory.
    Only foreign code can pass the thread's limit, so the thread goes on without one if it must. */
-static void add_guard(Thread *thread) {
+static void add_guard(Carrier *carrier) {
     enum { SHARE = 32 }; /* of a small stack, which a whole guard would eat */
     size_t page = (size_t)getpagesize();
-    size_t share = (size_t)(thread->native_base - thread->native_end) / SHARE;
-    char *guard = (char *)align_up((uintptr_t)thread->native_end, page);
+    size_t share = (size_t)(carrier->native_base - carrier->native_end) / SHARE;
+    char *guard = (char *)align_up((uintptr_t)carrier->native_end, page);
     size_t size = align_up(SMALLER(share, NATIVE_STACK_GUARD), page);
     if (mprotect(guard, size, PROT_NONE) == 0) {
-        added.guard = guard;
-        added.guard_size = size;
-        thread->native_end = guard + size;
+        carrier->guard = guard;
+        carrier->guard_size = size;
+        carrier->native_end = guard + size;
     }
 }
 
 /* The first call fails only on the signal stack itself. If the second does, the thread keeps a
    guard in the last few per cent of its stack. */
-void stacks_unbind_from_caller(void) {
-    if (added.signal_stack) {
+void stacks_unbind_from_caller(const Carrier *carrier) {
+    if (carrier->has_our_signal_stack) {
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     }
-    if (added.guard) {
-        mprotect(added.guard, added.guard_size, PROT_READ | PROT_WRITE);
+    if (carrier->guard) {
+        mprotect(carrier->guard, carrier->guard_size, PROT_READ | PROT_WRITE);
     }
-    memset(&added, 0, sizeof added);
 }
 
-static size_t native_spare(const Thread *thread) {
-    return SMALLER(NATIVE_STACK_SPARE, (size_t)(thread->native_base - thread->native_end) / 3 * 2);
+static size_t native_spare(const Carrier *carrier) {
+    return SMALLER(NATIVE_STACK_SPARE,
+                   (size_t)(carrier->native_base - carrier->native_end) / 3 * 2);
 }
 
 /* False when the C library cannot tell, as for a process's first thread without /proc. */
-static bool find_native_stack(Thread *thread, size_t *guard_size) {
+static bool find_native_stack(Carrier *carrier, size_t *guard_size) {
     pthread_attr_t attributes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0) {
         return false;
     }
     size_t size = 0;
-    pthread_attr_getstack(&attributes, (void **)&thread->native_end, &size);
+    pthread_attr_getstack(&attributes, (void **)&carrier->native_end, &size);
     pthread_attr_getguardsize(&attributes, guard_size);
     pthread_attr_destroy(&attributes);
-    thread->native_base = thread->native_end + size;
+    carrier->native_base = carrier->native_end + size;
     return true;
 }
 
 /* Every thread that the VM or its launcher starts has at least -Xss, and a first thread has 8 MiB.
    The guess leaves out what the thread may have used so far. */
-static void guess_native_stack(Thread *thread) {
-    thread->native_base = __builtin_frame_address(0);
-    thread->native_end = thread->native_base - thread->stack_size / 8 * 7;
+static void guess_native_stack(Carrier *carrier, size_t stack_size) {
+    carrier->native_base = __builtin_frame_address(0);
+    carrier->native_end = carrier->native_base - stack_size / 8 * 7;
 }
 
 void stacks_bind_to_caller(Thread *thread) {
+    Carrier *carrier = thread->carrier;
     size_t guard_size = 0;
-    if (!find_native_stack(thread, &guard_size)) {
-        guess_native_stack(thread);
-    } else if (!guard_size && thread->kernel_id != getpid()) { /* the kernel guards the first */
-        add_guard(thread);
+    if (!find_native_stack(carrier, &guard_size)) {
+        guess_native_stack(carrier, thread->stack_size);
+    } else if (!guard_size && carrier->kernel_id != getpid()) { /* the kernel guards the first */
+        add_guard(carrier);
     }
     add_signal_stack(thread);
     char *here = __builtin_frame_address(0);
-    char *lowest = thread->native_end + native_spare(thread);
+    char *lowest = carrier->native_end + native_spare(carrier);
     thread->native_limit =
         here - lowest > (ptrdiff_t)thread->stack_size ? here - thread->stack_size : lowest;
 }
@@ -160,13 +155,13 @@ bool thread_check_native_stack(Thread *thread) {
 void thread_open_reserve(Thread *thread) {
     if (!thread->reserve_depth++) {
         thread->java_limit += JAVA_STACK_RESERVE;
-        thread->native_limit -= native_spare(thread) / 2;
+        thread->native_limit -= native_spare(thread->carrier) / 2;
     }
 }
 
 void thread_close_reserve(Thread *thread) {
     if (!--thread->reserve_depth) {
         thread->java_limit -= JAVA_STACK_RESERVE;
-        thread->native_limit += native_spare(thread) / 2;
+        thread->native_limit += native_spare(thread->carrier) / 2;
     }
 }

@@ -16,6 +16,6 @@ size_t stacks_most_rebuilt_words(void);
 bool stacks_map(Thread *thread);
 /* Finds the calling OS thread's stack, and lends it a guard and a signal stack if it lacks them. */
 void stacks_bind_to_caller(Thread *thread);
-void stacks_unbind_from_caller(void);
+void stacks_unbind_from_caller(const Carrier *carrier);
 /* Accepts the stacks of a thread that has already been freed. */
 void stacks_unmap(Object **handle_base, size_t stack_size);

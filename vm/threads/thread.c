@@ -19,10 +19,10 @@
 
 _Thread_local Thread *current_thread;
 
-static Thread *new_thread(size_t stack_size, bool daemon) {
+static Thread *new_context(size_t stack_size, bool daemon) {
     static _Atomic uint32_t seed;
     Thread *thread = allocate_zeroed(sizeof *thread);
-    thread->jni_functions = jni_function_table();
+    thread->platform = thread;
     thread->stack_size =
         align_up(LARGER(SMALLER(stack_size, LARGEST_STACK), SMALLEST_STACK), 4 * KIB);
     thread->daemon = daemon;
@@ -34,10 +34,28 @@ static Thread *new_thread(size_t stack_size, bool daemon) {
     return thread;
 }
 
+/* A platform thread, with a carrier of its own. */
+static Thread *new_thread(size_t stack_size, bool daemon) {
+    Thread *thread = new_context(stack_size, daemon);
+    if (thread) {
+        thread->carrier = allocate_zeroed(sizeof(Carrier));
+        *thread->carrier = (Carrier){.jni_functions = jni_function_table(), .running = thread};
+    }
+    return thread;
+}
+
+Thread *thread_new_context(Thread *self, size_t stack_size) {
+    Thread *thread = new_context(stack_size, true);
+    if (thread) {
+        thread->place = THREAD_BLOCKED; /* it has no frames yet, so no young roots either */
+        thread_list_add(self, thread);
+    }
+    return thread;
+}
+
 static void bind_to_caller(Thread *thread) {
     current_thread = thread;
-    thread->native_thread = pthread_self();
-    thread->kernel_id = gettid();
+    thread->carrier->kernel_id = gettid();
     stacks_bind_to_caller(thread);
 }
 
@@ -60,7 +78,7 @@ Thread *thread_attach_service(void) {
     return attach(true);
 }
 
-static void discard(Thread *self, Thread *thread) {
+void thread_discard(Thread *self, Thread *thread) {
     Object **stacks = thread->handle_base;
     size_t stack_size = thread->stack_size;
     VECTOR_FREE(&thread->monitors);
@@ -74,9 +92,12 @@ void thread_detach(Thread *thread) {
     if (thread->object) {
         thread_object_end(thread);
     }
+    if (thread->carrier->spare) {
+        thread_discard(thread, thread->carrier->spare);
+    }
     current_thread = NULL;
-    stacks_unbind_from_caller();
-    discard(thread, thread);
+    stacks_unbind_from_caller(thread->carrier);
+    thread_discard(thread, thread);
 }
 
 typedef struct Start {
@@ -105,7 +126,8 @@ static bool spawn(Thread *thread, void (*body)(Thread *thread)) {
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, thread->stack_size + NATIVE_STACK_SPARE);
     pthread_attr_setguardsize(&attributes, NATIVE_STACK_GUARD);
-    bool spawned = !pthread_create(&thread->native_thread, &attributes, run_started, start);
+    pthread_t created;
+    bool spawned = !pthread_create(&created, &attributes, run_started, start);
     pthread_attr_destroy(&attributes);
     if (!spawned) {
         free(start);
@@ -130,7 +152,7 @@ bool thread_spawn(Thread *self, Handle object, void (*body)(Thread *thread)) {
         debug_on_thread_discarded(self, thread);
         thread_object_unbind(thread);
         thread_set_status(thread, STATUS_NEW);
-        discard(self, thread);
+        thread_discard(self, thread);
     }
     throw_new(self, "java/lang/OutOfMemoryError",
               "unable to create native thread: possibly out of memory or process/resource limits "

@@ -1,5 +1,10 @@
 /* Threads, and the one gate between Java and everything else.
 
+   A Thread is a context: one Java thread's frames, monitors, lock identity and debugger's record.
+   It runs on a carrier (carrier.h), which runs one context at a time. The gate and the allocation
+   buffer are the context's, so compiled code reaches them in one step, and a context that its
+   carrier has switched away from is simply a thread that is blocked.
+
    A thread is "inside" while it runs Java or VM code: it may touch objects, and must poll. Outside
    (in native code, or blocked) it counts as stopped, and halts at the gate if it must not go on. */
 #pragma once
@@ -8,6 +13,7 @@
 
 #include "protocol/support/vector.h"
 #include "vm/core/types.h"
+#include "vm/threads/carrier.h"
 
 typedef enum ThreadPlace {
     THREAD_INSIDE,
@@ -44,7 +50,7 @@ typedef struct HeldMonitor {
 } HeldMonitor;
 
 struct Thread {
-    const void *jni_functions; /* first, so that a Thread is its own JNIEnv */
+    Carrier *carrier; /* NULL while a virtual thread is not mounted */
     _Atomic uint32_t requests;
     _Atomic ThreadPlace place;
     Frame *frame; /* the innermost */
@@ -60,14 +66,17 @@ struct Thread {
     bool observed;
     Object *exception; /* pending */
     Object *object;    /* its java.lang.Thread; a service thread need have none */
+    /* The platform thread on which a virtual thread is mounted; otherwise the thread itself. The
+       library parks and interrupts a mounted thread through that one, and reads its status. */
+    Thread *_Atomic platform;
+    /* What Thread.currentThread returns: `object`, unless the library has set another. */
+    Object *current;
 
     Object **handle_top;
     Object **handle_base;
     Object **handle_limit;
     VECTOR(HeldMonitor) monitors; /* innermost last */
     char *java_base;
-    char *native_end;  /* the low end */
-    char *native_base; /* the high end */
     size_t stack_size; /* its -Xss */
     unsigned reserve_depth;
     unsigned critical_depth;   /* JNI critical regions; the thread stays inside during them */
@@ -77,10 +86,12 @@ struct Thread {
     Object *forced_object;
     Value *popped_arguments; /* between popping a frame and resuming its compiled caller */
     uint32_t hash_seed;
+    uint32_t frame_edits; /* counts the changes made through walker.h */
 
     /* Blocking; see threads/park.h and threads/monitor.h. */
     _Atomic uint32_t wakeups;
     _Atomic bool permit;
+    unsigned permits_taken;       /* by its parks so far */
     Object *blocked_on;           /* the monitor that it is entering or waiting on */
     Class *_Atomic awaited_class; /* one that another thread is initialising */
     uint64_t blocked_count;
@@ -104,20 +115,38 @@ struct Thread {
     bool
         service; /* the compiler's or the debug server's; it runs Java only once it has an object */
 
-    pthread_t native_thread;
-    int kernel_id;
-
     /* vm/heap's; see allocate.c and thread_roots.h. */
     size_t allocated_bytes;
     size_t allocated_before_collection;
     VECTOR(Object **) young_roots;
     bool young_roots_are_known; /* whatever changes a frame of a thread that is outside clears it */
+    bool may_use_heap_reserve;  /* the last few KiB, kept for the making of an OutOfMemoryError */
+
+    /* Work under way that must not start again from within itself. */
+    const struct Deriving *deriving; /* the classes whose supertypes it is loading */
+    bool is_checking_package_access;
+    bool is_filling_backtrace;
+    bool is_opening_module_to_agents;
+
+    /* Each of these belongs to the file named. */
+    struct {
+        unsigned gap;
+        unsigned left;
+    } deoptimization_stress;                             /* jit/runtime/services.c */
+    unsigned debug_lock_depth;                           /* debug/connection.c */
+    bool is_debug_server;                                /* debug/connection.c */
+    bool is_ending_without_memory;                       /* dump/dump.c */
+    const struct CollectionRecord *announced_collection; /* tools/management/pools.c */
 
     void *jni;   /* vm/jdk's: local frames and the like */
     void *debug; /* vm/debug's */
+    /* vm/continuations': the innermost continuation that it runs, and what only the context of a
+       virtual thread has. */
+    struct Mount *mount;
+    struct VirtualContext *virtual;
 };
 
-/* NULL on a thread that is not attached. */
+/* The context that this OS thread runs; NULL unless it is attached. */
 extern _Thread_local Thread *current_thread;
 
 /* ---- The gate ---- */
@@ -147,6 +176,13 @@ static inline void thread_enter(Thread *thread) {
     if (UNLIKELY(atomic_load(&thread->requests))) {
         thread_honour_requests(thread);
     }
+}
+
+/* The calling carrier leaves one context, as blocked, and enters the other, where it may halt. */
+static inline void thread_switch(Thread *from, Thread *to) {
+    current_thread = to->carrier->running = to;
+    thread_leave(from, THREAD_BLOCKED);
+    thread_enter(to);
 }
 
 /* ---- Handles ---- */
@@ -195,6 +231,10 @@ Thread *thread_attach_service(void);
 void thread_detach(Thread *thread);
 /* Starts an OS thread for the java.lang.Thread, which runs `body`, inside, and then detaches. */
 bool thread_spawn(Thread *self, Handle object, void (*body)(Thread *thread));
+/* A listed context without a carrier or an object, blocked. NULL when the system has no room. */
+Thread *thread_new_context(Thread *self, size_t stack_size);
+/* Frees a context that is not running, or the caller's own. */
+void thread_discard(Thread *self, Thread *thread);
 /* Blocks until the caller is the only thread that is no daemon. */
 void thread_await_last(Thread *thread);
 

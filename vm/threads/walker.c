@@ -188,8 +188,13 @@ bool frame_called_from_vm(const FrameCursor *cursor) {
     return true;
 }
 
+static void note_edit(Thread *thread) {
+    thread->young_roots_are_known = false;
+    thread->frame_edits++;
+}
+
 void frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value) {
-    cursor->thread->young_roots_are_known = false;
+    note_edit(cursor->thread);
     if (is_compiled(cursor)) {
         jit_frame_set_slot(cursor, slot, value);
     } else {
@@ -202,7 +207,7 @@ void frame_release_slot(const FrameCursor *cursor, unsigned slot) {
 }
 
 void frame_set_operand(const FrameCursor *cursor, unsigned index, Value value) {
-    cursor->thread->young_roots_are_known = false;
+    note_edit(cursor->thread);
     if (is_compiled(cursor)) {
         /* A compiled frame's record numbers its operands on from its slots. */
         jit_frame_set_slot(cursor, cursor->body->max_slots + index, value);
@@ -218,7 +223,7 @@ unsigned frame_marks(const FrameCursor *cursor) {
 }
 
 static void set_marks(const FrameCursor *cursor, unsigned marks) {
-    cursor->thread->young_roots_are_known = false;
+    note_edit(cursor->thread);
     if (is_compiled(cursor)) {
         jit_frame_set_marks(cursor, marks);
     } else {

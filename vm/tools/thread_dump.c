@@ -112,8 +112,8 @@ static void append_thread(Buffer *out, Thread *thread) {
     append_name(out, thread);
     buffer_format(out, " #%" PRId64 " %sprio=%d os_prio=0 tid=" ADDRESS " nid=0x%x %s\n",
                   thread_object_id(thread->object), thread->daemon ? "daemon " : "",
-                  thread_object_priority(thread->object), (uintptr_t)thread, thread->kernel_id,
-                  status->activity);
+                  thread_object_priority(thread->object), (uintptr_t)thread,
+                  thread->carrier->kernel_id, status->activity);
     buffer_format(out, "   java.lang.Thread.State: %s\n", status->state);
     append_stack(out, thread);
     buffer_append_byte(out, '\n');

@@ -14,7 +14,7 @@ JNIEXPORT void *JVM_LoadLibrary(const char *path, jboolean must_throw) {
     void *library = dlopen(path, RTLD_LAZY);
     if (!library && must_throw) {
         AUTO_FREE char *reason = strdup(dlerror());
-        ENTER_JNI(current_thread);
+        ENTER_JNI(jni_env(current_thread));
         throw_new(thread, "java/lang/UnsatisfiedLinkError", "%s: %s", path, reason);
     }
     return library;

@@ -76,7 +76,7 @@ static __attribute__((cold, noinline)) void bind_strict(void *_Atomic *cache, co
     if (UNLIKELY(!cache)) {                                      \
         bind_strict(&cache, "Java_java_lang_StrictMath_" #name); \
     }                                                            \
-    return ((type *)cache)((JNIEnv *)current_thread, strict_class, __VA_ARGS__)
+    return ((type *)cache)(jni_env(current_thread), strict_class, __VA_ARGS__)
 
 typedef double StrictOfOne(JNIEnv *env, jclass class, double value);
 typedef double StrictOfTwo(JNIEnv *env, jclass class, double first, double second);

@@ -21,7 +21,7 @@ static bool is_last_resort(Thread *thread) {
 }
 
 JNIEXPORT void JVM_GC(void) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     if (options.explicit_gc_disabled || thread->critical_depth) {
         return;
     }
@@ -35,18 +35,18 @@ JNIEXPORT void JVM_GC(void) {
 
 /* Milliseconds since the whole heap was last traced. */
 JNIEXPORT jlong JVM_MaxObjectInspectionAge(void) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     uint64_t last = LARGER(collection_records[COLLECT_FULL].end_time, vm_start_time);
     return (jlong)((monotonic_nanoseconds() - last) / 1000000);
 }
 
 JNIEXPORT jlong JVM_TotalMemory(void) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     return (jlong)heap_total_bytes();
 }
 
 JNIEXPORT jlong JVM_FreeMemory(void) {
-    ENTER_VM(current_thread);
+    ENTER_VM(jni_env(current_thread));
     return (jlong)heap_free_bytes();
 }
 

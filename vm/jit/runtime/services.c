@@ -26,12 +26,11 @@ static Outcome deoptimize_innermost(Thread *thread, Value result) {
 
 /* Under -XX:+DeoptimizeALot every safepoint comes here. Taking every one would mean that no code
    past a method's first safepoint ever ran, so the gaps between them cycle from 0 upwards. */
-static void deoptimize_for_stress(const Thread *thread) {
+static void deoptimize_for_stress(Thread *thread) {
     enum { FRAMES = 2 };
-    static _Thread_local unsigned gap;
-    static _Thread_local unsigned left;
-    if (!left--) {
-        left = gap = (gap + 1) % (jit_settings.longest_gap + 1);
+    if (!thread->deoptimization_stress.left--) {
+        unsigned gap = (thread->deoptimization_stress.gap + 1) % (jit_settings.longest_gap + 1);
+        thread->deoptimization_stress.left = thread->deoptimization_stress.gap = gap;
         Activation activation = {0};
         for (unsigned i = 0; i <= gap % FRAMES && activation_advance(&activation, thread); i++) {
             activation_schedule_deopt(&activation);

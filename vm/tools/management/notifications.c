@@ -77,10 +77,10 @@ static Handle text(Thread *thread, const char *characters) {
 
 static void announce(Thread *thread, const Notice *notice) {
     Handle bean = collector_bean(notice->kind);
-    collection_being_announced = &notice->record;
+    thread->announced_collection = &notice->record;
     Handle info =
         handle_new(thread, call_virtual(thread, bean, "getLastGcInfo", "()" GC_INFO).object);
-    collection_being_announced = NULL;
+    thread->announced_collection = NULL;
     const char *action = notice->kind == COLLECT_FULL ? "end of major GC" : "end of minor GC";
     call_virtual(thread, bean, "createGCNotification", "(J" STRING STRING STRING GC_INFO ")V",
                  machine_time_of_day(), text(thread, collector_name(notice->kind)),

@@ -21,8 +21,6 @@ static const char *const MANAGER_NAMES[MANAGER_COUNT] = {"Copy", "MarkSweepCompa
 static _Atomic Handle pool_beans[POOL_COUNT];
 static _Atomic Handle manager_beans[MANAGER_COUNT];
 
-_Thread_local const CollectionRecord *collection_being_announced;
-
 static unsigned index_of(_Atomic Handle *beans, unsigned count, jobject bean) {
     unsigned index = 0;
     while (index < count - 1 && handle_get(beans[index]) != jni_object(bean)) {
@@ -238,8 +236,8 @@ jint management_collector_attributes(UNUSED JNIEnv *env, UNUSED jobject collecto
 void management_last_collection(JNIEnv *env, jobject collector, GcStatistics *out) {
     ENTER_VM(env);
     CollectionRecord record = collection_records[collector_of(collector)];
-    if (collection_being_announced) {
-        record = *collection_being_announced;
+    if (thread->announced_collection) { /* which need no longer be the latest */
+        record = *thread->announced_collection;
     }
     out->index = (jlong)record.count;
     out->attribute_count = 1;

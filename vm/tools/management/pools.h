@@ -20,6 +20,3 @@ SpaceUsage pool_measure(Pool pool);
 bool pool_is_collected_by(Pool pool, Collection kind);
 /* A java.lang.management.MemoryUsage. */
 Object *pool_usage_new(Thread *thread, Pool pool, SpaceUsage usage);
-
-/* What getLastGcInfo gives this thread instead of the latest collection, unless NULL. */
-extern _Thread_local const CollectionRecord *collection_being_announced;

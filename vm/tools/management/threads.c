@@ -49,10 +49,11 @@ static jlong allocation_of(const Thread *thread) {
 /* Linux names a thread's clock by its id and a kind, of which glibc offers only the total. */
 static jlong read_clock(const Thread *thread, unsigned kind) {
     enum { OF_ONE_THREAD = 4 };
-    if (!thread->kernel_id) {
+    if (!thread->carrier->kernel_id) {
         return 0; /* it has yet to run, and the id 0 would name the caller */
     }
-    clockid_t clock = (clockid_t)(~(unsigned)thread->kernel_id << 3 | OF_ONE_THREAD | kind);
+    clockid_t clock =
+        (clockid_t)(~(unsigned)thread->carrier->kernel_id << 3 | OF_ONE_THREAD | kind);
     struct timespec time;
     return clock_gettime(clock, &time) ? NOT_MEASURED : time.tv_sec * 1000000000 + time.tv_nsec;
 }
