@@ -34,7 +34,7 @@ ClassMirror *jdk_class(const char *binary_name) {
     }
     ImageResource file = module_image_find(
         &jdk.image, scratch_format("/%s/%s.class", module, with_replaced(binary_name, '.', '/')));
-    if (!file.bytes || file.compressed_size) {
+    if (!file.bytes || file.is_compressed) {
         return NULL;
     }
     ClassMirror *class = table_get(&jdk.classes, (uintptr_t)file.bytes);

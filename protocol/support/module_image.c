@@ -89,7 +89,8 @@ ImageResource module_image_find(const ModuleImage *image, const char *name) {
         return (ImageResource){0};
     }
     return (ImageResource){image->resources + location.attributes[OFFSET],
-                           location.attributes[SIZE], location.attributes[COMPRESSED_SIZE]};
+                           location.attributes[SIZE], location.attributes[COMPRESSED_SIZE] != 0,
+                           image->strings + location.attributes[MODULE]};
 }
 
 /* A package's resource lists the modules that have a folder of its name. */

@@ -18,7 +18,8 @@ typedef struct ModuleImage {
 typedef struct ImageResource {
     const uint8_t *bytes; /* NULL if there is no such resource */
     size_t size;
-    size_t compressed_size; /* how many bytes there really are, or 0 if it is not compressed */
+    bool is_compressed; /* by jlink, so that the bytes are of no use as they are */
+    const char *module;
 } ImageResource;
 
 /* Returns NULL, or the reason why the file cannot be used. */
