@@ -82,7 +82,7 @@ static jint destroy_vm(UNUSED JavaVM *vm) {
     void *env;
     jint result = attach(&env, &arguments, false);
     if (result == JNI_OK) {
-        vm_shut_down(gate_open(env));
+        vm_shut_down(gate_open(current_thread));
         state = VM_ENDED;
     }
     return result;
