@@ -35,6 +35,29 @@ install_packages() {
         apt-get install -qq --no-install-recommends "${missing[@]}" >&2 < /dev/null
 }
 
+# Debian 12 packages only JDK 17, so the tests take the others from conda-forge, if micromamba is
+# there. tests/releases.cmake looks for them in the same place.
+install_newer_jdks() {
+    local release folder
+    for release in 21 25; do
+        folder=${XDG_CACHE_HOME:-$HOME/.cache}/vitro/jdk$release
+        if [[ ! -x $folder/lib/jvm/bin/javac ]] && command -v micromamba > /dev/null; then
+            echo "Installing JDK $release in $folder" >&2
+            micromamba create --quiet --yes --prefix "$folder" --override-channels \
+                --channel conda-forge "openjdk=$release" >&2 < /dev/null ||
+                echo "Could not install JDK $release" >&2
+        fi
+    done
+}
+
+# missing_jdks FOLDER: the supported releases that the tests built there do not run on.
+missing_jdks() {
+    local release
+    for release in 17 21 25; do
+        grep -q "^$release " "$1/tests/jdks.txt" || echo "$release"
+    done
+}
+
 # build FOLDER [CMAKE OPTION...]: quiet unless it fails. TARGETS may name what to build.
 build() {
     local folder=$1 log targets=()

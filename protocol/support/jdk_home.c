@@ -59,9 +59,23 @@ char *jdk_home_version(const char *home) {
     return version ? version : find_version_in(home, "lib/server/libjvm.so");
 }
 
-bool jdk_home_is_supported(const char *home) {
+int jdk_home_release(const char *home) {
     AUTO_FREE char *version = jdk_home_version(home);
-    return version && atoi(version) == atoi(JDK_FEATURE);
+    return version ? atoi(version) : 0;
+}
+
+bool jdk_release_is_supported(int release) {
+    static const int supported[] = {JDK_RELEASES};
+    for (size_t i = 0; i < COUNT_OF(supported); i++) {
+        if (release == supported[i]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool jdk_home_is_supported(const char *home) {
+    return jdk_release_is_supported(jdk_home_release(home));
 }
 
 static char *try_home(const char *home) {

@@ -3,16 +3,22 @@
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.java)
 foreach(program ${programs})
   string(REGEX REPLACE "\\.java$" "" name ${program})
-  add_check(programs/${name} ${CMAKE_CURRENT_SOURCE_DIR}/compare
-            ${CMAKE_CURRENT_SOURCE_DIR}/${program})
+  set(file ${CMAKE_CURRENT_SOURCE_DIR}/${program})
+  releases_of_file(bounds ${file})
+  add_check(programs/${name} ${bounds} ${CMAKE_CURRENT_SOURCE_DIR}/compare ${file})
   cmake_path(GET program PARENT_PATH area)
-  list(APPEND areas ${area})
+  if(SINCE IN_LIST bounds)
+    list(APPEND newer_programs ${file}) # `compare` compiles these, for the JDK that it runs
+  else()
+    list(APPEND areas ${area})
+  endif()
 endforeach()
 
 file(GLOB support CONFIGURE_DEPENDS ../support/java/support/*.java)
 list(REMOVE_DUPLICATES areas)
 foreach(area ${areas})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${area}/*.java)
+  list(REMOVE_ITEM sources ${newer_programs} "")
   add_java(programs-${area} OPTIONS @${CMAKE_CURRENT_SOURCE_DIR}/javac-options
            SOURCES ${sources} ${support})
 endforeach()

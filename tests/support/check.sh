@@ -1,13 +1,15 @@
 # shellcheck shell=bash
-# For tests written in shell. Gives the tools' paths (from ctest, or for the `build` folder), a
-# $scratch folder that goes at exit, Vitro's modes, and assertions.
+# For tests written in shell. Gives the tools' paths (from ctest, or for the `build` folder and
+# JAVA_HOME), the JDK's RELEASE, a $scratch folder that goes at exit, Vitro's modes, and assertions.
 set -euo pipefail
 
 ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 : "${BUILD:=$ROOT/build}"
 : "${VITRO:=$BUILD/bin/vitro}" "${VDB:=$BUILD/bin/vdb}" "${CLASSES:=$BUILD/tests/classes}"
-: "${JAVA:=$(dirname "$(realpath "$BUILD/lib/vitro/jdk/bin/javac")")/java}" "${JAVAC:=${JAVA}c}"
-export JAR=${JAVA%java}jar
+: "${JAVA:=$(dirname "$(realpath "${JAVA_HOME:-$BUILD/lib/vitro/jdk}/bin/javac")")/java}"
+: "${JAVAC:=${JAVA}c}"
+export JAR=${JAVA%java}jar JAVA_HOME=${JAVA%/bin/java}
+: "${RELEASE:=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$JAVA_HOME/release")}"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -8,5 +8,7 @@
 size_t machine_memory(void);
 /* Those that the process may run on, or fewer if the group's share of time says so. */
 unsigned machine_processors(void);
+/* Whether the group limits memory or processor time at all. */
+bool machine_is_limited(void);
 /* Milliseconds since 1970. */
 int64_t machine_time_of_day(void);

@@ -58,7 +58,7 @@ TraceFrame trace_frame_of(const FrameCursor *frame) {
     return pack(frame->method, place_of(frame));
 }
 
-static const Method *method_in(TraceFrame frame) {
+const Method *trace_frame_method(TraceFrame frame) {
     return (Method *)(frame & ((UINT64_C(1) << NUMBER_SHIFT) - 1) & ~(uint64_t)FORM_MASK);
 }
 
@@ -73,7 +73,7 @@ static Body *body_in_version(const Method *method, uint32_t redefinition) {
 
 static int32_t line_in(TraceFrame frame) {
     unsigned number = frame >> NUMBER_SHIFT;
-    const Body *first = body_in_version(method_in(frame), 0);
+    const Body *first = body_in_version(trace_frame_method(frame), 0);
     switch (frame & FORM_MASK) {
     case BY_OFFSET:
         return first ? body_line_at(first, number) : -1;
@@ -107,6 +107,10 @@ static bool skip_own_frames(FrameCursor *frame, Class *throwable, const Symbol *
     return true;
 }
 
+static size_t depth_limit(void) {
+    return options.maximum_trace_depth ? options.maximum_trace_depth : SIZE_MAX;
+}
+
 static void record_stack(Recording *recording, Thread *thread, Class *throwable) {
     FrameCursor frame;
     bool more = frame_first(&frame, thread) &&
@@ -115,7 +119,7 @@ static void record_stack(Recording *recording, Thread *thread, Class *throwable)
     bool is_explicable = more && frame.body && !(frame.method->traits & TRAIT_HIDDEN);
     recording->top[TOP_OFFSET] = is_explicable ? LARGER(frame.bci, 0) : -1;
     recording->top[TOP_VERSION] = is_explicable ? (int32_t)body_pool(frame.body)->redefinition : 0;
-    size_t limit = options.maximum_trace_depth ? options.maximum_trace_depth : SIZE_MAX;
+    size_t limit = depth_limit();
     for (; more && recording->frames.count < limit; more = frame_next(&frame)) {
         if (!(frame.method->traits & TRAIT_HIDDEN)) {
             VECTOR_PUSH_IN(recording->arena, &recording->frames,
@@ -194,8 +198,7 @@ BUILTIN(fill_in_stack_trace) {
 /* ---- Reading ---- */
 
 /* NULL unless it is there, of its type, and long enough to have that index. */
-static const Object *column_of(const Object *throwable, Column column, int32_t index) {
-    const Object *backtrace = object_get(throwable, offsets.Throwable_backtrace);
+static const Object *column_of(const Object *backtrace, Column column, int32_t index) {
     if (!backtrace || object_class(backtrace)->component != known.Object ||
         array_length(backtrace) != COLUMN_COUNT) {
         return NULL;
@@ -206,11 +209,11 @@ static const Object *column_of(const Object *throwable, Column column, int32_t i
     return fits ? array : NULL;
 }
 
-/* 0 if the throwable has no such frame. */
-static TraceFrame recorded_frame(const Object *throwable, int32_t depth) {
-    const Object *classes = column_of(throwable, CLASSES, depth);
-    const Object *methods = column_of(throwable, METHODS, depth);
-    const Object *places = column_of(throwable, PLACES, depth);
+/* 0 if the backtrace has no such frame. */
+static TraceFrame recorded_frame(const Object *backtrace, int32_t depth) {
+    const Object *classes = column_of(backtrace, CLASSES, depth);
+    const Object *methods = column_of(backtrace, METHODS, depth);
+    const Object *places = column_of(backtrace, PLACES, depth);
     const Object *mirror = classes && methods && places ? array_get(classes, depth) : NULL;
     if (!mirror) {
         return 0;
@@ -224,7 +227,7 @@ static TraceFrame recorded_frame(const Object *throwable, int32_t depth) {
 
 bool trace_element_fill(Thread *thread, Handle element, TraceFrame frame) {
     KEEP_VERSIONS;
-    const Method *method = method_in(frame);
+    const Method *method = trace_frame_method(frame);
     const Class *class = method->holder;
     const Module *module = class_module(class);
     const Object *loader = handle_get(class->loader->object);
@@ -258,29 +261,34 @@ Object *trace_elements_new(Thread *thread, const TraceFrame *frames, size_t coun
     return handle_get(array);
 }
 
-JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements,
-                                              jobject throwable) {
-    ENTER_VM(env);
+/* JDK 17 passes the throwable, and later releases its backtrace. */
+JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject source) {
+    ENTER_JNI(env);
+    Handle backtrace =
+        jdk_release < 21
+            ? handle_new(thread, object_get(jni_object(source), offsets.Throwable_backtrace))
+            : (Handle)source;
     for (int32_t i = 0; i < array_length(jni_object(elements)) && !thread->exception; i++) {
         HANDLE_SCOPE(thread);
-        TraceFrame frame = recorded_frame(jni_object(throwable), i);
+        TraceFrame frame = recorded_frame(handle_get(backtrace), i);
         if (!frame) {
             throw_new(thread, "java/lang/IndexOutOfBoundsException", NULL);
             return;
         }
-        handle_new(thread, class_mirror(method_in(frame)->holder));
+        handle_new(thread, class_mirror(trace_frame_method(frame)->holder));
         trace_element_fill(thread, handle_new(thread, array_get(jni_object(elements), i)), frame);
     }
 }
 
 JNIEXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable throwable) {
     ENTER_VM(env);
-    TraceFrame frame = recorded_frame(jni_object(throwable), 0);
-    const Object *top = column_of(jni_object(throwable), TOP, TOP_LENGTH - 1);
+    const Object *backtrace = object_get(jni_object(throwable), offsets.Throwable_backtrace);
+    TraceFrame frame = recorded_frame(backtrace, 0);
+    const Object *top = column_of(backtrace, TOP, TOP_LENGTH - 1);
     if (!options.detailed_null_messages || !frame || !top) {
         return NULL;
     }
-    Body *body = body_in_version(method_in(frame), ELEMENTS(uint32_t, top)[TOP_VERSION]);
+    Body *body = body_in_version(trace_frame_method(frame), ELEMENTS(uint32_t, top)[TOP_VERSION]);
     int32_t bci = ELEMENTS(int32_t, top)[TOP_OFFSET];
     if (!body || bci < 0 ||
         bytecode_start_of(body->code, body->code_length, (uint32_t)bci) != bci) {
@@ -293,12 +301,18 @@ JNIEXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable throwable) {
 /* ---- Other threads ---- */
 
 /* The target runs on once it has been read, so roots keep its frames' classes alive. */
-static Object *trace_of_thread(Thread *thread, Thread *target) {
+static Object *trace_of_thread(Thread *thread, Thread *target, bool with_hidden, size_t limit) {
     AUTO_RELEASE Arena arena = {0};
     VECTOR(TraceFrame) frames = {0};
     VECTOR(Handle) roots = {0};
     thread_hold(thread, target);
     EACH_FRAME (frame, target) {
+        if (frames.count == limit) {
+            break;
+        }
+        if (!with_hidden && frame.method->traits & TRAIT_HIDDEN) {
+            continue;
+        }
         VECTOR_PUSH_IN(&arena, &frames, trace_frame_of(&frame));
         if (!class_is_permanent(frame.method->holder)) {
             VECTOR_PUSH_IN(&arena, &roots, heap_new_global(class_mirror(frame.method->holder)));
@@ -320,9 +334,23 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, UNUSED jclass self, jobjectA
     Handle traces = new_array(thread, trace, array_length(jni_object(threads)));
     for (int32_t i = 0; traces && i < array_length(*traces); i++) {
         Thread *target = thread_of(array_get(jni_object(threads), i));
-        if (target && !put_element(thread, traces, i, trace_of_thread(thread, target))) {
+        if (target &&
+            !put_element(thread, traces, i, trace_of_thread(thread, target, true, SIZE_MAX))) {
             return NULL;
         }
     }
     return (jobjectArray)traces;
+}
+
+/* Thread.getStackTrace, from JDK 21 on, which shows what an exception's trace would. */
+JNIEXPORT jobjectArray JVM_GetStackTrace(JNIEnv *env, jobject object) {
+    ENTER_VM(env);
+    Thread *target = thread_of(jni_object(object));
+    return target ? jni_local(thread, trace_of_thread(thread, target, false, depth_limit())) : NULL;
+}
+
+JNIEXPORT jobject JVM_CreateThreadSnapshot(JNIEnv *env, UNUSED jobject object) {
+    ENTER_VM(env);
+    throw_new(thread, "java/lang/UnsupportedOperationException", "Vitro takes no thread snapshots");
+    return NULL;
 }

@@ -7,6 +7,7 @@
 typedef uint64_t TraceFrame;
 
 TraceFrame trace_frame_of(const FrameCursor *frame);
+const Method *trace_frame_method(TraceFrame frame);
 
 /* Fills a java.lang.StackTraceElement. Something else must keep the frame's class alive. */
 bool trace_element_fill(Thread *thread, Handle element, TraceFrame frame);

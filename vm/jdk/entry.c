@@ -40,8 +40,9 @@ Symbol *internal_name_of(const Object *string) {
 }
 
 Object *direct_buffer_new(Thread *thread, const void *address, int32_t capacity) {
-    return call_new(thread, boot_class(thread, "java/nio/DirectByteBuffer"), "(JI)V",
-                    (int64_t)address, capacity);
+    Class *class = boot_class(thread, "java/nio/DirectByteBuffer");
+    return jdk_release < 21 ? call_new(thread, class, "(JI)V", (int64_t)address, capacity)
+                            : call_new(thread, class, "(JJ)V", (int64_t)address, (int64_t)capacity);
 }
 
 void put_property(Thread *thread, Handle properties, const char *key, const char *value) {

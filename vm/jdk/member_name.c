@@ -21,6 +21,7 @@ enum MemberFlags {
     IS_FIELD = 1 << 18,
     IS_CALLER_SENSITIVE = 1 << 20,
     IS_TRUSTED_FINAL = 1 << 21,
+    IS_HIDDEN = 1 << 22, /* only in the flags of a stack walker's frame */
     KIND_SHIFT = 24,
     KIND_MASK = 0xf,
 };
@@ -67,12 +68,20 @@ static ReferenceKind dispatch_kind(const Method *method, const Class *owner) {
     return through_interface ? REF_INVOKE_INTERFACE : REF_INVOKE_VIRTUAL;
 }
 
+static int32_t method_flags(const Method *method) {
+    return (method->access & METHOD_MODIFIERS) |
+           (method_is_constructor(method) ? IS_CONSTRUCTOR : IS_METHOD) |
+           (method->traits & TRAIT_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0);
+}
+
+int32_t member_flags_of_frame(const Method *method) {
+    return method_flags(method) | (method->traits & TRAIT_HIDDEN ? IS_HIDDEN : 0);
+}
+
 /* A virtual call needs a class, so an interface's method counts as `owner`'s own then. */
 static void set_method(Object *member_name, Method *method, const Class *owner,
                        ReferenceKind kind) {
-    int32_t flags = (method->access & METHOD_MODIFIERS) |
-                    (method_is_constructor(method) ? IS_CONSTRUCTOR : IS_METHOD) |
-                    (method->traits & TRAIT_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0);
+    int32_t flags = method_flags(method);
     if (method_is_polymorphic(method)) {
         flags = (flags & ~ACC_VARARGS) | ACC_SYNTHETIC; /* it has been given its parameters */
     }

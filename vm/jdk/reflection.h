@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/core/class.h"
+#include "vm/link/hooks.h"
 
 /* The access flags that the library may see. */
 enum { METHOD_MODIFIERS = 0x1dff, FIELD_MODIFIERS = 0x50df };
@@ -14,8 +15,6 @@ Object *reflect_field(Thread *thread, Field *field);
 Method *reflected_method(const Object *executable);
 Field *reflected_field(const Object *field);
 
-/* As Class.getModifiers. */
-int32_t class_modifiers(const Class *class);
 bool class_is_record(const Class *class);
 /* A final field that not even reflection may change. */
 bool field_is_trusted_final(const Field *field);

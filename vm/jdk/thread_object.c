@@ -25,8 +25,11 @@ Handle main_thread_group;
 #define NAMED_CONSTRUCTOR "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
 #define UNNAMED_CONSTRUCTOR "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"
 
+/* From JDK 21 on a group keeps no list of its threads. */
 static void join_group(Thread *thread, Handle group, Handle object) {
-    call_virtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
+    if (jdk_release < 21) {
+        call_virtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
+    }
 }
 
 /* Thread's constructor reads the current thread, which here is the one under construction. */
@@ -46,7 +49,9 @@ static bool construct_own(Thread *thread, const char *name, Handle group, bool d
     if (!thread->exception) {
         call_method(thread, constructor, &thread->object, arguments);
     }
+    /* From JDK 21 on these have no place until the constructor has run. */
     thread_object_set_daemon(thread->object, daemon);
+    thread_object_set_status(thread->object, STATUS_RUNNABLE);
     return !thread->exception;
 }
 
@@ -83,7 +88,7 @@ void thread_object_name_native(Thread *thread) {
 
 static void thread_object_run(Thread *thread) {
     thread_object_name_native(thread);
-    if (!FIELD(uint8_t, thread->object, offsets.Thread_stillborn)) {
+    if (!offsets.Thread_stillborn || !FIELD(uint8_t, thread->object, offsets.Thread_stillborn)) {
         call_virtual(thread, &thread->object, "run", "()V");
     }
 }

@@ -59,7 +59,8 @@ char *machine_stack_pointer(const void *context);
 
 /* The index of the first byte that differs, or `size`. */
 size_t machine_first_difference(const uint8_t *first, const uint8_t *second, size_t size);
-bool machine_has_negative(const int8_t *bytes, size_t count);
+/* The index of the first negative byte, or `count`. */
+size_t machine_count_positives(const int8_t *bytes, size_t count);
 void machine_widen(uint16_t *wide, const uint8_t *narrow, size_t count);
 /* Stops at the first character above 255, and returns how many it copied. */
 size_t machine_narrow(uint8_t *narrow, const uint16_t *wide, size_t count);

@@ -85,15 +85,29 @@ static void append_mangled(Buffer *out, const char *text, size_t length) {
     }
 }
 
-static void *find_symbol(Thread *thread, const Loader *loader, const char *symbol) {
-    void *function = loader == &boot_loader ? libjava_find(symbol) : NULL;
+/* From JDK 25 on the library also checks that the method's module may use native code. */
+static void *ask_loader(Thread *thread, const Method *method, const char *symbol) {
+    HANDLE_SCOPE(thread);
+    const Class *holder = method->holder;
+    Handle entry = handle_new(thread, string_new(thread, symbol));
+    if (jdk_release < 25) {
+        return (void *)call_static(thread, known.ClassLoader, "findNative",
+                                   "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
+                                   holder->loader->object, entry)
+            .j;
+    }
+    Handle name = entry ? handle_new(thread, string_from_symbol(thread, method->name)) : NULL;
+    return (void *)call_static(
+               thread, known.ClassLoader, "findNative",
+               "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
+               holder->loader->object, holder->mirror, entry, name)
+        .j;
+}
+
+static void *find_symbol(Thread *thread, const Method *method, const char *symbol) {
+    void *function = method->holder->loader == &boot_loader ? libjava_find(symbol) : NULL;
     if (!function && !thread->exception) {
-        HANDLE_SCOPE(thread);
-        Handle name = handle_new(thread, string_new(thread, symbol));
-        function = (void *)call_static(thread, known.ClassLoader, "findNative",
-                                       "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
-                                       loader->object, name)
-                       .j;
+        function = ask_loader(thread, method, symbol);
     }
     return function || !agent_library ? function : dlsym(agent_library, symbol);
 }
@@ -106,14 +120,14 @@ static void *find_function(Thread *thread, const Method *method, const char *nam
     append_mangled(&symbol, holder->name->text, holder->name->length);
     buffer_append_byte(&symbol, '_');
     append_mangled(&symbol, name, strlen(name));
-    void *function = find_symbol(thread, holder->loader, buffer_text(&symbol));
+    void *function = find_symbol(thread, method, buffer_text(&symbol));
     if (function) {
         return function;
     }
     const char *descriptor = method->descriptor->text;
     buffer_append_text(&symbol, "__");
     append_mangled(&symbol, descriptor + 1, descriptor_result(descriptor) - descriptor - 2);
-    return find_symbol(thread, holder->loader, buffer_text(&symbol));
+    return find_symbol(thread, method, buffer_text(&symbol));
 }
 
 static const char *without_prefixes(const char *name) {

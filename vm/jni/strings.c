@@ -43,9 +43,14 @@ static const char *copy_utf8(JNIEnv *env, jstring string, jboolean *is_copy) {
     return string_text(jni_object(string));
 }
 
-static jsize count_utf8(JNIEnv *env, jstring string) {
+jlong jni_string_utf8_length(JNIEnv *env, jstring string) {
     AUTO_FREE const char *text = copy_utf8(env, string, NULL);
-    return (jsize)SMALLER(strlen(text), (size_t)INT32_MAX);
+    return (jlong)strlen(text);
+}
+
+static jsize count_utf8(JNIEnv *env, jstring string) {
+    jlong length = jni_string_utf8_length(env, string);
+    return (jsize)SMALLER(length, INT32_MAX);
 }
 
 static void release_units(UNUSED JNIEnv *env, UNUSED jstring string, const jchar *units) {

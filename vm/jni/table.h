@@ -76,3 +76,6 @@ void jni_add_binding(JniTable *table);
 
 /* Fills the table, before the first thread attaches. */
 void jni_initialize(void);
+
+/* GetStringUTFLengthAsLong, for which JniTable may have no member. */
+jlong jni_string_utf8_length(JNIEnv *env, jstring string);

@@ -106,7 +106,7 @@ static void explain_choice(const char *home) {
     if (asked && *asked && !same_text(asked, home)) {
         AUTO_FREE char *version = jdk_home_version(asked);
         fprintf(stderr, "vitro: using %s, because JAVA_HOME (%s) is %s%s\n", home, asked,
-                version ? "not a whole JDK " JDK_FEATURE ": its version is " : "not a JDK",
+                version ? "not a whole JDK " JDK_RELEASES_TEXT ": its version is " : "not a JDK",
                 version ? version : "");
     }
 }

@@ -122,6 +122,9 @@ bool class_create_mirror(Thread *thread, Class *class) {
                     handle_get(class_module(class)->object),
                     class->component ? class_mirror(class->component) : NULL);
     class->mirror = heap_new_class_root(class, mirror);
+    if (mirror_declares_details()) {
+        mirror_set_details(mirror, class_modifiers(class), class_is_primitive(class));
+    }
     return true;
 }
 

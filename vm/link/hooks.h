@@ -31,6 +31,11 @@ void jit_invalidate_everything(void);
    they run another instruction. */
 void jit_commit_invalidations(Thread *thread);
 
+/* ---- vm/jdk ---- */
+
+/* As Class.getModifiers. The class has its mirror. */
+int32_t class_modifiers(const Class *class);
+
 /* ---- vm/agents ---- */
 
 /* Lets agents transform a class file before it is parsed. Returns a new file for the caller to

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vm/link/loader.h"
+#include "vm/options/release.h"
 
 typedef struct Row {
     const char *class_name;
@@ -41,18 +42,11 @@ static void chain_rows(void) {
     }
 }
 
-/* A JDK's java.lang.Object, the root of every display, has the class file version of its release.
- */
-static int running_release(const Class *class) {
-    return class->display[0]->major_version - VERSION_JAVA_17 + 17;
-}
-
 static bool matches(const Row *row, const Method *method) {
-    int release = running_release(method->holder);
     return same_text(row->name, method->name->text) &&
            same_text(row->class_name, method->holder->name->text) &&
-           same_text(row->descriptor, method->descriptor->text) && row->first_release <= release &&
-           release <= row->last_release;
+           same_text(row->descriptor, method->descriptor->text) &&
+           release_is_within(row->first_release, row->last_release);
 }
 
 int intrinsic_find(const Method *method) {

@@ -5,6 +5,7 @@
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
+#include "vm/options/options.h"
 
 /* The fields still to be placed, by the logarithm of their size. */
 typedef struct Placement {
@@ -108,7 +109,7 @@ void layout_instances(Class *class) {
     arena_release(&placement.arena);
     choose_shape(class, entry);
     list_references(class, injected, injected_count);
-    class->finalizable = needs_finalization(class);
+    class->finalizable = !options.finalization_disabled && needs_finalization(class);
 }
 
 void layout_statics(Class *class) {

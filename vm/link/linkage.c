@@ -41,6 +41,12 @@ static Handle packed_arguments(Thread *thread, const Linkage *linkage) {
 
 Object *linkage_dynamic_constant(Thread *thread, const Linkage *linkage) {
     Handle arguments = packed_arguments(thread, linkage);
+    if (jdk_release >= 21) {
+        return call_static(thread, natives(thread), "linkDynamicConstant",
+                           "(" OBJECT OBJECT OBJECT OBJECT OBJECT ")" OBJECT, linkage->caller,
+                           linkage->bootstrap, linkage->name, linkage->type, arguments)
+            .object;
+    }
     return call_static(thread, natives(thread), "linkDynamicConstant",
                        "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT ")" OBJECT, linkage->caller,
                        linkage->index, linkage->bootstrap, linkage->name, linkage->type, arguments)
@@ -49,6 +55,13 @@ Object *linkage_dynamic_constant(Thread *thread, const Linkage *linkage) {
 
 Object *linkage_call_site(Thread *thread, const Linkage *linkage, Handle appendix_box) {
     Handle arguments = packed_arguments(thread, linkage);
+    if (jdk_release >= 21) {
+        return call_static(thread, natives(thread), "linkCallSite",
+                           "(" OBJECT OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME,
+                           linkage->caller, linkage->bootstrap, linkage->name, linkage->type,
+                           arguments, appendix_box)
+            .object;
+    }
     return call_static(thread, natives(thread), "linkCallSite",
                        "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME,
                        linkage->caller, linkage->index, linkage->bootstrap, linkage->name,

@@ -13,7 +13,7 @@
 /* The JDK's launchers load the VM in this folder, and child processes inherit it. */
 #define ALTERNATE_VM "JDK_ALTERNATE_VM"
 
-int jdk_release = 17;
+int jdk_release = 25;
 
 /* The folder of the shared library that holds this address. */
 static char *library_folder(const void *address) {
@@ -49,13 +49,15 @@ static bool check_jdk(const char *home) {
         fputs("Vitro: " JDK_MISSING_MESSAGE "\n", stderr);
         return false;
     }
-    if (jdk_home_is_supported(home)) {
+    jdk_release = jdk_home_release(home);
+    if (jdk_release_is_supported(jdk_release)) {
         return true;
     }
     if (getenv(ALTERNATE_VM)) {
         restart_on_its_own_vm();
     }
-    fprintf(stderr, "Vitro runs the class library of JDK " JDK_FEATURE ", which %s is not\n", home);
+    fprintf(stderr, "Vitro runs the class library of JDK " JDK_RELEASES_TEXT ", which %s is not\n",
+            home);
     return false;
 }
 

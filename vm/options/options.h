@@ -65,6 +65,7 @@ typedef struct Options {
     bool verify_classes;
     bool verify_boot_classes;
     bool enable_preview;
+    bool finalization_disabled;
     bool detailed_null_messages;
     unsigned maximum_trace_depth;
 

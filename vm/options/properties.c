@@ -6,6 +6,7 @@
 
 #include "protocol/support/jdk_home.h"
 #include "vm/options/java_home.h"
+#include "vm/options/release.h"
 
 /* Debian's folders, and those of the systems that keep libraries in lib64. */
 #define SYSTEM_LIBRARY_PATH                                                             \
@@ -79,7 +80,7 @@ bool properties_set_defaults(void) {
         {"java.vm.version", jdk_home_version(home)},
         {"java.vm.specification.name", "Java Virtual Machine Specification"},
         {"java.vm.specification.vendor", "Oracle Corporation"},
-        {"java.vm.specification.version", JDK_FEATURE},
+        {"java.vm.specification.version", format_string("%d", jdk_release)},
         {"jdk.debug", "release"},
     };
     for (size_t i = 0; i < COUNT_OF(defaults); i++) {

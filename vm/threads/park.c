@@ -55,12 +55,12 @@ static bool pause_blocked(Thread *thread, uint32_t wakeups, uint64_t deadline) {
     return was_woken;
 }
 
-void thread_sleep(Thread *thread, int64_t milliseconds) {
-    if (milliseconds < 0) {
+void thread_sleep(Thread *thread, int64_t amount, int64_t nanoseconds_each) {
+    if (amount < 0) {
         throw_new(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
         return;
     }
-    uint64_t deadline = deadline_after(milliseconds, MILLISECOND);
+    uint64_t deadline = deadline_after(amount, nanoseconds_each);
     thread->waited_count++;
     thread_set_status(thread, STATUS_SLEEPING);
     uint32_t wakeups = thread->wakeups;

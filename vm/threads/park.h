@@ -18,6 +18,6 @@ bool thread_is_interrupted(const Thread *thread);
 bool thread_throw_if_interrupted(Thread *thread, const char *message);
 
 /* As Thread.sleep and Unsafe.park, with their exceptions. */
-void thread_sleep(Thread *thread, int64_t milliseconds);
+void thread_sleep(Thread *thread, int64_t amount, int64_t nanoseconds_each);
 void thread_park(Thread *thread, bool absolute, int64_t time);
 void thread_unpark(Thread *target); /* does not collect */

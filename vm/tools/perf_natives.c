@@ -59,7 +59,7 @@ BUILTIN(perf_create_byte_array) {
 }
 
 BUILTIN(perf_attach) {
-    pid_t process = slots[2].i;
+    pid_t process = slots[jdk_release < 21 ? 2 : 1].i; /* JDK 17 first passes a user's name */
     size_t size = PERF_MEMORY_SIZE;
     thread_leave(thread, THREAD_BLOCKED);
     bool is_own = !process || process == getpid();

@@ -1,7 +1,9 @@
 /* The outline of a class file (JVMS 4.1). */
 #include "vm/classfile/parse/parse.h"
 
-enum { NEWEST_VERSION = VERSION_JAVA_17, PREVIEW_MINOR_VERSION = 0xffff };
+#include "vm/options/release.h"
+
+enum { PREVIEW_MINOR_VERSION = 0xffff };
 
 void parse_fail_as(Parser *parser, const char *error_class, const char *format, ...) {
     Buffer message = {0};
@@ -16,17 +18,18 @@ void parse_fail_as(Parser *parser, const char *error_class, const char *format, 
 static void check_version(Parser *parser, unsigned major, unsigned minor) {
     const char *error = "java/lang/UnsupportedClassVersionError";
     const char *name = parser->name;
+    unsigned newest = release_class_file_version();
     if (major < VERSION_JAVA_1) {
         parse_fail_as(parser, error,
                       "%s (class file version %u.%u) was compiled with an invalid major version",
                       name, major, minor);
     }
-    if (major > NEWEST_VERSION) {
+    if (major > newest) {
         parse_fail_as(parser, error,
                       "%s has been compiled by a more recent version of the Java Runtime (class "
                       "file version %u.%u), this version of the Java Runtime only recognizes "
                       "class file versions up to %u.0",
-                      name, major, minor, NEWEST_VERSION);
+                      name, major, minor, newest);
     }
     if (major < VERSION_JAVA_12 || minor == 0) {
         return;
@@ -37,12 +40,12 @@ static void check_version(Parser *parser, unsigned major, unsigned minor) {
                       "version",
                       name, major, minor);
     }
-    if (major != NEWEST_VERSION) {
+    if (major != newest) {
         parse_fail_as(parser, error,
                       "%s (class file version %u.%u) was compiled with preview features that are "
                       "unsupported. This version of the Java Runtime only recognizes preview "
                       "features for class file version %u.%u",
-                      name, major, minor, NEWEST_VERSION, minor);
+                      name, major, minor, newest, minor);
     }
     if (!parser->options->preview) {
         parse_fail_as(parser, error,

@@ -15,6 +15,15 @@ JNIEXPORT jboolean JVM_IsDumpingClassList(UNUSED JNIEnv *env) {
     return JNI_FALSE;
 }
 
+/* A bit for each of the three questions above, and their kin. */
+JNIEXPORT jint JVM_GetCDSConfigStatus(void) {
+    return 0;
+}
+
+JNIEXPORT jboolean JVM_NeedsClassInitBarrierForCDS(UNUSED JNIEnv *env, UNUSED jclass class) {
+    return JNI_FALSE;
+}
+
 JNIEXPORT jlong JVM_GetRandomSeedForDumping(void) {
     return 0;
 }

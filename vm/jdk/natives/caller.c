@@ -139,3 +139,7 @@ JNIEXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, UNUSED jclas
 BUILTIN(keep_for_stack_walk) {
     return NO_VALUE;
 }
+
+JNIEXPORT void JVM_EnsureMaterializedForStackWalk_func(UNUSED JNIEnv *env, UNUSED jobject class,
+                                                       UNUSED jobject value) {
+}

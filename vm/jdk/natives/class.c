@@ -39,6 +39,13 @@ CLASS_QUERY(JVM_IsRecord, jboolean, class_is_record)
 CLASS_QUERY(JVM_GetClassModifiers, jint, class_modifiers)
 CLASS_QUERY(JVM_GetClassAccessFlags, jint, class_access_flags)
 
+JNIEXPORT jint JVM_GetClassFileVersion(JNIEnv *env, jclass mirror) {
+    ENTER_VM(env);
+    const Class *class = jni_class(mirror);
+    return (jint)(class->pool ? (unsigned)class->minor_version << 16 | class->major_version
+                              : release_class_file_version());
+}
+
 BUILTIN(is_instance) {
     Class *class = mirror_class(slots[0].object);
     return (Value){.i = !class_is_primitive(class) && object_is_instance(slots[1].object, class)};

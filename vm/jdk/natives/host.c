@@ -20,6 +20,19 @@ JNIEXPORT void *JVM_LoadLibrary(const char *path, jboolean must_throw) {
     return library;
 }
 
+JNIEXPORT void *JVM_LoadZipLibrary(void) {
+    AUTO_FREE char *path = format_string("%s/lib/libzip.so", options.java_home);
+    return dlopen(path, RTLD_LAZY);
+}
+
+JNIEXPORT jboolean JVM_IsStaticallyLinked(void) {
+    return JNI_FALSE;
+}
+
+JNIEXPORT jboolean JVM_IsForeignLinkerSupported(void) {
+    return JNI_FALSE;
+}
+
 JNIEXPORT void JVM_UnloadLibrary(void *library) {
     dlclose(library);
 }
@@ -91,6 +104,11 @@ JNIEXPORT jint JVM_ActiveProcessorCount(void) {
 
 JNIEXPORT jboolean JVM_IsUseContainerSupport(void) {
     return options.container_support;
+}
+
+/* Whether a control group limits the process. */
+JNIEXPORT jboolean JVM_IsContainerized(void) {
+    return machine_is_limited();
 }
 
 JNIEXPORT jboolean JVM_SupportsCX8(void) {

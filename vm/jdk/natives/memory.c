@@ -54,6 +54,14 @@ JNIEXPORT jlong JVM_MaxMemory(void) {
     return (jlong)heap_maximum_bytes();
 }
 
+JNIEXPORT jboolean JVM_IsFinalizationEnabled(UNUSED JNIEnv *env) {
+    return !options.finalization_disabled;
+}
+
+/* For statistics that Vitro does not keep. */
+JNIEXPORT void JVM_ReportFinalizationComplete(UNUSED JNIEnv *env, UNUSED jobject object) {
+}
+
 JNIEXPORT jboolean JVM_HasReferencePendingList(JNIEnv *env) {
     ENTER_VM(env);
     return references_are_pending();

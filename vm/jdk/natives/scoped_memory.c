@@ -1,6 +1,9 @@
 /* The incubating foreign memory and vector interfaces, as far as they concern the VM. */
+#include <sched.h>
+
 #include "vm/jdk/builtin.h"
 #include "vm/jit/jit.h"
+#include "vm/runtime/strings.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/walker.h"
 
@@ -32,22 +35,39 @@ static bool is_accessing(Thread *target, const Object *scope) {
 
 /* A shared scope may close only while no thread is between checking it and using its memory.
    Compiled code may have checked it once for a whole loop. */
-BUILTIN(close_scope) {
+static bool try_closing(Thread *thread, Handle scope) {
     bool idle = true;
     safepoint_begin(thread);
     EACH_THREAD (target) {
         if (target != thread) {
-            idle = idle && !is_accessing(target, slots[1].object);
+            idle = idle && !is_accessing(target, *scope);
             jit_deoptimize_thread(target);
         }
     }
     safepoint_end(thread);
-    return (Value){.i = idle};
+    return idle;
+}
+
+BUILTIN(close_scope) {
+    return (Value){.i = try_closing(thread, &slots[1].object)};
+}
+
+/* From JDK 25 on closing cannot fail. The scope is already marked closed, so no new access begins.
+ */
+BUILTIN(close_scope_when_idle) {
+    while (!try_closing(thread, &slots[1].object)) {
+        sched_yield();
+    }
+    return NO_VALUE;
 }
 
 /* Without vector intrinsics the library chooses a shape itself and computes in Java. */
 BUILTIN(maximum_lane_count) {
     return (Value){.i = -1};
+}
+
+BUILTIN(vector_features) {
+    return (Value){.object = string_new(thread, "")};
 }
 
 BUILTIN(register_vectors) {

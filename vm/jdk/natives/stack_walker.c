@@ -5,7 +5,9 @@
 #include "vm/jdk/entry.h"
 #include "vm/jdk/member_name.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/classes.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/strings.h"
 #include "vm/threads/walker.h"
 
 enum WalkMode {
@@ -16,12 +18,13 @@ enum WalkMode {
 };
 
 enum { FRAME_MODE_INTERPRETED = 1, FRAME_MODE_COMPILED = 2 };
+enum { FRAME_RETAINS_CLASS = 1 << 27 }; /* the library's own bit in ClassFrameInfo.flags */
 
 /* Its address is the library's "anchor". */
 typedef struct Walk {
     FrameCursor frame; /* the next to report */
     bool more;
-    int64_t mode;
+    int32_t mode;
 } Walk;
 
 /* ---- Slots, operands and monitors, for the library's internal LiveStackFrame ---- */
@@ -87,14 +90,35 @@ static bool fill_values(Thread *thread, Handle info, const FrameCursor *frame) {
 
 /* ---- Batches ---- */
 
+/* From JDK 25 on a frame has a ClassFrameInfo in every mode, and no MemberName. */
+static bool fill_class_info(Thread *thread, const Walk *walk, Handle info) {
+    const Method *method = walk->frame.method;
+    Object *identity = class_mirror(method->holder);
+    if (!(walk->mode & WALK_CLASSES_ONLY)) {
+        identity = handle_get(new_instance(thread, KNOWN(thread, ResolvedMethodName)));
+        if (!identity) {
+            return false;
+        }
+        object_set(identity, offsets.ResolvedMethodName_vmholder, class_mirror(method->holder));
+    }
+    object_set(*info, offsets.ClassFrameInfo_classOrMemberName, identity);
+    int32_t *flags = &FIELD(int32_t, *info, offsets.ClassFrameInfo_flags);
+    *flags = (*flags & FRAME_RETAINS_CLASS) | member_flags_of_frame(method);
+    return true;
+}
+
 static bool fill_frame(Thread *thread, const Walk *walk, Handle frames, int32_t index) {
     const FrameCursor *frame = &walk->frame;
-    if (walk->mode & WALK_CLASSES_ONLY) {
+    if (walk->mode & WALK_CLASSES_ONLY && jdk_release < 25) {
         return put_element(thread, frames, index, class_mirror(frame->method->holder));
     }
     HANDLE_SCOPE(thread);
     Handle info = handle_new(thread, array_get(*frames, index));
-    member_name_set_method(object_get(*info, offsets.StackFrameInfo_memberName), frame->method);
+    if (jdk_release < 25) {
+        member_name_set_method(object_get(*info, offsets.StackFrameInfo_memberName), frame->method);
+    } else if (!fill_class_info(thread, walk, info) || walk->mode & WALK_CLASSES_ONLY) {
+        return !thread->exception;
+    }
     FIELD(TraceFrame, *info, offsets.StackFrameInfo_place) = trace_frame_of(frame);
     FIELD(int32_t, *info, offsets.StackFrameInfo_bci) = LARGER(frame->bci, 0);
     return !(walk->mode & WALK_VALUES) || fill_values(thread, info, frame);
@@ -132,10 +156,24 @@ static bool check_caller_may_ask(Thread *thread, const Walk *walk) {
     return false;
 }
 
-JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jint skip, jint count,
-                                    jint start, jobjectArray frames) {
+/* Both entry points have other parameters in each release. All are integers or pointers, which a
+   variadic function receives as any other does. */
+
+/* (mode, frames to skip, [from 21: scope, continuation,] batch size, first index, frames) */
+JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jint skip, ...) {
+    va_list rest;
+    va_start(rest, skip);
+    if (jdk_release >= 21) {
+        (void)va_arg(rest, jobject);
+        (void)va_arg(rest, jobject);
+    }
+    jint count = va_arg(rest, jint);
+    jint start = va_arg(rest, jint);
+    jobjectArray frames = va_arg(rest, jobjectArray);
+    va_end(rest);
+
     ENTER_VM(env);
-    Walk walk = {.mode = mode};
+    Walk walk = {.mode = (int32_t)mode};
     walk.more = frame_first(&walk.frame, thread);
     while (walk.more && is_walker_class(walk.frame.method->holder)) {
         walk.more = frame_next(&walk.frame);
@@ -148,14 +186,41 @@ JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jin
     }
     int32_t end = fill_batch(thread, &walk, (Handle)frames, start, count);
     Value result = call_virtual(thread, (Handle)walker, "doStackWalk", "(JIIII)Ljava/lang/Object;",
-                                (jlong)(uintptr_t)&walk, skip, count, start, end);
+                                (jlong)(uintptr_t)&walk, skip,
+                                jdk_release < 25 ? count : end - start, start, end);
     return jni_local(thread, result.object);
 }
 
+/* (mode, anchor, [from 25: the last batch's count,] batch size, first index, frames). The result is
+   the index after the last frame filled, and from 25 on their count. */
 JNIEXPORT jint JVM_MoreStackWalk(JNIEnv *env, UNUSED jobject walker, UNUSED jlong mode,
-                                 jlong anchor, jint count, jint start, jobjectArray frames) {
+                                 jlong anchor, ...) {
+    va_list rest;
+    va_start(rest, anchor);
+    if (jdk_release >= 25) {
+        (void)va_arg(rest, jint);
+    }
+    jint count = va_arg(rest, jint);
+    jint start = va_arg(rest, jint);
+    jobjectArray frames = va_arg(rest, jobjectArray);
+    va_end(rest);
+
     ENTER_VM(env);
-    return fill_batch(thread, (Walk *)(uintptr_t)anchor, (Handle)frames, start, count);
+    int32_t end = fill_batch(thread, (Walk *)(uintptr_t)anchor, (Handle)frames, start, count);
+    return jdk_release < 25 ? end : end - start;
+}
+
+JNIEXPORT void JVM_ExpandStackFrameInfo(JNIEnv *env, jobject frame_info) {
+    ENTER_VM(env);
+    Handle info = (Handle)frame_info;
+    const Method *method =
+        trace_frame_method(FIELD(TraceFrame, *info, offsets.StackFrameInfo_place));
+    if (put_field(thread, info, offsets.StackFrameInfo_name,
+                  string_from_symbol(thread, method->name)) &&
+        !object_get(*info, offsets.StackFrameInfo_type)) {
+        put_field(thread, info, offsets.StackFrameInfo_type,
+                  string_from_symbol(thread, method->descriptor));
+    }
 }
 
 JNIEXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info) {

@@ -92,6 +92,15 @@ JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties) {
     return properties;
 }
 
+JNIEXPORT jboolean JVM_IsPreviewEnabled(void) {
+    return options.enable_preview;
+}
+
+/* Whoever names the flag knows that agents may be loaded. */
+JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) {
+    return options.dynamic_agents && !options_setting("EnableDynamicAgentLoading");
+}
+
 JNIEXPORT void JVM_BeforeHalt(void) {
 }
 

@@ -84,9 +84,25 @@ JNIEXPORT void JVM_Yield(UNUSED JNIEnv *env, UNUSED jclass class) {
     sched_yield();
 }
 
-JNIEXPORT void JVM_Sleep(JNIEnv *env, UNUSED jclass class, jlong milliseconds) {
+/* JDK 17 counts in milliseconds, and 21 in nanoseconds. */
+JNIEXPORT void JVM_Sleep(JNIEnv *env, UNUSED jclass class, jlong time) {
     ENTER_VM(env);
-    thread_sleep(thread, milliseconds);
+    thread_sleep(thread, time, jdk_release < 21 ? MILLISECOND : 1);
+}
+
+JNIEXPORT void JVM_SleepNanos(JNIEnv *env, UNUSED jclass class, jlong nanoseconds) {
+    ENTER_VM(env);
+    thread_sleep(thread, nanoseconds, 1);
+}
+
+/* The address of the counter from which the library numbers threads. It gives the main thread 1 in
+   JDK 21, and 3 in 25. */
+JNIEXPORT jlong JVM_GetNextThreadIdOffset(UNUSED JNIEnv *env, UNUSED jclass class) {
+    static int64_t next_id;
+    if (!next_id) {
+        next_id = jdk_release < 25 ? 2 : 4;
+    }
+    return (jlong)(uintptr_t)&next_id;
 }
 
 /* The library has already set the flag. */
@@ -116,7 +132,8 @@ JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, UNUSED jclass class) {
     Handle first = thread->handle_top;
     thread_list_lock();
     EACH_THREAD (listed) {
-        handle_new(thread, thread_is_live(listed) ? listed->object : NULL);
+        bool is_shown = thread_is_live(listed) && !thread_object_is_virtual(listed->object);
+        handle_new(thread, is_shown ? listed->object : NULL);
     }
     thread_list_unlock();
     int32_t count = (int32_t)(thread->handle_top - first);

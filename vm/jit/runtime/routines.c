@@ -155,11 +155,16 @@ int64_t routine_find_bytes(const Object *bytes, int32_t length, const Object *wa
     return -1;
 }
 
-int64_t routine_has_negatives(const Object *bytes, int32_t start, int32_t count) {
+int64_t routine_count_positives(const Object *bytes, int32_t start, int32_t count) {
     if (!bytes || !holds(array_length(bytes), start, count)) {
         return ROUTINE_DECLINES;
     }
-    return machine_has_negative(ELEMENTS(int8_t, bytes) + start, count);
+    return (int64_t)machine_count_positives(ELEMENTS(int8_t, bytes) + start, count);
+}
+
+int64_t routine_has_negatives(const Object *bytes, int32_t start, int32_t count) {
+    int64_t positives = routine_count_positives(bytes, start, count);
+    return positives == ROUTINE_DECLINES ? positives : positives < count;
 }
 
 static bool can_convert(const Object *bytes, int32_t byte_start, const Object *characters,
@@ -178,12 +183,17 @@ int64_t routine_inflate(const Object *bytes, int32_t start, Object *characters, 
     return 0;
 }
 
-int64_t routine_compress(const Object *characters, int32_t start, Object *bytes, int32_t to,
-                         int32_t count) {
+int64_t routine_compress_prefix(const Object *characters, int32_t start, Object *bytes, int32_t to,
+                                int32_t count) {
     if (!can_convert(bytes, to, characters, start, count)) {
         return ROUTINE_DECLINES;
     }
-    size_t copied = machine_narrow(ELEMENTS(uint8_t, bytes) + to,
+    return (int64_t)machine_narrow(ELEMENTS(uint8_t, bytes) + to,
                                    ELEMENTS(uint16_t, characters) + start, count);
-    return copied == (size_t)count ? count : 0;
+}
+
+int64_t routine_compress(const Object *characters, int32_t start, Object *bytes, int32_t to,
+                         int32_t count) {
+    int64_t copied = routine_compress_prefix(characters, start, bytes, to, count);
+    return copied == ROUTINE_DECLINES || copied == count ? copied : 0;
 }

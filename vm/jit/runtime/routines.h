@@ -26,10 +26,14 @@ int32_t routine_bytes_compare(const Object *first, const Object *second);
 int64_t routine_find_byte(const Object *bytes, int32_t character, int32_t from, int32_t end);
 int64_t routine_find_bytes(const Object *bytes, int32_t length, const Object *wanted,
                            int32_t wanted_length, int32_t from);
+int64_t routine_count_positives(const Object *bytes, int32_t start, int32_t count);
 int64_t routine_has_negatives(const Object *bytes, int32_t start, int32_t count);
 /* The array of characters may be a char[] or a byte[]. */
 int64_t routine_inflate(const Object *bytes, int32_t start, Object *characters, int32_t to,
                         int32_t count);
+/* At a character that does not fit in a byte, the first returns its index and the second 0. */
+int64_t routine_compress_prefix(const Object *characters, int32_t start, Object *bytes, int32_t to,
+                                int32_t count);
 int64_t routine_compress(const Object *characters, int32_t start, Object *bytes, int32_t to,
                          int32_t count);
 

@@ -25,7 +25,7 @@ size_t machine_first_difference(const uint8_t *first, const uint8_t *second, siz
     return place;
 }
 
-bool machine_has_negative(const int8_t *bytes, size_t count) {
+size_t machine_count_positives(const int8_t *bytes, size_t count) {
     size_t i = 0;
     while (i + VECTOR_BYTES <= count && !_mm_movemask_epi8(load_vector(bytes + i))) {
         i += VECTOR_BYTES;
@@ -33,7 +33,7 @@ bool machine_has_negative(const int8_t *bytes, size_t count) {
     while (i < count && bytes[i] >= 0) {
         i++;
     }
-    return i < count;
+    return i;
 }
 
 void machine_widen(uint16_t *wide, const uint8_t *narrow, size_t count) {
