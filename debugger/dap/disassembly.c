@@ -8,7 +8,7 @@
 #include "debugger/mirror/flow.h"
 
 enum {
-    /* The lower half is signed, so that the padding before a method has addresses too. */
+    /* The offset is signed, so that an address before a method is still that method's. */
     OFFSET_BITS = 24,
     MOST_INSTRUCTIONS = 1 << 17, /* twice what a method can have */
 };
@@ -110,7 +110,7 @@ static void describe_bytecode(cJSON *into, Adapter *adapter, CodeLocation locati
     cJSON *instruction = result_new();
     describe_instruction(instruction, location);
     put_string(into, "instruction",
-               scratch_format("%4d: %s", (int)location.bci, instruction_text(instruction)));
+               scratch_format("%3d: %s", (int)location.bci, instruction_text(instruction)));
     if (location.bci == 0) {
         put_string(into, "symbol", escaped(method_title(location.method), ""));
     }
@@ -121,7 +121,8 @@ static void describe_bytecode(cJSON *into, Adapter *adapter, CodeLocation locati
     }
 }
 
-/* The editor must get as many instructions as it asks for, so those beyond the method are blank. */
+/* The editor must get as many instructions as it asks for, so those beyond the method are blank. VS
+ * Code hides those whose address is -1. */
 void serve_disassemble(Adapter *adapter, const cJSON *arguments, cJSON *body) {
     Address address = address_parse(adapter, required_text(arguments, "memoryReference"),
                                     optional_integer(arguments, "offset", 0));
@@ -141,15 +142,12 @@ void serve_disassemble(Adapter *adapter, const cJSON *arguments, cJSON *body) {
     }
     cJSON *list = put_list(body, "instructions");
     for (int64_t index = first + shift; index < first + shift + count; index++) {
-        bool is_real = index >= 0 && index < total;
-        int64_t offset = is_real     ? offsets.items[index]
-                         : index < 0 ? index
-                                     : length + index - total;
         cJSON *entry = append_object(list);
-        put_string(entry, "address", address_text(address.method, offset));
-        if (is_real) {
-            describe_bytecode(entry, adapter, (CodeLocation){method, offset});
+        if (index >= 0 && index < total) {
+            put_string(entry, "address", address_text(address.method, offsets.items[index]));
+            describe_bytecode(entry, adapter, (CodeLocation){method, offsets.items[index]});
         } else {
+            put_string(entry, "address", "-1");
             put_string(entry, "instruction", "");
             put_string(entry, "presentationHint", "invalid");
         }

@@ -1,5 +1,5 @@
 /* Bytecode in the editor's disassembly view, which wants addresses. An address has a method's
-   number in its upper half and an offset in its lower one, and holds for the whole session. */
+   number in its upper bits and an offset in its lower ones, and holds for the whole session. */
 #pragma once
 
 #include "debugger/dap/adapter.h"

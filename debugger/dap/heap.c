@@ -13,7 +13,7 @@ enum {
 };
 
 static void add_note(Listing *listing, const char *name, const char *text, Node node) {
-    SCRATCH_PUSH(&listing->children, (Child){name, text, .is_virtual = true, .node = node});
+    SCRATCH_PUSH(&listing->children, (Child){name, text, .node = node});
 }
 
 static void add_object(Listing *listing, const char *name, ObjectHandle object) {

@@ -79,7 +79,7 @@ static void list_ranges(Listing *listing, int64_t start, int64_t count) {
         size *= RANGE_FAN_OUT;
     }
     for (int64_t first = start; first < start + count; first += size) {
-        Child range = {.text = "", .is_virtual = true, .node = *listing->parent};
+        Child range = {.text = "", .node = *listing->parent};
         range.node.is_range = true;
         range.node.named = 0;
         range.node.first = first;
@@ -169,9 +169,7 @@ static void describe_variable(cJSON *into, const Listing *listing, const Child *
         put_string(into, "evaluateName", child->expression);
     }
     if (!child->target && !child->setter) {
-        cJSON *hint = put_object(into, "presentationHint");
-        put_string(hint, "kind", child->is_virtual ? "virtual" : "data");
-        append_text(put_list(hint, "attributes"), "readOnly");
+        append_text(put_list(put_object(into, "presentationHint"), "attributes"), "readOnly");
     }
 }
 

@@ -30,7 +30,6 @@ typedef struct Child {
     const char *expression; /* for a watch, or NULL */
     const char *target;     /* the expression to assign to, or NULL */
     const char *setter;     /* or else a call that changes it, up to the last argument; or NULL */
-    bool is_virtual;        /* it is about the program's data, not part of it */
     Node node;
 } Child;
 

@@ -22,12 +22,13 @@ function resolveDebugConfiguration(folder, configuration) {
 
 /**
  * @param {vscode.Uri | undefined} file the newest dump is meant if there is none
- * @returns {Thenable<boolean>}
+ * @returns {Promise<void>}
  */
-function openDump(file) {
+async function openDump(file) {
     const core = file?.fsPath ?? "last";
     const folder = vscode.workspace.workspaceFolders?.[0];
-    return vscode.debug.startDebugging(folder, { type: "vitro", request: "launch", name: "Dump", core });
+    await vscode.commands.executeCommand("workbench.view.debug");
+    await vscode.debug.startDebugging(folder, { type: "vitro", request: "launch", name: "Dump", core });
 }
 
 /** @returns {Promise<void>} */

@@ -82,7 +82,7 @@ session("functions and instructions", async (client) => {
         instructions.map(({ instruction }) => instruction.trim().split(/\s+/, 2).join(" ")),
         ["", "", "0: iload_0", "1: iload_0", "2: imul", "3: istore_1", "4: iload_1", "5: ireturn", "", ""],
     );
-    assert.deepEqual(instructions.map(({ address }) => address - memoryReference), [-2, -1, 0, 1, 2, 3, 4, 5, 6, 7]);
+    assert.deepEqual(instructions.slice(2, 8).map(({ address }) => address - memoryReference), [0, 1, 2, 3, 4, 5]);
     assert.equal(instructions[2].line, marked("Tour", "square").line);
     const breakpoints = [2, 6].map((offset) => ({ instructionReference: memoryReference, offset, condition: "n == 3" }));
     const [inside, beyond] = (await client.request("setInstructionBreakpoints", { breakpoints })).breakpoints;

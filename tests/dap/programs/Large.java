@@ -11,7 +11,7 @@ public class Large {
             return descend(depth - 1) + 1;
         }
         int sum = 0; // bottom
-        for (int i = 0; i < 100_000; i++) {
+        for (int i = 0; i < 1000; i++) {
             sum += i;
         }
         return sum;
