@@ -8,22 +8,12 @@ size_t object_size(const Object *object) {
     return scan_size(object, object_class(object));
 }
 
-/* A Weyl sequence through a mixer, so any seed will do. */
-static uint32_t next_hash(Thread *thread) {
-    uint32_t hash;
-    do {
-        hash = (thread->hash_seed += 0x9e3779b9) ^ thread->lock_word;
-        hash = (hash ^ hash >> 16) * 0x85ebca6b;
-        hash = (hash ^ hash >> 13) * 0xc2b2ae35 >> STATUS_HASH_SHIFT;
-    } while (!hash);
-    return hash;
-}
-
 int32_t object_identity_hash(Thread *thread, Object *object) {
     uint32_t status = atomic_load_explicit(&object->status, memory_order_relaxed);
     if (!(status >> STATUS_HASH_SHIFT)) {
         /* Only another hash can change the word meanwhile, and a failure loads that one. */
-        uint32_t hashed = status | next_hash(thread) << STATUS_HASH_SHIFT;
+        uint32_t hash = outside_next_hash(&thread->hashes, 32 - STATUS_HASH_SHIFT);
+        uint32_t hashed = status | hash << STATUS_HASH_SHIFT;
         if (atomic_compare_exchange_strong(&object->status, &status, hashed)) {
             status = hashed;
         }

@@ -140,9 +140,3 @@ bool machine_is_limited(void) {
     return group_limit("memory", read_memory_limit) != NO_LIMIT ||
            group_limit("cpu", read_processor_limit) != NO_LIMIT;
 }
-
-int64_t machine_time_of_day(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}

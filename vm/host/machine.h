@@ -10,5 +10,3 @@ size_t machine_memory(void);
 unsigned machine_processors(void);
 /* Whether the group limits memory or processor time at all. */
 bool machine_is_limited(void);
-/* Milliseconds since 1970. */
-int64_t machine_time_of_day(void);

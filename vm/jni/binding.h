@@ -14,10 +14,8 @@ typedef struct NativeBinding {
     Type parameters[];
 } NativeBinding;
 
-enum {
-    HIDDEN_ARGUMENTS = 2, /* the environment, and the receiver or class */
-    MOST_WORD_ARGUMENTS = 12,
-};
+/* The environment, and the receiver or class. */
+enum { HIDDEN_ARGUMENTS = 2 };
 
 /* Searches the libraries; throws UnsatisfiedLinkError when none has the function. */
 void *binding_look_up(Thread *thread, Method *method);

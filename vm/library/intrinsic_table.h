@@ -197,7 +197,7 @@ INTRINSIC(17, 25, "java/lang/System", "currentTimeMillis", "()J", RUN(current_ti
 INTRINSIC(17, 25, "java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I",
           RUN(hash_code) EXPAND(identity_hash, 0))
 INTRINSIC(17, 25, "java/lang/System", "nanoTime", "()J",
-          RUN(nano_time) EXPAND(plain_routine, monotonic_nanoseconds))
+          RUN(nano_time) EXPAND(plain_routine, outside_nano_time))
 
 /* ---- java.lang.Thread ---- */
 

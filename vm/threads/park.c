@@ -6,9 +6,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "vm/host/machine.h"
 #include "vm/library/known.h"
 #include "vm/library/thread_fields.h"
+#include "vm/outside/outside.h"
 #include "vm/threads/hooks.h"
 
 uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each) {
@@ -78,7 +78,7 @@ static bool take_permit(Thread *thread) {
 }
 
 void thread_park(Thread *thread, bool absolute, int64_t time) {
-    int64_t amount = absolute && time > 0 ? time - machine_time_of_day() : time;
+    int64_t amount = absolute && time > 0 ? time - outside_milliseconds() : time;
     if (take_permit(thread) || amount < 0 || (absolute && !amount)) {
         return;
     }

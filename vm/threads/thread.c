@@ -20,13 +20,12 @@
 _Thread_local Thread *current_thread;
 
 static Thread *new_context(size_t stack_size, bool daemon) {
-    static _Atomic uint32_t seed;
     Thread *thread = allocate_zeroed(sizeof *thread);
     thread->platform = thread;
     thread->stack_size =
         align_up(LARGER(SMALLER(stack_size, LARGEST_STACK), SMALLEST_STACK), 4 * KIB);
     thread->daemon = daemon;
-    thread->hash_seed = (seed += 0x9e3779b9) | 1;
+    thread->hashes = outside_new_hash_sequence();
     if (!stacks_map(thread)) {
         free(thread);
         return NULL;

@@ -13,6 +13,7 @@
 
 #include "protocol/support/vector.h"
 #include "vm/core/types.h"
+#include "vm/outside/outside.h"
 #include "vm/threads/carrier.h"
 
 typedef enum ThreadPlace {
@@ -85,7 +86,7 @@ struct Thread {
     Value forced_result; /* for FRAME_FORCE_RETURN; a reference is in forced_object */
     Object *forced_object;
     Value *popped_arguments; /* between popping a frame and resuming its compiled caller */
-    uint32_t hash_seed;
+    HashSequence hashes;
     uint32_t frame_edits; /* counts the changes made through walker.h */
 
     /* Blocking; see threads/park.h and threads/monitor.h. */

@@ -5,9 +5,9 @@
 #include "vm/agents/agents.h"
 #include "vm/debug/agent.h"
 #include "vm/heap/spaces.h"
-#include "vm/host/machine.h"
 #include "vm/jdk/entry.h"
 #include "vm/options/log.h"
+#include "vm/outside/outside.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -152,7 +152,7 @@ static void print_properties(CommandCall *call) {
 
 static void print_uptime(CommandCall *call) {
     if (command_has(call, "-date")) {
-        int64_t milliseconds = machine_time_of_day();
+        int64_t milliseconds = outside_milliseconds();
         struct tm now;
         localtime_r(&(time_t){milliseconds / 1000}, &now);
         char date[32];

@@ -6,11 +6,11 @@
 #include <time.h>
 
 #include "vm/heap/collect.h"
-#include "vm/host/machine.h"
 #include "vm/host/mutex.h"
 #include "vm/link/unload.h"
 #include "vm/options/log.h"
 #include "vm/options/options.h"
+#include "vm/outside/outside.h"
 #include "vm/threads/counters.h"
 #include "vm/threads/park.h"
 #include "vm/tools/perf_file.h"
@@ -97,7 +97,7 @@ static void add_constants(void) {
     add_text("sun.gc.", "generation.1.name", "old");
     add_number("sun.os.hrt.frequency", PERF_HERTZ, TICKS_PER_SECOND);
     int64_t uptime = (int64_t)(ticks_at(monotonic_nanoseconds()) / MILLISECOND);
-    add_number("sun.rt.createVmBeginTime", PERF_NUMBER, machine_time_of_day() - uptime);
+    add_number("sun.rt.createVmBeginTime", PERF_NUMBER, outside_milliseconds() - uptime);
     add_number("sun.gc.policy.maxTenuringThreshold", PERF_NUMBER, options.tenuring_threshold);
     /* jstat adds these to its columns, and Vitro has no such things. */
     static const char *const absent[] = {"java.cls.sharedLoadedClasses",

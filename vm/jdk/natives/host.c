@@ -6,6 +6,7 @@
 #include "vm/host/machine.h"
 #include "vm/jdk/native.h"
 #include "vm/options/options.h"
+#include "vm/outside/outside.h"
 #include "vm/runtime/exception.h"
 
 /* ---- Libraries ---- */
@@ -99,7 +100,7 @@ JNIEXPORT int jio_fprintf(FILE *file, const char *format, ...) {
 /* ---- The machine ---- */
 
 JNIEXPORT jint JVM_ActiveProcessorCount(void) {
-    return (jint)machine_processors();
+    return (jint)outside_processors();
 }
 
 JNIEXPORT jboolean JVM_IsUseContainerSupport(void) {

@@ -6,6 +6,7 @@
 #include "vm/library/known.h"
 #include "vm/options/log.h"
 #include "vm/options/options.h"
+#include "vm/outside/outside.h"
 #include "vm/threads/walker.h"
 
 /* The library calls System.gc() just before it gives up on a direct buffer or a mapped file. */
@@ -37,7 +38,7 @@ JNIEXPORT void JVM_GC(void) {
 JNIEXPORT jlong JVM_MaxObjectInspectionAge(void) {
     ENTER_VM(jni_env(current_thread));
     uint64_t last = LARGER(collection_records[COLLECT_FULL].end_time, vm_start_time);
-    return (jlong)((monotonic_nanoseconds() - last) / 1000000);
+    return (outside_nano_time() - (int64_t)last) / 1000000;
 }
 
 JNIEXPORT jlong JVM_TotalMemory(void) {

@@ -2,12 +2,12 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "vm/host/machine.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/libjava.h"
 #include "vm/jdk/native.h"
 #include "vm/options/options.h"
+#include "vm/outside/outside.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/strings.h"
 
@@ -23,7 +23,7 @@ JNIEXPORT void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass system, jobject source, 
 }
 
 JNIEXPORT jlong JVM_CurrentTimeMillis(UNUSED JNIEnv *env, UNUSED jclass system) {
-    return machine_time_of_day();
+    return outside_milliseconds();
 }
 
 BUILTIN(current_time) {
@@ -31,7 +31,7 @@ BUILTIN(current_time) {
 }
 
 JNIEXPORT jlong JVM_NanoTime(UNUSED JNIEnv *env, UNUSED jclass system) {
-    return (jlong)monotonic_nanoseconds();
+    return outside_nano_time();
 }
 
 BUILTIN(nano_time) {
@@ -41,8 +41,7 @@ BUILTIN(nano_time) {
 /* Nanoseconds since `epoch_seconds`, or -1 when that is 2^32 seconds away or more. */
 JNIEXPORT jlong JVM_GetNanoTimeAdjustment(UNUSED JNIEnv *env, UNUSED jclass vm,
                                           jlong epoch_seconds) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+    struct timespec now = outside_time_of_day();
     int64_t seconds = now.tv_sec - epoch_seconds;
     return seconds > UINT32_MAX || seconds < -(int64_t)UINT32_MAX
                ? -1

@@ -1,6 +1,5 @@
 /* jdk.internal.misc.Unsafe. A place is an object and an offset, or null and an address; the
    library has checked what can be checked. Slot 0 is always the Unsafe itself. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "vm/jdk/builtin.h"
@@ -8,6 +7,7 @@
 #include "vm/jdk/reflection.h"
 #include "vm/jit/jit.h"
 #include "vm/link/link.h"
+#include "vm/outside/outside.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/raw_write.h"
 #include "vm/runtime/strings.h"
@@ -16,7 +16,7 @@
 enum { PLACE = 1, FIRST_VALUE = 4 };
 
 static void *address_of(const Value *place) {
-    return (void *)((uintptr_t)place[0].object + (uintptr_t)place[1].j);
+    return place[0].object ? (char *)place[0].object + place[1].j : outside_memory(place[1].j);
 }
 
 #define WRITING(place, size) RAW_WRITE(thread, &(place)[0].object, (place)[1].j, size)
@@ -133,15 +133,15 @@ BUILTIN(full_fence) {
 /* ---- Blocks of memory ---- */
 
 BUILTIN(allocate_memory) {
-    return (Value){.j = (intptr_t)malloc(slots[1].j)};
+    return (Value){.j = outside_allocate(slots[1].j)};
 }
 
 BUILTIN(reallocate_memory) {
-    return (Value){.j = (intptr_t)realloc((void *)slots[1].j, slots[3].j)};
+    return (Value){.j = outside_reallocate(slots[1].j, slots[3].j)};
 }
 
 BUILTIN(free_memory) {
-    free((void *)slots[1].j);
+    outside_free(slots[1].j);
     return NO_VALUE;
 }
 
@@ -277,5 +277,5 @@ BUILTIN(throw_exception) {
 }
 
 BUILTIN(load_average) {
-    return (Value){.i = getloadavg(ELEMENTS(double, slots[1].object), slots[2].i)};
+    return (Value){.i = outside_load_average(ELEMENTS(double, slots[1].object), slots[2].i)};
 }

@@ -8,6 +8,7 @@
 #include "vm/host/machine.h"
 #include "vm/link/unload.h"
 #include "vm/options/log.h"
+#include "vm/outside/outside.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 #include "vm/threads/counters.h"
@@ -102,7 +103,7 @@ jlong management_number(JNIEnv *env, jobject bean, jint attribute) {
     case THREADS_PEAK:
         return (jlong)counters.threads_peak;
     case START_TIME:
-        return machine_time_of_day() - uptime();
+        return outside_milliseconds() - uptime();
     case COMPILATION_TIME:
         return (jlong)(counters.compile_nanoseconds / MILLISECOND);
     case COLLECTION_TIME:

@@ -1,8 +1,8 @@
 /* Tells listeners of collections, and of pools that pass their thresholds. Pools are checked after
    each collection. A thread of its own, started when first needed, runs the listeners. */
-#include "vm/host/machine.h"
 #include "vm/host/mutex.h"
 #include "vm/jdk/thread_object.h"
+#include "vm/outside/outside.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -83,7 +83,7 @@ static void announce(Thread *thread, const Notice *notice) {
     thread->announced_collection = NULL;
     const char *action = notice->kind == COLLECT_FULL ? "end of major GC" : "end of minor GC";
     call_virtual(thread, bean, "createGCNotification", "(J" STRING STRING STRING GC_INFO ")V",
-                 machine_time_of_day(), text(thread, collector_name(notice->kind)),
+                 outside_milliseconds(), text(thread, collector_name(notice->kind)),
                  text(thread, action), text(thread, notice->record.cause), info);
     exception_take(thread);
 }

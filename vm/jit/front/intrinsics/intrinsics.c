@@ -7,6 +7,7 @@
 #include "vm/jit/runtime/routines.h"
 #include "vm/link/intrinsics.h"
 #include "vm/options/compiler_settings.h"
+#include "vm/outside/outside.h"
 #include "vm/runtime/java_math.h"
 
 typedef struct Expansion {

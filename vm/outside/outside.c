@@ -1,0 +1,74 @@
+#include "vm/outside/outside.h"
+
+#include <stdlib.h>
+
+#include "vm/host/machine.h"
+
+/* 2^32 over the golden ratio. It is odd, so adding it again and again visits every number. */
+#define WEYL_STEP 0x9e3779b9U
+
+int64_t outside_nano_time(void) {
+    return (int64_t)monotonic_nanoseconds();
+}
+
+struct timespec outside_time_of_day(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now;
+}
+
+int64_t outside_milliseconds(void) {
+    struct timespec now = outside_time_of_day();
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+unsigned outside_processors(void) {
+    return machine_processors();
+}
+
+int outside_load_average(double *averages, int count) {
+    return getloadavg(averages, count);
+}
+
+/* MurmurHash3's finaliser, less its last shift, which moves only bits that a hash drops. */
+static uint32_t mix(uint32_t bits) {
+    bits = (bits ^ bits >> 16) * 0x85ebca6b;
+    return (bits ^ bits >> 13) * 0xc2b2ae35;
+}
+
+/* All sequences walk one cycle, so each starts at a scattered place on it. */
+HashSequence outside_new_hash_sequence(void) {
+    static _Atomic uint32_t count;
+    return mix(++count);
+}
+
+uint32_t outside_next_hash(HashSequence *sequence, unsigned bits) {
+    uint32_t hash;
+    do {
+        *sequence += WEYL_STEP;
+        hash = mix(*sequence) >> (32 - bits);
+    } while (!hash);
+    return hash;
+}
+
+Value outside_call(void *function, ffi_cif *interface, Value *arguments) {
+    void *addresses[interface->nargs];
+    for (unsigned i = 0; i < interface->nargs; i++) {
+        addresses[i] = &arguments[i];
+    }
+    Value result = {0};
+    ffi_call(interface, FFI_FN(function), &result, addresses);
+    return result;
+}
+
+int64_t outside_allocate(size_t size) {
+    return (intptr_t)malloc(size);
+}
+
+int64_t outside_reallocate(int64_t address, size_t size) {
+    return (intptr_t)realloc(outside_memory(address), size);
+}
+
+void outside_free(int64_t address) {
+    free(outside_memory(address));
+}
