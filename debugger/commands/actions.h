@@ -15,6 +15,7 @@ CommandAction do_run, do_start, do_continue, do_step, do_next, do_stepi, do_next
 CommandAction do_backtrace, do_frame, do_up, do_down, do_info_frame, do_info_args, do_info_locals,
     do_info_slots, do_info_operands, do_info_overflow, do_context;
 CommandAction do_info_threads, do_thread, do_thread_apply, do_info_locks, do_info_jvms, do_jvm;
+CommandAction do_jump, do_set_non_stop, do_set_handovers;
 CommandAction do_list, do_directory, do_disassemble, do_info_scope, do_info_classes, do_info_class,
     do_info_constants;
 CommandAction do_print, do_call, do_printf, do_set_variable, do_whatis, do_assert, do_display,

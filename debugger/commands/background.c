@@ -21,7 +21,7 @@ bool background_is_wanted(const Shell *shell, const char **arguments) {
 
 void background_begin(Shell *shell, cJSON *result) {
     report_prepare(shell);
-    shell->session.runs_in_background = true;
+    running_begin_in_background(&shell->session);
     shell_set_repeat(shell, NULL);
     put_string(result, "reason", "running");
     if (shell->attends_background) {
@@ -66,13 +66,13 @@ static void take_stop(Shell *shell, const Stop *stop) {
 }
 
 static void attend(Shell *shell, int descriptor, uint64_t deadline) {
-    for (bool has_stopped = true; has_stopped && shell->session.runs_in_background;) {
+    for (bool goes_on = shell->session.runs_in_background || shell->session.others_run; goes_on;) {
         ScratchScope scope = scratch_open();
         Stop stop = running_attend(&shell->session, descriptor, deadline);
-        has_stopped = stop.reason;
-        if (has_stopped) {
+        if (stop.reason) {
             take_stop(shell, &stop);
         }
+        goes_on = stop.reason && shell->session.runs_in_background;
         scratch_close(scope);
     }
 }
@@ -86,6 +86,9 @@ void background_attend(Shell *shell, int descriptor, uint64_t deadline) {
 
 bool background_await(Shell *shell, int descriptor, uint64_t deadline) {
     background_attend(shell, descriptor, deadline);
+    if (shell->session.others_run) {
+        background_attend(shell, descriptor, deadline);
+    }
     return interrupt_await(descriptor, deadline);
 }
 
@@ -114,12 +117,16 @@ static uint64_t take_deadline(const char *arguments) {
 }
 
 void do_wait(Shell *shell, const char *arguments, cJSON *result) {
-    attend(shell, -1, *arguments ? take_deadline(arguments) : 0);
+    uint64_t deadline = *arguments ? take_deadline(arguments) : 0;
+    if (shell->session.runs_in_background) {
+        attend(shell, -1, deadline);
+    }
     give_last_stop(shell, result);
 }
 
 void do_interrupt(Shell *shell, UNUSED const char *arguments, cJSON *result) {
-    while (shell->session.runs_in_background) {
+    for (bool runs = shell->session.runs_in_background || shell->session.others_run; runs;
+         runs = shell->session.runs_in_background) {
         Stop stop = running_pause(&shell->session);
         take_stop(shell, &stop);
     }

@@ -2,6 +2,7 @@
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
 #include "debugger/commands/framework_folds.h"
+#include "debugger/commands/handovers.h"
 #include "debugger/commands/report.h"
 #include "debugger/mirror/dialect.h"
 #include "debugger/mirror/flow.h"
@@ -102,6 +103,9 @@ void do_backtrace(Shell *shell, const char *arguments, cJSON *result) {
             list_fold(list, folds, shell, &stack, i, fold);
             i += fold.period * fold.turns;
         }
+    }
+    if (stack.first + count == depth) {
+        describe_handovers(result, session, folds_frameworks);
     }
 }
 

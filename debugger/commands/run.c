@@ -3,6 +3,7 @@
 #include "debugger/commands/background.h"
 #include "debugger/commands/report.h"
 #include "debugger/control/connection.h"
+#include "debugger/control/held.h"
 #include "debugger/control/line_step.h"
 #include "debugger/control/reload.h"
 #include "debugger/control/step.h"
@@ -63,7 +64,10 @@ void do_continue(Shell *shell, const char *arguments, cJSON *result) {
     bool in_background = background_is_wanted(shell, &arguments);
     Session *session = &shell->session;
     session_live_debuggee(session);
-    if (*arguments) {
+    if (take_keyword(&arguments, "-a")) {
+        expect_end(arguments);
+        held_release(session, 0);
+    } else if (*arguments) {
         int64_t count = take_number(&arguments, "which hit to stop at", 1, INT32_MAX);
         expect_end(arguments);
         Breakpoint *breakpoint = breakpoint_numbered(session, session->stopped_by);

@@ -33,6 +33,8 @@ void do_show(Shell *shell, UNUSED const char *arguments, cJSON *result) {
     put_flag(result, "pagination", shell->view.pages);
     put_flag(result, "fold", shell->folds_recursion);
     put_flag(result, "step-library", shell->session.steps_into_library);
+    put_flag(result, "non-stop", shell->session.is_non_stop);
+    put_flag(result, "handovers", shell->session.notes_handovers);
     size_t limit = shell->element_limit;
     put_string(result, "elements",
                limit == SIZE_MAX ? "unlimited"

@@ -5,6 +5,7 @@
 #include "debugger/commands/script.h"
 #include "debugger/control/connection.h"
 #include "debugger/control/events.h"
+#include "debugger/control/held.h"
 #include "debugger/support/interrupt.h"
 
 static Renderer *renderer_of(const char *command) {
@@ -106,8 +107,12 @@ static void prepare_background(Shell *shell, const Command *command) {
     if (command->flags & RESUMES && !(command->flags & ENDS_PROGRAM)) {
         session_expect_stopped(&shell->session);
     }
-    if (shell->session.runs_in_background) {
-        running_hold(&shell->session);
+    Session *session = &shell->session;
+    if (session->runs_in_background ||
+        (session->others_run && !held_contains(session, session->thread))) {
+        running_hold(session);
+    } else if (session->others_run) {
+        debuggee_forget_stop(session->debuggee);
     }
 }
 

@@ -1,34 +1,10 @@
 /* Commands about threads. */
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
+#include "debugger/control/connection.h"
+#include "debugger/control/jvms.h"
+#include "debugger/control/running.h"
 #include "debugger/support/interrupt.h"
-
-static const char *state_name(int32_t status) {
-    static const char *const names[] = {"ended", "running", "sleeping", "blocked", "waiting"};
-    return (uint32_t)status < COUNT_OF(names) ? names[status] : "new";
-}
-
-void do_info_threads(Shell *shell, UNUSED const char *arguments, cJSON *result) {
-    Session *session = &shell->session;
-    ThreadList threads = session_threads(session);
-    threads_ask_ahead(session->debuggee, threads, JDWP_ThreadReference_Name);
-    threads_ask_ahead(session->debuggee, threads, JDWP_ThreadReference_Status);
-    VECTOR_EACH (thread, &threads) {
-        thread_top_frame_ahead(session->debuggee, *thread);
-    }
-    cJSON *list = put_list(result, "threads");
-    VECTOR_EACH (thread, &threads) {
-        cJSON *entry = append_object(list);
-        describe_thread(entry, session, *thread);
-        put_integer(entry, "id", (int64_t)*thread);
-        put_string(entry, "state", state_name(thread_status(session->debuggee, *thread)));
-        put_flag(entry, "selected", *thread == session->thread);
-        StackFrame top;
-        if (TRY(top = thread_frame(session->debuggee, *thread, 0))) {
-            describe_frame(put_object(entry, "frame"), &top);
-        }
-    }
-}
 
 void do_thread(Shell *shell, const char *arguments, cJSON *result) {
     Session *session = &shell->session;
@@ -45,6 +21,20 @@ void do_thread(Shell *shell, const char *arguments, cJSON *result) {
     if (session_frame_if_any(session)) {
         do_frame(shell, "", result);
     }
+}
+
+void do_set_non_stop(Shell *shell, const char *arguments, UNUSED cJSON *result) {
+    running_set_non_stop(&shell->session, take_switch(arguments));
+}
+
+void do_set_handovers(Shell *shell, const char *arguments, UNUSED cJSON *result) {
+    Session *session = &shell->session;
+    bool is_wanted = take_switch(arguments);
+    if (is_wanted && session->debuggee) {
+        debuggee_require_vitro(session_live_debuggee(session), "Following work across threads");
+    }
+    session->notes_handovers = is_wanted;
+    jvms_each(session, connection_request_handovers);
 }
 
 static ThreadList take_threads(Session *session, const char **cursor) {

@@ -103,12 +103,12 @@ static void add_vm_filters(Session *session, Site *site, ModifierList *modifiers
 
 /* An event that may well not stop the program holds only its own thread. Even a dprintf does that,
    so that its text keeps its place among the program's output. */
-static JdwpSuspendPolicy policy_for(const Site *site) {
+static JdwpSuspendPolicy policy_for(const Session *session, const Site *site) {
     const Breakpoint *breakpoint = site->owner;
     bool passes_by = breakpoint->format || breakpoint->kind == BREAK_TRACE ||
                      (breakpoint->condition && !site->vm_evaluates) ||
                      breakpoint->ignore_count > site->vm_skips;
-    return passes_by ? JDWP_SUSPEND_THREAD : JDWP_SUSPEND_ALL;
+    return passes_by || session->is_non_stop ? JDWP_SUSPEND_THREAD : JDWP_SUSPEND_ALL;
 }
 
 static void arm_site(Session *session, Site *site) {
@@ -122,8 +122,8 @@ static void arm_site(Session *session, Site *site) {
         add_vm_filters(session, site, &modifiers);
     }
     roaming_prepare(session, site, &modifiers);
-    if (!TRY(site->request =
-                 event_request_set(session->debuggee, site->kind, policy_for(site), modifiers))) {
+    if (!TRY(site->request = event_request_set(session->debuggee, site->kind,
+                                               policy_for(session, site), modifiers))) {
         /* Replaced code is freed once its last frame has ended. */
         if (site->location.method && method_is_obsolete(site->location.method)) {
             return;

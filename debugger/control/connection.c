@@ -90,6 +90,16 @@ static VmPaths greet(Session *session, int socket) {
     return read_paths(session->debuggee);
 }
 
+void connection_request_handovers(Session *session) {
+    Debuggee *debuggee = session->debuggee;
+    if (!session->notes_handovers) {
+        event_request_clear(debuggee, &session->handovers);
+    } else if (debuggee && debuggee->is_vitro && !debuggee->is_dump && !session->handovers.id) {
+        TRY(session->handovers = event_request_set(debuggee, JDWP_EVENT_HANDOVER, JDWP_SUSPEND_NONE,
+                                                   (ModifierList){0}));
+    }
+}
+
 /* Maven's script first runs `java -version`, which has no class path. That is not yet a JVM to
    debug, and the next one takes its number. */
 static void adopt(Session *session, VmPaths paths) {
@@ -102,6 +112,7 @@ static void adopt(Session *session, VmPaths paths) {
         event_request_set(session->debuggee, JDWP_EVENT_PROGRESS, JDWP_SUSPEND_NONE,
                           (ModifierList){0});
     }
+    connection_request_handovers(session);
     if (session->process.pid && session->program.main_class) {
         await_main_class(session);
     }
@@ -268,6 +279,8 @@ void connection_drop(Session *session) {
     session->debuggee = NULL;
     breakpoints_forget_program(session);
     events_discard(session);
+    event_request_clear(NULL, &session->handovers);
+    session->others_run = false;
     if (session->jvm_number == session->shown_jvm || session->parked.count == 0) {
         variables_forget_objects(session->variables);
     }

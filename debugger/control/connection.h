@@ -5,6 +5,8 @@
 #include "debugger/control/stop.h"
 
 /* Reads the program's class path, after compiling it if it is a source file that has changed. */
+/* Makes the current JVM note hand-overs or not, as the session says, if it can. */
+void connection_request_handovers(Session *session);
 void connection_prepare_program(Session *session);
 /* Starts the program. Its VM connects during events_run. */
 void connection_launch(Session *session);

@@ -4,15 +4,11 @@
 
 #include "debugger/control/agents.h"
 #include "debugger/control/connection.h"
+#include "debugger/control/held.h"
 #include "debugger/control/jvms.h"
 #include "debugger/mirror/invoke.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/support/result.h"
-
-static void tell_about(Debuggee *debuggee, JdwpCommand command, ObjectHandle thread) {
-    jdwp_put_id(request_begin(debuggee, command), thread);
-    request_tell(debuggee);
-}
 
 static void resume_all(Debuggee *debuggee) {
     request_begin(debuggee, JDWP_VirtualMachine_Resume);
@@ -28,7 +24,7 @@ static void release(Session *session, JdwpEventSet *set) {
     if (set->policy == JDWP_SUSPEND_ALL) {
         resume_all(session->debuggee);
     } else if (set->policy == JDWP_SUSPEND_THREAD) {
-        tell_about(session->debuggee, JDWP_ThreadReference_Resume, thread_of(set));
+        thread_tell(session->debuggee, JDWP_ThreadReference_Resume, thread_of(set));
     }
     set->policy = JDWP_SUSPEND_NONE;
     debuggee_forget_stop(session->debuggee);
@@ -40,7 +36,7 @@ static void set_aside(Session *session, JdwpEventSet *set) {
     if (session->suspended) {
         release(session, set);
     } else if (set->policy == JDWP_SUSPEND_ALL && thread_of(set)) {
-        tell_about(session->debuggee, JDWP_ThreadReference_Suspend, thread_of(set));
+        thread_tell(session->debuggee, JDWP_ThreadReference_Suspend, thread_of(set));
         release(session, set);
         set->policy = JDWP_SUSPEND_THREAD;
     }
@@ -52,20 +48,24 @@ static void set_queue_aside(Session *session) {
     }
 }
 
+static void note_suspension(Session *session) {
+    session->suspended = true;
+    debuggee_forget_stop(session->debuggee);
+    held_drop_suspensions(session);
+    set_queue_aside(session);
+}
+
 void events_suspend(Session *session) {
     if (!session->suspended) {
         request_plain(session->debuggee, JDWP_VirtualMachine_Suspend);
-        session->suspended = true;
-        debuggee_forget_stop(session->debuggee);
-        set_queue_aside(session);
+        note_suspension(session);
     }
 }
 
 /* Makes the events' suspension vdb's own. */
 static void hold(Session *session, JdwpEventSet *set) {
     if (!session->suspended && set->policy == JDWP_SUSPEND_ALL) {
-        session->suspended = true;
-        set_queue_aside(session);
+        note_suspension(session);
     } else {
         events_suspend(session);
         release(session, set);
@@ -78,6 +78,7 @@ static void free_queued(void *queued) {
 }
 
 void events_discard(Session *session) {
+    held_discard(session);
     while (session->queue.count > 0) {
         free_queued(VECTOR_POP(&session->queue));
     }
@@ -180,11 +181,6 @@ static void consider(Session *session, const JdwpEventSet *set, Stop *stop) {
             stop->reason = stop->reason ? stop->reason : "step";
         }
     }
-}
-
-/* The sooner of two times on the monotonic clock, of which zero means never. */
-static uint64_t sooner(uint64_t a, uint64_t b) {
-    return a && b ? SMALLER(a, b) : a + b;
 }
 
 void events_await_input(Session *session, const Vigil *vigil) {
@@ -298,11 +294,26 @@ Stop events_take_promotions(Session *session) {
 void events_resume(Session *session) {
     debuggee_release_objects(session->debuggee);
     debuggee_forget_stop(session->debuggee);
+    held_take_suspensions(session);
     resume_all(session->debuggee);
     session->suspended = false;
 }
 
-bool events_take_next(Session *session, Stop *stop) {
+/* The thread stays where it is, and the others go on. */
+static void hold_alone(Session *session, JdwpEventSet *set, Stop *stop, bool is_reported) {
+    set_aside(session, set);
+    debuggee_forget_stop(session->debuggee);
+    held_add(session, stop, is_reported);
+    if (!is_reported) {
+        session_notify(session, "Thread %zu \"%s\" waits at %s %d.",
+                       session_thread_number(session, stop->thread),
+                       thread_name(session->debuggee, stop->thread),
+                       breakpoint_title(&(Breakpoint){.kind = stop->kind}), stop->number);
+        *stop = (Stop){0};
+    }
+}
+
+bool events_take_next(Session *session, ObjectHandle focus, Stop *stop) {
     invoke_settle_abandoned(session->debuggee);
     JdwpEventSet *set = next_events(session);
     if (!set) {
@@ -313,6 +324,11 @@ bool events_take_next(Session *session, Stop *stop) {
         hold(session, set);
         fail_again(&failure);
     }
-    (stop->reason ? hold : release)(session, set);
+    bool has_to_wait = focus && stop->number && stop->thread != focus;
+    if (stop->reason && stop->thread && (has_to_wait || session->is_non_stop)) {
+        hold_alone(session, set, stop, !has_to_wait);
+    } else {
+        (stop->reason ? hold : release)(session, set);
+    }
     return true;
 }

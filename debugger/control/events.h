@@ -11,11 +11,16 @@ typedef struct Vigil {
     bool hears_all_jvms; /* parked ones and new ones; a new one becomes current */
 } Vigil;
 
+/* The sooner of two times on the monotonic clock, of which zero means never. */
+static inline uint64_t sooner(uint64_t a, uint64_t b) {
+    return a && b ? SMALLER(a, b) : a + b;
+}
+
 /* Returns after anything has happened. */
 void events_await_input(Session *session, const Vigil *vigil);
 /* Deals with the oldest set of events, and fills in `stop` if it stops the JVM. False if there is
-   none. */
-bool events_take_next(Session *session, Stop *stop);
+   none. While the user attends to the thread `focus` (or zero), another that stops is only held. */
+bool events_take_next(Session *session, ObjectHandle focus, Stop *stop);
 /* These take and give back vdb's own suspension of the JVM. */
 void events_suspend(Session *session);
 void events_resume(Session *session);

@@ -9,6 +9,8 @@
     X(saw_death)      \
     X(suspended)      \
     X(queue)          \
+    X(held)           \
+    X(handovers)      \
     X(goal)           \
     X(breakpoints)    \
     X(threads)        \

@@ -13,8 +13,9 @@ Stop run_step(Session *session, int size, int depth, WordList excluded) {
     VECTOR_EACH (pattern, &excluded) {
         ADD_MODIFIER(&modifiers, CLASS_EXCLUDE, .text = text_bytes(*pattern));
     }
+    JdwpSuspendPolicy policy = session->is_non_stop ? JDWP_SUSPEND_THREAD : JDWP_SUSPEND_ALL;
     session->goal.step =
-        event_request_set(session->debuggee, JDWP_EVENT_SINGLE_STEP, JDWP_SUSPEND_ALL, modifiers);
+        event_request_set(session->debuggee, JDWP_EVENT_SINGLE_STEP, policy, modifiers);
     return events_run(session);
 }
 

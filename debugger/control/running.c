@@ -2,6 +2,7 @@
 
 #include "debugger/control/connection.h"
 #include "debugger/control/events.h"
+#include "debugger/control/held.h"
 #include "debugger/control/jvms.h"
 #include "debugger/support/interrupt.h"
 
@@ -9,11 +10,21 @@
    stopped, until the step has taken so long that it may be waiting for one of them. */
 #define STEP_HEAD_START NANOSECONDS
 
+/* A step stays in its thread, and others that reach breakpoints wait. But it may need one of them,
+   so it is given up if its own thread waits too after the first of these times, or else after the
+   second: a read from a socket looks like running. */
+#define STEP_PATIENCE NANOSECONDS
+#define STEP_LONGEST_PATIENCE (5 * (uint64_t)NANOSECONDS)
+
 typedef struct Run {
     int descriptor;
     uint64_t deadline;
     bool pauses;
     uint64_t alone_until; /* the current JVM runs alone; or zero */
+    ObjectHandle focus;   /* the only thread whose stop ends the run; or zero */
+    int focus_jvm;
+    uint64_t others_wait_since; /* for a step; or zero */
+    uint64_t next_check;
     bool has_given_up;
     Stop stop;
 } Run;
@@ -43,7 +54,7 @@ static bool is_time_to_give_up(const Run *run) {
 static void await_input(Session *session, Run *run) {
     const FrontEnd *front_end = &session->front_end;
     Vigil vigil = {.descriptor = front_end->attend ? front_end->descriptor : run->descriptor,
-                   .deadline = run->alone_until ? run->alone_until : run->deadline,
+                   .deadline = sooner(sooner(run->alone_until, run->next_check), run->deadline),
                    .program_has_keyboard = run->descriptor < 0,
                    .hears_all_jvms = !run->alone_until};
     events_await_input(session, &vigil);
@@ -58,6 +69,56 @@ static void attend_to_front_end(Session *session) {
     }
 }
 
+static ObjectHandle focus_of(const Session *session, const Run *run) {
+    return session->jvm_number == run->focus_jvm ? run->focus : 0;
+}
+
+/* Gives up a step that seems to need a thread that waits for it. */
+static void check_patience(Session *session, Run *run) {
+    uint64_t now = monotonic_nanoseconds();
+    if (!run->others_wait_since) {
+        run->others_wait_since = now;
+        run->next_check = now + STEP_PATIENCE;
+    }
+    if (now < run->next_check) {
+        return;
+    }
+    run->next_check = now + STEP_PATIENCE;
+    int32_t status = thread_status(session->debuggee, run->focus);
+    bool gets_on = status == JDWP_THREAD_RUNNING || status == JDWP_THREAD_SLEEPING;
+    if (gets_on && now - run->others_wait_since < STEP_LONGEST_PATIENCE) {
+        return;
+    }
+    if (status != JDWP_THREAD_ZOMBIE) {
+        session_notify(session,
+                       "The step in thread %zu is given up: it may be waiting for another.",
+                       session_thread_number(session, run->focus));
+    }
+    run->focus = 0;
+    run->next_check = 0;
+}
+
+/* Reports a thread that has had to wait, before anything runs. */
+static bool take_held_stop(Session *session, Run *run) {
+    held_release_withdrawn(session);
+    if (!held_have_news(session) || session->others_run) {
+        run->next_check = run->others_wait_since = 0;
+        return false;
+    }
+    if (focus_of(session, run)) {
+        check_patience(session, run);
+    }
+    if (focus_of(session, run)) {
+        return false;
+    }
+    run->stop = held_take_news(session);
+    if (!session->is_non_stop) {
+        events_suspend(session);
+        held_release(session, run->stop.thread);
+    }
+    return true;
+}
+
 /* Does the one most urgent thing. */
 static void take_turn(Session *session, Run *run) {
     attend_to_front_end(session);
@@ -66,7 +127,9 @@ static void take_turn(Session *session, Run *run) {
         run->alone_until = 0;
     }
     int other = run->alone_until ? 0 : jvms_next_in_need(session);
-    if (debuggee && !interrupt_pending() && events_take_next(session, &run->stop)) {
+    if (debuggee && !interrupt_pending() &&
+        (take_held_stop(session, run) ||
+         events_take_next(session, focus_of(session, run), &run->stop))) {
         run->has_given_up = !session->suspended && !other && is_time_to_give_up(run);
     } else if (debuggee && !jdwp_client_is_connected(debuggee->client)) {
         connection_drop(session);
@@ -141,14 +204,19 @@ static void note_stop(Session *session, Stop *stop) {
 
 static Stop perform(Session *session, Run *run) {
     int origin = session->jvm_number;
-    session->exception = 0;
+    session->exception = session->others_run ? session->exception : 0;
     session->runs_in_background = false;
+    run->focus = session->others_run ? session->thread : run->focus;
+    run->focus_jvm = origin;
     bool succeeded = TRY(take_turns(session, run));
     Failure failure = *last_failure();
     if (succeeded && !run->stop.reason) {
-        session->runs_in_background = true;
+        session->runs_in_background = !session->others_run;
     } else {
-        jvms_each(session, halt);
+        session->others_run = succeeded && session->is_non_stop &&
+                              held_contains(session, run->stop.thread) &&
+                              (run->stop.number || run->stop.reached_goal);
+        jvms_each(session, session->others_run ? clear_goal : halt);
         leave_jvm(session, origin);
     }
     process_flush(&session->process);
@@ -161,16 +229,50 @@ static Stop perform(Session *session, Run *run) {
     return run->stop;
 }
 
+static void release_selected_thread(Session *session) {
+    session->others_run = false;
+    if (session->debuggee && session->thread) {
+        debuggee_release_objects(session->debuggee);
+        held_release(session, session->thread);
+    }
+}
+
 Stop events_run(Session *session) {
     const Goal *goal = &session->goal;
     bool is_step = goal->step.id || goal->places.count > 0 || session->breakpoints.hidden;
     bool has_company = session->program.kind == PROGRAM_TOOL;
     uint64_t alone_until = is_step && has_company ? monotonic_nanoseconds() + STEP_HEAD_START : 0;
-    return perform(session, &(Run){.descriptor = -1, .alone_until = alone_until});
+    release_selected_thread(session);
+    return perform(session, &(Run){.descriptor = -1,
+                                   .alone_until = alone_until,
+                                   .focus = is_step ? session->thread : 0});
 }
 
 Stop running_attend(Session *session, int descriptor, uint64_t deadline) {
     return perform(session, &(Run){.descriptor = descriptor, .deadline = deadline});
+}
+
+void running_begin_in_background(Session *session) {
+    release_selected_thread(session);
+    session->runs_in_background = true;
+}
+
+static void rearm_breakpoints(Session *session) {
+    VECTOR_EACH (breakpoint, &session->breakpoints.list) {
+        breakpoint_rearm(session, *breakpoint);
+    }
+    if (!session->is_non_stop) {
+        held_release(session, 0);
+    }
+}
+
+void running_set_non_stop(Session *session, bool is_non_stop) {
+    if (is_non_stop != session->is_non_stop) {
+        running_hold(session);
+        session->is_non_stop = is_non_stop;
+        session->others_run = false;
+        jvms_each(session, rearm_breakpoints);
+    }
 }
 
 Stop running_pause(Session *session) {

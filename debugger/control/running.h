@@ -18,5 +18,11 @@ Stop running_attend(Session *session, int descriptor, uint64_t deadline);
 /* Stops a program that runs in the background, as Ctrl-C would. If it has already met a reason of
    its own, that is the one given. */
 Stop running_pause(Session *session);
+/* Stands in for events_run. The program runs from the next running_attend. */
+void running_begin_in_background(Session *session);
+/* In non-stop mode a stop leaves `others_run` set, and the front end goes on calling
+   running_attend. That holds the threads that reach breakpoints, and gives only an interruption or
+   the end. */
+void running_set_non_stop(Session *session, bool is_non_stop);
 /* Suspends it for a moment. Nothing is reported, and no event is lost. */
 void running_hold(Session *session);

@@ -5,12 +5,14 @@
 #include "debugger/control/connection.h"
 #include "debugger/control/jvms.h"
 #include "debugger/control/own_code.h"
+#include "debugger/control/running.h"
 #include "debugger/mirror/names.h"
 #include "debugger/support/result.h"
 
 void session_init(Session *session, EventSink *report, void *context) {
     *session =
         (Session){.listener = -1, .exit_code = -1, .report = report, .report_context = context};
+    session->notes_handovers = true;
     session->variables = variables_new();
 }
 
@@ -174,6 +176,9 @@ static void number_newcomers(Session *session, ThreadList threads) {
 }
 
 ThreadList session_threads(Session *session) {
+    if (session->others_run) {
+        running_hold(session);
+    }
     JdwpReader reply = request_plain(session_debuggee(session), JDWP_VirtualMachine_AllThreads);
     ThreadList listed = {0};
     for (size_t count = jdwp_read_count(&reply); count > 0; count--) {

@@ -35,6 +35,7 @@ typedef struct FrontEnd {
     void *context;
 } FrontEnd;
 
+typedef struct HeldThread HeldThread;
 typedef struct ParkedJvm ParkedJvm;
 
 typedef struct Session {
@@ -57,9 +58,14 @@ typedef struct Session {
        that wait in the queue, and are reported before anything runs again. */
     bool suspended;
     bool runs_in_background; /* to the user it is running, even while a command holds it */
+    bool is_non_stop;
+    bool others_run; /* in non-stop mode: only the held threads are stopped, to the user */
+    VECTOR(HeldThread *) held;
     VECTOR(QueuedEvents *) queue;
     Goal goal;
     Breakpoints breakpoints;
+    bool notes_handovers;
+    EventRequest handovers;
 
     VECTOR(ObjectHandle) threads; /* a thread's number is its index plus one */
     Table thread_numbers;

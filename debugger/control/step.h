@@ -1,4 +1,5 @@
-/* Moves the selected thread. The other threads run meanwhile, and may stop first. */
+/* Moves the selected thread. The other threads run meanwhile; running.c says what happens when
+   one of them reaches a breakpoint. */
 #pragma once
 
 #include "debugger/control/events.h"

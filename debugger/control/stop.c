@@ -155,6 +155,7 @@ void stop_consider_hit(Session *session, Site *site, const JdwpEvent *reported, 
     if (event.kind == JDWP_EVENT_WATCH && event.flag == JDWP_ACCESS_SCOPE_ENDED) {
         record(breakpoint, &event, NULL, stop);
         stop->reason = stop->number == breakpoint->number ? "watchpoint-scope" : stop->reason;
+        stop->has_deleted_breakpoint = true;
         breakpoint_delete(session, breakpoint);
         return;
     }
@@ -177,6 +178,7 @@ void stop_consider_hit(Session *session, Site *site, const JdwpEvent *reported, 
     }
     record(breakpoint, &event, evaluated ? NULL : scratch_text(last_failure()->message), stop);
     if (breakpoint->temporary || breakpoint->kind == BREAK_PROMOTION) {
+        stop->has_deleted_breakpoint = true;
         breakpoint_delete(session, breakpoint);
     }
 }

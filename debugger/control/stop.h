@@ -15,6 +15,7 @@ typedef struct Stop {
     BreakpointKind kind;
     const char *text;
     bool temporary;
+    bool has_deleted_breakpoint;
     bool at_offset;
     bool on_any_object;  /* a watchpoint on a field of every instance */
     const char *problem; /* why its condition or format could not be evaluated */

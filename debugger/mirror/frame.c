@@ -39,11 +39,6 @@ static JdwpReader request_frames(Debuggee *debuggee, JdwpCommand command, Object
     return request_send(debuggee);
 }
 
-void thread_top_frame_ahead(Debuggee *debuggee, ObjectHandle thread) {
-    begin_frames_request(debuggee, JDWP_ThreadReference_Frames, thread, 0, 1);
-    request_ahead(debuggee);
-}
-
 /* Standard JDWP does not say which replaced method a frame runs. But such a frame has been there
    since the last hot swap, so its height tells. */
 static void recognise(Debuggee *debuggee, ObjectHandle thread, uint32_t index,

@@ -31,7 +31,6 @@ typedef VECTOR(Cell) CellList;
 
 uint32_t thread_depth(Debuggee *debuggee, ObjectHandle thread);
 StackFrame thread_frame(Debuggee *debuggee, ObjectHandle thread, uint32_t index);
-void thread_top_frame_ahead(Debuggee *debuggee, ObjectHandle thread);
 /* `count` frames from `first`, in one round trip. */
 StackFrame *thread_frames(Debuggee *debuggee, ObjectHandle thread, uint32_t first, uint32_t count);
 

@@ -5,7 +5,11 @@
 
 const char *thread_name(Debuggee *debuggee, ObjectHandle thread) {
     JdwpReader reply = request_about(debuggee, JDWP_ThreadReference_Name, thread);
-    JdwpBytes name = jdwp_read_bytes(&reply);
+    return read_thread_name(&reply);
+}
+
+const char *read_thread_name(JdwpReader *reply) {
+    JdwpBytes name = jdwp_read_bytes(reply);
     Buffer *text = scratch_buffer();
     utf8_convert(text, name.bytes, name.length, UTF8_MODIFIED); /* it may hold NUL */
     return buffer_text(text);
@@ -19,6 +23,11 @@ int32_t thread_status(Debuggee *debuggee, ObjectHandle thread) {
 const FieldMirror *thread_field(Debuggee *debuggee, const char *name) {
     ClassMirror *class = class_find(debuggee, "Ljava/lang/Thread;", NULL);
     return class ? class_find_field(class, name) : NULL;
+}
+
+void thread_tell(Debuggee *debuggee, JdwpCommand command, ObjectHandle thread) {
+    jdwp_put_id(request_begin(debuggee, command), thread);
+    request_tell(debuggee);
 }
 
 void threads_ask_ahead(Debuggee *debuggee, ThreadList threads, JdwpCommand command) {

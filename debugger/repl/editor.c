@@ -43,6 +43,9 @@ static void attend_to_program(const Editor *editor) {
         if (!interrupt_pending()) {
             el_set(editor->line, EL_REFRESH);
         }
+        if (shell->session.others_run) {
+            attend_to_program(editor);
+        }
     }
 }
 

@@ -20,6 +20,9 @@ static void fill(Stream *stream) {
         background_announce(stream->shell);
         fflush(stdout);
     }
+    if (stream->shell->session.others_run) {
+        background_attend(stream->shell, STDIN_FILENO, 0);
+    }
     if (!interrupt_await(STDIN_FILENO, 0)) {
         return;
     }

@@ -9,6 +9,8 @@ const char *frame_text(const Text *out, const cJSON *frame);
 const char *thread_text(const cJSON *thread);
 const char *cell_text(const cJSON *cell);
 const char *instruction_text(const cJSON *instruction);
+const char *framework_fold_text(const cJSON *fold);
+void say_handovers(Text *out, const cJSON *handovers);
 void say_source_line(Text *out, const cJSON *line);
 void say_variables(Text *out, const cJSON *variables, const char *indent);
 

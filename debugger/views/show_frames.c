@@ -69,17 +69,21 @@ static void say_fold(Text *out, const cJSON *fold) {
                              text_of(fold, "last"), what, grouped(number_of(fold, "turns")))));
 }
 
-static void say_framework_fold(Text *out, const cJSON *fold) {
+const char *framework_fold_text(const cJSON *fold) {
     Text packages = {.buffer = scratch_buffer()};
     JSON_EACH (package, item_at(fold, "packages")) {
         say(&packages, "%s%s", packages.buffer->length ? ", " : "", text_of_item(package));
     }
     long long count = number_of(fold, "last") - number_of(fold, "first") + 1;
+    return scratch_format("%s in %s (\"backtrace all\" shows them)", counted(count, "frame"),
+                          buffer_text(packages.buffer));
+}
+
+static void say_framework_fold(Text *out, const cJSON *fold) {
     say(out, "%s\n",
         paint(out, STYLE_FAINT,
-              scratch_format("    ... #%s to #%s: %s in %s (\"backtrace all\" shows them) ...",
-                             text_of(fold, "first"), text_of(fold, "last"), counted(count, "frame"),
-                             buffer_text(packages.buffer))));
+              scratch_format("    ... #%s to #%s: %s ...", text_of(fold, "first"),
+                             text_of(fold, "last"), framework_fold_text(fold))));
 }
 
 static const cJSON *first_of(const cJSON *result, const char *key) {
@@ -109,6 +113,7 @@ void show_backtrace(Text *out, const cJSON *result) {
     } else if (last + 1 < number_of(result, "depth")) {
         say(out, "(%s)\n", counted(number_of(result, "depth") - last - 1, "more frame"));
     }
+    say_handovers(out, item_at(result, "handovers"));
 }
 
 void show_frame(Text *out, const cJSON *result) {
@@ -224,17 +229,6 @@ void show_scope(Text *out, const cJSON *result) {
         }
         grid_say(out, &grid, "");
     }
-}
-
-void show_threads(Text *out, const cJSON *result) {
-    Grid grid = {.alignment = "lrlll"};
-    grid_row(&grid, " ", "Id", "Name", "State", "Frame");
-    JSON_EACH (thread, item_at(result, "threads")) {
-        grid_row(&grid, flag_of(thread, "selected") ? paint(out, STYLE_MARK, "*") : "",
-                 text_of(thread, "number"), text_of(thread, "name"), text_of(thread, "state"),
-                 has(thread, "frame") ? place_text(out, item_at(thread, "frame")) : "");
-    }
-    grid_say(out, &grid, "");
 }
 
 void show_jvms(Text *out, const cJSON *result) {

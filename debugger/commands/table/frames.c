@@ -5,14 +5,17 @@ static const Command commands[] = {
     {"backtrace", do_backtrace, show_backtrace, "[full] [all|N|-N]", .summary = "Show the stack.",
      .details = "N gives the innermost frames and -N the outermost; `full` adds the locals. A "
                 "recursion is folded between its first and last turns. Without `all` or a number, "
-                "so is each run of frames in dependencies and the JDK.",
+                "so is each run of frames in dependencies and the JDK. On Vitro it goes on in the "
+                "threads that handed the work over.",
      .examples = "backtrace 5\n"
                  "backtrace full -3",
      .result =
          "`frames`: FRAMEs, innermost first; `depth`: of the whole stack; `folds`: `{first, "
          "last, period, turns}` for each run of frames that the text hides. Frames outside "
          "the folds have `arguments`, and with `full` also `locals`. `framework_folds`: `{first, "
-         "last, packages}` for the other runs that the text hides; their frames are complete.",
+         "last, packages}` for the other runs that the text hides; their frames are complete. "
+         "`handovers`, if there are any: `{kind, shared, cut, folded, frames, framework_folds}`, "
+         "latest first.",
      .aliases = "bt where ba"},
     {"frame", do_frame, show_frame, "[N|-N|function NAME]",
      .summary = "Select a frame, or show the selected one.",

@@ -12,9 +12,11 @@ static const Command commands[] = {
     {"start", do_start, show_stop, "[ARGUMENT...] [< FILE] [> FILE] [&]",
      .summary = "Start the program, and stop in its main method.", .result = "a STOP.",
      .completion = COMPLETE_FILE, .flags = RESUMES | ENDS_PROGRAM},
-    {"continue", do_continue, show_stop, "[N] [&]", .summary = "Let the program run.",
-     .details = "With N, the present breakpoint stops it only at the Nth hit from now. With `&`, "
-                "here or after `run` or `start`, the command returns at once; see `wait`.",
+    {"continue", do_continue, show_stop, "[N|-a] [&]", .summary = "Let the program run.",
+     .details =
+         "With N, the present breakpoint stops it only at the Nth hit from now. With `&`, "
+         "here or after `run` or `start`, the command returns at once; see `wait`. In non-stop "
+         "mode it resumes the selected thread, and with `-a` all whose stops have been reported.",
      .examples = "continue 10", .result = "a STOP.", .aliases = "c cont",
      .flags = REPEATS | RESUMES},
     {"wait", do_wait, show_stop, "[SECONDS]",
@@ -64,6 +66,13 @@ static const Command commands[] = {
      .summary = "Run the selected frame's method again from its start.",
      .details = "What it has done to fields and files is not undone.", .result = "a STOP.",
      .flags = RESUMES},
+    {"jump", do_jump, show_stop, "LINE|@OFFSET",
+     .summary = "Let the selected frame go on at another place in its method.",
+     .details = "As in gdb, the program then runs; `tbreak` the place first to stop there. Frames "
+                "above the selected one are dropped, and no `finally` block runs. It is refused if "
+                "the code there needs operands, a variable that has no value yet, or other "
+                "monitors. It needs Vitro.",
+     .examples = "jump 42", .result = "a STOP.", .completion = COMPLETE_LOCATION, .flags = RESUMES},
     {"skip", do_skip, show_skip, "[except] [NAME | file GLOB | -rfunction REGEX]",
      .summary = "Make `step` pass through some code, or with `except` enter it.",
      .details = "NAME is a method, a class or a package, and may have `*` and `?`. Without it, the "

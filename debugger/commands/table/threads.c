@@ -2,8 +2,12 @@
 #include "debugger/commands/actions.h"
 
 static const Command commands[] = {
-    {"info threads", do_info_threads, show_threads, "", .summary = "List the threads.",
-     .result = "`threads`: THREADs with `id`, `state`, `selected` and the innermost `frame`."},
+    {"info threads", do_info_threads, show_threads, "[all]", .summary = "List the threads.",
+     .details = "Threads with equal stacks share a line, unless `all` is given. Each shows the "
+                "innermost frame of the program's own code, and what that has called.",
+     .result = "`threads`: THREADs with `id`, `state`, `selected`, the innermost `frame` and "
+               "perhaps `program_frame`; `groups`: `{numbers, name, state, selected, held, frame, "
+               "program_frame, calls}`."},
     {"thread", do_thread, show_thread, "[N|NAME]",
      .summary = "Select a thread, or show the selected one.",
      .examples = "thread 2\n"
@@ -13,6 +17,15 @@ static const Command commands[] = {
      .summary = "Run a command in several threads.", .examples = "thread apply all backtrace 3",
      .result = "`command`; `threads`: THREADs with `ok`, and `result` or `error`.",
      .completion = COMPLETE_COMMAND},
+    {"set non-stop", do_set_non_stop, show_nothing, "on|off",
+     .summary = "Let a breakpoint or a step stop only its own thread.",
+     .details = "The others run on, also at the prompt. Each that reaches a breakpoint waits "
+                "there, and `continue` reports them in turn. Ctrl-C still stops all.",
+     .examples = "set non-stop on", .result = "nothing.", .completion = COMPLETE_SWITCH},
+    {"set handovers", do_set_handovers, show_nothing, "on|off",
+     .summary = "Note where work is handed to other threads, for `backtrace`.",
+     .details = "It is on at first, and needs Vitro.", .examples = "set handovers off",
+     .result = "nothing.", .completion = COMPLETE_SWITCH},
     {"info locks", do_info_locks, show_locks, "",
      .summary = "Show who holds and wants which lock, and name deadlocks.",
      .details = "It lists every wait: for a monitor, a notification, the end of a thread, a lock, "
