@@ -21,12 +21,22 @@ static _Noreturn void fail_for_offset(MethodMirror *method, uint32_t offset) {
          method_title(method), opcode_info[instruction_at(method, start).written].mnemonic, start);
 }
 
-/* A class file that is not loaded does not show what it inherits. */
-static bool may_inherit(ClassMirror *class, const char *method) {
-    return !class->debuggee && *method != '<' && class_file_extends_more_than_object(class);
+/* A class file that is not loaded does not show what it inherits. Its interfaces' files may. */
+static bool may_inherit(ClassPath *path, ClassMirror *class, const char *method) {
+    if (class->debuggee || *method == '<') {
+        return false;
+    }
+    WordList supertypes = class_file_supertypes(class);
+    VECTOR_EACH (name, &supertypes) {
+        ClassMirror *interface = class_path_class(path, *name);
+        if (interface && spec_methods(&(Spec){.method = method}, interface).count > 0) {
+            return true;
+        }
+    }
+    return class_file_extends_more_than_object(class);
 }
 
-static void check_method(const Spec *spec, ClassList classes) {
+static void check_method(Session *session, const Spec *spec, ClassList classes) {
     VECTOR_EACH (class, &classes) {
         if (spec_overridden_methods(spec, *class).count > 0) {
             return;
@@ -40,7 +50,7 @@ static void check_method(const Spec *spec, ClassList classes) {
     }
     ClassMirror *class = classes.items[0];
     VECTOR_EACH (candidate, &classes) {
-        if (may_inherit(*candidate, spec->method)) {
+        if (may_inherit(&session->class_path, *candidate, spec->method)) {
             return;
         }
     }
@@ -126,7 +136,7 @@ void spec_check(Session *session, const Spec *spec, ClassList classes) {
     if (spec->line) {
         check_line(session, spec, classes);
     } else {
-        check_method(spec, classes);
+        check_method(session, spec, classes);
     }
 }
 

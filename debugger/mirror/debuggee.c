@@ -20,6 +20,14 @@ static bool names_vitro(JdwpReader version) {
     return starts_with(read_text(&version), "Vitro");
 }
 
+/* Since Java 9, the protocol's major version is the JDK's release. */
+static int release_of(JdwpReader version) {
+    enum { HIGHEST_BELIEVED = 99 };
+    read_text(&version);
+    int release = jdwp_read_int(&version);
+    return SMALLER(release, HIGHEST_BELIEVED);
+}
+
 void debuggee_greet(Debuggee *debuggee) {
     request_begin(debuggee, JDWP_VirtualMachine_Version);
     uint32_t version = request_post(debuggee);
@@ -29,7 +37,9 @@ void debuggee_greet(Debuggee *debuggee) {
             fail("This VM's ids are not %d bytes long, as vdb needs.", JDWP_ID_SIZE);
         }
     } while (jdwp_remaining(&sizes) > 0);
-    if (!names_vitro(reply_body(request_await(debuggee, version)))) {
+    JdwpReader about = reply_body(request_await(debuggee, version));
+    debuggee->release = release_of(about);
+    if (!names_vitro(about)) {
         return;
     }
     request_begin(debuggee, JDWP_Vitro_Hello);

@@ -112,6 +112,17 @@ void class_path_refresh(ClassPath *path) {
     }
 }
 
+static int release_of(const ClassPath *path) {
+    return path->release ? path->release : USUAL_RELEASE;
+}
+
+void class_path_set_release(ClassPath *path, int release) {
+    if (release != release_of(path)) {
+        forget_entries(path);
+        path->release = release;
+    }
+}
+
 static uint64_t key_of(const char *binary_name) {
     return hash_bytes(binary_name, strlen(binary_name)) | 1;
 }
@@ -150,7 +161,7 @@ static void list_archive(ClassPath *path, const Archive *archive) {
     WordList files = archive_names(archive, class_suffix);
     const char *is_versioned = manifest_attribute(archive, "Multi-Release");
     if (is_versioned && strcasecmp(is_versioned, "true") == 0) {
-        for (int release = path->release ? path->release : USUAL_RELEASE;
+        for (int release = release_of(path);
              release >= FIRST_VERSIONED_RELEASE; release--) {
             add_entries(path, files, scratch_format("%s%d/", versions_folder, release));
         }

@@ -30,6 +30,8 @@ typedef struct ClassPath {
 /* Takes a list as java's -cp does, and follows the Class-Path of jars' manifests. */
 void class_path_add(ClassPath *path, const char *list, const char *working_directory);
 void class_path_free(ClassPath *path);
+/* Which version of a class counts in a multi-release jar depends on the JDK. */
+void class_path_set_release(ClassPath *path, int release);
 /* After the files have been compiled again. */
 void class_path_refresh(ClassPath *path);
 
