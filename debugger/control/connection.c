@@ -43,6 +43,7 @@ static VmPaths read_paths(Debuggee *debuggee) {
 
 /* A tool may have compiled anything since vdb last looked. */
 static void learn_class_path(Session *session, VmPaths paths) {
+    class_path_set_release(&session->class_path, session->debuggee->release);
     bool is_forked = session->process.pid && session->program.kind == PROGRAM_TOOL;
     if (is_forked) {
         class_path_refresh(&session->class_path);

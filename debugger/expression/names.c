@@ -60,7 +60,8 @@ Expression *find_variable(Compiler *compiler, const Syntax *syntax) {
     Expression *captured = NULL;
     VECTOR_EACH (around, &list) {
         Member member = find_field(&compiler->types, around->type, syntax->name);
-        if (member.is_legal) {
+        /* A Kotlin receiver's properties are in scope, although their fields are private. */
+        if (member.is_legal || (member.field && !around->class)) {
             return field_node(compiler, syntax, around->instance, member);
         }
         SiteList sites = sites_around_class(compiler, around->class);

@@ -44,7 +44,7 @@ typedef struct PendingCall {
 struct Debuggee {
     JdwpClient *client;
     Arena arena; /* holds the mirrors */
-    int release;  /* of its JDK; 1 for any before 9 */
+    int release; /* of its JDK; 1 for any before 9 */
     bool is_vitro;
     bool is_dump;
     ObjectHandle throwing_thread; /* of a dump */

@@ -161,8 +161,7 @@ static void list_archive(ClassPath *path, const Archive *archive) {
     WordList files = archive_names(archive, class_suffix);
     const char *is_versioned = manifest_attribute(archive, "Multi-Release");
     if (is_versioned && strcasecmp(is_versioned, "true") == 0) {
-        for (int release = release_of(path);
-             release >= FIRST_VERSIONED_RELEASE; release--) {
+        for (int release = release_of(path); release >= FIRST_VERSIONED_RELEASE; release--) {
             add_entries(path, files, scratch_format("%s%d/", versions_folder, release));
         }
     }

@@ -1,7 +1,7 @@
 # Places in the code: other compilers and languages, agents, and the program's own code.
 file(GLOB transcripts CONFIGURE_DEPENDS *.txt)
 list(FILTER transcripts EXCLUDE REGEX "/(CMakeLists|packages)\\.txt$")
-set(only_on_vitro old-code dumped-inline)
+set(only_on_vitro old-code dumped-inline dumped-own)
 foreach(transcript ${transcripts})
   cmake_path(GET transcript STEM name)
   set(run ${PROJECT_SOURCE_DIR}/tests/transcripts/run ${transcript})
