@@ -120,8 +120,7 @@ static void open_module_to_agents(Thread *thread, const Class *class) {
     }
     HANDLE_SCOPE(thread);
     thread->is_opening_module_to_agents = true; /* the call may load and transform classes */
-    call_static(thread, boot_class(thread, "jdk/internal/module/Modules"), "transformedByAgent",
-                "(Ljava/lang/Module;)V", module->object);
+    call_library(thread, UPCALL_OPEN_TO_AGENT, module->object);
     exception_take(thread);
     thread->is_opening_module_to_agents = false;
 }

@@ -40,9 +40,11 @@ Symbol *internal_name_of(const Object *string) {
 }
 
 Object *direct_buffer_new(Thread *thread, const void *address, int32_t capacity) {
-    Class *class = boot_class(thread, "java/nio/DirectByteBuffer");
-    return jdk_release < 21 ? call_new(thread, class, "(JI)V", (int64_t)address, capacity)
-                            : call_new(thread, class, "(JJ)V", (int64_t)address, (int64_t)capacity);
+    if (upcall_exists(UPCALL_NEW_BUFFER_INT_SIZE)) {
+        return call_library(thread, UPCALL_NEW_BUFFER_INT_SIZE, (int64_t)address, capacity).object;
+    }
+    return call_library(thread, UPCALL_NEW_BUFFER_LONG_SIZE, (int64_t)address, (int64_t)capacity)
+        .object;
 }
 
 void put_property(Thread *thread, Handle properties, const char *key, const char *value) {
@@ -53,8 +55,8 @@ void put_property(Thread *thread, Handle properties, const char *key, const char
                  value_string);
 }
 
-bool append_serialized(Thread *thread, const char *serializer, Buffer *out) {
-    Object *bytes = call_static(thread, boot_class(thread, VM_SUPPORT), serializer, "()[B").object;
+bool append_serialized(Thread *thread, Upcall serializer, Buffer *out) {
+    Object *bytes = call_library(thread, serializer).object;
     if (bytes) {
         buffer_append(out, ELEMENTS(char, bytes), array_length(bytes));
     }
@@ -64,8 +66,7 @@ bool append_serialized(Thread *thread, const char *serializer, Buffer *out) {
 bool load_system_module(Thread *thread, const char *name) {
     HANDLE_SCOPE(thread);
     Handle text = handle_new(thread, string_new(thread, name));
-    call_static(thread, boot_class(thread, "jdk/internal/module/Modules"), "loadModule",
-                "(Ljava/lang/String;)Ljava/lang/Module;", text);
+    call_library(thread, UPCALL_LOAD_MODULE, text);
     return !thread->exception;
 }
 

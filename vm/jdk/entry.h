@@ -4,10 +4,10 @@
 #include "protocol/bytecode/bytecode.h"
 #include "vm/jdk/native.h"
 #include "vm/library/known.h"
+#include "vm/library/upcalls.h"
 #include "vm/link/loader.h"
 
 #define ILLEGAL_ARGUMENT "java/lang/IllegalArgumentException"
-#define VM_SUPPORT "jdk/internal/vm/VMSupport"
 #define INTERNAL_ERROR "java/lang/InternalError"
 
 static inline Object *mirror_or_null(const Class *class) {
@@ -48,8 +48,8 @@ Symbol *internal_name_of(const Object *string);
 Object *direct_buffer_new(Thread *thread, const void *address, int32_t capacity);
 /* Into a java.util.Properties; a NULL value is an empty one. */
 void put_property(Thread *thread, Handle properties, const char *key, const char *value);
-/* Appends the properties that this method of VM_SUPPORT writes. */
-bool append_serialized(Thread *thread, const char *serializer, Buffer *out);
+/* Appends the properties that this method writes. */
+bool append_serialized(Thread *thread, Upcall serializer, Buffer *out);
 /* Adds one of the JDK's modules to the running VM. */
 bool load_system_module(Thread *thread, const char *name);
 /* An instance on which no constructor has run, for Unsafe and JNI. */

@@ -13,7 +13,7 @@
 #include "vm/threads/monitor.h"
 
 void object_register_finalizer(Thread *thread, Handle object) {
-    call_static(thread, known.Finalizer, "register", "(Ljava/lang/Object;)V", object);
+    call_library(thread, UPCALL_REGISTER_FINALIZER, object);
 }
 
 BUILTIN(get_class) {

@@ -184,8 +184,7 @@ JNIEXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject executabl
 }
 
 /* The entry is a name's index, which nothing has checked yet, and flags. */
-static Object *reflect_parameter(Thread *thread, Class *class, Handle executable, Bytes entry,
-                                 int32_t position) {
+static Object *reflect_parameter(Thread *thread, Handle executable, Bytes entry, int32_t position) {
     HANDLE_SCOPE(thread);
     ConstantPool *pool = reflected_method(*executable)->attributes.pool;
     unsigned index = attribute_word(entry, 0);
@@ -194,8 +193,9 @@ static Object *reflect_parameter(Thread *thread, Class *class, Handle executable
     }
     Handle name =
         index ? handle_new(thread, string_from_symbol(thread, pool_symbol(pool, index))) : NULL;
-    return call_new(thread, class, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", name,
-                    attribute_word(entry, 1), executable, position);
+    return call_library(thread, UPCALL_NEW_PARAMETER, name, attribute_word(entry, 1), executable,
+                        position)
+        .object;
 }
 
 JNIEXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) {
@@ -212,7 +212,7 @@ JNIEXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) 
     for (int32_t i = 0; array && i < table.data[0]; i++) {
         Bytes entry = {table.data + 1 + ENTRY_SIZE * i, ENTRY_SIZE};
         if (!put_element(thread, array, i,
-                         reflect_parameter(thread, class, (Handle)executable, entry, i))) {
+                         reflect_parameter(thread, (Handle)executable, entry, i))) {
             return NULL;
         }
     }

@@ -27,8 +27,8 @@ Handle main_thread_group;
 
 /* From JDK 21 on a group keeps no list of its threads. */
 static void join_group(Thread *thread, Handle group, Handle object) {
-    if (jdk_release < 21) {
-        call_virtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
+    if (upcall_exists(UPCALL_JOIN_GROUP)) {
+        call_library(thread, UPCALL_JOIN_GROUP, group, object);
     }
 }
 
@@ -93,12 +93,6 @@ static void thread_object_run(Thread *thread) {
     }
 }
 
-/* These methods are private, so a subclass's namesake must not be found. */
-static void call_own(Thread *thread, Symbol *name, Symbol *descriptor, Handle argument) {
-    call_method(thread, class_declared_method(known.Thread, name, descriptor), &thread->object,
-                &(Value){.handle = argument});
-}
-
 bool thread_object_has_handler(const Thread *thread) {
     const Object *group = thread_object_group(thread->object);
     while (group && object_class(group) == known.ThreadGroup) {
@@ -109,8 +103,7 @@ bool thread_object_has_handler(const Thread *thread) {
 }
 
 static void thread_object_dispatch_uncaught(Thread *thread, Handle exception) {
-    call_own(thread, SYMBOL("dispatchUncaughtException"), SYMBOL("(Ljava/lang/Throwable;)V"),
-             exception);
+    call_library(thread, UPCALL_DISPATCH_UNCAUGHT, &thread->object, exception);
     if (thread->exception) {
         AUTO_RELEASE Arena arena = {0};
         AUTO_FREE char *name = string_text(thread_object_name(thread->object));
@@ -121,7 +114,7 @@ static void thread_object_dispatch_uncaught(Thread *thread, Handle exception) {
 }
 
 static void thread_object_exit(Thread *thread) {
-    call_own(thread, SYMBOL("exit"), SYMBOL("()V"), NULL);
+    call_library(thread, UPCALL_END_THREAD, &thread->object);
     exception_take(thread);
 }
 

@@ -90,17 +90,12 @@ static void *ask_loader(Thread *thread, const Method *method, const char *symbol
     HANDLE_SCOPE(thread);
     const Class *holder = method->holder;
     Handle entry = handle_new(thread, string_new(thread, symbol));
-    if (jdk_release < 25) {
-        return (void *)call_static(thread, known.ClassLoader, "findNative",
-                                   "(Ljava/lang/ClassLoader;Ljava/lang/String;)J",
-                                   holder->loader->object, entry)
-            .j;
+    if (upcall_exists(UPCALL_FIND_NATIVE)) {
+        return (void *)call_library(thread, UPCALL_FIND_NATIVE, holder->loader->object, entry).j;
     }
     Handle name = entry ? handle_new(thread, string_from_symbol(thread, method->name)) : NULL;
-    return (void *)call_static(
-               thread, known.ClassLoader, "findNative",
-               "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
-               holder->loader->object, holder->mirror, entry, name)
+    return (void *)call_library(thread, UPCALL_FIND_NATIVE_CHECKED, holder->loader->object,
+                                holder->mirror, entry, name)
         .j;
 }
 

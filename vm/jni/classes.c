@@ -21,7 +21,7 @@ static Loader *calling_loader(Thread *thread) {
     Class *caller = top.method->holder;
     if (caller->loader == &boot_loader &&
         caller->name == SYMBOL("jdk/internal/loader/NativeLibraries")) {
-        Object *asker = call_static(thread, caller, "getFromClass", "()Ljava/lang/Class;").object;
+        Object *asker = call_library(thread, UPCALL_LIBRARY_LOADING_CLASS).object;
         caller = asker ? mirror_class(asker) : caller;
     }
     return caller->loader;

@@ -2,13 +2,15 @@
 
 #include <string.h>
 
+#include "protocol/support/jdk_home.h"
+
 const char help_text[] =
     "Usage: vitro [options] CLASS [arguments]\n"
     "       vitro [options] -jar FILE [arguments]\n"
     "       vitro [options] -m MODULE[/CLASS] [arguments]\n"
     "       vitro [options] FILE.java [arguments]\n"
     "\n"
-    "Runs a Java 17 program on Vitro " VITRO_VERSION ", a JVM you can see into.\n"
+    "Runs a Java program on Vitro " VITRO_VERSION ", a JVM you can see into.\n"
     "It takes java's command line; `vitro -help` lists the standard options.\n"
     "\n"
     "Program:\n"
@@ -39,7 +41,8 @@ const char help_text[] =
     "\n"
     "  --help, --version\n"
     "\n"
-    "VITRO_OPTIONS holds more options, and JAVA_HOME picks the JDK. See vitro(1) and vdb(1).\n";
+    "VITRO_OPTIONS holds more options, and JAVA_HOME picks the JDK: " JDK_RELEASES_TEXT ".\n"
+    "See vitro(1) and vdb(1).\n";
 
 bool help_is_wanted(int count, char **arguments) {
     return count < 2 || strcmp(arguments[1], "--help") == 0 || strcmp(arguments[1], "-h") == 0;

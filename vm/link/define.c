@@ -207,9 +207,7 @@ static void announce(Thread *thread, Class *class, const Definition *definition)
         agents_on_defined(thread, class, definition->file);
     }
     if (class->loader->object && !class->hidden) {
-        Method *add = class_declared_method(known.ClassLoader, SYMBOL("addClass"),
-                                            SYMBOL("(Ljava/lang/Class;)V"));
-        call_method(thread, add, class->loader->object, &(Value){.handle = class->mirror});
+        call_library(thread, UPCALL_ADD_CLASS, class->loader->object, class->mirror);
     }
 }
 

@@ -27,12 +27,8 @@ static bool ask_manager(Thread *thread, const Loader *loader, const Class *class
     if (thread->is_checking_package_access || !has_security_manager()) {
         return true;
     }
-    Method *check =
-        class_declared_method(known.ClassLoader, SYMBOL("checkPackageAccess"),
-                              SYMBOL("(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"));
     thread->is_checking_package_access = true;
-    call_method(thread, check, loader->object,
-                (Value[]){{.handle = class->mirror}, {.handle = domain}});
+    call_library(thread, UPCALL_CHECK_PACKAGE_ACCESS, loader->object, class->mirror, domain);
     thread->is_checking_package_access = false;
     return !thread->exception;
 }
@@ -40,6 +36,9 @@ static bool ask_manager(Thread *thread, const Loader *loader, const Class *class
 bool package_access_check_domain(Thread *thread, Handle domain, Loader *loader, Class *class) {
     while (class_is_array(class)) {
         class = class->component;
+    }
+    if (!upcall_exists(UPCALL_CHECK_PACKAGE_ACCESS)) {
+        return true;
     }
     if (!handle_get(domain) || !loader->object || class_is_primitive(class) || class->hidden) {
         return true;

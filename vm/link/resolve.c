@@ -9,6 +9,7 @@
 #include "vm/link/loader.h"
 #include "vm/link/package_access.h"
 #include "vm/link/polymorphic.h"
+#include "vm/options/release.h"
 #include "vm/runtime/exception.h"
 
 #define CHANGE_ERROR "java/lang/IncompatibleClassChangeError"
@@ -34,11 +35,25 @@ Class *resolve_class(Thread *thread, ConstantPool *pool, unsigned index) {
 
 /* ---- Fields ---- */
 
+static void throw_no_such_field(Thread *thread, const Class *owner, const Symbol *name,
+                                const Symbol *descriptor) {
+    const char *error = "java/lang/NoSuchFieldError";
+    if (jdk_release < 21) {
+        throw_new(thread, error, "%s", name->text);
+        return;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    AUTO_BUFFER Buffer type = {0};
+    descriptor_append_name(&type, descriptor->text);
+    throw_new(thread, error, "Class %s does not have member field '%s %s'",
+              class_name(&arena, owner), buffer_text(&type), name->text);
+}
+
 Field *resolve_field_in(Thread *thread, Class *from, Class *owner, Symbol *name,
                         Symbol *descriptor) {
     Field *field = class_find_field(owner, name, descriptor);
     if (!field) {
-        throw_new(thread, "java/lang/NoSuchFieldError", "%s", name->text);
+        throw_no_such_field(thread, owner, name, descriptor);
         return NULL;
     }
     return !from || (access_check_field(thread, from, owner, field) &&

@@ -34,6 +34,7 @@ static const char harmless_flags[] =
     "JavaPriority*|AdjustStackSizeForTLS|DisablePrimordialThreadGuardPages|DontYieldALot|"
     "TimerSlack|"
     "UseNotificationThread|UseLinuxPosixThreadCPUClocks|EnableThreadSMRStatistics|"
+    "LockingMode|UseObjectMonitorTable|UseCompactObjectHeaders|"
     /* Compilers. */
     "AVX3Threshold|AggressiveUnboxing|AliasLevel|*BCEA*|*Escape*|BlockLayout*|*Intrinsics|"
     "ControlIntrinsic|ConditionalMoveLimit|*JumpTable*|*SuperWord*|PartialPeel*|*Profil*|*Sweep*|"
@@ -60,7 +61,7 @@ static const char harmless_flags[] =
     "ErrorFileTo*|SuppressFatalErrorMessage|NativeMemoryTracking|"
     "*Shared*|FlightRecorder|"
     "CheckJNICalls|*ThreadPriorit*|MaxFDLimit|"
-    "DumpLoadedClassList|ExtensiveErrorReports|"
+    "AOT*|DumpLoadedClassList|ExtensiveErrorReports|"
     "Perf*|*Safepoint*|DTrace*|UseContainerCpuShares|AllowRedefinitionToAddDeleteMethods)";
 
 /* These would change what a program or its operator sees, so ignoring one is worth a line. */

@@ -30,7 +30,7 @@ Options options = {
 
 static const char *define_property(const char *value) {
     if (fnmatch("java.@(ext|endorsed).dirs=!(|\"\")", value, FNM_EXTMATCH) == 0) {
-        return "Java 17 has no such folders; use the class path or --upgrade-module-path";
+        return "Java no longer has such folders; use the class path or --upgrade-module-path";
     }
     size_t length = strcspn(value, "=");
     property_set_by_user(strndup(value, length), value + length + (value[length] == '='));
@@ -184,6 +184,20 @@ static const char *set_verification(const char *value) {
                                                                   : NULL;
 }
 
+static const char *set_finalization(const char *value) {
+    options.finalization_disabled = same_text(value, "disabled");
+    return options.finalization_disabled || same_text(value, "enabled")
+               ? NULL
+               : "expected enabled or disabled";
+}
+
+static const char *set_unsafe_access(const char *value) {
+    property_set("sun.misc.unsafe.memory.access", value);
+    return fnmatch("@(allow|warn|debug|deny)", value, FNM_EXTMATCH)
+               ? "expected allow, warn, debug or deny"
+               : NULL;
+}
+
 static const char *set_heap_fraction(const char *value) {
     size_t divisor;
     if (!size_parse(value, &divisor) || !divisor) {
@@ -250,6 +264,10 @@ const Option option_table[] = {
     NUMBERED("--add-exports=", "jdk.module.addexports"),
     NUMBERED("--add-reads=", "jdk.module.addreads"),
     NUMBERED("--enable-native-access=", "jdk.module.enable.native.access"),
+    {"--illegal-native-access=", OPTION_PROPERTY, "jdk.module.illegal.native.access",
+     .first_release = 25},
+    {"--sun-misc-unsafe-memory-access=", OPTION_ACTION, .action = set_unsafe_access,
+     .first_release = 25},
     ACTION("--patch-module=", patch_module),
     ACTION("-Xbootclasspath/a:", append_boot_path),
     ON("--enable-preview", enable_preview),
@@ -276,6 +294,7 @@ const Option option_table[] = {
     NUMBER("-XX:NewRatio=", new_ratio, 1, INT_MAX),
     NUMBER("-XX:SurvivorRatio=", survivor_ratio, 1, INT_MAX),
     ACTION("-XX:MaxTenuringThreshold=", set_tenuring_threshold),
+    {"--finalization=", OPTION_ACTION, .action = set_finalization, .first_release = 21},
     SWITCH("DisableExplicitGC", explicit_gc_disabled),
     SWITCH("UseContainerSupport", container_support),
 

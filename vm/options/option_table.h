@@ -27,6 +27,7 @@ typedef struct Option {
     const char *(*action)(const char *value);
     const char *subject; /* in the message for a bad value; NULL gives a general one */
     const char *flag;    /* of a -X option: the flag that it stands for */
+    int first_release;   /* of the JDK; 0 for any */
 } Option;
 
 /* The first row that matches wins. It ends at a NULL name. */

@@ -10,6 +10,7 @@
 #include "vm/options/option_sources.h"
 #include "vm/options/option_table.h"
 #include "vm/options/properties.h"
+#include "vm/options/release.h"
 
 /* What follows the prefix, or NULL. */
 static const char *after(const char *text, const char *prefix) {
@@ -117,7 +118,7 @@ static bool parse_option(OptionWord word, bool ignore_unknown) {
     const char *text = word.text;
     const char *as_typed = record(text);
     for (const Option *option = option_table; option->name; option++) {
-        const char *value = match(option, text);
+        const char *value = jdk_release >= option->first_release ? match(option, text) : NULL;
         if (!value) {
             continue;
         }

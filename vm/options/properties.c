@@ -41,7 +41,7 @@ static const char fixed_keys[] =
     "@(java.vm.@(name|vendor|version|info|specification.@(name|vendor|version))|jdk.debug|"
     "jdk.boot.class.path.append|sun.management.compiler|sun.nio.MaxDirectMemorySize)";
 static const char module_keys[] = "jdk.module.@(add@(exports|reads|opens|mods)|patch|limitmods|"
-                                  "?(upgrade.)path|enable.native.access)?(.*)";
+                                  "?(upgrade.)path|@(enable|illegal).native.access)?(.*)";
 
 void property_set_by_user(const char *key, const char *value) {
     if (fnmatch(module_keys, key, FNM_EXTMATCH) == 0) {

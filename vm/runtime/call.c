@@ -74,19 +74,7 @@ static Value call_by_name(Thread *thread, Class *class, Handle receiver, const c
     }
     Value arguments[MAXIMUM_ARGUMENTS];
     call_read_arguments(method, list, arguments);
-    return receiver ? call_selected(thread, method, receiver, arguments)
-                    : call_method(thread, method, NULL, arguments);
-}
-
-Value call_static(Thread *thread, Class *class, const char *name, const char *descriptor, ...) {
-    if (thread->exception || !class_initialize(thread, class)) {
-        return (Value){0};
-    }
-    va_list list;
-    va_start(list, descriptor);
-    Value result = call_by_name(thread, class, NULL, name, descriptor, list);
-    va_end(list);
-    return result;
+    return call_selected(thread, method, receiver, arguments);
 }
 
 Value call_virtual(Thread *thread, Handle receiver, const char *name, const char *descriptor, ...) {
@@ -116,4 +104,58 @@ Object *call_new(Thread *thread, Class *class, const char *descriptor, ...) {
         va_end(list);
     }
     return thread->exception ? NULL : handle_get(object);
+}
+
+Class *upcall_class(Thread *thread, Upcall upcall) {
+    return boot_class(thread, upcall_rows[upcall].class_name);
+}
+
+static Method *upcall_method(Thread *thread, Upcall upcall) {
+    static Method *_Atomic found[UPCALL_COUNT]; /* boot classes are never unloaded */
+    Method *method = found[upcall];
+    if (method) {
+        return class_initialize(thread, method->holder) ? method : NULL;
+    }
+    INVARIANT(upcall_exists(upcall));
+    const UpcallRow *row = &upcall_rows[upcall];
+    Class *class = upcall_class(thread, upcall);
+    if (!class) {
+        return NULL;
+    }
+    method = class_find_method(class, symbol_of(row->method_name), symbol_of(row->descriptor));
+    if (!method) {
+        throw_new(thread, "java/lang/NoSuchMethodError", "%s.%s%s", row->class_name,
+                  row->method_name, row->descriptor);
+    }
+    found[upcall] = method;
+    return method;
+}
+
+static Object *construct(Thread *thread, Method *constructor, const Value *arguments) {
+    HANDLE_SCOPE(thread);
+    Handle object = handle_new(thread, heap_new_instance(thread, constructor->holder));
+    if (object) {
+        call_method(thread, constructor, object, arguments);
+    }
+    return thread->exception ? NULL : handle_get(object);
+}
+
+Value call_library(Thread *thread, Upcall upcall, ...) {
+    Method *method = thread->exception ? NULL : upcall_method(thread, upcall);
+    if (!method) {
+        return (Value){0};
+    }
+    bool constructs = method->name == SYMBOL("<init>");
+    bool has_receiver = !constructs && !method_is_static(method);
+    Value arguments[MAXIMUM_ARGUMENTS];
+    va_list list;
+    va_start(list, upcall);
+    Handle receiver = has_receiver ? va_arg(list, Handle) : NULL;
+    call_read_arguments(method, list, arguments);
+    va_end(list);
+    if (constructs) {
+        return (Value){.object = construct(thread, method, arguments)};
+    }
+    return has_receiver ? call_selected(thread, method, receiver, arguments)
+                        : call_method(thread, method, NULL, arguments);
 }

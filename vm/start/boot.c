@@ -39,7 +39,7 @@ static bool start_core_classes(Thread *thread) {
 
 static bool start_main_thread(Thread *thread) {
     HANDLE_SCOPE(thread);
-    system_thread_group = heap_new_global(call_new(thread, known.ThreadGroup, "()V"));
+    system_thread_group = heap_new_global(call_library(thread, UPCALL_NEW_SYSTEM_GROUP).object);
     Handle name = handle_new(thread, string_new(thread, "main"));
     main_thread_group = heap_new_global(call_new(thread, known.ThreadGroup,
                                                  "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
@@ -58,7 +58,7 @@ static bool describe_machine(Thread *thread) {
 static bool run_first_phase(Thread *thread) {
     if (KNOWN(thread, Module) && describe_machine(thread) && exceptions_preallocate(thread) &&
         boot_class(thread, "java/lang/reflect/Method") && KNOWN(thread, Finalizer)) {
-        call_static(thread, known.System, "initPhase1", "()V");
+        call_library(thread, UPCALL_INIT_PHASE_1);
     }
     return !thread->exception && signals_start(thread);
 }
@@ -79,19 +79,13 @@ static bool prepare_exceptions(Thread *thread) {
 
 /* On failure the library prints the reason itself. */
 static bool start_module_system(Thread *thread) {
-    return !call_static(thread, known.System, "initPhase2", "(ZZ)I", false, false).i &&
-           !thread->exception;
+    return !call_library(thread, UPCALL_INIT_PHASE_2, false, false).i && !thread->exception;
 }
 
 static bool start_class_loaders(Thread *thread) {
-    call_static(thread, known.System, "initPhase3", "()V");
-    system_class_loader = heap_new_global(
-        call_static(thread, known.ClassLoader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;")
-            .object);
-    platform_class_loader =
-        heap_new_global(call_static(thread, known.ClassLoader, "getPlatformClassLoader",
-                                    "()Ljava/lang/ClassLoader;")
-                            .object);
+    call_library(thread, UPCALL_INIT_PHASE_3);
+    system_class_loader = heap_new_global(call_library(thread, UPCALL_SYSTEM_LOADER).object);
+    platform_class_loader = heap_new_global(call_library(thread, UPCALL_PLATFORM_LOADER).object);
     return !thread->exception;
 }
 
@@ -138,7 +132,7 @@ Thread *vm_boot(void) {
 
 void vm_shut_down(Thread *thread) {
     thread_await_last(thread);
-    call_static(thread, boot_class(thread, "java/lang/Shutdown"), "shutdown", "()V");
+    call_library(thread, UPCALL_SHUT_DOWN);
     exception_take(thread);
     debug_on_vm_death(thread);
     /* Daemons stay stopped while the process ends. */

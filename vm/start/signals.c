@@ -97,8 +97,7 @@ static void dispatch_signals(Thread *thread) {
         int number = await_signal(thread);
         HANDLE_SCOPE(thread);
         if (number != SIGQUIT) {
-            Class *class = boot_class(thread, "jdk/internal/misc/Signal");
-            call_static(thread, class, "dispatch", "(I)V", number);
+            call_library(thread, UPCALL_DISPATCH_SIGNAL, number);
         } else if (attach_is_requested()) {
             attach_start(thread);
         } else {

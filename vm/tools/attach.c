@@ -42,19 +42,18 @@ static Mutex listener_lock = MUTEX(ATTACH_LISTENER);
 static int listener = -1;
 
 static bool system_properties(Thread *thread, UNUSED char **arguments, Buffer *reply) {
-    return append_serialized(thread, "serializePropertiesToByteArray", reply);
+    return append_serialized(thread, UPCALL_WRITE_PROPERTIES, reply);
 }
 
 /* A debugger that attaches by process id finds the JDWP server here. */
 static bool agent_properties(Thread *thread, UNUSED char **arguments, Buffer *reply) {
     if (options.jdwp) {
-        Value properties = call_static(thread, boot_class(thread, VM_SUPPORT), "getAgentProperties",
-                                       "()Ljava/util/Properties;");
+        Value properties = call_library(thread, UPCALL_AGENT_PROPERTIES);
         AUTO_FREE char *address = agent_listener_address();
         put_property(thread, handle_new(thread, properties.object), "sun.jdwp.listenerAddress",
                      address);
     }
-    return append_serialized(thread, "serializeAgentPropertiesToByteArray", reply);
+    return append_serialized(thread, UPCALL_WRITE_AGENT_PROPERTIES, reply);
 }
 
 static bool dump_threads(Thread *thread, UNUSED char **arguments, Buffer *reply) {

@@ -44,7 +44,7 @@ static void collect(CommandCall *call) {
 }
 
 static void run_finalizers(CommandCall *call) {
-    call_static(call->thread, known.System, "runFinalization", "()V");
+    call_library(call->thread, UPCALL_RUN_FINALIZERS);
 }
 
 static void print_threads(CommandCall *call) {
@@ -68,11 +68,9 @@ static void load_agent(CommandCall *call) {
     }
 }
 
-/* NULL with an exception pending, which makes the calls on it do nothing. */
-static Class *management_agent(Thread *thread) {
-    return load_system_module(thread, "jdk.management.agent")
-               ? boot_class(thread, "jdk/internal/agent/Agent")
-               : NULL;
+static Value call_management_agent(Thread *thread, Upcall upcall, Handle argument) {
+    load_system_module(thread, "jdk.management.agent");
+    return call_library(thread, upcall, argument);
 }
 
 static void start_remote_management(CommandCall *call) {
@@ -85,26 +83,38 @@ static void start_remote_management(CommandCall *call) {
     }
     Thread *thread = call->thread;
     Handle text = handle_new(thread, string_new(thread, buffer_text(&settings)));
-    call_static(thread, management_agent(thread), "startRemoteManagementAgent",
-                "(Ljava/lang/String;)V", text);
+    call_management_agent(thread, UPCALL_START_REMOTE_JMX, text);
 }
 
 /* JConsole and VisualVM ask for this, and then find its address among the agent properties. */
 static void start_local_management(CommandCall *call) {
-    call_static(call->thread, management_agent(call->thread), "startLocalManagementAgent", "()V");
+    call_management_agent(call->thread, UPCALL_START_LOCAL_JMX, NULL);
 }
 
 static void describe_management(CommandCall *call) {
-    Object *status = call_static(call->thread, management_agent(call->thread),
-                                 "getManagementAgentStatus", "()Ljava/lang/String;")
-                         .object;
+    Object *status = call_management_agent(call->thread, UPCALL_JMX_STATUS, NULL).object;
     if (status) {
         string_append(call->out, status, UTF8_STANDARD);
     }
 }
 
 static void stop_remote_management(CommandCall *call) {
-    call_static(call->thread, management_agent(call->thread), "stopRemoteManagementAgent", "()V");
+    call_management_agent(call->thread, UPCALL_STOP_REMOTE_JMX, NULL);
+}
+
+/* The library writes the file, because only it knows the containers of virtual threads. */
+static void dump_threads_to_file(CommandCall *call) {
+    const char *format = command_value(call, "-format");
+    bool as_json = format && same_text(format, "json");
+    AUTO_FREE char *path = options_expand_pid(command_value(call, "filepath"));
+    Thread *thread = call->thread;
+    const Object *reply =
+        call_library(thread, as_json ? UPCALL_DUMP_THREADS_AS_JSON : UPCALL_DUMP_THREADS_AS_TEXT,
+                     handle_new(thread, string_new(thread, path)), command_has(call, "-overwrite"))
+            .object;
+    if (reply) {
+        buffer_append(call->out, ELEMENTS(char, reply), array_length(reply));
+    }
 }
 
 static void start_debugging(CommandCall *call) {
@@ -147,7 +157,7 @@ static void set_flag(CommandCall *call) {
 }
 
 static void print_properties(CommandCall *call) {
-    append_serialized(call->thread, "serializePropertiesToByteArray", call->out);
+    append_serialized(call->thread, UPCALL_WRITE_PROPERTIES, call->out);
 }
 
 static void print_uptime(CommandCall *call) {
@@ -212,6 +222,12 @@ const DiagnosticCommand diagnostic_commands[] = {
      "Shows what the JMX agent is serving."},
     {"ManagementAgent.stop", stop_remote_management, ACCESS_LOCAL, LOW,
      "Stops the JMX agent for remote clients."},
+    {"Thread.dump_to_file", dump_threads_to_file, ACCESS_LOCAL, "Medium: it visits every thread",
+     "Writes the stacks of all threads, virtual ones included, to a file.",
+     {SWITCH("-overwrite", "Replace a file of that name"),
+      {"-format", PARAMETER_STRING, USE_OPTION, "plain or json"},
+      REQUIRED("filepath", "The file, relative to the VM's working folder")},
+     .first_release = 21},
     {"Thread.print", print_threads, ACCESS_MONITOR, "Medium: all threads stop for a moment",
      "Shows every thread's stack and locks, and any deadlock.",
      {SWITCH("-l", "Ignored"), SWITCH("-e", "Ignored")}},

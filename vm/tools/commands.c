@@ -3,12 +3,14 @@
 #include <fnmatch.h>
 
 #include "vm/jdk/entry.h"
+#include "vm/options/release.h"
 #include "vm/runtime/exception.h"
 
 #define BLANKS " \t\r"
 
 static bool is_offered(const DiagnosticCommand *command, OptionOrigin origin) {
-    return command->access != ACCESS_LOCAL || origin == ORIGIN_ATTACH;
+    return jdk_release >= command->first_release &&
+           (command->access != ACCESS_LOCAL || origin == ORIGIN_ATTACH);
 }
 
 const DiagnosticCommand *command_find(const char *name, OptionOrigin origin) {

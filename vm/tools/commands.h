@@ -47,6 +47,7 @@ typedef struct DiagnosticCommand {
     const char *impact;
     const char *description;
     CommandParameter parameters[MOST_COMMAND_PARAMETERS];
+    int first_release; /* of the JDK; 0 for any */
 } DiagnosticCommand;
 
 /* By name. It ends at a NULL name. */

@@ -49,9 +49,7 @@ static Object *value_array(Thread *thread, const TypedValue *values, size_t coun
         const Object *element =
             kind_is_object(values[i].kind)
                 ? handle_get(values[i].value.handle)
-                : call_static(thread, known.LiveStackFrameInfo, "asPrimitive",
-                              "(J)Ljava/lang/LiveStackFrame$PrimitiveSlot;", slot_bits(&values[i]))
-                      .object;
+                : call_library(thread, UPCALL_PRIMITIVE_SLOT, slot_bits(&values[i])).object;
         if (!put_element(thread, array, i, element)) {
             return NULL;
         }
@@ -185,9 +183,8 @@ JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jin
         return NULL;
     }
     int32_t end = fill_batch(thread, &walk, (Handle)frames, start, count);
-    Value result = call_virtual(thread, (Handle)walker, "doStackWalk", "(JIIII)Ljava/lang/Object;",
-                                (jlong)(uintptr_t)&walk, skip,
-                                jdk_release < 25 ? count : end - start, start, end);
+    Value result = call_library(thread, UPCALL_WALK_STACK, (Handle)walker, (jlong)(uintptr_t)&walk,
+                                skip, jdk_release < 25 ? count : end - start, start, end);
     return jni_local(thread, result.object);
 }
 

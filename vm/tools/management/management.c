@@ -13,19 +13,27 @@
 #include "vm/runtime/strings.h"
 #include "vm/threads/counters.h"
 
-enum { INTERFACE_VERSION = 0x20030000, SLOT_COUNT = 40 };
-
-JNIEXPORT const void *JVM_GetManagement(jint version) {
-    static const void *const TABLE[SLOT_COUNT] = {
-#define X(slot, result, name, ...) [slot] = management_##name,
-        MANAGEMENT_FUNCTIONS(X)
-#undef X
-    };
-    return version == INTERFACE_VERSION ? TABLE : NULL;
-}
+enum { INTERFACE_OF_17 = 0x20030000, INTERFACE_OF_21 = 0x20040000, SLOT_COUNT = 41 };
 
 jint management_version(UNUSED JNIEnv *env) {
-    return INTERFACE_VERSION;
+    return jdk_release < 21 ? INTERFACE_OF_17 : INTERFACE_OF_21;
+}
+
+/* JDK 21 moved one function to slot 9, and so all from there on up by one. */
+static unsigned running_slot(unsigned slot_in_17) {
+    enum { MOVED_FROM = 32, MOVED_TO = 9 };
+    if (jdk_release < 21 || slot_in_17 < MOVED_TO) {
+        return slot_in_17;
+    }
+    return slot_in_17 == MOVED_FROM ? MOVED_TO : slot_in_17 + 1;
+}
+
+JNIEXPORT const void *JVM_GetManagement(jint version) {
+    static const void *table[SLOT_COUNT];
+#define X(slot, result, name, ...) table[running_slot(slot)] = management_##name;
+    MANAGEMENT_FUNCTIONS(X)
+#undef X
+    return version == management_version(NULL) ? table : NULL;
 }
 
 jint management_support(UNUSED JNIEnv *env, uint32_t *bits) {

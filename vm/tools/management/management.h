@@ -28,8 +28,8 @@ typedef struct ParameterInfo ParameterInfo;
 
 enum { NOT_MEASURED = -1 };
 
-/* X(slot, result, name, parameters after the JNIEnv). The other slots are never called: they are
-   reserved or obsolete. */
+/* X(slot in JDK 17, result, name, parameters after the JNIEnv). The other slots are never called:
+   they are reserved or obsolete. */
 #define MANAGEMENT_FUNCTIONS(X)                                                                  \
     X(2, jint, version)                                                                          \
     X(3, jint, support, uint32_t *bits)                                                          \

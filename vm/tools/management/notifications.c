@@ -8,9 +8,7 @@
 #include "vm/runtime/strings.h"
 #include "vm/tools/management/pools.h"
 
-#define USAGE "Ljava/lang/management/MemoryUsage;"
 #define GC_INFO "Lcom/sun/management/GcInfo;"
-#define STRING "Ljava/lang/String;"
 
 /* Each kind has a high and a low number, which the library always sets alike. */
 enum { FIRST_THRESHOLD_KIND = 901 };
@@ -63,9 +61,9 @@ static void check(Thread *thread, Pool pool, unsigned kind, SpaceUsage usage) {
     bool over = alarm->threshold && usage.used >= (size_t)alarm->threshold;
     if (alarm->sensor && over && (!alarm->is_on || kind == AFTER_COLLECTION)) {
         Handle bean = handle_new(thread, pool_usage_new(thread, pool, usage));
-        call_virtual(thread, alarm->sensor, "trigger", "(I" USAGE ")V", 1, bean);
+        call_library(thread, UPCALL_TRIGGER_SENSOR, alarm->sensor, 1, bean);
     } else if (alarm->sensor && alarm->is_on && !over) {
-        call_virtual(thread, alarm->sensor, "clear", "(I)V", 0);
+        call_library(thread, UPCALL_CLEAR_SENSOR, alarm->sensor, 0);
     }
     alarm->is_on = over;
     exception_take(thread);
@@ -82,9 +80,9 @@ static void announce(Thread *thread, const Notice *notice) {
         handle_new(thread, call_virtual(thread, bean, "getLastGcInfo", "()" GC_INFO).object);
     thread->announced_collection = NULL;
     const char *action = notice->kind == COLLECT_FULL ? "end of major GC" : "end of minor GC";
-    call_virtual(thread, bean, "createGCNotification", "(J" STRING STRING STRING GC_INFO ")V",
-                 outside_milliseconds(), text(thread, collector_name(notice->kind)),
-                 text(thread, action), text(thread, notice->record.cause), info);
+    call_library(thread, UPCALL_ANNOUNCE_COLLECTION, bean, outside_milliseconds(),
+                 text(thread, collector_name(notice->kind)), text(thread, action),
+                 text(thread, notice->record.cause), info);
     exception_take(thread);
 }
 

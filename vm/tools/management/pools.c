@@ -7,8 +7,6 @@
 #include "vm/runtime/strings.h"
 
 #define MANAGEMENT "java/lang/management/"
-#define HELPER "sun/management/ManagementFactoryHelper"
-#define EXTENDED_COLLECTOR "com/sun/management/internal/GarbageCollectorExtImpl"
 
 /* The first two are numbered as Collection. */
 enum { MANAGER_METASPACE = COLLECT_FULL + 1, MANAGER_COUNT };
@@ -68,14 +66,12 @@ static Object *find_pool_bean(Thread *thread, unsigned pool) {
     if (pool_beans[pool]) {
         return *pool_beans[pool];
     }
-    Class *helper = boot_class(thread, HELPER);
-    Handle name = helper ? handle_new(thread, string_new(thread, POOL_NAMES[pool])) : NULL;
+    Handle name = handle_new(thread, string_new(thread, POOL_NAMES[pool]));
     /* -1 means that the pool has no such threshold. */
     int64_t usage_threshold = pool == POOL_OLD || pool == POOL_METASPACE ? 0 : -1;
     int64_t collection_threshold = pool == POOL_METASPACE ? -1 : 0;
-    Value bean = call_static(thread, helper, "createMemoryPool",
-                             "(Ljava/lang/String;ZJJ)L" MANAGEMENT "MemoryPoolMXBean;", name,
-                             pool != POOL_METASPACE, usage_threshold, collection_threshold);
+    Value bean = call_library(thread, UPCALL_NEW_POOL_BEAN, name, pool != POOL_METASPACE,
+                              usage_threshold, collection_threshold);
     return keep_bean(&pool_beans[pool], bean.object);
 }
 
@@ -83,17 +79,13 @@ static Object *find_manager_bean(Thread *thread, unsigned manager) {
     if (manager_beans[manager]) {
         return *manager_beans[manager];
     }
-    bool is_collector = manager != MANAGER_METASPACE;
-    bool extended = is_collector && boot_module_of(SYMBOL(EXTENDED_COLLECTOR));
-    Class *factory = boot_class(thread, extended ? EXTENDED_COLLECTOR : HELPER);
-    Handle name = factory ? handle_new(thread, string_new(thread, MANAGER_NAMES[manager])) : NULL;
-    Value bean = is_collector
-                     ? call_static(thread, factory, "createGarbageCollector",
-                                   "(Ljava/lang/String;Ljava/lang/String;)L" MANAGEMENT
-                                   "GarbageCollectorMXBean;",
-                                   name, NULL)
-                     : call_static(thread, factory, "createMemoryManager",
-                                   "(Ljava/lang/String;)L" MANAGEMENT "MemoryManagerMXBean;", name);
+    bool extended =
+        boot_module_of(symbol_of(upcall_rows[UPCALL_NEW_EXTENDED_COLLECTOR_BEAN].class_name));
+    Upcall create_collector =
+        extended ? UPCALL_NEW_EXTENDED_COLLECTOR_BEAN : UPCALL_NEW_COLLECTOR_BEAN;
+    Handle name = handle_new(thread, string_new(thread, MANAGER_NAMES[manager]));
+    Value bean = manager == MANAGER_METASPACE ? call_library(thread, UPCALL_NEW_MANAGER_BEAN, name)
+                                              : call_library(thread, create_collector, name, NULL);
     return keep_bean(&manager_beans[manager], bean.object);
 }
 

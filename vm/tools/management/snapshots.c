@@ -153,7 +153,7 @@ static int64_t milliseconds_of(uint64_t nanoseconds) {
     return counters.times_contention ? (int64_t)(nanoseconds / MILLISECOND) : NOT_MEASURED;
 }
 
-static Object *thread_info_new(Thread *thread, Class *info_class, const Snapshot *snapshot) {
+static Object *thread_info_new(Thread *thread, const Snapshot *snapshot) {
     HANDLE_SCOPE(thread);
     Handle trace = handle_new(
         thread, trace_elements_new(thread, snapshot->frames.items, snapshot->frames.count));
@@ -165,18 +165,17 @@ static Object *thread_info_new(Thread *thread, Class *info_class, const Snapshot
     for (int32_t index = 0; depths && index < count; index++) {
         ELEMENTS(int32_t, *depths)[index] = snapshot->monitor_depths.items[index];
     }
-    return call_new(thread, info_class,
-                    "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
-                    "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
-                    snapshot->thread, snapshot->state, snapshot->lock, snapshot->lock_owner,
-                    snapshot->blocked_count, milliseconds_of(snapshot->times.blocked),
-                    snapshot->waited_count, milliseconds_of(snapshot->times.waited), trace,
-                    monitors, depths, synchronizers);
+    return call_library(thread, UPCALL_NEW_THREAD_INFO, snapshot->thread, snapshot->state,
+                        snapshot->lock, snapshot->lock_owner, snapshot->blocked_count,
+                        milliseconds_of(snapshot->times.blocked), snapshot->waited_count,
+                        milliseconds_of(snapshot->times.waited), trace, monitors, depths,
+                        synchronizers)
+        .object;
 }
 
 /* Fills `infos`, or else a new array. */
 static Handle describe_threads(Thread *thread, Album *album, jlongArray ids, Handle infos) {
-    Class *info_class = boot_class(thread, "java/lang/management/ThreadInfo");
+    Class *info_class = upcall_class(thread, UPCALL_NEW_THREAD_INFO);
     if (!info_class) {
         return NULL;
     }
@@ -185,7 +184,7 @@ static Handle describe_threads(Thread *thread, Album *album, jlongArray ids, Han
     for (size_t index = 0; index < album->count && !thread->exception; index++) {
         const Snapshot *snapshot = &album->snapshots[index];
         put_element(thread, infos, index,
-                    snapshot->thread ? thread_info_new(thread, info_class, snapshot) : NULL);
+                    snapshot->thread ? thread_info_new(thread, snapshot) : NULL);
     }
     return infos;
 }
