@@ -7,24 +7,31 @@ set(JAVA ${VITRO_JDK}/bin/java)
 set(JAVAC ${VITRO_JDK}/bin/javac)
 set(VITRO ${PROJECT_BINARY_DIR}/bin/vitro)
 set(VDB ${PROJECT_BINARY_DIR}/bin/vdb)
+set(ASM_JAR /usr/share/java/asm-all.jar)
 set(CLASSES ${PROJECT_BINARY_DIR}/tests/classes)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-# add_java(NAME [SINCE release] SOURCES files... [OPTIONS javac options...])
+# add_java(NAME [SINCE release] [WITH_ASM] SOURCES files... [OPTIONS javac options...])
 # Compiles once, at build time, into ${CLASSES}/NAME, with the oldest JDK that will do, if there is
-# one. The target is NAME-classes.
+# one. The target is NAME-classes. WITH_ASM puts the ASM library's classes there too.
 function(add_java name)
-  cmake_parse_arguments(PARSE_ARGV 1 java "" SINCE "SOURCES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 java WITH_ASM SINCE "SOURCES;OPTIONS")
   releases_within(releases "${java_SINCE}" "")
   if(NOT releases)
     return()
   endif()
   list(GET releases 0 release)
   set(stamp ${CLASSES}/${name}.stamp)
+  set(unpack_asm "")
+  if(java_WITH_ASM)
+    list(APPEND java_OPTIONS -cp ${ASM_JAR})
+    set(unpack_asm COMMAND unzip -q ${ASM_JAR} org/* -d ${CLASSES}/${name})
+  endif()
   add_custom_command(OUTPUT ${stamp}
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${CLASSES}/${name}
     COMMAND ${JDK_${release}}/bin/javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC
             -encoding UTF-8 -proc:none -d ${CLASSES}/${name} ${java_OPTIONS} ${java_SOURCES}
+    ${unpack_asm}
     COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
     DEPENDS ${java_SOURCES}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}

@@ -1,6 +1,6 @@
 # Each NAME.sh tests the compiler itself: that it does its work, and changes no result.
 file(GLOB programs CONFIGURE_DEPENDS java/*.java)
-add_java(compiler SOURCES ${programs}
+add_java(compiler WITH_ASM SOURCES ${programs}
          OPTIONS @${CMAKE_CURRENT_SOURCE_DIR}/../programs/javac-options)
 
 add_executable(intrinsic-rows intrinsic_rows.c)

@@ -6,7 +6,6 @@ source "$(dirname "$0")/../support/check.sh"
 
 "$BUILD/tests/bin/intrinsic-rows" > "$scratch/rows"
 program=(--add-exports java.base/jdk.internal.misc=ALL-UNNAMED
-    --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
     -cp "$CLASSES/compiler" Intrinsics "$scratch/rows")
 
 "$VITRO" -Xint "${program[@]}" > "$scratch/interpreted"

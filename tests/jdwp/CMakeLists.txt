@@ -1,13 +1,12 @@
 # Real JDWP clients against Vitro, most of them compared with HotSpot. The clients run on HotSpot.
-set(asm --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED)
 foreach(folder clients programs programs/edited programs/grown)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.java)
   cmake_path(GET folder FILENAME name)
-  add_java(jdwp-${name} SOURCES ${sources} OPTIONS -g ${asm})
+  add_java(jdwp-${name} WITH_ASM SOURCES ${sources} OPTIONS -g)
 endforeach()
 
 set(eclipse /usr/share/java/eclipse-jdt-debug.jar:/usr/share/java/eclipse-osgi.jar)
-set(client ${JAVA} ${asm} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp ${CLASSES}/jdwp-clients:${eclipse}
+set(client ${JAVA} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp ${CLASSES}/jdwp-clients:${eclipse}
     -Dsources=${CMAKE_CURRENT_SOURCE_DIR}/programs)
 
 add_check(jdwp/jdi ${client} Comparisons)

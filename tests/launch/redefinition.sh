@@ -6,8 +6,9 @@ source "$(dirname "$0")/../support/check.sh"
 cd "$scratch"
 
 printf '%s\n' 'Premain-Class: kit.Swaps' Can-{Redefine,Retransform}-'Classes: true' > manifest
-"$JAR" --create --file swaps.jar --manifest manifest -C "$CLASSES/programs-classfiles" kit
-command=(--add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED -javaagent:swaps.jar kit.Swaps)
+"$JAR" --create --file swaps.jar --manifest manifest -C "$CLASSES/programs-classfiles" kit \
+    -C "$CLASSES/programs-classfiles" org
+command=(-javaagent:swaps.jar kit.Swaps)
 
 expect_as_hotspot -Xshare:off "${command[@]}"
 expected=$out

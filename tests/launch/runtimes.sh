@@ -28,8 +28,8 @@ done
 
 mkdir other
 JAVA_HOME=$scratch/other expect_mention 'other) is not a JDK' "$VITRO" Report x
-echo 'JAVA_VERSION="21.0.1"' > other/release
-JAVA_HOME=$scratch/other expect_mention 'its version is 21.0.1' "$VITRO" Report x
+echo 'JAVA_VERSION="26.0.1"' > other/release
+JAVA_HOME=$scratch/other expect_mention 'its version is 26.0.1' "$VITRO" Report x
 
 # Only the earlier updates of JDK 17 import this one, and they do not load without it.
 expect_mention JVM_IsThreadAlive nm -D --defined-only "$BUILD/lib/vitro/libjvm.so"

@@ -19,7 +19,7 @@ list(REMOVE_DUPLICATES areas)
 foreach(area ${areas})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${area}/*.java)
   list(REMOVE_ITEM sources ${newer_programs} "")
-  add_java(programs-${area} OPTIONS @${CMAKE_CURRENT_SOURCE_DIR}/javac-options
+  add_java(programs-${area} WITH_ASM OPTIONS @${CMAKE_CURRENT_SOURCE_DIR}/javac-options
            SOURCES ${sources} ${support})
 endforeach()
 

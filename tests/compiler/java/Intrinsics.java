@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import jdk.internal.org.objectweb.asm.Type;
+import org.objectweb.asm.Type;
 
 /** Usage: Intrinsics ROWS. Calls each method that the compiler expands until the call is compiled, and prints a digest of all that it did. */
 public class Intrinsics extends Numbers {

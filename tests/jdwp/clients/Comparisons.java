@@ -6,10 +6,10 @@ import com.sun.jdi.request.*;
 import java.nio.file.Files;
 import java.util.*;
 import java.util.concurrent.*;
-import jdk.internal.org.objectweb.asm.ClassReader;
-import jdk.internal.org.objectweb.asm.ClassVisitor;
-import jdk.internal.org.objectweb.asm.ClassWriter;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 
 /** Drives HotSpot and Vitro through the same JDI calls, and requires the same transcript. */
 public final class Comparisons {

@@ -4,8 +4,8 @@ import com.sun.jdi.request.*;
 import java.util.*;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
-import jdk.internal.org.objectweb.asm.Label;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
 
 /** Through JDI: what Vitro does that HotSpot does not. */
 public final class Extras {

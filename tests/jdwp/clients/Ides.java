@@ -17,7 +17,6 @@ public final class Ides {
         "-agentlib:jdwp=transport=dt_socket,address=127.0.0.1:PORT,suspend=y,server=n,quiet=y -javaagent:AGENT=file:settings",
         "-Xdebug -Xrunjdwp:transport=dt_socket,address=localhost:PORT,suspend=y",
     };
-    private static final String AGENT_NEEDS = " --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED";
 
     public static void main(String[] arguments) throws Exception {
         Path agent = Files.createTempFile("agent", ".jar");
@@ -60,7 +59,7 @@ public final class Ides {
             arguments.get("port").setValue("0");
         }
         String port = connector.startListening(arguments).replaceAll(".*:", "");
-        String[] words = Arrays.stream((line + AGENT_NEEDS).split(" ")).map(word -> word.replace("PORT", port)
+        String[] words = Arrays.stream(line.split(" ")).map(word -> word.replace("PORT", port)
                 .replace("AGENT", agent.toString()).replace("ARGUMENTS", options.toString())).toArray(String[]::new);
         try (Session session = new Session(new Debuggee(java, "frames", words), connector.accept(arguments))) {
             connector.stopListening(arguments);
@@ -75,7 +74,7 @@ public final class Ides {
 
     /** IntelliJ suspends nothing for a swap. Here its agent waits for a thread that has a class to report. */
     static void swapsWhileRunning(Path agent) throws Exception {
-        Debuggee debuggee = new Debuggee(Debuggee.VITRO, "loadsDuringASwap", Debuggee.LISTENING, "-javaagent:" + agent, AGENT_NEEDS.trim());
+        Debuggee debuggee = new Debuggee(Debuggee.VITRO, "loadsDuringASwap", Debuggee.LISTENING, "-javaagent:" + agent);
         try (Session session = Session.attach(debuggee).load()) {
             session.runTo("loadsDuringASwap");
             session.resume();

@@ -1,4 +1,3 @@
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // collect-every: 20000
 // modes: default interpreted+collecting
 import java.util.Arrays;

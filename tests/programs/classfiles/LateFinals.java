@@ -1,8 +1,7 @@
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // vitro: -Xbatch
 import java.lang.invoke.MethodHandles;
 import java.util.function.IntUnaryOperator;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 import kit.Loader;
 import kit.Maker;
 

@@ -1,12 +1,11 @@
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // collect-every: 3000
 import java.lang.invoke.MethodHandles;
 import java.util.function.Supplier;
-import jdk.internal.org.objectweb.asm.ConstantDynamic;
-import jdk.internal.org.objectweb.asm.Handle;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
-import jdk.internal.org.objectweb.asm.Opcodes;
-import jdk.internal.org.objectweb.asm.Type;
+import org.objectweb.asm.ConstantDynamic;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import kit.Loader;
 import kit.Maker;
 
@@ -63,11 +62,11 @@ public class Linkage implements Opcodes {
             }
         }.defineAgain());
         link("prohibited", new Maker("java/lang/T"));
-        link("permitted", new Maker("T", "U"), withAccess(ACC_PUBLIC, "U").with(c -> c.visitPermittedSubclassExperimental("T")));
-        link("sealed class", new Maker("T", "U"), withAccess(ACC_PUBLIC, "U").with(c -> c.visitPermittedSubclassExperimental("V")));
-        link("sealed before its time", new Maker("T", "U"), new Maker("U").with(c -> c.visitPermittedSubclassExperimental("V")));
+        link("permitted", new Maker("T", "U"), withAccess(ACC_PUBLIC, "U").with(c -> c.visitPermittedSubclass("T")));
+        link("sealed class", new Maker("T", "U"), withAccess(ACC_PUBLIC, "U").with(c -> c.visitPermittedSubclass("V")));
+        link("sealed before its time", new Maker("T", "U"), new Maker("U").with(c -> c.visitPermittedSubclass("V")));
         link("permitted but not public", new Maker(V17, 0, "T", "p/U"),
-                withAccess(ACC_PUBLIC, "p/U").with(c -> c.visitPermittedSubclassExperimental("T")));
+                withAccess(ACC_PUBLIC, "p/U").with(c -> c.visitPermittedSubclass("T")));
         link("sealed interface", new Maker("T", OBJECT, "java/lang/constant/ConstantDesc"));
         link("extending a sealed interface", Maker.anInterface("T", "java/lang/constant/ConstantDesc"));
     }

@@ -1,4 +1,3 @@
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // arguments: 1 600
 // collect-every: 5000
 // modes: default interpreted+collecting

@@ -1,10 +1,9 @@
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 import static support.Show.effect;
 import static support.Show.value;
 
 import java.util.List;
 import java.util.function.Supplier;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 import kit.Loader;
 import kit.Maker;
 

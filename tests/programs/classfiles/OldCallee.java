@@ -1,10 +1,10 @@
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED
+// options: --add-opens java.base/java.lang=ALL-UNNAMED
 // vitro: -Xmixed -Xbatch -XX:-DeoptimizeALot
 // modes: default
 import java.lang.reflect.Method;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 import kit.Loader;
 import kit.Maker;
 

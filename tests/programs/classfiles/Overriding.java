@@ -1,9 +1,8 @@
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // collect-every: 20000
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 import kit.Loader;
 import kit.Maker;
 

@@ -1,10 +1,9 @@
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // hotspot: -Xint
 // arguments: 1 12 40
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Random;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 import kit.Frames;
 import kit.Generator;
 import kit.Loader;

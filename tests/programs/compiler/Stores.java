@@ -1,12 +1,11 @@
 // vitro: -Xbatch -XX:+VerifyGraphs
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.*;
 
 import hot.Hot;
 import java.lang.invoke.MethodHandles;
 import java.util.function.IntUnaryOperator;
-import jdk.internal.org.objectweb.asm.ClassWriter;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
 
 /** A load after a store sees it under any name of the object, and only the bits that fit. */
 public class Stores {

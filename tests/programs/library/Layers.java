@@ -64,7 +64,7 @@ public class Layers {
         Copier loader = new Copier();
         loader.copy();
         Show.value("already unnamed", () -> define("made", "layered", loader));
-        Show.value("not exported", () -> jdk.internal.org.objectweb.asm.Type.INT_TYPE);
+        Show.value("not exported", () -> jdk.internal.misc.VM.isBooted());
         Show.value("early classes", () -> List.of(Object.class.getModule(), int[].class.getModule(),
                 String[].class.getModule(), void.class.getModule(), java.sql.Date.class.getModule()));
         Show.value("boot package", () -> List.of(String.class.getPackage().isSealed(),

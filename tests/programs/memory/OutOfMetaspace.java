@@ -1,4 +1,4 @@
-// options: -XX:MaxMetaspaceSize=12m --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// options: -XX:MaxMetaspaceSize=12m
 // hotspot: -Xint
 // collect-every: 20000
 import java.lang.management.*;

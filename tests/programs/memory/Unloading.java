@@ -1,4 +1,3 @@
-// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // hotspot: -Xint
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup.ClassOption;

@@ -1,4 +1,4 @@
-// options: -Xms8m -Xmx8m --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// options: -Xms8m -Xmx8m
 // collect-every: 5000
 import java.lang.reflect.Field;
 import support.Classes;

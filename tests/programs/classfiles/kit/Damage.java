@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import jdk.internal.org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassReader;
 
 /** A sound class file, and seeded ways to spoil it. */
 public record Damage(String name, byte[] file, int poolEnd) {

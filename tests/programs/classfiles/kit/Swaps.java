@@ -4,7 +4,7 @@ import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.Instrumentation;
 import java.util.Arrays;
 import java.util.function.Consumer;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** An agent that redefines classes in every way. With an argument, in the ways that only Vitro allows. */
 public class Swaps implements Opcodes {
