@@ -9,7 +9,7 @@ find_path(BACKTRACE_INCLUDE backtrace.h HINTS ${gcc_folder}/include REQUIRED)
 set_source_files_properties(host/native_trace.c PROPERTIES COMPILE_OPTIONS
   -idirafter${BACKTRACE_INCLUDE})
 
-# libjvm may need no library but the C library's: see host/late_libraries.h, which opens two by
+# libjvm may need no library but the C library's: see host/late_libraries.h, which opens three by
 # these names. Those that it calls where it cannot fail are linked in.
 function(define_soname source macro library)
   execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers)
@@ -20,6 +20,8 @@ endfunction()
 find_library(CJSON_LIBRARY cjson REQUIRED)
 define_soname(host/late_libraries.c CJSON_SONAME ${CJSON_LIBRARY})
 define_soname(jit/x64/zydis.c ZYDIS_SONAME ${ZYDIS_LIBRARY})
+find_library(NETTLE_LIBRARY nettle REQUIRED)
+define_soname(jit/runtime/digests.c NETTLE_SONAME ${NETTLE_LIBRARY})
 find_library(FFI_ARCHIVE NAMES libffi_pic.a libffi.a ffi REQUIRED)
 find_library(DEFLATE_ARCHIVE NAMES libdeflate.a deflate REQUIRED)
 find_library(ZLIB_ARCHIVE NAMES libz.a z REQUIRED)

@@ -23,6 +23,37 @@
 #define EXPAND(name, detail)
 #endif
 
+/* ---- com.sun.crypto.provider.AESCrypt ---- */
+
+INTRINSIC(17, 25, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)V",
+          EXPAND(cipher, routine_aes_decrypt))
+INTRINSIC(17, 25, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)V",
+          EXPAND(cipher, routine_aes_encrypt))
+
+/* ---- com.sun.crypto.provider.CipherBlockChaining ---- */
+
+INTRINSIC(17, 25, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)I",
+          EXPAND(cipher_mode, routine_cbc_decrypt))
+INTRINSIC(17, 25, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", "([BII[BI)I",
+          EXPAND(cipher_mode, routine_cbc_encrypt))
+
+/* ---- com.sun.crypto.provider.CounterMode ---- */
+
+INTRINSIC(17, 25, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I",
+          EXPAND(cipher_mode, routine_ctr))
+
+/* ---- com.sun.crypto.provider.ElectronicCodeBook ---- */
+
+INTRINSIC(17, 25, "com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", "([BII[BI)I",
+          EXPAND(cipher_mode, routine_ecb_decrypt))
+INTRINSIC(17, 25, "com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", "([BII[BI)I",
+          EXPAND(cipher_mode, routine_ecb_encrypt))
+
+/* ---- com.sun.crypto.provider.GHASH ---- */
+
+INTRINSIC(17, 25, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V",
+          EXPAND(cipher, routine_ghash))
+
 /* ---- java.lang.Class ---- */
 
 INTRINSIC(17, 25, "java/lang/Class", "cast", "(Ljava/lang/Object;)Ljava/lang/Object;",
@@ -306,6 +337,13 @@ INTRINSIC(17, 25, "java/util/Arrays", "fill", "([SS)V", EXPAND(fill, 0))
 INTRINSIC(17, 25, "java/util/Arrays", "fill", "([ZIIZ)V", EXPAND(fill, 0))
 INTRINSIC(17, 25, "java/util/Arrays", "fill", "([ZZ)V", EXPAND(fill, 0))
 
+/* ---- java.util.Base64 ---- */
+
+INTRINSIC(17, 25, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I",
+          EXPAND(base64, routine_base64_decode))
+INTRINSIC(17, 25, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V",
+          EXPAND(base64, routine_base64_encode))
+
 /* ---- java.util.zip.Adler32 ---- */
 
 INTRINSIC(17, 25, "java/util/zip/Adler32", "updateBytes", "(I[BII)I",
@@ -525,6 +563,17 @@ INTRINSIC(25, 25, "jdk/internal/vm/vector/VectorSupport", "getCPUFeatures", "()L
           RUN(vector_features))
 INTRINSIC(17, 25, "jdk/internal/vm/vector/VectorSupport", "registerNatives", "()I",
           RUN(register_vectors))
+
+/* ---- sun.security.provider ---- */
+
+INTRINSIC(17, 25, "sun/security/provider/MD5", "implCompress0", "([BI)V",
+          EXPAND(digest, routine_md5))
+INTRINSIC(17, 25, "sun/security/provider/SHA", "implCompress0", "([BI)V",
+          EXPAND(digest, routine_sha1))
+INTRINSIC(17, 25, "sun/security/provider/SHA2", "implCompress0", "([BI)V",
+          EXPAND(digest, routine_sha256))
+INTRINSIC(17, 25, "sun/security/provider/SHA5", "implCompress0", "([BI)V",
+          EXPAND(digest, routine_sha512))
 
 #undef EXPAND
 #undef RUN

@@ -60,6 +60,14 @@
     X(ProtectionDomain, "java/security/")                         \
     X(AccessController, "java/security/")                         \
     X(AccessControlContext, "java/security/")                     \
+    X(MD5, "sun/security/provider/")                              \
+    X(SHA, "sun/security/provider/")                              \
+    X(SHA2, "sun/security/provider/")                             \
+    X(SHA5, "sun/security/provider/")                             \
+    X(AESCrypt, "com/sun/crypto/provider/")                       \
+    X(FeedbackCipher, "com/sun/crypto/provider/")                 \
+    X(CipherBlockChaining, "com/sun/crypto/provider/")            \
+    X(CounterMode, "com/sun/crypto/provider/")                    \
     X(ConstantPool, "jdk/internal/reflect/")                      \
     X(MethodAccessorImpl, "jdk/internal/reflect/")                \
     X(ConstructorAccessorImpl, "jdk/internal/reflect/")           \
@@ -195,6 +203,16 @@
     X(ConstantPool, constantPoolOop, 17, 25)                     \
     X(AbstractOwnableSynchronizer, exclusiveOwnerThread, 17, 25) \
     X(CountedCompleter, completer, 17, 25)                       \
+    X(MD5, state, 17, 25)                                        \
+    X(SHA, state, 17, 25)                                        \
+    X(SHA2, state, 17, 25)                                       \
+    X(SHA5, state, 17, 25)                                       \
+    X(AESCrypt, K, 17, 25)                                       \
+    X(FeedbackCipher, embeddedCipher, 17, 25)                    \
+    X(CipherBlockChaining, r, 17, 25)                            \
+    X(CounterMode, counter, 17, 25)                              \
+    X(CounterMode, encryptedCounter, 17, 25)                     \
+    X(CounterMode, used, 17, 25)                                 \
     X(VersionProps, java_version, 17, 25)                        \
     X(UnsafeConstants, ADDRESS_SIZE0, 17, 25)                    \
     X(UnsafeConstants, PAGE_SIZE, 17, 25)                        \

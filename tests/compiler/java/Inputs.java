@@ -124,6 +124,9 @@ class Inputs extends Numbers {
         if (method.getDeclaringClass() == Unsafe.class) {
             return forUnsafe(method);
         }
+        if (CodecInputs.covers(method)) {
+            return CodecInputs.forCodec(method);
+        }
         return switch (method.getDeclaringClass().getSimpleName() + "." + method.getName()) {
             case "Object.clone" -> of(words(count));
             case "Object.getClass", "Object.hashCode" -> of(below(2) == 0 ? new Object() : THINGS[3]);

@@ -20,6 +20,9 @@ enum { MOST_INPUTS = 6 };
 unsigned call_gather(const Call *call, Node **inputs);
 /* If so, an expander that writes to the heap declines, as it would hide the write. */
 bool debugger_watches_writes(void);
+/* Whether a debugger has probed or replaced the method, or what it has been seen to call, so many
+   levels down. The code is invalidated if one does so later. */
+bool method_is_watched(Graph *graph, const Method *method, unsigned levels);
 /* The Class of a mirror that is not null, as a constant where it is known. */
 Node *build_mirrored(Builder *builder, Node *mirror);
 

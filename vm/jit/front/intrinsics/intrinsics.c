@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "vm/jit/front/intrinsics/expanders.h"
+#include "vm/jit/runtime/codecs.h"
 #include "vm/jit/runtime/dependencies.h"
 #include "vm/jit/runtime/routines.h"
 #include "vm/link/intrinsics.h"
@@ -60,9 +61,7 @@ static bool has_probes(const Body *body) {
     return false;
 }
 
-/* Whether a debugger has probed or replaced the method, or what it has been seen to call. The code
-   is invalidated if one does so later. */
-static bool is_watched(Graph *graph, const Method *method, unsigned levels) {
+bool method_is_watched(Graph *graph, const Method *method, unsigned levels) {
     Body *body = method->body;
     if (!body) {
         return method->probed;
@@ -76,7 +75,7 @@ static bool is_watched(Graph *graph, const Method *method, unsigned levels) {
         instruction = body_instruction(body, bci);
         bool calls = opcode_is_invoke(instruction.opcode) && instruction.opcode != OP_INVOKEDYNAMIC;
         const Method *callee = calls ? pool_resolved(body_pool(body), instruction.index) : NULL;
-        if (callee && is_watched(graph, callee, levels - 1)) {
+        if (callee && method_is_watched(graph, callee, levels - 1)) {
             return true;
         }
     }
@@ -103,7 +102,7 @@ bool build_intrinsic(Builder *builder, const Call *call, Node **result) {
     graph_assume(builder->graph, ASSUME_UNWATCHED, NULL, watch_version);
     /* A method handle's call has an erased result. */
     Call declared = {method, call->arguments, call->count, method->result};
-    bool expanded = !is_watched(builder->graph, method, HIDDEN_LEVELS) &&
+    bool expanded = !method_is_watched(builder->graph, method, HIDDEN_LEVELS) &&
                     expansion->expand(builder, &declared, expansion->detail, result);
     if (expanded && jit_settings.log_intrinsics) {
         report(builder->graph, method);
