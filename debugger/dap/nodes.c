@@ -12,6 +12,8 @@ enum {
     MOST_UNPAGED = 1000,
     RANGE_FAN_OUT = 100,
     LARGEST_PAGE = 100000,
+    /* A row's text is fetched at every step, and cut at the width of a side bar. */
+    ELEMENTS_IN_ROW = 24,
 };
 
 int32_t node_add(Adapter *adapter, const Node *node) {
@@ -113,7 +115,9 @@ static Listing begin_listing(Adapter *adapter, const Node *parent, const cJSON *
         fail("That is the id of a frame, not a \"variablesReference\".");
     }
     session_debuggee(&adapter->shell.session);
-    return (Listing){adapter, parent, style_named_in(adapter, arguments)};
+    ValueStyle style = style_named_in(adapter, arguments);
+    style.limit = ELEMENTS_IN_ROW;
+    return (Listing){adapter, parent, style};
 }
 
 static const Child *find_child(const Listing *listing, const char *name) {

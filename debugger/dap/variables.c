@@ -21,6 +21,12 @@ static void add_variable(Listing *listing, const char *name, const cJSON *value,
                          const char *expression, const char *target) {
     Child child = child_for_value(listing->adapter, name, value, expression);
     child.target = target;
+    /* A string has no children to show the rest of it. */
+    if (has(value, "id") && starts_with(child.type, "java.lang.String") &&
+        strlen(child.text) > listing->style.limit) {
+        child.text = value_text(debuggee_of(listing), datum_object(number_of(value, "id")),
+                                full_style(&listing->adapter->shell));
+    }
     SCRATCH_PUSH(&listing->children, child);
 }
 

@@ -12,7 +12,7 @@ session("scopes show values by their content", async (client) => {
     assert.deepEqual(scopes.map(({ name }) => name), ["Locals", "Slots", "Operands", "Statics", "Heap"]);
     const { big, point, names, ages, text } = await client.variables("Locals");
     assert.deepEqual([big.value, big.type, big.variablesReference], ["1099511627776", "long", 0]);
-    assert.equal(text.value, String.raw`"a\u001b[31m\"{b}\u0000\ud800 é😀"`);
+    assert.equal(text.value, String.raw`"a\u001b[31m\"{b}\u0000\ud800 é😀, and more than a row has elements"`);
     assert.deepEqual(texts(await client.children(names, { filter: "indexed" })), ['[0] = "ada"', '[1] = "bob"']);
     assert.deepEqual(texts(await client.children(ages, { filter: "indexed" })), ['["ada"] = 36', '["bob"] = 41']);
     const fields = await client.children(point, { format: { hex: true } });

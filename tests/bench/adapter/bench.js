@@ -1,7 +1,8 @@
 // Each figure is the median of several tries, in milliseconds, from the request to the last answer.
 import { Client } from "../../dap/client.js";
 
-const STEPS = 200;
+const DEEP = 1_000_000;
+const STEPS = 100;
 const TRIES = 5;
 
 async function median(count, action) {
@@ -46,11 +47,12 @@ async function measure(sizes, java) {
     return times;
 }
 
-for (const sizes of [[20, 100, 0], [1_000_000, 10_000_000, 0], [20, 100, 5000]]) {
+// HotSpot is left out of the deep stack, where this takes it more than a minute.
+for (const sizes of [[20, 100, 0], [20, 10_000_000, 0], [20, 100, 5000], [DEEP, 100, 0]]) {
     const vitro = await measure(sizes);
-    const hotspot = await measure(sizes, process.env.JAVA);
+    const hotspot = sizes[0] === DEEP ? {} : await measure(sizes, process.env.JAVA);
     console.log(`\n${sizes[0]} frames, ${sizes[1]} elements, ${sizes[2]} more threads`.padEnd(52), "  Vitro  HotSpot");
     for (const name of Object.keys(vitro)) {
-        console.log(`  ${name}`.padEnd(49), ...[vitro, hotspot].map((times) => times[name].toFixed(2).padStart(8)));
+        console.log(`  ${name}`.padEnd(49), ...[vitro, hotspot].map((times) => (times[name]?.toFixed(2) ?? "").padStart(8)));
     }
 }

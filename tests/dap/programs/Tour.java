@@ -40,7 +40,7 @@ public class Tour {
         int[] numbers = {10, 20, 30};
         List<String> names = new ArrayList<>(List.of("ada", "bob"));
         Map<String, Integer> ages = new TreeMap<>(Map.of("ada", 36, "bob", 41));
-        String text = "a\u001b[31m\"{b}\0\ud800 \u00e9\ud83d\ude00";
+        String text = "a\u001b[31m\"{b}\0\ud800 \u00e9\ud83d\ude00, and more than a row has elements";
         int next = 0;
         // blank
         int sum = square(2) + square(3); // calls
