@@ -267,6 +267,9 @@ static void rearm_breakpoints(Session *session) {
 }
 
 void running_set_non_stop(Session *session, bool is_non_stop) {
+    if (is_non_stop && session->front_end.attend) {
+        fail("In an editor all threads stop together. Non-stop mode needs vdb's own prompt.");
+    }
     if (is_non_stop != session->is_non_stop) {
         running_hold(session);
         session->is_non_stop = is_non_stop;

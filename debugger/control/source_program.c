@@ -10,6 +10,18 @@ static const char *file_name(const Program *program) {
     return after_last(program->source, '/');
 }
 
+/* The folder that holds the file's package, if the file lies in the folders of that; else NULL. */
+static const char *source_root(const Program *program) {
+    const Buffer *text = file_read(program->source);
+    const char *package =
+        text ? outline_package_folder(file_name(program), buffer_text(text)) : NULL;
+    AUTO_FREE char *real = realpath(path_parent(program->source), NULL);
+    const char *folder = scratch_format("%s/", real ? real : "");
+    return package && *package && ends_with(folder, scratch_format("/%s", package))
+               ? scratch_copy(folder, strlen(folder) - strlen(package))
+               : NULL;
+}
+
 /* The compiler is that of the JVM which will run the classes. */
 static WordList compiler_command(const Program *program, WordList files, const char *encoding) {
     WordList command = {0};
@@ -20,7 +32,8 @@ static WordList compiler_command(const Program *program, WordList files, const c
     }
     PUSH_WORDS(&command, "-m", "jdk.compiler/com.sun.tools.javac.Main", "-g", "-encoding", encoding,
                "-proc:none", "-nowarn", "-Xprefer:source", "-d", program->classes, "-cp",
-               scratch_format("%s:%s", program->class_path, path_parent(program->source)));
+               scratch_format("%s:%s", program->class_path,
+                              source_root(program) ?: path_parent(program->source)));
     WordList options = program_compiler_options(program);
     push_words(&command, options.items, options.count);
     push_words(&command, files.items, files.count);
@@ -169,9 +182,10 @@ static void make_class_folder(Program *program) {
 
 /* The sources that javac picks up beside the main one count too. */
 static int64_t latest_change(const Program *program) {
-    const char *folder = path_parent(program->source);
+    const char *root = source_root(program);
+    const char *folder = root ? root : path_parent(program->source);
     int64_t latest = 0;
-    WordList names = directory_names(folder);
+    WordList names = root ? directory_search(root, ".java") : directory_names(folder);
     VECTOR_EACH (name, &names) {
         if (ends_with(*name, ".java") || same_text(*name, file_name(program))) {
             int64_t changed = file_changed_at(scratch_format("%s/%s", folder, *name));

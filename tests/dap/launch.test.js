@@ -44,6 +44,24 @@ session("a source file is compiled, and swapped when it changes", async (client,
     assert.match(client.output.stdout, /^512 /);
 });
 
+session("a source file in a package finds the others of its tree", async (client, test) => {
+    const root = temporaryFolder(test);
+    fs.mkdirSync(`${root}/app/model`, { recursive: true });
+    fs.writeFileSync(`${root}/app/Main.java`, "package app; class Main { public static void main(String[] a) { app.model.Item.show(); } }");
+    const item = (text) => `package app.model;\npublic class Item { public static void show() { System.out.print(${text}); } }`;
+    fs.writeFileSync(`${root}/app/model/Item.java`, item(1));
+    await client.initialize();
+    await client.request("launch", { program: `${root}/app/Main.java`, stopOnEntry: true });
+    await client.move("configurationDone");
+    await client.move("stepIn");
+    assert.equal(client.frame.source.path, `${root}/app/model/Item.java`);
+    fs.writeFileSync(`${root}/app/model/Item.java`, item(2));
+    await client.evaluate("reload", "repl");
+    await client.move("restartFrame", { frameId: client.frame.id });
+    assert.equal(await client.finish(), 0);
+    assert.equal(client.output.stdout, "2");
+});
+
 session("a jar's sources come from the archive beside it", async (client, test) => {
     const folder = temporaryFolder(test);
     jar("cfe", `${folder}/tour.jar`, "Tour", "-C", classes, ".");

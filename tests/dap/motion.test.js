@@ -94,6 +94,7 @@ session("the console's commands move the program too", async (client) => {
     assert.equal(client.frame.line, line);
     await client.move("continue");
     assert.match(client.output.console, /\$1 = 0\n[^]*\$2 = 1\n/);
+    await client.refuses("evaluate", { expression: "set non-stop on", context: "repl" }, /stop together/);
     await client.evaluate("continue &", "repl");
     await client.stop();
     assert.equal(await client.value("i"), "2");
