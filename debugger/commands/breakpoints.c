@@ -7,7 +7,7 @@
 
 typedef struct Choice {
     Breakpoint *breakpoint;
-    Site *site; /* NULL for the whole breakpoint */
+    BreakpointSite *site; /* NULL for the whole breakpoint */
 } Choice;
 
 typedef VECTOR(Choice) ChoiceList;
@@ -83,7 +83,7 @@ static Breakpoint *take_breakpoint(const Session *session, const char **cursor) 
     return breakpoint;
 }
 
-static Site *take_site(const Breakpoint *breakpoint, const char **cursor) {
+static BreakpointSite *take_site(const Breakpoint *breakpoint, const char **cursor) {
     if (breakpoint->sites.count == 0) {
         fail_at(*cursor,
                 "Breakpoint %d is pending. Its places can be chosen once its class is loaded.",

@@ -223,7 +223,7 @@ static const bool *breakpoint_offsets(const Session *session, MethodMirror *meth
     uint32_t length = method_code(method).length;
     bool *is_marked = SCRATCH_ARRAY(bool, length);
     TABLE_EACH (entry, &session->breakpoints.sites) {
-        const Site *site = entry->value;
+        const BreakpointSite *site = entry->value;
         if (site->location.method == method && site->location.bci < length) {
             is_marked[site->location.bci] = true;
         }

@@ -1,6 +1,6 @@
 /* Turns a breakpoint's sites into event requests. As much of the filtering as the VM can do is left
    to it, since every event costs a round trip. */
-#include "debugger/control/roaming.h"
+#include "debugger/control/placed.h"
 #include "debugger/control/trace.h"
 
 static CompiledExpression kept(Breakpoint *breakpoint, CompiledExpression compiled) {
@@ -8,7 +8,7 @@ static CompiledExpression kept(Breakpoint *breakpoint, CompiledExpression compil
     return compiled;
 }
 
-static void compile_expressions(Session *session, Site *site) {
+static void compile_expressions(Session *session, BreakpointSite *site) {
     Breakpoint *breakpoint = site->owner;
     Scope scope = session_scope_in(session, NULL);
     if (breakpoint->condition) {
@@ -20,7 +20,7 @@ static void compile_expressions(Session *session, Site *site) {
     }
 }
 
-static void compile_at(Session *session, Site *site) {
+static void compile_at(Session *session, BreakpointSite *site) {
     site->condition = site->format = (CompiledExpression){0};
     site->problem = NULL;
     site->is_compiled = true;
@@ -31,7 +31,7 @@ static void compile_at(Session *session, Site *site) {
                          !site->condition.needs_debugger && !site->format.needs_debugger;
 }
 
-static void add_watched(const Site *site, ModifierList *modifiers) {
+static void add_watched(const BreakpointSite *site, ModifierList *modifiers) {
     const Breakpoint *breakpoint = site->owner;
     const Lvalue *watched = &breakpoint->watched;
     if (site->field) {
@@ -57,7 +57,7 @@ static void add_watched(const Site *site, ModifierList *modifiers) {
     }
 }
 
-static void add_subject(const Site *site, ModifierList *modifiers) {
+static void add_subject(const BreakpointSite *site, ModifierList *modifiers) {
     const Breakpoint *breakpoint = site->owner;
     if (site->kind == JDWP_EVENT_BREAKPOINT) {
         ADD_MODIFIER(modifiers, LOCATION_ONLY, .location = location_to_wire(site->location));
@@ -81,7 +81,7 @@ static JdwpBytes bytes_of(const CompiledExpression *compiled) {
     return (JdwpBytes){(const char *)compiled->bytes, compiled->length};
 }
 
-static void add_vm_filters(Session *session, Site *site, ModifierList *modifiers) {
+static void add_vm_filters(Session *session, BreakpointSite *site, ModifierList *modifiers) {
     const Breakpoint *breakpoint = site->owner;
     if (breakpoint->condition) {
         ADD_MODIFIER(modifiers, CONDITION, .text = bytes_of(&site->condition));
@@ -103,7 +103,7 @@ static void add_vm_filters(Session *session, Site *site, ModifierList *modifiers
 
 /* An event that may well not stop the program holds only its own thread. Even a dprintf does that,
    so that its text keeps its place among the program's output. */
-static JdwpSuspendPolicy policy_for(const Session *session, const Site *site) {
+static JdwpSuspendPolicy policy_for(const Session *session, const BreakpointSite *site) {
     const Breakpoint *breakpoint = site->owner;
     bool passes_by = breakpoint->format || breakpoint->kind == BREAK_TRACE ||
                      (breakpoint->condition && !site->vm_evaluates) ||
@@ -111,7 +111,7 @@ static JdwpSuspendPolicy policy_for(const Session *session, const Site *site) {
     return passes_by || session->is_non_stop ? JDWP_SUSPEND_THREAD : JDWP_SUSPEND_ALL;
 }
 
-static void arm_site(Session *session, Site *site) {
+static void arm_site(Session *session, BreakpointSite *site) {
     size_t thread = site->owner->thread;
     ModifierList modifiers = {0};
     add_subject(site, &modifiers);
@@ -121,7 +121,7 @@ static void arm_site(Session *session, Site *site) {
     if (site->vm_evaluates) {
         add_vm_filters(session, site, &modifiers);
     }
-    roaming_prepare(session, site, &modifiers);
+    placed_prepare(session, site, &modifiers);
     if (!TRY(site->request = event_request_set(session->debuggee, site->kind,
                                                policy_for(session, site), modifiers))) {
         /* Replaced code is freed once its last frame has ended. */
@@ -135,7 +135,7 @@ static void arm_site(Session *session, Site *site) {
 
 void breakpoint_count_skipped(Session *session, Breakpoint *breakpoint) {
     VECTOR_EACH (entry, &breakpoint->sites) {
-        Site *site = *entry;
+        BreakpointSite *site = *entry;
         if (session->debuggee && site->skips_counted < site->vm_skips) {
             jdwp_put_int(request_begin(session->debuggee, JDWP_Vitro_RequestHits),
                          site->request.id);
@@ -149,7 +149,7 @@ void breakpoint_count_skipped(Session *session, Breakpoint *breakpoint) {
     }
 }
 
-void site_disarm(Session *session, Site *site) {
+void site_disarm(Session *session, BreakpointSite *site) {
     if (site->request.id) {
         table_remove(&session->breakpoints.sites, (uint32_t)site->request.id);
         event_request_clear(session->debuggee, &site->request);
@@ -177,7 +177,7 @@ void breakpoint_arm(Session *session, Breakpoint *breakpoint) {
         compiles_somewhere |= !(*site)->problem;
     }
     VECTOR_EACH (entry, &breakpoint->sites) {
-        Site *site = *entry;
+        BreakpointSite *site = *entry;
         if (breakpoint->enabled && site->enabled && !site->request.id &&
             !(site->problem && compiles_somewhere)) {
             arm_site(session, site);

@@ -26,7 +26,7 @@ typedef enum BreakpointKind {
 #undef X
 } BreakpointKind;
 
-typedef struct Site {
+typedef struct BreakpointSite {
     Breakpoint *owner;
     JdwpEventKind kind;
     CodeLocation location; /* of a breakpoint or dprintf */
@@ -42,7 +42,7 @@ typedef struct Site {
     bool vm_evaluates;
     int64_t vm_skips;      /* how much of the ignore count the VM was given */
     int64_t skips_counted; /* how much of that has been moved to the hit count */
-} Site;
+} BreakpointSite;
 
 /* A method that a breakpoint follows into the subtypes of `class`. */
 typedef struct Overridden {
@@ -52,7 +52,7 @@ typedef struct Overridden {
 
 /* A call that a trace has reported, and that has not ended yet as far as is known. */
 typedef struct TracedCall {
-    Site *site;
+    BreakpointSite *site;
     ObjectHandle thread;
     uint32_t depth;
 } TracedCall;
@@ -84,7 +84,7 @@ struct Breakpoint {
     Verdict verdict;
     int64_t hits;
     int64_t ignore_count;
-    VECTOR(Site *) sites;
+    VECTOR(BreakpointSite *) sites;
     VECTOR(ClassWaiter *) waiters; /* for classes by name, by source file or by supertype */
     VECTOR(Overridden) overridden;
 };
@@ -139,7 +139,7 @@ void breakpoint_arm(Session *session, Breakpoint *breakpoint);
 void breakpoint_rearm(Session *session, Breakpoint *breakpoint);
 void breakpoint_disarm(Session *session, Breakpoint *breakpoint);
 /* Count its skipped hits first. */
-void site_disarm(Session *session, Site *site);
+void site_disarm(Session *session, BreakpointSite *site);
 /* Moves the hits that the VM has skipped by itself from the ignore count to the hit count. */
 void breakpoint_count_skipped(Session *session, Breakpoint *breakpoint);
 

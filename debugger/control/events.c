@@ -130,7 +130,7 @@ static void keep_books(Session *session, const JdwpEvent *event) {
     agents_take_event(session, event);
 }
 
-static bool reaches_goal(Session *session, const Site *site, const JdwpEvent *event) {
+static bool reaches_goal(Session *session, const BreakpointSite *site, const JdwpEvent *event) {
     Goal *goal = &session->goal;
     if (site) {
         const StackFrame *origin = &site->owner->frame;
@@ -149,8 +149,8 @@ static bool reaches_goal(Session *session, const Site *site, const JdwpEvent *ev
 }
 
 /* NULL also if the event is of a kind that the site's request cannot cause. */
-static Site *site_of(const Session *session, const JdwpEvent *event) {
-    Site *site =
+static BreakpointSite *site_of(const Session *session, const JdwpEvent *event) {
+    BreakpointSite *site =
         event->request ? table_get(&session->breakpoints.sites, (uint32_t)event->request) : NULL;
     bool is_return = site && site->returns.count > 0 && event->kind == site->returns.items[0].kind;
     return site && (event->kind == site->kind || event->kind == JDWP_EVENT_MESSAGE || is_return)
@@ -161,7 +161,7 @@ static Site *site_of(const Session *session, const JdwpEvent *event) {
 static void consider(Session *session, const JdwpEventSet *set, Stop *stop) {
     for (size_t i = 0; i < set->count; i++) {
         keep_books(session, &set->events[i]);
-        const Site *site = site_of(session, &set->events[i]);
+        const BreakpointSite *site = site_of(session, &set->events[i]);
         if (site) {
             site->owner->verdict = (Verdict){0}; /* it holds for one set only */
         }
@@ -171,7 +171,7 @@ static void consider(Session *session, const JdwpEventSet *set, Stop *stop) {
         if (!event->request) {
             continue;
         }
-        Site *site = site_of(session, event);
+        BreakpointSite *site = site_of(session, event);
         if (site && site->owner != session->breakpoints.hidden) {
             stop_consider_hit(session, site, event, stop);
         } else if (reaches_goal(session, site, event)) {
@@ -183,25 +183,25 @@ static void consider(Session *session, const JdwpEventSet *set, Stop *stop) {
     }
 }
 
-void events_await_input(Session *session, const Vigil *vigil) {
+void events_await_input(Session *session, const PollSet *wanted) {
     enum { CONNECTION = PROCESS_POLLED, LISTENER, SIGNALS, WAKEUP, PARKED };
     JdwpClient *client = session->debuggee ? session->debuggee->client : NULL;
-    size_t count = PARKED + (vigil->hears_all_jvms ? session->parked.count : 0);
+    size_t count = PARKED + (wanted->hears_all_jvms ? session->parked.count : 0);
     struct pollfd *entries = SCRATCH_ARRAY(struct pollfd, count);
     entries[CONNECTION] = (struct pollfd){client ? jdwp_client_socket(client) : -1, POLLIN, 0};
-    entries[LISTENER] = (struct pollfd){vigil->hears_all_jvms ? session->listener : -1, POLLIN, 0};
+    entries[LISTENER] = (struct pollfd){wanted->hears_all_jvms ? session->listener : -1, POLLIN, 0};
     entries[SIGNALS] = (struct pollfd){interrupt_descriptor(), POLLIN, 0};
-    entries[WAKEUP] = (struct pollfd){vigil->descriptor, POLLIN, 0};
-    process_list_descriptors(&session->process, vigil->program_has_keyboard, entries);
+    entries[WAKEUP] = (struct pollfd){wanted->descriptor, POLLIN, 0};
+    process_list_descriptors(&session->process, wanted->program_has_keyboard, entries);
     fflush(stdout);
-    if (vigil->hears_all_jvms) {
+    if (wanted->hears_all_jvms) {
         jvms_list_descriptors(session, &entries[PARKED]);
     }
     if ((client && jdwp_client_flush(client)) ||
-        (vigil->hears_all_jvms && jvms_next_in_need(session))) {
+        (wanted->hears_all_jvms && jvms_next_in_need(session))) {
         return;
     }
-    uint64_t deadline = sooner(vigil->deadline, session->process.holds_errors_until);
+    uint64_t deadline = sooner(wanted->deadline, session->process.holds_errors_until);
     if (poll(entries, count, milliseconds_until(deadline)) < 0) {
         return;
     }
@@ -212,7 +212,7 @@ void events_await_input(Session *session, const Vigil *vigil) {
     if (entries[CONNECTION].revents) {
         jdwp_client_pump(client, 0);
     }
-    if (vigil->hears_all_jvms) {
+    if (wanted->hears_all_jvms) {
         jvms_note_input(session, &entries[PARKED]);
     }
     if (entries[LISTENER].revents) {
@@ -273,9 +273,9 @@ void events_attend(void *context, ObjectHandle caller, uint64_t deadline) {
         set_queue_aside(session);
     }
     if (!had_events) {
-        events_await_input(
-            session,
-            &(Vigil){.descriptor = -1, .deadline = deadline, .program_has_keyboard = caller != 0});
+        events_await_input(session, &(PollSet){.descriptor = -1,
+                                               .deadline = deadline,
+                                               .program_has_keyboard = caller != 0});
     }
 }
 

@@ -4,7 +4,7 @@
 #include "debugger/mirror/dialect.h"
 #include "debugger/mirror/names.h"
 
-static void add_site(Breakpoint *breakpoint, Site site) {
+static void add_site(Breakpoint *breakpoint, BreakpointSite site) {
     VECTOR_EACH (other, &breakpoint->sites) {
         if ((*other)->kind == site.kind && (*other)->class == site.class &&
             (*other)->field == site.field && (*other)->location.method == site.location.method &&
@@ -24,14 +24,15 @@ static void add_watch_sites(Session *session, Breakpoint *breakpoint, FieldMirro
         debuggee_require_vitro(session->debuggee, "Watching a local or an array's element");
     }
     if (session->debuggee->is_vitro) {
-        add_site(breakpoint, (Site){.kind = JDWP_EVENT_WATCH, .field = field});
+        add_site(breakpoint, (BreakpointSite){.kind = JDWP_EVENT_WATCH, .field = field});
         return;
     }
     if (breakpoint->kind != BREAK_READ) {
-        add_site(breakpoint, (Site){.kind = JDWP_EVENT_FIELD_MODIFICATION, .field = field});
+        add_site(breakpoint,
+                 (BreakpointSite){.kind = JDWP_EVENT_FIELD_MODIFICATION, .field = field});
     }
     if (breakpoint->kind != BREAK_WRITE) {
-        add_site(breakpoint, (Site){.kind = JDWP_EVENT_FIELD_ACCESS, .field = field});
+        add_site(breakpoint, (BreakpointSite){.kind = JDWP_EVENT_FIELD_ACCESS, .field = field});
     }
 }
 
@@ -44,7 +45,7 @@ static void await_classes(Session *session, Breakpoint *breakpoint, JdwpModifier
 
 static void add_code_sites(Breakpoint *breakpoint, LocationList places) {
     VECTOR_EACH (place, &places) {
-        add_site(breakpoint, (Site){.kind = JDWP_EVENT_BREAKPOINT, .location = *place});
+        add_site(breakpoint, (BreakpointSite){.kind = JDWP_EVENT_BREAKPOINT, .location = *place});
     }
 }
 
@@ -86,7 +87,7 @@ static void add_sites_in(Session *session, Breakpoint *breakpoint, ClassMirror *
             add_watch_sites(session, breakpoint, field);
         }
     } else if (class_is_subtype(class, "Ljava/lang/Throwable;")) {
-        add_site(breakpoint, (Site){.kind = JDWP_EVENT_EXCEPTION, .class = class});
+        add_site(breakpoint, (BreakpointSite){.kind = JDWP_EVENT_EXCEPTION, .class = class});
     }
 }
 
@@ -94,17 +95,17 @@ static void add_classless_sites(Session *session, Breakpoint *breakpoint) {
     switch (breakpoint->kind) {
     case BREAK_THROW:
     case BREAK_UNCAUGHT:
-        add_site(breakpoint, (Site){.kind = JDWP_EVENT_EXCEPTION});
+        add_site(breakpoint, (BreakpointSite){.kind = JDWP_EVENT_EXCEPTION});
         break;
     case BREAK_LOAD:
-        add_site(breakpoint, (Site){.kind = JDWP_EVENT_CLASS_PREPARE});
+        add_site(breakpoint, (BreakpointSite){.kind = JDWP_EVENT_CLASS_PREPARE});
         break;
     case BREAK_COLLECTION:
     case BREAK_PROMOTION:
         debuggee_require_vitro(session->debuggee, "Catching the collector");
-        add_site(breakpoint,
-                 (Site){.kind = breakpoint->kind == BREAK_PROMOTION ? JDWP_EVENT_PROMOTION
-                                                                    : JDWP_EVENT_COLLECTION});
+        add_site(breakpoint, (BreakpointSite){.kind = breakpoint->kind == BREAK_PROMOTION
+                                                          ? JDWP_EVENT_PROMOTION
+                                                          : JDWP_EVENT_COLLECTION});
         break;
     default:
         add_watch_sites(session, breakpoint, breakpoint->watched.field);
@@ -222,12 +223,12 @@ void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror
     }
 }
 
-typedef VECTOR(Site *) SiteList;
+typedef VECTOR(BreakpointSite *) SiteList;
 
 /* A thread that stands at a site may have hit it, and be waiting to report that. Clearing the
    request would lose the hit, so the site stays, in whichever version of the method that thread
    runs. */
-static bool stays_for_thread(Site *site, LocationList standing) {
+static bool stays_for_thread(BreakpointSite *site, LocationList standing) {
     VECTOR_EACH (place, &standing) {
         bool is_its_version = !method_is_obsolete(site->location.method) ||
                               site->location.method->id == place->method->id;

@@ -53,11 +53,11 @@ static bool is_time_to_give_up(const Run *run) {
 
 static void await_input(Session *session, Run *run) {
     const FrontEnd *front_end = &session->front_end;
-    Vigil vigil = {.descriptor = front_end->attend ? front_end->descriptor : run->descriptor,
-                   .deadline = sooner(sooner(run->alone_until, run->next_check), run->deadline),
-                   .program_has_keyboard = run->descriptor < 0,
-                   .hears_all_jvms = !run->alone_until};
-    events_await_input(session, &vigil);
+    PollSet wanted = {.descriptor = front_end->attend ? front_end->descriptor : run->descriptor,
+                      .deadline = sooner(sooner(run->alone_until, run->next_check), run->deadline),
+                      .program_has_keyboard = run->descriptor < 0,
+                      .hears_all_jvms = !run->alone_until};
+    events_await_input(session, &wanted);
     run->has_given_up = is_time_to_give_up(run);
 }
 

@@ -1,6 +1,6 @@
 #include "debugger/control/stop.h"
 
-#include "debugger/control/roaming.h"
+#include "debugger/control/placed.h"
 #include "debugger/control/trace.h"
 #include "debugger/mirror/names.h"
 
@@ -11,7 +11,7 @@ static bool is_library_location(Debuggee *debuggee, JdwpLocation location) {
 
 /* Standard JDWP reports a write beforehand. Making it here changes nothing for the program, and
    lets the condition and the user see the new value. */
-static JdwpEvent as_watch_event(Debuggee *debuggee, const Site *site, JdwpEvent event) {
+static JdwpEvent as_watch_event(Debuggee *debuggee, const BreakpointSite *site, JdwpEvent event) {
     ObjectHandle object = event.object.bits;
     Datum present = object ? object_read(debuggee, object, site->field) : static_read(site->field);
     event.old_value = datum_to_wire(present);
@@ -28,7 +28,7 @@ static JdwpEvent as_watch_event(Debuggee *debuggee, const Site *site, JdwpEvent 
 }
 
 /* The tests that the VM's filters cannot make. */
-static bool is_wanted(Session *session, const Site *site, const JdwpEvent *event) {
+static bool is_wanted(Session *session, const BreakpointSite *site, const JdwpEvent *event) {
     const Breakpoint *breakpoint = site->owner;
     Debuggee *debuggee = session->debuggee;
     if (breakpoint->thread && session_thread_number(session, event->thread) != breakpoint->thread) {
@@ -63,7 +63,7 @@ static Scope scope_of(Session *session, const JdwpEvent *event) {
     return scope;
 }
 
-static bool condition_holds(Session *session, const Site *site, const JdwpEvent *event) {
+static bool condition_holds(Session *session, const BreakpointSite *site, const JdwpEvent *event) {
     const Breakpoint *breakpoint = site->owner;
     if (site->problem) {
         fail("%s", site->problem);
@@ -73,10 +73,10 @@ static bool condition_holds(Session *session, const Site *site, const JdwpEvent 
     }
     Scope scope = scope_of(session, event);
     return site->location.method ? compiled_test(&scope, &site->condition)
-                                 : roaming_condition_holds(site, scope, event);
+                                 : placed_condition_holds(site, scope, event);
 }
 
-static void print_message(Session *session, const Site *site, const JdwpEvent *event) {
+static void print_message(Session *session, const BreakpointSite *site, const JdwpEvent *event) {
     Buffer *text = scratch_buffer();
     if (event->kind == JDWP_EVENT_MESSAGE) {
         buffer_append(text, event->text.bytes, event->text.length);
@@ -89,7 +89,8 @@ static void print_message(Session *session, const Site *site, const JdwpEvent *e
 }
 
 /* Fails if an expression does. */
-static bool should_stop(Session *session, Site *site, const JdwpEvent *event, Verdict verdict) {
+static bool should_stop(Session *session, BreakpointSite *site, const JdwpEvent *event,
+                        Verdict verdict) {
     Breakpoint *breakpoint = site->owner;
     breakpoint_count_skipped(session, breakpoint);
     if (verdict.failure) {
@@ -138,7 +139,8 @@ static void restore_type(const Breakpoint *breakpoint, JdwpValue *value) {
     }
 }
 
-void stop_consider_hit(Session *session, Site *site, const JdwpEvent *reported, Stop *stop) {
+void stop_consider_hit(Session *session, BreakpointSite *site, const JdwpEvent *reported,
+                       Stop *stop) {
     Breakpoint *breakpoint = site->owner;
     JdwpEvent event = *reported;
     if (breakpoint->kind == BREAK_TRACE && trace_takes_return(session, site, &event)) {

@@ -32,4 +32,5 @@ typedef struct Stop {
 
 /* Counts the hit, evaluates the condition, prints for a dprintf, and fills in `stop` if the program
    is to stop. */
-void stop_consider_hit(Session *session, Site *site, const JdwpEvent *reported, Stop *stop);
+void stop_consider_hit(Session *session, BreakpointSite *site, const JdwpEvent *reported,
+                       Stop *stop);

@@ -7,8 +7,8 @@ enum { INDENT = 2, DEEPEST_INDENT = 40 };
 
 static const ValueStyle style = {.brief = true, .skips_long_strings = true};
 
-static void report(Session *session, ObjectHandle thread, const char *arrow, const Site *site,
-                   const char *rest) {
+static void report(Session *session, ObjectHandle thread, const char *arrow,
+                   const BreakpointSite *site, const char *rest) {
     int open_calls = 0;
     VECTOR_EACH (call, &session->breakpoints.traced_calls) {
         open_calls += call->thread == thread;
@@ -23,7 +23,7 @@ static void report(Session *session, ObjectHandle thread, const char *arrow, con
     session_report_output(session, "trace", text, strlen(text));
 }
 
-static void add_return_request(Session *session, Site *site, JdwpEventKind kind,
+static void add_return_request(Session *session, BreakpointSite *site, JdwpEventKind kind,
                                JdwpModifier where) {
     ModifierList modifiers = {0};
     SCRATCH_PUSH(&modifiers, where);
@@ -35,7 +35,7 @@ static void add_return_request(Session *session, Site *site, JdwpEventKind kind,
 
 /* On Vitro the result is the top operand at a return instruction. Other VMs tell it only in an
    event that every method of the class then causes. */
-static void await_returns(Session *session, Site *site) {
+static void await_returns(Session *session, BreakpointSite *site) {
     MethodMirror *method = site->location.method;
     if (!session->debuggee->is_vitro) {
         add_return_request(
@@ -112,7 +112,7 @@ static bool is_at_return(CodeLocation location) {
     return opcode_is_return(instruction_at(location.method, location.bci).opcode);
 }
 
-void trace_call(Session *session, Site *site, const JdwpEvent *event) {
+void trace_call(Session *session, BreakpointSite *site, const JdwpEvent *event) {
     uint32_t depth = thread_depth(session->debuggee, event->thread);
     const TracedCall *open = innermost_call(session, event->thread);
     if (open && open->site == site && open->depth == depth && is_loop_head(site->location)) {
@@ -132,7 +132,8 @@ void trace_call(Session *session, Site *site, const JdwpEvent *event) {
     }
 }
 
-static const char *outcome_text(Debuggee *debuggee, const Site *site, const JdwpEvent *event) {
+static const char *outcome_text(Debuggee *debuggee, const BreakpointSite *site,
+                                const JdwpEvent *event) {
     Type type = type_of_letter(*descriptor_result(site->location.method->descriptor));
     if (type == TYPE_VOID) {
         return "";
@@ -143,7 +144,7 @@ static const char *outcome_text(Debuggee *debuggee, const Site *site, const Jdwp
     return scratch_format(" = %s", value_text(debuggee, result, style));
 }
 
-static bool has_open_call(const Session *session, const Site *site) {
+static bool has_open_call(const Session *session, const BreakpointSite *site) {
     VECTOR_EACH (call, &session->breakpoints.traced_calls) {
         if (call->site == site) {
             return true;
@@ -152,7 +153,7 @@ static bool has_open_call(const Session *session, const Site *site) {
     return false;
 }
 
-bool trace_takes_return(Session *session, Site *site, const JdwpEvent *event) {
+bool trace_takes_return(Session *session, BreakpointSite *site, const JdwpEvent *event) {
     if (event->request == site->request.id) {
         return false;
     }
@@ -172,7 +173,7 @@ bool trace_takes_return(Session *session, Site *site, const JdwpEvent *event) {
     return true;
 }
 
-void trace_forget(Session *session, Site *site) {
+void trace_forget(Session *session, BreakpointSite *site) {
     while (site->returns.count > 0) {
         table_remove(&session->breakpoints.sites, (uint32_t)VECTOR_LAST(&site->returns).id);
         event_request_clear(session->debuggee, &VECTOR_POP(&site->returns));

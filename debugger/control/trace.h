@@ -5,8 +5,8 @@
 
 #include "debugger/control/session.h"
 
-void trace_call(Session *session, Site *site, const JdwpEvent *event);
+void trace_call(Session *session, BreakpointSite *site, const JdwpEvent *event);
 /* Whether the event is one of a site's returns, and has been dealt with. */
-bool trace_takes_return(Session *session, Site *site, const JdwpEvent *event);
+bool trace_takes_return(Session *session, BreakpointSite *site, const JdwpEvent *event);
 /* Stops waiting for the site's returns. */
-void trace_forget(Session *session, Site *site);
+void trace_forget(Session *session, BreakpointSite *site);

@@ -2,11 +2,11 @@
 
 enum { MOST_OBJECT_CLASSES_KEPT = 100000 };
 
-Debuggee *debuggee_open(int socket, Attendant *attend, void *context) {
+Debuggee *debuggee_open(int socket, InputWaiter *await_input, void *context) {
     Debuggee *debuggee = allocate_zeroed(sizeof *debuggee);
     debuggee->client = jdwp_client_open(socket);
-    debuggee->attend = attend;
-    debuggee->attendant_context = context;
+    debuggee->await_input = await_input;
+    debuggee->wait_context = context;
     debuggee->note = "";
     jdwp_client_trace(debuggee->client, getenv("VDB_TRACE") ? stderr : NULL);
     return debuggee;

@@ -9,7 +9,7 @@
 /* Waits for input while a slow command is under way, and looks after the program meanwhile.
    `caller` is the thread that runs a call for the debugger, or zero. The deadline is on the
    monotonic clock, or zero. */
-typedef void Attendant(void *context, ObjectHandle caller, uint64_t deadline);
+typedef void InputWaiter(void *context, ObjectHandle caller, uint64_t deadline);
 
 typedef struct CachedFrame {
     JdwpId id;
@@ -53,8 +53,8 @@ struct Debuggee {
 
     JdwpCommand command; /* the one that was begun last */
     Buffer body;
-    Attendant *attend;
-    void *attendant_context;
+    InputWaiter *await_input;
+    void *wait_context;
     const CallHooks *call_hooks;         /* needed before any call */
     VECTOR(PendingCall) abandoned_calls; /* interrupted while they were blocked, and yet to end */
 
@@ -72,7 +72,7 @@ struct Debuggee {
 };
 
 /* Takes over a socket whose handshake is done. Call debuggee_greet next. */
-Debuggee *debuggee_open(int socket, Attendant *attend, void *context);
+Debuggee *debuggee_open(int socket, InputWaiter *await_input, void *context);
 void debuggee_greet(Debuggee *debuggee);
 void debuggee_close(Debuggee *debuggee);
 /* Call this whenever a thread has run, or vdb has changed anything. */

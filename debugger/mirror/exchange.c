@@ -69,7 +69,7 @@ JdwpPacket request_await(Debuggee *debuggee, uint32_t ticket) {
         if (interrupt_pending()) {
             return cancel(debuggee, ticket);
         }
-        debuggee->attend(debuggee->attendant_context, 0, 0);
+        debuggee->await_input(debuggee->wait_context, 0, 0);
     }
     return reply;
 }

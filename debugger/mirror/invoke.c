@@ -177,7 +177,7 @@ static _Noreturn void abort_call(Debuggee *debuggee, PendingCall call, Obstacle 
     tell_thread(debuggee, JDWP_ThreadReference_Suspend, call.thread);
     VECTOR_PUSH(&debuggee->abandoned_calls, call);
     uint32_t depth = thread_depth(debuggee, call.thread);
-    debuggee->call_hooks->note_leftover_frames(debuggee->attendant_context, call.thread,
+    debuggee->call_hooks->note_leftover_frames(debuggee->wait_context, call.thread,
                                                depth - SMALLER(depth, call.depth));
     fail("The call %s%s. %s", outcome, cause,
          obstacle.is_temporary ? "After \"continue\" it runs to its end, and its result is dropped."
@@ -204,12 +204,12 @@ static JdwpPacket await_call(Debuggee *debuggee, PendingCall call) {
             abort_call(debuggee, call, find_obstacle(debuggee, call.thread));
         }
         if (!next_look || now < next_look) {
-            debuggee->attend(debuggee->attendant_context, call.thread, next_look);
+            debuggee->await_input(debuggee->wait_context, call.thread, next_look);
             continue;
         }
         Obstacle obstacle = find_obstacle(debuggee, call.thread);
         if (obstacle.text &&
-            !debuggee->call_hooks->warn_of_block(debuggee->attendant_context, obstacle.text)) {
+            !debuggee->call_hooks->warn_of_block(debuggee->wait_context, obstacle.text)) {
             abort_call(debuggee, call, obstacle);
         }
         next_look = obstacle.text ? 0 : now + (now - started);

@@ -8,13 +8,13 @@ enum {
 };
 
 /* What frames have in common, worked out once for the thread. */
-typedef struct Site {
+typedef struct WrittenSite {
     const char *json;
     VECTOR(Type) types; /* of the values that its frames store */
     bool has_references;
     RunShape *shape;
     uint32_t shape_record; /* the depth at which the record with that shape begins */
-} Site;
+} WrittenSite;
 
 typedef struct Stack {
     Writer *writer;
@@ -23,12 +23,12 @@ typedef struct Stack {
     uint32_t depth; /* of the next frame */
     Run run;
     Arena arena;
-    VECTOR(Site) sites; /* by number */
+    VECTOR(WrittenSite) sites; /* by number */
     TargetIds *reached;
     JdwpId recent[RECENT_OBJECTS]; /* some that this record has added to `reached` */
 } Stack;
 
-static void put_tags(Stack *stack, Site *site, Buffer *json, const char *key,
+static void put_tags(Stack *stack, WrittenSite *site, Buffer *json, const char *key,
                      const TargetValues *values) {
     put_open(json, key, '"');
     VECTOR_EACH (value, values) {
@@ -42,7 +42,7 @@ static void put_tags(Stack *stack, Site *site, Buffer *json, const char *key,
     put_close(json, '"');
 }
 
-static Site describe_site(Stack *stack) {
+static WrittenSite describe_site(Stack *stack) {
     Writer *writer = stack->writer;
     TargetFrame previous = {0};
     TargetFrame frame = {0};
@@ -55,7 +55,7 @@ static Site describe_site(Stack *stack) {
     write_code(writer, frame.location.class_id);
     const char *class_name = write_class(writer, frame.location.class_id)->name;
 
-    Site site = {0};
+    WrittenSite site = {0};
     AUTO_BUFFER Buffer json = {0};
     put_text(&json, "name",
              arena_format(&writer->passing, "%s.%s", class_name, method.member.name));
@@ -74,11 +74,11 @@ static Site describe_site(Stack *stack) {
 }
 
 /* Gives it a shape in the present record. */
-static const Site *find_site(Stack *stack, uint32_t number) {
+static const WrittenSite *find_site(Stack *stack, uint32_t number) {
     if (number == stack->sites.count) {
         VECTOR_PUSH_IN(&stack->arena, &stack->sites, describe_site(stack));
     }
-    Site *site = &stack->sites.items[number];
+    WrittenSite *site = &stack->sites.items[number];
     Run *run = &stack->run;
     if (!site->shape || site->shape_record != stack->depth - run->count) {
         site->shape = run_shape(run, &number, sizeof number, site->types.count, &(bool){0});
@@ -91,7 +91,7 @@ static const Site *find_site(Stack *stack, uint32_t number) {
 }
 
 /* A recursion mostly passes the same few objects on. */
-static void note_objects(Stack *stack, const Site *site, const uint64_t *values) {
+static void note_objects(Stack *stack, const WrittenSite *site, const uint64_t *values) {
     for (size_t i = 0; i < site->types.count; i++) {
         JdwpId *recent = &stack->recent[values[i] % RECENT_OBJECTS];
         if (site->types.items[i] == TYPE_REFERENCE && values[i] && *recent != values[i]) {
@@ -116,7 +116,7 @@ static void finish_record(Stack *stack) {
 static bool write_frame(void *context, uint32_t site_number, const uint64_t *values) {
     Stack *stack = context;
     Run *run = &stack->run;
-    const Site *site = find_site(stack, site_number);
+    const WrittenSite *site = find_site(stack, site_number);
     run_begin_entry(run);
     run_put(run, run->leading, NULL, &(uint64_t){site->shape->index}, 1);
     run_put(run, site->shape->columns, site->types.items, values, site->types.count);

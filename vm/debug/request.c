@@ -17,17 +17,17 @@
 /* Freeing takes a safepoint, so it waits until this much has been retired. */
 enum { RETIREMENT_BATCH = 1024 };
 
-typedef struct Retiree {
+typedef struct Retired {
     void *memory;
     Handle root;
     Request *request;
-} Retiree;
+} Retired;
 
 static Table requests; /* by id */
 static SharedRequests by_kind[UINT8_MAX + 1];
 static SharedRequests spreading;
-static VECTOR(Retiree) retirees;
-static size_t retirees_kept;
+static VECTOR(Retired) retired;
+static size_t retired_kept;
 
 Filter *request_filter(const Request *request, JdwpModifierKind kind) {
     VECTOR_EACH (filter, &request->filters) {
@@ -47,7 +47,7 @@ Request *requests_find(int32_t id) {
 }
 
 void requests_retire(void *memory, Handle root) {
-    VECTOR_PUSH(&retirees, (Retiree){.memory = memory, .root = root});
+    VECTOR_PUSH(&retired, (Retired){.memory = memory, .root = root});
 }
 
 static void free_request(Request *request) {
@@ -61,7 +61,7 @@ static void free_request(Request *request) {
     free(request);
 }
 
-static void free_retirees(void) {
+static void free_retired(void) {
     AUTO_RELEASE Arena arena = {0};
     bool has_readers = false;
     safepoint_begin(current_thread);
@@ -70,15 +70,15 @@ static void free_retirees(void) {
         has_readers |= (*record)->readers != 0;
     }
     safepoint_end(current_thread);
-    while (retirees.count && !has_readers) {
-        Retiree retiree = VECTOR_POP(&retirees);
-        free(retiree.memory);
-        heap_delete_root(retiree.root);
-        if (retiree.request) {
-            free_request(retiree.request);
+    while (retired.count && !has_readers) {
+        Retired item = VECTOR_POP(&retired);
+        free(item.memory);
+        heap_delete_root(item.root);
+        if (item.request) {
+            free_request(item.request);
         }
     }
-    retirees_kept = retirees.count;
+    retired_kept = retired.count;
 }
 
 static void replace_list(SharedRequests *shared, const Request *without, Request *with) {
@@ -240,8 +240,8 @@ static JdwpError prepare(TargetCall *call, const TargetRequest *wanted, Request 
 }
 
 JdwpError requests_add(TargetCall *call, const TargetRequest *wanted) {
-    if (retirees.count > retirees_kept + RETIREMENT_BATCH) {
-        free_retirees();
+    if (retired.count > retired_kept + RETIREMENT_BATCH) {
+        free_retired();
     }
     Request *request = allocate_zeroed(sizeof *request);
     JdwpError error = prepare(call, wanted, request);
@@ -273,7 +273,7 @@ static void deactivate(Request *request) {
     if (request->kind == JDWP_EVENT_HANDOVER) {
         handovers_end();
     }
-    VECTOR_PUSH(&retirees, (Retiree){.request = request});
+    VECTOR_PUSH(&retired, (Retired){.request = request});
 }
 
 void requests_remove(Request *request) {
@@ -318,7 +318,7 @@ void requests_clear(UNUSED TargetCall *call, JdwpEventKind kind, int32_t id) {
 
 void requests_clear_all(void) {
     remove_all(0);
-    free_retirees();
+    free_retired();
 }
 
 JdwpError requests_hits(UNUSED TargetCall *call, int32_t id, uint64_t *out) {

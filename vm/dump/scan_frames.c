@@ -15,13 +15,13 @@ typedef struct SiteKey {
     uint32_t cell_count; /* slots and operands */
 } SiteKey;
 
-typedef struct Site {
+typedef struct ScannedSite {
     SiteKey key;
     uint32_t number;
-    struct Site *successor; /* what came next last time, as it will again in a recursion */
-    struct Site *alike;     /* has the same hash; a subroutine's kinds depend on its caller */
+    struct ScannedSite *successor; /* what came next last time, as it will again in a recursion */
+    struct ScannedSite *alike; /* has the same hash; a subroutine's kinds depend on its caller */
     Kind kinds[];
-} Site;
+} ScannedSite;
 
 typedef struct Scan {
     Arena arena;
@@ -32,7 +32,7 @@ typedef struct Scan {
     uint64_t *stored;
 } Scan;
 
-static bool matches(const Site *site, const SiteKey *key, const TypedValue *cells) {
+static bool matches(const ScannedSite *site, const SiteKey *key, const TypedValue *cells) {
     if (site->key.code != key->code || site->key.step != key->step || site->key.bci != key->bci ||
         site->key.tier != key->tier || site->key.size != key->size ||
         site->key.cell_count != key->cell_count) {
@@ -46,16 +46,16 @@ static bool matches(const Site *site, const SiteKey *key, const TypedValue *cell
     return true;
 }
 
-static Site *find_site(Scan *scan, const SiteKey *key) {
+static ScannedSite *find_site(Scan *scan, const SiteKey *key) {
     uint64_t hash = hash_bytes(key, sizeof *key) | 1;
-    Site *first = table_get(&scan->sites, hash);
-    for (Site *site = first; site; site = site->alike) {
+    ScannedSite *first = table_get(&scan->sites, hash);
+    for (ScannedSite *site = first; site; site = site->alike) {
         if (matches(site, key, scan->cells)) {
             return site;
         }
     }
-    Site *site = arena_allocate(&scan->arena, sizeof *site + key->cell_count * sizeof(Kind));
-    *site = (Site){*key, scan->site_count++, .alike = first};
+    ScannedSite *site = arena_allocate(&scan->arena, sizeof *site + key->cell_count * sizeof(Kind));
+    *site = (ScannedSite){*key, scan->site_count++, .alike = first};
     for (uint32_t i = 0; i < key->cell_count; i++) {
         site->kinds[i] = scan->cells[i].kind;
     }
@@ -93,7 +93,7 @@ void scan_frames(JdwpId thread, FrameSink *sink, void *context) {
     FrameCursor frame;
     INVARIANT(threads_find_frame(thread, 0, &frame) == JDWP_OK);
     Scan scan = {0};
-    Site *site = &(Site){0};
+    ScannedSite *site = &(ScannedSite){0};
     uintptr_t address = 0;
     do {
         SiteKey key = {frame.body ? (void *)frame.body : frame.method,

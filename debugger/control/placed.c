@@ -1,11 +1,11 @@
-#include "debugger/control/roaming.h"
+#include "debugger/control/placed.h"
 
-static bool vm_can_test(const Debuggee *debuggee, const Site *site) {
+static bool vm_can_test(const Debuggee *debuggee, const BreakpointSite *site) {
     return debuggee->is_vitro && site->owner->condition &&
            (site->kind == JDWP_EVENT_WATCH || site->kind == JDWP_EVENT_EXCEPTION);
 }
 
-void roaming_prepare(Session *session, const Site *site, ModifierList *modifiers) {
+void placed_prepare(Session *session, const BreakpointSite *site, ModifierList *modifiers) {
     const StackFrame *home = &site->owner->frame;
     bool has_home = home->thread && home->debuggee == session->debuggee;
     if (vm_can_test(session->debuggee, site)) {
@@ -31,7 +31,8 @@ static const StackFrame *home_frame(const Breakpoint *breakpoint, const Scope *s
 }
 
 /* No bytes mean that the condition makes no sense where the frame stands. */
-static void hand_over(const Site *site, const StackFrame *frame, CompiledExpression condition) {
+static void hand_over(const BreakpointSite *site, const StackFrame *frame,
+                      CompiledExpression condition) {
     if (vm_can_test(frame->debuggee, site) && !condition.needs_debugger) {
         Buffer *body = request_begin(frame->debuggee, JDWP_Vitro_PlaceCondition);
         jdwp_put_int(body, site->request.id);
@@ -43,7 +44,7 @@ static void hand_over(const Site *site, const StackFrame *frame, CompiledExpress
     }
 }
 
-static bool compiles_in(const Site *site, const Scope *scope, Type accessed) {
+static bool compiles_in(const BreakpointSite *site, const Scope *scope, Type accessed) {
     CompiledExpression compiled = {0};
     bool compiles =
         TRY(compiled = compile_event_condition(scope, site->owner->condition, accessed));
@@ -52,7 +53,7 @@ static bool compiles_in(const Site *site, const Scope *scope, Type accessed) {
 }
 
 /* A watchpoint's condition may speak of the frame in which it was set, wherever the write is. */
-bool roaming_condition_holds(const Site *site, Scope scope, const JdwpEvent *event) {
+bool placed_condition_holds(const BreakpointSite *site, Scope scope, const JdwpEvent *event) {
     const Breakpoint *breakpoint = site->owner;
     Type accessed = breakpoint_is_watch(breakpoint) ? datum_from_wire(event->value).type : 0;
     Scope home = scope;
