@@ -31,11 +31,37 @@ static const char *prompt_of(EditLine *line) {
     return editor_of(line)->prompt;
 }
 
+/* An EventSink that keeps the prompt, and what has been typed, below what it shows. */
+static void report_above_prompt(void *context, const cJSON *event) {
+    const Editor *editor = context;
+    fputc('\n', editor->screen);
+    fflush(editor->screen);
+    view_event(&editor->shell->view, event);
+    fflush(stdout);
+    el_set(editor->line, EL_REFRESH);
+}
+
+/* In non-stop mode, threads reach breakpoints while the user types. */
+static void attend_to_other_threads(const Editor *editor) {
+    Session *session = &editor->shell->session;
+    EventSink *report = session->report;
+    void *context = session->report_context;
+    session->report = report_above_prompt;
+    session->report_context = (void *)editor;
+    background_attend(editor->shell, STDIN_FILENO, 0);
+    session->report = report;
+    session->report_context = context;
+}
+
 /* Returns when there is a key, or the program has stopped. That is told above the prompt. */
 static void attend_to_program(const Editor *editor) {
     Shell *shell = editor->shell;
     bool was_running = shell->session.runs_in_background;
-    background_attend(shell, STDIN_FILENO, 0);
+    if (shell->session.others_run) {
+        attend_to_other_threads(editor);
+    } else {
+        background_attend(shell, STDIN_FILENO, 0);
+    }
     if (shell->has_news || (was_running && !shell->session.runs_in_background)) {
         fputc('\n', editor->screen);
         background_announce(shell);
