@@ -52,9 +52,12 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The VM opens Zydis only when it needs it, which dpkg-shlibdeps cannot see.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jdk-headless, libzydis4.0")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libzydis4.0)
+# Any one JDK will do, also one that no package owns.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "openjdk-17-jdk-headless | openjdk-21-jdk-headless | openjdk-25-jdk-headless")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS openjdk-17-source)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "vitro runs Java 17 programs and serves JDWP. vdb, its debugger, shows frames,
-slots, operand stacks and the heap by generation, live or in a dump.")
+    "vitro runs Java 17, 21 and 25 programs and serves JDWP. vdb, its debugger, shows
+frames, slots, operand stacks and the heap by generation, live or in a dump.")
 include(CPack)

@@ -7,4 +7,5 @@ program=(-cp "$CLASSES/compiler" Folds 150)
 expected=$("$VITRO" -Xint "${program[@]}")
 expect_output "$expected" "$VITRO" -Xbatch -XX:+VerifyGraphs -XX:+PrintCompilation "${program[@]}"
 (($(grep -c 'compiled Folds[$]Formulas.*applyAsLong' <<< "$err") >= 150)) || fail "not compiled"
-expect_output "$expected" "$JAVA" -Xint "${program[@]}"
+# Java leaves the bits of a NaN open, and later HotSpots give others.
+((RELEASE > 17)) || expect_output "$expected" "$JAVA" -Xint "${program[@]}"

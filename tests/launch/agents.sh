@@ -19,7 +19,7 @@ END
 command=("-javaagent:agent.jar=red,tan" "-javaagent:agent.jar=tan,sky" Instrumented)
 expect_as_hotspot -Xshare:off "${command[@]}"
 expected=$out
-[[ $expected == *'sky two'*'sky six'*'sky one'*'one sky'*'Thanks to'*'no such bit!'* ]] ||
+[[ $expected == *'sky two'*'sky six'*'sky one'*'one sky'*'Thanks to'*'no room!!'* ]] ||
     fail_command "the agents had no effect"
 for mode in $(chosen_modes); do
     read -ra flags <<< "$(mode_options "$mode")"

@@ -27,7 +27,7 @@ grep -qE '^ +size_t MaxHeapSize += 209715200 +\{product\} \{command line\}$' <<<
     fail_command "expected HotSpot's columns"
 
 expect_mention $'jvm_args: -Dx=1 \njava_command: Beans' "$VITRO" -Dx=1 Beans '!vmCommandLine'
-expect_mention 'java.lang.String (java.base@17' "$VITRO" Beans '!gcClassHistogram,-all'
+expect_mention "java.lang.String (java.base@$RELEASE" "$VITRO" Beans '!gcClassHistogram,-all'
 expect_mention 'at Beans.main' "$VITRO" Beans '!threadPrint,-l'
 expect_mention GC.heap_info "$VITRO" Beans '!help,-all'
 [[ $out != *GC.heap_dump* ]] || fail_command "a JMX client may not write files by a command"

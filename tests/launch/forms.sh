@@ -33,7 +33,7 @@ expect_output Vitro "$VITRO" Parent "$JAVA" Report java.vm.vendor
 expect_output Vitro "$JAVA" -XXaltjvm="$vm" Parent home -cp "$classes" Report java.vm.vendor
 
 mkdir -p other/bin
-echo 'JAVA_VERSION="21.0.1"' > other/release
+echo 'JAVA_VERSION="26.0.1"' > other/release
 expect_output Vitro env JAVA_HOME="$scratch/other" "$VITRO" Report java.vm.vendor
 
 expect_mention "Vitro 64-Bit Server VM (build $("$JAVA" Report java.vm.version)" "$VITRO" -version

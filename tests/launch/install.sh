@@ -6,15 +6,20 @@ source "$(dirname "$0")/../support/check.sh"
 cd "$scratch"
 
 expect_mention generated cpack --config "$BUILD/CPackConfig.cmake" -B package
-for dependency in openjdk-17-jdk-headless libc6 libedit2 libzydis; do
+for dependency in libc6 libedit2 libzydis; do
     expect_mention "$dependency" dpkg-deb --field package/*.deb Depends
 done
+expect_mention '| openjdk-25-jdk-headless' dpkg-deb --field package/*.deb Recommends
 dpkg-deb --extract package/*.deb 'moved é'
 prefix="$scratch/moved é/usr"
 
-expect_output "$prefix/lib/vitro/jdk" "$prefix/bin/vitro" -cp "$CLASSES/launch" Report java.home
+# The installed JDK home serves the build's JDK, and one in the cache any other.
+export XDG_CACHE_HOME=$scratch/cache
+home=$("$prefix/bin/vitro" --jdk-home)
+[[ $home == "$prefix/lib/vitro/jdk" || $home == "$XDG_CACHE_HOME"/* ]] || fail "the home is $home"
+expect_output "$home" "$prefix/bin/vitro" -cp "$CLASSES/launch" Report java.home
 expect_output Vitro "$prefix/lib/vitro/jdk/bin/java" -cp "$CLASSES/launch" Report java.vm.vendor
-expect_mention "$prefix/lib/vitro/jdk" "$prefix/bin/vdb" --batch -ex run -cp "$CLASSES/launch" \
+expect_mention "$home" "$prefix/bin/vdb" --batch -ex run -cp "$CLASSES/launch" \
     Report java.home
 for program in vitro vdb; do
     [[ -s $prefix/share/man/man1/$program.1 ]] || fail "$program has no manual page"

@@ -5,6 +5,8 @@
 source "$(dirname "$0")/../support/check.sh"
 cd "$scratch"
 
+[[ -d $JAVA_HOME/jmods ]] || exit 77 # jlink needs them, and some builds of JDK 25 have none
+
 export CLASSPATH=$CLASSES/launch
 jlink() {
     "${JAVA%java}jlink" -J-XX:TieredStopAtLevel=1 --add-modules java.base "$@"

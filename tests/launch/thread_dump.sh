@@ -31,9 +31,9 @@ wait $process
 while IFS= read -r pattern; do
     grep -qE -- "$pattern" dump || fail "no line matches $pattern in: $(< dump)"
 done << 'END'
-^"main" #1 prio=5 .* runnable
+^"main" #[13] (\[[0-9]+\] )?prio=5 .* runnable
 ^   java.lang.Thread.State: BLOCKED \(on object monitor\)$
-at java.util.concurrent.locks.LockSupport.park\(java.base@17[.0-9]*/LockSupport.java:[0-9]+\)$
+at java.util.concurrent.locks.LockSupport.park\(java.base@[0-9][^/]*/LockSupport.java:[0-9]+\)$
 at Deadlock.lambda\$main\$0\(Deadlock.java:9\)$
 - locked <0x[0-9a-f]{16}> \(a java.lang.Class for Deadlock\)$
 - waiting to lock <0x[0-9a-f]{16}> \(a java.lang.Class for Deadlock\)$

@@ -9,6 +9,7 @@
 #include "vm/jni/binding.h"
 #include "vm/jni/hooks.h"
 #include "vm/options/options.h"
+#include "vm/options/release.h"
 
 typedef jint AgentEntry(JavaVM *vm, char *text, void *reserved);
 
@@ -29,8 +30,9 @@ bool agents_load(void) {
         AUTO_FREE char *text = strdup(*agent);
         AgentEntry *on_load = find_entry("Agent_OnLoad");
         if (!on_load || on_load(&java_vm, text, NULL) != JNI_OK) {
-            puts("Error occurred during initialization of VM\n"
-                 "agent library failed to init: instrument");
+            printf(
+                "Error occurred during initialization of VM\nagent library failed %s: instrument\n",
+                jdk_release < 21 ? "to init" : "Agent_OnLoad");
             return false;
         }
     }

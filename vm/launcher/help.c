@@ -39,6 +39,7 @@ const char help_text[] =
     "  -XX:DumpLimit=N           dumps of caught errors in one process (4)\n"
     "  -XX:+DumpFullHeap         put the whole heap in a dump\n"
     "\n"
+    "  --jdk-home                print a JAVA_HOME whose java is Vitro\n"
     "  --help, --version\n"
     "\n"
     "VITRO_OPTIONS holds more options, and JAVA_HOME picks the JDK: " JDK_RELEASES_TEXT ".\n"

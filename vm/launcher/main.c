@@ -9,6 +9,7 @@
 #include "protocol/support/jdk_home.h"
 #include "protocol/support/size.h"
 #include "protocol/support/vector.h"
+#include "protocol/support/vitro_home.h"
 #include "vm/launcher/help.h"
 #include "vm/options/main_stack.h"
 
@@ -111,6 +112,16 @@ static void explain_choice(const char *home) {
     }
 }
 
+static int print_own_home(const char *jdk, const char *prefix) {
+    AUTO_FREE char *vm_folder = format_string("%s/lib/vitro", prefix);
+    AUTO_FREE char *home = vitro_home_for(jdk, vm_folder);
+    if (!home) {
+        return fail("a JDK home needs a JDK with its tools, and a ~/.cache that can be written");
+    }
+    puts(home);
+    return 0;
+}
+
 int main(int count, char **typed) {
     /* Called as the JDK home's `java`, the help is java's own. */
     bool is_java = same_text(basename(typed[0]), "java");
@@ -122,18 +133,22 @@ int main(int count, char **typed) {
     if (!program) {
         return fail("cannot find its own folder");
     }
-    char *home = jdk_home_find();
+    char *home = is_java ? vitro_home_jdk((const char *)getauxval(AT_EXECFN)) : NULL;
+    home = home ? home : jdk_home_find();
     if (!home) {
         return fail(JDK_MISSING_MESSAGE);
     }
     if (!is_java) {
         explain_choice(home);
     }
+    const char *prefix = dirname(dirname(program));
+    if (count == 2 && same_text(typed[1], "--jdk-home")) {
+        return print_own_home(home, prefix);
+    }
     if (!open_launcher_library(home)) {
         return fail(dlerror());
     }
-    Arguments arguments =
-        direct_to_vitro(expand_arguments(count, typed), dirname(dirname(program)));
+    Arguments arguments = direct_to_vitro(expand_arguments(count, typed), prefix);
     return jli.Launch((int)arguments.count - 1, arguments.items, 0, NULL, 0, NULL,
                       jdk_home_version(home), "0.0", "java", "openjdk", false, true, false, 0);
 }

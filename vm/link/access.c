@@ -11,6 +11,7 @@
 #include "vm/link/resolve.h"
 #include "vm/link/versions.h"
 #include "vm/link/whereabouts.h"
+#include "vm/options/release.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
@@ -229,6 +230,48 @@ static bool is_permitted(const Class *class, const Class *super) {
            attribute_lists_class(super->attributes, "PermittedSubclasses", class->name);
 }
 
+static const char *module_or_unnamed(const Class *class) {
+    const Symbol *name = class->package->module->name;
+    return name ? name->text : "unnamed module";
+}
+
+static const char *package_or_unnamed(const Class *class) {
+    const Symbol *name = class->package->name;
+    return name && name->length ? name->text : "unnamed";
+}
+
+/* From JDK 25 on the message says which of is_permitted's rules is broken. */
+static const char *seal_violation(Arena *arena, const Class *class, const Class *super) {
+    const char *name = class_name(arena, class);
+    const char *sealed = class_name(arena, super);
+    if (jdk_release < 25) {
+        const char *relation = !class_is_interface(super)  ? "inherit from sealed class"
+                               : class_is_interface(class) ? "extend sealed interface"
+                                                           : "implement sealed interface";
+        return arena_format(arena, "class %s cannot %s %s", name, relation, sealed);
+    }
+    const char *loader = loader_name(arena, class->loader);
+    const char *sealed_loader = loader_name(arena, super->loader);
+    if (class->package->module != super->package->module) {
+        return arena_format(arena,
+                            "Failed same module check: subclass %s is in module '%s' with loader "
+                            "%s, and sealed class %s is in module '%s' with loader %s",
+                            name, module_or_unnamed(class), loader, sealed,
+                            module_or_unnamed(super), sealed_loader);
+    }
+    if (!(class->access & ACC_PUBLIC) && class->package != super->package) {
+        return arena_format(
+            arena,
+            "Failed same package check: non-public subclass %s is in package '%s' with classloader "
+            "%s, and sealed class %s is in package '%s' with classloader %s",
+            name, package_or_unnamed(class), loader, sealed, package_or_unnamed(super),
+            sealed_loader);
+    }
+    return arena_format(
+        arena, "Failed listed permitted subclass check: class %s is not a permitted subclass of %s",
+        name, sealed);
+}
+
 static bool check_supertype_access(Thread *thread, Arena *arena, Class *class, Class *super) {
     Refusal refusal = class_refusal(class, super);
     bool interface = class_is_interface(super);
@@ -256,10 +299,11 @@ static bool check_superclass(Thread *thread, Arena *arena, Class *class) {
     if (class_is_interface(super)) {
         throw_new(thread, INCOMPATIBLE_CHANGE, "class %s has interface %s as super class",
                   class_name(arena, class), class_name(arena, super));
-    } else if (super->access & ACC_FINAL || !is_permitted(class, super)) {
-        throw_new(thread, INCOMPATIBLE_CHANGE, "class %s cannot inherit from %s class %s",
-                  class_name(arena, class), super->access & ACC_FINAL ? "final" : "sealed",
-                  class_name(arena, super));
+    } else if (super->access & ACC_FINAL) {
+        throw_new(thread, INCOMPATIBLE_CHANGE, "class %s cannot inherit from final class %s",
+                  class_name(arena, class), class_name(arena, super));
+    } else if (!is_permitted(class, super)) {
+        throw_new(thread, INCOMPATIBLE_CHANGE, "%s", seal_violation(arena, class, super));
     } else if (abuses_magic(class)) {
         throw_new(thread, ILLEGAL_ACCESS,
                   "class %s loaded by %s cannot access jdk/internal/reflect superclass %s",
@@ -278,9 +322,7 @@ static bool check_superinterface(Thread *thread, Arena *arena, Class *class, Cla
                   class_name(arena, class), class_name(arena, interface),
                   class_place(arena, interface));
     } else if (!is_permitted(class, interface)) {
-        throw_new(thread, INCOMPATIBLE_CHANGE, "class %s cannot %s sealed interface %s",
-                  class_name(arena, class), class_is_interface(class) ? "extend" : "implement",
-                  class_name(arena, interface));
+        throw_new(thread, INCOMPATIBLE_CHANGE, "%s", seal_violation(arena, class, interface));
     } else {
         return check_supertype_access(thread, arena, class, interface);
     }

@@ -1,6 +1,7 @@
 /* The selection of overrides (JVMS 5.4.6), and its errors. */
 #include "vm/core/names.h"
 #include "vm/link/link.h"
+#include "vm/options/release.h"
 #include "vm/runtime/exception.h"
 #include "vm/threads/walker.h"
 
@@ -96,7 +97,11 @@ static bool is_in_call(Thread *thread, Opcode opcode, const Symbol *linker) {
                                      pool_member(body_pool(frame.body), call.index).name == linker);
 }
 
-/* HotSpot's interface calls report conflicting defaults as a missing method. */
+/* Before JDK 25, HotSpot's interface calls report conflicting defaults as a missing method. */
+static bool overlooks_conflicts(Thread *thread) {
+    return jdk_release < 25 && is_in_call(thread, OP_INVOKEINTERFACE, SYMBOL("linkToInterface"));
+}
+
 static void throw_selection_error(Thread *thread, Class *receiver, const Method *method) {
     const Method *selected = search_superclasses(receiver, method);
     if (!class_itable(receiver, method->holder)) {
@@ -105,7 +110,7 @@ static void throw_selection_error(Thread *thread, Class *receiver, const Method 
         AUTO_RELEASE Arena arena = {0};
         throw_new(thread, "java/lang/IllegalAccessError", "'%s'",
                   signature_name(&arena, receiver, method->name, method->descriptor));
-    } else if (selected || is_in_call(thread, OP_INVOKEINTERFACE, SYMBOL("linkToInterface")) ||
+    } else if (selected || overlooks_conflicts(thread) ||
                method_check_unambiguous(thread, receiver, method)) {
         throw_abstract_method(thread, receiver, method);
     }

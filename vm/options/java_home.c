@@ -3,11 +3,11 @@
 #include <dlfcn.h>
 #include <libgen.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "protocol/support/jdk_home.h"
 #include "protocol/support/vector.h"
+#include "protocol/support/vitro_home.h"
 #include "vm/options/release.h"
 
 /* The JDK's launchers load the VM in this folder, and child processes inherit it. */
@@ -61,27 +61,14 @@ static bool check_jdk(const char *home) {
     return false;
 }
 
-static bool same_library(const char *home, const char *other_home) {
-    AUTO_FREE char *path = format_string("%s/lib", home);
-    AUTO_FREE char *other_path = format_string("%s/lib", other_home);
-    struct stat one;
-    struct stat other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
 const char *java_home_for_children(const char *jdk) {
     AUTO_FREE char *folder = library_folder(java_home_for_children);
     if (!folder) {
         return jdk; /* children then run on the JDK's own VM */
     }
-    char *own_home = format_string("%s/jdk", folder);
     setenv(ALTERNATE_VM, folder, true);
-    if (same_library(own_home, jdk)) {
-        return own_home;
-    }
-    free(own_home);
-    return jdk;
+    const char *own_home = vitro_home_for(jdk, folder);
+    return own_home ? own_home : jdk;
 }
 
 const char *java_home_find_jdk(void) {

@@ -77,6 +77,12 @@ static bool prepare_exceptions(Thread *thread) {
     return true;
 }
 
+/* From JDK 21 on reflection runs on method handles, once this class has said that they are ready.
+ */
+static bool enable_method_handles(Thread *thread) {
+    return jdk_release < 21 || KNOWN(thread, MethodHandleNatives);
+}
+
 /* On failure the library prints the reason itself. */
 static bool start_module_system(Thread *thread) {
     return !call_library(thread, UPCALL_INIT_PHASE_2, false, false).i && !thread->exception;
@@ -121,7 +127,8 @@ Thread *vm_boot(void) {
         jit_initialize(thread);
     }
     if (!start_core_classes(thread) || !start_main_thread(thread) || !run_first_phase(thread) ||
-        !prepare_exceptions(thread) || !boxes_initialize(thread) || !start_module_system(thread) ||
+        !prepare_exceptions(thread) || !boxes_initialize(thread) ||
+        !enable_method_handles(thread) || !start_module_system(thread) ||
         !start_class_loaders(thread)) {
         report_failure(thread);
         return NULL;

@@ -110,10 +110,15 @@ static void append_stack(Buffer *out, Thread *thread) {
 static void append_thread(Buffer *out, Thread *thread) {
     const StatusText *status = status_of(thread);
     append_name(out, thread);
-    buffer_format(out, " #%" PRId64 " %sprio=%d os_prio=0 tid=" ADDRESS " nid=0x%x %s\n",
-                  thread_object_id(thread->object), thread->daemon ? "daemon " : "",
-                  thread_object_priority(thread->object), (uintptr_t)thread,
-                  thread->carrier->kernel_id, status->activity);
+    int kernel_id = thread->carrier->kernel_id;
+    buffer_format(out, " #%" PRId64, thread_object_id(thread->object));
+    if (jdk_release >= 21) {
+        buffer_format(out, " [%d]", kernel_id);
+    }
+    buffer_format(out, " %sprio=%d os_prio=0 tid=" ADDRESS, thread->daemon ? "daemon " : "",
+                  thread_object_priority(thread->object), (uintptr_t)thread);
+    buffer_format(out, jdk_release < 21 ? " nid=0x%x %s\n" : " nid=%d %s\n", kernel_id,
+                  status->activity);
     buffer_format(out, "   java.lang.Thread.State: %s\n", status->state);
     append_stack(out, thread);
     buffer_append_byte(out, '\n');

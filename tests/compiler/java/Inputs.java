@@ -8,6 +8,9 @@ import jdk.internal.misc.Unsafe;
 
 /** What to pass to each intrinsic. One that takes only numbers needs no case here. */
 class Inputs extends Numbers {
+    /** Unsafe's own constants have another type from JDK 25 on. */
+    static final long ARRAY_BASE = 16;
+
     static final int ROOM = 70;
     static final long OUTSIDE = Caller.UNSAFE.allocateMemory(ROOM);
     static final Object[] THINGS = {null, 1, "text", new int[0], new String[0], Thread.State.NEW};
@@ -86,10 +89,10 @@ class Inputs extends Numbers {
             return of(Caller.UNSAFE, null);
         }
         Class<?> type = types.length > 2 ? types[2] : method.getReturnType();
-        Object[] inputs = {Caller.UNSAFE, bytes(32), Unsafe.ARRAY_BYTE_BASE_OFFSET + 8L * below(3), any(type), any(type)};
+        Object[] inputs = {Caller.UNSAFE, bytes(32), ARRAY_BASE + 8L * below(3), any(type), any(type)};
         if (type == Object.class) {
             inputs[1] = of(pick(THINGS), below(2) == 0 ? inputs[3] : null);
-            inputs[2] = (long) Unsafe.ARRAY_OBJECT_BASE_OFFSET + Unsafe.ARRAY_OBJECT_INDEX_SCALE;
+            inputs[2] = ARRAY_BASE + Unsafe.ARRAY_OBJECT_INDEX_SCALE;
         } else if (method.getName().endsWith("Unaligned")) {
             inputs[2] = (long) inputs[2] + below(8);
         } else if (types.length == 4 && below(2) == 0) { // the comparison is to succeed
@@ -108,12 +111,12 @@ class Inputs extends Numbers {
         char[] wide = new String(text(ROOM), 0).toCharArray();
         wide[below(ROOM)] += 256 * below(2);
         byte[] pairs = new byte[2 * ROOM];
-        Caller.UNSAFE.copyMemory(wide, Unsafe.ARRAY_CHAR_BASE_OFFSET, pairs, Unsafe.ARRAY_BYTE_BASE_OFFSET, pairs.length);
+        Caller.UNSAFE.copyMemory(wide, ARRAY_BASE, pairs, ARRAY_BASE, pairs.length);
         return of(source == char[].class ? wide : pairs, start, new byte[ROOM], below(20), count);
     }
 
     static long outside() {
-        Caller.UNSAFE.copyMemory(bytes(ROOM), Unsafe.ARRAY_BYTE_BASE_OFFSET, null, OUTSIDE, ROOM);
+        Caller.UNSAFE.copyMemory(bytes(ROOM), ARRAY_BASE, null, OUTSIDE, ROOM);
         return OUTSIDE;
     }
 
@@ -143,11 +146,11 @@ class Inputs extends Numbers {
                 yield types.length == 2 ? of(array, value) : of(array, start, start + loose, value);
             }
             case "ArraysSupport.vectorizedMismatch" -> {
-                long base = Unsafe.ARRAY_BYTE_BASE_OFFSET;
+                long base = ARRAY_BASE;
                 int shift = below(4);
                 yield of(text(ROOM), base, text(ROOM), base, count >> shift, shift);
             }
-            case "StringCoding.hasNegatives" -> of(text(ROOM), start, count);
+            case "StringCoding.hasNegatives", "StringCoding.countPositives" -> of(text(ROOM), start, count);
             case "StringLatin1.equals", "StringLatin1.compareTo" -> of(text(start), text(below(2) == 0 ? start : count));
             case "StringLatin1.indexOf" -> of(text(ROOM), 20 + count, text(size), size, start);
             case "StringLatin1.indexOfChar" -> of(text(ROOM), pick(new Integer[] {0xe9, 0x61, 0x161, 0}), start, start + count);
@@ -159,7 +162,7 @@ class Inputs extends Numbers {
             case "CRC32.updateByteBuffer0" -> of(any(int.class), outside(), start, count);
             case "CRC32C.updateBytes" -> of(any(int.class), bytes(ROOM), start, start + count);
             case "CRC32C.updateDirectByteBuffer" -> of(any(int.class), outside(), start, start + count);
-            case "BigInteger.implMultiplyToLen" -> of(words(size), size, words(start + 1), start + 1, count < 25 ? null : new int[size + start + 1]);
+            case "BigInteger.implMultiplyToLen" -> of(words(size), size, words(start + 1), start + 1, count < 25 && Runtime.version().feature() < 25 ? null : new int[size + start + 1]);
             case "BigInteger.implSquareToLen" -> of(words(size), size, new int[2 * size], 2 * size);
             case "BigInteger.implMulAdd" -> of(words(start + size), words(size), start, size, any(int.class));
             case "BigInteger.implMontgomeryMultiply" -> montgomery(false);

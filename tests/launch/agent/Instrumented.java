@@ -41,10 +41,10 @@ public class Instrumented {
         instrumentation.addTransformer(new Agent("java/lang/Throwable", "Caused by", "Thanks to"), true);
         instrumentation.retransformClasses(Throwable.class);
         new Exception("outer", new Error("inner")).printStackTrace(System.out);
-        instrumentation.addTransformer(new Agent("java/util/BitSet", "bitIndex < 0", "no such bit!"));
+        instrumentation.addTransformer(new Agent("java/io/PushbackReader", "size <= 0", "no room!!"));
         try {
-            new BitSet().get(-1);
-        } catch (IndexOutOfBoundsException error) {
+            new java.io.PushbackReader(java.io.Reader.nullReader(), 0);
+        } catch (IllegalArgumentException error) {
             System.out.println(error.getMessage());
         }
 

@@ -10,6 +10,9 @@ import jdk.internal.misc.Unsafe;
 
 /** A method handle calls with erased types, in which a boolean is an int. Intrinsics keep their own. */
 public class HandledIntrinsics {
+    /** Unsafe's own constants have another type from JDK 25 on. */
+    static final long ARRAY_BASE = 16;
+
     static final Unsafe UNSAFE = Unsafe.getUnsafe();
     static final MethodHandle SET_INT = atomic("compareAndSetInt", boolean.class, int.class);
     static final MethodHandle SET_LONG = atomic("weakCompareAndSetLong", boolean.class, long.class);
@@ -29,10 +32,10 @@ public class HandledIntrinsics {
         Object longs = new long[] {round % 4};
         Object references = new Object[] {round % 4};
         try {
-            return List.of((boolean) SET_INT.invokeExact(ints, (long) Unsafe.ARRAY_INT_BASE_OFFSET, 2, 7),
-                    (boolean) SET_LONG.invokeExact(longs, (long) Unsafe.ARRAY_LONG_BASE_OFFSET, 2L, 7L),
-                    (boolean) SET_REFERENCE.invokeExact(references, (long) Unsafe.ARRAY_OBJECT_BASE_OFFSET, (Object) 2, (Object) 7),
-                    (int) EXCHANGE_INT.invokeExact(ints, (long) Unsafe.ARRAY_INT_BASE_OFFSET, 3, 8));
+            return List.of((boolean) SET_INT.invokeExact(ints, ARRAY_BASE, 2, 7),
+                    (boolean) SET_LONG.invokeExact(longs, ARRAY_BASE, 2L, 7L),
+                    (boolean) SET_REFERENCE.invokeExact(references, ARRAY_BASE, (Object) 2, (Object) 7),
+                    (int) EXCHANGE_INT.invokeExact(ints, ARRAY_BASE, 3, 8));
         } catch (Throwable thrown) {
             throw new AssertionError(thrown);
         }

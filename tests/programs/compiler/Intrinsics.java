@@ -100,7 +100,7 @@ public class Intrinsics {
         });
         Hot.run("strict functions", round -> {
             double a = round % 2 == 0 ? DOUBLES[RANDOM.nextInt(DOUBLES.length)] : RANDOM.nextGaussian();
-            return List.of(StrictMath.sin(a), StrictMath.log(a), Math.atan2(a, round), Math.acos(a), Math.tanh(a),
+            return List.of(StrictMath.sin(a), StrictMath.log(a), Math.atan2(a, round), Math.acos(a), Math.cosh(a),
                     Math.IEEEremainder(round, a), StrictMath.max(a, 1), StrictMath.exp(a));
         });
         AtomicLong total = new AtomicLong();

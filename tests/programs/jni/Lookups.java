@@ -1,3 +1,4 @@
+// until: 21 (JDK 25 has no security manager)
 // options: -Djava.security.manager=allow
 // collect-every: 3001
 import static support.Show.*;

@@ -1,3 +1,4 @@
+// until: 21 (JDK 25 has no security manager)
 // A security manager sees each protection domain on the stack, down to a doPrivileged.
 // options: -Djava.security.manager=allow
 import java.lang.invoke.MethodType;

@@ -1,3 +1,4 @@
+// until: 17 (later HotSpots wait for ever)
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.CountDownLatch;

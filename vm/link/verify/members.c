@@ -1,6 +1,7 @@
 /* The rules for instructions that use a field or call a method. */
 #include "vm/link/link.h"
 #include "vm/link/verify/stack.h"
+#include "vm/options/release.h"
 
 typedef struct Use {
     unsigned index;
@@ -137,7 +138,8 @@ static void construct(Verifier *verifier, const Use *use) {
         }
     } else {
         refuse_operand(verifier, NULL, "Bad operand type when invoking <init>",
-                       "Expecting to find unitialized object on stack");
+                       jdk_release < 21 ? "Expecting to find unitialized object on stack"
+                                        : "Expecting to find uninitialized object on stack");
     }
     flow_replace(verifier->body, verifier->state, object, built);
 }
