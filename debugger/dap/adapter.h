@@ -60,6 +60,9 @@ typedef struct Adapter {
     /* What commands have printed on each stream, and the editor has not got yet. */
     Buffer printed;
     Buffer complaints;
+    /* The running program's lines of one stream, which go to the editor as one event. */
+    Buffer program_lines;
+    const char *program_stream;
 
     VECTOR(EditorBreakpoint *) breakpoints;
     int last_breakpoint_id;

@@ -1,5 +1,6 @@
 #include "debugger/dap/heap.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "debugger/commands/describe.h"
@@ -26,6 +27,14 @@ static void add_object(Listing *listing, const char *name, ObjectHandle object) 
 
 /* ---- One object ---- */
 
+/* Numbered, because some editors sort their rows. */
+static const char *link_name(int position, const char *via) {
+    if (isdigit((unsigned char)*via)) {
+        return scratch_format("%d: [%s]", position, via);
+    }
+    return scratch_format("%d: %s", position, *via ? via : "root");
+}
+
 static void list_path(Listing *listing) {
     const cJSON *found =
         adapter_ask(listing->adapter, "heap path #%" PRIu64, listing->parent->object);
@@ -38,8 +47,7 @@ static void list_path(Listing *listing) {
     JSON_EACH (link, path) {
         position++;
         if (position <= LINKS_AT_EACH_END || position > length - LINKS_AT_EACH_END) {
-            const char *via = *text_of(link, "via") ? text_of(link, "via") : "root";
-            add_object(listing, scratch_format("%d. %s", position, via), number_of(link, "id"));
+            add_object(listing, link_name(position, text_of(link, "via")), number_of(link, "id"));
         } else if (position == LINKS_AT_EACH_END + 1) {
             add_note(listing, "...", counted(length - 2 * LINKS_AT_EACH_END, "more link"),
                      (Node){0});

@@ -51,13 +51,32 @@ static void report_progress(Adapter *adapter, const cJSON *event) {
     exchange->has_progress = true;
 }
 
+static void release_program_lines(Adapter *adapter) {
+    output_send(adapter, adapter->program_stream, buffer_text(&adapter->program_lines));
+    buffer_free(&adapter->program_lines);
+}
+
+/* An editor falls behind a chatty program if each line is an event. During a call in an expression
+   nothing would release them, so then they go at once. */
+static void report_program_line(Adapter *adapter, const char *stream, const char *line) {
+    if (adapter->program_stream && !same_text(stream, adapter->program_stream)) {
+        release_program_lines(adapter);
+    }
+    adapter->program_stream = stream;
+    buffer_append_text(&adapter->program_lines, line);
+    if (!adapter->is_running) {
+        release_program_lines(adapter);
+    }
+}
+
 static void report_event(void *context, const cJSON *event) {
     Adapter *adapter = context;
     const char *stream = text_of(event, "stream");
     if (same_text(text_of(event, "event"), "progress")) {
         report_progress(adapter, event);
     } else if (same_text(stream, "stdout") || same_text(stream, "stderr")) {
-        output_send(adapter, stream, item_at(event, "text")->valuestring);
+        report_program_line(adapter, same_text(stream, "stdout") ? "stdout" : "stderr",
+                            item_at(event, "text")->valuestring);
     } else {
         view_event(&adapter->shell.view, event);
         output_release(adapter);
@@ -102,6 +121,7 @@ const char *output_take_complaints(Adapter *adapter) {
 }
 
 void output_release(Adapter *adapter) {
+    release_program_lines(adapter);
     output_send(adapter, "console", buffer_text(&adapter->printed));
     output_send(adapter, "stderr", buffer_text(&adapter->complaints));
     buffer_free(&adapter->printed);

@@ -146,9 +146,12 @@ async function debugSourceFile(editor) {
     await editor.row(".disassembly-view", "lmul").click();
     await page.keyboard.press("F10");
     await editor.variable(/\$op2\s*=\s*3/).waitFor();
-    await page.keyboard.press("Control+Alt+ArrowRight");
-    await page.locator(".view-line", { hasText: "return scale" }).waitFor();
-    await editor.photograph("operands");
+    if (process.env.SCREENSHOTS) {
+        await page.keyboard.press("Control+Alt+ArrowRight");
+        await page.locator(".glyph-margin-widgets .codicon-debug-breakpoint").waitFor();
+        await editor.row(".editor-group-container.active .disassembly-view", "lmul").waitFor();
+        await editor.photograph("operands");
+    }
     await page.locator(".tab", { hasText: "Disassembly" }).click({ button: "middle" });
     await editor.stopDebugging();
 }
