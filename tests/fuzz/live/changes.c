@@ -92,6 +92,16 @@ void pop_frames(Scene *scene) {
     }
 }
 
+void jump(Scene *scene) {
+    ChosenFrame frame;
+    if (find_toy_frame(scene, 0, &frame)) {
+        jdwp_put_id(&scene->link->body, frame.thread);
+        jdwp_put_int(&scene->link->body, frame.depth);
+        jdwp_put_int(&scene->link->body, below(2) ? (int32_t)below(24) : 0);
+        send_change(scene, JDWP_Vitro_Jump);
+    }
+}
+
 void force_return(Scene *scene) {
     ChosenFrame frame;
     if (!find_toy_frame(scene, 0, &frame)) {

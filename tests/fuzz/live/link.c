@@ -65,7 +65,8 @@ static void expect_line(const Link *link, const char *expected) {
 /* The port changes with each connection. */
 static void read_port(Link *link) {
     const char *line = read_line(link);
-    require(link, strstr(line, announcement) == line, "the VM to listen");
+    AUTO_FREE char *expectation = format_string("the VM to listen, not \"%s\"", line);
+    require(link, strstr(line, announcement) == line, expectation);
     link->port = atoi(line + strlen(announcement));
 }
 

@@ -19,6 +19,7 @@ void write_elements(Scene *scene);
 void write_slot(Scene *scene);
 void write_slot_or_operand(Scene *scene);
 void pop_frames(Scene *scene);
+void jump(Scene *scene);
 void force_return(Scene *scene);
 void stop_thread(Scene *scene);
 void invoke(Scene *scene);

@@ -19,6 +19,7 @@ static bool must_be_aimed(unsigned command) {
     case JDWP_StackFrame_SetValues:
     case JDWP_StackFrame_PopFrames:
     case JDWP_Vitro_SetFrameValue:
+    case JDWP_Vitro_Jump:
         return true;
     default:
         return false;
