@@ -1,4 +1,6 @@
-/* A resolution that failed with a LinkageError fails in the same way ever after (JVMS 5.4.3). */
+/* A resolution that failed with a LinkageError fails in the same way ever after (JVMS 5.4.3).
+   Fields and methods need no record: once their class and the nest hosts are settled here, the
+   lookup and its checks repeat their answer, unless a hot swap has changed it on purpose. */
 #pragma once
 
 #include "vm/core/pool.h"

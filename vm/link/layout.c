@@ -82,7 +82,10 @@ static void choose_shape(Class *class, Class **entry) {
 }
 
 /* A finalize that only returns, as Object's does, needs no finalization. */
-static bool needs_finalization(const Class *class) {
+bool layout_needs_finalization(const Class *class) {
+    if (options.finalization_disabled) {
+        return false;
+    }
     const Method *own = class_declared_method(class, SYMBOL("finalize"), SYMBOL("()V"));
     if (own && !method_is_static(own)) {
         return !own->body || own->body->code_length > 1;
@@ -109,7 +112,7 @@ void layout_instances(Class *class) {
     arena_release(&placement.arena);
     choose_shape(class, entry);
     list_references(class, injected, injected_count);
-    class->finalizable = !options.finalization_disabled && needs_finalization(class);
+    class->finalizable = layout_needs_finalization(class);
 }
 
 void layout_statics(Class *class) {

@@ -6,6 +6,8 @@
 /* These take from the class's own arena, before any other thread can know the class. */
 void layout_instances(Class *class);
 void layout_supertypes(Class *class);
+/* What `finalizable` should be, given the class's methods and the superclass's flag. */
+bool layout_needs_finalization(const Class *class);
 /* Needs the layout of java.lang.Class. */
 void layout_statics(Class *class);
 

@@ -110,6 +110,9 @@ static void install_all(Thread *thread, Swap *swaps, size_t count) {
         install(&swaps[i], &changes);
     }
     relink_methods(thread, &changes);
+    for (size_t i = 0; i < count; i++) {
+        relink_finalizer(thread, classes[i]);
+    }
     outdate_reflection(swaps, count);
     jit_commit_invalidations(thread);
     versions_free_replaced(thread, classes, count);

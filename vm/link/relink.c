@@ -119,6 +119,23 @@ void relink_methods(Thread *thread, MethodChanges *changes) {
     table_free(&changes->holders);
 }
 
+/* ---- Finalizers ---- */
+
+void relink_finalizer(Thread *thread, Class *swapped) {
+    if (swapped->finalizable == layout_needs_finalization(swapped)) {
+        return;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    ClassList classes = loaders_list_classes(&arena);
+    discard_compiled_code(thread, &classes);
+    qsort(classes.items, classes.count, sizeof *classes.items, compare_depths);
+    VECTOR_EACH (class, &classes) {
+        if (!class_is_array(*class) && class_is_subtype(*class, swapped)) {
+            (*class)->finalizable = layout_needs_finalization(*class);
+        }
+    }
+}
+
 /* ---- Renamed lambdas ---- */
 
 /* Changes what UTF-8 entries stand for; the class file's bytes stay. Returns those entries. */

@@ -14,6 +14,10 @@ typedef struct MethodChanges {
 /* Rebuilds the dispatch tables, makes calls of those names resolve again, and frees `changes`. */
 void relink_methods(Thread *thread, MethodChanges *changes);
 
+/* Decides anew whether instances that are made from now on, of the class and its subclasses, are
+   registered for finalization. */
+void relink_finalizer(Thread *thread, Class *swapped);
+
 /* `new_names` maps the old names of the class's lambdas' methods to the new ones. Gives those to
    all code that knows the old: the class's versions so far, and its lambda objects' classes. */
 void relink_lambdas(Class *class, const Table *new_names);
