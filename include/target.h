@@ -314,7 +314,7 @@ typedef struct TargetOperations {
     /* For the queries of protocol/heap. The heap stands still until the graph is closed. */
     JdwpError (*open_heap)(TargetCall *call, ObjectGraph **out);
     /* Runs query_export, with every thread's frames readable. */
-    JdwpError (*heap_export)(TargetCall *call, const char *path, TargetTally *out);
+    JdwpError (*heap_export)(TargetCall *call, const char *path, bool live_only, TargetTally *out);
 } TargetOperations;
 
 /* ---- What only a running VM can do ---- */

@@ -198,10 +198,10 @@ static void each_class(Export *export, void (*action)(Export *, uint32_t)) {
     }
 }
 
-static JdwpError write_heap(Export *export) {
+static JdwpError write_heap(Export *export, bool live_only) {
     ObjectGraph *graph = export->graph;
     /* A dump does not tell weakly reachable objects from dead ones, so all of it is written. */
-    if (graph->call->target->control) {
+    if (live_only && graph->call->target->control) {
         export->only = graph->operations->find_reachable(graph, true);
     }
     JDWP_TRY(graph->error);
@@ -224,7 +224,7 @@ static JdwpError file_failure(TargetCall *call, const char *path) {
     return JDWP_ERROR_FILE_FAILED;
 }
 
-JdwpError query_export(TargetCall *call, const char *path, TargetTally *out) {
+JdwpError query_export(TargetCall *call, const char *path, bool live_only, TargetTally *out) {
     OPEN_GRAPH(call, 2);
     Export export = {graph, call->arena, .mirrors = graph_new_set(graph),
                      .records = ARENA_ARRAY(call->arena, Record, graph->class_limit)};
@@ -232,7 +232,7 @@ JdwpError query_export(TargetCall *call, const char *path, TargetTally *out) {
     if (!export.hprof) {
         return file_failure(call, path);
     }
-    JdwpError error = write_heap(&export);
+    JdwpError error = write_heap(&export, live_only);
     table_free(&export.thread_serials);
     table_free(&export.methods);
     *out = (TargetTally){export.object_count, hprof_close(export.hprof, error == JDWP_OK)};

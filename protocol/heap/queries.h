@@ -118,4 +118,4 @@ JdwpError query_leaks(TargetCall *call, uint32_t limit, HeapRoutes *out);
 
 /* Writes HPROF. The target's frames must be readable. The tally is the objects written and the
    file's size. */
-JdwpError query_export(TargetCall *call, const char *path, TargetTally *out);
+JdwpError query_export(TargetCall *call, const char *path, bool live_only, TargetTally *out);

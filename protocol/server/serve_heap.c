@@ -167,7 +167,7 @@ JdwpError serve_VitroHeap_Diff(Command *command) {
 
 JdwpError serve_VitroHeap_Export(Command *command) {
     TargetTally written = {0};
-    ASK(heap_export, jdwp_read_string(&command->in, command->call.arena), &written);
+    ASK(heap_export, jdwp_read_string(&command->in, command->call.arena), true, &written);
     put_tally(command->out, written);
     return JDWP_OK;
 }

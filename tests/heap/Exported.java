@@ -41,7 +41,7 @@ public class Exported {
             }
         } else if (arguments.length > 0) {
             ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-                    .dumpHeap(arguments[0], true);
+                    .dumpHeap(arguments[0], !Arrays.asList(arguments).contains("all"));
         }
     }
 

@@ -10,6 +10,7 @@ cd "$scratch"
 
 "$JAVA" -Xint "${program[@]}" hotspot.hprof
 "$VITRO" "${program[@]}" bean.hprof
+"$VITRO" -Xint -Xmn64m "${program[@]}" all.hprof all
 expect_mention created "$VITRO" -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=error.hprof "${program[@]}" exhaust
 expect_mention Wrote "$VDB" --batch -ex 'break Exported.export' -ex run \
     -ex 'heap export live.hprof' -ex 'dump /full whole.dump' "${program[@]}"
@@ -18,8 +19,9 @@ expect_mention Wrote "$VDB" --batch --core whole.dump -ex 'heap export dump.hpro
 "$JAVA" -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -cp "$reader" "$here/ReadExport.java" ./*.hprof
 grep -qx '50000 samples' hotspot.hprof.txt
 # A dump of the whole heap has the one unreachable sample too.
-sed -i 's/^50001 samples$/50000 samples/' dump.hprof.txt
-for export in bean error live dump; do
+grep -qx '50001 samples' all.hprof.txt || fail "an export of all objects lacks an unreachable one"
+sed -i 's/^50001 samples$/50000 samples/' dump.hprof.txt all.hprof.txt
+for export in bean all error live dump; do
     diff -a hotspot.hprof.txt $export.hprof.txt || fail "the $export export differs"
 done
 

@@ -376,10 +376,10 @@ JdwpError live_heap_mark(TargetCall *call) {
     return JDWP_OK;
 }
 
-JdwpError live_heap_export(TargetCall *call, const char *path, TargetTally *out) {
+JdwpError live_heap_export(TargetCall *call, const char *path, bool live_only, TargetTally *out) {
     safepoint_begin(current_thread);
     call->target = live_snapshot_begin(current_thread);
-    JdwpError error = query_export(call, path, out);
+    JdwpError error = query_export(call, path, live_only, out);
     live_snapshot_end();
     safepoint_end(current_thread);
     return error;

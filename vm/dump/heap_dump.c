@@ -28,7 +28,7 @@ static void write_heap(const char *message) {
     dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", message,
             path);
     uint64_t start = monotonic_nanoseconds();
-    if (live_heap_export(&call, path, &written) == JDWP_OK) {
+    if (live_heap_export(&call, path, true, &written) == JDWP_OK) {
         uint64_t milliseconds = (monotonic_nanoseconds() - start) / 1000000;
         dprintf(STDOUT_FILENO,
                 "Heap dump file created [%" PRId64 " bytes in %" PRIu64 ".%03" PRIu64 " secs]\n",

@@ -78,7 +78,7 @@ static bool load_agent(Thread *thread, char **arguments, Buffer *reply) {
 /* jmap's arguments are the path, "-live" or "-all", and a level for gzip or nothing. */
 static bool dump_heap(Thread *thread, char **arguments, Buffer *reply) {
     HeapDumpRequest request = {.path = arguments[0],
-                               .collects_first = !same_text(arguments[1], "-all"),
+                               .live_only = !same_text(arguments[1], "-all"),
                                .gzip_level = atoi(arguments[2])};
     if (*arguments[2] && (request.gzip_level < 1 || request.gzip_level > 9)) {
         buffer_format(reply, "Compression level out of range (1-9): %s\n", arguments[2]);

@@ -29,7 +29,7 @@ static void dump_heap(CommandCall *call) {
         return;
     }
     HeapDumpRequest request = {.path = command_value(call, "filename"),
-                               .collects_first = !command_has(call, "-all"),
+                               .live_only = !command_has(call, "-all"),
                                .overwrites = command_has(call, "-overwrite"),
                                .gzip_level = level ? *level - '0' : 0};
     heap_write_dump(call->thread, &request, call->out);
@@ -197,7 +197,7 @@ const DiagnosticCommand diagnostic_commands[] = {
       NUMBER("-parallel", "Ignored")}},
     {"GC.heap_dump", dump_heap, ACCESS_LOCAL, STOPS_ALL,
      "Writes the reachable objects as HPROF.",
-     {SWITCH("-all", "Do not collect first"),
+     {SWITCH("-all", "Do not collect first, and write unreachable objects too"),
       NUMBER("-gz", "Compress with gzip, from 1 (fastest) to 9 (smallest)"),
       SWITCH("-overwrite", "Replace a regular file of that name"),
       REQUIRED("filename", "The file, relative to the VM's working folder")}},

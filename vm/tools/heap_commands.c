@@ -112,11 +112,11 @@ void heap_append_histogram(Thread *thread, bool live_only, Buffer *out) {
 
 /* ---- The dump ---- */
 
-static bool export_heap(const char *path, Buffer *out) {
+static bool export_heap(const char *path, bool live_only, Buffer *out) {
     AUTO_RELEASE Arena arena = {0};
     TargetCall call = {&live_target, &arena};
     bool is_written =
-        live_target.operations->heap_export(&call, path, &(TargetTally){0}) == JDWP_OK;
+        live_target.operations->heap_export(&call, path, live_only, &(TargetTally){0}) == JDWP_OK;
     if (!is_written) {
         buffer_format(out, "Unable to create %s\n", buffer_text(&call.detail));
     }
@@ -162,12 +162,14 @@ static bool report_failure(const char *path, int error, Buffer *out) {
 }
 
 /* The world stops only for the plain file; the program runs on while that is compressed. */
-static bool write_new_file(Thread *thread, const char *path, int gzip_level, Buffer *out) {
+static bool write_new_file(Thread *thread, const HeapDumpRequest *request, const char *path,
+                           Buffer *out) {
+    int gzip_level = request->gzip_level;
     if (!gzip_level) {
-        return export_heap(path, out);
+        return export_heap(path, request->live_only, out);
     }
     AUTO_FREE char *plain = format_string("%s.%d.plain", path, gettid());
-    if (!export_heap(plain, out)) {
+    if (!export_heap(plain, request->live_only, out)) {
         return false;
     }
     thread_leave(thread, THREAD_BLOCKED);
@@ -180,13 +182,13 @@ static bool write_new_file(Thread *thread, const char *path, int gzip_level, Buf
 static bool write_dump(Thread *thread, const HeapDumpRequest *request, Buffer *out) {
     struct stat old;
     if (lstat(request->path, &old) != 0) {
-        return write_new_file(thread, request->path, request->gzip_level, out);
+        return write_new_file(thread, request, request->path, out);
     }
     if (!request->overwrites || !S_ISREG(old.st_mode)) {
         return report_failure(request->path, EEXIST, out);
     }
     AUTO_FREE char *fresh = format_string("%s.%d.new", request->path, gettid());
-    if (!write_new_file(thread, fresh, request->gzip_level, out)) {
+    if (!write_new_file(thread, request, fresh, out)) {
         return false;
     }
     if (rename(fresh, request->path) != 0) {
@@ -200,7 +202,7 @@ static bool write_dump(Thread *thread, const HeapDumpRequest *request, Buffer *o
 void heap_write_dump(Thread *thread, const HeapDumpRequest *request, Buffer *out) {
     uint64_t start = monotonic_nanoseconds();
     buffer_format(out, "Dumping heap to %s ...\n", request->path);
-    if (request->collects_first) {
+    if (request->live_only) {
         heap_collect(thread, COLLECT_FULL, "Heap Dump Initiated GC");
     }
     struct stat file;

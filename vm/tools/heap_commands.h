@@ -11,7 +11,7 @@ void heap_append_histogram(Thread *thread, bool live_only, Buffer *out);
 
 typedef struct HeapDumpRequest {
     const char *path;
-    bool collects_first;
+    bool live_only;  /* and after a full collection */
     bool overwrites; /* a regular file, and only once the new one is whole */
     int gzip_level;  /* 1 to 9; 0 for none */
 } HeapDumpRequest;

@@ -178,10 +178,10 @@ jboolean management_reset(JNIEnv *env, jvalue subject, jint statistic) {
     }
 }
 
-static bool export_heap(Thread *thread, const char *path) {
+static bool export_heap(Thread *thread, const char *path, bool live_only) {
     AUTO_RELEASE Arena arena = {0};
     TargetCall call = {.arena = &arena};
-    if (live_heap_export(&call, path, &(TargetTally){0}) != JDWP_OK) {
+    if (live_heap_export(&call, path, live_only, &(TargetTally){0}) != JDWP_OK) {
         throw_new(thread, "java/io/IOException", "%s", buffer_text(&call.detail));
     }
     buffer_free(&call.detail);
@@ -200,5 +200,5 @@ jint management_dump_heap(JNIEnv *env, jstring path, jboolean live) {
     }
     AUTO_BUFFER Buffer name = {0};
     string_append(&name, jni_object(path), UTF8_STANDARD);
-    return export_heap(thread, buffer_text(&name)) ? 0 : -1;
+    return export_heap(thread, buffer_text(&name), live) ? 0 : -1;
 }
