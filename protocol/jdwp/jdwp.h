@@ -147,8 +147,8 @@ enum { JDWP_MESSAGE_PRINTED, JDWP_MESSAGE_FAILED, JDWP_MESSAGE_HELD };
 /* 0 is null, or none. */
 typedef uint64_t JdwpId;
 
-/* What the standard commands give for a released slot: an object that has been collected. No target
-   counts so far, and a JSON number still holds it exactly. */
+/* What the standard commands give for a released slot: a string that says so. No target counts so
+   far, and a JSON number still holds it exactly. */
 #define JDWP_RELEASED_OBJECT (((JdwpId)1 << 53) - 1)
 
 /* `bits` is an id, a float's or double's bits, or an integer extended as Java would. */

@@ -8,7 +8,7 @@ JdwpError command_class(Command *command, JdwpId *id, TargetClass *out) {
     *id = jdwp_read_id(&command->in);
     *out = (TargetClass){0};
     return *id ? command->operations->describe_class(&command->call, *id, out)
-               : JDWP_ERROR_INVALID_OBJECT;
+               : JDWP_ERROR_INVALID_CLASS;
 }
 
 JdwpError command_method(Command *command, TargetMethod *out) {
@@ -42,7 +42,7 @@ JdwpError command_object(Command *command, JdwpTag expected, JdwpId *id, TargetO
     *id = jdwp_read_id(&command->in);
     *out = (TargetObject){0};
     if (!*id) {
-        return JDWP_ERROR_INVALID_OBJECT;
+        return expected == JDWP_TAG_THREAD ? JDWP_ERROR_INVALID_THREAD : JDWP_ERROR_INVALID_OBJECT;
     }
     ASK(describe_object, *id, out);
     return out->tag == expected ? JDWP_OK : error_for_other_than(expected);

@@ -89,7 +89,7 @@ JdwpError serve_ThreadReference_Frames(Command *command) {
 
 /* A slot as the type that the client expects there. A wrong guess is an error. */
 static JdwpError convert_slot(JdwpValue slot, JdwpTag wanted, JdwpValue *out) {
-    if (slot.tag == JDWP_TAG_UNSET) {
+    if (slot.tag == JDWP_TAG_UNSET || slot.tag == JDWP_TAG_UPPER) {
         return JDWP_ERROR_INVALID_SLOT;
     }
     switch (wanted) {
@@ -122,7 +122,7 @@ static JdwpError put_slot(Command *command, const TargetValues *slots, uint32_t 
     JdwpValue value = slots->items[index];
     if (value.tag == JDWP_TAG_RELEASED) {
         /* An error would hide the frame's other variables too. */
-        value = (JdwpValue){JDWP_TAG_OBJECT, JDWP_RELEASED_OBJECT};
+        value = (JdwpValue){JDWP_TAG_STRING, JDWP_RELEASED_OBJECT};
     } else if (value.tag == JDWP_TAG_UNINITIALIZED) {
         TargetObject object = {0};
         ASK(describe_object, value.bits, &object);

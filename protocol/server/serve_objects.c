@@ -42,7 +42,23 @@ JdwpError command_set_fields(Command *command, JdwpId object) {
     return command->in.failed ? JDWP_ERROR_ILLEGAL_ARGUMENT : JDWP_OK;
 }
 
+/* A released slot poses as a string, since clients give up on a frame's other variables when they
+   cannot show one. It answers just what they need to show it. */
+static bool names_released_object(const Command *command) {
+    JdwpReader ahead = command->in;
+    return jdwp_read_id(&ahead) == JDWP_RELEASED_OBJECT;
+}
+
+static JdwpError put_string_type(Command *command) {
+    TargetIds classes = {0};
+    ASK(classes, 0, "Ljava/lang/String;", &classes);
+    return classes.count ? command_put_type(command, classes.items[0]) : JDWP_ERROR_INVALID_OBJECT;
+}
+
 JdwpError serve_ObjectReference_ReferenceType(Command *command) {
+    if (names_released_object(command)) {
+        return put_string_type(command);
+    }
     READ_OBJECT(OBJECT, id, object);
     return command_put_type(command, object.class_id);
 }
@@ -108,6 +124,10 @@ JdwpError serve_ObjectReference_ReferringObjects(Command *command) {
 }
 
 JdwpError serve_StringReference_Value(Command *command) {
+    if (names_released_object(command)) {
+        jdwp_put_string(command->out, "<released: memory was short>");
+        return JDWP_OK;
+    }
     READ_OBJECT(STRING, id, object);
     JdwpBytes text = {0};
     ASK(read_string, id, &text);

@@ -100,9 +100,18 @@ JdwpError serve_EventRequest_Set(Command *command) {
     return JDWP_OK;
 }
 
+/* JDWP names these kinds but gives them no layout, so they cannot be requested, only cleared. */
+static bool is_obsolete_kind(unsigned kind) {
+    enum { FRAME_POP = 3, CLASS_LOAD = 10, EXCEPTION_CATCH = 30 };
+    return kind == FRAME_POP || kind == CLASS_LOAD || kind == EXCEPTION_CATCH;
+}
+
 JdwpError serve_EventRequest_Clear(Command *command) {
     JdwpEventKind kind;
-    JDWP_TRY(read_kind(command, &kind));
+    JdwpError error = read_kind(command, &kind);
+    if (error != JDWP_OK) {
+        return is_obsolete_kind(kind) ? JDWP_OK : error;
+    }
     int32_t id = jdwp_read_int(&command->in);
     if (kind == JDWP_EVENT_PROGRESS && id == command->session->progress_request) {
         command->session->progress_request = 0;

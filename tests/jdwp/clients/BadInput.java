@@ -62,7 +62,7 @@ public final class BadInput {
 
     private void wrongTypes() throws IOException {
         refused(TYPE_MISMATCH, 16, 1, thread, frame, 1, 1, (byte) 'L');
-        refused(TYPE_MISMATCH, 16, 1, thread, frame, 1, 4, (byte) 'J');
+        refused(INVALID_SLOT, 16, 1, thread, frame, 1, 4, (byte) 'J');
         refused(INVALID_SLOT, 16, 1, thread, frame, 1, 7, (byte) 'I');
         refused(INVALID_SLOT, 16, 1, thread, frame, 1, -1, (byte) 'I');
         refused(TYPE_MISMATCH, 16, 2, thread, frame, 1, 6, (byte) 'I', 8);
@@ -79,6 +79,36 @@ public final class BadInput {
         refused(INVALID_INDEX, 13, 2, array, -1, 1);
         refused(INVALID_LENGTH, 13, 2, array, 1, Integer.MAX_VALUE);
         refused(ILLEGAL_ARGUMENT, 13, 3, array, 0, 3, 0L);
+    }
+
+    /** Commands whose outcome the specification leaves in doubt. */
+    private List<Integer> doubtfulOutcomes() throws IOException {
+        long object = wire.findClass("Ljava/lang/Object;"), integer = wire.findClass("Ljava/lang/Integer;");
+        long nativeMethod = wire.member(5, object, "hashCode"), large = wire.member(5, type, "large");
+        long lock = wire.member(4, type, "LOCK");
+        ByteBuffer threads = wire.ask(1, 4);
+        long first = Wire.skip(threads, 4).getLong();
+        long notAtAnEvent = first == thread ? threads.getLong() : first;
+        Object[][] commands = {
+            {6, 1, object, nativeMethod}, {6, 2, object, nativeMethod}, {6, 3, object, nativeMethod},
+            {3, 3, type, notAtAnEvent, large, 0, 0}, {3, 3, type, 0L, large, 0, 0},
+            {2, 6, integer, 1, lock}, // a static field of another class
+            {3, 2, type, 1, lock, self}, // a final one
+            {2, 1, 0L}, {2, 4, 0L},
+            {16, 1, thread, frame, 1, 4, (byte) 'I'}, // the upper half of a long
+            {15, 2, (byte) 3, 1}, {15, 1, (byte) 3, (byte) 0, 0},
+        };
+        List<Integer> errors = new ArrayList<>();
+        for (Object[] each : commands) {
+            errors.add(wire.send((int) each[0], (int) each[1], Arrays.copyOfRange(each, 2, each.length)).error());
+        }
+        return errors;
+    }
+
+    static List<Integer> doubtfulOutcomes(String java) throws Exception {
+        try (Debuggee debuggee = new Debuggee(java, "values", Debuggee.LISTENING); Wire wire = new Wire(debuggee.readPort())) {
+            return new BadInput(wire).doubtfulOutcomes();
+        }
     }
 
     private void everyCut() throws IOException {
@@ -203,6 +233,7 @@ public final class BadInput {
 
     public static void main(String[] arguments) throws Exception {
         badCommands();
+        Debuggee.checkEqual(doubtfulOutcomes(Debuggee.HOTSPOT), doubtfulOutcomes(Debuggee.VITRO));
         badStreams();
         startsWithNoFramesAndHoldsEvents();
         refusedPeers();

@@ -68,9 +68,24 @@ public final class Jdb {
         }
     }
 
+    private static void listsAReleasedSlot() throws Exception {
+        try (Debuggee debuggee = new Debuggee(Debuggee.VITRO, "outgrows", "-Xmx32m", Debuggee.LISTENING)) {
+            Jdb jdb = new Jdb(debuggee.readPort());
+            try {
+                jdb.settle();
+                jdb.type("stop at Subject:" + Debuggee.line("outgrown"), "cont", "locals", "print first");
+                Debuggee.check(jdb.transcript.get(2).matches(".*first=\"<released.*label=\"kept\".*second=instance.*")
+                        && jdb.transcript.get(3).contains("<released"), "every variable in " + jdb.transcript);
+            } finally {
+                jdb.process.destroyForcibly();
+            }
+        }
+    }
+
     public static void main(String[] arguments) throws Exception {
         List<String> hotspot = record(Debuggee.HOTSPOT);
         Debuggee.check(hotspot.get(1).contains("Breakpointhit"), "a breakpoint in " + hotspot);
         Debuggee.checkSameTranscript(hotspot, record(Debuggee.VITRO));
+        listsAReleasedSlot();
     }
 }

@@ -302,6 +302,16 @@ public class Subject {
         return new byte[4 << 20];
     }
 
+    static int outgrow(byte[] first, String label) {
+        byte[] second = new byte[first.length];
+        return second.length + label.length(); // @outgrown
+    }
+
+    /** In a heap of 32 MiB, the second array fits only once the first has gone. */
+    static void outgrows() {
+        outgrow(new byte[17 << 20], "kept");
+    }
+
     static void echo() throws Exception {
         System.out.println("ready");
         while (System.in.read() >= 0) {
