@@ -27,6 +27,7 @@ enum { CHECKS_LOCK_ORDER = false };
     X(INCIDENTS)                                                                                  \
     X(HANDOVERS)                                                                                  \
     X(AGENT_BASELINES)                                                                            \
+    X(TRAMPOLINES)                                                                                \
     X(MODULE_CHAIN)                                                                               \
     X(COMPILED_CODE)                                                                              \
     X(DECODED_CODE)                                                                               \

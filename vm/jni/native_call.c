@@ -46,9 +46,12 @@ Value native_call(Thread *thread, Method *method, Value *slots) {
     convert_arguments(binding, slots + !is_static, values + HIDDEN_ARGUMENTS);
 
     LocalFrame outer = foreign_call_begin(thread);
-    Value result = binding->only_words
-                       ? (Value){.j = outside_call_with_words(function, values, count)}
-                       : outside_call(function, &binding->interface, values);
+    Value result = {0};
+    if (binding->only_words) {
+        result.j = outside_call_with_words(function, values, count);
+    } else {
+        outside_call(function, &binding->interface, values, &result);
+    }
     foreign_call_end(thread, outer);
     return thread->exception ? (Value){0} : convert_result(result, method->result);
 }

@@ -165,6 +165,38 @@ static inline void soft_reference_set_clock(Object *statics, int64_t millisecond
     FIELD(int64_t, statics, offsets.SoftReference_clock) = milliseconds;
 }
 
+/* ---- The foreign linker ---- */
+
+static inline Object *method_handle_type(const Object *handle) {
+    return object_get(handle, offsets.MethodHandle_type);
+}
+
+static inline Object *method_type_parameters(const Object *type) {
+    return object_get(type, offsets.MethodType_ptypes);
+}
+
+static inline void *entry_point_stub(const Object *entry_point) {
+    return FIELD(void *, entry_point, offsets.NativeEntryPoint_downcallStubAddress);
+}
+
+static inline int storage_type(const Object *storage) {
+    return FIELD(uint8_t, storage, offsets.VMStorage_type);
+}
+
+/* Of a register or placeholder its number; of a place on the stack its offset in bytes. */
+static inline uint32_t storage_index(const Object *storage) {
+    return FIELD(uint32_t, storage, offsets.VMStorage_indexOrOffset);
+}
+
+/* Both are arrays of VMStorage. */
+static inline Object *call_registers_arguments(const Object *registers) {
+    return object_get(registers, offsets.CallRegs_argRegs);
+}
+
+static inline Object *call_registers_results(const Object *registers) {
+    return object_get(registers, offsets.CallRegs_retRegs);
+}
+
 /* ---- Others ---- */
 
 static inline Object *call_site_target(const Object *site) {

@@ -365,6 +365,26 @@ INTRINSIC(17, 25, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I",
 INTRINSIC(17, 25, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I",
           EXPAND(plain_routine, routine_crc32c_at))
 
+/* ---- jdk.internal.foreign.abi ---- */
+
+INTRINSIC(21, 25, "jdk/internal/foreign/abi/NativeEntryPoint", "freeDowncallStub0", "(J)Z",
+          RUN(free_downcall))
+INTRINSIC(21, 25, "jdk/internal/foreign/abi/NativeEntryPoint", "makeDowncallStub",
+          "(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;"
+          "[Ljdk/internal/foreign/abi/VMStorage;[Ljdk/internal/foreign/abi/VMStorage;ZIZ)J",
+          RUN(make_downcall))
+INTRINSIC(21, 25, "jdk/internal/foreign/abi/NativeEntryPoint", "registerNatives", "()V",
+          RUN(register_nothing))
+INTRINSIC(21, 25, "jdk/internal/foreign/abi/UpcallLinker", "makeUpcallStub",
+          "(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;"
+          "Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J", RUN(make_upcall))
+INTRINSIC(21, 25, "jdk/internal/foreign/abi/UpcallLinker", "registerNatives", "()V",
+          RUN(register_nothing))
+INTRINSIC(21, 25, "jdk/internal/foreign/abi/UpcallStubs", "freeUpcallStub0", "(J)Z",
+          RUN(free_upcall))
+INTRINSIC(21, 25, "jdk/internal/foreign/abi/UpcallStubs", "registerNatives", "()V",
+          RUN(register_nothing))
+
 /* ---- jdk.internal.invoke.NativeEntryPoint ---- */
 
 INTRINSIC(17, 17, "jdk/internal/invoke/NativeEntryPoint", "registerNatives", "()V",

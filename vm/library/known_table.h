@@ -42,6 +42,9 @@
     X(LambdaForm, "java/lang/invoke/")                            \
     X(CallSite, "java/lang/invoke/")                              \
     X(MethodType, "java/lang/invoke/")                            \
+    X(NativeEntryPoint, "jdk/internal/foreign/abi/")              \
+    X(VMStorage, "jdk/internal/foreign/abi/")                     \
+    X(CallRegs, "jdk/internal/foreign/abi/UpcallLinker$")         \
     X(Method, "java/lang/reflect/")                               \
     X(Constructor, "java/lang/reflect/")                          \
     X(Field, "java/lang/reflect/")                                \
@@ -160,6 +163,12 @@
     X(MemberName, name, 17, 25)                                  \
     X(MemberName, type, 17, 25)                                  \
     X(MemberName, flags, 17, 25)                                 \
+    X(MethodHandle, type, 21, 25)                                \
+    X(NativeEntryPoint, downcallStubAddress, 21, 25)             \
+    X(VMStorage, type, 21, 25)                                   \
+    X(VMStorage, indexOrOffset, 21, 25)                          \
+    X(CallRegs, argRegs, 21, 25)                                 \
+    X(CallRegs, retRegs, 21, 25)                                 \
     X(MethodType, rtype, 17, 25)                                 \
     X(MethodType, ptypes, 17, 25)                                \
     X(Method, clazz, 17, 25)                                     \

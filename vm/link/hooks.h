@@ -36,6 +36,11 @@ void jit_commit_invalidations(Thread *thread);
 /* As Class.getModifiers. The class has its mirror. */
 int32_t class_modifiers(const Class *class);
 
+/* ---- vm/foreign ---- */
+
+/* The builtin of MethodHandle.linkToNative, whatever its descriptor. */
+Value foreign_downcall(Thread *thread, Value *slots);
+
 /* ---- vm/agents ---- */
 
 /* Lets agents transform a class file before it is parsed. Returns a new file for the caller to

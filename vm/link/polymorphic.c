@@ -3,6 +3,7 @@
 #include "vm/heap/metaspace.h"
 #include "vm/host/mutex.h"
 #include "vm/library/known.h"
+#include "vm/link/hooks.h"
 #include "vm/link/resolve.h"
 
 bool method_is_polymorphic(const Method *method) {
@@ -13,6 +14,9 @@ bool method_is_polymorphic(const Method *method) {
 static MethodEntry plumbing_entry(const Symbol *name) {
     if (name == SYMBOL("invokeBasic")) {
         return ENTRY_INVOKE_BASIC;
+    }
+    if (name == SYMBOL("linkToNative")) {
+        return ENTRY_BUILTIN;
     }
     if (name == SYMBOL("linkToStatic") || name == SYMBOL("linkToSpecial")) {
         return ENTRY_LINK_DIRECT;
@@ -42,6 +46,10 @@ Method *polymorphic_instance(Method *declared, Symbol *descriptor) {
     if (!method) {
         method = memcpy(METASPACE_ARRAY(declared->holder, Method, 1), declared, sizeof *method);
         method->entry = plumbing_entry(declared->name);
+        if (method->entry == ENTRY_BUILTIN) {
+            method->builtin = foreign_downcall;
+            method->traits |= TRAIT_HIDDEN;
+        }
         method->descriptor = symbol_keep(descriptor);
         method->result = type_of_letter(*descriptor_result(descriptor->text));
         method->argument_slots =

@@ -51,14 +51,12 @@ uint32_t outside_next_hash(HashSequence *sequence, unsigned bits) {
     return hash;
 }
 
-Value outside_call(void *function, ffi_cif *interface, Value *arguments) {
-    void *addresses[interface->nargs];
+void outside_call(void *function, ffi_cif *interface, Value *arguments, Value *results) {
+    void *addresses[LARGER(interface->nargs, 1U)];
     for (unsigned i = 0; i < interface->nargs; i++) {
         addresses[i] = &arguments[i];
     }
-    Value result = {0};
-    ffi_call(interface, FFI_FN(function), &result, addresses);
-    return result;
+    ffi_call(interface, FFI_FN(function), results, addresses);
 }
 
 int64_t outside_allocate(size_t size) {

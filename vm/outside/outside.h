@@ -48,8 +48,24 @@ static inline int64_t outside_call_with_words(void *function, const Value *words
                                            w[9], w[10], w[11]);
 }
 
-/* Calls any other. */
-Value outside_call(void *function, ffi_cif *interface, Value *arguments);
+enum { DIRECT_WORDS = 6, DIRECT_FLOATS = 8 };
+
+/* The same for a function whose arguments all travel in registers: the first of these words, and of
+   these floats or doubles. It may be variadic. */
+static inline Value outside_call_with_registers(void *function, const Value *words,
+                                                const Value *floats, bool returns_float) {
+#define REGISTERS                                                                        \
+    words[0].j, words[1].j, words[2].j, words[3].j, words[4].j, words[5].j, floats[0].d, \
+        floats[1].d, floats[2].d, floats[3].d, floats[4].d, floats[5].d, floats[6].d, floats[7].d
+    typedef double Floating(int64_t, ...);
+    typedef int64_t Integral(int64_t, ...);
+    return returns_float ? (Value){.d = ((Floating *)function)(REGISTERS)}
+                         : (Value){.j = ((Integral *)function)(REGISTERS)};
+#undef REGISTERS
+}
+
+/* Calls any other. `results` has room for what it returns. */
+void outside_call(void *function, ffi_cif *interface, Value *arguments, Value *results);
 
 /* ---- Memory outside the heap, which a program knows by addresses ---- */
 

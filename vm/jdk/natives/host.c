@@ -5,6 +5,7 @@
 
 #include "vm/host/machine.h"
 #include "vm/jdk/native.h"
+#include "vm/jit/c_convention.h"
 #include "vm/options/options.h"
 #include "vm/outside/outside.h"
 #include "vm/runtime/exception.h"
@@ -31,7 +32,7 @@ JNIEXPORT jboolean JVM_IsStaticallyLinked(void) {
 }
 
 JNIEXPORT jboolean JVM_IsForeignLinkerSupported(void) {
-    return JNI_FALSE;
+    return HAS_FOREIGN_LINKER;
 }
 
 JNIEXPORT void JVM_UnloadLibrary(void *library) {

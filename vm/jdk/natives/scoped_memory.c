@@ -1,5 +1,5 @@
-/* The incubating foreign memory and vector interfaces, as far as they concern the VM. */
-#include <sched.h>
+/* Closing shared arenas, and the incubating vector interface, as far as they concern the VM. */
+#include <time.h>
 
 #include "vm/jdk/builtin.h"
 #include "vm/jit/jit.h"
@@ -34,14 +34,14 @@ static bool is_accessing(Thread *target, const Object *scope) {
 }
 
 /* A shared scope may close only while no thread is between checking it and using its memory.
-   Compiled code may have checked it once for a whole loop. */
+   Compiled code may have checked it once for a whole loop, though never across a call. */
 static bool try_closing(Thread *thread, Handle scope) {
     bool idle = true;
     safepoint_begin(thread);
     EACH_THREAD (target) {
         if (target != thread) {
             idle = idle && !is_accessing(target, *scope);
-            jit_deoptimize_thread(target);
+            jit_deoptimize_top_frame(target);
         }
     }
     safepoint_end(thread);
@@ -52,11 +52,15 @@ BUILTIN(close_scope) {
     return (Value){.i = try_closing(thread, &slots[1].object)};
 }
 
-/* From JDK 25 on closing cannot fail. The scope is already marked closed, so no new access begins.
- */
+/* From JDK 25 on closing cannot fail. The scope is already marked closed, so no new access begins,
+   and those under way may finish. One that a debugger has stopped may take long. */
 BUILTIN(close_scope_when_idle) {
-    while (!try_closing(thread, &slots[1].object)) {
-        sched_yield();
+    enum { FIRST_NAP = 10000, LONGEST_NAP = 20000000 }; /* in nanoseconds */
+    for (long nap = FIRST_NAP; !try_closing(thread, &slots[1].object);
+         nap = SMALLER(2 * nap, (long)LONGEST_NAP)) {
+        thread_leave(thread, THREAD_BLOCKED);
+        nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
+        thread_enter(thread);
     }
     return NO_VALUE;
 }

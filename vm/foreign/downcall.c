@@ -1,0 +1,100 @@
+/* Calls from Java into any C function. A downcall handle ends in MethodHandle.linkToNative, whose
+   last argument, a NativeEntryPoint, holds a Downcall in place of the address of a stub. */
+#include <errno.h>
+#include <string.h>
+
+#include "vm/foreign/signature.h"
+#include "vm/jdk/builtin.h"
+#include "vm/jit/c_convention.h"
+#include "vm/jni/table.h"
+#include "vm/library/fields.h"
+#include "vm/link/hooks.h"
+#include "vm/threads/frame.h"
+
+/* Its bit among the library's capturable states. */
+enum { CAPTURE_ERRNO = 1 << 2 };
+
+typedef struct Downcall {
+    CSignature signature;
+    bool needs_libffi;
+    bool captures_errno;
+    bool is_critical; /* the thread stays inside, so objects do not move during the call */
+} Downcall;
+
+static void fill_cells(const CSignature *signature, const Value *slot, Value *cells) {
+    for (unsigned i = 0; i < signature->parameter_count; i++) {
+        Parameter parameter = signature->parameters[i];
+        int64_t word = slot->j;
+        if (parameter.type == TYPE_REFERENCE) {
+            word += (++slot)->j;
+        } else if (parameter.type == TYPE_INT) {
+            word = slot->i;
+        }
+        cells[parameter.cell].j = word;
+        slot += parameter.type == TYPE_INT || parameter.type == TYPE_FLOAT ? 1 : 2;
+    }
+}
+
+static Value call_through_libffi(CSignature *signature, void *function, Value *cells) {
+    Value results[MOST_RESULTS] = {0};
+    outside_call(function, &signature->interface, cells + CELL_FIRST_ARGUMENT, results);
+    if (signature->result_count == MOST_RESULTS) {
+        char *buffer = outside_memory(cells[CELL_RETURN_BUFFER].j);
+        memcpy(buffer, &results[0], sizeof(Value));
+        memcpy(buffer + c_signature_second_result_offset(signature), &results[1], sizeof(Value));
+    }
+    return results[0];
+}
+
+static inline Value call(Downcall *downcall, Value *cells) {
+    CSignature *signature = &downcall->signature;
+    void *function = outside_memory(cells[CELL_TARGET].j);
+    const Value *words = cells + CELL_FIRST_ARGUMENT;
+    Value result =
+        downcall->needs_libffi
+            ? call_through_libffi(signature, function, cells)
+            : outside_call_with_registers(function, words, words + signature->integer_count,
+                                          signature->results[0] == &ffi_type_double);
+    if (downcall->captures_errno) {
+        memcpy(outside_memory(cells[CELL_CAPTURED_STATE].j), &errno, sizeof errno);
+    }
+    return result;
+}
+
+Value foreign_downcall(Thread *thread, Value *slots) {
+    const Object *entry_point = slots[thread->frame->method->argument_slots - 1].object;
+    Downcall *downcall = entry_point_stub(entry_point);
+    if (UNLIKELY(!thread_check_native_stack(thread))) {
+        return NO_VALUE;
+    }
+    Value cells[CELL_FIRST_ARGUMENT + C_INTEGER_REGISTERS + C_FLOAT_REGISTERS + MAXIMUM_ARGUMENTS];
+    fill_cells(&downcall->signature, slots, cells);
+    if (downcall->is_critical) {
+        return call(downcall, cells);
+    }
+    /* The function may use JNI too. */
+    LocalFrame outer = foreign_call_begin(thread);
+    Value result = call(downcall, cells);
+    foreign_call_end(thread, outer);
+    return result;
+}
+
+BUILTIN(make_downcall) {
+    enum { TYPE, ABI, ARGUMENTS, RESULTS, NEEDS_RETURN_BUFFER, CAPTURED_STATES, NEEDS_TRANSITION };
+    Downcall *downcall = allocate_zeroed(sizeof *downcall);
+    CSignature *signature = &downcall->signature;
+    c_signature_read(signature, slots[TYPE].object, slots[ARGUMENTS].object, slots[RESULTS].object);
+    downcall->needs_libffi = signature->stack_count || slots[NEEDS_RETURN_BUFFER].i ||
+                             signature->integer_count > DIRECT_WORDS ||
+                             signature->float_count > DIRECT_FLOATS;
+    downcall->captures_errno = slots[CAPTURED_STATES].i & CAPTURE_ERRNO;
+    downcall->is_critical = !slots[NEEDS_TRANSITION].i;
+    return (Value){.j = (intptr_t)downcall};
+}
+
+BUILTIN(free_downcall) {
+    Downcall *downcall = (Downcall *)(intptr_t)slots[0].j;
+    c_signature_free(&downcall->signature);
+    free(downcall);
+    return (Value){.i = true};
+}
