@@ -26,6 +26,7 @@ static struct {
     uint64_t start_time;
     _Atomic uint64_t speculation_time;
     atomic_bool has_reached_limit;
+    _Atomic int starved_kernel_id; /* of the last OS thread that an OutOfMemoryError ended */
 } dumps;
 
 static bool add_trigger(const char *word) {
@@ -92,11 +93,17 @@ static Dump speculate(Thread *thread, Handle exception) {
     return dump;
 }
 
+/* The launcher attaches the main thread's OS thread once more, to shut the VM down. */
+static bool is_ending_without_memory(const Thread *thread) {
+    return thread->is_ending_without_memory ||
+           thread->carrier->kernel_id == dumps.starved_kernel_id;
+}
+
 typedef enum Interest { ONLY_IF_UNCAUGHT, EVEN_IF_CAUGHT } Interest;
 
 static void consider(Thread *thread, Signature (*sign)(Thread *), Interest interest) {
     if (!thread->object || !thread->exception ||
-        (thread->is_ending_without_memory &&
+        (is_ending_without_memory(thread) &&
          object_class(thread->exception) == known.OutOfMemoryError)) {
         return;
     }
@@ -189,6 +196,9 @@ void dump_on_uncaught(Thread *thread, Handle exception) {
     }
     /* Its handler and its exit then run out of memory too, and their dumps would bury this one. */
     thread->is_ending_without_memory = thrown == known.OutOfMemoryError;
+    if (thread->is_ending_without_memory && !thread->frame) {
+        dumps.starved_kernel_id = thread->carrier->kernel_id;
+    }
 }
 
 /* A program with a handler of its own has chosen what its users and its logs get to see. */
