@@ -83,13 +83,23 @@ static char *try_home(const char *home) {
     return access(launcher_library, R_OK) == 0 && jdk_home_is_supported(home) ? strdup(home) : NULL;
 }
 
+static char *home_behind_java_in(const char *folder) {
+    AUTO_FREE char *java = format_string("%s/java", folder);
+    AUTO_FREE char *target = access(java, X_OK) == 0 ? realpath(java, NULL) : NULL;
+    return target ? try_home(dirname(dirname(target))) : NULL;
+}
+
+char *jdk_home_named_by(const char *folder) {
+    char *home = try_home(folder);
+    AUTO_FREE char *programs = format_string("%s/bin", folder);
+    return home ? home : home_behind_java_in(programs);
+}
+
 static char *search_path(const char *path) {
     AUTO_FREE char *folders = strdup(path);
     char *home = NULL;
     for (char *rest = folders; rest && !home;) {
-        AUTO_FREE char *java = format_string("%s/java", strsep(&rest, ":"));
-        AUTO_FREE char *target = access(java, X_OK) == 0 ? realpath(java, NULL) : NULL;
-        home = target ? try_home(dirname(dirname(target))) : NULL;
+        home = home_behind_java_in(strsep(&rest, ":"));
     }
     return home;
 }
@@ -108,7 +118,7 @@ static char *search_system_folders(void) {
 char *jdk_home_find(void) {
     const char *java_home = getenv("JAVA_HOME");
     const char *path = getenv("PATH");
-    char *home = java_home && *java_home ? try_home(java_home) : NULL;
+    char *home = java_home && *java_home ? jdk_home_named_by(java_home) : NULL;
     if (!home && path) {
         home = search_path(path);
     }

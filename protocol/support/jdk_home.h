@@ -14,6 +14,9 @@
 /* Tries JAVA_HOME, each `java` on PATH and the usual system folders, passing over other versions.
    For the caller to free; NULL when there is none. */
 char *jdk_home_find(void);
+/* The usable JDK that a value of JAVA_HOME stands for: that folder, or the one that its bin/java
+   links into, as in /usr or a conda prefix. NULL, or for the caller to free. */
+char *jdk_home_named_by(const char *folder);
 
 /* The version, such as "17.0.9+9", for the caller to free; NULL when it is no JDK. It comes from
    the `release` file or, where packaging has dropped that, from the JDK's binaries. */

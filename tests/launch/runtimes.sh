@@ -28,6 +28,12 @@ for home in "$scratch"/{zipped,shared}; do
     [[ -z $err ]] || fail_command "expected no notice"
 done
 
+# A prefix such as /usr or conda's has only a link to the JDK's command.
+mkdir -p prefix/bin
+ln -s ../../zipped/bin/java prefix/bin/java
+JAVA_HOME=$scratch/prefix expect_output "$(realpath zipped)" "$VITRO" Report java.home
+[[ -z $err ]] || fail_command "expected no notice"
+
 mkdir other
 JAVA_HOME=$scratch/other expect_mention 'other) is not a JDK' "$VITRO" Report x
 echo 'JAVA_VERSION="26.0.1"' > other/release

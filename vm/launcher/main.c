@@ -104,7 +104,11 @@ static char *find_program(void) {
 
 static void explain_choice(const char *home) {
     const char *asked = getenv("JAVA_HOME");
-    if (asked && *asked && !same_text(asked, home)) {
+    if (!asked || !*asked || same_text(asked, home)) {
+        return;
+    }
+    AUTO_FREE char *named = jdk_home_named_by(asked);
+    if (!named) {
         AUTO_FREE char *version = jdk_home_version(asked);
         fprintf(stderr, "vitro: using %s, because JAVA_HOME (%s) is %s%s\n", home, asked,
                 version ? "not a whole JDK " JDK_RELEASES_TEXT ": its version is " : "not a JDK",
