@@ -14,6 +14,11 @@ counters=(--add-exports java.base/jdk.internal.perf=ALL-UNNAMED OwnCounters)
 confined=(unshare --map-root-user --mount sh -c 'eval "$0" && exec "$@"')
 
 expect_output cafec0c0 env -u HOME "$VITRO" "${counters[@]}"
+
+# A file of the VM's must not take the number of a closed standard descriptor.
+"$VITRO" -Xlog:gc:file=gc.log "${counters[@]}" >&- 2>&-
+[[ -f gc.log && $(< gc.log) != *cafec0c0* ]] || fail "the program's output is in the collector's log"
+
 if ! "${confined[@]}" 'mount -t tmpfs tmpfs /proc' true 2> /dev/null; then
     echo "This machine allows no mount namespace, so /tmp and /proc stay as they are."
     exit

@@ -1,4 +1,7 @@
 /* JNI's invocation interface: creating the VM, attaching threads to it, and ending it. */
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "vm/agents/agents.h"
 #include "vm/debug/debug.h"
 #include "vm/jdk/thread_object.h"
@@ -112,6 +115,16 @@ static bool parse_options(const JavaVMInitArgs *arguments) {
         &(OptionSources){linked, texts, arguments->nOptions, arguments->ignoreUnrecognized});
 }
 
+/* A daemon may be started with these closed. The VM's first files and sockets would then take their
+   numbers, and the program's output would land in a log, a dump or a debugger's connection. */
+static void occupy_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) {
+            return;
+        }
+    }
+}
+
 JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
     const JavaVMInitArgs *arguments = args;
     if (!jni_version_is_supported(arguments->version) || arguments->version == JNI_VERSION_1_1) {
@@ -121,6 +134,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
     if (!atomic_compare_exchange_strong(&state, &absent, VM_STARTING)) {
         return JNI_EEXIST;
     }
+    occupy_standard_descriptors();
     jni_initialize();
     if (!parse_options(arguments)) {
         state = VM_ENDED;
