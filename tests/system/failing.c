@@ -71,6 +71,7 @@
     X(sigaltstack, -1, ENOMEM)            \
     X(socket, -1, EAFNOSUPPORT)           \
     X(stat, -1, EIO)                      \
+    X(symlink, -1, EROFS)                 \
     X(sysconf, -1, EINVAL)                \
     X(unlink, -1, EPERM)                  \
     X(unlinkat, -1, EPERM)                \
