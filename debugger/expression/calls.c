@@ -274,6 +274,11 @@ static Expression *compile_simple_call(Compiler *compiler, const Syntax *syntax)
         fail_at(syntax->at, "No method here is named %s.%s", syntax->name,
                 suggestion(syntax->name, names_in_scope(compiler, MEMBERS_METHODS)));
     }
+    MemberList rivals =
+        unseen.call.candidates.count ? unseen.call.candidates : imported.call.candidates;
+    VECTOR_EACH (member, &imported.call.candidates) {
+        expect_sure_import(compiler, syntax, member->method->owner, rivals.items[0].method->owner);
+    }
     return finish_call(compiler, imported.call.candidates.count ? &imported : &unseen);
 }
 

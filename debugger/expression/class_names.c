@@ -140,8 +140,6 @@ static ClassList local_classes(ClassScope *scope, ClassMirror *outer, const char
     }
 }
 
-/* Without the source, a block's end is not known, so the class counts for the rest of its method.
- */
 static bool is_declared_before(ClassScope *scope, ClassMirror *local, SiteList sites) {
     SiteList homes = declaration_sites(scope, local);
     VECTOR_EACH (site, &sites) {
@@ -178,10 +176,25 @@ static ClassMirror *find_local_class(ClassScope *scope, ClassMirror *outer, Clas
     return found;
 }
 
-static const char *find_in_nest(ClassScope *scope, const char *name) {
+/* Without the source, only a later use proves that a local class's block is still open. */
+static bool is_surely_in_scope(ClassScope *scope, ClassMirror *local, ClassMirror *outer,
+                               const ClassMirror *inner) {
+    int32_t here = location_line(scope->location);
+    ClassMirror *home = scope_with_code(scope, outer);
+    return local == inner || scope_source(scope) ||
+           (home && class_instantiates_from(home, local, here)) ||
+           class_instantiates_from(scope->class, local, here);
+}
+
+/* A local class that may have gone out of scope is added to `unsure`, and the search goes on. */
+static const char *find_in_nest(ClassScope *scope, const char *name, WordList *unsure) {
     ClassMirror *inner = NULL;
     for (ClassMirror *class = scope->class; class; class = scope_outer_class(scope, inner)) {
         ClassMirror *local = find_local_class(scope, class, inner, name);
+        if (local && !is_surely_in_scope(scope, local, class, inner)) {
+            SCRATCH_PUSH(unsure, local->descriptor);
+            local = NULL;
+        }
         const char *found = local ? local->descriptor : find_member_class(scope, class, name);
         if (found || has_simple_name(class->descriptor, name)) {
             return found ? found : class->descriptor;
@@ -227,7 +240,35 @@ static const char *owner_path(const Import *import) {
     return import->name && dot ? scratch_copy(import->path, dot - import->path) : import->path;
 }
 
+/* The classes in which the class's code uses a member of this name. */
+static ClassList owners_in_use(ClassScope *scope, const char *name) {
+    ClassList owners = {0};
+    WordList names = {0};
+    const ConstantPool *pool = NULL;
+    if (!scope->class || !TRY(pool = class_pool(scope->class))) {
+        return owners;
+    }
+    for (uint32_t i = 1; i < pool->count; i++) {
+        ConstantTag tag = pool->entries[i].tag;
+        if (tag >= CONSTANT_FIELD && tag <= CONSTANT_INTERFACE_METHOD &&
+            same_text(pool_member(pool, i).name, name)) {
+            SCRATCH_PUSH(&names, with_replaced(pool_member(pool, i).class, '.', '/'));
+        }
+    }
+    words_sort(&names);
+    VECTOR_EACH (internal, &names) {
+        ClassMirror *owner = scope_find_class(scope, scratch_format("L%s;", *internal));
+        if (owner) {
+            SCRATCH_PUSH(&owners, owner);
+        }
+    }
+    return owners;
+}
+
 ClassList static_import_owners(ClassScope *scope, const char *name, bool on_demand) {
+    if (!scope_source(scope)) {
+        return on_demand ? owners_in_use(scope, name) : (ClassList){0};
+    }
     ClassList owners = {0};
     ImportList imports = imports_of(scope);
     VECTOR_EACH (import, &imports) {
@@ -333,11 +374,32 @@ static const char *find_by_custom(ClassScope *scope, const char *name, const cha
     return the_only_one(candidates, name, at);
 }
 
+/* Adds what else the name may mean: `found`, or else any class but a local one that is mentioned.
+ */
+static WordList with_rivals(ClassScope *scope, WordList classes, const char *found,
+                            const char *name) {
+    WordList mentions = {0};
+    add_mentions(found ? NULL : scope->class, name, &mentions);
+    VECTOR_EACH (descriptor, &mentions) {
+        if (!isdigit((unsigned char)*after_last(*descriptor, '$'))) {
+            SCRATCH_PUSH(&classes, *descriptor);
+        }
+    }
+    if (found) {
+        SCRATCH_PUSH(&classes, found);
+    }
+    return classes;
+}
+
 const char *resolve_simple_class(ClassScope *scope, const char *name, const char *at) {
     if (!scope->debuggee) {
         return same_text(name, "String") ? STRING_DESCRIPTOR : NULL;
     }
-    const char *found = find_in_nest(scope, name);
+    WordList unsure = {0};
+    const char *found = find_in_nest(scope, name, &unsure);
+    if (unsure.count) {
+        return the_only_one(with_rivals(scope, unsure, found, name), name, at);
+    }
     if (!found && scope_source(scope)) {
         found = find_by_source(scope, name, at);
     }

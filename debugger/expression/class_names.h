@@ -13,5 +13,6 @@ const char *resolve_nested_class(ClassScope *scope, const char *outer, const cha
 const char *resolve_package_member(ClassScope *scope, const char *package, const char *name);
 /* Also takes primitives. It leaves out the type's dimensions. */
 const char *resolve_element_type(ClassScope *scope, const TypeName *type);
-/* The classes whose static members of this name are imported: by that name, or else on demand. */
+/* The classes whose static members of this name are imported: by that name, or else on demand.
+   Without the source, they are those that could have been: whose member of the name is in use. */
 ClassList static_import_owners(ClassScope *scope, const char *name, bool on_demand);

@@ -70,6 +70,13 @@ typedef struct Compiler {
     bool in_lambda;             /* so the tree becomes bytecode, and must be typed throughout */
     VECTOR(Node *) open_nodes;  /* operands before their operations */
     VECTOR(Function *) functions;
+
+    /* For lost_types.c: the parameter of a lambda that stands here in the source, and its type. */
+    struct {
+        const char *at;
+        SourceType *type;
+    } sought;
+    unsigned recovery_depth;
 } Compiler;
 
 static inline Node *node_of(Expression *tree) {

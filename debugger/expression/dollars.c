@@ -49,6 +49,9 @@ static Expression *compile_history(const Compiler *compiler, const Syntax *synta
         fail_at(syntax->at, "%s is void.", syntax->name);
     }
     Expression *node = new_value(compiler, syntax, value_from_result(&past));
+    if (past.generic) {
+        return with_type(node, type_from_signature(past.generic, past.declared));
+    }
     return past.declared ? with_type(node, type_from_descriptor(past.declared, type_unknown()))
                          : node;
 }

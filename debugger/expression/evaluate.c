@@ -34,7 +34,7 @@ static bool gives_variable_new_object(const Expression *expression) {
     return source == EXPR_NEW || source == EXPR_NEW_ARRAY || source == EXPR_ARRAY_OF;
 }
 
-static Result run(const Scope *scope, const Expression *expression, const char *source) {
+static Result run(const Scope *scope, Expression *expression, const char *source) {
     Evaluation *evaluation = remote_evaluation(scope, WITH_EFFECTS);
     HostValue value;
     expression_evaluate(evaluation, expression, &value);
@@ -43,7 +43,9 @@ static Result run(const Scope *scope, const Expression *expression, const char *
     if (gives_variable_new_object(expression)) {
         object_keep_for_good(scope->debuggee, value.object);
     }
-    return result_from_value(value, expression->declared);
+    Result result = result_from_value(value, expression->declared);
+    result.generic = type_signature(type_of(expression));
+    return result;
 }
 
 Result evaluate(const Scope *scope, const char *source) {
@@ -64,7 +66,7 @@ Result evaluate_without_effects(const Scope *scope, const char *source) {
 }
 
 Shown evaluate_to_show(const Scope *scope, const char *source, ValueStyle style) {
-    const Expression *expression = compile_source(scope, source);
+    Expression *expression = compile_source(scope, source);
     if (!is_selection(expression)) {
         return (Shown){.result = run(scope, expression, source)};
     }

@@ -63,7 +63,7 @@ static bool is_proper(SourceType *type) {
     return variables.count == 0;
 }
 
-bool inference_knows_of(const SourceType *variable) {
+static bool has_bound_to_solve_from(const SourceType *variable) {
     for (BoundKind kind = BOUND_EQUAL; kind <= BOUND_LOWER; kind++) {
         VECTOR_EACH (bound, &variable->bounds[kind]) {
             if (is_proper(*bound)) {
@@ -72,6 +72,17 @@ bool inference_knows_of(const SourceType *variable) {
         }
     }
     return false;
+}
+
+bool type_is_determined(SourceType *type) {
+    TypeList unsolved = {0};
+    type_list_unsolved(type, &unsolved);
+    VECTOR_EACH (variable, &unsolved) {
+        if (!has_bound_to_solve_from(*variable)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void solve_variable(TypeSystem *types, SourceType *variable);

@@ -225,9 +225,13 @@ bool function_fits(Compiler *compiler, Function *function, SourceType *target) {
         return false;
     }
     bool is_void = type_as_primitive(wanted.type.result) == TYPE_VOID;
-    return (syntax->is_reference
-                ? reference_takes(compiler, function, count)
-                : syntax->parameters.count == count && has_shape(syntax, is_void)) &&
+    return (syntax->is_reference ? reference_takes(compiler, function, count)
+                                 : syntax->parameters.count == count && has_shape(syntax, is_void));
+}
+
+bool function_result_fits(Compiler *compiler, Function *function, SourceType *target) {
+    FunctionType wanted = function_type(&compiler->types, target);
+    return !wanted.method ||
            result_fits(&compiler->types, own_result(compiler, function), wanted.type.result);
 }
 
@@ -365,8 +369,12 @@ static SyntaxList declare_parameters(Compiler *compiler, const Function *functio
     const Syntax *syntax = function->syntax;
     TypeList types = {0};
     for (size_t i = 0; i < parameters.count; i++) {
+        bool is_determined = type_is_determined(parameters.items[i]);
         SourceType *type = type_solve(&compiler->types, parameters.items[i]);
         const Syntax *parameter = syntax->is_reference ? NULL : syntax->parameters.items[i];
+        if (parameter && parameter->at == compiler->sought.at && is_determined) {
+            compiler->sought.type = type;
+        }
         SourceType *written =
             parameter && parameter->type.name ? compile_type(compiler, &parameter->type) : type;
         if (type_as_primitive(written) != type_as_primitive(type)) {
@@ -465,15 +473,11 @@ void compile_if_explicit(Compiler *compiler, Function *function) {
 
 /* Whether something is known of each parameter's type. */
 static bool is_ready(Compiler *compiler, const Function *function) {
-    TypeList unsolved = {0};
     TypeList parameters = function->target
                               ? function_type(&compiler->types, function->target).type.parameters
                               : (TypeList){0};
     VECTOR_EACH (parameter, &parameters) {
-        type_list_unsolved(*parameter, &unsolved);
-    }
-    VECTOR_EACH (variable, &unsolved) {
-        if (!inference_knows_of(*variable)) {
+        if (!type_is_determined(*parameter)) {
             return false;
         }
     }

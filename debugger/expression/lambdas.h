@@ -15,6 +15,8 @@ void compile_if_explicit(Compiler *compiler, Function *function);
 
 /* For choosing among overloads, which must not depend on a body whose parameters have no types. */
 bool function_fits(Compiler *compiler, Function *function, SourceType *target);
+/* This may compile the body on trial, so it is only for where there is a choice. */
+bool function_result_fits(Compiler *compiler, Function *function, SourceType *target);
 /* Whether the first interface suits it at least as well as the second (JLS 15.12.2.5). */
 bool function_prefers(Compiler *compiler, Function *function, SourceType *first,
                       SourceType *second);

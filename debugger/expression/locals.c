@@ -7,12 +7,11 @@
 enum { DEEPEST_CAPTURE = 8 };
 
 VariableList variables_here(const Compiler *compiler) {
-    CodeLocation location = compiler->classes.location;
-    return location.method ? location_variables(location) : (VariableList){0};
+    return site_variables(compiler->classes.location);
 }
 
 static const LocalVariable *variable_at(CodeLocation location, const char *name) {
-    VariableList variables = location.method ? location_variables(location) : (VariableList){0};
+    VariableList variables = site_variables(location);
     VECTOR_EACH (variable, &variables) {
         if (same_text(variable->name, name)) {
             return variable;
@@ -44,6 +43,15 @@ static SourceType *parameter_type(Compiler *compiler, MethodMirror *method,
 static SourceType *captured_type(Compiler *compiler, SiteList sites, size_t first, const char *name,
                                  const char *descriptor, unsigned depth);
 
+static bool lacks_arguments(Compiler *compiler, SourceType *type) {
+    while (type->kind == KIND_ARRAY) {
+        type = type->component;
+    }
+    ClassMirror *class =
+        type->filler ? scope_find_class(&compiler->classes, type->descriptor) : NULL;
+    return class && *class_signature(class) == '<';
+}
+
 static SourceType *variable_type(Compiler *compiler, CodeLocation location,
                                  const LocalVariable *variable, unsigned depth) {
     MethodMirror *method = location.method;
@@ -52,8 +60,12 @@ static SourceType *variable_type(Compiler *compiler, CodeLocation location,
     }
     bool is_parameter = variable->slot < method_argument_slots(method);
     if (is_parameter && method_is_lambda_body(method)) {
-        return captured_type(compiler, enclosing_sites(location), 1, variable->name,
-                             variable->descriptor, depth);
+        SourceType *captured = captured_type(compiler, enclosing_sites(location), 1, variable->name,
+                                             variable->descriptor, depth);
+        SourceType *recovered = lacks_arguments(compiler, captured)
+                                    ? recover_parameter_type(compiler, location, variable)
+                                    : NULL;
+        return recovered ? recovered : captured;
     }
     SourceType *declared =
         is_parameter && *method->generic ? parameter_type(compiler, method, variable) : NULL;

@@ -32,17 +32,27 @@ static Expression *field_node(Compiler *compiler, const Syntax *syntax, Expressi
     return !object || (is_static && has_no_effects(object)) ? node : with_child(node, object);
 }
 
-static Member find_imported_field(Compiler *compiler, const char *name) {
-    for (int on_demand = 0; on_demand <= 1; on_demand++) {
-        ClassList owners = static_import_owners(&compiler->classes, name, on_demand);
+void expect_sure_import(Compiler *compiler, const Syntax *syntax, const ClassMirror *imported,
+                        const ClassMirror *other) {
+    if (imported != other && !scope_source(&compiler->classes)) {
+        fail_at(syntax->at, "Without the source's imports, %s could be %s's or %s's. Say whose.",
+                syntax->name, imported->name, other->name);
+    }
+}
+
+static Member find_imported_field(Compiler *compiler, const Syntax *syntax) {
+    Member found = {0};
+    for (int on_demand = 0; on_demand <= 1 && !found.field; on_demand++) {
+        ClassList owners = static_import_owners(&compiler->classes, syntax->name, on_demand);
         VECTOR_EACH (owner, &owners) {
-            Member member = find_field(&compiler->types, type_of_class(*owner, NULL), name);
+            Member member = find_field(&compiler->types, type_of_class(*owner, NULL), syntax->name);
             if (member.is_legal && member.field->modifiers & ACC_STATIC) {
-                return member;
+                found = found.field ? found : member;
+                expect_sure_import(compiler, syntax, found.field->owner, member.field->owner);
             }
         }
     }
-    return (Member){0};
+    return found;
 }
 
 /* A class may hold a variable that it never names, for a local class that it instantiates. So a
@@ -75,7 +85,10 @@ Expression *find_variable(Compiler *compiler, const Syntax *syntax) {
             unseen_in = around->instance;
         }
     }
-    Member imported = find_imported_field(compiler, syntax->name);
+    Member imported = find_imported_field(compiler, syntax);
+    if (imported.field && unseen.field) {
+        expect_sure_import(compiler, syntax, imported.field->owner, unseen.field->owner);
+    }
     return imported.field ? field_node(compiler, syntax, NULL, imported)
            : unseen.field ? field_node(compiler, syntax, unseen_in, unseen)
                           : captured;

@@ -43,10 +43,19 @@ bool may_declare(SiteList sites, const char *name);
 /* Fails if the name means a variable there. `capturer` is "lambda" or "class". */
 void refuse_uncaptured(const Syntax *syntax, SiteList sites, const char *capturer);
 
+/* ---- lost_types.c ---- */
+
+/* Of the lambda whose code is at the location. NULL if the source does not tell for sure. */
+SourceType *recover_parameter_type(Compiler *compiler, CodeLocation location,
+                                   const LocalVariable *parameter);
+
 /* ---- names.c ---- */
 
 /* A variable or a field, by Java's scoping; NULL if there is none. */
 Expression *find_variable(Compiler *compiler, const Syntax *syntax);
+/* Fails if the name is taken for an import only for want of the source, and has a rival. */
+void expect_sure_import(Compiler *compiler, const Syntax *syntax, const ClassMirror *imported,
+                        const ClassMirror *other);
 /* Whether evaluating it can be left out. */
 bool has_no_effects(const Expression *node);
 /* The type of a member that is left to the evaluator to find. */

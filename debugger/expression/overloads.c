@@ -16,6 +16,7 @@ typedef enum Round {
 typedef struct Context {
     bool boxes;
     bool is_final; /* the operands are to remember their targets */
+    bool has_rivals;
 } Context;
 
 typedef VECTOR(Choice) ChoiceList;
@@ -63,7 +64,8 @@ static bool is_compatible(Compiler *compiler, Expression *tree, SourceType *targ
     target = type_resolved(target);
     if (node->function) {
         node->function->target = context.is_final ? target : NULL;
-        return function_fits(compiler, node->function, target);
+        return function_fits(compiler, node->function, target) &&
+               (!context.has_rivals || function_result_fits(compiler, node->function, target));
     }
     if (node->results.count == 0) {
         return converts(&compiler->types, type_of(tree), target, context.boxes);
@@ -126,7 +128,7 @@ static bool applies(Compiler *compiler, const Call *call, Choice *choice, Phase 
                     bool is_final) {
     *choice = instantiate(compiler, call, choice->member, true);
     choice->collects_varargs = phase == PHASE_VARARGS;
-    Context context = {phase != PHASE_STRICT, is_final};
+    Context context = {phase != PHASE_STRICT, is_final, .has_rivals = call->candidates.count > 1};
     bool all_fit = has_arity(choice, call->arguments.count);
     for (size_t i = 0; all_fit && i < call->arguments.count; i++) {
         all_fit =

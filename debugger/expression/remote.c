@@ -259,10 +259,18 @@ static bool is_initialized(Evaluation *evaluation, HostClass *host_class) {
     return false;
 }
 
+static void expect_reads(Evaluation *evaluation, const HostObject *objects, size_t count) {
+    if (((Reader *)evaluation->context)->reads_ahead) {
+        objects_prefetch(scope_of(evaluation)->debuggee,
+                         (ObjectList){(ObjectHandle *)objects, count, count}, 1);
+    }
+}
+
 Evaluation *remote_evaluation(const Scope *scope, Effects effects) {
     Remote *remote = SCRATCH_NEW(Remote);
     *remote = (Remote){{.debuggee = scope->debuggee}, scope, reader_host};
     remote->host.read = read_place;
+    remote->host.expect_reads = expect_reads;
     remote->host.is_initialized = is_initialized;
     if (effects == WITH_EFFECTS) {
         remote->host.write = write_place;

@@ -405,6 +405,10 @@ static SourceType *read_whole(const char *generic, const char *descriptor,
                                : agreeing_with(descriptor, type);
 }
 
+SourceType *type_from_signature(const char *generic, const char *descriptor) {
+    return read_whole(generic, descriptor, NULL);
+}
+
 SourceType *declared_type(TypeSystem *types, const MethodMirror *method,
                           const LocalVariable *variable) {
     return read_whole(variable->generic, variable->descriptor,

@@ -1,9 +1,10 @@
 #include "debugger/expression/sites.h"
 
+#include "debugger/mirror/names.h"
 #include "debugger/mirror/pool.h"
 #include "protocol/bytecode/bytecode.h"
 
-enum { MOST_SITES = 64 };
+enum { MOST_SITES = 64, DEEPEST_LAMBDA = 8 };
 
 #define LAMBDA_PREFIX "lambda$"
 
@@ -11,7 +12,7 @@ bool method_is_lambda_body(const MethodMirror *method) {
     return method->modifiers & ACC_SYNTHETIC && starts_with(method->name, LAMBDA_PREFIX);
 }
 
-static int32_t first_line_of(MethodMirror *method) {
+int32_t method_first_line(MethodMirror *method) {
     int32_t first = 0;
     LineList lines = method_lines(method);
     VECTOR_EACH (entry, &lines) {
@@ -25,7 +26,8 @@ int32_t class_first_line(ClassMirror *class) {
     methods_fetch_lines(methods);
     int32_t first = 0;
     VECTOR_EACH (method, &methods) {
-        int32_t line = first_line_of(*method);
+        /* A bridge has a line of the compiler's choosing. */
+        int32_t line = (*method)->modifiers & ACC_SYNTHETIC ? 0 : method_first_line(*method);
         first = first && (!line || first < line) ? first : line;
     }
     return first;
@@ -46,6 +48,16 @@ static void add_sites(MethodMirror *method, SiteTest *test, const void *subject,
     }
 }
 
+/* ecj names none of the parameters for what was captured, so there the table tells their number. */
+static uint32_t first_named_slot(MethodMirror *body) {
+    uint32_t first = method_argument_slots(body);
+    VariableList table = method_variables(body);
+    VECTOR_EACH (variable, &table) {
+        first = same_text(variable->name, "this") ? first : SMALLER(first, variable->slot);
+    }
+    return table.count ? first : 0;
+}
+
 /* A lambda's body takes what was captured, apart from `this`, as its first parameters. */
 static bool could_make_lambda(const ConstantPool *pool, const Bytecode *instruction,
                               const void *subject) {
@@ -60,7 +72,8 @@ static bool could_make_lambda(const ConstantPool *pool, const Bytecode *instruct
     }
     captured = method_is_static(body) ? captured : descriptor_skip(captured);
     size_t length = (size_t)(descriptor_result(site) - 1 - captured);
-    return strncmp(captured, body->descriptor + 1, length) == 0;
+    return strncmp(captured, body->descriptor + 1, length) == 0 &&
+           descriptor_argument_slots(site) >= first_named_slot((MethodMirror *)body);
 }
 
 /* javac names a body lambda$METHOD$N, with "new" and "static" for initialisers; ecj, lambda$N. */
@@ -87,7 +100,7 @@ static SiteList creation_sites(MethodMirror *body) {
             add_sites(*method, could_make_lambda, body, &candidates);
         }
     }
-    int32_t first = first_line_of(body);
+    int32_t first = method_first_line(body);
     int32_t nearest = 0;
     SiteList sites = {0};
     VECTOR_EACH (site, &candidates) {
@@ -99,6 +112,85 @@ static SiteList creation_sites(MethodMirror *body) {
         }
     }
     return sites;
+}
+
+static const LocalVariable *in_slot(VariableList variables, uint32_t slot) {
+    VECTOR_EACH (variable, &variables) {
+        if (variable->slot == slot) {
+            return variable;
+        }
+    }
+    return NULL;
+}
+
+static VariableList variables_within(CodeLocation location, unsigned depth);
+
+/* What a call site captures is loaded just before it: from slots, or from the fields of a class
+   that has captured it in its turn. Empty if anything else is among it. */
+static VariableList captured_at(CodeLocation site, unsigned depth) {
+    const ConstantPool *pool = method_pool(site.method);
+    MethodCode code = method_code(site.method);
+    VariableList there = variables_within(site, depth + 1);
+    VariableList loaded = {0}; /* since the last instruction of any other kind */
+    Bytecode instruction;
+    for (uint32_t bci = 0;
+         bytecode_decode(code.bytes, code.length, bci, &instruction) && bci < site.bci;
+         bci += instruction.length) {
+        bool loads = instruction.opcode >= OP_ILOAD && instruction.opcode <= OP_ALOAD;
+        const LocalVariable *variable = loads ? in_slot(there, instruction.index) : NULL;
+        if (variable) {
+            SCRATCH_PUSH(&loaded, *variable);
+        } else if (instruction.opcode == OP_GETFIELD && loaded.count) {
+            PoolMember field = pool_member(pool, instruction.index);
+            VECTOR_LAST(&loaded) =
+                (LocalVariable){after_last(field.name, '$'),
+                                checked_field_descriptor(field.descriptor), .generic = ""};
+        } else {
+            loaded.count = 0;
+        }
+    }
+    size_t count = descriptor_argument_count(pool_call_site_descriptor(pool, instruction.index));
+    return count && count <= loaded.count
+               ? (VariableList){loaded.items + loaded.count - count, count, count}
+               : (VariableList){0};
+}
+
+static bool have_same_names(VariableList one, VariableList other) {
+    bool same = one.count == other.count;
+    for (size_t i = 0; same && i < one.count; i++) {
+        same = same_text(one.items[i].name, other.items[i].name);
+    }
+    return same;
+}
+
+static VariableList variables_within(CodeLocation location, unsigned depth) {
+    MethodMirror *method = location.method;
+    VariableList variables = location_variables(location);
+    if (!method_is_lambda_body(method) || depth == DEEPEST_LAMBDA ||
+        in_slot(variables, !method_is_static(method)) || method->descriptor[1] == ')') {
+        return variables;
+    }
+    SiteList sites = creation_sites(method);
+    VariableList captured = sites.count ? captured_at(sites.items[0], depth) : (VariableList){0};
+    VECTOR_EACH (site, &sites) {
+        if (site != sites.items && !have_same_names(captured, captured_at(*site, depth))) {
+            return variables;
+        }
+    }
+    uint32_t slot = 0;
+    for (size_t i = 0; i < captured.count; i++) {
+        LocalVariable variable = captured.items[i];
+        variable.slot = slot;
+        slot += type_info[type_of_letter(*variable.descriptor)].slots;
+        if (!in_slot(variables, variable.slot)) {
+            SCRATCH_PUSH(&variables, variable);
+        }
+    }
+    return variables;
+}
+
+VariableList site_variables(CodeLocation location) {
+    return location.method ? variables_within(location, 0) : (VariableList){0};
 }
 
 static bool has_method(SiteList sites, size_t count, const MethodMirror *method) {
@@ -168,5 +260,26 @@ SiteList declaration_sites(ClassScope *scope, ClassMirror *class) {
             add_sites(methods.items[i], makes_instance, class, &uses);
         }
     }
-    return uses.count ? enclosing_sites(after_declaration(uses.items[0], line)) : uses;
+    if (uses.count == 0) {
+        return uses;
+    }
+    const char *number = after_last(class->name, '$');
+    bool is_anonymous = !number[strspn(number, "0123456789")];
+    return enclosing_sites(is_anonymous ? uses.items[0] : after_declaration(uses.items[0], line));
+}
+
+bool class_instantiates_from(ClassMirror *user, const ClassMirror *class, int32_t line) {
+    SiteList uses = {0};
+    MethodList methods = class_methods(user);
+    VECTOR_EACH (method, &methods) {
+        if (reaches_line(*method, line)) {
+            add_sites(*method, makes_instance, class, &uses);
+        }
+    }
+    VECTOR_EACH (use, &uses) {
+        if (location_line(*use) >= line) {
+            return true;
+        }
+    }
+    return false;
 }

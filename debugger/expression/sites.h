@@ -14,5 +14,10 @@ SiteList enclosing_sites(CodeLocation location);
 /* Likewise, where a local or anonymous class is declared in the code of its outer class. Empty if
    that cannot be told. */
 SiteList declaration_sites(ClassScope *scope, ClassMirror *class);
-/* The first line that has code in the class, or 0. */
+/* As location_variables, with those that a lambda has captured but ecj leaves unnamed. */
+VariableList site_variables(CodeLocation location);
+/* Whether the code of `user` makes an instance of the class on this line or a later one. */
+bool class_instantiates_from(ClassMirror *user, const ClassMirror *class, int32_t line);
+/* The first line that has code, or 0. */
+int32_t method_first_line(MethodMirror *method);
 int32_t class_first_line(ClassMirror *class);

@@ -94,6 +94,39 @@ const char *type_erasure(SourceType *type) {
     return erasure_within(type, LONGEST_CHAIN_OF_BOUNDS);
 }
 
+/* A type variable means nothing elsewhere, so an argument that is one becomes a wildcard. */
+static bool append_signature(Buffer *out, SourceType *type, bool is_argument) {
+    type = type_resolved(type);
+    if (type_is_vague(type) || type->filler || type->outer) {
+        return false;
+    }
+    if (type->kind == KIND_ARRAY || type->kind == KIND_WILDCARD) {
+        buffer_append_text(out, type->component ? "[" : type->lower ? "-" : "+");
+        return append_signature(out,
+                                type->component ? type->component
+                                : type->lower   ? type->lower
+                                                : type->upper,
+                                false);
+    }
+    if (type->kind != KIND_CLASS || type->arguments.count == 0) {
+        buffer_format(out, "%s%s", is_argument && type->kind != KIND_CLASS ? "+" : "",
+                      type_erasure(type));
+        return true;
+    }
+    buffer_format(out, "%.*s<", (int)strlen(type->descriptor) - 1, type->descriptor);
+    bool is_known = true;
+    VECTOR_EACH (argument, &type->arguments) {
+        is_known &= append_signature(out, *argument, true);
+    }
+    buffer_append_text(out, ">;");
+    return is_known;
+}
+
+const char *type_signature(SourceType *type) {
+    Buffer *signature = scratch_buffer();
+    return append_signature(signature, type, false) ? buffer_text(signature) : NULL;
+}
+
 Type type_as_primitive(SourceType *type) {
     return type->kind == KIND_PRIMITIVE ? type_of_letter(*type->descriptor) : 0;
 }

@@ -77,6 +77,8 @@ SourceType *type_resolved(SourceType *type);
 /* Whether it is unknown or erased. */
 bool type_is_vague(SourceType *type);
 const char *type_erasure(SourceType *type);
+/* For type_from_signature, in a later expression. NULL if the type is not wholly known. */
+const char *type_signature(SourceType *type);
 /* 0 unless it is a primitive type or void. */
 Type type_as_primitive(SourceType *type);
 SourceType *type_boxed(SourceType *type);
@@ -98,6 +100,7 @@ typedef struct Instantiation {
     TypeList arguments; /* as these, if there are as many */
 } Instantiation;
 
+SourceType *type_from_signature(const char *generic, const char *descriptor);
 /* NULL if no type parameter of that name is in scope. */
 SourceType *type_variable_named(TypeSystem *types, const char *name);
 /* Of a variable of a method around the expression. */
@@ -144,7 +147,8 @@ bool inference_add_bound(TypeSystem *types, SourceType *variable, BoundKind kind
 void types_undo(TypeSystem *types, size_t mark);
 /* Gives every inference variable in the type a solution (JLS 18.4), and returns the type. */
 SourceType *type_solve(TypeSystem *types, SourceType *type);
-/* Whether the variable has a bound to be solved from, other than those above it. */
-bool inference_knows_of(const SourceType *variable);
+/* Whether each inference variable in it has a bound to be solved from, other than those above it.
+ */
+bool type_is_determined(SourceType *type);
 /* Appends the inference variables in the type that have no solution yet. */
 void type_list_unsolved(SourceType *type, TypeList *variables);

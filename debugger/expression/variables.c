@@ -33,6 +33,7 @@ Variables *variables_new(void) {
 
 static void release(const Result *result) {
     free((char *)result->declared);
+    free((char *)result->generic);
     free((uint16_t *)result->text.units);
 }
 
@@ -74,6 +75,7 @@ void variables_forget_objects(Variables *variables) {
 static Result lasting_copy(const Result *result) {
     Result copy = {result->value, .is_text = result->is_text};
     copy.declared = result->declared ? format_string("%s", result->declared) : NULL;
+    copy.generic = result->generic ? format_string("%s", result->generic) : NULL;
     if (result->is_text && result->text.count) {
         size_t size = result->text.count * sizeof(uint16_t);
         copy.text = (JavaText){memcpy(reallocate(NULL, size), result->text.units, size),
@@ -89,6 +91,7 @@ static Result recall(const Remembered *remembered) {
     }
     Result copy = remembered->result;
     copy.declared = scratch_text(copy.declared);
+    copy.generic = scratch_text(copy.generic);
     copy.text.units = arena_copy(scratch(), copy.text.units, copy.text.count * sizeof(uint16_t));
     return copy;
 }

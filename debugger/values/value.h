@@ -12,6 +12,7 @@ typedef struct Result {
     const char *declared; /* the descriptor of its static type, or NULL */
     bool is_text;         /* a String that the program does not have, such as a literal */
     JavaText text;
+    const char *generic; /* the signature of its static type, or NULL */
 } Result;
 
 typedef struct ValueStyle {

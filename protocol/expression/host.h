@@ -110,6 +110,8 @@ typedef struct ExpressionHost {
     bool (*text)(Evaluation *, HostObject, HostText *);
     /* NULL if `text` is as quick. */
     uint32_t (*text_length)(Evaluation *, HostObject);
+    /* A hint that these objects' fields are about to be read. May be NULL. */
+    void (*expect_reads)(Evaluation *, const HostObject *, size_t count);
     /* NULL if equal handles are the same thing as the same object. */
     bool (*same_object)(Evaluation *, HostObject, HostObject);
 

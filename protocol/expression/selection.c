@@ -10,6 +10,9 @@
 
 #define NO_END INT64_MAX
 
+/* Enough elements to share a round trip of the debugger's. */
+enum { BATCH_SIZE = 64 };
+
 /* The elements from `first` up to, but not including, `end`. */
 typedef struct Range {
     int64_t first;
@@ -113,6 +116,41 @@ static bool pass_if_matching(void *context, const Selected *element) {
            (!holds || stage->visit(stage->context, element));
 }
 
+/* A search's elements wait here until there are enough to tell the host of them all at once. */
+typedef struct Batch {
+    Stage *search;
+    Selected elements[BATCH_SIZE];
+    size_t count;
+} Batch;
+
+static bool test_batch(Batch *batch) {
+    Evaluation *evaluation = batch->search->evaluation;
+    HostObject objects[2 * BATCH_SIZE];
+    size_t count = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        const Selected *element = &batch->elements[i];
+        if (is_object(element->value)) {
+            objects[count++] = element->value.object;
+        }
+        if (element->has_key && is_object(element->key)) {
+            objects[count++] = element->key.object;
+        }
+    }
+    evaluation->host->expect_reads(evaluation, objects, count);
+    bool goes_on = true;
+    for (size_t i = 0; goes_on && i < batch->count; i++) {
+        goes_on = pass_if_matching(batch->search, &batch->elements[i]);
+    }
+    batch->count = 0;
+    return goes_on;
+}
+
+static bool add_to_batch(void *context, const Selected *element) {
+    Batch *batch = context;
+    batch->elements[batch->count++] = *element;
+    return batch->count < BATCH_SIZE || test_batch(batch);
+}
+
 bool selection_walk(Evaluation *evaluation, const Expression *node, SelectionVisitor *visit,
                     void *context) {
     Stage stage = {evaluation, node, visit, context, .range = {0, NO_END}};
@@ -123,13 +161,22 @@ bool selection_walk(Evaluation *evaluation, const Expression *node, SelectionVis
         (node->operation == EXPR_SLICE && !evaluate_range(evaluation, node, &stage.range))) {
         return blame(evaluation, node);
     }
-    if (node->operation == EXPR_SEARCH) {
+    Batch *batch = NULL;
+    if (node->operation == EXPR_SEARCH && evaluation->host->expect_reads) {
+        batch = ARENA_NEW(&evaluation->arena, Batch);
+        batch->search = &search;
+        stage.visit = add_to_batch;
+        stage.context = batch;
+    } else if (node->operation == EXPR_SEARCH) {
         stage.visit = pass_if_matching;
         stage.context = &search;
     }
     bool walked = is_nested ? selection_walk(evaluation, node->children[0], pass_in_range, &stage)
                             : walk_container(&stage, container);
-    return walked || blame(evaluation, node);
+    if (walked && batch) {
+        test_batch(batch);
+    }
+    return !evaluation->error || blame(evaluation, node);
 }
 
 /* Counts elements, up to and including the one at `wanted`. */

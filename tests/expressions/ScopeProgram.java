@@ -198,9 +198,13 @@ class ScopeProgram {
         String local = oneOf("K", "L");
         int kind = random.nextInt(3);
         if (kind == 0) {
-            line("((Consumer<A>) " + (taken.add("b") ? "b" : "unused" + ++serial) + " -> {");
+            String[] form = oneOf("b|((Consumer<A>) @ -> {|}).accept(Pool.c);", "xs|List.of(List.<A>of(Pool.c)).forEach(@ -> {|});",
+                "bx|Stream.of(Pool.c).map(Box<A>::new).map(@ -> {|return 1; }).toList();",
+                "ns|Consumer<List<? extends Number>> c# = @ -> {|}; c#.accept(List.of(1));",
+                "mp|Optional.of(Map.of(\"k\", Pool.b)).ifPresent((Map<String, B> @) -> {|});").replace("#", "" + ++serial).split("\\|");
+            line(form[1].replace("@", taken.add(form[0]) ? form[0] : "unused" + serial));
             block(depth, classes, taken);
-            line("}).accept(Pool.c);");
+            line(form[2]);
         } else if (kind == 1 || classes.contains(local)) {
             line("new " + parent + "() {");
             body("anonymous" + ++serial, 25);
