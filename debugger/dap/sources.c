@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "debugger/dap/requests.h"
-#include "debugger/mirror/dialect.h"
 #include "debugger/support/files.h"
 #include "debugger/symbols/outline.h"
 #include "protocol/support/unicode.h"
@@ -105,8 +104,12 @@ static int64_t column_at(const char *line, size_t offset) {
     return 1 + (int64_t)utf8_decode(line, offset, SCRATCH_ARRAY(uint16_t, offset + 1));
 }
 
-static ColumnList lambda_columns(WordList lines, int64_t line) {
+/* In other languages than Java, a lambda need not have an arrow, so none is found. */
+static ColumnList lambda_columns(const char *file, WordList lines, int64_t line) {
     ColumnList columns = {0};
+    if (!ends_with(file, ".java")) {
+        return columns;
+    }
     const char *text = line >= 1 && (size_t)line <= lines.count ? lines.items[line - 1] : "";
     WordList starts = outline_lambda_starts(text);
     VECTOR_EACH (start, &starts) {
@@ -126,13 +129,14 @@ static const char *place_text_of(const char *file, int64_t line, size_t lambda) 
 }
 
 const char *source_place(Adapter *adapter, const cJSON *source, int64_t line, int64_t column) {
+    const char *file = source_file_name(adapter, source);
     ColumnList columns =
-        column > 0 ? lambda_columns(source_lines(adapter, source), line) : (ColumnList){0};
+        column > 0 ? lambda_columns(file, source_lines(adapter, source), line) : (ColumnList){0};
     size_t lambda = 0;
     while (lambda < columns.count && columns.items[lambda] <= column) {
         lambda++;
     }
-    return place_text_of(source_file_name(adapter, source), line, lambda);
+    return place_text_of(file, line, lambda);
 }
 
 static LocationList locations_of(Session *session, const char *place) {
@@ -147,7 +151,7 @@ int64_t location_column(Adapter *adapter, CodeLocation location) {
         return 1;
     }
     int32_t line = location_line(location);
-    ColumnList columns = lambda_columns(file->lines, line);
+    ColumnList columns = lambda_columns(file->key, file->lines, line);
     for (size_t i = 0; i < columns.count; i++) {
         LocationList places;
         if (TRY(places = locations_of(session, place_text_of(file->key, line, i + 1))) &&
@@ -173,7 +177,7 @@ static void list_locations_on(cJSON *list, Adapter *adapter, const char *file, W
     }
     const char *text = lines.items[line - 1];
     int64_t first = column_at(text, skip_blanks(text) - text);
-    ColumnList columns = lambda_columns(lines, line);
+    ColumnList columns = lambda_columns(file, lines, line);
     if (columns.count == 0 || columns.items[0] > first) {
         list_location(list, adapter, line, first);
     }

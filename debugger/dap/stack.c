@@ -12,6 +12,8 @@ enum {
     UNLISTED_THREADS_ID = INT32_MAX,
     /* For an editor that asks for the whole stack at once. */
     MOST_FRAMES_LISTED = 10000,
+    /* VS Code's "load all" asks for every frame by number. */
+    LARGEST_FRAME_PAGE = 100000,
 };
 
 ObjectHandle thread_named_in(Adapter *adapter, const cJSON *arguments) {
@@ -93,7 +95,7 @@ void serve_stack_trace(Adapter *adapter, const cJSON *arguments, cJSON *body) {
     Debuggee *debuggee = adapter->shell.session.debuggee;
     uint32_t depth = thread_depth(debuggee, thread);
     uint32_t first = SMALLER((uint32_t)optional_count(arguments, "startFrame"), depth);
-    uint32_t levels = optional_count(arguments, "levels");
+    uint32_t levels = SMALLER(optional_count(arguments, "levels"), LARGEST_FRAME_PAGE);
     uint32_t count = SMALLER(levels ? levels : MOST_FRAMES_LISTED, depth - first);
     const StackFrame *frames = count ? thread_frames(debuggee, thread, first, count) : NULL;
     for (uint32_t i = 0; i < count; i++) {

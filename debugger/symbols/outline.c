@@ -114,8 +114,14 @@ WordList outline_lambda_starts(const char *line) {
     WordList starts = {0};
     WordList open_parentheses = {0};
     const char *operand = line; /* the last token, or the parenthesis that it closes */
+    bool is_in_label = false;   /* of a switch, which may end in an arrow too */
     for (const char *token = line; *token; token = token_end(token)) {
-        if (starts_with(token, "->")) {
+        const char *word = scratch_copy(token, token_end(token) - token);
+        if (same_text(word, "case") || same_text(word, "default")) {
+            is_in_label = true;
+        } else if (is_in_label && (starts_with(token, "->") || strchr(":{", *token))) {
+            is_in_label = false;
+        } else if (starts_with(token, "->")) {
             SCRATCH_PUSH(&starts, operand);
         } else if (*token == '(') {
             SCRATCH_PUSH(&open_parentheses, token);

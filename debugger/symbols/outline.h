@@ -17,6 +17,5 @@ Outline outline_of(const char *text);
 /* The package that a source of this name and text declares, as "a/b/" or "". NULL if that cannot be
    told: the language is not known, or the file has several packages. */
 const char *outline_package_folder(const char *file, const char *text);
-/* For each -> on a line of Java, outside comments and literals: where in the line its parameters
-   start. */
+/* For each lambda whose arrow is on this line of Java: where in the line its parameters start. */
 WordList outline_lambda_starts(const char *line);

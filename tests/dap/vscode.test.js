@@ -74,6 +74,7 @@ class Editor {
 
     async photograph(name) {
         if (process.env.SCREENSHOTS) {
+            await this.page.mouse.move(0, 0);
             await this.page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
         }
     }

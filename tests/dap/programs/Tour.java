@@ -47,7 +47,7 @@ public class Tour {
         for (int i = 0; i < 5; i++) {
             point.y += i; // loop
         }
-        sum += /* é😀 */ both(a -> a + 1, (int b) -> b * 2); // lambdas
+        sum += /* é😀 */ switch (next) { default -> both(a -> a + 1, (int b) -> b * 2); }; // lambdas
         try {
             Integer.parseInt("x");
         } catch (NumberFormatException e) {
