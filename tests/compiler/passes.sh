@@ -18,6 +18,8 @@ declare -A removes=(
     [hoisting]='^loop .*MULTIPLY'
     [range_checks]='^loop .*GUARD BELOW'
     [dead_code]=' NEW '
+    [nested_locks]='^loop .* LOCK'
+    [coarsening]='^locks: .*UNLOCK LOCK'
     [threading]='PHI|SELECT'
 )
 
@@ -26,7 +28,7 @@ answer=$("$VITRO" -Xint "${program[@]}" Passes)
 wider_answer=$("$VITRO" -Xint "${program[@]}" Hoisting)
 
 # has METHOD PATTERN OPTION...: whether the method's last graph has such a node. Each node is put
-# after its block's "cold" or "loop".
+# after its block's "cold" or "loop". A last line has the locks and unlocks in their order.
 has() {
     expect_output "$answer" "$VITRO" "-XX:PrintGraphs=Passes.$1" "${@:3}" "${program[@]}" Passes
     graph=$(awk '/ after / { nodes = "" }
@@ -34,7 +36,7 @@ has() {
         /^    / { nodes = nodes place $0 "\n" }
         END { print nodes }' <<< "$err")
     [[ -n $graph ]] || fail_command "Passes.$1 was not compiled"
-    grep -qE "$2" <<< "$graph"
+    grep -qE "$2" <<< "$graph"$'\n'"locks: $(grep -oE '(UN)?LOCK' <<< "$graph" | xargs)"
 }
 
 expect_refusal 'can be left out are: ' "$VITRO" -XX:DisablePasses=phis,registers -version

@@ -91,7 +91,8 @@ static JdwpError describe_monitor(TargetCall *call, JdwpId object, TargetMonitor
     JDWP_TRY(ids_object(object, &found));
     MonitorState state = monitor_state(found, call->arena);
     out->owner = state.owner ? ids_of_object(state.owner->object) : 0;
-    out->entry_count = (int32_t)state.entries;
+    out->entry_count =
+        state.owner ? (int32_t)(state.entries + jit_elided_entries(state.owner, found)) : 0;
     VECTOR_EACH (thread, &state.entering) {
         VECTOR_PUSH_IN(call->arena, &out->waiters, ids_of_object((*thread)->object));
     }

@@ -215,7 +215,7 @@ unwind:
 
 null_pointer: THROW(throw_null_pointer(thread))
 bad_index: THROW(throw_array_index(thread, index, array_length(object)))
-division_by_zero: THROW(throw_new(thread, "java/lang/ArithmeticException", "/ by zero"))
+division_by_zero: THROW(throw_division_by_zero(thread))
 
 call: /* enters `callee`, whose slots start at `arguments` */
     frame->pc = pc;

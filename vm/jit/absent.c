@@ -42,6 +42,10 @@ void jit_on_call_site_changed(UNUSED Thread *thread, UNUSED Handle call_site) {
 void jit_on_field_located(UNUSED Thread *thread, UNUSED const Field *field) {
 }
 
+unsigned jit_elided_entries(UNUSED const Thread *owner, UNUSED const Object *object) {
+    return 0;
+}
+
 void jit_on_class_unloaded(UNUSED Class *class) {
 }
 

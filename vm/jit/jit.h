@@ -29,6 +29,9 @@ void jit_deoptimize_thread(Thread *target);
    unless it is in a call. */
 void jit_deoptimize_top_frame(Thread *target);
 
+/* How often a stopped thread has entered the monitor beyond what the monitor has counted. */
+unsigned jit_elided_entries(const Thread *owner, const Object *object);
+
 /* After these, every thread sees what a debugger has written, as it would in the interpreter. Both
    may stop the world. A NULL field stands for the holder's elements. */
 void jit_on_debugger_write(Thread *thread, const Object *holder, const Field *field);

@@ -34,6 +34,14 @@ UPCALL(WALK_STACK, 17, 25, "java/lang/StackStreamFactory$AbstractStackWalker", "
 UPCALL(PRIMITIVE_SLOT, 17, 25, "java/lang/LiveStackFrameInfo", "asPrimitive",
        "(J)Ljava/lang/LiveStackFrame$PrimitiveSlot;")
 
+/* ---- The exceptions that instructions throw most. These are public API, and are here because a
+   row is looked up only once ---- */
+
+UPCALL(NEW_NULL_POINTER, 17, 25, "java/lang/NullPointerException", "<init>", "()V")
+UPCALL(NEW_ARITHMETIC, 17, 25, "java/lang/ArithmeticException", "<init>", "(" STRING ")V")
+UPCALL(NEW_ARRAY_INDEX, 17, 25, "java/lang/ArrayIndexOutOfBoundsException", "<init>",
+       "(" STRING ")V")
+
 /* ---- Classes and native code ---- */
 
 UPCALL(ADD_CLASS, 17, 25, "java/lang/ClassLoader", "addClass", "(" CLASS ")V")

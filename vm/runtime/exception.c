@@ -1,5 +1,6 @@
 #include "vm/runtime/exception.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "vm/core/loader.h"
@@ -14,12 +15,16 @@
 _Atomic unsigned exception_observers;
 _Atomic unsigned caught_exception_observers;
 
-static void construct_and_throw(Thread *thread, const char *class_name, const char *message,
-                                Handle cause) {
-    HANDLE_SCOPE(thread);
+static void require_java(const Thread *thread, const char *class_name, const char *message) {
     if (!known.OutOfMemoryError || (thread->service && !thread->object)) {
         fatal("%s before Java code can run: %s", class_name, message ? message : "");
     }
+}
+
+static void construct_and_throw(Thread *thread, const char *class_name, const char *message,
+                                Handle cause) {
+    HANDLE_SCOPE(thread);
+    require_java(thread, class_name, message);
     Class *class = boot_class(thread, class_name);
     Handle text = class ? handle_new(thread, string_new(thread, message)) : NULL;
     bool with_cause =
@@ -63,13 +68,30 @@ void throw_wrapped(Thread *thread, const char *class_name, const char *format, .
     va_end(arguments);
 }
 
+/* As throw_new, without looking anything up by name. */
+static void throw_common(Thread *thread, Upcall constructor, const char *message) {
+    require_java(thread, upcall_rows[constructor].class_name, message);
+    HANDLE_SCOPE(thread);
+    exception_take(thread);
+    Handle text = handle_new(thread, string_new(thread, message));
+    Object *exception = call_library(thread, constructor, text).object;
+    if (exception) {
+        thread->exception = exception;
+    }
+}
+
 void throw_null_pointer(Thread *thread) {
-    throw_new(thread, "java/lang/NullPointerException", NULL);
+    throw_common(thread, UPCALL_NEW_NULL_POINTER, NULL);
+}
+
+void throw_division_by_zero(Thread *thread) {
+    throw_common(thread, UPCALL_NEW_ARITHMETIC, "/ by zero");
 }
 
 void throw_array_index(Thread *thread, int32_t index, int32_t length) {
-    throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException",
-              "Index %d out of bounds for length %d", index, length);
+    char message[sizeof "Index -2147483648 out of bounds for length -2147483648"];
+    snprintf(message, sizeof message, "Index %d out of bounds for length %d", index, length);
+    throw_common(thread, UPCALL_NEW_ARRAY_INDEX, message);
 }
 
 void throw_array_store(Thread *thread, const Class *value_class) {

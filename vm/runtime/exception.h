@@ -11,6 +11,7 @@
 void throw_wrapped(Thread *thread, const char *class_name, const char *format, ...) PRINTF_LIKE(3);
 
 void throw_null_pointer(Thread *thread);
+void throw_division_by_zero(Thread *thread);
 void throw_array_index(Thread *thread, int32_t index, int32_t length);
 void throw_array_store(Thread *thread, const Class *value_class);
 

@@ -36,7 +36,22 @@ Object *string_from_units(Thread *thread, const uint16_t *units, size_t count) {
     return string;
 }
 
+static bool is_ascii(const char *bytes, size_t length) {
+    unsigned all_bits = 0;
+    for (size_t i = 0; i < length; i++) {
+        all_bits |= (uint8_t)bytes[i];
+    }
+    return all_bits <= INT8_MAX;
+}
+
 Object *string_from_utf8(Thread *thread, const char *bytes, size_t length) {
+    if (length && is_ascii(bytes, length)) {
+        Object *string = allocate_string(thread, length, LATIN1);
+        if (string) {
+            memcpy(ELEMENTS(char, string_bytes(string)), bytes, length);
+        }
+        return string;
+    }
     AUTO_FREE uint16_t *units = reallocate(NULL, length * sizeof *units);
     return string_from_units(thread, units, utf8_decode(bytes, length, units));
 }

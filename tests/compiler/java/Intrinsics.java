@@ -52,7 +52,7 @@ public class Intrinsics extends Numbers {
             case "isCompileConstant", "profileBoolean" -> result;
             case "vectorizedMismatch" -> finishMismatch(inputs, (int) result);
             case "implMontgomeryMultiply", "implMontgomerySquare" -> Arrays.copyOf((int[]) result, ((int[]) inputs[0]).length);
-            default -> new Object[] {result, Arrays.stream(inputs).filter(input -> input != null && input.getClass().isArray()).toArray()};
+            default -> new Object[] {result, CodecInputs.stateOf(inputs), Arrays.stream(inputs).filter(input -> input != null && input.getClass().isArray()).toArray()};
         };
     }
 

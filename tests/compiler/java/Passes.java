@@ -95,6 +95,28 @@ public class Passes {
         return sum;
     }
 
+    static int nested_locks(int[] cells) {
+        int sum = 0;
+        synchronized (cells) {
+            for (int i = 0; i < 9; i++) {
+                synchronized (cells) {
+                    sum += cells[i];
+                }
+            }
+        }
+        return sum;
+    }
+
+    static int coarsening(int[] cells) {
+        int first;
+        synchronized (cells) {
+            first = plain;
+        }
+        synchronized (cells) {
+            return first + plain;
+        }
+    }
+
     static int orders(int[] cells) {
         shared = shared + 1;
         CELLS.setRelease(cells, 0, (int) CELLS.getAcquire(cells, 1) + (int) CELLS.getOpaque(cells, 2));
@@ -108,7 +130,8 @@ public class Passes {
         for (int i = 0; i < 300; i++) {
             vectors(cells, i);
             int[] results = {inlining(i), intrinsics(i), folding(i), numbering(i, 7), phis(cells, 9), hoisting(i, 7, 9),
-                range_checks(cells, 9), dead_code(i), threading(i), selection(i, 3), cold_blocks(500), orders(cells)};
+                range_checks(cells, 9), dead_code(i), threading(i), selection(i, 3), cold_blocks(500), orders(cells),
+                nested_locks(cells), coarsening(cells)};
             for (int result : results) {
                 digest = digest * 1_000_003 + result;
             }

@@ -110,7 +110,20 @@ final class Statements {
         return add(fill("<int> * (<long> + Frames.look())"));
     }
 
+    /** One object is locked within itself, and again straight after its release. */
+    private String relock() {
+        String held = values.newName(), enter = "synchronized (" + held + ") ";
+        String owned = add("(Thread.holdsLock(" + held + ") ? 1 : 2)");
+        return "{\nworld.Things.Base " + held + " = " + fill("<Base>") + ";\n"
+                + enter + "{\n" + enter + block(dice.chance(50) ? look() : "") + (dice.chance(50) ? owned : "")
+                + add(held + fill(".divide(<divisor>)")) + "}\n"
+                + (dice.chance(50) ? add(held + ".value") : "") + enter + block("") + owned + "}\n";
+    }
+
     private String lock() {
+        if (dice.chance(50)) {
+            return relock();
+        }
         return fill("synchronized (<Base>) ") + (dice.chance(30) ? "{\n" + lock() + "}\n" : block(dice.chance(30) ? look() : ""));
     }
 

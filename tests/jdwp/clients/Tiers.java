@@ -183,6 +183,9 @@ public final class Tiers {
             Map<LocalVariable, Value> values = frame.getValues(variables);
             session.note(frame, variables.stream().map(values::get).toList());
         }
+        for (ObjectReference monitor : session.thread.ownedMonitors()) {
+            session.note(monitor.entryCount());
+        }
         session.note(session.thread.ownedMonitors(), session.get("digest"), session.get("TABLE"));
     }
 

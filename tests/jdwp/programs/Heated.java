@@ -63,7 +63,9 @@ public class Heated {
         synchronized int locked(int value) {
             level = mix(value) & 15;
             synchronized (shapes) {
-                total += level + wide(total, 0.5, value, 1.5f, this, 1L << 40, mix(level), value);
+                synchronized (this) { // elided when compiled
+                    total += level + wide(total, 0.5, value, 1.5f, this, 1L << 40, mix(level), value);
+                }
             }
             return level;
         }

@@ -118,6 +118,7 @@ State *build_state(Builder *builder, int32_t bci, unsigned depth) {
                      .bci = bci,
                      .depth = depth,
                      .monitor_count = monitors,
+                     .elided = scope->held ? scope->held->elided : 0,
                      .count = values + monitors};
     memcpy(state->values, scope->values, values * sizeof(Node *));
     for (const Held *held = scope->held; held; held = held->outer) {

@@ -14,6 +14,7 @@ typedef struct Held {
     Node *object;
     struct Held *outer;
     unsigned count;
+    uint8_t elided; /* as in a State, for this one and those outside it */
 } Held;
 
 /* A block that has not ended yet, with what is known at its end. */

@@ -1,10 +1,12 @@
 /* Takes a body's blocks in order: entries, merges, loop headers, probes and returns. */
+#include <limits.h>
 #include <string.h>
 
 #include "vm/interp/probe.h"
 #include "vm/interp/profile.h"
 #include "vm/jit/front/builder.h"
 #include "vm/jit/machine.h"
+#include "vm/jit/passes/list.h"
 #include "vm/jit/runtime/history.h"
 #include "vm/library/known.h"
 
@@ -28,13 +30,37 @@ static void begin_instruction(Scope *scope, int32_t bci) {
 
 /* ---- Monitors and probes ---- */
 
-static void hold(Builder *builder, Node *object) {
+static Held *hold(Builder *builder, Node *object) {
     Held *outer = builder->scope->held;
-    Held held = {object, outer, outer ? outer->count + 1 : 1};
-    builder->scope->held = arena_copy(&builder->graph->arena, &held, sizeof held);
+    Held held = {object, outer, outer ? outer->count + 1 : 1, outer ? outer->elided : 0};
+    return builder->scope->held = arena_copy(&builder->graph->arena, &held, sizeof held);
 }
 
+static bool is_held(const Scope *scope, const Node *object) {
+    for (; scope; scope = scope->caller) {
+        for (const Held *held = scope->held; held; held = held->outer) {
+            if (held->object == object) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The bit of a frame's monitor in `elided`, or 0 if there is none for it. */
+static uint8_t elided_bit(unsigned index) {
+    return index < CHAR_BIT ? 1U << index : 0;
+}
+
+/* A lock that this compiled frame already holds is elided: the frame lists the monitor, but the
+   lock word does not count the entry until deoptimisation makes up for it. */
 void build_lock(Builder *builder, Node *object) {
+    const Scope *scope = builder->scope;
+    uint8_t bit = elided_bit(scope->held ? scope->held->count : 0);
+    if (bit && pass_is_enabled(PASS_nested_locks) && is_held(scope, object)) {
+        hold(builder, object)->elided |= bit;
+        return;
+    }
     build_stop(builder, IR_LOCK, KIND_UNSET, INPUTS(object))->deopt_mode = DEOPT_AFTER_LOCK;
     forget_memory(builder, ALIAS_RAW);
     hold(builder, object);
@@ -42,7 +68,9 @@ void build_lock(Builder *builder, Node *object) {
 
 void build_unlock(Builder *builder) {
     Scope *scope = builder->scope;
-    build_node(builder, IR_UNLOCK, KIND_UNSET, INPUTS(scope->held->object));
+    if (!(scope->held->elided & elided_bit(scope->held->count - 1))) {
+        build_node(builder, IR_UNLOCK, KIND_UNSET, INPUTS(scope->held->object));
+    }
     scope->held = scope->held->outer;
 }
 

@@ -63,6 +63,7 @@ struct State {
     int32_t bci;
     uint16_t depth;
     uint16_t monitor_count;
+    uint8_t elided; /* a bit for each of the first monitors: see build_lock */
     uint32_t count;
     uint32_t visit;  /* the last walk that came here */
     uint32_t record; /* records.c's */

@@ -13,11 +13,13 @@
     EMBEDDED(intrinsics)                     \
     EMBEDDED(folding)                        \
     EMBEDDED(numbering)                      \
+    EMBEDDED(nested_locks)                   \
     OPTIONAL(phis)                           \
     REQUIRED(loops)                          \
     OPTIONAL(hoisting)                       \
     EMBEDDED(range_checks)                   \
     OPTIONAL(vectors)                        \
+    OPTIONAL(coarsening)                     \
     OPTIONAL(dead_code)                      \
     OPTIONAL(threading)                      \
     OPTIONAL(selection)                      \

@@ -52,14 +52,14 @@ static Location constant_location(Graph *graph, Node *constant) {
 static uint32_t record_frame(Allocator *allocator, State *state, size_t inner_words) {
     Graph *graph = allocator->graph;
     size_t rebuilt_words = inner_words + state->body->max_slots + state->body->max_stack;
-    if (rebuilt_words > stacks_most_rebuilt_words()) {
+    if (rebuilt_words > stacks_most_rebuilt_words() || state->monitor_count > UINT8_MAX) {
         graph_bail_out(graph, BAIL_TOO_LARGE);
     }
     uint32_t caller = state->caller ? record_frame(allocator, state->caller, rebuilt_words) : 0;
     size_t words = sizeof(FrameRecord) / sizeof(uint16_t) + state->count;
     FrameRecord *record = (FrameRecord *)reserve(graph, words);
-    *record = (FrameRecord){caller, body_index(graph, state->body), state->bci - PROBE_ENTRY,
-                            state->depth, state->monitor_count};
+    *record = (FrameRecord){caller,       body_index(graph, state->body), state->bci - PROBE_ENTRY,
+                            state->depth, state->monitor_count,           state->elided};
     for (unsigned i = 0; i < state->count; i++) {
         Node *value = state->values[i];
         record->locations[i] = !value            ? NOWHERE

@@ -1,10 +1,12 @@
 /* Giving a compiled frame to the interpreter, and carrying exceptions through compiled frames. */
 #include "vm/interp/probe.h"
 #include "vm/jit/front/flow.h"
+#include "vm/jit/jit.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
 #include "vm/link/handlers.h"
 #include "vm/runtime/exception.h"
+#include "vm/threads/monitor.h"
 
 /* Pushes the record's callers first, and returns the outermost frame. */
 static Frame *rebuild(Thread *thread, const Activation *activation, const FrameRecord *record,
@@ -23,10 +25,28 @@ static Frame *rebuild(Thread *thread, const Activation *activation, const FrameR
         frame_operands(frame)[i] = activation_read(activation, record, index++);
     }
     for (unsigned i = 0; i < record->monitor_count; i++) {
-        frame_hold_monitor(thread, frame, activation_read(activation, record, index++).object);
+        Object *object = activation_read(activation, record, index++).object;
+        if (record_elides(record, i)) {
+            monitor_enter_without_blocking(thread, object);
+        }
+        frame_hold_monitor(thread, frame, object);
     }
     frame->flags |= marks;
     return outermost ? outermost : frame;
+}
+
+unsigned jit_elided_entries(const Thread *owner, const Object *object) {
+    unsigned entries = 0;
+    EACH_ACTIVATION(activation, owner) {
+        EACH_RECORD(record, &activation) {
+            unsigned first = record_length(&activation, record) - record->monitor_count;
+            for (unsigned i = 0; i < record->monitor_count; i++) {
+                entries += record_elides(record, i) &&
+                           activation_read(&activation, record, first + i).object == object;
+            }
+        }
+    }
+    return entries;
 }
 
 /* Moves the top frame to the next instruction, and takes these operands from it. */

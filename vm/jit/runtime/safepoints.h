@@ -2,6 +2,8 @@
    and the deoptimiser all read these. */
 #pragma once
 
+#include <limits.h>
+
 #include "vm/jit/ir/ir.h"
 
 typedef struct SafepointInfo {
@@ -21,9 +23,14 @@ typedef struct __attribute__((packed, aligned(2))) FrameRecord {
     uint16_t body;   /* among the code's bodies */
     uint16_t place;  /* the offset, less PROBE_ENTRY */
     uint16_t depth;
-    uint16_t monitor_count;
+    uint8_t monitor_count;
+    uint8_t elided; /* a bit for each of the first monitors whose lock word lacks this entry */
     Location locations[]; /* slots, operands, monitors */
 } FrameRecord;
+
+static inline bool record_elides(const FrameRecord *record, unsigned monitor) {
+    return monitor < CHAR_BIT && record->elided >> monitor & 1;
+}
 
 typedef struct FrameConstant {
     union {

@@ -191,7 +191,7 @@ Value service_throw_store(Thread *thread, Value *slots) {
 }
 
 Value service_throw_division(Thread *thread, UNUSED Value *slots) {
-    throw_new(thread, "java/lang/ArithmeticException", "/ by zero");
+    throw_division_by_zero(thread);
     return (Value){0};
 }
 
