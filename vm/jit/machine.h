@@ -57,6 +57,9 @@ char *machine_stack_pointer(const void *context);
 
 /* ---- Loops that portable C would make slow, for the routines that compiled code calls ---- */
 
+/* Lets the C compiler use, in one function, the vectors that compiled code requires anyway. */
+#define MACHINE_WIDE_VECTORS __attribute__((target("avx2")))
+
 /* The index of the first byte that differs, or `size`. */
 size_t machine_first_difference(const uint8_t *first, const uint8_t *second, size_t size);
 /* The index of the first negative byte, or `count`. */

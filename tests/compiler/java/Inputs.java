@@ -150,6 +150,14 @@ class Inputs extends Numbers {
                 int shift = below(4);
                 yield of(text(ROOM), base, text(ROOM), base, count >> shift, shift);
             }
+            case "ArraysSupport.vectorizedHashCode" -> {
+                String wide = new String(bytes(ROOM), 0x80);
+                Object[][] typed = {{bytes(ROOM), 4}, {wide.toCharArray(), 5}, {bytes(2 * ROOM), 5}, {bytes(ROOM), 8},
+                    {new short[ROOM], 9}, {words(ROOM), 10}};
+                java.util.Arrays.fill((short[]) typed[4][0], (short) any(short.class));
+                Object[] chosen = pick(typed);
+                yield of(chosen[0], start, chosen == typed[2] ? count : loose, any(int.class), chosen[1]);
+            }
             case "StringCoding.hasNegatives", "StringCoding.countPositives" -> of(text(ROOM), start, count);
             case "StringLatin1.equals", "StringLatin1.compareTo" -> of(text(start), text(below(2) == 0 ? start : count));
             case "StringLatin1.indexOf" -> of(text(ROOM), 20 + count, text(size), size, start);

@@ -148,6 +148,7 @@ static bool is_handle_or_updater(const Class *class) {
     return class->loader == &boot_loader &&
            (class->package->name == SYMBOL("java/lang/invoke") ||
             class->package->name == SYMBOL("sun/invoke/util") ||
+            class->package->name == SYMBOL("jdk/internal/reflect") ||
             name == SYMBOL(ATOMIC "IntegerFieldUpdater$AtomicIntegerFieldUpdaterImpl") ||
             name == SYMBOL(ATOMIC "LongFieldUpdater$CASUpdater") ||
             name == SYMBOL(ATOMIC "ReferenceFieldUpdater$AtomicReferenceFieldUpdaterImpl"));

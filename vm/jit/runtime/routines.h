@@ -19,6 +19,11 @@ Object *routine_clone(Thread *thread, const Object *original);
 int32_t routine_mismatch(const char *first, int64_t first_offset, const char *second,
                          int64_t second_offset, int64_t size, int32_t element_shift);
 
+/* hashes.c: continues the hash of Arrays.hashCode over a range. The type is newarray's code for it,
+   but boolean means unsigned bytes, and chars may lie in a byte[]. */
+int64_t routine_hash_elements(const Object *array, int32_t start, int32_t count, int32_t hash,
+                              int32_t type);
+
 /* ---- Strings, as their arrays ---- */
 
 int32_t routine_bytes_equal(const Object *first, const Object *second);
