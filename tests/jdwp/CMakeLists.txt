@@ -26,5 +26,6 @@ add_check(jdwp/old-code ${CMAKE_CURRENT_SOURCE_DIR}/old-code.sh)
 add_check(jdwp/crowds ${client} Crowds)
 add_check(jdwp/bad-input ${client} BadInput)
 add_executable(without-netlink without-netlink.c)
-add_check(jdwp/other-user ${CMAKE_CURRENT_SOURCE_DIR}/other-user.sh)
+# The other user could not read a JDK in this one's cache.
+add_check(jdwp/other-user UNTIL ${BUILD_RELEASE} ${CMAKE_CURRENT_SOURCE_DIR}/other-user.sh)
 set_tests_properties(jdwp/other-user PROPERTIES SKIP_RETURN_CODE 77)

@@ -78,11 +78,16 @@ final class Debuggee implements AutoCloseable {
         check(Objects.equals(expected, actual), expected + ", got " + actual);
     }
 
+    /** A hidden class has an address in its name. From JDK 21 on, reflective calls pass through such classes. */
+    private static String withoutAddresses(String line) {
+        return line.replaceAll("0x\\p{XDigit}{16}", "0x");
+    }
+
     static void checkSameTranscript(List<String> oracle, List<String> vitro) {
         for (int i = 0; i < Math.max(oracle.size(), vitro.size()); i++) {
             String expected = i < oracle.size() ? oracle.get(i) : "(the end)";
             String actual = i < vitro.size() ? vitro.get(i) : "(the end)";
-            check(expected.equals(actual), "the oracle's\n  " + expected + "\nbut Vitro gave\n  " + actual
+            check(withoutAddresses(expected).equals(withoutAddresses(actual)), "the oracle's\n  " + expected + "\nbut Vitro gave\n  " + actual
                     + "\nafter\n  " + String.join("\n  ", oracle.subList(Math.max(0, i - 5), i)));
         }
     }

@@ -24,7 +24,7 @@ public final class Jdb {
             Debuggee.check(letter >= 0, "a prompt after " + answer);
             answer.append((char) letter);
         }
-        return answer.toString().replaceAll("\\s|>|id=\\d+", "");
+        return answer.toString().replaceAll("\\s|>|id=\\d+|0x\\p{XDigit}{16}", "");
     }
 
     private void readPast(String squeezed) throws IOException {
