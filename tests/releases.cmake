@@ -9,7 +9,15 @@ set(selection
     programs/jni/Natives
     "programs/language/(Features|Hello|Uncaught)"
     "programs/library/(ClassQueries|HiddenClasses|MethodHandleLookups|ReflectiveCalls|Serialization|StackInspection)"
-    "programs/threads/Concurrency")
+    "programs/(memory/(Beans|Unloading)|threads/(Concurrency|LifeCycle))"
+    "launch/(agents|choice|thread_dump)"
+    compiler/intrinsics
+    "jdwp/jdi"
+    "dumps/(reading|recursions)"
+    "expressions/cases-vitro"
+    "transcripts/(familiar|handovers|tutorial)"
+    values/library
+    "applications/(jackson|junit)")
 list(JOIN selection | selection)
 if(VITRO_TEST_EVERYTHING)
   # The other suites, such as the unit tests and fuzzers, do not depend on the class library.

@@ -114,7 +114,8 @@ static bool has_classic_main(ClassMirror *class) {
     return class_find_method(class, "main", "([Ljava/lang/String;)V");
 }
 
-/* That of the first type which has one. From Java 25 on, it need have no parameter. */
+/* That of the first type which has one. From Java 25 on, and as a preview in 21, it need have no
+ * parameter. */
 static void choose_main_class(Program *program, Outline outline) {
     ClassPath compiled = {0};
     class_path_add(&compiled, program->classes, ".");
@@ -129,8 +130,7 @@ static void choose_main_class(Program *program, Outline outline) {
             rank++;
         }
         if (class && rank < best && same_text(source_name(class), file_name(program)) &&
-            (has_classic_main(class) ||
-             (program->java && class_find_method(class, "main", "()V")))) {
+            (has_classic_main(class) || class_find_method(class, "main", "()V"))) {
             program->main_takes_nothing = !has_classic_main(class);
             chosen = scratch_text(*name);
             best = rank;

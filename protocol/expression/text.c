@@ -58,7 +58,8 @@ void text_show_object(Buffer *out, const char *class_name, uint64_t id) {
     const char *dot = strrchr(class_name, '.');
     const char *name = dot ? dot + 1 : class_name;
     const char *dollar = strrchr(name, '$');
-    name = dollar && isalpha((unsigned char)dollar[1]) ? dollar + 1 : name;
+    bool has_own_name = dollar && isalpha((unsigned char)dollar[1]) && !strstr(name, "$$Lambda");
+    name = has_own_name ? dollar + 1 : name;
     escape_text(out, name, strcspn(name, "/"), "");
     buffer_format(out, "#%" PRIu64, id);
 }

@@ -34,8 +34,8 @@ core last 'frame -3' 'print/x '{signed,rounded,payload} 'info threads' | holds '
     .[4].result.threads[0].name == "lone<d800>beef \ufffdd800 nul\u0000 \ud83d\ude00"'
 
 # Constants need no use by the program.
-core last 'print '{Long.MAX_VALUE,Short.MIN_VALUE,Unused.LIMIT,Thread.State.NEW} | holds '
-    [.[:3][].result.value] == ["9223372036854775807", -32768, 1] and (.[3].error | test("State is not among"))'
+core last 'print '{Long.MAX_VALUE,Short.MIN_VALUE,Unused.LIMIT,java.nio.file.AccessMode.READ} | holds '
+    [.[:3][].result.value] == ["9223372036854775807", -32768, 1] and (.[3].error | test("AccessMode is not among"))'
 
 # Past the budget an object keeps its id and type.
 overflow -Xss200k -Xmx256m -- large

@@ -8,9 +8,11 @@ add_java(transcripts-bare SOURCES ${calc} OPTIONS -g:none)
 file(GLOB transcripts CONFIGURE_DEPENDS standard/*.txt vitro/*.txt)
 foreach(transcript ${transcripts})
   cmake_path(GET transcript STEM name)
-  add_check(transcripts/${name} ${CMAKE_CURRENT_SOURCE_DIR}/run ${transcript})
+  releases_of_file(bounds ${transcript})
+  add_check(transcripts/${name} ${bounds} ${CMAKE_CURRENT_SOURCE_DIR}/run ${transcript})
   if(transcript MATCHES "/standard/[^/]*$")
-    add_check(transcripts/${name}-hotspot ${CMAKE_CURRENT_SOURCE_DIR}/run ${transcript} hotspot)
+    add_check(transcripts/${name}-hotspot ${bounds}
+              ${CMAKE_CURRENT_SOURCE_DIR}/run ${transcript} hotspot)
   endif()
 endforeach()
 
@@ -22,4 +24,6 @@ add_check(transcripts/sessions ${CMAKE_CURRENT_SOURCE_DIR}/sessions)
 add_check(transcripts/terminal ${CMAKE_CURRENT_SOURCE_DIR}/terminal)
 set(docs ${PROJECT_SOURCE_DIR}/docs)
 add_check(transcripts/tutorial ${CMAKE_CURRENT_SOURCE_DIR}/run ${docs}/tutorial.md)
-add_check(transcripts/memory ${CMAKE_CURRENT_SOURCE_DIR}/run ${docs}/memory.md -XX:CollectEvery=0)
+# The page shows the sizes and counts of JDK 17's objects.
+add_check(transcripts/memory UNTIL 17
+          ${CMAKE_CURRENT_SOURCE_DIR}/run ${docs}/memory.md -XX:CollectEvery=0)

@@ -9,13 +9,15 @@
 
 #define CONCURRENT "java/util/concurrent/"
 
-/* Those that run a task come last, from FIRST_RUNNING on. A thread runs itself. */
+/* Those that run a task come last, from FIRST_RUNNING on. A thread runs itself.
+   JDK 17 has externalPush, and later releases poolSubmit. */
 static const HandoverPoint points[] = {
     {"java/lang/Thread", "start", 0, HANDOVER_CREATES, JDWP_HANDOVER_STARTED},
     {CONCURRENT "ThreadPoolExecutor", "execute", 1, HANDOVER_GIVES, JDWP_HANDOVER_SUBMITTED},
     {CONCURRENT "ScheduledThreadPoolExecutor", "delayedExecute", 1, HANDOVER_GIVES,
      JDWP_HANDOVER_SCHEDULED},
     {CONCURRENT "ForkJoinPool", "externalPush", 1, HANDOVER_GIVES, JDWP_HANDOVER_SUBMITTED},
+    {CONCURRENT "ForkJoinPool", "poolSubmit", 2, HANDOVER_GIVES, JDWP_HANDOVER_SUBMITTED},
     {CONCURRENT "ForkJoinPool$WorkQueue", "push", 1, HANDOVER_SPLITS, JDWP_HANDOVER_FORKED},
     {CONCURRENT "CompletableFuture$AsyncRun", "<init>", 0, HANDOVER_CREATES,
      JDWP_HANDOVER_SUBMITTED},
@@ -31,7 +33,7 @@ static const HandoverPoint points[] = {
     {CONCURRENT "CompletableFuture$UniCompletion", "tryFire", 0, HANDOVER_RUNS, 0},
 };
 
-enum { FIRST_RUNNING = 8 };
+enum { FIRST_RUNNING = 9 };
 
 /* The boot loader's classes are never unloaded. The name is published last. */
 static struct {

@@ -144,9 +144,16 @@ static void remove_probes(Thread *thread, const Method *method) {
     debug_unlock(thread);
 }
 
+/* From JDK 21 on, a submission to a pool ends in the same method as a fork. */
+static bool continues_submission(const FrameCursor *frame, const HandoverPoint *point) {
+    FrameCursor caller = *frame;
+    return point->role == HANDOVER_SPLITS && frame_next(&caller) &&
+           handover_point_giving(caller.method);
+}
+
 void handovers_on_entry(const FrameCursor *frame) {
     const HandoverPoint *point = handover_point_giving(frame->method);
-    if (!point || !handovers_need_probe(frame->method)) {
+    if (!point || !handovers_need_probe(frame->method) || continues_submission(frame, point)) {
         return;
     }
     if (!note_task(frame, point)) {

@@ -139,6 +139,8 @@ Thread *vm_boot(void) {
 
 void vm_shut_down(Thread *thread) {
     thread_await_last(thread);
+    /* If the heap is still full, the program has had its OutOfMemoryError already. */
+    thread->is_ending_without_memory = true;
     call_library(thread, UPCALL_SHUT_DOWN);
     exception_take(thread);
     debug_on_vm_death(thread);

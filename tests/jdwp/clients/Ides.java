@@ -13,9 +13,10 @@ public final class Ides {
     private static final String[] LAUNCH_LINES = {
         "-agentlib:jdwp=transport=dt_socket,suspend=y,address=localhost:PORT -XX:+ShowCodeDetailsInExceptionMessages -javaagent:AGENT",
         "-agentlib:jdwp=transport=dt_socket,server=n,suspend=y,address=localhost:PORT @ARGUMENTS",
-        "-Xnoagent -Djava.compiler=NONE -Xrunjdwp:transport=dt_socket,address=localhost:PORT,server=n,suspend=y",
+        (Runtime.version().feature() < 21 ? "-Xnoagent -Djava.compiler=NONE " : "") // which later HotSpots warn of
+                + "-Xrunjdwp:transport=dt_socket,address=localhost:PORT,server=n,suspend=y",
         "-agentlib:jdwp=transport=dt_socket,address=127.0.0.1:PORT,suspend=y,server=n,quiet=y -javaagent:AGENT=file:settings",
-        "-Xdebug -Xrunjdwp:transport=dt_socket,address=localhost:PORT,suspend=y",
+        (Runtime.version().feature() < 25 ? "-Xdebug " : "") + "-Xrunjdwp:transport=dt_socket,address=localhost:PORT,suspend=y",
     };
 
     public static void main(String[] arguments) throws Exception {
