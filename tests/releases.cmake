@@ -18,7 +18,6 @@ set(selection
     "transcripts/(familiar|handovers|tutorial)"
     values/library
     "applications/(jackson|junit)")
-list(JOIN selection | selection)
 if(VITRO_TEST_EVERYTHING)
   # The other suites, such as the unit tests and fuzzers, do not depend on the class library.
   set(selection "(programs|applications|launch|transcripts|jdwp|expressions|dumps|values|places|heap|compiler)/.*")

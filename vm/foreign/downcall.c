@@ -6,9 +6,9 @@
 #include "vm/foreign/signature.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jit/c_convention.h"
+#include "vm/jit/hooks.h"
 #include "vm/jni/table.h"
 #include "vm/library/fields.h"
-#include "vm/link/hooks.h"
 #include "vm/threads/frame.h"
 
 /* Its bit among the library's capturable states. */
@@ -21,21 +21,19 @@ typedef struct Downcall {
     bool is_critical; /* the thread stays inside, so objects do not move during the call */
 } Downcall;
 
-static void fill_cells(const CSignature *signature, const Value *slot, Value *cells) {
+static void fill_cells(const CSignature *signature, const Value *slots, Value *cells) {
     for (unsigned i = 0; i < signature->parameter_count; i++) {
         Parameter parameter = signature->parameters[i];
-        int64_t word = slot->j;
-        if (parameter.type == TYPE_REFERENCE) {
-            word += (++slot)->j;
-        } else if (parameter.type == TYPE_INT) {
-            word = slot->i;
+        const Value *slot = &slots[parameter.slot];
+        cells[parameter.cell].j = parameter.type == TYPE_INT ? slot->i : slot->j;
+        if (UNLIKELY(parameter.type == TYPE_REFERENCE)) {
+            cells[parameter.cell].j += slot[1].j;
         }
-        cells[parameter.cell].j = word;
-        slot += parameter.type == TYPE_INT || parameter.type == TYPE_FLOAT ? 1 : 2;
     }
 }
 
-static Value call_through_libffi(CSignature *signature, void *function, Value *cells) {
+__attribute__((noinline)) static Value call_through_libffi(CSignature *signature, void *function,
+                                                           Value *cells) {
     Value results[MOST_RESULTS] = {0};
     outside_call(function, &signature->interface, cells + CELL_FIRST_ARGUMENT, results);
     if (signature->result_count == MOST_RESULTS) {
@@ -46,7 +44,7 @@ static Value call_through_libffi(CSignature *signature, void *function, Value *c
     return results[0];
 }
 
-static inline Value call(Downcall *downcall, Value *cells) {
+__attribute__((always_inline)) static inline Value call(Downcall *downcall, Value *cells) {
     CSignature *signature = &downcall->signature;
     void *function = outside_memory(cells[CELL_TARGET].j);
     const Value *words = cells + CELL_FIRST_ARGUMENT;
@@ -77,6 +75,18 @@ Value foreign_downcall(Thread *thread, Value *slots) {
     Value result = call(downcall, cells);
     foreign_call_end(thread, outer);
     return result;
+}
+
+bool foreign_is_leaf(const Object *entry_point) {
+    const Downcall *downcall = entry_point_stub(entry_point);
+    const CSignature *signature = &downcall->signature;
+    for (unsigned i = 0; i < signature->parameter_count; i++) {
+        if (signature->parameters[i].type == TYPE_REFERENCE) {
+            return false;
+        }
+    }
+    return downcall->is_critical && !downcall->needs_libffi && !downcall->captures_errno &&
+           !signature->is_variadic && !(signature->integer_count && signature->float_count);
 }
 
 BUILTIN(make_downcall) {

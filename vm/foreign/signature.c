@@ -5,11 +5,21 @@
 #include "vm/jit/c_convention.h"
 #include "vm/library/fields.h"
 
+/* C and libffi fill in this register by themselves. */
+static bool is_variadic_count(const Object *storage) {
+    return storage_type(storage) == STORAGE_INTEGER &&
+           storage_index(storage) == C_VARIADIC_REGISTER;
+}
+
 /* libffi puts integers on the stack only when their registers are full. */
 static void count_places(CSignature *signature, const Object *storages) {
     for (int32_t i = 0; i < array_length(storages); i++) {
         const Object *storage = array_get(storages, i);
-        int type = storage ? storage_type(storage) : STORAGE_PLACEHOLDER;
+        if (!storage || is_variadic_count(storage)) {
+            signature->is_variadic |= storage != NULL;
+            continue;
+        }
+        int type = storage_type(storage);
         signature->integer_count += type == STORAGE_INTEGER;
         signature->float_count += type == STORAGE_FLOAT;
         if (type == STORAGE_STACK) {
@@ -17,29 +27,30 @@ static void count_places(CSignature *signature, const Object *storages) {
             signature->stack_count = LARGER(signature->stack_count, words);
         }
     }
-    if (signature->stack_count || signature->integer_count > C_INTEGER_REGISTERS) {
+    if (signature->stack_count) {
         signature->integer_count = C_INTEGER_REGISTERS;
     }
 }
 
-/* The library hands out the registers of each kind in order. It ends a variadic call with one more
-   integer, the number of floating-point registers in use, which C and libffi pass by themselves. */
+/* The library hands out the registers of each kind in order. */
 static void assign_cells(CSignature *signature, const Object *types, const Object *storages) {
     const unsigned first_float = CELL_FIRST_ARGUMENT + signature->integer_count;
     const unsigned first_on_stack = first_float + signature->float_count;
     unsigned next_integer = CELL_FIRST_ARGUMENT;
     unsigned next_float = first_float;
+    unsigned next_slot = 0;
     for (int32_t i = 0; i < array_length(storages); i++) {
+        Parameter found = {.type = mirror_class(array_get(types, i))->type, .slot = next_slot};
+        next_slot += type_info[found.type].slots;
         const Object *storage = array_get(storages, i);
         if (!storage) {
             continue; /* the offset of a heap address */
         }
         Parameter *parameter = &signature->parameters[signature->parameter_count++];
-        const Class *class = mirror_class(array_get(types, i));
-        parameter->type = class->type;
+        *parameter = found;
         switch (storage_type(storage)) {
         case STORAGE_INTEGER:
-            parameter->cell = next_integer < first_float ? next_integer++ : CELL_UNUSED;
+            parameter->cell = is_variadic_count(storage) ? CELL_UNUSED : next_integer++;
             break;
         case STORAGE_FLOAT:
             parameter->cell = next_float++;

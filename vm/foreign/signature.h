@@ -24,6 +24,7 @@ enum { MOST_RESULTS = 2 };
 /* A TYPE_REFERENCE is a heap address: the object or null, with a long offset in the next slots. */
 typedef struct Parameter {
     Type type;
+    uint16_t slot; /* among the arguments on the Java side */
     uint16_t cell;
 } Parameter;
 
@@ -35,6 +36,7 @@ typedef struct CSignature {
     unsigned integer_count;
     unsigned float_count;
     unsigned stack_count;
+    bool is_variadic; /* JDK 21 treats every downcall as such */
     unsigned parameter_count;
     Parameter *parameters;
 } CSignature;

@@ -3,6 +3,7 @@
 #include "vm/interp/interpreter.h"
 #include "vm/interp/profile.h"
 #include "vm/jit/front/builder.h"
+#include "vm/jit/hooks.h"
 #include "vm/jit/machine.h"
 #include "vm/jit/passes/list.h"
 #include "vm/jit/runtime/services.h"
@@ -161,6 +162,30 @@ static Node *link_to(Builder *builder, const Call *call) {
                    : call_exactly(builder, &target);
 }
 
+/* A critical C function needs no passage through the gate, and so is a leaf like the VM's own. The
+   arguments of linkToNative are the function, its own arguments, and a NativeEntryPoint. */
+static Node *link_to_native(Builder *builder, const Call *call) {
+    Node *function = call->arguments[0];
+    Object *entry_point = known_instance(call->arguments[call->count - 1], known.NativeEntryPoint);
+    if (!entry_point || !node_is_constant(function) || !foreign_is_leaf(entry_point)) {
+        return build_plain_call(builder, call);
+    }
+    Node *inputs[call->count];
+    unsigned count = 0;
+    for (unsigned slot = 1; slot < call->count - 1; slot++) {
+        Node *value = call->arguments[slot];
+        if (value) {
+            inputs[count++] = value->kind == KIND_INT
+                                  ? build_unary(builder, IR_CONVERT, KIND_LONG, value)
+                                  : value;
+        }
+    }
+    Node *result = build_leaf(builder, (void *)(intptr_t)function->bits, kind_of_type(call->result),
+                              count, inputs);
+    forget_memory(builder, ALIAS_RAW);
+    return call->result == TYPE_VOID ? NULL : result;
+}
+
 /* ---- Finding the target ---- */
 
 static Node *call_exactly(Builder *builder, const Call *call) {
@@ -176,6 +201,9 @@ static Node *call_exactly(Builder *builder, const Call *call) {
     }
     if (method->entry == ENTRY_LINK_DIRECT || method->entry == ENTRY_LINK_VIRTUAL) {
         return link_to(builder, call);
+    }
+    if (method->builtin == foreign_downcall) {
+        return link_to_native(builder, call);
     }
     Node *result = NULL;
     if (pass_is_enabled(PASS_intrinsics) && build_intrinsic(builder, call, &result)) {

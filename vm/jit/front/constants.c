@@ -154,6 +154,11 @@ static bool is_handle_or_updater(const Class *class) {
             name == SYMBOL(ATOMIC "ReferenceFieldUpdater$AtomicReferenceFieldUpdaterImpl"));
 }
 
+/* Layouts, segments and their scopes, whose final fields make the checks on each access. */
+static bool describes_memory(const Class *class) {
+    return class->loader == &boot_loader && starts_with(class->name->text, "jdk/internal/foreign/");
+}
+
 /* Reflection can change a final field, so only some are believed. */
 static bool is_trusted(const Field *field) {
     const Class *holder = field->holder;
@@ -163,7 +168,7 @@ static bool is_trusted(const Field *field) {
     if (field_is_static(field)) {
         return holder != known.System && class_is_initialized(holder) && is_written_once(field);
     }
-    return field_is_immutable(field) || is_handle_or_updater(holder);
+    return field_is_immutable(field) || is_handle_or_updater(holder) || describes_memory(holder);
 }
 
 Node *fold_field(Builder *builder, Node *object, Field *field) {

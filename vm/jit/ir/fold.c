@@ -115,6 +115,28 @@ Node *fold_for_zero_test(Graph *graph, Block *block, Node *value) {
     return is_remainder ? binary(&folder, IR_AND, dividend, masked->inputs[1]) : value;
 }
 
+/* Whether a multiplication or a shift by a constant has cleared the value's bits of this mask,
+   which is one less than a power of two. */
+static bool is_aligned(const Node *value, int64_t mask) {
+    if (has_constant(value, IR_SHIFT_LEFT)) {
+        return !((uint64_t)mask >> (value->inputs[1]->bits & (width_of(value->kind) - 1)));
+    }
+    return has_constant(value, IR_MULTIPLY) && !(value->inputs[1]->bits & mask);
+}
+
+/* The alignment of an element is that of its array, which a loop need test only once. */
+static Node *simplify_alignment(const Folder *folder, Node *value, int64_t mask) {
+    if (is_aligned(value, mask)) {
+        return number(folder, 0);
+    }
+    for (unsigned i = 0; value->operation == IR_ADD && i < 2; i++) {
+        if (is_aligned(value->inputs[i], mask)) {
+            return binary(folder, IR_AND, value->inputs[1 - i], number(folder, mask));
+        }
+    }
+    return NULL;
+}
+
 static Node *simplify_mask(const Folder *folder, Node *left, int64_t mask) {
     if (mask == 0 || mask == -1) {
         return mask ? left : number(folder, 0);
@@ -124,6 +146,10 @@ static Node *simplify_mask(const Folder *folder, Node *left, int64_t mask) {
         if (range.lowest >= 0 && range.highest <= mask) {
             return left;
         }
+    }
+    Node *low_bits = is_power_of_two(mask + 1) ? simplify_alignment(folder, left, mask) : NULL;
+    if (low_bits) {
+        return low_bits;
     }
     return has_constant(left, IR_AND) ? binary(folder, IR_AND, left->inputs[0],
                                                number(folder, mask & left->inputs[1]->bits))
@@ -200,7 +226,8 @@ static Node *simplify_integers(const Folder *folder, Operation operation, Node *
         Node *rotation = simplify_rotation(folder, left, right);
         return rotation ? rotation : simplify_rotation(folder, right, left);
     }
-    return operation == IR_SUBTRACT && left == right ? number(folder, 0) : NULL;
+    return (operation == IR_SUBTRACT || operation == IR_XOR) && left == right ? number(folder, 0)
+                                                                              : NULL;
 }
 
 static Node *simplify_conversion(const Folder *folder, Node *input) {

@@ -1,12 +1,18 @@
 /* In a counted loop, an index that is the counter plus a fixed amount lies between two values that
-   are known before the loop. Checking those there, in 64 bits, proves every check inside. */
+   are known before the loop. Checking those there, in 64 bits, proves every check inside. So it is
+   with a long that is a linear function of the counter, such as an offset into a memory segment. */
 #include "vm/jit/ir/facts.h"
 #include "vm/jit/ir/fold.h"
-#include "vm/jit/passes/passes.h"
+#include "vm/jit/passes/linear.h"
 
 /* Far above any stride in real code. With a larger one, the guard against the counter overflowing
  * would be a poor bet. */
 enum { LARGEST_STRIDE = 1 << 16 };
+
+/* Within these limits a linear function changes by less than 2^61 in a whole loop, so it cannot
+   wrap around if it starts within FARTHEST_START. */
+#define FARTHEST_COUNT ((int64_t)1 << 40)
+#define FARTHEST_START ((int64_t)1 << 62)
 
 typedef struct Counter {
     Graph *graph;
@@ -63,7 +69,9 @@ static bool find_limit(Counter *counter) {
 }
 
 static Node *widen(const Counter *counter, Node *value) {
-    return fold_unary(counter->graph, loop_preheader(counter->loop), IR_CONVERT, KIND_LONG, value);
+    return value->kind == KIND_LONG ? value
+                                    : fold_unary(counter->graph, loop_preheader(counter->loop),
+                                                 IR_CONVERT, KIND_LONG, value);
 }
 
 static Node *sum(const Counter *counter, Node *first, Node *second) {
@@ -78,6 +86,32 @@ static void require(const Counter *counter, Test test) {
     require_before(counter->graph, counter->loop, test, REASON_RANGE);
 }
 
+static Node *first_value(const Counter *counter) {
+    return widen(counter, node_resolve(counter->phi->inputs[0]));
+}
+
+static Node *last_value(const Counter *counter) {
+    return sum(counter, widen(counter, counter->limit), number(counter, counter->slack));
+}
+
+/* The counter's last step does not wrap around. */
+static void require_no_overflow(const Counter *counter) {
+    bool rises = counter->stride > 0;
+    if (counter->phi->kind == KIND_LONG) {
+        Node *first = first_value(counter);
+        Node *last = last_value(counter);
+        require(counter,
+                (Test){IF_GREATER, rises ? first : last, number(counter, -FARTHEST_COUNT)});
+        require(counter, (Test){IF_LESS, rises ? last : first, number(counter, FARTHEST_COUNT)});
+    } else if (counter->stride != -counter->slack) {
+        require(counter,
+                (Test){rises ? IF_LESS_EQUAL : IF_GREATER_EQUAL, last_value(counter),
+                       number(counter, (rises ? INT32_MAX : INT32_MIN) - counter->stride)});
+    }
+}
+
+/* ---- Int indexes ---- */
+
 /* What the index adds to the counter, or NULL. */
 static Node *offset_of(const Counter *counter, Node *index) {
     if (index == counter->phi) {
@@ -91,10 +125,7 @@ static Node *offset_of(const Counter *counter, Node *index) {
     return NULL;
 }
 
-static bool prove(const Counter *counter, const Node *guard) {
-    if (guard->operation != IR_GUARD || guard->inputs[0]->kind != KIND_INT) {
-        return false;
-    }
+static bool prove_index(const Counter *counter, const Node *guard) {
     Node *bound = guard->inputs[1];
     Node *offset = offset_of(counter, guard->inputs[0]);
     bool checks_low = guard->condition == IF_GREATER_EQUAL;
@@ -103,14 +134,10 @@ static bool prove(const Counter *counter, const Node *guard) {
         !(checks_low || checks_both || guard->condition == IF_LESS)) {
         return false;
     }
-    Node *first = widen(counter, node_resolve(counter->phi->inputs[0]));
-    Node *last = sum(counter, widen(counter, counter->limit), number(counter, counter->slack));
+    Node *first = first_value(counter);
+    Node *last = last_value(counter);
     bool rises = counter->stride > 0;
-    if (counter->stride != -counter->slack) {
-        require(counter,
-                (Test){rises ? IF_LESS_EQUAL : IF_GREATER_EQUAL, last,
-                       number(counter, (rises ? INT32_MAX : INT32_MIN) - counter->stride)});
-    }
+    require_no_overflow(counter);
     Node *lowest = sum(counter, rises ? first : last, widen(counter, offset));
     Node *highest = sum(counter, rises ? last : first, widen(counter, offset));
     bool may_wrap = !node_is_number(offset, 0);
@@ -125,6 +152,40 @@ static bool prove(const Counter *counter, const Node *guard) {
                                 checks_low ? number(counter, INT32_MAX) : widen(counter, bound)});
     }
     return true;
+}
+
+/* ---- Long offsets ---- */
+
+static bool prove_offset(const Counter *counter, const Node *guard) {
+    Condition condition = guard->condition;
+    bool checks_low = condition == IF_GREATER_EQUAL || condition == IF_GREATER;
+    bool checks_high = condition == IF_LESS || condition == IF_LESS_EQUAL;
+    LoopCounter variable = {counter->graph, counter->loop, counter->phi};
+    int64_t slope = linear_slope(&variable, guard->inputs[0]);
+    if (!(checks_low || checks_high) || !is_invariant(counter, guard->inputs[1]) || !slope) {
+        return false;
+    }
+    require_no_overflow(counter);
+    bool rises = (slope > 0) == (counter->stride > 0);
+    Node *start = linear_value_at(&variable, guard->inputs[0], first_value(counter));
+    require(counter, rises ? (Test){IF_LESS, start, number(counter, FARTHEST_START)}
+                           : (Test){IF_GREATER, start, number(counter, -FARTHEST_START)});
+    Node *extreme = checks_low == rises
+                        ? start
+                        : linear_value_at(&variable, guard->inputs[0], last_value(counter));
+    require(counter, (Test){condition, extreme, guard->inputs[1]});
+    return true;
+}
+
+/* ---- The loop's guards ---- */
+
+static bool prove(const Counter *counter, const Node *guard) {
+    if (guard->operation != IR_GUARD) {
+        return false;
+    }
+    Kind kind = guard->inputs[0]->kind;
+    return kind == KIND_LONG ? prove_offset(counter, guard)
+                             : kind == counter->phi->kind && prove_index(counter, guard);
 }
 
 /* A fact with a state is a guard, which says nothing of the nodes before it in its block. */
@@ -151,7 +212,8 @@ static void remove_proven(const Counter *counter) {
 void remove_range_checks(Graph *graph, Loop *loop) {
     VECTOR_EACH (phi, &loop->header->phis) {
         Counter counter = {.graph = graph, .loop = loop, .phi = *phi};
-        if ((*phi)->kind == KIND_INT && find_stride(&counter) && find_limit(&counter)) {
+        bool is_integer = (*phi)->kind == KIND_INT || (*phi)->kind == KIND_LONG;
+        if (is_integer && find_stride(&counter) && find_limit(&counter)) {
             remove_proven(&counter);
         }
     }

@@ -1,11 +1,12 @@
 /* Runs most of a simple array loop with vector instructions, before the loop itself, which then
    does the last few elements. The loop must count up by one, have lost all its checks to
-   range_checks.c, and do nothing but store elements or add up integers. */
+   range_checks.c, and do nothing but store elements or add up integers. The elements may also lie
+   outside the heap, as a memory segment's do. */
 #include "vm/jit/passes/vectors.h"
 
 #include "vm/jit/ir/facts.h"
 #include "vm/jit/ir/fold.h"
-#include "vm/jit/passes/passes.h"
+#include "vm/jit/passes/linear.h"
 
 /* In a typical run. A shorter loop would hardly fill one vector of ints, and not repay the set-up.
  */
@@ -18,7 +19,7 @@ typedef struct Plan {
     Node *limit;
     Node *sum; /* a phi, or NULL */
     VectorLoop vector;
-    Node *inputs[MOST_VECTOR_INPUTS]; /* an index is as yet only its offset from the counter */
+    Node *inputs[MOST_VECTOR_INPUTS]; /* as yet with offset_of for each index */
     unsigned input_count;
     /* Loads of one fixed element, which stayed in the loop as a store might change it. */
     Node *fixed_loads[MOST_STEPS];
@@ -74,13 +75,28 @@ static int add_step(Plan *plan, Step step) {
     return (int)plan->vector.step_count++;
 }
 
-static int plan_access(Plan *plan, const Node *access, int stored) {
+static bool is_outside_heap(const Node *access) {
+    return node_is_null(access->inputs[0]) && access->alias == ALIAS_RAW;
+}
+
+/* What an array's index adds to the counter; outside the heap, the whole address. NULL unless the
+   access goes through consecutive elements. */
+static Node *offset_of(const Plan *plan, const Node *access) {
     Node *index = access->inputs[1];
+    if (is_outside_heap(access)) {
+        LoopCounter counter = {plan->graph, plan->loop, plan->counter};
+        bool consecutive = linear_slope(&counter, index) == type_info[access->type].size;
+        return consecutive && access->order == ORDER_PLAIN ? index : NULL;
+    }
     Node *offset = index == plan->counter ? constant_new(plan->graph, KIND_INT, 0)
                                           : addend(index, plan->counter);
-    if (!offset || !is_invariant(plan, offset) || !is_invariant(plan, access->inputs[0]) ||
-        access->type == TYPE_REFERENCE || access->alias < ALIAS_FIRST_ARRAY ||
-        access->alias >= ALIAS_FIRST_FIELD) {
+    bool is_element = access->alias >= ALIAS_FIRST_ARRAY && access->alias < ALIAS_FIRST_FIELD;
+    return is_element && offset && is_invariant(plan, offset) ? offset : NULL;
+}
+
+static int plan_access(Plan *plan, const Node *access, int stored) {
+    Node *offset = offset_of(plan, access);
+    if (!offset || !is_invariant(plan, access->inputs[0]) || access->type == TYPE_REFERENCE) {
         return -1;
     }
     unsigned input = 0;
@@ -237,6 +253,33 @@ static Node *zero_if(const Plan *plan, Test test, Node *count) {
                        .inputs = inputs});
 }
 
+static Node *first_index(const Plan *plan, Node *offset, Node *start) {
+    Block *preheader = loop_preheader(plan->loop);
+    if (offset->kind == KIND_INT) {
+        return fold_binary(plan->graph, preheader, IR_ADD, start, offset);
+    }
+    return linear_value_at(&(LoopCounter){plan->graph, plan->loop, plan->counter}, offset,
+                           fold_unary(plan->graph, preheader, IR_CONVERT, KIND_LONG, start));
+}
+
+/* Whether two accesses of one alias class, at different offsets, may meet within a vector. */
+static Test test_overlap(const Plan *plan, const Step *store, const Step *other, Node *start) {
+    Node *const *first = &plan->inputs[store->input];
+    Node *const *second = &plan->inputs[other->input];
+    /* Outside the heap, accesses of different sizes can close any distance. Both bases are null. */
+    if (!is_outside_heap(store->node) ||
+        type_info[store->node->type].size != type_info[other->node->type].size) {
+        return (Test){IF_EQUAL, first[0], second[0]};
+    }
+    Graph *graph = plan->graph;
+    Block *preheader = loop_preheader(plan->loop);
+    Node *distance = fold_binary(graph, preheader, IR_SUBTRACT, first_index(plan, first[1], start),
+                                 first_index(plan, second[1], start));
+    Node *margin = constant_new(graph, KIND_LONG, VECTOR_SIZE - 1);
+    return (Test){IF_BELOW, fold_binary(graph, preheader, IR_ADD, distance, margin),
+                  constant_new(graph, KIND_LONG, 2 * VECTOR_SIZE - 1)};
+}
+
 /* No element is done at once if one iteration could read or write what another writes. */
 static Node *count_elements(const Plan *plan, Node *start) {
     Block *preheader = loop_preheader(plan->loop);
@@ -250,9 +293,7 @@ static Node *count_elements(const Plan *plan, Node *start) {
              store->node->operation == IR_STORE && other < end; other++) {
             if (!other->is_invariant && other->input && other->node->alias == store->node->alias &&
                 plan->inputs[other->input + 1] != plan->inputs[store->input + 1]) {
-                count = zero_if(
-                    plan, (Test){IF_EQUAL, plan->inputs[store->input], plan->inputs[other->input]},
-                    count);
+                count = zero_if(plan, test_overlap(plan, store, other, start), count);
             }
         }
         for (unsigned i = 0; store->node->operation == IR_STORE && i < plan->fixed_count; i++) {
@@ -287,7 +328,7 @@ static void insert(Plan *plan) {
     }
     for (unsigned i = 1; i < plan->input_count; i++) {
         if (plan->inputs[i - 1]->kind == KIND_REFERENCE) {
-            plan->inputs[i] = fold_binary(graph, preheader, IR_ADD, start, plan->inputs[i]);
+            plan->inputs[i] = first_index(plan, plan->inputs[i], start);
         } else if (!is_invariant(plan, plan->inputs[i])) {
             plan->inputs[i] = load_early(plan, plan->inputs[i]);
         }

@@ -12,7 +12,7 @@ typedef struct Step {
     const Node *node;
     bool is_invariant; /* the node is from outside the loop, and fills every lane */
     /* For an invariant, its input; for an access, that of its array, which its first index follows.
-       0 for a number. */
+       Outside the heap they are null and an address. 0 for a number. */
     uint8_t input;
     uint8_t operands[2]; /* earlier steps */
 } Step;

@@ -5,6 +5,8 @@ enum {
     HAS_FOREIGN_LINKER = true,
     C_INTEGER_REGISTERS = 6,
     C_FLOAT_REGISTERS = 8,
+    /* rax, in which a variadic function learns how many floating-point registers are in use. */
+    C_VARIADIC_REGISTER = 0,
     /* The room that a vector register takes in a return buffer: all of an XMM register. */
     C_FLOAT_REGISTER_SIZE = 16,
 };

@@ -1,5 +1,4 @@
 /* IR_VECTOR_LOOP, in AVX2. rax counts elements, and the register after the last step's sums. */
-#include "vm/core/object.h"
 #include "vm/jit/passes/vectors.h"
 #include "vm/jit/x64/emitter.h"
 
@@ -48,11 +47,11 @@ static void emit_step(Assembler *out, const Node *loop, unsigned number, unsigne
     const Node *node = step->node;
     unsigned result = XMM0 + number;
     unsigned left = XMM0 + step->operands[0];
-    Operand element = at_index(loop->input_locations[step->input], RAX, node->scale, 0);
+    unsigned scale = step->input ? __builtin_ctz(type_info[node->type].size) : 0;
+    Operand element = at_index(loop->input_locations[step->input], RAX, scale, 0);
     if (node->operation == IR_LOAD) {
-        unsigned widening = node->scale < lane ? extensions[node->scale][lane] +
-                                                     (node->type == TYPE_CHAR ? 0x10 : 0)
-                                               : 0;
+        unsigned widening =
+            scale < lane ? extensions[scale][lane] + (node->type == TYPE_CHAR ? 0x10 : 0) : 0;
         x86(out, widening ? PACKED | MAP_0F38 | widening : VMOVDQU_LOAD, result, element);
     } else if (node->operation == IR_STORE) {
         x86(out, VMOVDQU_STORE, left, element);
@@ -84,7 +83,8 @@ static void emit_setup(Assembler *out, const Node *loop, unsigned lane) {
             addressed |= 1U << step->input;
             unsigned array = inputs[step->input];
             x86(out, WIDE | X86_LEA, array,
-                at_index(array, inputs[step->input + 1], step->node->scale, ARRAY_DATA_OFFSET));
+                at_index(array, inputs[step->input + 1], step->node->scale,
+                         (int32_t)step->node->bits));
         }
     }
 }

@@ -30,6 +30,18 @@ EXPANDER(unsafe_get) {
     return true;
 }
 
+/* A plain store changes no field if it goes outside the heap, or into an array of numbers. */
+static void forget_written(Builder *builder, Node *base, MemoryOrder order) {
+    const Class *class = facts_of_object(base, builder->block).class;
+    bool holds_numbers = class && class_is_array(class) && class->element_type != TYPE_REFERENCE &&
+                         class->element_type != TYPE_BOOLEAN;
+    if (order == ORDER_PLAIN && holds_numbers) {
+        forget_memory(builder, alias_of_elements(class->element_type));
+    } else if (order != ORDER_PLAIN || !node_is_null(base)) {
+        forget_memory(builder, ALIAS_RAW);
+    }
+}
+
 /* NULL if it declines. */
 static Node *build_unsafe_write(Builder *builder, const Call *call, Operation operation,
                                 MemoryOrder order) {
@@ -44,7 +56,7 @@ static Node *build_unsafe_write(Builder *builder, const Call *call, Operation op
         value = call->arguments[FIRST_VALUE + type_info[type].slots];
     }
     Node *write = build_write(builder, operation, address_of(call, type, order), value, expected);
-    forget_memory(builder, ALIAS_RAW);
+    forget_written(builder, call->arguments[BASE], order);
     return write;
 }
 
