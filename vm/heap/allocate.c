@@ -3,6 +3,7 @@
 
 #include "vm/heap/collect.h"
 #include "vm/heap/hooks.h"
+#include "vm/heap/large_arrays.h"
 #include "vm/heap/walk.h"
 #include "vm/host/memory.h"
 #include "vm/library/fields.h"
@@ -162,6 +163,22 @@ bool heap_check_length(Thread *thread, int32_t length) {
     return length >= 0;
 }
 
+/* Once old is full, the memory of a dead one is tried before the heap grows. */
+static Object *new_large_array(Thread *thread, Class *class, int32_t length) {
+    Demand demand = {array_size(class, length), .old = true, .margin = ERROR_RESERVE};
+    Object *array = demand_fits(demand) || thread->critical_depth
+                        ? NULL
+                        : collect_for_large_array(thread, class, length);
+    if (array) {
+        memset(ELEMENTS(char, array), 0, demand.size - ARRAY_DATA_OFFSET);
+        thread->allocated_bytes += demand.size;
+    } else if ((array = with_class(allocate(thread, demand), class))) {
+        ((Array *)array)->length = length;
+        large_arrays_follow(array);
+    }
+    return array;
+}
+
 Object *heap_new_array(Thread *thread, Class *array_class, int32_t length) {
     if (!heap_check_length(thread, length)) {
         return NULL;
@@ -171,6 +188,9 @@ Object *heap_new_array(Thread *thread, Class *array_class, int32_t length) {
         return NULL;
     }
     size_t size = array_size(array_class, length);
+    if (UNLIKELY(size > LARGEST_BUFFER) && array_is_large(array_class, size)) {
+        return new_large_array(thread, array_class, length);
+    }
     Object *array = heap_try_allocate(thread, array_class, size);
     if (UNLIKELY(!array) && !(array = new_object_slowly(thread, array_class, size))) {
         return NULL;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "vm/heap/hooks.h"
+#include "vm/heap/large_arrays.h"
 #include "vm/heap/roots.h"
 #include "vm/options/log.h"
 #include "vm/options/options.h"
@@ -108,6 +109,7 @@ static void end(const Pause *pause, Collection kind) {
 static void run_full(Pause *pause, SoftPolicy policy) {
     begin(pause, COLLECT_FULL);
     jit_before_full_collection();
+    large_arrays_forget();
     full_collect(policy, pause->releases_dead_slots || policy == SOFT_CLEAR_ALL, pause->demand);
     end(pause, COLLECT_FULL);
     used_after_full = last_collection.used_after;
@@ -116,7 +118,9 @@ static void run_full(Pause *pause, SoftPolicy policy) {
 static void run_minor(Pause *pause) {
     begin(pause, COLLECT_MINOR);
     size_t old_before = region_used(OLD);
+    large_arrays_before_minor();
     size_t frames_scanned = minor_collect();
+    large_arrays_after_minor(OLD->base + old_before);
     sizing_after_minor(region_used(SURVIVOR), region_used(OLD) - old_before, frames_scanned);
     bool old_fits = sizing_grow_old(0);
     if (!old_fits) {
@@ -199,6 +203,21 @@ bool collect_for(Thread *thread, Demand demand) {
     bool fits = make_room(&pause);
     resume(&pause);
     return fits;
+}
+
+Object *collect_for_large_array(Thread *thread, Class *class, int32_t length) {
+    HANDLE_SCOPE(thread);
+    Pause pause = {.thread = thread, .cause = "Allocation Failure"};
+    size_t size = array_size(class, length);
+    Handle array = NULL;
+    safepoint_begin(thread);
+    if (large_arrays_may_hold(size) && !sizing_expects_overflow()) {
+        run_minor(&pause);
+        array = handle_new(thread, large_arrays_reuse(class, length));
+    }
+    collection_freed_bytes += array ? size : 0;
+    resume(&pause);
+    return handle_get(array);
 }
 
 /* Spoils what a space has just given up, so that a stale pointer fails at once. */

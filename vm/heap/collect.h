@@ -30,6 +30,8 @@ void collection_measure(SpaceUsage usage[SPACE_COUNT]);
 
 /* Collects as hard as it must to make room. False when nothing can. Throws nothing. */
 bool collect_for(Thread *thread, Demand demand);
+/* As large_arrays_reuse, after a minor collection if that may help. Throws nothing. */
+Object *collect_for_large_array(Thread *thread, Class *class, int32_t length);
 /* A full collection that also releases dead slots, for when memory outside the heap is short. */
 void collect_releasing_slots(Thread *thread, const char *cause);
 /* One that clears every soft reference as well. */
@@ -40,5 +42,7 @@ void collect_for_stress(Thread *thread);
 /* The steps, each at a safepoint with the allocation buffers retired. */
 size_t minor_collect(void); /* returns the number of frames that it scanned */
 void full_collect(SoftPolicy policy, bool releases_dead_slots, Demand demand);
+/* Every reference from outside the heap, weak ones too. */
+void full_visit_roots(RootVisitor *visitor);
 /* Ends the process at the first broken invariant. */
 void heap_verify(const char *when);

@@ -119,12 +119,12 @@ static Plan make_plan(const uint64_t *marks, Demand demand) {
     return (Plan){sizing_plan(old + eden + survivor, demand), true};
 }
 
-static void update_roots(Compactor *compactor) {
+void full_visit_roots(RootVisitor *visitor) {
     EACH_THREAD (thread) {
-        thread_visit_roots(thread, &compactor->visitor);
+        thread_visit_roots(thread, visitor);
         thread_forget_young_roots(thread);
     }
-    roots_visit(ROOTS_ALL, &compactor->visitor);
+    roots_visit(ROOTS_ALL, visitor);
 }
 
 static void compact(Compactor *compactor, bool tenures) {
@@ -139,7 +139,7 @@ static void compact(Compactor *compactor, bool tenures) {
     compactor->frees_young =
         tenures &&
         heap_total_bytes() + (size_t)(LARGER(old_end, OLD->end) - OLD->end) > sizing.maximum;
-    update_roots(compactor);
+    full_visit_roots(&compactor->visitor);
     memset(heap_cards + card_index(OLD->base), 0, region_used(OLD) / CARD_SIZE + 1);
     for (size_t index = 0; index < COUNT_OF(regions); index++) {
         slide(*compactor, regions[index], targets[index]);
