@@ -14,6 +14,12 @@ expect_output "$answer" qemu-x86_64 -cpu max "$VITRO" -XX:+PrintCompilation "${p
 expect_output "$("$VITRO" -Xint "${program[@]}" Folds 12)" \
     qemu-x86_64 -cpu max "$VITRO" "${program[@]}" Folds 12
 
+# Without the instructions for AES, SHA and carry-less products, the library's own ciphers run.
+expect_output "$("$JAVA" -cp "$CLASSES/compiler" Codecs 140)" qemu-x86_64 -cpu max,-aes,-vaes,-pclmulqdq,-sha-ni \
+    "$VITRO" -XX:+PrintIntrinsics "${program[@]}" Codecs 140
+[[ $err == *implCompress0\(* && $err != *'intrinsic com/sun/crypto'* ]] ||
+    fail_command "expected intrinsics for digests, and none for ciphers"
+
 # Signal handlers work too: a write to a pipe that nobody reads is survived.
 exec {unread}> >(true)
 wait $!

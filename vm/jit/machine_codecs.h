@@ -49,3 +49,17 @@ void machine_base64_encode(uint8_t *digits, const uint8_t *bytes, size_t groups,
 /* Stops before the first group that has anything but digits, and returns how many it decoded. */
 size_t machine_base64_decode(uint8_t *bytes, const uint8_t *digits, size_t groups,
                              const char *last_digits);
+
+/* A message can be folded onto CRC_FOLDED_SIZE bytes that have the same CRC. With n their bits, the
+   factors for that are x^(n + 31) and x^(n - 33) modulo the polynomial, reflected. */
+enum { CRC_FOLDED_SIZE = 256 };
+
+typedef struct CrcFactors {
+    uint32_t first;
+    uint32_t second;
+} CrcFactors;
+
+/* Folds the first bytes and the CRC's register, so that a CRC of `folded` starts from 0. Returns how
+   many bytes that was, or 0 if there is nothing to gain. */
+size_t machine_fold_crc(uint8_t *folded, CrcFactors factors, uint32_t state, const uint8_t *bytes,
+                        size_t count);

@@ -5,6 +5,9 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.concurrent.Callable;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
@@ -127,6 +130,12 @@ public class Codecs extends Numbers {
         }
         for (String mode : "ECB CBC CTR GCM CFB".split(" ")) {
             print(mode, () -> thereAndBack(mode));
+        }
+        for (Checksum sum : new Checksum[] {new CRC32(), new CRC32C()}) {
+            print(sum.getClass().getSimpleName(), () -> {
+                sum.update(bytes(below(2000)));
+                return Long.toString(sum.getValue()).getBytes();
+            });
         }
         print("Base64", Codecs::damagedBase64);
         print("Base64 for URLs", () -> Base64.getUrlDecoder().decode(Base64.getUrlEncoder().encode(message())));
