@@ -51,8 +51,8 @@ set(CPACK_PACKAGE_CONTACT "The Vitro project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The VM opens Zydis only when it needs it, which dpkg-shlibdeps cannot see.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libzydis4.0)
+# The VM opens Zydis and Nettle only when it needs them, which dpkg-shlibdeps cannot see.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libzydis4.0, libnettle8")
 # Any one JDK will do, also one that no package owns.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "openjdk-17-jdk-headless | openjdk-21-jdk-headless | openjdk-25-jdk-headless")

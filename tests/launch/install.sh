@@ -6,7 +6,7 @@ source "$(dirname "$0")/../support/check.sh"
 cd "$scratch"
 
 expect_mention generated cpack --config "$BUILD/CPackConfig.cmake" -B package
-for dependency in libc6 libedit2 libzydis; do
+for dependency in libc6 libedit2 libzydis libnettle; do
     expect_mention "$dependency" dpkg-deb --field package/*.deb Depends
 done
 expect_mention '| openjdk-25-jdk-headless' dpkg-deb --field package/*.deb Recommends

@@ -59,7 +59,7 @@ typedef struct CrcFactors {
     uint32_t second;
 } CrcFactors;
 
-/* Folds the first bytes and the CRC's register, so that a CRC of `folded` starts from 0. Returns how
-   many bytes that was, or 0 if there is nothing to gain. */
+/* Folds the first bytes and the CRC's register, so that a CRC of `folded` starts from 0. Returns
+   how many bytes that was, or 0 if there is nothing to gain. */
 size_t machine_fold_crc(uint8_t *folded, CrcFactors factors, uint32_t state, const uint8_t *bytes,
                         size_t count);
