@@ -48,7 +48,7 @@ visited() {
     capture bash -c 'coproc vm { exec "$@"; }
         pid=$vm_PID port=0
         exec 3<&"${vm[0]}" 4>&"${vm[1]}"
-        while read -r line <&3 && [[ $line != ready ]]; do port=${line##* }; done
+        while read -r line <&3 && [[ $line != ready ]]; do echo "$line"; port=${line##* }; done
         [[ $line != ready ]] || { eval "$0" > /dev/null 2>&1; echo >&4; }
         cat <&3
         wait "$pid"' "$1" "${vitro[@]}" "${@:2}" Workout attached
