@@ -60,7 +60,8 @@ export class Client {
             this.#input = this.#input.subarray(end + 4 + length);
             assert.equal(message.seq, ++this.#received);
             check(message);
-            if (message.event === "output") {
+            // A checkout may have touched the programs since they were built.
+            if (message.event === "output" && !message.body.output.includes("is newer than its class file")) {
                 this.output[message.body.category] += message.body.output;
             }
             this.#unclaimed.push(message);
