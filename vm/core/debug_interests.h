@@ -12,6 +12,7 @@ typedef enum DebugInterest {
     DEBUG_RAW_WRITES = 1 << 4,
     DEBUG_COLLECTIONS = 1 << 5,
     DEBUG_CAUGHT_EXCEPTIONS = 1 << 6,
+    DEBUG_VIRTUAL_THREADS = 1 << 7,
 } DebugInterest;
 
 extern _Atomic unsigned debug_interests;

@@ -30,8 +30,8 @@ static bool is_constructor(const Method *method) {
 SavedThreadState invoke_begin(Thread *thread) {
     SavedThreadState saved = {.exception = handle_new(thread, thread->exception),
                               .noticed_exception = handle_new(thread, thread->noticed_exception),
-                              .status = thread_object_status(thread->object),
-                              .had_permit = atomic_exchange(&thread->permit, false),
+                              .status = thread_object_status(thread->platform->object),
+                              .had_permit = atomic_exchange(&thread->platform->permit, false),
                               .permits_taken = thread->permits_taken};
     exception_take(thread);
     thread_open_reserve(thread);
@@ -44,7 +44,7 @@ void invoke_end(Thread *thread, SavedThreadState saved) {
     /* An unpark that the call took may have been meant for the program. One too many is harmless,
        since a park may end for no reason. */
     if (saved.had_permit || thread->permits_taken != saved.permits_taken) {
-        thread->permit = true;
+        thread->platform->permit = true;
     }
     thread->exception = handle_get(saved.exception);
     thread->noticed_exception = handle_get(saved.noticed_exception);

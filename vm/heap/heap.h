@@ -54,10 +54,11 @@ typedef struct CollectionSummary {
 CollectionSummary heap_last_collection(void);
 
 /* Roots never move, so a Handle may be kept for as long as its root exists. None of these calls
-   collects, and each gives a cell also for null. Write a root only through heap_set_root. */
-Handle heap_new_global(Object *object);
-/* The same for NewGlobalRef, so that a debugger can say who holds the object. NULL when the
-   system has no memory for the cell; the others end the VM then, as any failed malloc does. */
+   collects, and each gives a cell also for null. Write a root only through heap_set_root.
+   threads/hooks.h declares heap_new_global, heap_new_weak and heap_delete_root. */
+
+/* As heap_new_global, for NewGlobalRef, so that a debugger can say who holds the object. NULL when
+   the system has no memory for the cell; the others end the VM then, as any failed malloc does. */
 Handle heap_new_jni_global(Object *object);
 /* Keeps the object while the class lives, without keeping the class alive; dies with the class. */
 Handle heap_new_class_root(Class *owner, Object *object);

@@ -16,9 +16,10 @@ void thread_visit_own_roots(Thread *thread, RootVisitor *visitor) {
     VECTOR_EACH (held, &thread->monitors) {
         visit(visitor, &held->object);
     }
-    Object **own[] = {&thread->object,         &thread->exception,     &thread->noticed_exception,
-                      &thread->stop_exception, &thread->forced_object, &thread->blocked_on,
-                      &thread->current};
+    Object **own[] = {
+        &thread->object,         &thread->exception,         &thread->noticed_exception,
+        &thread->stop_exception, &thread->forced_object,     &thread->blocked_on,
+        &thread->current,        &thread->scoped_value_cache};
     for (size_t i = 0; i < COUNT_OF(own); i++) {
         visit(visitor, own[i]);
     }

@@ -29,6 +29,7 @@ enum { CHECKS_LOCK_ORDER = false };
     X(AGENT_BASELINES)                                                                            \
     X(TRAMPOLINES)                                                                                \
     X(MODULE_CHAIN)                                                                               \
+    X(SET_ASIDE)                                                                                  \
     X(COMPILED_CODE)                                                                              \
     X(DECODED_CODE)                                                                               \
     X(INITIALIZATION)                                                                             \
@@ -45,6 +46,7 @@ enum { CHECKS_LOCK_ORDER = false };
     X(THREAD_LIST)                                                                                \
     X(MONITOR_TABLE)                                                                              \
     X(MONITOR_QUEUE)                                                                              \
+    X(UNBLOCKED_LIST)  /* monitors unblock virtual threads, through a hook */                     \
     X(ROOTS)           /* monitors make weak roots, through a hook */                             \
     X(SYMBOLS)
 // clang-format on

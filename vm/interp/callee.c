@@ -102,13 +102,7 @@ static Value call_reporting(Thread *thread, Method *method, Value *slots) {
 
 static Value call_native(Thread *thread, Method *method, Value *slots) {
     HANDLE_SCOPE(thread);
-    Frame *frame = (Frame *)(slots + method->argument_slots);
-    frame->caller = thread->frame;
-    frame->method = method;
-    frame->slots = slots;
-    frame->flags = 0;
-    frame->kind = FRAME_NATIVE;
-    thread->frame = frame;
+    Frame *frame = frame_push_native(thread, method, slots);
     if (UNLIKELY(method->access & ACC_SYNCHRONIZED)) {
         frame_lock(thread, frame, method);
     }

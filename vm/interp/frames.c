@@ -42,7 +42,7 @@ bool stack_extend_or_throw(Thread *thread) {
 
 void frame_enter_monitor(Thread *thread, Frame *frame, Handle object) {
     if (!monitor_try_enter(thread, *object)) {
-        monitor_enter(thread, object);
+        monitor_enter_for_frame(thread, object);
     }
     frame_hold_monitor(thread, frame, *object);
 }

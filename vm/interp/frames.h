@@ -32,6 +32,17 @@ static inline Frame *frame_push(Thread *thread, Frame *caller, Body *body, Value
     return frame;
 }
 
+static inline Frame *frame_push_native(Thread *thread, Method *method, Value *slots) {
+    Frame *frame = (Frame *)(slots + method->argument_slots);
+    frame->caller = thread->frame;
+    frame->method = method;
+    frame->slots = slots;
+    frame->flags = 0;
+    frame->kind = FRAME_NATIVE;
+    thread->frame = frame;
+    return frame;
+}
+
 /* Enters the monitor of a synchronized method. */
 void frame_lock(Thread *thread, Frame *frame, const Method *method);
 void frame_enter_monitor(Thread *thread, Frame *frame, Handle object);

@@ -107,7 +107,7 @@ static bool skip_own_frames(FrameCursor *frame, Class *throwable, const Symbol *
     return true;
 }
 
-static size_t depth_limit(void) {
+size_t trace_depth_limit(void) {
     return options.maximum_trace_depth ? options.maximum_trace_depth : SIZE_MAX;
 }
 
@@ -119,7 +119,7 @@ static void record_stack(Recording *recording, Thread *thread, Class *throwable)
     bool is_explicable = more && frame.body && !(frame.method->traits & TRAIT_HIDDEN);
     recording->top[TOP_OFFSET] = is_explicable ? LARGER(frame.bci, 0) : -1;
     recording->top[TOP_VERSION] = is_explicable ? (int32_t)body_pool(frame.body)->redefinition : 0;
-    size_t limit = depth_limit();
+    size_t limit = trace_depth_limit();
     for (; more && recording->frames.count < limit; more = frame_next(&frame)) {
         if (!(frame.method->traits & TRAIT_HIDDEN)) {
             VECTOR_PUSH_IN(recording->arena, &recording->frames,
@@ -296,61 +296,4 @@ JNIEXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable throwable) {
     }
     AUTO_FREE char *message = null_pointer_message(body, (unsigned)bci);
     return jni_local(thread, string_new(thread, message));
-}
-
-/* ---- Other threads ---- */
-
-/* The target runs on once it has been read, so roots keep its frames' classes alive. */
-static Object *trace_of_thread(Thread *thread, Thread *target, bool with_hidden, size_t limit) {
-    AUTO_RELEASE Arena arena = {0};
-    VECTOR(TraceFrame) frames = {0};
-    VECTOR(Handle) roots = {0};
-    thread_hold(thread, target);
-    EACH_FRAME (frame, target) {
-        if (frames.count == limit) {
-            break;
-        }
-        if (!with_hidden && frame.method->traits & TRAIT_HIDDEN) {
-            continue;
-        }
-        VECTOR_PUSH_IN(&arena, &frames, trace_frame_of(&frame));
-        if (!class_is_permanent(frame.method->holder)) {
-            VECTOR_PUSH_IN(&arena, &roots, heap_new_global(class_mirror(frame.method->holder)));
-        }
-    }
-    thread_release(thread, target);
-    Object *elements = trace_elements_new(thread, frames.items, frames.count);
-    VECTOR_EACH (root, &roots) {
-        heap_delete_root(*root);
-    }
-    return elements;
-}
-
-/* A thread that is not alive gets null. */
-JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, UNUSED jclass self, jobjectArray threads) {
-    ENTER_VM(env);
-    Class *element = KNOWN(thread, StackTraceElement);
-    Class *trace = element ? class_array_of(thread, element) : NULL;
-    Handle traces = new_array(thread, trace, array_length(jni_object(threads)));
-    for (int32_t i = 0; traces && i < array_length(*traces); i++) {
-        Thread *target = thread_of(array_get(jni_object(threads), i));
-        if (target &&
-            !put_element(thread, traces, i, trace_of_thread(thread, target, true, SIZE_MAX))) {
-            return NULL;
-        }
-    }
-    return (jobjectArray)traces;
-}
-
-/* Thread.getStackTrace, from JDK 21 on, which shows what an exception's trace would. */
-JNIEXPORT jobjectArray JVM_GetStackTrace(JNIEnv *env, jobject object) {
-    ENTER_VM(env);
-    Thread *target = thread_of(jni_object(object));
-    return target ? jni_local(thread, trace_of_thread(thread, target, false, depth_limit())) : NULL;
-}
-
-JNIEXPORT jobject JVM_CreateThreadSnapshot(JNIEnv *env, UNUSED jobject object) {
-    ENTER_VM(env);
-    throw_new(thread, "java/lang/UnsupportedOperationException", "Vitro takes no thread snapshots");
-    return NULL;
 }

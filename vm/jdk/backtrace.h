@@ -9,6 +9,9 @@ typedef uint64_t TraceFrame;
 TraceFrame trace_frame_of(const FrameCursor *frame);
 const Method *trace_frame_method(TraceFrame frame);
 
+/* The most frames that a trace shows. */
+size_t trace_depth_limit(void);
+
 /* Fills a java.lang.StackTraceElement. Something else must keep the frame's class alive. */
 bool trace_element_fill(Thread *thread, Handle element, TraceFrame frame);
 /* The StackTraceElement[] of frames, on the same condition. */

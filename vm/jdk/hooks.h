@@ -7,9 +7,6 @@
 
 /* ---- vm/jni ---- */
 
-/* Frees what JNI keeps for a thread that is ending, and exits the monitors that it entered. */
-void native_release_thread(Thread *thread);
-
 /* Closes the scope and makes a local reference outside it. */
 jobject local_escape(HandleScope *scope, Object *object);
 bool jni_version_is_supported(jint version);

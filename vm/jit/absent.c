@@ -151,3 +151,6 @@ void jit_list_code(UNUSED const Body *body, UNUSED Arena *arena, UNUSED TargetLi
 Method *jit_skip_crashed_frame(UNUSED Thread *thread, UNUSED const void *context) {
     return NULL;
 }
+
+void jit_discard_frames(UNUSED Thread *thread, UNUSED Frame *run, UNUSED Waiter *waiter) {
+}

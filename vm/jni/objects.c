@@ -1,4 +1,5 @@
 /* JNI's functions on any object, its monitor, and direct buffers. */
+#include "vm/continuations/hooks.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/entry.h"
 #include "vm/jni/table.h"
@@ -55,6 +56,11 @@ static jint exit_monitor(JNIEnv *env, jobject reference) {
         }
     }
     return JNI_OK;
+}
+
+bool jni_holds_monitors(const Thread *thread) {
+    const JniThread *state = thread->jni;
+    return state && state->monitors.count;
 }
 
 void native_release_thread(Thread *thread) {

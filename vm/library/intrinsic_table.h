@@ -232,16 +232,41 @@ INTRINSIC(17, 25, "java/lang/System", "nanoTime", "()J",
 
 /* ---- java.lang.Thread ---- */
 
+INTRINSIC(21, 25, "java/lang/Thread", "currentCarrierThread", "()Ljava/lang/Thread;",
+          RUN(carrier_thread) EXPAND(carrier_thread, 0))
 INTRINSIC(17, 25, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;",
           RUN(this_thread) EXPAND(running_thread, 0))
 INTRINSIC(21, 25, "java/lang/Thread", "ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V",
           RUN(keep_for_stack_walk))
 INTRINSIC(17, 25, "java/lang/Thread", "onSpinWait", "()V", EXPAND(spin_wait, 0))
+INTRINSIC(21, 25, "java/lang/Thread", "scopedValueCache", "()[Ljava/lang/Object;",
+          RUN(scoped_value_cache) EXPAND(scoped_value_cache, 0))
+INTRINSIC(21, 25, "java/lang/Thread", "setCurrentThread", "(Ljava/lang/Thread;)V",
+          RUN(set_current_thread))
+INTRINSIC(21, 25, "java/lang/Thread", "setScopedValueCache", "([Ljava/lang/Object;)V",
+          RUN(set_scoped_value_cache))
 
 /* ---- java.lang.Throwable ---- */
 
 INTRINSIC(17, 25, "java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;",
           RUN(fill_in_stack_trace))
+
+/* ---- java.lang.VirtualThread ---- */
+
+INTRINSIC(25, 25, "java/lang/VirtualThread", "notifyJvmtiDisableSuspend", "(Z)V",
+          RUN(ignore_announcement) EXPAND(nothing, 0))
+INTRINSIC(21, 25, "java/lang/VirtualThread", "notifyJvmtiEnd", "()V",
+          RUN(ignore_announcement) EXPAND(nothing, 0))
+INTRINSIC(21, 21, "java/lang/VirtualThread", "notifyJvmtiHideFrames", "(Z)V",
+          RUN(ignore_announcement) EXPAND(nothing, 0))
+INTRINSIC(21, 25, "java/lang/VirtualThread", "notifyJvmtiMount", "(Z)V",
+          RUN(ignore_announcement) EXPAND(nothing, 0))
+INTRINSIC(21, 25, "java/lang/VirtualThread", "notifyJvmtiStart", "()V",
+          RUN(ignore_announcement) EXPAND(nothing, 0))
+INTRINSIC(21, 25, "java/lang/VirtualThread", "notifyJvmtiUnmount", "(Z)V",
+          RUN(ignore_announcement) EXPAND(nothing, 0))
+INTRINSIC(25, 25, "java/lang/VirtualThread", "postPinnedEvent", "(Ljava/lang/String;)V",
+          RUN(ignore_announcement))
 
 /* ---- java.lang.invoke.MethodHandle ---- */
 
@@ -513,6 +538,19 @@ ATOMICS(Reference, REFERENCE)
 ACCESS("getAndAddInt", "I", "I", EXPAND(unsafe_add, ORDER_VOLATILE))
 ACCESS("getAndAddLong", "J", "J", EXPAND(unsafe_add, ORDER_VOLATILE))
 
+/* ---- jdk.internal.vm.Continuation ---- */
+
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "doYield", "()I",
+          RUN(yield_continuation))
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "enterSpecial", "(Ljdk/internal/vm/Continuation;ZZ)V",
+          RUN(enter_continuation))
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "isPinned0", "(Ljdk/internal/vm/ContinuationScope;)I",
+          RUN(why_pinned))
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "pin", "()V",
+          RUN(pin))
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "unpin", "()V",
+          RUN(unpin))
+
 #undef ATOMICS
 #undef UNALIGNED
 #undef GETS_AND_PUTS
@@ -594,6 +632,19 @@ INTRINSIC(17, 25, "sun/security/provider/SHA2", "implCompress0", "([BI)V",
           EXPAND(digest, routine_sha256))
 INTRINSIC(17, 25, "sun/security/provider/SHA5", "implCompress0", "([BI)V",
           EXPAND(digest, routine_sha512))
+
+/* ---- jdk.internal.vm.Continuation ---- */
+
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "doYield", "()I",
+          RUN(yield_continuation))
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "enterSpecial", "(Ljdk/internal/vm/Continuation;ZZ)V",
+          RUN(enter_continuation))
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "isPinned0", "(Ljdk/internal/vm/ContinuationScope;)I",
+          RUN(why_pinned))
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "pin", "()V",
+          RUN(pin))
+INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "unpin", "()V",
+          RUN(unpin))
 
 #undef EXPAND
 #undef RUN

@@ -13,6 +13,11 @@
     X(Thread, "java/lang/")                                       \
     X(FieldHolder, "java/lang/Thread$")                           \
     X(BaseVirtualThread, "java/lang/")                            \
+    X(VirtualThread, "java/lang/")                                \
+    X(Continuation, "jdk/internal/vm/")                           \
+    X(StackChunk, "jdk/internal/vm/")                             \
+    X(ThreadSnapshot, "jdk/internal/vm/")                         \
+    X(ThreadLock, "jdk/internal/vm/ThreadSnapshot$")              \
     X(ThreadGroup, "java/lang/")                                  \
     X(ClassLoader, "java/lang/")                                  \
     X(Module, "java/lang/")                                       \
@@ -105,11 +110,32 @@
     X(Thread, parkBlocker, 17, 25)                               \
     X(Thread, inheritedAccessControlContext, 17, 21)             \
     X(Thread, holder, 21, 25)                                    \
+    X(Thread, interruptLock, 21, 25)                             \
+    X(VirtualThread, cont, 21, 25)                               \
+    X(VirtualThread, state, 21, 25)                              \
+    X(VirtualThread, parkPermit, 21, 25)                         \
+    X(VirtualThread, notified, 25, 25)                           \
+    X(VirtualThread, timeout, 25, 25)                            \
+    X(VirtualThread, onWaitingList, 25, 25)                      \
+    X(VirtualThread, next, 25, 25)                               \
+    X(Continuation, scope, 21, 25)                               \
+    X(Continuation, tail, 21, 25)                                \
+    X(Continuation, done, 21, 25)                                \
+    X(StackChunk, bottom, 21, 25)                                \
     X(FieldHolder, threadStatus, 21, 25)                         \
     X(FieldHolder, group, 21, 25)                                \
     X(FieldHolder, priority, 21, 25)                             \
     X(FieldHolder, daemon, 21, 25)                               \
     X(FieldHolder, stackSize, 21, 25)                            \
+    X(ThreadSnapshot, name, 25, 25)                              \
+    X(ThreadSnapshot, threadStatus, 25, 25)                      \
+    X(ThreadSnapshot, carrierThread, 25, 25)                     \
+    X(ThreadSnapshot, stackTrace, 25, 25)                        \
+    X(ThreadSnapshot, locks, 25, 25)                             \
+    X(ThreadSnapshot, blockerTypeOrdinal, 25, 25)                \
+    X(ThreadSnapshot, blockerObject, 25, 25)                     \
+    X(ThreadLock, depth, 25, 25)                                 \
+    X(ThreadLock, obj, 25, 25)                                   \
     X(ThreadGroup, parent, 17, 25)                               \
     X(ThreadGroup, name, 17, 25)                                 \
     X(ThreadGroup, groups, 17, 25)                               \
@@ -238,6 +264,9 @@
     X(Class, cached_modifiers, INT, 25)       \
     X(ClassLoader, loader, LONG, 25)          \
     X(ClassLoader, modules, REFERENCE, 25)    \
+    X(Continuation, values, REFERENCE, 25)    \
+    X(StackChunk, shape, LONG, 25)            \
+    X(StackChunk, classes, REFERENCE, 25)     \
     X(Module, module, LONG, 25)               \
     X(Module, next, REFERENCE, 25)            \
     X(ProtectionDomain, number, INT, 25)      \

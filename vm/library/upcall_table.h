@@ -29,6 +29,9 @@ UPCALL(JOIN_GROUP, 17, 17, "java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)
 UPCALL(DISPATCH_UNCAUGHT, 17, 25, "java/lang/Thread", "dispatchUncaughtException",
        "(Ljava/lang/Throwable;)V")
 UPCALL(END_THREAD, 17, 25, "java/lang/Thread", "exit", "()V")
+UPCALL(SCHEDULE_VIRTUAL, 21, 25, "java/lang/VirtualThread", "submitRunContinuation", "()V")
+UPCALL(FORMAT_TRACE, 21, 25, "java/lang/StackTraceElement", "of",
+       "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")
 UPCALL(WALK_STACK, 17, 25, "java/lang/StackStreamFactory$AbstractStackWalker", "doStackWalk",
        "(JIIII)" OBJECT)
 UPCALL(PRIMITIVE_SLOT, 17, 25, "java/lang/LiveStackFrameInfo", "asPrimitive",

@@ -41,6 +41,12 @@ int32_t class_modifiers(const Class *class);
 /* The builtin of MethodHandle.linkToNative, whatever its descriptor. */
 Value foreign_downcall(Thread *thread, Value *slots);
 
+/* ---- vm/continuations ---- */
+
+typedef void BodyVisitor(const Body *body);
+/* At a safepoint: visits each body that a frozen frame may go on in. */
+void frozen_frames_visit_bodies(BodyVisitor *visit);
+
 /* ---- vm/agents ---- */
 
 /* Lets agents transform a class file before it is parsed. Returns a new file for the caller to

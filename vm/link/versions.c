@@ -98,6 +98,7 @@ void versions_free_replaced(Thread *thread, Class *const *classes, size_t count)
     }
     search++;
     keep_running();
+    frozen_frames_visit_bodies(keep_body);
     for (size_t i = 0; i < count; i++) {
         keep_current(classes[i]);
         discard_code(classes[i]);

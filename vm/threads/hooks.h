@@ -4,6 +4,7 @@
 #include <ucontext.h>
 
 #include "vm/core/debug_interests.h"
+#include "vm/threads/monitor.h"
 #include "vm/threads/walker.h"
 
 /* ---- vm/heap; see heap.h ---- */
@@ -12,6 +13,7 @@
 void heap_retire_buffer(Thread *thread);
 /* Becomes null once the object is unreachable even for finalizers. */
 Handle heap_new_weak(Object *object);
+Handle heap_new_global(Object *object);
 /* For global and weak roots; accepts NULL. */
 void heap_delete_root(Handle root);
 
@@ -45,9 +47,27 @@ void jit_frame_set_marks(const FrameCursor *cursor, unsigned flags);
 unsigned jit_frame_marks(const FrameCursor *cursor);
 /* Returns the number of physical frames in the run. */
 size_t jit_visit_references(Thread *thread, Frame *run, RootVisitor *visitor);
+/* For a run whose frames will go on interpreted, if at all. Frees what belongs to them, and gives
+   their monitors the entries that the compiler has left out; see monitor_add_entry. */
+void jit_discard_frames(Thread *thread, Frame *run, Waiter *waiter);
 
 /* Makes a signal's context go on after the instruction that faulted. False if it cannot. */
 bool machine_skip_instruction(ucontext_t *context);
+
+/* ---- vm/continuations; see blocking.c. Only the two that unmount collect. ---- */
+
+/* Whether a virtual thread may unmount, to enter a monitor for its top frame or else in wait. */
+bool virtual_thread_can_unmount(const Thread *thread, bool to_wait);
+/* Before another thread can notify it. */
+void virtual_thread_begin_wait(Thread *thread, int64_t milliseconds);
+/* These return only if they fail. Otherwise the thread goes on in monitor_resume. */
+void virtual_thread_unmount_to_enter(Thread *thread, Waiter *waiter);
+void virtual_thread_unmount_to_wait(Thread *thread, Waiter *waiter, bool is_timed);
+void virtual_thread_on_notified(Object *object);
+/* Has the thread mounted again, to try for its monitor. */
+void virtual_thread_unblock(Object *object);
+/* A hold or a suspension of the context has been withdrawn. */
+void virtual_thread_on_released(Thread *context);
 
 /* ---- vm/jdk ---- */
 
@@ -58,6 +78,8 @@ void thread_object_end(Thread *thread);
 
 /* What a thread's JNIEnv points to. */
 const void *jni_function_table(void);
+/* Frees what JNI keeps for the thread, and leaves the monitors that native code has entered. */
+void native_release_thread(Thread *thread);
 
 /* ---- vm/debug; see debug.h ---- */
 

@@ -6,12 +6,17 @@
 #include "vm/threads/hooks.h"
 #include "vm/threads/park.h"
 
-/* A thread in one of a monitor's queues. It lives on that thread's native stack. */
-typedef struct Waiter {
-    Thread *thread;
+/* It lives on its thread's native stack, unless that is a virtual thread that may unmount. */
+struct Waiter {
+    struct Monitor *monitor;
+    Thread *thread;        /* NULL while it is the library that wakes the thread */
+    Handle virtual_thread; /* a root, for one that may unmount */
+    uint32_t reentries;    /* that a wait gave up */
+    bool is_wait;
+    bool is_entering; /* which of the two queues it is in */
     _Atomic bool notified;
     TAILQ_ENTRY(Waiter) link;
-} Waiter;
+};
 
 typedef struct Monitor {
     _Atomic uint32_t owner; /* a thread's lock word, or 0 */
@@ -122,12 +127,23 @@ bool monitor_enter_without_blocking(Thread *thread, Object *object) {
     return try_acquire(thread, monitor);
 }
 
+/* Returns false if the thread is suspended, and so will not try for the monitor soon. */
+static bool wake(const Waiter *waiter) {
+    const Thread *thread = waiter->thread;
+    if (thread) {
+        thread_wake(waiter->thread);
+    } else {
+        virtual_thread_unblock(*waiter->virtual_thread);
+        thread = thread_of(*waiter->virtual_thread);
+    }
+    return !thread || !(thread->requests & REQUEST_SUSPEND);
+}
+
 static void wake_successor(Monitor *monitor) {
     Waiter *waiter = NULL;
     mutex_lock(&monitor->queue_lock);
     TAILQ_FOREACH(waiter, &monitor->entering, link) {
-        thread_wake(waiter->thread);
-        if (!(waiter->thread->requests & REQUEST_SUSPEND)) {
+        if (wake(waiter)) {
             break;
         }
     }
@@ -141,17 +157,77 @@ static void release(Monitor *monitor) {
     }
 }
 
+/* ---- Waiters ---- */
+
+static Waiter *new_waiter(Thread *thread, Object *object, bool may_unmount, Waiter *on_stack) {
+    Waiter *waiter = may_unmount ? allocate_zeroed(sizeof *waiter) : on_stack;
+    *waiter = (Waiter){.monitor = inflate(object),
+                       .thread = may_unmount ? NULL : thread,
+                       .virtual_thread = may_unmount ? heap_new_global(thread->object) : NULL};
+    waiter->monitor->users++;
+    thread->blocked_on = object;
+    return waiter;
+}
+
+static void end_waiter(Waiter *waiter) {
+    waiter->monitor->users--;
+    if (waiter->virtual_thread) {
+        heap_delete_root(waiter->virtual_thread);
+        free(waiter);
+    }
+}
+
+/* For a virtual thread that has failed to unmount, and blocks its carrier after all. */
+static void keep_carrier(Thread *thread, Waiter *waiter) {
+    mutex_lock(&waiter->monitor->queue_lock);
+    waiter->thread = thread;
+    mutex_unlock(&waiter->monitor->queue_lock);
+}
+
+Object *monitor_object_of(const Waiter *waiter) {
+    return *waiter->monitor->object;
+}
+
+void monitor_add_entry(Thread *thread, Object *object, Waiter *waiter) {
+    if (waiter && waiter->is_wait && monitor_object_of(waiter) == object) {
+        waiter->reentries++;
+    } else {
+        monitor_enter_without_blocking(thread, object);
+    }
+}
+
+void monitor_pass_turn(const Waiter *waiter) {
+    wake_successor(waiter->monitor);
+}
+
+/* ---- Entering ---- */
+
+static bool try_from_queue(Thread *thread, Monitor *monitor) {
+    monitor->wake_wanted = true;
+    return try_acquire(thread, monitor);
+}
+
 /* A thread takes the monitor only while it runs, so a suspended one never gains it. One that is
    suspended just as it is woken passes nothing on; the others therefore look again now and then. */
-static void acquire_from_queue(Thread *thread, Monitor *monitor, Waiter *waiter) {
+static void block_until_acquired(Thread *thread, Monitor *monitor) {
     thread_set_status(thread, STATUS_BLOCKED);
     for (int64_t patience = 16;; patience = SMALLER(patience * 2, 1000)) {
-        uint32_t wakeups = thread->wakeups;
-        monitor->wake_wanted = true;
-        if (try_acquire(thread, monitor)) {
-            break;
+        uint32_t wakeups = *thread_wakeups(thread);
+        if (try_from_queue(thread, monitor)) {
+            return;
         }
         thread_block(thread, wakeups, deadline_after(patience, MILLISECOND));
+    }
+}
+
+static void acquire_from_queue(Thread *thread, Waiter *waiter) {
+    Monitor *monitor = waiter->monitor;
+    if (!waiter->thread && !try_from_queue(thread, monitor)) {
+        virtual_thread_unmount_to_enter(thread, waiter);
+        keep_carrier(thread, waiter);
+    }
+    if (waiter->thread) {
+        block_until_acquired(thread, monitor);
     }
     mutex_lock(&monitor->queue_lock);
     TAILQ_REMOVE(&monitor->entering, waiter, link);
@@ -167,29 +243,48 @@ static void report(Thread *thread, MonitorEvent event, Handle object, int64_t de
     }
 }
 
-static void enter_contended(Thread *thread, Handle object) {
-    Monitor *monitor = inflate(*object);
-    Waiter waiter = {.thread = thread};
-    monitor->users++;
-    thread->blocked_on = *object;
-    thread->blocked_count++;
-    thread_set_status(thread, STATUS_BLOCKED);
-    report(thread, MONITOR_CONTENDED, object, 0);
-    mutex_lock(&monitor->queue_lock);
-    TAILQ_INSERT_TAIL(&monitor->entering, &waiter, link);
-    mutex_unlock(&monitor->queue_lock);
-    acquire_from_queue(thread, monitor, &waiter);
-    monitor->users--;
+static void finish_entering(Thread *thread, Handle object, Waiter *waiter) {
+    acquire_from_queue(thread, waiter);
+    end_waiter(waiter);
     report(thread, MONITOR_ENTERED, object, 0);
 }
 
-void monitor_enter(Thread *thread, Handle object) {
+static void enter_contended(Thread *thread, Handle object, bool may_unmount) {
+    Waiter on_stack;
+    Waiter *waiter = new_waiter(thread, *object, may_unmount, &on_stack);
+    Monitor *monitor = waiter->monitor;
+    thread->blocked_count++;
+    if (!may_unmount) {
+        thread_set_status(thread, STATUS_BLOCKED);
+    }
+    report(thread, MONITOR_CONTENDED, object, 0);
+    mutex_lock(&monitor->queue_lock);
+    TAILQ_INSERT_TAIL(&monitor->entering, waiter, link);
+    waiter->is_entering = true;
+    mutex_unlock(&monitor->queue_lock);
+    finish_entering(thread, object, waiter);
+}
+
+static bool spin_to_enter(Thread *thread, Object *object) {
     for (int spin = 0; spin < SPINS; spin++) {
-        if (monitor_enter_without_blocking(thread, *object)) {
-            return;
+        if (monitor_enter_without_blocking(thread, object)) {
+            return true;
         }
     }
-    enter_contended(thread, object);
+    return false;
+}
+
+void monitor_enter(Thread *thread, Handle object) {
+    if (!spin_to_enter(thread, *object)) {
+        enter_contended(thread, object, false);
+    }
+}
+
+void monitor_enter_for_frame(Thread *thread, Handle object) {
+    if (!spin_to_enter(thread, *object)) {
+        enter_contended(thread, object,
+                        thread->virtual && virtual_thread_can_unmount(thread, false));
+    }
 }
 
 bool monitor_exit(Thread *thread, Object *object) {
@@ -215,14 +310,16 @@ bool monitor_exit(Thread *thread, Object *object) {
     return true;
 }
 
-static uint32_t owner_word(const Object *object) {
+uint32_t monitor_owner_word(const Object *object) {
     uint32_t word = object->lock;
     return word & LOCK_INFLATED ? monitor_at(word >> 1)->owner : thin_owner(word);
 }
 
 bool monitor_is_owned_by(const Object *object, const Thread *thread) {
-    return owner_word(object) == thread->lock_word;
+    return monitor_owner_word(object) == thread->lock_word;
 }
+
+/* ---- Waiting ---- */
 
 static bool check_owner(Thread *thread, const Object *object) {
     if (monitor_is_owned_by(object, thread)) {
@@ -236,50 +333,76 @@ static bool check_owner(Thread *thread, const Object *object) {
 static void move_to_entering(Monitor *monitor, Waiter *waiter) {
     TAILQ_REMOVE(&monitor->waiting, waiter, link);
     TAILQ_INSERT_TAIL(&monitor->entering, waiter, link);
-    waiter->thread->blocked_count++;
-    thread_set_status(waiter->thread, STATUS_BLOCKED);
+    waiter->is_entering = true;
+    if (waiter->thread) {
+        waiter->thread->blocked_count++;
+        thread_set_status(waiter->thread, STATUS_BLOCKED);
+    }
     monitor->wake_wanted = true;
 }
 
-/* Returns whether the deadline passed first. Afterwards the waiter is in the entering queue. */
-static bool await_notification(Thread *thread, Monitor *monitor, Waiter *waiter,
-                               uint64_t deadline) {
+/* Returns whether the deadline passed first. */
+static bool await_notification(Thread *thread, const Waiter *waiter, int64_t milliseconds) {
+    uint64_t deadline = milliseconds ? deadline_after(milliseconds, MILLISECOND) : NO_DEADLINE;
     bool in_time = true;
-    uint32_t wakeups = thread->wakeups;
+    uint32_t wakeups = *thread_wakeups(thread);
     while (in_time && !waiter->notified && !thread_is_interrupted(thread)) {
         in_time = thread_block(thread, wakeups, deadline);
-        wakeups = thread->wakeups;
+        wakeups = *thread_wakeups(thread);
     }
+    return !in_time;
+}
+
+/* Takes the monitor back. Returns whether the thread was notified. */
+static bool finish_waiting(Thread *thread, Handle object, Waiter *waiter, bool timed_out) {
+    Monitor *monitor = waiter->monitor;
     mutex_lock(&monitor->queue_lock);
-    if (!waiter->notified) {
+    if (!waiter->is_entering) {
         move_to_entering(monitor, waiter);
     }
     mutex_unlock(&monitor->queue_lock);
-    return !in_time && !waiter->notified;
+    acquire_from_queue(thread, waiter);
+    monitor->reentries = waiter->reentries;
+    bool was_notified = waiter->notified;
+    end_waiter(waiter);
+    report(thread, MONITOR_WAITED, object, timed_out && !was_notified);
+    return was_notified;
 }
 
 /* Returns whether the thread was notified. */
-static bool release_and_wait(Thread *thread, Handle object, int64_t milliseconds) {
-    Monitor *monitor = inflate(*object);
-    Waiter waiter = {.thread = thread};
-    uint32_t reentries = monitor->reentries;
-    monitor->users++;
+static bool release_and_wait(Thread *thread, Handle object, int64_t milliseconds,
+                             bool may_unmount) {
+    ThreadStatus status = milliseconds ? STATUS_TIMED_WAITING : STATUS_WAITING;
+    Waiter on_stack;
+    Waiter *waiter = new_waiter(thread, *object, may_unmount, &on_stack);
+    Monitor *monitor = waiter->monitor;
+    waiter->is_wait = true;
+    waiter->reentries = monitor->reentries;
     monitor->reentries = 0;
-    thread->blocked_on = *object;
     thread->waited_count++;
-    thread_set_status(thread, milliseconds ? STATUS_TIMED_WAITING : STATUS_WAITING);
+    if (may_unmount) {
+        virtual_thread_begin_wait(thread, milliseconds);
+    } else {
+        thread_set_status(thread, status);
+    }
     mutex_lock(&monitor->queue_lock);
-    TAILQ_INSERT_TAIL(&monitor->waiting, &waiter, link);
+    TAILQ_INSERT_TAIL(&monitor->waiting, waiter, link);
     mutex_unlock(&monitor->queue_lock);
     release(monitor);
-    bool timed_out =
-        await_notification(thread, monitor, &waiter,
-                           milliseconds ? deadline_after(milliseconds, MILLISECOND) : NO_DEADLINE);
-    acquire_from_queue(thread, monitor, &waiter);
-    monitor->reentries = reentries;
-    monitor->users--;
-    report(thread, MONITOR_WAITED, object, timed_out);
-    return waiter.notified;
+    if (may_unmount) {
+        virtual_thread_unmount_to_wait(thread, waiter, milliseconds);
+        thread_set_status(thread, status);
+        keep_carrier(thread, waiter);
+    }
+    return finish_waiting(thread, object, waiter, await_notification(thread, waiter, milliseconds));
+}
+
+void monitor_resume(Thread *thread, Handle object, Waiter *waiter) {
+    if (!waiter->is_wait) {
+        finish_entering(thread, object, waiter);
+    } else if (!finish_waiting(thread, object, waiter, !thread_is_interrupted(thread))) {
+        thread_throw_if_interrupted(thread, NULL);
+    }
 }
 
 void monitor_wait(Thread *thread, Handle object, int64_t milliseconds) {
@@ -293,7 +416,8 @@ void monitor_wait(Thread *thread, Handle object, int64_t milliseconds) {
     report(thread, MONITOR_WAIT, object, milliseconds);
     if (thread_is_interrupted(thread)) {
         report(thread, MONITOR_WAITED, object, false);
-    } else if (release_and_wait(thread, object, milliseconds)) {
+    } else if (release_and_wait(thread, object, milliseconds,
+                                thread->virtual && virtual_thread_can_unmount(thread, true))) {
         return; /* A notification is never lost to an interrupt, which stays pending. */
     }
     thread_throw_if_interrupted(thread, NULL);
@@ -309,6 +433,9 @@ void monitor_notify(Thread *thread, Object *object, bool all) {
         Waiter *waiter = TAILQ_FIRST(&monitor->waiting);
         move_to_entering(monitor, waiter);
         waiter->notified = true;
+        if (!waiter->thread) {
+            virtual_thread_on_notified(*waiter->virtual_thread);
+        }
     }
     mutex_unlock(&monitor->queue_lock);
 }
@@ -316,8 +443,10 @@ void monitor_notify(Thread *thread, Object *object, bool all) {
 void monitor_hand_over(Thread *thread, Handle object) {
     monitor_notify(thread, *object, true);
     report(thread, MONITOR_WAIT, object, 0);
-    release_and_wait(thread, object, 0);
+    release_and_wait(thread, object, 0, false);
 }
+
+/* ---- Inspection ---- */
 
 static Thread *thread_with_lock_word(uint32_t word) {
     Thread *found = NULL;
@@ -331,7 +460,7 @@ static Thread *thread_with_lock_word(uint32_t word) {
 
 MonitorState monitor_state(const Object *object, Arena *arena) {
     uint32_t word = object->lock;
-    MonitorState state = {.owner = word ? thread_with_lock_word(owner_word(object)) : NULL};
+    MonitorState state = {.owner = word ? thread_with_lock_word(monitor_owner_word(object)) : NULL};
     if (!(word & LOCK_INFLATED)) {
         state.entries = word ? 1 + (word & LOCK_REENTRY_MASK) / LOCK_REENTRY : 0;
         return state;
@@ -341,10 +470,18 @@ MonitorState monitor_state(const Object *object, Arena *arena) {
     state.entries = state.owner ? 1 + monitor->reentries : 0;
     mutex_lock(&monitor->queue_lock);
     TAILQ_FOREACH(waiter, &monitor->entering, link) {
-        VECTOR_PUSH_IN(arena, &state.entering, waiter->thread);
+        if (waiter->thread) {
+            VECTOR_PUSH_IN(arena, &state.entering, waiter->thread);
+        } else {
+            VECTOR_PUSH_IN(arena, &state.entering_unmounted, *waiter->virtual_thread);
+        }
     }
     TAILQ_FOREACH(waiter, &monitor->waiting, link) {
-        VECTOR_PUSH_IN(arena, &state.waiting, waiter->thread);
+        if (waiter->thread) {
+            VECTOR_PUSH_IN(arena, &state.waiting, waiter->thread);
+        } else {
+            VECTOR_PUSH_IN(arena, &state.waiting_unmounted, *waiter->virtual_thread);
+        }
     }
     mutex_unlock(&monitor->queue_lock);
     return state;

@@ -22,6 +22,9 @@ static inline bool monitor_try_enter(Thread *thread, Object *object) {
 bool monitor_enter_without_blocking(Thread *thread, Object *object);
 /* May block, and so collect; never throws. */
 void monitor_enter(Thread *thread, Handle object);
+/* The same for the top frame's own monitorenter or synchronized method. A virtual thread may
+   unmount instead of blocking, and then the call does not return; so may one in monitor_wait. */
+void monitor_enter_for_frame(Thread *thread, Handle object);
 /* False when the thread is not the owner. Neither collects nor throws. */
 bool monitor_exit(Thread *thread, Object *object);
 
@@ -32,12 +35,28 @@ void monitor_notify(Thread *thread, Object *object, bool all);
 void monitor_hand_over(Thread *thread, Handle object);
 
 bool monitor_is_owned_by(const Object *object, const Thread *thread);
+uint32_t monitor_owner_word(const Object *object); /* the owner's lock word, or 0 */
+
+/* A thread's place in a monitor's queues. */
+typedef struct Waiter Waiter;
+
+/* Finishes what a virtual thread was doing when it unmounted, or unmounts it again. */
+void monitor_resume(Thread *thread, Handle object, Waiter *waiter);
+/* For one that cannot go on for now, and may have been woken: wakes another. */
+void monitor_pass_turn(const Waiter *waiter);
+/* One more entry of a monitor that the thread owns, or has given up in the wait of `waiter`, which
+   may be NULL. Does not collect. */
+void monitor_add_entry(Thread *thread, Object *object, Waiter *waiter);
+Object *monitor_object_of(const Waiter *waiter);
 
 typedef struct MonitorState {
-    Thread *owner;
+    Thread *owner; /* NULL also if a frozen virtual thread owns it */
     unsigned entries;
     VECTOR(Thread *) entering;
     VECTOR(Thread *) waiting;
+    /* Virtual threads that do not keep their carriers meanwhile, by their objects. */
+    VECTOR(Object *) entering_unmounted;
+    VECTOR(Object *) waiting_unmounted;
 } MonitorState;
 
 /* Exact at a safepoint. */

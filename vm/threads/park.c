@@ -19,7 +19,7 @@ uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each) {
 bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
     struct timespec limit = {(time_t)(deadline / SECOND), (long)(deadline % SECOND)};
     thread_leave(thread, THREAD_BLOCKED);
-    bool timed_out = syscall(SYS_futex, &thread->wakeups, FUTEX_WAIT_BITSET_PRIVATE, wakeups,
+    bool timed_out = syscall(SYS_futex, thread_wakeups(thread), FUTEX_WAIT_BITSET_PRIVATE, wakeups,
                              deadline ? &limit : NULL, NULL, FUTEX_BITSET_MATCH_ANY) &&
                      errno == ETIMEDOUT;
     thread_enter(thread);
@@ -27,12 +27,13 @@ bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
 }
 
 void thread_wake(Thread *target) {
-    target->wakeups++;
-    syscall(SYS_futex, &target->wakeups, FUTEX_WAKE_PRIVATE, 1);
+    _Atomic uint32_t *wakeups = thread_wakeups(target);
+    (*wakeups)++;
+    syscall(SYS_futex, wakeups, FUTEX_WAKE_PRIVATE, 1);
 }
 
 static _Atomic uint8_t *interrupt_flag(const Thread *thread) {
-    return thread_object_interrupt_flag(thread->object);
+    return thread_object_interrupt_flag(thread->platform->object);
 }
 
 bool thread_is_interrupted(const Thread *thread) {
@@ -63,16 +64,16 @@ void thread_sleep(Thread *thread, int64_t amount, int64_t nanoseconds_each) {
     uint64_t deadline = deadline_after(amount, nanoseconds_each);
     thread->waited_count++;
     thread_set_status(thread, STATUS_SLEEPING);
-    uint32_t wakeups = thread->wakeups;
+    uint32_t wakeups = *thread_wakeups(thread);
     while (!thread_is_interrupted(thread) && pause_blocked(thread, wakeups, deadline)) {
-        wakeups = thread->wakeups;
+        wakeups = *thread_wakeups(thread);
     }
     thread_set_status(thread, STATUS_RUNNABLE);
     thread_throw_if_interrupted(thread, "sleep interrupted");
 }
 
 static bool take_permit(Thread *thread) {
-    bool had_permit = atomic_exchange(&thread->permit, false);
+    bool had_permit = atomic_exchange(&thread->platform->permit, false);
     thread->permits_taken += had_permit;
     return had_permit;
 }
@@ -85,16 +86,16 @@ void thread_park(Thread *thread, bool absolute, int64_t time) {
     uint64_t deadline = amount ? deadline_after(amount, absolute ? MILLISECOND : 1) : NO_DEADLINE;
     thread->waited_count++;
     thread_set_status(thread, deadline ? STATUS_TIMED_PARKED : STATUS_PARKED);
-    uint32_t wakeups = thread->wakeups;
-    while (!thread->permit && !thread_is_interrupted(thread) &&
+    uint32_t wakeups = *thread_wakeups(thread);
+    while (!thread->platform->permit && !thread_is_interrupted(thread) &&
            pause_blocked(thread, wakeups, deadline)) {
-        wakeups = thread->wakeups;
+        wakeups = *thread_wakeups(thread);
     }
     take_permit(thread);
     thread_set_status(thread, STATUS_RUNNABLE);
 }
 
 void thread_unpark(Thread *target) {
-    target->permit = true;
+    target->platform->permit = true;
     thread_wake(target);
 }

@@ -8,7 +8,13 @@ enum { NO_DEADLINE = 0, MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
 /* A deadline on the monotonic clock, saturating. */
 uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each);
 
-/* Blocks, outside, until thread_wake has been called since `wakeups` was read from the thread, or
+/* A mounted virtual thread shares its platform thread's, since the library wakes it through that.
+ */
+static inline _Atomic uint32_t *thread_wakeups(const Thread *thread) {
+    return &thread->platform->wakeups;
+}
+
+/* Blocks, outside, until thread_wake has been called since `wakeups` was read from there, or
    until the deadline. False once the deadline has passed. Callers loop on their own condition. */
 bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline);
 void thread_wake(Thread *target); /* does not collect */

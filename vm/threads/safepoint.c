@@ -30,7 +30,7 @@ static _Atomic uint32_t safepoints_ended;
 static unsigned safepoint_depth;
 static VECTOR(Thread *) ended_threads;
 static VECTOR(uint32_t) free_lock_words;
-static uint32_t last_lock_word;
+static _Atomic uint32_t last_lock_word;
 
 void thread_list_lock(void) {
     mutex_lock(&lock);
@@ -90,6 +90,9 @@ static void lock_when_free_to_run(Thread *self) {
 static void wake_if_released(Thread *target) {
     if (!(target->requests & INDIVIDUAL_REQUESTS) && target->place == THREAD_HALTED) {
         futex_wake_all(&target->requests);
+    }
+    if (target->virtual) {
+        virtual_thread_on_released(target);
     }
 }
 
@@ -230,7 +233,7 @@ void threads_wake_resumed(Thread *self) {
     VECTOR(Thread *) halted = {0};
     thread_list_lock();
     EACH_THREAD (thread) {
-        if (thread->place == THREAD_HALTED) {
+        if (thread->place == THREAD_HALTED || thread->virtual) {
             thread->pins++;
             VECTOR_PUSH(&halted, thread);
         }
@@ -276,14 +279,40 @@ static void lock_between_safepoints(void) {
     }
 }
 
+/* With the lock. */
+static uint32_t new_lock_word(void) {
+    return free_lock_words.count ? VECTOR_POP(&free_lock_words)
+                                 : (last_lock_word += 1 << LOCK_THREAD_SHIFT);
+}
+
+void thread_take_lock_word(Thread *context, uint32_t word) {
+    thread_list_lock();
+    if (word) {
+        VECTOR_PUSH(&free_lock_words, context->lock_word);
+    }
+    context->lock_word = word ? word : new_lock_word();
+    thread_list_unlock();
+}
+
+bool thread_lock_words_are_scarce(void) {
+    enum { KEPT_FOR_PLATFORM_THREADS = 1 << 20 }; /* more than a system would start */
+    if (LIKELY(last_lock_word >> LOCK_THREAD_SHIFT <
+               (UINT32_MAX >> LOCK_THREAD_SHIFT) - KEPT_FOR_PLATFORM_THREADS)) {
+        return false;
+    }
+    thread_list_lock();
+    bool are_scarce = !free_lock_words.count;
+    thread_list_unlock();
+    return are_scarce;
+}
+
 void thread_list_add(Thread *self, Thread *thread) {
     if (self) {
         lock_when_free_to_run(self);
     } else {
         lock_between_safepoints();
     }
-    thread->lock_word = free_lock_words.count ? VECTOR_POP(&free_lock_words)
-                                              : (last_lock_word += 1 << LOCK_THREAD_SHIFT);
+    thread->lock_word = new_lock_word();
     thread->next = thread_list;
     if (thread_list) {
         thread_list->previous = thread;

@@ -11,11 +11,12 @@ Thread *thread_of(const Object *object) {
 
 /* The constructor sets the id last. */
 bool thread_is_live(const Thread *thread) {
-    return thread->object && thread_of(thread->object) == thread &&
+    return thread->object && !thread->virtual && thread_of(thread->object) == thread &&
            thread_object_id(thread->object);
 }
 
 void thread_set_status(Thread *thread, ThreadStatus status) {
+    thread = thread->platform;
     if (thread->object) {
         thread->times = counters_status_times(thread, thread_object_status(thread->object));
         thread_object_set_status(thread->object, status);
@@ -24,7 +25,7 @@ void thread_set_status(Thread *thread, ThreadStatus status) {
 
 void thread_object_bind(Thread *thread, Object *object) {
     counters_change_threads(1);
-    thread->object = object;
+    thread->object = thread->current = object;
     *thread_object_record(object) = thread;
     thread_set_status(thread, STATUS_RUNNABLE);
 }
@@ -33,6 +34,7 @@ void thread_object_unbind(Thread *thread) {
     counters_change_threads(-1);
     thread_set_status(thread, STATUS_TERMINATED);
     *thread_object_record(thread->object) = NULL;
+    thread->current = NULL;
 }
 
 void thread_object_interrupt(Thread *target) {

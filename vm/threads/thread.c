@@ -92,6 +92,7 @@ void thread_detach(Thread *thread) {
         thread_object_end(thread);
     }
     if (thread->carrier->spare) {
+        native_release_thread(thread->carrier->spare);
         thread_discard(thread, thread->carrier->spare);
     }
     current_thread = NULL;

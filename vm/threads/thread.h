@@ -72,6 +72,7 @@ struct Thread {
     Thread *_Atomic platform;
     /* What Thread.currentThread returns: `object`, unless the library has set another. */
     Object *current;
+    Object *scoped_value_cache; /* a platform thread's; the library swaps it at each mount */
 
     Object **handle_top;
     Object **handle_base;
@@ -236,6 +237,11 @@ bool thread_spawn(Thread *self, Handle object, void (*body)(Thread *thread));
 Thread *thread_new_context(Thread *self, size_t stack_size);
 /* Frees a context that is not running, or the caller's own. */
 void thread_discard(Thread *self, Thread *thread);
+/* A virtual thread that unmounts with monitors takes their lock word along. This frees the
+   context's word and gives it that one; or with 0, gives it a new one and leaves the old in use.
+   Neither call collects. */
+void thread_take_lock_word(Thread *context, uint32_t word);
+bool thread_lock_words_are_scarce(void);
 /* Blocks until the caller is the only thread that is no daemon. */
 void thread_await_last(Thread *thread);
 

@@ -1,6 +1,9 @@
 /* java.lang.StackWalker. The VM fills a first batch of frames and calls back into the library,
    which asks for further batches from inside that call; the frames beneath it cannot change. */
+#include "vm/continuations/continuation.h"
+#include "vm/continuations/virtual_thread.h"
 #include "vm/core/names.h"
+#include "vm/heap/heap.h"
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/member_name.h"
@@ -25,7 +28,20 @@ typedef struct Walk {
     FrameCursor frame; /* the next to report */
     bool more;
     int32_t mode;
+    const Frame *end;    /* the first that is outside the scope asked for, if any is */
+    Handle continuation; /* a cell, for one that is not mounted; its frames are walked instead */
+    FrozenView view;
+    uint64_t view_epoch;
 } Walk;
+
+static void advance(Walk *walk) {
+    walk->more = frame_next(&walk->frame) && walk->frame.frame != walk->end;
+}
+
+static Thread *open_view(Walk *walk) {
+    walk->view_epoch = heap_epoch;
+    return continuation_view(&walk->view, *walk->continuation);
+}
 
 /* ---- Slots, operands and monitors, for the library's internal LiveStackFrame ---- */
 
@@ -105,7 +121,7 @@ static bool fill_class_info(Thread *thread, const Walk *walk, Handle info) {
     return true;
 }
 
-static bool fill_frame(Thread *thread, const Walk *walk, Handle frames, int32_t index) {
+static bool fill_frame(Thread *thread, Walk *walk, Handle frames, int32_t index) {
     const FrameCursor *frame = &walk->frame;
     if (walk->mode & WALK_CLASSES_ONLY && jdk_release < 25) {
         return put_element(thread, frames, index, class_mirror(frame->method->holder));
@@ -119,14 +135,20 @@ static bool fill_frame(Thread *thread, const Walk *walk, Handle frames, int32_t 
     }
     FIELD(TraceFrame, *info, offsets.StackFrameInfo_place) = trace_frame_of(frame);
     FIELD(int32_t, *info, offsets.StackFrameInfo_bci) = LARGER(frame->bci, 0);
-    return !(walk->mode & WALK_VALUES) || fill_values(thread, info, frame);
+    if (!(walk->mode & WALK_VALUES)) {
+        return true;
+    }
+    if (*walk->continuation && walk->view_epoch != heap_epoch) {
+        open_view(walk); /* the frames land where they were, with the objects' new addresses */
+    }
+    return fill_values(thread, info, frame);
 }
 
 /* Returns the index after the last frame filled. */
 static int32_t fill_batch(Thread *thread, Walk *walk, Handle frames, int32_t start, int32_t count) {
     int32_t end = SMALLER(start + count, array_length(*frames));
     int32_t index = start;
-    for (; walk->more && index < end; walk->more = frame_next(&walk->frame)) {
+    for (; walk->more && index < end; advance(walk)) {
         bool shown =
             walk->mode & WALK_HIDDEN_FRAMES || !(walk->frame.method->traits & TRAIT_HIDDEN);
         if (shown && !fill_frame(thread, walk, frames, index++)) {
@@ -154,6 +176,10 @@ static bool check_caller_may_ask(Thread *thread, const Walk *walk) {
     return false;
 }
 
+static void end_walk(Walk *walk) {
+    frozen_view_free(&walk->view);
+}
+
 /* Both entry points have other parameters in each release. All are integers or pointers, which a
    variadic function receives as any other does. */
 
@@ -161,23 +187,25 @@ static bool check_caller_may_ask(Thread *thread, const Walk *walk) {
 JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jint skip, ...) {
     va_list rest;
     va_start(rest, skip);
-    if (jdk_release >= 21) {
-        (void)va_arg(rest, jobject);
-        (void)va_arg(rest, jobject);
-    }
+    jobject scope = jdk_release >= 21 ? va_arg(rest, jobject) : NULL;
+    jobject continuation = jdk_release >= 21 ? va_arg(rest, jobject) : NULL;
     jint count = va_arg(rest, jint);
     jint start = va_arg(rest, jint);
     jobjectArray frames = va_arg(rest, jobjectArray);
     va_end(rest);
 
     ENTER_VM(env);
-    Walk walk = {.mode = (int32_t)mode};
-    walk.more = frame_first(&walk.frame, thread);
+    const Mount *mount = continuation_mount_of(thread, jni_object(scope));
+    __attribute__((cleanup(end_walk)))
+    Walk walk = {.mode = (int32_t)mode,
+                 .end = mount ? mount->base : NULL,
+                 .continuation = handle_cell(thread, jni_object(continuation))};
+    walk.more = frame_first(&walk.frame, continuation ? open_view(&walk) : thread);
     while (walk.more && is_walker_class(walk.frame.method->holder)) {
-        walk.more = frame_next(&walk.frame);
+        advance(&walk);
     }
     for (jint i = 0; walk.more && i < skip; i++) {
-        walk.more = frame_next(&walk.frame);
+        advance(&walk);
     }
     if (!check_caller_may_ask(thread, &walk)) {
         return NULL;
@@ -205,6 +233,15 @@ JNIEXPORT jint JVM_MoreStackWalk(JNIEnv *env, UNUSED jobject walker, UNUSED jlon
     ENTER_VM(env);
     int32_t end = fill_batch(thread, (Walk *)(uintptr_t)anchor, (Handle)frames, start, count);
     return jdk_release < 25 ? end : end - start;
+}
+
+/* The walk has reached the bottom of one continuation, and goes on in its parent. */
+JNIEXPORT void JVM_SetStackWalkContinuation(JNIEnv *env, UNUSED jobject walker, jlong anchor,
+                                            UNUSED jobjectArray frames, jobject continuation) {
+    ENTER_VM(env);
+    Walk *walk = (Walk *)(uintptr_t)anchor;
+    *walk->continuation = jni_object(continuation);
+    walk->more = frame_first(&walk->frame, open_view(walk));
 }
 
 JNIEXPORT void JVM_ExpandStackFrameInfo(JNIEnv *env, jobject frame_info) {

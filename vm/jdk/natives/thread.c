@@ -16,12 +16,12 @@
 #include "vm/threads/status.h"
 
 BUILTIN(this_thread) {
-    return (Value){.object = thread->object};
+    return (Value){.object = thread->current};
 }
 
 JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, UNUSED jclass class) {
     ENTER_VM(env);
-    return jni_local(thread, thread->object);
+    return jni_local(thread, thread->current);
 }
 
 JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject object) {

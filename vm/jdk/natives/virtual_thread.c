@@ -1,51 +1,81 @@
-/* Virtual threads and scoped values. The VM offers no continuations, so the library runs each
-   virtual thread on an OS thread of its own. */
+/* The natives of Continuation and VirtualThread, and those of Thread that they need. */
+#include "vm/continuations/virtual_thread.h"
+#include "vm/continuations/continuation.h"
+#include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
 #include "vm/runtime/exception.h"
-#include "vm/threads/walker.h"
 
 JNIEXPORT jboolean JVM_IsContinuationsSupported(void) {
-    return JNI_FALSE;
+    return JNI_TRUE;
 }
 
-JNIEXPORT jobject JVM_CurrentCarrierThread(JNIEnv *env, UNUSED jclass class) {
+/* ---- Continuation. Its natives are builtins, since a JNI call would pin it. ---- */
+
+JNIEXPORT void JVM_RegisterContinuationMethods(JNIEnv *env, UNUSED jclass class) {
     ENTER_VM(env);
-    return jni_local(thread, thread->object);
+    continuations_initialize(thread);
 }
 
-/* The library calls these only where there are continuations. The dynamic linker wants them all
-   the same. */
-#define NEEDS_CONTINUATIONS(name)                                    \
-    JNIEXPORT jobject name(JNIEnv *env) {                            \
-        ENTER_VM(env);                                               \
-        throw_new(thread, "java/lang/UnsupportedOperationException", \
-                  "Vitro has no continuations");                     \
-        return NULL;                                                 \
+BUILTIN(enter_continuation) {
+    bool is_virtual_thread = slots[2].i && !thread->virtual && virtual_thread_is(thread->current);
+    (is_virtual_thread ? virtual_thread_run : continuation_enter)(thread, &slots[0].object);
+    return NO_VALUE;
+}
+
+BUILTIN(yield_continuation) {
+    return (Value){.i = continuation_yield(thread)};
+}
+
+BUILTIN(why_pinned) {
+    return (Value){.i = continuation_pinned_within(thread, slots[0].object)};
+}
+
+BUILTIN(pin) {
+    if (thread->mount) {
+        thread->mount->pins++;
     }
+    return NO_VALUE;
+}
 
-NEEDS_CONTINUATIONS(JVM_SetCurrentThread)
-NEEDS_CONTINUATIONS(JVM_SetStackWalkContinuation)
-NEEDS_CONTINUATIONS(JVM_TakeVirtualThreadListToUnblock)
-NEEDS_CONTINUATIONS(JVM_VirtualThreadDisableSuspend)
-NEEDS_CONTINUATIONS(JVM_VirtualThreadEnd)
-NEEDS_CONTINUATIONS(JVM_VirtualThreadHideFrames)
-NEEDS_CONTINUATIONS(JVM_VirtualThreadMount)
-NEEDS_CONTINUATIONS(JVM_VirtualThreadPinnedEvent)
-NEEDS_CONTINUATIONS(JVM_VirtualThreadStart)
-NEEDS_CONTINUATIONS(JVM_VirtualThreadUnmount)
+BUILTIN(unpin) {
+    if (thread->mount && !thread->mount->pins) {
+        throw_new(thread, "java/lang/IllegalStateException", "Not pinned");
+    } else if (thread->mount) {
+        thread->mount->pins--;
+    }
+    return NO_VALUE;
+}
 
-JNIEXPORT void JVM_RegisterContinuationMethods(UNUSED JNIEnv *env, UNUSED jclass class) {
+/* ---- Thread and VirtualThread ---- */
+
+BUILTIN(carrier_thread) {
+    return (Value){.object = thread->platform->object};
+}
+
+BUILTIN(set_current_thread) {
+    thread->current = slots[1].object;
+    return NO_VALUE;
+}
+
+/* The library announces each step of mounting to JVMTI. Vitro's debugger has its own hooks. */
+BUILTIN(ignore_announcement) {
+    return NO_VALUE;
+}
+
+JNIEXPORT jobject JVM_TakeVirtualThreadListToUnblock(JNIEnv *env, UNUSED jclass class) {
+    ENTER_VM(env);
+    return jni_local(thread, virtual_threads_take_unblocked(thread));
 }
 
 /* ---- Scoped values ---- */
 
-/* Without a cache the library searches the bindings at each read. */
-JNIEXPORT jobject JVM_ScopedValueCache(UNUSED JNIEnv *env, UNUSED jclass class) {
-    return NULL;
+BUILTIN(scoped_value_cache) {
+    return (Value){.object = thread->platform->scoped_value_cache};
 }
 
-JNIEXPORT void JVM_SetScopedValueCache(UNUSED JNIEnv *env, UNUSED jclass class,
-                                       UNUSED jobject cache) {
+BUILTIN(set_scoped_value_cache) {
+    thread->platform->scoped_value_cache = slots[0].object;
+    return NO_VALUE;
 }
 
 JNIEXPORT jobject JVM_FindScopedValueBindings(JNIEnv *env, UNUSED jclass class) {
@@ -60,3 +90,22 @@ JNIEXPORT jobject JVM_FindScopedValueBindings(JNIEnv *env, UNUSED jclass class) 
     }
     return NULL;
 }
+
+/* The library registers these for methods that are builtins, so the dynamic linker wants them and
+   nothing calls them. */
+#define REPLACED_BY_BUILTIN(name)                      \
+    JNIEXPORT void name(void) {                        \
+        fatal("%s has a builtin in its place", #name); \
+    }
+
+REPLACED_BY_BUILTIN(JVM_CurrentCarrierThread)
+REPLACED_BY_BUILTIN(JVM_ScopedValueCache)
+REPLACED_BY_BUILTIN(JVM_SetCurrentThread)
+REPLACED_BY_BUILTIN(JVM_SetScopedValueCache)
+REPLACED_BY_BUILTIN(JVM_VirtualThreadDisableSuspend)
+REPLACED_BY_BUILTIN(JVM_VirtualThreadEnd)
+REPLACED_BY_BUILTIN(JVM_VirtualThreadHideFrames)
+REPLACED_BY_BUILTIN(JVM_VirtualThreadMount)
+REPLACED_BY_BUILTIN(JVM_VirtualThreadPinnedEvent)
+REPLACED_BY_BUILTIN(JVM_VirtualThreadStart)
+REPLACED_BY_BUILTIN(JVM_VirtualThreadUnmount)

@@ -49,6 +49,35 @@ PendingDeopt *activation_schedule_deopt(const Activation *activation) {
     return activation->stack[1];
 }
 
+void activation_free_pending_deopt(const Activation *activation) {
+    PendingDeopt *pending = activation_pending_deopt(activation);
+    if (pending) {
+        VECTOR_FREE(&pending->writes);
+        free(pending);
+    }
+}
+
+static void add_elided_entries(Thread *thread, const Activation *activation, Waiter *waiter) {
+    EACH_RECORD(record, activation) {
+        unsigned first = record_length(activation, record) - record->monitor_count;
+        for (unsigned i = 0; i < record->monitor_count; i++) {
+            if (record_elides(record, i)) {
+                monitor_add_entry(thread, activation_read(activation, record, first + i).object,
+                                  waiter);
+            }
+        }
+    }
+}
+
+void jit_discard_frames(Thread *thread, Frame *run, Waiter *waiter) {
+    Activation activation;
+    for (void **stack = run->compiled[RUN_STACK]; activation_at(&activation, run, stack);
+         stack = activation_caller(&activation)) {
+        add_elided_entries(thread, &activation, waiter);
+        activation_free_pending_deopt(&activation);
+    }
+}
+
 void jit_deoptimize_thread(Thread *target) {
     EACH_ACTIVATION(activation, target) {
         activation_schedule_deopt(&activation);

@@ -49,6 +49,7 @@ static inline PendingDeopt *activation_pending_deopt(const Activation *activatio
 }
 
 PendingDeopt *activation_schedule_deopt(const Activation *activation);
+void activation_free_pending_deopt(const Activation *activation);
 
 static inline const FrameRecord *activation_record(const Activation *activation, uint32_t place) {
     return place ? (const FrameRecord *)(activation->code->records + place) : NULL;

@@ -116,11 +116,7 @@ static Value interpret(Thread *thread, const Activation *activation, Value resul
         rebuild(thread, activation, innermost, replaced_loop ? run.slots : java_stack_top(thread));
     Resumption how =
         resumption_at(thread, activation->safepoint->deopt_mode, record_bci(innermost), result);
-    PendingDeopt *pending = activation_pending_deopt(activation);
-    if (pending) {
-        VECTOR_FREE(&pending->writes);
-        free(pending);
-    }
+    activation_free_pending_deopt(activation);
     if (!replaced_loop) {
         return interpreter_resume(thread, outermost, how, result);
     }

@@ -146,7 +146,7 @@ SERVICE(new_array) {
 SERVICE(lock) {
     if (!monitor_enter_without_blocking(thread, (Object *)first)) {
         HANDLE_SCOPE(thread);
-        monitor_enter(thread, handle_new(thread, (Object *)first));
+        monitor_enter_for_frame(thread, handle_new(thread, (Object *)first));
     }
     return finish(thread, (Value){0});
 }

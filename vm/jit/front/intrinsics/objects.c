@@ -158,10 +158,33 @@ EXPANDER(caller_class) {
     return scope;
 }
 
+/* From JDK 21 on, a call may change it. */
 EXPANDER(running_thread) {
-    *result =
-        build_metadata(builder, builder->running_thread, offsetof(Thread, object), KIND_REFERENCE);
+    *result = (jdk_release < 21 ? build_metadata : build_word)(
+        builder, builder->running_thread, offsetof(Thread, current), KIND_REFERENCE);
     (*result)->non_null = true;
+    return true;
+}
+
+/* A compiled frame stays on one carrier: a frame that has been unmounted goes on interpreted. */
+static Node *build_platform_thread(Builder *builder) {
+    return build_metadata(builder, builder->running_thread, offsetof(Thread, platform), KIND_LONG);
+}
+
+EXPANDER(carrier_thread) {
+    *result = build_metadata(builder, build_platform_thread(builder), offsetof(Thread, object),
+                             KIND_REFERENCE);
+    (*result)->non_null = true;
+    return true;
+}
+
+EXPANDER(scoped_value_cache) {
+    *result = build_word(builder, build_platform_thread(builder),
+                         offsetof(Thread, scoped_value_cache), KIND_REFERENCE);
+    return true;
+}
+
+EXPANDER(nothing) {
     return true;
 }
 
