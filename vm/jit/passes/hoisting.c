@@ -4,6 +4,7 @@
    loop's entry, and if it fails, the next compilation leaves that loop's guards where they are.
    A load moves only if premises.c finds it safe at the preheader. */
 #include "vm/jit/ir/facts.h"
+#include "vm/jit/ir/fold.h"
 #include "vm/jit/ir/numbering.h"
 #include "vm/jit/passes/passes.h"
 
@@ -14,6 +15,31 @@ static bool is_invariant(const Loop *loop, const Node *node) {
         }
     }
     return true;
+}
+
+/* The comparison of invariants that alone leads to the block, or NULL. */
+static const Node *invariant_branch_to(const Loop *loop, const Block *block) {
+    const Node *end = block->predecessors.count == 1 ? block->predecessors.items[0]->end : NULL;
+    bool compares = end && end->operation == IR_BRANCH && end->condition < IF_INSTANCE &&
+                    !kind_is_floating(end->inputs[0]->kind);
+    return compares && is_invariant(loop, end) ? end : NULL;
+}
+
+/* Tests an equality before the loop only if the branch will lead to it. A memory segment's owner is
+   tested only if it has one, so a plain bet would be lost on every shared segment. */
+static void require_if_reached(Graph *graph, const Loop *loop, const Node *branch,
+                               const Node *guard) {
+    Node *right = guard->inputs[1];
+    bool on_true = guard->block == branch->block->successors.items[0];
+    Node *inputs[] = {branch->inputs[0], branch->inputs[1], on_true ? guard->inputs[0] : right,
+                      on_true ? right : guard->inputs[0]};
+    Node *left = fold(graph, loop_preheader(loop),
+                      (Node){.operation = IR_SELECT,
+                             .kind = right->kind,
+                             .condition = branch->condition,
+                             .input_count = COUNT_OF(inputs),
+                             .inputs = inputs});
+    require_before(graph, loop, (Test){IF_EQUAL, left, right}, REASON_HOISTED);
 }
 
 /* Each of these returns false if the node must stay. */
@@ -27,6 +53,11 @@ static bool move_guard(Graph *graph, const Loop *loop, Node *guard) {
     if (!loop->may_hoist_guards ||
         (guard->non_null_input && !facts_of_object(guard->inputs[0], preheader).non_null)) {
         return false;
+    }
+    const Node *branch = invariant_branch_to(loop, guard->block);
+    if (branch && guard->condition == IF_EQUAL && !kind_is_floating(guard->inputs[0]->kind)) {
+        require_if_reached(graph, loop, branch, guard);
+        return true;
     }
     guard->state = loop->entry_state;
     guard->reason = REASON_HOISTED;

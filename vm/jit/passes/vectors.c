@@ -36,6 +36,21 @@ static Node *addend(const Node *sum, const Node *phi) {
     return adds ? sum->inputs[sum->inputs[0] == phi] : NULL;
 }
 
+static const Block *skip_empty(const Block *block) {
+    return !block->nodes.count && block->end->operation == IR_GOTO ? block->successors.items[0]
+                                                                   : NULL;
+}
+
+/* A branch makes no difference once hoisting has emptied both its arms. */
+static bool runs_straight_on(const Block *block) {
+    if (block->end->operation != IR_BRANCH) {
+        return block->end->operation == IR_GOTO;
+    }
+    const Block *join = skip_empty(block->successors.items[0]);
+    return join && join == skip_empty(block->successors.items[1]) && !join->phis.count &&
+           join->loop == block->loop;
+}
+
 static bool find_shape(Plan *plan) {
     const Block *header = plan->loop->header;
     if (header->predecessors.count != 2 || header->end->operation != IR_BRANCH ||
@@ -45,7 +60,7 @@ static bool find_shape(Plan *plan) {
     }
     VECTOR_EACH (block, &plan->loop->blocks) {
         if ((*block)->loop != plan->loop ||
-            (*block != header && (*block)->end->operation != IR_GOTO)) {
+            (*block != header && !runs_straight_on(*block))) {
             return false;
         }
     }
