@@ -59,8 +59,7 @@ static bool find_shape(Plan *plan) {
         return false;
     }
     VECTOR_EACH (block, &plan->loop->blocks) {
-        if ((*block)->loop != plan->loop ||
-            (*block != header && !runs_straight_on(*block))) {
+        if ((*block)->loop != plan->loop || (*block != header && !runs_straight_on(*block))) {
             return false;
         }
     }
