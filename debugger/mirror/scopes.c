@@ -56,6 +56,11 @@ bool variable_is_argument(MethodMirror *method, const LocalVariable *variable) {
     }
     VariableList table = method_variables(method);
     size_t row = !method_is_static(method);
+    VECTOR_EACH (entry, &table) {
+        if (entry->slot >= row && entry->slot < method_argument_slots(method)) {
+            return false; /* the arguments are in their own slots */
+        }
+    }
     bool is_among_them = false;
     EACH_PARAMETER (parameter, method->descriptor) {
         const LocalVariable *moved = row < table.count ? &table.items[row++] : NULL;

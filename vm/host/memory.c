@@ -1,6 +1,7 @@
 #include "vm/host/memory.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -113,6 +114,12 @@ void *memory_require(void *memory, size_t size, const char *use) {
 static bool is_limited(int resource) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+void memory_initialize(void) {
+    if (is_limited(RLIMIT_AS)) {
+        mallopt(M_ARENA_MAX, 2);
+    }
 }
 
 static bool overcommit_is_strict(void) {

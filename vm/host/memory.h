@@ -49,3 +49,7 @@ void memory_avoid_huge_pages(void *start, size_t size);
 /* Brings in the committed huge page at this address, unchanged. True if small pages would have been
    faster. */
 bool memory_comes_slowly(char *address);
+
+/* Before the VM starts threads. Each of malloc's arenas reserves 64 MiB of addresses, and there are
+   eight for each processor. Where addresses are limited, this leaves them to threads' stacks. */
+void memory_initialize(void);

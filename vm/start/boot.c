@@ -7,6 +7,7 @@
 #include "vm/debug/debug.h"
 #include "vm/dump/dump.h"
 #include "vm/heap/heap.h"
+#include "vm/host/memory.h"
 #include "vm/jdk/libjava.h"
 #include "vm/jdk/thread_object.h"
 #include "vm/jit/jit.h"
@@ -111,6 +112,7 @@ static void report_failure(Thread *thread) {
 
 Thread *vm_boot(void) {
     vm_start_time = monotonic_nanoseconds();
+    memory_initialize();
     boot_path_open();
     if (!heap_initialize() || !dump_initialize() || !libjava_open() || !debug_initialize()) {
         return NULL;
