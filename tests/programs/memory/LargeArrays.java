@@ -55,8 +55,9 @@ public class LargeArrays {
                 return new SoftReference<>(make(stamp))::get;
             }
             case "promoted object" -> { // it overflows the survivor space
+                long[] array = make(stamp);
                 Object[] wide = new Object[1 << 20];
-                wide[wide.length - 1] = make(stamp);
+                wide[wide.length - 1] = array;
                 return () -> (long[]) wide[wide.length - 1];
             }
             default -> {
@@ -74,6 +75,9 @@ public class LargeArrays {
 
     public static void main(String[] arguments) {
         Box old = new Box();
+        for (int i = 0; i < 5; i++) { // until the box and the table are old
+            churn();
+        }
         long stamp = 0;
         for (String place : new String[] {"static field", "old object", "old array", "young object", "promoted object", "soft reference", "many places"}) {
             System.gc();
