@@ -256,6 +256,11 @@ static inline uint32_t mirror_protection_domain_offset(void) {
     return offsets.Class_protectionDomain;
 }
 
+/* Of an int: 0 until they are known, and then the modifiers in its low half. */
+static inline uint32_t mirror_modifiers_offset(void) {
+    return offsets.Class_cached_modifiers;
+}
+
 static inline uint32_t string_bytes_offset(void) {
     return offsets.String_value;
 }

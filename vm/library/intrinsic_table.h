@@ -58,16 +58,20 @@ INTRINSIC(17, 25, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V
 
 INTRINSIC(17, 25, "java/lang/Class", "cast", "(Ljava/lang/Object;)Ljava/lang/Object;",
           EXPAND(cast, 0))
-INTRINSIC(17, 21, "java/lang/Class", "getModifiers", "()I", RUN(query_class_modifiers))
-INTRINSIC(17, 25, "java/lang/Class", "getSuperclass", "()Ljava/lang/Class;", RUN(get_superclass))
+INTRINSIC(17, 21, "java/lang/Class", "getModifiers", "()I",
+          RUN(query_class_modifiers) EXPAND(modifiers, 0))
+INTRINSIC(17, 25, "java/lang/Class", "getSuperclass", "()Ljava/lang/Class;",
+          RUN(get_superclass) EXPAND(plain_routine, routine_superclass))
 INTRINSIC(17, 21, "java/lang/Class", "isArray", "()Z",
           RUN(query_class_is_array) EXPAND(is_array, 0))
 INTRINSIC(17, 25, "java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z",
           RUN(is_assignable_from) EXPAND(is_assignable_from, 0))
-INTRINSIC(17, 25, "java/lang/Class", "isHidden", "()Z", RUN(query_class_is_hidden))
+INTRINSIC(17, 25, "java/lang/Class", "isHidden", "()Z",
+          RUN(query_class_is_hidden) EXPAND(is_hidden, 0))
 INTRINSIC(17, 25, "java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z",
           RUN(is_instance) EXPAND(is_instance, 0))
-INTRINSIC(17, 21, "java/lang/Class", "isInterface", "()Z", RUN(query_class_is_interface))
+INTRINSIC(17, 21, "java/lang/Class", "isInterface", "()Z",
+          RUN(query_class_is_interface) EXPAND(is_interface, 0))
 INTRINSIC(17, 21, "java/lang/Class", "isPrimitive", "()Z",
           RUN(query_class_is_primitive) EXPAND(is_primitive, 0))
 INTRINSIC(17, 25, "java/lang/Class", "isRecord0", "()Z", RUN(query_class_is_record))
@@ -327,7 +331,7 @@ INTRINSIC(17, 25, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z
 /* ---- java.lang.reflect.Array ---- */
 
 INTRINSIC(17, 25, "java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I",
-          RUN(length_of_array))
+          RUN(length_of_array) EXPAND(array_length, 0))
 INTRINSIC(17, 25, "java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;",
           RUN(new_reflected_array) EXPAND(new_array, 0))
 
@@ -444,7 +448,7 @@ INTRINSIC(17, 25, "jdk/internal/misc/Unsafe", "arrayBaseOffset0", "(Ljava/lang/C
 INTRINSIC(17, 25, "jdk/internal/misc/Unsafe", "arrayIndexScale0", "(Ljava/lang/Class;)I",
           RUN(array_index_scale))
 INTRINSIC(17, 25, "jdk/internal/misc/Unsafe", "copyMemory0",
-          "(Ljava/lang/Object;JLjava/lang/Object;JJ)V", RUN(copy_memory))
+          "(Ljava/lang/Object;JLjava/lang/Object;JJ)V", RUN(copy_memory) EXPAND(copy_memory, 0))
 INTRINSIC(17, 25, "jdk/internal/misc/Unsafe", "copySwapMemory0",
           "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", RUN(copy_swapped_memory))
 INTRINSIC(17, 25, "jdk/internal/misc/Unsafe", "defineClass0",

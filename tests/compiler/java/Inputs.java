@@ -15,6 +15,7 @@ class Inputs extends Numbers {
     static final long OUTSIDE = Caller.UNSAFE.allocateMemory(ROOM);
     static final Object[] THINGS = {null, 1, "text", new int[0], new String[0], Thread.State.NEW};
     static final Class<?>[] CLASSES = {Object.class, Comparable.class, int[].class, Object[].class, Number.class, int.class};
+    static final Class<?>[] MORE_CLASSES = {((Runnable) () -> {}).getClass(), Thread.State.class, Comparable[].class, void.class};
 
     /** While it is false, no input makes a method throw, which would have it compiled without the intrinsic. */
     static boolean hostile;
@@ -88,6 +89,12 @@ class Inputs extends Numbers {
         if (types.length < 2) {
             return of(Caller.UNSAFE, null);
         }
+        if (method.getName().equals("copyMemory0")) {
+            byte[] source = bytes(ROOM);
+            long base = Unsafe.ARRAY_BYTE_BASE_OFFSET;
+            return below(3) == 0 ? of(Caller.UNSAFE, null, outside(), source, base + below(20), (long) below(50))
+                    : of(Caller.UNSAFE, source, base + below(20), below(2) == 0 ? source : bytes(ROOM), base + below(20), (long) below(50));
+        }
         Class<?> type = types.length > 2 ? types[2] : method.getReturnType();
         Object[] inputs = {Caller.UNSAFE, bytes(32), ARRAY_BASE + 8L * below(3), any(type), any(type)};
         if (type == Object.class) {
@@ -134,6 +141,9 @@ class Inputs extends Numbers {
             case "Object.clone" -> of(words(count));
             case "Object.getClass", "Object.hashCode" -> of(below(2) == 0 ? new Object() : THINGS[3]);
             case "Class.isArray", "Class.isPrimitive", "Class.isInstance" -> of(pick(CLASSES), pick(THINGS));
+            case "Class.getModifiers", "Class.getSuperclass", "Class.isInterface", "Class.isHidden" ->
+                    of(below(4) == 0 ? pick(MORE_CLASSES) : pick(CLASSES));
+            case "Array.getLength" -> of(hostile ? pick(THINGS) : below(2) == 0 ? bytes(count) : new String[start]);
             case "Class.cast" -> of(hostile ? pick(CLASSES) : Object.class, pick(THINGS));
             case "Class.isAssignableFrom" -> of(pick(CLASSES), hostile && start == 0 ? null : pick(CLASSES));
             case "Array.newArray" -> of(CLASSES[below(hostile ? 6 : 5)], loose);

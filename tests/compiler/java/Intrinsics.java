@@ -14,6 +14,9 @@ public class Intrinsics extends Numbers {
     static final int CALLS = 600, CALLS_WITH_CONSTANT = 200, HOSTILE_CALLS = 60;
 
     static long digestOf(Object value) {
+        if (value instanceof byte[] bytes) {
+            return Arrays.hashCode(bytes);
+        }
         if (value != null && value.getClass().isArray()) {
             long digest = value.getClass().getName().hashCode();
             for (int i = 0; i < Array.getLength(value); i++) {

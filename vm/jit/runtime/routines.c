@@ -4,11 +4,17 @@
 
 #include "vm/heap/heap.h"
 #include "vm/jit/machine.h"
+#include "vm/library/known.h"
 #include "vm/link/access.h"
 #include "vm/link/link.h"
 
 int32_t routine_is_subtype(Class *class, Class *super) {
     return class_is_subtype(class, super);
+}
+
+Object *routine_superclass(const Object *mirror) {
+    const Class *class = mirror_class(mirror);
+    return class->super && !class_is_interface(class) ? class_mirror(class->super) : NULL;
 }
 
 static bool holds(int64_t length, int32_t start, int32_t count) {
@@ -78,6 +84,17 @@ int64_t routine_fill(Object *array, int32_t start, int32_t end, int64_t value) {
     }
     memcpy(next, &pattern, (size_t)(last - next));
     return 0;
+}
+
+int64_t routine_copy_memory(const Thread *thread, const char *source, int64_t source_offset,
+                            char *target, int64_t target_offset, int64_t size) {
+    uintptr_t from = (uintptr_t)source + source_offset;
+    uintptr_t to = (uintptr_t)target + target_offset;
+    if (from < to + size && to < from + size) {
+        return ROUTINE_DECLINES;
+    }
+    memcpy((void *)to, (const void *)from, size);
+    return thread->requests & REQUEST_THROW ? ROUTINE_DECLINES : 0;
 }
 
 Object *routine_clone(Thread *thread, const Object *original) {

@@ -8,11 +8,16 @@
 enum { ROUTINE_DECLINES = INT32_MIN };
 
 int32_t routine_is_subtype(Class *class, Class *super);
+Object *routine_superclass(const Object *mirror);
 
 int64_t routine_copy(Object *source, int32_t source_start, Object *target, int32_t target_start,
                      int32_t count);
 /* A primitive array's elements from `start` up to `end`; the value is in the low bits. */
 int64_t routine_fill(Object *array, int32_t start, int32_t end, int64_t value);
+/* Unsafe.copyMemory, between places that do not overlap. It also declines if the thread then has an
+   error to throw, so that the library's own call meets the fault again and throws it there. */
+int64_t routine_copy_memory(const Thread *thread, const char *source, int64_t source_offset,
+                            char *target, int64_t target_offset, int64_t size);
 /* NULL when it takes more than room in the thread's allocation buffer. */
 Object *routine_clone(Thread *thread, const Object *original);
 /* The index of the first element that differs, or -1. */

@@ -31,6 +31,27 @@ EXPANDER(writing_routine) {
     return true;
 }
 
+/* A guess, which keeps the library's code warm for a program that often needs it. */
+static const float accept_probability = 0.9F;
+
+bool call_or_fall_back(Builder *builder, const Call *call, intptr_t routine, unsigned count,
+                       Node *const *inputs, Node **result) {
+    if (debugger_watches_writes()) {
+        return false;
+    }
+    Node *answer = build_leaf(builder, (void *)routine, KIND_LONG, count, inputs);
+    forget_memory(builder, ALIAS_RAW);
+    Test accepted = {IF_NOT_EQUAL, answer, long_constant(builder, ROUTINE_DECLINES)};
+    Edge declined = build_split(builder, accepted, accept_probability);
+    EdgeList join = {0};
+    join_add(builder, &join,
+             call->result == TYPE_INT ? build_unary(builder, IR_CONVERT, KIND_INT, answer) : NULL);
+    build_resume(builder, &declined);
+    join_add(builder, &join, build_plain_call(builder, call));
+    *result = join_finish(builder, &join);
+    return true;
+}
+
 /* Both forms of Arrays.fill, with and without a range, for integers. */
 EXPANDER(fill) {
     Node *inputs[MOST_INPUTS];

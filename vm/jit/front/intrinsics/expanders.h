@@ -23,6 +23,9 @@ bool debugger_watches_writes(void);
 /* Whether a debugger has probed or replaced the method, or what it has been seen to call, so many
    levels down. The code is invalidated if one does so later. */
 bool method_is_watched(Graph *graph, const Method *method, unsigned levels);
+/* Calls a routine that may write anywhere. A case that it declines goes to the method itself. */
+bool call_or_fall_back(Builder *builder, const Call *call, intptr_t routine, unsigned count,
+                       Node *const *inputs, Node **result);
 /* The Class of a mirror that is not null, as a constant where it is known. */
 Node *build_mirrored(Builder *builder, Node *mirror);
 

@@ -90,6 +90,48 @@ EXPANDER(is_primitive) {
     return true;
 }
 
+EXPANDER(is_interface) {
+    Node *class = build_mirrored(builder, call->arguments[0]);
+    Node *access =
+        node_is_constant(class)
+            ? int_constant(builder, node_as_class(class)->access)
+            : build_load(builder, metadata_address(class, offsetof(Class, access), TYPE_CHAR));
+    Node *flag = build_binary(builder, IR_AND, access, int_constant(builder, ACC_INTERFACE));
+    *result = build_truth(builder, (Test){IF_NOT_EQUAL, flag, int_constant(builder, 0)});
+    return true;
+}
+
+EXPANDER(is_hidden) {
+    *result =
+        class_byte(builder, build_mirrored(builder, call->arguments[0]), offsetof(Class, hidden));
+    return true;
+}
+
+/* The builtin works them out at the first call for each class. */
+EXPANDER(modifiers) {
+    EdgeList join = {0};
+    Node *cached = build_word(builder, call->arguments[0], mirror_modifiers_offset(), KIND_INT);
+    Edge unknown =
+        build_split(builder, (Test){IF_NOT_EQUAL, cached, int_constant(builder, 0)}, almost_always);
+    join_add(builder, &join, build_narrow(builder, cached, TYPE_CHAR));
+    build_resume(builder, &unknown);
+    join_add(builder, &join, build_plain_call(builder, call));
+    *result = join_finish(builder, &join);
+    return true;
+}
+
+/* Array.getLength. Its load is a raw one, which stays behind the guards. */
+EXPANDER(array_length) {
+    Node *array = call->arguments[0];
+    build_guard(builder, test_not_null(builder, array), REASON_INTRINSIC);
+    Node *dimensions =
+        class_byte(builder, build_class_of(builder, array), offsetof(Class, dimensions));
+    build_guard(builder, (Test){IF_NOT_EQUAL, dimensions, int_constant(builder, 0)},
+                REASON_INTRINSIC);
+    *result = build_word(builder, array, offsetof(Array, length), KIND_INT);
+    return true;
+}
+
 /* Array.newArray, for references. */
 EXPANDER(new_array) {
     Node *length = call->arguments[1];

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "vm/jit/front/intrinsics/expanders.h"
+#include "vm/jit/runtime/routines.h"
 #include "vm/link/link.h"
 
 /* The arguments, as slots. */
@@ -103,4 +104,12 @@ EXPANDER(allocate_instance) {
     }
     *result = build_new(builder, class);
     return true;
+}
+
+/* The routine takes the running thread in place of the Unsafe. */
+EXPANDER(copy_memory) {
+    Node *inputs[MOST_INPUTS];
+    unsigned count = call_gather(call, inputs);
+    inputs[0] = builder->running_thread;
+    return call_or_fall_back(builder, call, (intptr_t)routine_copy_memory, count, inputs, result);
 }
