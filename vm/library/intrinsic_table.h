@@ -114,10 +114,10 @@ INTRINSIC(17, 25, "java/lang/Math", "abs", "(D)D", RUN(math_abs) EXPAND(magnitud
 INTRINSIC(17, 25, "java/lang/Math", "abs", "(F)F", RUN(math_abs_float) EXPAND(magnitude, 0))
 INTRINSIC(17, 25, "java/lang/Math", "abs", "(I)I", EXPAND(magnitude, 0))
 INTRINSIC(17, 25, "java/lang/Math", "abs", "(J)J", EXPAND(magnitude, 0))
-INTRINSIC(17, 25, "java/lang/Math", "ceil", "(D)D", RUN(math_ceil) EXPAND(rounding, ROUND_UP))
+INTRINSIC(17, 25, "java/lang/Math", "ceil", "(D)D", EXPAND(rounding, ROUND_UP))
 INTRINSIC(17, 25, "java/lang/Math", "cos", "(D)D", RUN(math_cos) EXPAND(plain_routine, java_cos))
 INTRINSIC(17, 25, "java/lang/Math", "exp", "(D)D", RUN(math_exp) EXPAND(plain_routine, exp))
-INTRINSIC(17, 25, "java/lang/Math", "floor", "(D)D", RUN(math_floor) EXPAND(rounding, ROUND_DOWN))
+INTRINSIC(17, 25, "java/lang/Math", "floor", "(D)D", EXPAND(rounding, ROUND_DOWN))
 INTRINSIC(17, 25, "java/lang/Math", "fma", "(DDD)D",
           RUN(fused_double) EXPAND(operation, IR_FUSED_MULTIPLY_ADD))
 INTRINSIC(17, 25, "java/lang/Math", "fma", "(FFF)F",
@@ -132,7 +132,7 @@ INTRINSIC(17, 25, "java/lang/Math", "min", "(FF)F", EXPAND(operation, IR_MINIMUM
 INTRINSIC(17, 25, "java/lang/Math", "min", "(II)I", EXPAND(extreme, IF_LESS))
 INTRINSIC(17, 25, "java/lang/Math", "multiplyHigh", "(JJ)J", EXPAND(operation, IR_MULTIPLY_HIGH))
 INTRINSIC(17, 25, "java/lang/Math", "pow", "(DD)D", RUN(math_pow) EXPAND(power, 0))
-INTRINSIC(17, 25, "java/lang/Math", "rint", "(D)D", RUN(math_rint) EXPAND(rounding, ROUND_TO_EVEN))
+INTRINSIC(17, 25, "java/lang/Math", "rint", "(D)D", EXPAND(rounding, ROUND_TO_EVEN))
 INTRINSIC(17, 25, "java/lang/Math", "sin", "(D)D", RUN(math_sin) EXPAND(plain_routine, java_sin))
 INTRINSIC(17, 25, "java/lang/Math", "sqrt", "(D)D",
           RUN(math_sqrt) EXPAND(operation, IR_SQUARE_ROOT))

@@ -23,6 +23,7 @@ public final class Extras {
         resumesAndListensAgain();
         startsOnAThrow();
         ordersALineTable();
+        stopsBehindAnIntrinsic();
     }
 
     static void checkOutput(Session session, String... lines) throws Exception {
@@ -213,6 +214,18 @@ public final class Extras {
             session.requests.deleteEventRequest(entry);
             session.release();
             checkOutput(session);
+        }
+    }
+
+    static void stopsBehindAnIntrinsic() throws Exception {
+        try (Session session = Session.start(Debuggee.VITRO, "rounds")) {
+            session.runTo("rounds");
+            ReferenceType strict = session.vm.classesByName("java.lang.StrictMath").get(0);
+            for (String name : List.of("floor", "ceil", "rint")) {
+                session.once(session.requests.createBreakpointRequest(strict.methodsByName(name).get(0).location()));
+                Debuggee.checkEqual(name, session.thread.frame(1).location().method().name());
+            }
+            checkOutput(session, "1.0");
         }
     }
 

@@ -140,7 +140,6 @@ public class Heated {
     }
 
     public static void main(String[] arguments) throws Throwable {
-        StrictMath.abs(0); // loads it for breakpoints, as Math.floor need not
         for (int first = 0; !done; first += 1000) {
             batch(first);
         }

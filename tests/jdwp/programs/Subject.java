@@ -302,6 +302,11 @@ public class Subject {
         return new byte[4 << 20];
     }
 
+    static void rounds() {
+        double half = StrictMath.abs(0.5);
+        System.out.println(Math.floor(half) + Math.ceil(half) + Math.rint(half)); // @rounds
+    }
+
     static int outgrow(byte[] first, String label) {
         byte[] second = new byte[first.length];
         return second.length + label.length(); // @outgrown

@@ -39,24 +39,13 @@ BUILTIN(fused_float) {
     return (Value){.f = FUSED(fmaf, slots[0].f, slots[1].f, slots[2].f)};
 }
 
-/* The library's code for the next five gives other NaNs than the instructions that compiled code
-   uses. Those clear the sign for abs, and in rounding make a signalling NaN quiet, as a sum does.
- */
+/* The library's code for the next two gives other NaNs than the instructions that compiled code
+   uses, which clear the sign. */
 FUNCTION_OF_ONE(abs, fabs)
 
 BUILTIN(math_abs_float) {
     return (Value){.f = fabsf(slots[0].f)};
 }
-
-#define ROUNDING(name)                                                   \
-    BUILTIN(math_##name) {                                               \
-        double value = slots[0].d;                                       \
-        return (Value){.d = isnan(value) ? value + value : name(value)}; \
-    }
-
-ROUNDING(floor)
-ROUNDING(ceil)
-ROUNDING(rint)
 
 /* ---- StrictMath ---- */
 

@@ -14,12 +14,16 @@ EXPANDER(operation) {
     return true;
 }
 
+/* The instruction gives other NaNs than the library's code, which the interpreter runs so that
+   breakpoints in StrictMath are hit. */
 EXPANDER(rounding) {
+    Node *value = call->arguments[0];
+    build_guard(builder, (Test){IF_EQUAL, value, value}, REASON_INTRINSIC);
     *result = build_pure(builder, (Node){.operation = IR_ROUND,
                                          .kind = KIND_DOUBLE,
                                          .bits = detail,
                                          .input_count = 1,
-                                         .inputs = (Node *[]){call->arguments[0]}});
+                                         .inputs = &value});
     return true;
 }
 
