@@ -51,7 +51,9 @@ public final class Comparisons {
     }
 
     static void describe(Session session, ReferenceType type) throws Exception {
-        session.note(type, type.signature(), type.genericSignature(), type.modifiers(), type.isInitialized(),
+        /* HotSpot 25 reports ACC_SUPER even for an interface, whose class file may not have it. */
+        int modifiers = type.modifiers() & (Runtime.version().feature() < 25 ? ~0 : ~0x20);
+        session.note(type, type.signature(), type.genericSignature(), modifiers, type.isInitialized(),
                 type.classLoader(), type.sourceName(), type.majorVersion(),
                 Arrays.hashCode(type.constantPool()));
         session.attempt(type::sourceDebugExtension);

@@ -135,10 +135,10 @@ public final class Ides {
     /** IntelliJ finds a lambda's method by its proxy, and the others by its name. */
     static void breaksInALambda(Session session) throws Exception {
         ClassPrepareRequest prepare = session.requests.createClassPrepareRequest();
-        prepare.addClassFilter("Subject$$Lambda$*");
+        prepare.addClassFilter("Subject$$Lambda*");
         ReferenceType proxy = ((ClassPrepareEvent) session.once(prepare)).referenceType();
         Method apply = proxy.methodsByName("applyAsInt").get(0);
-        session.note(proxy.signature().matches("LSubject\\$\\$Lambda\\$\\d+\\.0x\\p{XDigit}+;"), apply.bytecodes().length);
+        session.note(proxy.signature().matches("LSubject\\$\\$Lambda(\\$\\d+)?\\.0x\\p{XDigit}+;"), apply.bytecodes().length);
         session.attempt(proxy::sourceName);
         session.attempt(apply::allLineLocations);
         Method body = session.subject.methods().stream().filter(each -> each.name().startsWith("lambda$steps")).findFirst().orElseThrow();
