@@ -35,9 +35,11 @@ static char *read_release_file(const char *home) {
     return version;
 }
 
-/* The first C string in the binary that is a version with a build, as JEP 322 writes them. */
+/* The first C string in the binary that is a version with a build, or a pre-release with a note, as
+ * JEP 322 writes them. */
 static char *find_version_in(const char *home, const char *binary) {
-    static const char version[] = "[1-9]*([0-9])*(.+([0-9]))?(-+([[:alnum:]]))[+]+([0-9])?(-*)";
+    static const char version[] = "[1-9]*([0-9])*(.+([0-9]))"
+                                  "@(?(-+([[:alnum:]]))[+]+([0-9])?(-*)|-+([[:alnum:]])-*)";
     AUTO_FREE char *path = format_string("%s/%s", home, binary);
     FILE *file = fopen(path, "re");
     if (!file) {

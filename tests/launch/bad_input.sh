@@ -26,7 +26,7 @@ expect_as_hotspot -jar text.jar
 class=$CLASSES/launch/Report.class
 head -c 200 "$class" > Report.class
 expect_as_hotspot Report
-{ head -c 7 "$class" && printf A && tail -c +9 "$class"; } > Report.class
-expect_refusal 'class file version 65.0' "$VITRO" Report
+{ head -c 7 "$class" && printf F && tail -c +9 "$class"; } > Report.class
+expect_refusal 'class file version 70.0' "$VITRO" Report
 cp "$class" Renamed.class
 expect_as_hotspot Renamed

@@ -16,7 +16,7 @@ expect_crash() {
     [[ $err == *SIG$1*$2* ]] || fail_command "expected a report like: $2"
 }
 
-expect_crash SEGV 'address 0x8*Native frames*call_method (call.c:*) in libjvm.so*Crash.scribble*line 6*Crash.main' \
+expect_crash SEGV 'address 0x8*Native frames*interpreter_resume (interpreter.c:*) in libjvm.so*Crash.scribble*line 6*Crash.main' \
     Crash scribble
 overflow='Native frames*descend *libFaults.so*Java frames*Crash.exhaust()I, native'
 expect_crash SEGV "$overflow*Crash.main" Crash exhaust

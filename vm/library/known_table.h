@@ -1,5 +1,6 @@
 /* The library's classes and private fields that the VM knows by name, with the releases that they
-   hold for. Its natives are in intrinsic_table.h. */
+   hold for. Its natives are in intrinsic_table.h, and the methods that the VM calls in
+   upcall_table.h. */
 #pragma once
 
 /* X(name, what precedes it). A class that a release lacks is never loaded there. */

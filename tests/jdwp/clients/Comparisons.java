@@ -27,7 +27,9 @@ public final class Comparisons {
         compare("frames", Comparisons::eventsAtOneLocation);
         compare("frames", Comparisons::popsAndForcedReturns);
         compare("handles", Comparisons::popsToMethodHandles);
-        compare("resumes", Comparisons::threadResumeWaits);
+        if (Runtime.version().feature() < 21) { // from then on Thread.resume only throws
+            compare("resumes", Comparisons::threadResumeWaits);
+        }
         compare("fields", Comparisons::watchpoints);
         compare("exceptions", Comparisons::exceptions);
         compare("frames", Comparisons::threadsAtTheEnd);

@@ -71,8 +71,8 @@ public final class Edits {
         Path scratch = Files.createTempDirectory("edits");
         try (var programs = Files.list(Debuggee.SOURCES.resolveSibling("edits"))) {
             for (Path program : programs.sorted().toList()) {
-                if (Runtime.version().feature() >= 25 && Files.readString(program).contains("SecurityManager")) {
-                    System.out.println(program.getFileName() + " is left out, as this JDK has no security manager");
+                if (Runtime.version().feature() >= 21 && Files.readString(program).contains("SecurityManager")) {
+                    System.out.println(program.getFileName() + " is left out, as this JDK allows no security manager");
                     continue;
                 }
                 System.out.println(program.getFileName());

@@ -1,4 +1,4 @@
-// until: 21 (HotSpot 25 waits for ever)
+// until: 17 (later HotSpots wait for ever)
 // options: -Xms12m -Xmx256m
 import java.util.Arrays;
 
