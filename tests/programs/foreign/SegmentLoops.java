@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.*;
 
 import java.lang.foreign.*;
 import java.util.Arrays;
-import support.Show;
 
 /** Compiled loops over segments lose their checks and run on vectors. Then their segments turn hostile. */
 public class SegmentLoops {
@@ -50,6 +49,14 @@ public class SegmentLoops {
         return Arrays.hashCode(segment.toArray(JAVA_BYTE));
     }
 
+    static void refuse(String name, Runnable loop) {
+        try {
+            loop.run();
+        } catch (RuntimeException thrown) {
+            System.out.println(name + ": " + thrown.toString().replaceAll("0x\\w+|\\d{9,}", "ADDRESS"));
+        }
+    }
+
     public static void main(String[] arguments) {
         MemorySegment to = fresh();
         MemorySegment from = fresh();
@@ -66,9 +73,9 @@ public class SegmentLoops {
             widen(both.asSlice(200 + distance), both.asSlice(240), 99);
             System.out.println(distance + " " + hash(both));
         }
-        Show.value("misaligned", () -> sum(to.asSlice(2), 0, 100));
-        Show.value("before the start", () -> sum(to, -3, 100));
-        Show.effect("past the end", () -> add(to.asSlice(0, 399), from, 100));
+        refuse("misaligned", () -> sum(to.asSlice(2), 0, 100));
+        refuse("before the start", () -> sum(to, -3, 100));
+        refuse("past the end", () -> add(to.asSlice(0, 399), from, 100));
         System.out.println(hash(to));
         for (int round = 0; round < 300; round++) {
             total += throughBoth(new int[100]);

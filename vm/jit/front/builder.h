@@ -150,6 +150,8 @@ bool field_is_immutable(const Field *field);
 
 void forget_memory(Builder *builder, unsigned alias); /* ALIAS_RAW forgets all */
 Node *build_load(Builder *builder, Address address);
+/* The same where the kind is not that of the address's type, as for a reference in a long. */
+Node *build_load_as(Builder *builder, Address address, Kind kind);
 void build_store(Builder *builder, Address address, Node *value);
 /* A store or an atomic operation; `expected` may be NULL. */
 Node *build_write(Builder *builder, Operation operation, Address address, Node *value,

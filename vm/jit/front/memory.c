@@ -29,7 +29,7 @@ static void set_address(Builder *builder, Node *node, Address address) {
     node_set_address(builder->graph, node, address, builder->memory.epochs[address.alias]);
 }
 
-static Node *load_as(Builder *builder, Address address, Kind kind) {
+Node *build_load_as(Builder *builder, Address address, Kind kind) {
     if (address.alias == ALIAS_RAW) {
         Node *load = build_node(builder, IR_LOAD, kind, 2, NULL);
         set_address(builder, load, address);
@@ -44,7 +44,7 @@ static Node *load_as(Builder *builder, Address address, Kind kind) {
 }
 
 Node *build_load(Builder *builder, Address address) {
-    return load_as(builder, address, kind_of_type(address.type));
+    return build_load_as(builder, address, kind_of_type(address.type));
 }
 
 static const Type word_types[] = {[KIND_INT] = TYPE_INT,
@@ -54,11 +54,11 @@ static const Type word_types[] = {[KIND_INT] = TYPE_INT,
                                   [KIND_REFERENCE] = TYPE_LONG};
 
 Node *build_word(Builder *builder, Node *base, size_t offset, Kind kind) {
-    return load_as(builder, raw_address(base, offset, word_types[kind]), kind);
+    return build_load_as(builder, raw_address(base, offset, word_types[kind]), kind);
 }
 
 Node *build_metadata(Builder *builder, Node *record, size_t offset, Kind kind) {
-    return load_as(builder, metadata_address(record, offset, word_types[kind]), kind);
+    return build_load_as(builder, metadata_address(record, offset, word_types[kind]), kind);
 }
 
 /* Makes a later load of the address give this value. */

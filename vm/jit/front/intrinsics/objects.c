@@ -200,10 +200,12 @@ EXPANDER(caller_class) {
     return scope;
 }
 
-/* From JDK 21 on, a call may change it. */
+/* From JDK 21 on a call may change it, as it may a field. So it can still leave a loop. */
 EXPANDER(running_thread) {
-    *result = (jdk_release < 21 ? build_metadata : build_word)(
-        builder, builder->running_thread, offsetof(Thread, current), KIND_REFERENCE);
+    Address address =
+        metadata_address(builder->running_thread, offsetof(Thread, current), TYPE_LONG);
+    address.alias = jdk_release < 21 ? ALIAS_IMMUTABLE : ALIAS_FIRST_FIELD;
+    *result = build_load_as(builder, address, KIND_REFERENCE);
     (*result)->non_null = true;
     return true;
 }
