@@ -296,9 +296,8 @@ static Expression *compile_qualified_call(Compiler *compiler, const Syntax *synt
     if (receiver) {
         expect_value(receiver);
     }
-    WrittenCall site = begin_site(
-        compiler, syntax, is_super ? EXPR_CALL_SUPER : EXPR_CALL,
-        receiver ? type_of(receiver) : type_from_descriptor(owner.class, NULL), receiver);
+    WrittenCall site = begin_site(compiler, syntax, is_super ? EXPR_CALL_SUPER : EXPR_CALL,
+                                  receiver ? type_of(receiver) : meaning_type(owner), receiver);
     return finish_call(compiler, &site);
 }
 

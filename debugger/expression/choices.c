@@ -79,7 +79,8 @@ void unify_results(Compiler *compiler, Expression *node) {
 }
 
 static bool is_primitive_or_box(Expression *operand) {
-    return node_of(operand)->results.count == 0 && unboxed_type(operand->declared);
+    ResultList results = node_of(operand)->results;
+    return results.count ? common_primitive(results) : unboxed_type(operand->declared);
 }
 
 Expression *compile_conditional(Compiler *compiler, const Syntax *syntax) {
@@ -93,10 +94,16 @@ Expression *compile_conditional(Compiler *compiler, const Syntax *syntax) {
         SCRATCH_PUSH(&node_of(node)->results, &node->children[i]);
         compiler->bindings = outside;
     }
-    if (is_primitive_or_box(node->children[1]) && is_primitive_or_box(node->children[2]) &&
-        common_primitive(node_of(node)->results)) {
-        unify_results(compiler, node);
-        return folded(compiler, node);
+    if (is_primitive_or_box(node->children[1]) && is_primitive_or_box(node->children[2])) {
+        for (size_t i = 1; i <= 2; i++) {
+            if (node_of(node->children[i])->results.count) {
+                unify_results(compiler, node->children[i]); /* a switch */
+            }
+        }
+        if (common_primitive(node_of(node)->results)) {
+            unify_results(compiler, node);
+            return folded(compiler, node);
+        }
     }
     leave_open(compiler, node);
     return node;

@@ -172,7 +172,13 @@ typedef struct Meaning {
     Expression *value;
     const char *class; /* a descriptor */
     const char *package;
+    SourceType *variable; /* beside `class`, if that is the erasure of a type variable */
 } Meaning;
+
+/* Of a meaning that is a class. */
+static inline SourceType *meaning_type(Meaning meaning) {
+    return meaning.variable ? meaning.variable : type_from_descriptor(meaning.class, NULL);
+}
 
 Meaning compile_meaning(Compiler *compiler, const Syntax *syntax);
 /* A name or a field, as a variable: a constant is not replaced by its value. */

@@ -52,6 +52,20 @@ static bool lacks_arguments(Compiler *compiler, SourceType *type) {
     return class && *class_signature(class) == '<';
 }
 
+/* The lambda's own parameter may have the name of a variable further out. */
+static SourceType *lambda_parameter_type(Compiler *compiler, CodeLocation location,
+                                         const LocalVariable *variable, unsigned depth) {
+    SiteList sites = enclosing_sites(location);
+    bool is_captured = variable->slot < lambda_captured_slots(location.method);
+    SourceType *type =
+        is_captured ? captured_type(compiler, sites, 1, variable->name, variable->descriptor, depth)
+                    : with_arguments_lost(variable->descriptor);
+    SourceType *recovered = lacks_arguments(compiler, type)
+                                ? recover_parameter_type(compiler, location, variable)
+                                : NULL;
+    return recovered ? recovered : type;
+}
+
 static SourceType *variable_type(Compiler *compiler, CodeLocation location,
                                  const LocalVariable *variable, unsigned depth) {
     MethodMirror *method = location.method;
@@ -60,12 +74,7 @@ static SourceType *variable_type(Compiler *compiler, CodeLocation location,
     }
     bool is_parameter = variable->slot < method_argument_slots(method);
     if (is_parameter && method_is_lambda_body(method)) {
-        SourceType *captured = captured_type(compiler, enclosing_sites(location), 1, variable->name,
-                                             variable->descriptor, depth);
-        SourceType *recovered = lacks_arguments(compiler, captured)
-                                    ? recover_parameter_type(compiler, location, variable)
-                                    : NULL;
-        return recovered ? recovered : captured;
+        return lambda_parameter_type(compiler, location, variable, depth);
     }
     SourceType *declared =
         is_parameter && *method->generic ? parameter_type(compiler, method, variable) : NULL;
@@ -160,6 +169,13 @@ Expression *find_captured(Compiler *compiler, const Syntax *syntax, const Enclos
         FieldMirror *field = *entry;
         if (around->instance && starts_with(field->name, CAPTURED_PREFIX) &&
             same_text(field->name + strlen(CAPTURED_PREFIX), name)) {
+            /* javac tells a second variable of the name by a number, in no order that can be relied
+             * on.
+             */
+            if (class_find_field(around->class, scratch_format("%s$1", field->name))) {
+                fail_at(syntax->at, "This class has captured two variables named %s: %s and %s$1.",
+                        name, field->name, field->name);
+            }
             SiteList sites = declaration_sites(&compiler->classes, around->class);
             return hidden_field_node(compiler, syntax, around, field,
                                      captured_type(compiler, sites, 0, name, field->descriptor, 0));

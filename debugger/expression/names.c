@@ -105,7 +105,7 @@ static Meaning simple_meaning(Compiler *compiler, const Syntax *syntax) {
     const char *class = variable
                             ? type_erasure(variable)
                             : resolve_simple_class(&compiler->classes, syntax->name, syntax->at);
-    return (Meaning){NULL, class, class ? NULL : syntax->name};
+    return (Meaning){NULL, class, class ? NULL : syntax->name, variable};
 }
 
 static Expression *compile_field(Compiler *compiler, const Syntax *syntax, Expression *object) {
@@ -134,11 +134,12 @@ static Expression *compile_field(Compiler *compiler, const Syntax *syntax, Expre
     return with_child(node, object);
 }
 
-static Meaning class_member_meaning(Compiler *compiler, const Syntax *syntax, const char *owner) {
+static Meaning class_member_meaning(Compiler *compiler, const Syntax *syntax, Meaning qualifier) {
+    const char *owner = qualifier.class;
     if (is_self(syntax)) {
         return (Meaning){.value = compile_self(compiler, syntax, owner)};
     }
-    SourceType *type = type_from_descriptor(owner, NULL);
+    SourceType *type = meaning_type(qualifier);
     Member member = find_field(&compiler->types, type, syntax->name);
     if (member.field) {
         return (Meaning){.value = field_node(compiler, syntax, NULL, member)};
@@ -147,7 +148,7 @@ static Meaning class_member_meaning(Compiler *compiler, const Syntax *syntax, co
     if (nested) {
         return (Meaning){.class = nested};
     }
-    if (type->class) {
+    if (type->class || qualifier.variable) {
         no_such_member(compiler, syntax, type, MEMBERS_FIELDS);
     }
     Expression *node = new_node(compiler, syntax, EXPR_STATIC, dynamic_type(true), syntax->name);
@@ -169,11 +170,12 @@ Meaning compile_meaning(Compiler *compiler, const Syntax *syntax) {
             .value = compile_field(compiler, syntax, inline_constant(compiler, owner.value))};
     }
     if (owner.class) {
-        return class_member_meaning(compiler, syntax, owner.class);
+        return class_member_meaning(compiler, syntax, owner);
     }
     const char *class = resolve_package_member(&compiler->classes, owner.package, syntax->name);
-    return (Meaning){NULL, class,
-                     class ? NULL : scratch_format("%s.%s", owner.package, syntax->name)};
+    return (Meaning){.class = class,
+                     .package =
+                         class ? NULL : scratch_format("%s.%s", owner.package, syntax->name)};
 }
 
 Expression *compile_variable(Compiler *compiler, const Syntax *syntax) {

@@ -114,6 +114,18 @@ static SiteList creation_sites(MethodMirror *body) {
     return sites;
 }
 
+uint32_t lambda_captured_slots(MethodMirror *body) {
+    SiteList sites = creation_sites(body);
+    Bytecode instruction;
+    MethodCode code = sites.count ? method_code(sites.items[0].method) : (MethodCode){0};
+    if (sites.count == 0 ||
+        !bytecode_decode(code.bytes, code.length, (uint32_t)sites.items[0].bci, &instruction)) {
+        return 0;
+    }
+    const ConstantPool *pool = method_pool(sites.items[0].method);
+    return descriptor_argument_slots(pool_call_site_descriptor(pool, instruction.index));
+}
+
 static const LocalVariable *in_slot(VariableList variables, uint32_t slot) {
     VECTOR_EACH (variable, &variables) {
         if (variable->slot == slot) {

@@ -14,6 +14,9 @@ SiteList enclosing_sites(CodeLocation location);
 /* Likewise, where a local or anonymous class is declared in the code of its outer class. Empty if
    that cannot be told. */
 SiteList declaration_sites(ClassScope *scope, ClassMirror *class);
+/* How many of its first slots hold what it has captured, `this` included; 0 if that is not known.
+ */
+uint32_t lambda_captured_slots(MethodMirror *body);
 /* As location_variables, with those that a lambda has captured but ecj leaves unnamed. */
 VariableList site_variables(CodeLocation location);
 /* Whether the code of `user` makes an instance of the class on this line or a later one. */

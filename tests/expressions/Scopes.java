@@ -43,7 +43,7 @@ public class Scopes {
         } catch (VerifyError e) {
             return null;
         } catch (java.lang.reflect.InvocationTargetException e) {
-            if (e.getCause() instanceof VerifyError) return null;
+            if (e.getCause() instanceof LinkageError) return null;
             throw e;
         }
     }
