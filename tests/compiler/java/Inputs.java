@@ -28,6 +28,15 @@ class Inputs extends Numbers {
         return choices[below(choices.length)];
     }
 
+    /** A receiver for a method that ignores it. */
+    static Object blank(Class<?> type) {
+        try {
+            return Caller.UNSAFE.allocateInstance(type);
+        } catch (InstantiationException refused) {
+            throw new AssertionError(refused);
+        }
+    }
+
     static Object convert(Class<?> type, long integer, double floating) {
         return switch (type.getName()) {
             case "boolean" -> (integer & 1) != 0;
@@ -39,6 +48,7 @@ class Inputs extends Numbers {
             case "float" -> narrow(floating);
             case "double" -> floating;
             case "java.lang.Object" -> pick(THINGS);
+            case "java.lang.VirtualThread" -> blank(type);
             default -> throw new AssertionError("Inputs.java needs a case that makes a " + type);
         };
     }
@@ -91,7 +101,7 @@ class Inputs extends Numbers {
         }
         if (method.getName().equals("copyMemory0")) {
             byte[] source = bytes(ROOM);
-            long base = Unsafe.ARRAY_BYTE_BASE_OFFSET;
+            long base = ARRAY_BASE;
             return below(3) == 0 ? of(Caller.UNSAFE, null, outside(), source, base + below(20), (long) below(50))
                     : of(Caller.UNSAFE, source, base + below(20), below(2) == 0 ? source : bytes(ROOM), base + below(20), (long) below(50));
         }
