@@ -4,7 +4,8 @@
 #include "vm/continuations/continuation.h"
 
 typedef struct VirtualContext {
-    Stop stop; /* of its frames, while it is not running */
+    Stop stop;       /* of its frames, while it is not running */
+    Handle uncaught; /* a root for the exception that ends it, whose report is due at its end */
     bool has_started;
     _Atomic bool is_retained;
     bool was_retained; /* so others may know it, and it never passes to another thread */
@@ -15,7 +16,7 @@ typedef struct VirtualContext {
 } VirtualContext;
 
 static inline bool context_is_retained(const Thread *context) {
-    return context->virtual->is_retained || context->debug;
+    return context->virtual->is_retained || context->debug || context->virtual->uncaught;
 }
 
 /* Whether the thread may be unmounted here without having asked for it. Does not collect. */

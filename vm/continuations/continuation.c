@@ -11,6 +11,7 @@
 #include "vm/runtime/classes.h"
 
 static Handle empty_chunk; /* of every continuation that is running */
+static Handle held_chunk;  /* of every one whose frames a retained context holds */
 static Method *enter;
 
 void continuations_initialize(Thread *thread) {
@@ -22,7 +23,15 @@ void continuations_initialize(Thread *thread) {
         ->traits |= TRAIT_HIDDEN;
     if (KNOWN(thread, StackChunk)) {
         empty_chunk = heap_new_global(heap_new_instance(thread, known.StackChunk));
+        held_chunk = heap_new_global(heap_new_instance(thread, known.StackChunk));
     }
+    if (!thread->exception) {
+        chunk_object_fill(*held_chunk, NULL, NULL);
+    }
+}
+
+void continuation_note_held(Object *continuation) {
+    continuation_object_set_chunk(continuation, *held_chunk);
 }
 
 /* ---- Running ---- */

@@ -46,6 +46,9 @@ const Mount *continuation_mount_of(const Thread *thread, const Object *scope);
 /* Goes on in the frames above the mount's base, or starts the continuation if there are none.
    Returns whether it has yielded, rather than ended. */
 bool continuation_run(Thread *thread, Mount *mount);
+/* With -esa the library checks that one that has not ended has a chunk that is not empty, also if
+   its frames are not frozen. Does not collect. */
+void continuation_note_held(Object *continuation);
 /* Whether C code or Continuation.pin keeps the innermost from stopping there. Does not collect. */
 Pinned continuation_pinned_at(const Thread *thread, StopKind kind);
 /* Takes the frames of the innermost, which is not pinned, off the native stack; false if it cannot.

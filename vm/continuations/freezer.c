@@ -8,15 +8,29 @@
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
 
-/* A shape's first cells hold the Stop. The frames' cells follow. */
-enum { STOP_KIND_CELL, WAITER_CELL, LOCK_WORD_CELL, STOP_CELLS };
-
 enum {
     /* A reference is compared with this many, the first ones met. Most repeats are the thread and
        what it parks on, which the innermost frames name; a longer search would slow deep stacks. */
     SHARED_REFERENCES = 16,
     HANDLE_RESERVE = 1024, /* for the allocations that follow, and any error that they throw */
 };
+
+/* Every virtual thread's frames hold its continuation, that one's scope and target, and the thread
+   and task, which are the target's two final fields. Storing them would double the usual array. */
+enum { OWN_ANCHORS = 3, VIRTUAL_ANCHORS = OWN_ANCHORS + 2 };
+
+static Object *anchor_of(Object *continuation, int32_t index) {
+    if (index == 0) {
+        return continuation;
+    }
+    if (index == 1) {
+        return continuation_object_scope(continuation);
+    }
+    Object *target = continuation_object_target(continuation);
+    return index == 2
+               ? target
+               : object_get(target, object_class(target)->reference_offsets[index - OWN_ANCHORS]);
+}
 
 /* ---- Freezing ---- */
 
@@ -33,7 +47,7 @@ typedef struct Room {
 typedef struct Freezer {
     Thread *thread;
     Arena *arena;
-    const Object *continuation; /* good until the first allocation */
+    const Object *anchors[VIRTUAL_ANCHORS]; /* good until the first allocation */
     ShapeKey key;
     Handle references; /* they lie on the handle stack, from here to its top */
     VECTOR(int64_t) numbers;
@@ -41,10 +55,9 @@ typedef struct Freezer {
     bool holds_monitors;
 } Freezer;
 
-static Freezer new_freezer(Thread *thread, const Object *continuation, Room *room, Arena *arena) {
+static Freezer new_freezer(Thread *thread, Room *room, Arena *arena) {
     return (Freezer){.thread = thread,
                      .arena = arena,
-                     .continuation = continuation,
                      .key = {{room->frames, 0, USUAL_FRAMES}, {room->cells, 0, USUAL_CELLS}},
                      .references = thread->handle_top,
                      .numbers = {room->numbers, 0, USUAL_NUMBERS},
@@ -52,8 +65,13 @@ static Freezer new_freezer(Thread *thread, const Object *continuation, Room *roo
 }
 
 static inline Cell reference_cell(Freezer *freezer, Object *object) {
-    if (!object || object == freezer->continuation) {
-        return object ? CELL_CONTINUATION : CELL_ZERO;
+    if (!object) {
+        return CELL_ZERO;
+    }
+    for (size_t index = 0; index < VIRTUAL_ANCHORS; index++) {
+        if (freezer->anchors[index] == object) {
+            return cell_new(CELL_ANCHOR, index);
+        }
     }
     size_t count = (size_t)(freezer->thread->handle_top - freezer->references);
     for (size_t index = 0; index < SMALLER(count, SHARED_REFERENCES); index++) {
@@ -162,21 +180,51 @@ static Object *new_values(Freezer *freezer) {
     return values;
 }
 
+/* Whether new_values would make an equal array. */
+static bool has_same_values(const Freezer *freezer, const Object *values) {
+    int32_t count = (int32_t)(freezer->thread->handle_top - freezer->references);
+    for (int32_t i = 0; i < count; i++) {
+        if (array_get(values, i) != freezer->references[i]) {
+            return false;
+        }
+    }
+    return !freezer->numbers.count ||
+           !memcmp(ELEMENTS(int64_t, array_get(values, count)), freezer->numbers.items,
+                   freezer->numbers.count * sizeof(int64_t));
+}
+
+/* Threads that run one task and wait for one thing often differ in nothing but their anchors. */
+static Object *share_or_new_values(Freezer *freezer, const StackShape *shape) {
+    if (*shape->sample && has_same_values(freezer, *shape->sample)) {
+        return *shape->sample;
+    }
+    Object *values = new_values(freezer);
+    if (values && !*shape->sample) {
+        heap_set_root(shape->sample, values);
+    }
+    return values;
+}
+
 static bool store(Thread *thread, const Frame *base, Handle continuation, Stop *stop,
                   size_t most_bytes) {
     Room room;
     AUTO_RELEASE Arena arena = {0};
     HANDLE_SCOPE(thread);
-    Freezer freezer = new_freezer(thread, *continuation, &room, &arena);
-    Handle values =
-        handle_new(thread, describe(&freezer, base, stop) ? new_values(&freezer) : NULL);
-    Object *chunk = values ? shape_chunk(thread, &freezer.key) : NULL;
-    if (!chunk || chunk_object_shape(chunk)->stack_bytes > most_bytes) {
+    Handle chunk = handle_cell(thread, NULL);
+    Freezer freezer = new_freezer(thread, &room, &arena);
+    for (int32_t i = 0; i < (base ? OWN_ANCHORS : VIRTUAL_ANCHORS); i++) {
+        freezer.anchors[i] = anchor_of(*continuation, i);
+    }
+    *chunk = describe(&freezer, base, stop) ? shape_chunk(thread, &freezer.key) : NULL;
+    const StackShape *shape = *chunk ? chunk_object_shape(*chunk) : NULL;
+    Object *values =
+        shape && shape->stack_bytes <= most_bytes ? share_or_new_values(&freezer, shape) : NULL;
+    if (!values) {
         exception_take(thread);
         return false;
     }
-    continuation_object_set_chunk(*continuation, chunk);
-    continuation_object_set_values(*continuation, *values);
+    continuation_object_set_chunk(*continuation, *chunk);
+    continuation_object_set_values(*continuation, values);
     return true;
 }
 
@@ -225,8 +273,8 @@ static FrozenValues values_of(Object *continuation) {
 
 static inline Value cell_value(FrozenValues values, Cell cell) {
     switch (cell_kind(cell)) {
-    case CELL_CONTINUATION:
-        return (Value){.object = values.continuation};
+    case CELL_ANCHOR:
+        return (Value){.object = anchor_of(values.continuation, cell_index(cell))};
     case CELL_REFERENCE:
         return (Value){.object = reference_decode(values.references[cell_index(cell)])};
     case CELL_NUMBER:
@@ -307,7 +355,7 @@ bool frames_interpret(Thread *thread, Stop *stop, size_t most_bytes) {
     Room room;
     AUTO_RELEASE Arena arena = {0};
     HANDLE_SCOPE(thread);
-    Freezer freezer = new_freezer(thread, NULL, &room, &arena);
+    Freezer freezer = new_freezer(thread, &room, &arena);
     if (!describe(&freezer, NULL, stop) || shape_stack_bytes(&freezer.key) > most_bytes) {
         return false;
     }

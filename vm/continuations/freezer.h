@@ -2,10 +2,10 @@
 
    Freezing reads the frames through the walker, in whatever tier they are, and keeps their shape
    (shape.h) and their values. The values are an ordinary Object[]: each reference once, then a
-   long[] if there are numbers other than zero. So the collector needs to know nothing about frozen
-   frames, and they die with their continuation. Thawing builds interpreted frames, as
-   deoptimisation does. Frozen frames therefore name no compiled code, and invalidating code never
-   has to visit them. */
+   long[] if there are numbers other than zero. Continuations of one shape may share an equal array.
+   So the collector needs to know nothing about frozen frames, and they die with their continuation.
+   Thawing builds interpreted frames, as deoptimisation does. Frozen frames therefore name no
+   compiled code, and invalidating code never has to visit them. */
 #pragma once
 
 #include "vm/continuations/shape.h"
@@ -26,6 +26,9 @@ typedef struct Stop {
     uint32_t
         lock_word; /* that owns the frames' monitors, or 0 if they have none; set by freezing */
 } Stop;
+
+/* A shape's first cells hold the Stop. The frames' cells follow. */
+enum { STOP_KIND_CELL, WAITER_CELL, LOCK_WORD_CELL, STOP_CELLS };
 
 /* Stores the thread's frames above `base` in the continuation, and pops them. False, with nothing
    changed or thrown, when the heap has no room or they would thaw to more than `most_bytes`. Once

@@ -28,3 +28,10 @@ void debug_on_virtual_start(Thread *thread); /* it has no frames yet */
 void debug_on_virtual_unmount(Thread *thread);
 /* Must drop the debugger's record. The context is freed afterwards, whether retained or not. */
 void debug_on_virtual_end(Thread *thread);
+
+/* ---- vm/dump; see dump.h ---- */
+
+/* Before the thread's uncaught-exception handler runs, since that may end the process. */
+void dump_on_uncaught(Thread *thread, Handle exception);
+/* After it, so that the report follows the stack trace. */
+void dump_report_uncaught(Handle exception);

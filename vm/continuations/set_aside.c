@@ -39,6 +39,7 @@ bool set_aside_admit(Thread *context) {
     mutex_unlock(&lock);
     if (context->requests & REQUEST_SUSPEND) {
         set_aside(context);
+        continuation_note_held(virtual_object_continuation(context->object));
         return false;
     }
     if (virtual->owes_permit) {

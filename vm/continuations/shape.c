@@ -84,6 +84,7 @@ static void sweep_bucket(StackShape *_Atomic *bucket) {
         *link = shape->next;
         total_bytes -= shape_bytes(&shape->key);
         heap_delete_root(shape->chunk);
+        heap_delete_root(shape->sample);
         free(shape);
     }
     *bucket = first;
@@ -145,6 +146,7 @@ static Object *new_chunk(Thread *thread, const ShapeKey *key, uint64_t hash) {
     if (chunk) {
         StackShape *shape = new_shape(key, hash);
         shape->chunk = heap_new_weak(chunk);
+        shape->sample = heap_new_weak(NULL);
         chunk_object_fill(chunk, shape, *classes);
         while (!atomic_compare_exchange_weak(bucket_of(hash), &shape->next, shape)) {
         }
@@ -158,25 +160,24 @@ Object *shape_chunk(Thread *thread, const ShapeKey *key) {
     return LIKELY(chunk) ? chunk : new_chunk(thread, key, hash);
 }
 
-void shapes_visit(void (*visit)(const StackShape *shape, void *context), void *context) {
-    for (size_t i = 0; total_bytes && i < COUNT_OF(buckets); i++) {
-        for (const StackShape *shape = buckets[i]; shape; shape = shape->next) {
-            if (*shape->chunk) {
-                visit(shape, context);
-            }
-        }
-    }
+bool shapes_exist(void) {
+    return total_bytes;
 }
 
-static void visit_bodies(const StackShape *shape, void *context) {
-    BodyVisitor **visit = context;
+static void visit_bodies(const StackShape *shape, BodyVisitor *visit) {
     VECTOR_EACH (frame, &shape->key.frames) {
         if (frame->body) {
-            (*visit)(frame->body);
+            visit(frame->body);
         }
     }
 }
 
 void frozen_frames_visit_bodies(BodyVisitor *visit) {
-    shapes_visit(visit_bodies, (void *)&visit);
+    for (size_t i = 0; shapes_exist() && i < COUNT_OF(buckets); i++) {
+        for (const StackShape *shape = buckets[i]; shape; shape = shape->next) {
+            if (*shape->chunk) {
+                visit_bodies(shape, visit);
+            }
+        }
+    }
 }

@@ -18,10 +18,10 @@ typedef struct ShapeFrame {
     uint32_t monitor_count;
 } ShapeFrame;
 
-/* Where a slot, operand or monitor finds its value: in the shape itself, or at an index among the
-   frozen references or numbers. */
+/* Where a slot, operand or monitor finds its value: at an index among the frozen references or
+   numbers, or among the anchors, which are objects that the continuation names anyway. */
 typedef uint32_t Cell;
-typedef enum CellKind { CELL_ZERO, CELL_CONTINUATION, CELL_REFERENCE, CELL_NUMBER } CellKind;
+typedef enum CellKind { CELL_ZERO, CELL_ANCHOR, CELL_REFERENCE, CELL_NUMBER } CellKind;
 enum { CELL_KIND_BITS = 2 };
 
 static inline Cell cell_new(CellKind kind, size_t index) {
@@ -49,7 +49,8 @@ typedef struct ShapeKey {
 typedef struct StackShape {
     struct StackShape *next; /* in its bucket */
     uint64_t hash;
-    Handle chunk; /* weak */
+    Handle chunk;  /* weak */
+    Handle sample; /* weak: the values of some continuation of this shape, for others to share */
     ShapeKey key;
     size_t stack_bytes;               /* that its frames take once they are thawed */
     Instruction *_Atomic positions[]; /* of each frame; NULL until it is first thawed */
@@ -60,5 +61,4 @@ size_t shape_stack_bytes(const ShapeKey *key);
 /* The chunk of the shape, made if need be; NULL with an exception pending. */
 Object *shape_chunk(Thread *thread, const ShapeKey *key);
 
-/* At a safepoint. Visits each shape whose chunk is alive. */
-void shapes_visit(void (*visit)(const StackShape *shape, void *context), void *context);
+bool shapes_exist(void);

@@ -13,17 +13,14 @@
 #include "vm/options/options.h"
 #include "vm/runtime/exception.h"
 #include "vm/threads/safepoint.h"
-
-/* A compiled frame takes a few times as much room once it is thawed, so a context's Java stack is
-   this many times -Xss. Only what is thawed counts beyond -Xss. */
-enum { STACK_FACTOR = 8 };
+#include "vm/threads/stacks.h"
 
 bool virtual_thread_is(const Object *object) {
     return object_class(object) == known.VirtualThread;
 }
 
 static Thread *new_context(Thread *self) {
-    Thread *context = thread_new_context(self, options.stack_size * STACK_FACTOR);
+    Thread *context = thread_new_context(self, options.stack_size);
     if (context) {
         context->virtual = allocate_zeroed(sizeof(VirtualContext));
     }
@@ -144,7 +141,7 @@ static bool run_mounted(Thread *context, Handle continuation) {
     Mount mount; /* not zeroed, since most of it is the jmp_buf */
     mount.continuation = continuation;
     mount.base = NULL;
-    mount.most_bytes = context->stack_size;
+    mount.most_bytes = stacks_room(context);
     mount.pins = 0;
     mount.stop = &context->virtual->stop;
     return continuation_run(context, &mount);
@@ -157,6 +154,9 @@ static bool finish_unmount(Thread *context) {
         take_frames(context, continuation); /* it was retained while it froze them */
     }
     bool keeps_context = !frozen_shape(continuation);
+    if (keeps_context) {
+        continuation_note_held(continuation);
+    }
     if (debugger_follows(context)) {
         debug_on_virtual_unmount(context);
     }
@@ -168,6 +168,11 @@ static bool finish_unmount(Thread *context) {
 
 static void finish_life(Thread *context) {
     context->platform->exception = exception_take(context);
+    if (context->virtual->uncaught) {
+        dump_report_uncaught(context->virtual->uncaught);
+        heap_delete_root(context->virtual->uncaught);
+        context->is_ending_without_memory = false;
+    }
     if (debugger_follows(context)) {
         context->virtual->was_retained |= context->debug != NULL;
         debug_on_virtual_end(context);
@@ -180,7 +185,7 @@ static void finish_life(Thread *context) {
 static void enter_context(Thread *platform, Thread *context) {
     size_t thawed_bytes = (size_t)((char *)java_stack_top(context) - context->java_base);
     context->java_limit =
-        context->java_base + SMALLER(thawed_bytes + options.stack_size, context->stack_size);
+        context->java_base + SMALLER(thawed_bytes + context->stack_size, stacks_room(context));
     context->native_limit = platform->native_limit;
     context->carrier = platform->carrier;
     atomic_store_explicit(&context->platform, platform, memory_order_release);

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "vm/continuations/hooks.h"
+#include "vm/continuations/uncaught.h"
 #include "vm/dump/incident.h"
 #include "vm/dump/throw.h"
 #include "vm/jdk/thread_object.h"
@@ -106,6 +108,9 @@ static void consider(Thread *thread, Signature (*sign)(Thread *), Interest inter
         (is_ending_without_memory(thread) &&
          object_class(thread->exception) == known.OutOfMemoryError)) {
         return;
+    }
+    if (thread->virtual) {
+        virtual_thread_expect_uncaught(thread);
     }
     Signature signature = sign(thread);
     if (incident_join(thread, &signature)) {

@@ -2,6 +2,7 @@
 
 #include "protocol/bytecode/bytecode.h"
 #include "vm/core/object.h"
+#include "vm/library/continuation_fields.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/threads/walker.h"
@@ -60,6 +61,9 @@ Fate throw_fate(Thread *thread) {
     Fate fate = FATE_UNCAUGHT;
     const ExceptionHandler *passed = NULL;
     EACH_FRAME (frame, thread) {
+        if (method_runs_virtual_task(frame.method)) {
+            break;
+        }
         const ExceptionHandler *handler = find_handler(&frame, object_class(thread->exception));
         if (handler && handler != passed && !may_rethrow(frame.body, handler->target)) {
             return FATE_SWALLOWED;

@@ -110,7 +110,12 @@ static void run_full(Pause *pause, SoftPolicy policy) {
     begin(pause, COLLECT_FULL);
     jit_before_full_collection();
     large_arrays_forget();
-    full_collect(policy, pause->releases_dead_slots || policy == SOFT_CLEAR_ALL, pause->demand);
+    bool releases_dead_slots = pause->releases_dead_slots || policy == SOFT_CLEAR_ALL;
+    if (releases_dead_slots) {
+        frozen_slots_weaken();
+    }
+    full_collect(policy, releases_dead_slots, pause->demand);
+    frozen_slots_restore();
     end(pause, COLLECT_FULL);
     used_after_full = last_collection.used_after;
 }

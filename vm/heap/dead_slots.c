@@ -3,11 +3,11 @@
 #include "vm/classfile/liveness.h"
 #include "vm/threads/walker.h"
 
-static const bool *live_slots(DeadSlots *slots, const FrameCursor *frame) {
-    uintptr_t place = (uintptr_t)(frame->body->code + frame->bci);
+static const bool *live_slots(DeadSlots *slots, Body *body, int32_t bci) {
+    uintptr_t place = (uintptr_t)(body->code + bci);
     const bool *live = table_get(&slots->live_at, place);
     if (!live) {
-        live = liveness_at(frame->body, (unsigned)frame->bci, &slots->arena);
+        live = liveness_at(body, (unsigned)bci, &slots->arena);
         table_put(&slots->live_at, place, (void *)live);
     }
     return live;
@@ -31,9 +31,13 @@ static bool is_being_popped(Thread *thread) {
 }
 
 /* Native code may use its arguments at any time. */
+bool dead_slots_is_dead(DeadSlots *slots, Body *body, int32_t bci, unsigned slot) {
+    return body && !live_slots(slots, body, bci)[slot] &&
+           !(slot == 0 && vm_reads_receiver(body->method));
+}
+
 static bool is_dead(DeadSlots *slots, const FrameCursor *frame, unsigned slot, TypedValue held) {
-    return held.kind == KIND_REFERENCE && frame->body && !live_slots(slots, frame)[slot] &&
-           !(slot == 0 && vm_reads_receiver(frame->method));
+    return held.kind == KIND_REFERENCE && dead_slots_is_dead(slots, frame->body, frame->bci, slot);
 }
 
 static void visit_value(RootVisitor *visitor, TypedValue held) {

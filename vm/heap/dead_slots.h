@@ -16,6 +16,8 @@ typedef struct DeadSlots {
     Table live_at; /* by place in a body */
 } DeadSlots;
 
+/* The body is NULL for a native method. */
+bool dead_slots_is_dead(DeadSlots *slots, Body *body, int32_t bci, unsigned slot);
 /* For step 1: the frames' live slots, operands and monitors. The visitor sees copies. */
 void dead_slots_visit_others(DeadSlots *slots, Thread *thread, RootVisitor *visitor);
 /* For step 2. */

@@ -21,6 +21,12 @@ void jit_before_full_collection(void);
 /* Each class whose roots hold one of the frame's values, then NULL; `next` starts at 0. */
 Class *jit_frame_constant_owner(const FrameCursor *cursor, unsigned *next);
 
+/* ---- vm/continuations ---- */
+
+/* Around a full collection that releases dead slots, so that it releases those of frozen frames. */
+void frozen_slots_weaken(void);
+void frozen_slots_restore(void);
+
 /* ---- vm/debug; see debug.h ---- */
 
 /* On the thread that caused a collection, after its safepoint. */

@@ -5,6 +5,7 @@
 #include "vm/interp/hooks.h"
 #include "vm/interp/interpreter.h"
 #include "vm/interp/probe.h"
+#include "vm/library/continuation_fields.h"
 #include "vm/library/known.h"
 #include "vm/link/handlers.h"
 #include "vm/runtime/call.h"
@@ -136,6 +137,9 @@ static bool catch_in(Thread *thread, Frame *frame) {
         frame->pc = code_at(frame->body, target);
         frame->top = frame_operands(frame);
         frame->top++->object = exception_take(thread);
+        if (thread->virtual && method_runs_virtual_task(frame->body->method)) {
+            virtual_thread_on_uncaught(thread, &frame_operands(frame)->object);
+        }
     } else if (is_redirected(frame)) {
         exception_take(thread);
     }

@@ -28,6 +28,11 @@ Resumed jit_on_hot_loop(Thread *thread, Frame *frame);
    The native stack has been checked. */
 Value jit_call(Thread *thread, Method *method, Value *slots);
 
+/* ---- vm/continuations ---- */
+
+/* The top frame, which method_runs_virtual_task, has just caught this. */
+void virtual_thread_on_uncaught(Thread *thread, Handle exception);
+
 /* ---- vm/jdk ---- */
 
 /* NULL when the method has none. */

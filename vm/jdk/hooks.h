@@ -20,13 +20,6 @@ void debug_on_thread_end(Thread *thread);
    suspended, so the program can rely on it to be running afterwards. */
 void debug_before_resume(Thread *thread, Handle target);
 
-/* ---- vm/dump; see dump.h ---- */
-
-/* Before the thread's uncaught-exception handler runs, since that may end the process. */
-void dump_on_uncaught(Thread *thread, Handle exception);
-/* After it, so that the report follows the stack trace. */
-void dump_report_uncaught(Handle exception);
-
 /* ---- vm/start ---- */
 
 /* Tells the debugger, stops all threads and ends the process. */

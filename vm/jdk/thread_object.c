@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 
+#include "vm/continuations/hooks.h"
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/hooks.h"

@@ -10,6 +10,10 @@ static inline Object *continuation_object_scope(const Object *continuation) {
     return object_get(continuation, offsets.Continuation_scope);
 }
 
+static inline Object *continuation_object_target(const Object *continuation) {
+    return object_get(continuation, offsets.Continuation_target);
+}
+
 static inline bool continuation_object_is_done(const Object *continuation) {
     return FIELD(bool, continuation, offsets.Continuation_done);
 }
@@ -79,6 +83,13 @@ static inline bool virtual_object_change_state(Object *thread, VirtualState from
 
 static inline Object *virtual_object_continuation(const Object *thread) {
     return object_get(thread, offsets.VirtualThread_cont);
+}
+
+/* Whether it is VirtualThread.run(Runnable), which catches whatever the thread's task does not, and
+   passes it to the handler for uncaught exceptions. */
+static inline bool method_runs_virtual_task(const Method *method) {
+    return method->holder == known.VirtualThread && method->name == SYMBOL("run") &&
+           method->argument_slots == 2;
 }
 
 /* The carrier enters its monitor whenever the thread unmounts. */

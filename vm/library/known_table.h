@@ -119,6 +119,7 @@
     X(VirtualThread, timeout, 25, 25)                            \
     X(VirtualThread, onWaitingList, 25, 25)                      \
     X(VirtualThread, next, 25, 25)                               \
+    X(Continuation, target, 21, 25)                              \
     X(Continuation, scope, 21, 25)                               \
     X(Continuation, tail, 21, 25)                                \
     X(Continuation, done, 21, 25)                                \

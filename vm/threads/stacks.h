@@ -12,6 +12,14 @@
    them beyond its reserve. */
 size_t stacks_most_rebuilt_words(void);
 
+/* A compiled frame takes a few times as much room once a virtual thread has been unmounted with it.
+   So the Java stack of its context is this many times -Xss, for the frames that it resumes. */
+enum { VIRTUAL_STACK_FACTOR = 8 };
+
+static inline size_t stacks_room(const Thread *thread) {
+    return thread->stack_size * (thread->virtual ? VIRTUAL_STACK_FACTOR : 1);
+}
+
 /* Maps the first three for thread->stack_size. */
 bool stacks_map(Thread *thread);
 /* Finds the calling OS thread's stack, and lends it a guard and a signal stack if it lacks them. */

@@ -44,8 +44,9 @@ static Thread *new_thread(size_t stack_size, bool daemon) {
 }
 
 Thread *thread_new_context(Thread *self, size_t stack_size) {
-    Thread *thread = new_context(stack_size, true);
+    Thread *thread = new_context(stack_size * VIRTUAL_STACK_FACTOR, true);
     if (thread) {
+        thread->stack_size /= VIRTUAL_STACK_FACTOR;
         thread->place = THREAD_BLOCKED; /* it has no frames yet, so no young roots either */
         thread_list_add(self, thread);
     }
@@ -79,7 +80,7 @@ Thread *thread_attach_service(void) {
 
 void thread_discard(Thread *self, Thread *thread) {
     Object **stacks = thread->handle_base;
-    size_t stack_size = thread->stack_size;
+    size_t stack_size = stacks_room(thread);
     VECTOR_FREE(&thread->monitors);
     VECTOR_FREE(&thread->young_roots);
     heap_retire_buffer(thread);

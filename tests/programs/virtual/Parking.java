@@ -1,4 +1,5 @@
 // since: 21
+// options: -esa
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,6 +154,14 @@ public class Parking {
         System.out.println("count " + count[0]);
     }
 
+    static void uncaught() throws Exception {
+        Thread.ofVirtual().uncaughtExceptionHandler((thread, e) -> {
+            System.out.println(kinds(5) + ", in the handler of " + e);
+        }).start(() -> {
+            throw new UnsupportedOperationException();
+        }).join();
+    }
+
     public static void main(String[] args) throws Exception {
         frames();
         handlers();
@@ -160,5 +169,6 @@ public class Parking {
         mountedTrace();
         reflection();
         locks();
+        uncaught();
     }
 }
