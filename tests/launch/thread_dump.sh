@@ -25,9 +25,9 @@ expect_output 'JAVA PROFILE 1.0.2' head -c 18 second.hprof
 capture "${JAVA%java}jcmd" $process GC.heap_dump first.hprof
 [[ $out$err == *'File exists'* ]] || fail_command "expected the reason for the refusal"
 if ((RELEASE >= 21)); then
-    expect_mention Created "${JAVA%java}jcmd" $process Thread.dump_to_file -format=json "$PWD/threads.json"
-    expect_mention '"name": "first"' cat threads.json
-    expect_mention 'exists' "${JAVA%java}jcmd" $process Thread.dump_to_file "$PWD/threads.json"
+    expect_mention Created "${JAVA%java}jcmd" $process Thread.dump_to_file "$PWD/threads.txt"
+    expect_mention '"first"' cat threads.txt
+    expect_mention 'exists' "${JAVA%java}jcmd" $process Thread.dump_to_file "$PWD/threads.txt"
 fi
 echo >&"$input"
 wait $process

@@ -609,6 +609,8 @@ INTRINSIC(17, 25, "jdk/internal/reflect/Reflection", "getClassAccessFlags", "(Lj
 
 /* ---- jdk.internal.util.ArraysSupport ---- */
 
+INTRINSIC(21, 25, "jdk/internal/util/ArraysSupport", "vectorizedHashCode",
+          "(Ljava/lang/Object;IIII)I", EXPAND(reading_routine, routine_hash_elements))
 INTRINSIC(17, 25, "jdk/internal/util/ArraysSupport", "vectorizedMismatch",
           "(Ljava/lang/Object;JLjava/lang/Object;JII)I", EXPAND(mismatch, 0))
 
