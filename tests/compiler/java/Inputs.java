@@ -148,6 +148,7 @@ class Inputs extends Numbers {
             return CodecInputs.forCodec(method);
         }
         return switch (method.getDeclaringClass().getSimpleName() + "." + method.getName()) {
+            case "Math.multiplyExact" -> hostile ? of(anyLong(), anyLong()) : of(anyLong() >> 32, anyLong() >> 32);
             case "Object.clone" -> of(words(count));
             case "Object.getClass", "Object.hashCode" -> of(below(2) == 0 ? new Object() : THINGS[3]);
             case "Class.isArray", "Class.isPrimitive", "Class.isInstance" -> of(pick(CLASSES), pick(THINGS));

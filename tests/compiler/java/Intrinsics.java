@@ -70,7 +70,8 @@ public class Intrinsics extends Numbers {
             try {
                 digest = mix(digest, digestOf(outcome(method.getName(), caller, inputs)));
             } catch (RuntimeException thrown) {
-                if (!Inputs.hostile) {
+                // A constant may make an exact operation overflow.
+                if (!Inputs.hostile && !(fixed >= 0 && thrown instanceof ArithmeticException)) {
                     throw thrown;
                 }
                 digest = mix(digest, digestOf(new Object[] {thrown.toString(), inputs}));

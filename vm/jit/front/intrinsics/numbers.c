@@ -54,6 +54,27 @@ EXPANDER(power) {
     return expand_plain_routine(builder, call, (intptr_t)java_pow, result);
 }
 
+/* Of longs. With a constant factor the checks are ranges, which a loop can make once. */
+EXPANDER(exact_product) {
+    Node *left = call->arguments[0];
+    Node *right = call->arguments[2];
+    Node *factor = node_is_constant(left) ? left : right;
+    Node *other = factor == left ? right : left;
+    Node *product = build_binary(builder, IR_MULTIPLY, left, right);
+    if (node_is_constant(factor) && factor->bits > 0) {
+        Node *least = long_constant(builder, INT64_MIN / factor->bits);
+        Node *greatest = long_constant(builder, INT64_MAX / factor->bits);
+        build_guard(builder, (Test){IF_GREATER_EQUAL, other, least}, REASON_INTRINSIC);
+        build_guard(builder, (Test){IF_LESS_EQUAL, other, greatest}, REASON_INTRINSIC);
+    } else {
+        Node *sign = build_binary(builder, IR_SHIFT_RIGHT, product, int_constant(builder, 63));
+        Node *high = build_binary(builder, IR_MULTIPLY_HIGH, left, right);
+        build_guard(builder, (Test){IF_EQUAL, high, sign}, REASON_INTRINSIC);
+    }
+    *result = product;
+    return true;
+}
+
 EXPANDER(check_index) {
     Node *length = call->arguments[1];
     build_guard(builder, (Test){IF_GREATER_EQUAL, length, int_constant(builder, 0)},
