@@ -162,6 +162,23 @@ Expression *hidden_field_node(Compiler *compiler, const Syntax *syntax, const En
     return with_child(node, around->instance);
 }
 
+/* javac tells a second variable of a name by a number, in no order that can be relied on. */
+static FieldMirror *meant_field(Compiler *compiler, const Syntax *syntax, FieldMirror *first,
+                                const char *name) {
+    ClassScope *scope = &compiler->classes;
+    ClassMirror *class = first->owner;
+    if (!class_find_field(class, scratch_format("%s$1", first->name))) {
+        return first;
+    }
+    FieldMirror *field =
+        field_for_local(scope, class, hidden_parameters(scope, class).captured, name);
+    if (!field) {
+        fail_at(syntax->at, "This class has captured two variables named %s: %s and %s$1.", name,
+                first->name, first->name);
+    }
+    return field;
+}
+
 Expression *find_captured(Compiler *compiler, const Syntax *syntax, const Enclosure *around,
                           const char *name) {
     FieldList fields = around->class ? class_fields(around->class) : (FieldList){0};
@@ -169,13 +186,7 @@ Expression *find_captured(Compiler *compiler, const Syntax *syntax, const Enclos
         FieldMirror *field = *entry;
         if (around->instance && starts_with(field->name, CAPTURED_PREFIX) &&
             same_text(field->name + strlen(CAPTURED_PREFIX), name)) {
-            /* javac tells a second variable of the name by a number, in no order that can be relied
-             * on.
-             */
-            if (class_find_field(around->class, scratch_format("%s$1", field->name))) {
-                fail_at(syntax->at, "This class has captured two variables named %s: %s and %s$1.",
-                        name, field->name, field->name);
-            }
+            field = meant_field(compiler, syntax, field, name);
             SiteList sites = declaration_sites(&compiler->classes, around->class);
             return hidden_field_node(compiler, syntax, around, field,
                                      captured_type(compiler, sites, 0, name, field->descriptor, 0));

@@ -41,7 +41,8 @@ static void add_sites(MethodMirror *method, SiteTest *test, const void *subject,
     for (uint32_t bci = 0;
          bci < code.length && bytecode_decode(code.bytes, code.length, bci, &instruction);
          bci += instruction.length) {
-        if ((instruction.opcode == OP_NEW || instruction.opcode == OP_INVOKEDYNAMIC) &&
+        if ((instruction.opcode == OP_NEW || instruction.opcode == OP_INVOKESPECIAL ||
+             instruction.opcode == OP_INVOKEDYNAMIC) &&
             test(method_pool(method), &instruction, subject)) {
             SCRATCH_PUSH(sites, (CodeLocation){method, bci});
         }
@@ -114,16 +115,14 @@ static SiteList creation_sites(MethodMirror *body) {
     return sites;
 }
 
+static const char *call_site_descriptor(CodeLocation site) {
+    const uint8_t *instruction = method_code(site.method).bytes + site.bci;
+    return pool_call_site_descriptor(method_pool(site.method), read_big_endian_16(instruction + 1));
+}
+
 uint32_t lambda_captured_slots(MethodMirror *body) {
     SiteList sites = creation_sites(body);
-    Bytecode instruction;
-    MethodCode code = sites.count ? method_code(sites.items[0].method) : (MethodCode){0};
-    if (sites.count == 0 ||
-        !bytecode_decode(code.bytes, code.length, (uint32_t)sites.items[0].bci, &instruction)) {
-        return 0;
-    }
-    const ConstantPool *pool = method_pool(sites.items[0].method);
-    return descriptor_argument_slots(pool_call_site_descriptor(pool, instruction.index));
+    return sites.count ? descriptor_argument_slots(call_site_descriptor(sites.items[0])) : 0;
 }
 
 static const LocalVariable *in_slot(VariableList variables, uint32_t slot) {
@@ -137,9 +136,10 @@ static const LocalVariable *in_slot(VariableList variables, uint32_t slot) {
 
 static VariableList variables_within(CodeLocation location, unsigned depth);
 
-/* What a call site captures is loaded just before it: from slots, or from the fields of a class
-   that has captured it in its turn. Empty if anything else is among it. */
-static VariableList captured_at(CodeLocation site, unsigned depth) {
+/* The last `count` values that are loaded before the site: from slots, or from the fields of a
+   class that has captured them in its turn, which have no `length`. Empty if anything else is among
+   them. */
+static VariableList loaded_before(CodeLocation site, size_t count, unsigned depth) {
     const ConstantPool *pool = method_pool(site.method);
     MethodCode code = method_code(site.method);
     VariableList there = variables_within(site, depth + 1);
@@ -161,10 +161,13 @@ static VariableList captured_at(CodeLocation site, unsigned depth) {
             loaded.count = 0;
         }
     }
-    size_t count = descriptor_argument_count(pool_call_site_descriptor(pool, instruction.index));
     return count && count <= loaded.count
                ? (VariableList){loaded.items + loaded.count - count, count, count}
                : (VariableList){0};
+}
+
+static VariableList captured_at(CodeLocation site, unsigned depth) {
+    return loaded_before(site, descriptor_argument_count(call_site_descriptor(site)), depth);
 }
 
 static bool have_same_names(VariableList one, VariableList other) {
@@ -278,6 +281,34 @@ SiteList declaration_sites(ClassScope *scope, ClassMirror *class) {
     const char *number = after_last(class->name, '$');
     bool is_anonymous = !number[strspn(number, "0123456789")];
     return enclosing_sites(is_anonymous ? uses.items[0] : after_declaration(uses.items[0], line));
+}
+
+static bool calls_constructor(const ConstantPool *pool, const Bytecode *instruction,
+                              const void *subject) {
+    const ClassMirror *class = subject;
+    return instruction->opcode == OP_INVOKESPECIAL &&
+           same_text(pool_member(pool, instruction->index).class, class->name);
+}
+
+FieldMirror *field_for_local(ClassScope *scope, ClassMirror *class, FieldList captured,
+                             const char *name) {
+    SiteList sites = declaration_sites(scope, class);
+    SiteList calls = {0};
+    if (sites.count) {
+        add_sites(sites.items[0].method, calls_constructor, class, &calls);
+    }
+    VariableList loaded =
+        calls.count ? loaded_before(calls.items[0], captured.count, 0) : (VariableList){0};
+    FieldMirror *found = NULL;
+    for (size_t i = 0; i < loaded.count; i++) {
+        if (loaded.items[i].length && same_text(loaded.items[i].name, name)) {
+            if (found) {
+                return NULL;
+            }
+            found = captured.items[i];
+        }
+    }
+    return found;
 }
 
 bool class_instantiates_from(ClassMirror *user, const ClassMirror *class, int32_t line) {

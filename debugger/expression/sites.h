@@ -19,6 +19,10 @@ SiteList declaration_sites(ClassScope *scope, ClassMirror *class);
 uint32_t lambda_captured_slots(MethodMirror *body);
 /* As location_variables, with those that a lambda has captured but ecj leaves unnamed. */
 VariableList site_variables(CodeLocation location);
+/* Which of a local class's `captured` fields is given the local variable of this name, as the code
+   that instantiates the class shows; or NULL. */
+FieldMirror *field_for_local(ClassScope *scope, ClassMirror *class, FieldList captured,
+                             const char *name);
 /* Whether the code of `user` makes an instance of the class on this line or a later one. */
 bool class_instantiates_from(ClassMirror *user, const ClassMirror *class, int32_t line);
 /* The first line that has code, or 0. */
