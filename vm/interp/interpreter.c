@@ -347,6 +347,13 @@ CALL_STATIC:
     arguments = sp - pc->argument_slots;
     callee = pc->method;
     goto call;
+CALL_CHECKED:
+    NOT_NULL(sp[-pc->argument_slots])
+    class = object_class(object);
+    if (UNLIKELY(!class_is_subtype(class, frame->body->method->holder))) {
+        THROW(throw_unrelated_receiver(thread, class, frame->body->method->holder))
+    }
+    goto CALL_STATIC;
 CALL_VIRTUAL:
     arguments = sp - pc->argument_slots;
     NOT_NULL(*arguments)

@@ -121,6 +121,9 @@ static Handler specialize_call(Resolution *resolution) {
         resolution->to_initialize = method->holder;
         return HANDLER_CALL_STATIC;
     }
+    if (call_checks_receiver(resolution->pool->holder, opcode, method)) {
+        return HANDLER_CALL_CHECKED;
+    }
     return method->holder == known.Object && method->name == SYMBOL("<init>")
                ? HANDLER_CALL_OBJECT_CONSTRUCTOR
                : HANDLER_CALL_DIRECT;

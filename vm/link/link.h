@@ -35,6 +35,10 @@ static inline Method *method_try_select(const Class *receiver, Method *method) {
 /* The same, filling the interface's table; NULL only when the call is an error. */
 Method *method_select_quietly(Class *receiver, Method *method);
 
+/* The receiver of an invokespecial must be of the calling class. For an interface the verifier does
+   not prove that, so the call must check it. */
+bool call_checks_receiver(const Class *caller, Opcode opcode, const Method *method);
+void throw_unrelated_receiver(Thread *thread, const Class *receiver, const Class *caller);
 void throw_not_implemented(Thread *thread, const Class *receiver, const Class *interface);
 void throw_abstract_method(Thread *thread, const Class *receiver, const Method *method);
 void throw_no_such_method(Thread *thread, const Class *owner, const Symbol *name,

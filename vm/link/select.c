@@ -49,6 +49,18 @@ Method *method_select_quietly(Class *receiver, Method *method) {
     return selected;
 }
 
+bool call_checks_receiver(const Class *caller, Opcode opcode, const Method *method) {
+    return opcode == OP_INVOKESPECIAL && class_is_interface(caller) &&
+           method->name != SYMBOL("<init>");
+}
+
+void throw_unrelated_receiver(Thread *thread, const Class *receiver, const Class *caller) {
+    AUTO_RELEASE Arena arena = {0};
+    throw_new(thread, "java/lang/IllegalAccessError",
+              "Receiver class %s must be the current class or a subtype of interface %s",
+              class_name(&arena, receiver), class_name(&arena, caller));
+}
+
 void throw_not_implemented(Thread *thread, const Class *receiver, const Class *interface) {
     AUTO_RELEASE Arena arena = {0};
     throw_new(thread, "java/lang/IncompatibleClassChangeError",

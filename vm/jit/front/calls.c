@@ -347,6 +347,10 @@ static Node *invoke_resolved(Builder *builder, Method *method, const Bytecode *i
     if (opcode != OP_INVOKESTATIC) {
         build_null_check(builder, call.arguments[0]);
     }
+    Class *caller = builder->scope->body->method->holder;
+    if (call_checks_receiver(caller, opcode, method)) {
+        require_implementation(builder, &call, caller);
+    }
     if (opcode == OP_INVOKESTATIC || opcode == OP_INVOKESPECIAL) {
         return call_exactly(builder, &call);
     }
