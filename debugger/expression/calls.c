@@ -57,12 +57,27 @@ static const char *last_parameter(const char *descriptor) {
     return scratch_copy(last, (size_t)(descriptor_skip(last) - last));
 }
 
+static bool is_vague_operand(Expression *operand) {
+    return !has_function(operand) && node_of(operand)->results.count == 0 &&
+           type_is_vague(type_of(operand));
+}
+
+/* The evaluator checks a value only against the descriptor, which may have erased its type. */
+static Expression *checked_argument(Compiler *compiler, Expression *argument, SourceType *parameter,
+                                    const char *erased) {
+    return is_vague_operand(argument) && !starts_with(erased, type_erasure(parameter))
+               ? cast_to_type_argument(compiler, argument, parameter)
+               : argument;
+}
+
 static void add_arguments(Compiler *compiler, Expression *node, const Call *call,
                           const Choice *choice) {
     TypeList parameters = choice->type.parameters;
     size_t fixed = parameters.count - choice->collects_varargs;
-    for (size_t i = 0; i < fixed; i++) {
-        with_child(node, call->arguments.items[i]);
+    const char *erased = declared_descriptor(&compiler->classes, choice->member.method) + 1;
+    for (size_t i = 0; i < fixed; i++, erased = descriptor_skip(erased)) {
+        with_child(node, checked_argument(compiler, call->arguments.items[i], parameters.items[i],
+                                          erased));
     }
     if (choice->collects_varargs) {
         Expression *rest =
@@ -124,16 +139,12 @@ static Expression *settled_call(Compiler *compiler, const WrittenCall *site, con
 
 /* ---- Calls that are left to the evaluator ---- */
 
-static bool is_vague_operand(Expression *operand) {
-    return !has_function(operand) && node_of(operand)->results.count == 0 &&
-           type_is_vague(type_of(operand));
-}
-
 static _Noreturn void explain(Compiler *compiler, const WrittenCall *site, Selection selection) {
     const Syntax *syntax = site->syntax;
     if (selection == SELECTION_NO_SUCH_NAME) {
         no_such_member(compiler, syntax, site->type, MEMBERS_METHODS);
     }
+    bool is_generic = selection == SELECTION_NONE_APPLIES && erasure_applies(compiler, &site->call);
     Buffer *types = scratch_buffer();
     bool is_vague = false;
     VECTOR_EACH (argument, &site->call.arguments) {
@@ -146,7 +157,10 @@ static _Noreturn void explain(Compiler *compiler, const WrittenCall *site, Selec
     fail_at(syntax->at, "%s has %s %s that takes (%s).%s", type_name(type_erasure(site->type)),
             selection == SELECTION_AMBIGUOUS ? "more than one" : "no",
             site->operation == EXPR_NEW ? "constructor" : scratch_format("method %s", syntax->name),
-            buffer_text(types), is_vague ? " Add a cast." : "");
+            buffer_text(types),
+            is_generic ? " The type arguments forbid it; a cast to a raw type would not."
+            : is_vague ? " Add a cast."
+                       : "");
 }
 
 static Expression *unsettled_call(Compiler *compiler, const WrittenCall *site, bool has_missed) {
@@ -201,7 +215,9 @@ static Expression *finish_call(Compiler *compiler, WrittenCall *site) {
     if (selection == SELECTION_FOUND && is_sure) {
         return settled_call(compiler, site, &choice);
     }
-    if (must_settle) {
+    /* The evaluator knows only erasures, so it would put an Integer into a List<String>. */
+    if (must_settle || (selection == SELECTION_NONE_APPLIES && !has_missed &&
+                        erasure_applies(compiler, &site->call))) {
         explain(compiler, site, selection);
     }
     types_undo(&compiler->types, mark);

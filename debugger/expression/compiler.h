@@ -129,6 +129,9 @@ Expression *compile_operator(Compiler *compiler, const Syntax *syntax);
 Expression *compile_as(Compiler *compiler, const Syntax *syntax, Type type);
 Expression *cast_to(Compiler *compiler, const Syntax *syntax, Expression *operand,
                     SourceType *type);
+/* For a value that goes where erasure would let any in. It is left alone if the type is not known.
+ */
+Expression *cast_to_type_argument(Compiler *compiler, Expression *value, SourceType *type);
 /* A constant, if it is an operation on constants. */
 Expression *folded(const Compiler *compiler, Expression *node);
 /* Whether it is a constant that the narrower integral type can hold. */

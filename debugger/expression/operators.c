@@ -100,6 +100,19 @@ Expression *cast_to(Compiler *compiler, const Syntax *syntax, Expression *operan
     return folded(compiler, with_child(cast, operand));
 }
 
+Expression *cast_to_type_argument(Compiler *compiler, Expression *value, SourceType *type) {
+    type = type_resolved(type);
+    if (type->kind != KIND_CLASS && type->kind != KIND_ARRAY) {
+        return value;
+    }
+    const Syntax *syntax = node_of(value)->syntax;
+    Type narrow = unboxed_type(type_erasure(type));
+    if (narrow && is_constant_within(value, narrow)) {
+        value = cast_to(compiler, syntax, value, type_primitive(narrow));
+    }
+    return cast_to(compiler, syntax, value, type);
+}
+
 /* A cast gives a type to a lambda, but takes no part in inference. */
 static Expression *compile_cast(Compiler *compiler, const Syntax *syntax) {
     SourceType *type = compile_type(compiler, &syntax->type);
@@ -138,6 +151,9 @@ static Expression *compile_assignment(Compiler *compiler, const Syntax *syntax) 
                !arithmetic_widens(unboxed_type(value->declared), wanted)) {
         fail_at(syntax->at, "A value of type %s cannot be converted to %s.",
                 type_name(value->declared), type_name(target->declared));
+    }
+    if (is_plain && kind == EXPR_FIELD && node_of(target)->is_generic) {
+        value = cast_to_type_argument(compiler, value, type_of(target));
     }
     Expression *node = new_node(compiler, syntax, syntax->operation, type_of(target), "");
     node->number = syntax->value.bits;

@@ -123,18 +123,23 @@ static bool has_arity(const Choice *choice, size_t count) {
            VECTOR_LAST(&parameters)->kind == KIND_ARRAY && count + 1 >= parameters.count;
 }
 
-/* Leaves the bounds that it adds. */
-static bool applies(Compiler *compiler, const Call *call, Choice *choice, Phase phase,
-                    bool is_final) {
-    *choice = instantiate(compiler, call, choice->member, true);
-    choice->collects_varargs = phase == PHASE_VARARGS;
-    Context context = {phase != PHASE_STRICT, is_final, .has_rivals = call->candidates.count > 1};
+static bool takes_arguments(Compiler *compiler, const Call *call, const Choice *choice,
+                            Context context) {
     bool all_fit = has_arity(choice, call->arguments.count);
     for (size_t i = 0; all_fit && i < call->arguments.count; i++) {
         all_fit =
             is_compatible(compiler, call->arguments.items[i], parameter_at(choice, i), context);
     }
     return all_fit;
+}
+
+/* Leaves the bounds that it adds. */
+static bool applies(Compiler *compiler, const Call *call, Choice *choice, Phase phase,
+                    bool is_final) {
+    *choice = instantiate(compiler, call, choice->member, true);
+    choice->collects_varargs = phase == PHASE_VARARGS;
+    Context context = {phase != PHASE_STRICT, is_final, .has_rivals = call->candidates.count > 1};
+    return takes_arguments(compiler, call, choice, context);
 }
 
 static ChoiceList applicable(Compiler *compiler, const Call *call, Round round, Phase phase) {
@@ -244,4 +249,23 @@ Selection choose_overload(Compiler *compiler, const Call *call, Choice *choice) 
         compiler->types.ignores_arguments = false;
     }
     return selection;
+}
+
+bool erasure_applies(Compiler *compiler, const Call *call) {
+    size_t mark = compiler->types.trail.count;
+    Context context = {.boxes = true};
+    bool fits = false;
+    VECTOR_EACH (member, &call->candidates) {
+        Choice raw = {.member = *member};
+        EACH_PARAMETER (parameter, declared_descriptor(&compiler->classes, member->method)) {
+            const char *descriptor =
+                scratch_copy(parameter, descriptor_skip(parameter) - parameter);
+            SCRATCH_PUSH(&raw.type.parameters, type_from_descriptor(descriptor, NULL));
+        }
+        fits |= takes_arguments(compiler, call, &raw, context);
+        raw.collects_varargs = true;
+        fits |= takes_arguments(compiler, call, &raw, context);
+        types_undo(&compiler->types, mark);
+    }
+    return fits;
 }

@@ -22,6 +22,8 @@ typedef struct Choice {
 /* Once it is found, the arguments have their targets, and the inference variables their bounds.
    With an argument of a vague type, it is ambiguous unless just one method could take it. */
 Selection choose_overload(Compiler *compiler, const Call *call, Choice *choice);
+/* Whether some candidate would take the arguments if it had no generic signature. */
+bool erasure_applies(Compiler *compiler, const Call *call);
 /* Tells an open expression what type its context wants, and returns whether it can be that. */
 bool offer_target(Compiler *compiler, Expression *node, SourceType *target);
 /* Whether it is a lambda or a method reference, or a conditional with one for an operand. */
