@@ -4,13 +4,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
+/* Writes to the descriptor, since a program may have redirected the stream into memory. */
 void fatal(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fputs("fatal: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    dprintf(STDERR_FILENO, "fatal: ");
+    vdprintf(STDERR_FILENO, format, arguments);
+    dprintf(STDERR_FILENO, "\n");
     va_end(arguments);
     abort();
 }
