@@ -11,7 +11,7 @@ FrameworkFolder framework_folder(Session *session, const StackOutline *stack, cJ
     CodeOrigin *origins = SCRATCH_ARRAY(CodeOrigin, stack->sites.count);
     bool has_own = false;
     for (size_t i = 0; i < stack->sites.count && is_wanted; i++) {
-        origins[i] = session_origin(session, stack->sites.items[i].method->owner);
+        origins[i] = session_origin_at(session, stack->sites.items[i]);
         has_own |= origins[i] == ORIGIN_PROGRAM;
     }
     return (FrameworkFolder){stack, has_own ? origins : NULL, session->frame_index, result};
@@ -50,8 +50,10 @@ static void add_fold(const FrameworkFolder *folder, uint32_t start, uint32_t end
     cJSON *packages = put_list(fold, "packages");
     WordList named = {0};
     for (uint32_t i = start; i < end && named.count < MOST_PACKAGES_NAMED; i++) {
-        const char *maker = maker_of(outline_frame(folder->stack, i).location.method->owner);
-        if ((!has_dependency || origin_at(folder, i) == ORIGIN_DEPENDENCY) &&
+        const MethodMirror *method = outline_frame(folder->stack, i).location.method;
+        const char *maker = maker_of(method->owner);
+        if (!method_is_glue(method) &&
+            (!has_dependency || origin_at(folder, i) == ORIGIN_DEPENDENCY) &&
             !words_contain(named, maker)) {
             SCRATCH_PUSH(&named, maker);
             append_text(packages, maker);

@@ -17,8 +17,7 @@ CodeOrigin session_origin(Session *session, ClassMirror *class) {
     return is_generated ? ORIGIN_DEPENDENCY : origin;
 }
 
-/* Glue counts as nobody's own. */
-static CodeOrigin origin_at(Session *session, CodeLocation location) {
+CodeOrigin session_origin_at(Session *session, CodeLocation location) {
     return method_is_glue(location.method) ? ORIGIN_JDK
                                            : session_origin(session, location.method->owner);
 }
@@ -27,14 +26,14 @@ StackFrame session_own_frame(Session *session, ObjectHandle thread) {
     Debuggee *debuggee = session->debuggee;
     uint32_t depth = thread_depth(debuggee, thread);
     StackFrame best = thread_frame(debuggee, thread, 0);
-    CodeOrigin best_origin = origin_at(session, best.location);
+    CodeOrigin best_origin = session_origin_at(session, best.location);
     for (uint32_t first = 0; first < depth && best_origin != ORIGIN_PROGRAM;) {
         uint64_t wanted = LARGER((uint64_t)first * LOOK_GROWTH, FRAMES_IN_FIRST_LOOK);
         StackOutline stack =
             thread_outline(debuggee, thread, first, SMALLER(wanted, depth - first));
         CodeOrigin *origins = SCRATCH_ARRAY(CodeOrigin, stack.sites.count);
         for (size_t i = 0; i < stack.sites.count; i++) {
-            origins[i] = origin_at(session, stack.sites.items[i]);
+            origins[i] = session_origin_at(session, stack.sites.items[i]);
         }
         for (uint32_t i = 0; i < stack.count; i++) {
             if (origins[stack.site_of[i]] < best_origin) {
