@@ -1,6 +1,7 @@
 #include "debugger/control/line_step.h"
 
 #include "debugger/control/motion.h"
+#include "debugger/control/running.h"
 #include "debugger/control/skip.h"
 #include "debugger/mirror/dialect.h"
 #include "debugger/mirror/pool.h"
@@ -116,7 +117,8 @@ static Stop carry_out(LineStep *step, Move move) {
     Stop stop;
     do {
         WordList excluded = move.size == JDWP_STEP_LINE ? step->excluded : (WordList){0};
-        stop = run_step(step->session, move.size, move.depth, excluded);
+        request_step(step->session, move.size, move.depth, excluded);
+        stop = running_step(step->session, step->enters_all ? (CodeLocation){0} : step->start);
         move = went_as_planned(&stop) ? next_move(step) : arrived;
     } while (move.size != arrived.size);
     return stop;

@@ -6,7 +6,7 @@ ModifierList on_selected_thread(const Session *session) {
     return modifiers;
 }
 
-Stop run_step(Session *session, int size, int depth, WordList excluded) {
+void request_step(Session *session, int size, int depth, WordList excluded) {
     ModifierList modifiers = {0};
     ADD_MODIFIER(&modifiers, STEP, .thread = session->thread, .number = size,
                  .second_number = depth);
@@ -16,6 +16,10 @@ Stop run_step(Session *session, int size, int depth, WordList excluded) {
     JdwpSuspendPolicy policy = session->is_non_stop ? JDWP_SUSPEND_THREAD : JDWP_SUSPEND_ALL;
     session->goal.step =
         event_request_set(session->debuggee, JDWP_EVENT_SINGLE_STEP, policy, modifiers);
+}
+
+Stop run_step(Session *session, int size, int depth, WordList excluded) {
+    request_step(session, size, depth, excluded);
     return events_run(session);
 }
 

@@ -5,6 +5,8 @@
 
 /* One step request, with JDWP's size and depth. The VM passes by itself through the classes that
    match the `excluded` patterns. */
+void request_step(Session *session, int size, int depth, WordList excluded);
+/* Makes that request, and lets the program run. */
 Stop run_step(Session *session, int size, int depth, WordList excluded);
 /* The next move also ends at these places, in frames no deeper than `depth`. */
 void aim_at(Session *session, LocationList places, uint32_t depth);

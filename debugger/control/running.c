@@ -4,6 +4,8 @@
 #include "debugger/control/events.h"
 #include "debugger/control/held.h"
 #include "debugger/control/jvms.h"
+#include "debugger/control/skip.h"
+#include "debugger/mirror/outline.h"
 #include "debugger/support/interrupt.h"
 
 /* A step should end in its own JVM, though others may be about to hit breakpoints. So they stay
@@ -25,6 +27,9 @@ typedef struct Run {
     int focus_jvm;
     uint64_t others_wait_since; /* for a step; or zero */
     uint64_t next_check;
+    CodeLocation line_start;  /* of a step that passes through skipped code */
+    uint64_t next_idle_check; /* for such a step; or zero */
+    bool is_idle;             /* its thread has left all the code that it could stop in */
     bool has_given_up;
     Stop stop;
 } Run;
@@ -53,8 +58,9 @@ static bool is_time_to_give_up(const Run *run) {
 
 static void await_input(Session *session, Run *run) {
     const FrontEnd *front_end = &session->front_end;
+    uint64_t next_check = sooner(run->next_check, run->next_idle_check);
     PollSet wanted = {.descriptor = front_end->attend ? front_end->descriptor : run->descriptor,
-                      .deadline = sooner(sooner(run->alone_until, run->next_check), run->deadline),
+                      .deadline = sooner(sooner(run->alone_until, next_check), run->deadline),
                       .program_has_keyboard = run->descriptor < 0,
                       .hears_all_jvms = !run->alone_until};
     events_await_input(session, &wanted);
@@ -96,6 +102,38 @@ static void check_patience(Session *session, Run *run) {
     }
     run->focus = 0;
     run->next_check = 0;
+}
+
+static bool is_all_skipped(Session *session, ObjectHandle thread, CodeLocation start) {
+    Debuggee *debuggee = session->debuggee;
+    StackOutline stack = thread_outline(debuggee, thread, 0, thread_depth(debuggee, thread));
+    VECTOR_EACH (site, &stack.sites) {
+        if (!method_is_glue(site->method) && !skip_applies(session, start, *site)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A step off the end of a pool's task would last until the worker is given another. */
+static void check_for_idleness(Session *session, Run *run) {
+    run->next_idle_check = monotonic_nanoseconds() + STEP_PATIENCE;
+    ObjectHandle thread = focus_of(session, run);
+    if (!thread || !session->debuggee ||
+        thread_status(session->debuggee, thread) != JDWP_THREAD_WAIT) {
+        return;
+    }
+    events_suspend(session);
+    run->is_idle = thread_status(session->debuggee, thread) == JDWP_THREAD_WAIT &&
+                   is_all_skipped(session, thread, run->line_start);
+    if (run->is_idle) {
+        session_notify(session, "Thread %zu has left the code being stepped, and now waits.",
+                       session_thread_number(session, thread));
+        run->stop = (Stop){.reason = "step", .thread = thread};
+        if (session->is_non_stop) {
+            held_add(session, &run->stop, true);
+        }
+    }
 }
 
 /* Reports a thread that has had to wait, before anything runs. */
@@ -145,6 +183,8 @@ static void take_turn(Session *session, Run *run) {
         events_resume(session);
     } else if (other) {
         jvms_switch(session, other);
+    } else if (run->next_idle_check && monotonic_nanoseconds() >= run->next_idle_check) {
+        check_for_idleness(session, run);
     } else {
         await_input(session, run);
     }
@@ -215,7 +255,7 @@ static Stop perform(Session *session, Run *run) {
     } else {
         session->others_run = succeeded && session->is_non_stop &&
                               held_contains(session, run->stop.thread) &&
-                              (run->stop.number || run->stop.reached_goal);
+                              (run->stop.number || run->stop.reached_goal || run->is_idle);
         jvms_each(session, session->others_run ? clear_goal : halt);
         leave_jvm(session, origin);
     }
@@ -237,15 +277,22 @@ static void release_selected_thread(Session *session) {
     }
 }
 
-Stop events_run(Session *session) {
+Stop running_step(Session *session, CodeLocation line_start) {
     const Goal *goal = &session->goal;
     bool is_step = goal->step.id || goal->places.count > 0 || session->breakpoints.hidden;
     bool has_company = session->program.kind == PROGRAM_TOOL;
     uint64_t alone_until = is_step && has_company ? monotonic_nanoseconds() + STEP_HEAD_START : 0;
+    uint64_t idle_check = line_start.method ? monotonic_nanoseconds() + STEP_PATIENCE : 0;
     release_selected_thread(session);
     return perform(session, &(Run){.descriptor = -1,
                                    .alone_until = alone_until,
-                                   .focus = is_step ? session->thread : 0});
+                                   .focus = is_step ? session->thread : 0,
+                                   .line_start = line_start,
+                                   .next_idle_check = idle_check});
+}
+
+Stop events_run(Session *session) {
+    return running_step(session, (CodeLocation){0});
 }
 
 Stop running_attend(Session *session, int descriptor, uint64_t deadline) {

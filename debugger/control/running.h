@@ -11,9 +11,13 @@
 
 /* Heeds the session's goal, and clears it. */
 Stop events_run(Session *session);
+/* The same, for a move of a step by lines that began at `line_start`, unless that has no method. It
+   also ends, without reaching its goal, if the thread waits with only skipped code on its stack. */
+Stop running_step(Session *session, CodeLocation line_start);
 
-/* The same, but it gives up once the descriptor (or -1) is readable, or the monotonic clock has
-   reached the deadline (or zero). Then the stop has no reason, and `runs_in_background` is set. */
+/* As events_run, but it gives up once the descriptor (or -1) is readable, or the monotonic clock
+   has reached the deadline (or zero). Then the stop has no reason, and `runs_in_background` is set.
+ */
 Stop running_attend(Session *session, int descriptor, uint64_t deadline);
 /* Stops a program that runs in the background, as Ctrl-C would. If it has already met a reason of
    its own, that is the one given. */
