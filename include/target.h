@@ -37,6 +37,7 @@ typedef struct TargetInfo {
     const char *directory;
     const char *class_path; /* joined by ':' */
     int32_t pid;
+    bool lists_virtual_threads; /* in JDWP's AllThreads */
     /* Of a dump: */
     bool has_full_heap;
     JdwpId thread;       /* the one that threw, or was selected */
@@ -143,7 +144,19 @@ typedef struct TargetThread {
     JdwpThreadStatus status;
     int32_t suspend_count; /* 1 in a dump */
     uint32_t epoch;        /* changes whenever frame ids must expire */
+    int64_t serial;        /* Thread.getId; 0 in a dump that does not have it */
+    bool is_virtual;
 } TargetThread;
+
+/* Virtual threads are alike if they have one status and stand at the same places. */
+typedef struct TargetVirtualThread {
+    JdwpId thread;
+    uint32_t unlisted; /* so many more that are like it have been left out */
+} TargetVirtualThread;
+
+typedef VECTOR(TargetVirtualThread) TargetVirtualThreads;
+
+#define TARGET_EVERY_THREAD UINT32_MAX
 
 typedef struct TargetGroup {
     JdwpBytes name; /* standard UTF-8 */
@@ -281,7 +294,12 @@ typedef struct TargetOperations {
     JdwpError (*modules)(TargetCall *call, TargetIds *out);
     JdwpError (*describe_module)(TargetCall *call, JdwpId module, JdwpBytes *name, JdwpId *loader);
 
+    /* The living platform threads. */
     JdwpError (*threads)(TargetCall *call, TargetIds *out);
+    /* The living virtual threads. Of those that are alike, it may leave out all but the oldest
+       `most_alike`, which is at least 1; but never one that the client knows, that is mounted, or
+       that owns a lock which another thread wants. */
+    JdwpError (*virtual_threads)(TargetCall *call, uint32_t most_alike, TargetVirtualThreads *out);
     JdwpError (*describe_thread)(TargetCall *call, JdwpId thread, TargetThread *out);
     /* Group 0 is a nameless one whose `groups` are the top-level ones. */
     JdwpError (*describe_group)(TargetCall *call, JdwpId group, TargetGroup *out);

@@ -67,11 +67,30 @@ static void link_wait(Locks *locks, size_t waiter) {
     }
 }
 
-static Locks read_locks(Session *session) {
-    ThreadList threads = session_threads(session);
+/* The VM leaves most of a crowd of virtual threads out, and one of those may be waited for. */
+static bool add_unlisted_blockers(Session *session, ThreadList *threads, const ThreadWait *waits) {
+    size_t count = threads->count;
+    for (size_t i = 0; i < count; i++) {
+        VECTOR_EACH (blocker, &waits[i].blockers) {
+            size_t numbered = session->threads.count;
+            if (session_thread_number(session, blocker->thread) > numbered &&
+                thread_is_alive(session->debuggee, blocker->thread)) {
+                SCRATCH_PUSH(threads, blocker->thread);
+            }
+        }
+    }
+    return threads->count > count;
+}
+
+static Locks read_locks(Session *session, AllStacks listed) {
+    ThreadList threads = threads_of_summaries(listed);
+    ThreadWait *waits;
+    do {
+        waits = waits_read(session->debuggee, threads);
+    } while (add_unlisted_blockers(session, &threads, waits));
     Locks locks = {.session = session,
                    .threads = threads,
-                   .waits = waits_read(session->debuggee, threads),
+                   .waits = waits,
                    .holds = SCRATCH_ARRAY(HoldList, threads.count + 1),
                    .blockers = SCRATCH_ARRAY(ThreadIndexes, threads.count + 1),
                    .index_by_number = SCRATCH_ARRAY(size_t, session->threads.count + 1),
@@ -168,7 +187,13 @@ static bool is_worth_listing(const Locks *locks, size_t index) {
 }
 
 void do_info_locks(Shell *shell, UNUSED const char *arguments, cJSON *result) {
-    Locks locks = read_locks(&shell->session);
+    AllStacks listed = session_thread_summaries(&shell->session, false, USUAL_THREADS_ALIKE);
+    int64_t unlisted = 0;
+    VECTOR_EACH (summary, &listed.threads) {
+        unlisted += summary->unlisted;
+    }
+    put_integer(result, "unlisted", unlisted);
+    Locks locks = read_locks(&shell->session, listed);
     Debuggee *debuggee = shell->session.debuggee;
     threads_ask_ahead(debuggee, locks.threads, JDWP_ThreadReference_Name);
     threads_ask_ahead(debuggee, locks.threads, JDWP_ThreadReference_ThreadGroup);

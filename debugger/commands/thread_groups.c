@@ -8,6 +8,7 @@
 typedef struct ThreadGroup {
     const ThreadSummary *first;
     cJSON *numbers;
+    cJSON *unlisted;      /* how many more members there are, which have no numbers */
     cJSON *frame;         /* NULL if it has none */
     cJSON *program_frame; /* NULL if that is the innermost */
 } ThreadGroup;
@@ -16,6 +17,7 @@ typedef struct Listing {
     Session *session;
     AllStacks all;
     cJSON *groups;
+    ThreadGroup *shared; /* by stack, state and whether they are virtual */
 } Listing;
 
 enum { KNOWN_STATES = JDWP_THREAD_WAIT + 1 };
@@ -29,6 +31,8 @@ static const char *state_name(int32_t status) {
 static bool is_waiting_machinery(CodeLocation location) {
     const char *class = location.method->owner->name;
     return same_text(class, "jdk.internal.misc.Unsafe") || same_text(class, "java.lang.Object") ||
+           same_text(class, "jdk.internal.vm.Continuation") ||
+           same_text(class, "java.lang.VirtualThread") || starts_with(class, "java.lang.System$") ||
            starts_with(class, "java.util.concurrent.locks.") ||
            (same_text(class, "java.util.concurrent.ForkJoinPool") &&
             strstr(location.method->name, "anagedBlock"));
@@ -63,7 +67,9 @@ static void describe_frames(ThreadGroup *group, cJSON *entry, Session *session,
 
 static ThreadGroup begin_group(const Listing *listing, const ThreadSummary *first) {
     cJSON *entry = append_object(listing->groups);
-    ThreadGroup group = {first, put_list(entry, "numbers")};
+    ThreadGroup group = {first, put_list(entry, "numbers"),
+                         cJSON_AddNumberToObject(entry, "unlisted", 0)};
+    put_flag(entry, "virtual", first->is_virtual);
     put_string(entry, "name", first->name);
     put_string(entry, "state", state_name(first->status));
     put_flag(entry, "selected", first->thread == listing->session->thread);
@@ -80,50 +86,53 @@ static void describe_member(cJSON *entry, const Session *session, const ThreadSu
     put_integer(entry, "number", (int64_t)number);
     put_string(entry, "name", summary->name);
     put_integer(entry, "id", (int64_t)summary->thread);
+    put_flag(entry, "virtual", summary->is_virtual);
     put_string(entry, "state", state_name(summary->status));
     put_flag(entry, "selected", summary->thread == session->thread);
     cJSON_AddItemToObject(entry, "frame", cJSON_Duplicate(group->frame, true));
     cJSON_AddItemToObject(entry, "program_frame", cJSON_Duplicate(group->program_frame, true));
 }
 
-/* Indexed by number, with NULL for a thread that has ended. */
-static const ThreadSummary **by_number(Session *session, const AllStacks *all) {
-    VECTOR_EACH (summary, &all->threads) {
-        session_thread_number(session, summary->thread);
-    }
-    const ThreadSummary **sorted = SCRATCH_ARRAY(const ThreadSummary *, session->threads.count + 1);
-    VECTOR_EACH (summary, &all->threads) {
-        sorted[session_thread_number(session, summary->thread)] = summary;
-    }
-    return sorted;
+static bool stands_alone(const Listing *listing, const ThreadSummary *summary) {
+    return held_contains(listing->session, summary->thread) ||
+           summary->thread == listing->session->thread || summary->stack < 0 ||
+           (uint32_t)summary->status >= KNOWN_STATES ||
+           listing->all.stacks.items[summary->stack].count == 0;
+}
+
+static ThreadGroup *shared_group(const Listing *listing, const ThreadSummary *summary) {
+    size_t kind = (size_t)summary->stack * KNOWN_STATES + (size_t)summary->status;
+    return &listing->shared[kind * 2 + summary->is_virtual];
+}
+
+/* They are counted with the threads like them, if any of those shares a line. */
+static void count_unlisted(const Listing *listing, const ThreadSummary *summary, ThreadGroup *own) {
+    bool can_share = summary->stack >= 0 && (uint32_t)summary->status < KNOWN_STATES;
+    ThreadGroup *group =
+        can_share && shared_group(listing, summary)->first ? shared_group(listing, summary) : own;
+    cJSON_SetNumberValue(group->unlisted, group->unlisted->valuedouble + summary->unlisted);
 }
 
 void do_info_threads(Shell *shell, const char *arguments, cJSON *result) {
     Session *session = &shell->session;
     bool lists_each = take_keyword(&arguments, "all") || take_keyword(&arguments, "-all");
     expect_end(arguments);
-    ThreadList threads = session_threads(session);
     cJSON *members = put_list(result, "threads");
-    Listing listing = {session, threads_all_stacks(session->debuggee, threads),
-                       put_list(result, "groups")};
-    const ThreadSummary **sorted = by_number(session, &listing.all);
-    ThreadGroup *shared = SCRATCH_ARRAY(ThreadGroup, (listing.all.stacks.count + 1) * KNOWN_STATES);
-    for (size_t number = 1; number <= session->threads.count; number++) {
-        const ThreadSummary *summary = sorted[number];
-        if (!summary) {
-            continue;
-        }
-        bool is_alone = lists_each || held_contains(session, summary->thread) ||
-                        summary->thread == session->thread || summary->stack < 0 ||
-                        (uint32_t)summary->status >= KNOWN_STATES ||
-                        listing.all.stacks.items[summary->stack].count == 0;
+    Listing listing = {
+        session,
+        session_thread_summaries(session, true, lists_each ? EVERY_THREAD : USUAL_THREADS_ALIKE),
+        put_list(result, "groups")};
+    listing.shared = SCRATCH_ARRAY(ThreadGroup, (listing.all.stacks.count + 1) * KNOWN_STATES * 2);
+    VECTOR_EACH (summary, &listing.all.threads) {
+        size_t number = session_thread_number(session, summary->thread);
         ThreadGroup own = {0};
         ThreadGroup *group =
-            is_alone ? &own : &shared[summary->stack * KNOWN_STATES + summary->status];
+            lists_each || stands_alone(&listing, summary) ? &own : shared_group(&listing, summary);
         if (!group->first) {
             *group = begin_group(&listing, summary);
         }
         cJSON_AddItemToArray(group->numbers, cJSON_CreateNumber((double)number));
+        count_unlisted(&listing, summary, group);
         if (shell->view.json) {
             describe_member(append_object(members), session, summary, number, group);
         }

@@ -39,7 +39,7 @@ void do_set_handovers(Shell *shell, const char *arguments, UNUSED cJSON *result)
 
 static ThreadList take_threads(Session *session, const char **cursor) {
     if (take_keyword(cursor, "all")) {
-        return session_threads(session);
+        return session_every_thread(session);
     }
     ThreadList threads = {0};
     while (**cursor >= '0' && **cursor <= '9') {

@@ -1,9 +1,21 @@
 /* The command and environment that start a program under the debugger. */
 #include <langinfo.h>
+#include <libgen.h>
 #include <locale.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "debugger/control/build_tool.h"
+#include "protocol/support/jdk_home.h"
+
+/* HotSpot lists virtual threads only if asked at its start, and an older one refuses the option. */
+static const char *options_for_other_vm(const char *java) {
+    enum { FIRST_RELEASE = 21 };
+    AUTO_FREE char *launcher = java ? realpath(java, NULL) : NULL;
+    return launcher && jdk_home_release(dirname(dirname(launcher))) >= FIRST_RELEASE
+               ? ",includevirtualthreads=y"
+               : "";
+}
 
 /* A source is compiled by now, and with --source the launcher would look for one. */
 static void push_vm_arguments(WordList *command, const Program *program) {
@@ -46,7 +58,8 @@ static void plan_java(const Program *program, const char *agent, ProcessPlan *pl
                    program->main_class);
     }
     push_words(&words, program->arguments.words.items, program->arguments.words.count);
-    PUSH_WORDS(&plan->command, program->java ? program->java : path_installed("bin/vitro"), agent);
+    PUSH_WORDS(&plan->command, program->java ? program->java : path_installed("bin/vitro"),
+               scratch_format("%s%s", agent, options_for_other_vm(program->java)));
     /* In the C locale a JVM cannot name such a file. It gets UTF-8 for names, and for no content.
      */
     if (same_text(locale_encoding(), ASCII) && names_more_than_ascii(words)) {

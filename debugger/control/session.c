@@ -1,7 +1,5 @@
 #include "debugger/control/session.h"
 
-#include <ctype.h>
-
 #include "debugger/control/connection.h"
 #include "debugger/control/jvms.h"
 #include "debugger/control/own_code.h"
@@ -127,96 +125,6 @@ const SourceFile *session_source_at(Session *session, CodeLocation location) {
     return location_line(location) > 0 && method_matches_source(location.method)
                ? session_source_named(session, location_run(location).at.source)
                : NULL;
-}
-
-/* Zero if it has none yet. */
-static size_t number_of_thread(const Session *session, ObjectHandle thread) {
-    return thread ? (uintptr_t)table_get(&session->thread_numbers, thread) : 0;
-}
-
-size_t session_thread_number(Session *session, ObjectHandle thread) {
-    if (thread && !number_of_thread(session, thread)) {
-        VECTOR_PUSH(&session->threads, thread);
-        table_put(&session->thread_numbers, thread, (void *)(uintptr_t)session->threads.count);
-    }
-    return number_of_thread(session, thread);
-}
-
-typedef struct Newcomer {
-    int64_t serial;
-    ObjectHandle thread;
-} Newcomer;
-
-static int compare_newcomers(const void *a, const void *b) {
-    int64_t first = ((const Newcomer *)a)->serial;
-    int64_t second = ((const Newcomer *)b)->serial;
-    return (first > second) - (first < second);
-}
-
-/* VMs list their threads in any order. They are numbered in the order of their creation. */
-static void number_newcomers(Session *session, ThreadList threads) {
-    Newcomer *newcomers = SCRATCH_ARRAY(Newcomer, threads.count + 1);
-    size_t count = 0;
-    VECTOR_EACH (thread, &threads) {
-        if (!number_of_thread(session, *thread)) {
-            newcomers[count++] = (Newcomer){INT64_MAX, *thread};
-        }
-    }
-    const FieldMirror *serial = count ? thread_field(session->debuggee, "tid") : NULL;
-    for (Newcomer *next = newcomers; serial && next < newcomers + count; next++) {
-        object_field_ahead(session->debuggee, next->thread, serial);
-    }
-    for (Newcomer *next = newcomers; serial && next < newcomers + count; next++) {
-        TRY(next->serial = object_read(session->debuggee, next->thread, serial).integer);
-    }
-    qsort(newcomers, count, sizeof *newcomers, compare_newcomers);
-    for (size_t i = 0; i < count; i++) {
-        session_thread_number(session, newcomers[i].thread);
-    }
-}
-
-ThreadList session_threads(Session *session) {
-    if (session->others_run) {
-        running_hold(session);
-    }
-    JdwpReader reply = request_plain(session_debuggee(session), JDWP_VirtualMachine_AllThreads);
-    ThreadList listed = {0};
-    for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
-        SCRATCH_PUSH(&listed, jdwp_read_id(&reply));
-    }
-    number_newcomers(session, listed);
-    bool *alive = SCRATCH_ARRAY(bool, session->threads.count + 1);
-    VECTOR_EACH (thread, &listed) {
-        alive[number_of_thread(session, *thread)] = true;
-    }
-    ThreadList ordered = {0};
-    for (size_t i = 0; i < session->threads.count; i++) {
-        if (alive[i + 1]) {
-            SCRATCH_PUSH(&ordered, session->threads.items[i]);
-        }
-    }
-    return ordered;
-}
-
-ObjectHandle session_take_thread(Session *session, const char **cursor) {
-    const char *place = *cursor;
-    ThreadList threads = session_threads(session);
-    const char *typed = take_argument(cursor);
-    WordList names = {0};
-    if (!isdigit((unsigned char)*place)) {
-        threads_ask_ahead(session->debuggee, threads, JDWP_ThreadReference_Name);
-    }
-    VECTOR_EACH (thread, &threads) {
-        const char *number = scratch_format("%zu", session_thread_number(session, *thread));
-        if (!isdigit((unsigned char)*place)) {
-            SCRATCH_PUSH(&names, thread_name(session->debuggee, *thread));
-        }
-        if (same_text(typed, names.count > 0 ? VECTOR_LAST(&names) : number)) {
-            return *thread;
-        }
-    }
-    fail_at(place, "There is no thread \"%s\"; \"info threads\" lists them.%s", typed,
-            suggestion(typed, names));
 }
 
 void session_select(Session *session, ObjectHandle thread, uint32_t frame_index) {

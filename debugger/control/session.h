@@ -5,6 +5,7 @@
 #include "debugger/control/breakpoint.h"
 #include "debugger/control/program.h"
 #include "debugger/control/skip.h"
+#include "debugger/mirror/stacks.h"
 #include "debugger/symbols/sources.h"
 
 /* Takes what happens apart from a command's result: an object with an "event" key. */
@@ -115,8 +116,12 @@ const SourceFile *session_source_named(Session *session, const SourceName *name)
 /* NULL also for a place without a line, and for replaced code, whose file has changed. */
 const SourceFile *session_source_at(Session *session, CodeLocation location);
 
-/* The living threads, in the order of their numbers. */
+/* The living threads, in the order of their numbers. On Vitro only some of each crowd of virtual
+   threads are among them, unless all are asked for; see stacks.h. */
 ThreadList session_threads(Session *session);
+ThreadList session_every_thread(Session *session);
+/* The same, with their names, and perhaps their states and stacks. */
+AllStacks session_thread_summaries(Session *session, bool with_stacks, uint32_t most_alike);
 size_t session_thread_number(Session *session, ObjectHandle thread);
 /* Takes a thread's number or name. */
 ObjectHandle session_take_thread(Session *session, const char **cursor);

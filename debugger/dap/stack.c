@@ -9,6 +9,7 @@
 enum {
     /* The protocol cannot page threads, and an editor asks for them at every stop. */
     MOST_THREADS_LISTED = 1000,
+    MOST_THREADS_ALIKE = 10, /* of virtual threads with equal stacks */
     UNLISTED_THREADS_ID = INT32_MAX,
     /* For an editor that asks for the whole stack at once. */
     MOST_FRAMES_LISTED = 10000,
@@ -43,22 +44,25 @@ static void list_thread(cJSON *list, int64_t id, const char *name) {
 void serve_threads(Adapter *adapter, UNUSED const cJSON *arguments, cJSON *body) {
     Session *session = &adapter->shell.session;
     cJSON *list = put_list(body, "threads");
-    ThreadList all = session->debuggee ? session_threads(session) : (ThreadList){0};
-    ThreadList listed = {0};
-    VECTOR_EACH (thread, &all) {
-        if (listed.count < MOST_THREADS_LISTED || *thread == session->thread) {
-            SCRATCH_PUSH(&listed, *thread);
+    AllStacks all = session->debuggee ? session_thread_summaries(session, false, MOST_THREADS_ALIKE)
+                                      : (AllStacks){0};
+    size_t listed = 0;
+    long long left_out = 0;
+    VECTOR_EACH (summary, &all.threads) {
+        if (listed >= MOST_THREADS_LISTED && summary->thread != session->thread) {
+            left_out += 1 + summary->unlisted;
+            continue;
         }
+        listed++;
+        list_thread(list, (int64_t)session_thread_number(session, summary->thread),
+                    summary->unlisted ? scratch_format("%s and %s more like it", summary->name,
+                                                       grouped(summary->unlisted))
+                                      : summary->name);
     }
-    threads_ask_ahead(session->debuggee, listed, JDWP_ThreadReference_Name);
-    VECTOR_EACH (thread, &listed) {
-        list_thread(list, (int64_t)session_thread_number(session, *thread),
-                    thread_name(session->debuggee, *thread));
-    }
-    if (listed.count < all.count) {
-        list_thread(list, UNLISTED_THREADS_ID,
-                    scratch_format("%s more: type \"info threads\" in the console",
-                                   grouped((long long)(all.count - listed.count))));
+    if (left_out) {
+        list_thread(
+            list, UNLISTED_THREADS_ID,
+            scratch_format("%s more: type \"info threads\" in the console", grouped(left_out)));
     }
 }
 

@@ -16,15 +16,28 @@ LocationList read_locations(Debuggee *debuggee, JdwpReader *reply) {
     return locations;
 }
 
-static AllStacks ask_at_once(Debuggee *debuggee) {
-    jdwp_put_int(request_begin(debuggee, JDWP_Vitro_AllStacks), FRAMES_COMPARED);
+static ThreadSummary read_summary(JdwpReader *reply) {
+    ThreadSummary summary = {.thread = jdwp_read_id(reply)};
+    summary.name = read_thread_name(reply);
+    summary.serial = jdwp_read_long(reply);
+    summary.is_virtual = jdwp_read_byte(reply);
+    summary.status = jdwp_read_int(reply);
+    summary.stack = jdwp_read_int(reply);
+    summary.unlisted = (uint32_t)jdwp_read_int(reply);
+    if (summary.is_virtual && !*summary.name) {
+        summary.name = scratch_format(UNNAMED_VIRTUAL_THREAD, (long long)summary.serial);
+    }
+    return summary;
+}
+
+AllStacks threads_ask_vitro(Debuggee *debuggee, bool with_stacks, uint32_t most_alike) {
+    Buffer *body = request_begin(debuggee, JDWP_Vitro_AllStacks);
+    jdwp_put_int(body, with_stacks ? FRAMES_COMPARED : 0);
+    jdwp_put_int(body, (int32_t)most_alike);
     JdwpReader reply = request_send(debuggee);
     AllStacks all = {0};
     for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
-        ThreadSummary summary = {.thread = jdwp_read_id(&reply)};
-        summary.name = read_thread_name(&reply);
-        summary.status = jdwp_read_int(&reply);
-        summary.stack = jdwp_read_int(&reply);
+        ThreadSummary summary = read_summary(&reply);
         SCRATCH_PUSH(&all.threads, summary);
     }
     for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
@@ -67,30 +80,44 @@ static int32_t add_stack(Debuggee *debuggee, ObjectHandle thread, AllStacks *all
     return (int32_t)(uintptr_t)table_get(indexes, hash | 1) - 1;
 }
 
-static AllStacks ask_each(Debuggee *debuggee, ThreadList threads) {
+static AllStacks ask_names(Debuggee *debuggee, ThreadList threads) {
+    AllStacks all = {0};
+    VECTOR_EACH (thread, &threads) {
+        ThreadSummary summary = {*thread, thread_name(debuggee, *thread), .stack = -1};
+        SCRATCH_PUSH(&all.threads, summary);
+    }
+    return all;
+}
+
+AllStacks threads_ask_each(Debuggee *debuggee, ThreadList threads, bool with_stacks) {
     threads_ask_ahead(debuggee, threads, JDWP_ThreadReference_Name);
+    if (!with_stacks) {
+        return ask_names(debuggee, threads);
+    }
     threads_ask_ahead(debuggee, threads, JDWP_ThreadReference_Status);
+    if (debuggee_has_virtual_threads(debuggee)) {
+        threads_ask_ahead(debuggee, threads, JDWP_ThreadReference_IsVirtual);
+    }
     threads_ask_ahead(debuggee, threads, JDWP_ThreadReference_FrameCount);
     VECTOR_EACH (thread, &threads) {
         TRY(begin_frames(debuggee, *thread, thread_depth(debuggee, *thread));
             request_ahead(debuggee));
     }
-    AllStacks all = {0};
-    VECTOR_EACH (thread, &threads) {
-        ThreadSummary summary = {*thread, thread_name(debuggee, *thread),
-                                 thread_status(debuggee, *thread), -1};
-        SCRATCH_PUSH(&all.threads, summary);
-    }
+    AllStacks all = ask_names(debuggee, threads);
     Table indexes = {0};
     VECTOR_EACH (summary, &all.threads) {
+        summary->status = thread_status(debuggee, summary->thread);
+        summary->is_virtual = thread_is_virtual(debuggee, summary->thread);
         TRY(summary->stack = add_stack(debuggee, summary->thread, &all, &indexes));
     }
     table_free(&indexes);
     return all;
 }
 
-AllStacks threads_all_stacks(Debuggee *debuggee, ThreadList threads) {
-    AllStacks all;
-    return debuggee->is_vitro && TRY(all = ask_at_once(debuggee)) ? all
-                                                                  : ask_each(debuggee, threads);
+ThreadList threads_of_summaries(AllStacks all) {
+    ThreadList threads = {0};
+    VECTOR_EACH (summary, &all.threads) {
+        SCRATCH_PUSH(&threads, summary->thread);
+    }
+    return threads;
 }

@@ -6,6 +6,11 @@
 
 typedef ObjectList ThreadList;
 
+bool debuggee_has_virtual_threads(const Debuggee *debuggee);
+bool thread_is_virtual(Debuggee *debuggee, ObjectHandle thread);
+/* It has been started, and has not ended. */
+bool thread_is_alive(Debuggee *debuggee, ObjectHandle thread);
+/* A virtual thread that has none is named by its id. */
 const char *thread_name(Debuggee *debuggee, ObjectHandle thread);
 const char *read_thread_name(JdwpReader *reply);
 /* JDWP's ThreadStatus. */
@@ -15,3 +20,5 @@ const FieldMirror *thread_field(Debuggee *debuggee, const char *name);
 /* For a command whose body is just the thread. */
 void thread_tell(Debuggee *debuggee, JdwpCommand command, ObjectHandle thread);
 void threads_ask_ahead(Debuggee *debuggee, ThreadList threads, JdwpCommand command);
+/* Gives back ids that the VM has sent once more, so that it can forget them. */
+void threads_dispose(Debuggee *debuggee, ThreadList threads);

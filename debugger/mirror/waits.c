@@ -50,6 +50,13 @@ static void ask_ahead(Debuggee *debuggee, ThreadList threads) {
     }
 }
 
+/* A virtual thread has states of its own. JDWP's status tells all but whether a wait is timed. */
+static int64_t virtual_state_bits(Debuggee *debuggee, ObjectHandle thread) {
+    enum { TIMED_PARKED = 7, TIMED_PINNED = 8, TIMED_WAIT = 18 };
+    int64_t state = object_read_named(debuggee, thread, "state").integer;
+    return state == TIMED_PARKED || state == TIMED_PINNED || state == TIMED_WAIT ? STATE_TIMED : 0;
+}
+
 /* From JDK 19 on, the field lies in an object of its own. */
 static int64_t state_bits(Debuggee *debuggee, ObjectHandle thread) {
     const FieldMirror *status = thread_field(debuggee, "threadStatus");
@@ -58,7 +65,8 @@ static int64_t state_bits(Debuggee *debuggee, ObjectHandle thread) {
     }
     const FieldMirror *holder = thread_field(debuggee, "holder");
     ObjectHandle fields = holder ? object_read(debuggee, thread, holder).object : 0;
-    return fields ? object_read_named(debuggee, fields, "threadStatus").integer : 0;
+    return fields ? object_read_named(debuggee, fields, "threadStatus").integer
+                  : virtual_state_bits(debuggee, thread);
 }
 
 static void add_blocker(ThreadWait *wait, ObjectHandle thread, BlockerRole role) {

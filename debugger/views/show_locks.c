@@ -76,6 +76,12 @@ void show_locks(Text *out, const cJSON *result) {
     for (const cJSON *thread = item_at(result, "threads")->child; thread;) {
         thread = say_threads(out, thread);
     }
+    if (number_of(result, "unlisted")) {
+        say(out,
+            "%s more virtual threads stand where listed ones do, and hold no lock that is "
+            "wanted.\n",
+            grouped(number_of(result, "unlisted")));
+    }
     JSON_EACH (deadlock, item_at(result, "deadlocks")) {
         say(out, "%s\n", paint(out, STYLE_ERROR, "Deadlock:"));
         JSON_EACH (thread, deadlock) {

@@ -7,7 +7,7 @@
 enum { MOST_RANGES = 3 };
 
 /* "4-7,9" */
-static const char *ranges_text(const cJSON *numbers) {
+static const char *ranges_text(const cJSON *numbers, bool has_more) {
     Buffer *text = scratch_buffer();
     const cJSON *next = numbers->child;
     for (int ranges = 0; next && ranges < MOST_RANGES; ranges++) {
@@ -22,7 +22,7 @@ static const char *ranges_text(const cJSON *numbers) {
             buffer_format(text, "-%lld", last);
         }
     }
-    buffer_append_text(text, next ? ",..." : "");
+    buffer_append_text(text, next || has_more ? ",..." : "");
     return buffer_text(text);
 }
 
@@ -38,12 +38,14 @@ void show_threads(Text *out, const cJSON *result) {
     grid_row(&grid, " ", "Id", "Name", "State", "Frame");
     JSON_EACH (group, item_at(result, "groups")) {
         const cJSON *numbers = item_at(group, "numbers");
-        int others = cJSON_GetArraySize(numbers) - 1;
+        long long unlisted = number_of(group, "unlisted");
+        long long others = cJSON_GetArraySize(numbers) - 1 + unlisted;
+        const char *state = flag_of(group, "held") ? "stopped" : text_of(group, "state");
         const char *name = text_of(group, "name");
         grid_row(&grid, flag_of(group, "selected") ? paint(out, STYLE_MARK, "*") : "",
-                 ranges_text(numbers),
+                 ranges_text(numbers, unlisted),
                  others ? scratch_format("%s and %s more", name, grouped(others)) : name,
-                 flag_of(group, "held") ? "stopped" : text_of(group, "state"),
+                 flag_of(group, "virtual") ? scratch_format("%s, virtual", state) : state,
                  group_place_text(out, group));
     }
     grid_say(out, &grid, "");

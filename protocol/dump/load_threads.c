@@ -1,6 +1,20 @@
 /* The records of threads, their groups and their monitors. */
 #include "protocol/dump/entries.h"
 
+static void list_if_alive(Loading *loading, JdwpId id, const TargetThread *thread,
+                          const cJSON *unlisted) {
+    if (thread->status <= JDWP_THREAD_ZOMBIE) {
+        return;
+    }
+    if (thread->is_virtual) {
+        uint32_t count = unlisted ? (uint32_t)as_number(loading, unlisted, 0, INT32_MAX) : 0;
+        VECTOR_PUSH_IN(loading->arena, &loading->dump->virtual_threads,
+                       (TargetVirtualThread){id, count});
+    } else {
+        VECTOR_PUSH_IN(loading->arena, &loading->dump->thread_ids, id);
+    }
+}
+
 void load_thread(Loading *loading, const cJSON *record) {
     Dump *dump = loading->dump;
     JdwpId id = as_new_id(loading, member(record, "id"), &dump->threads);
@@ -16,11 +30,13 @@ void load_thread(Loading *loading, const cJSON *record) {
         thread->monitors.awaited_class = as_count(loading, member(record, "awaited_class"));
         thread->monitors.initializer = as_count(loading, member(record, "initializer"));
     }
+    if (member(record, "serial")) {
+        thread->about.serial = (int64_t)as_count(loading, member(record, "serial"));
+    }
+    thread->about.is_virtual = cJSON_IsTrue(member(record, "virtual"));
     if (expect(loading, dump_reference(dump, id).tag == JDWP_TAG_THREAD)) {
         table_put(&dump->threads, id, thread);
-        if (thread->about.status > JDWP_THREAD_ZOMBIE) {
-            VECTOR_PUSH_IN(loading->arena, &dump->thread_ids, id);
-        }
+        list_if_alive(loading, id, &thread->about, member(record, "unlisted"));
     }
 }
 

@@ -126,6 +126,7 @@ typedef struct Dump {
     VECTOR(DumpRoot) roots;
     GraphMark *mark; /* or NULL */
     TargetIds thread_ids;
+    TargetVirtualThreads virtual_threads;
     TargetIds module_ids;
     TargetGroup top_groups;
     UnpackedFrames unpacked;

@@ -22,6 +22,7 @@ void load_header(Loading *loading, const cJSON *record) {
                        .directory = as_optional_text(loading, member(record, "directory")),
                        .class_path = as_optional_text(loading, member(record, "class_path")),
                        .pid = as_int(loading, member(record, "pid")),
+                       .lists_virtual_threads = true,
                        .has_full_heap = cJSON_IsTrue(member(record, "full_heap")),
                        .thread = as_count(loading, member(record, "thread")),
                        .exception.bits = as_count(loading, member(record, "exception"))};

@@ -147,6 +147,12 @@ static JdwpError threads(TargetCall *call, TargetIds *out) {
     return JDWP_OK;
 }
 
+static JdwpError virtual_threads(TargetCall *call, UNUSED uint32_t most_alike,
+                                 TargetVirtualThreads *out) {
+    *out = dump_of(call)->virtual_threads;
+    return JDWP_OK;
+}
+
 static JdwpError describe_thread(TargetCall *call, JdwpId id, TargetThread *out) {
     FIND_THREAD(thread, id)
     *out = thread->about;
@@ -339,6 +345,7 @@ const TargetOperations dump_operations = {
     .modules = modules,
     .describe_module = describe_module,
     .threads = threads,
+    .virtual_threads = virtual_threads,
     .describe_thread = describe_thread,
     .describe_group = describe_group,
     .thread_monitors = thread_monitors,

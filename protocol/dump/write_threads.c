@@ -55,6 +55,11 @@ void write_thread(Writer *writer, JdwpId id, TargetIds *reached) {
     put_number(line, "status", thread.status);
     put_number(line, "depth", count);
     put_number(line, "contended", (int64_t)monitors.contended.bits);
+    put_number(line, "serial", thread.serial);
+    if (thread.is_virtual) {
+        put_value(line, "virtual", TYPE_BOOLEAN, true);
+        put_number(line, "unlisted", (intptr_t)table_get(&writer->unlisted_like, id));
+    }
     if (awaits_class) {
         put_number(line, "awaited_class", (int64_t)monitors.awaited_class);
         put_number(line, "initializer", (int64_t)monitors.initializer);

@@ -7,6 +7,10 @@
 #define THROWER_BUDGET (64 * MIB)
 #define OTHERS_BUDGET (16 * MIB)
 
+/* Of virtual threads with equal stacks, unless the dump has the whole heap. A million would take
+   longer to write than all the rest. */
+enum { MOST_THREADS_ALIKE = 1000 };
+
 enum { MARK_BITS = 8, MARKS_PER_CELL = 32 / MARK_BITS };
 
 static uint32_t mark_in_cell(JdwpId id, unsigned mark) {
@@ -121,8 +125,24 @@ static void enqueue_from_both_ends(Writer *writer, const TargetIds *reached) {
     }
 }
 
+static TargetIds choose_virtual_threads(Writer *writer) {
+    TargetVirtualThreads listed = {0};
+    writer->operations->virtual_threads(
+        &writer->call, writer->request->full_heap ? TARGET_EVERY_THREAD : MOST_THREADS_ALIKE,
+        &listed);
+    TargetIds ids = {0};
+    VECTOR_EACH (each, &listed) {
+        VECTOR_PUSH_IN(&writer->lasting, &ids, each->thread);
+        if (each->unlisted) {
+            table_put(&writer->unlisted_like, each->thread, (void *)(uintptr_t)each->unlisted);
+        }
+    }
+    return ids;
+}
+
 static void write_threads(Writer *writer) {
     const DumpRequest *request = writer->request;
+    TargetIds virtual = choose_virtual_threads(writer);
     TargetIds reached = {0};
     write_thread(writer, request->thread, &reached);
     write_outlines(writer, &request->exception, request->exception != 0);
@@ -136,6 +156,10 @@ static void write_threads(Writer *writer) {
     VECTOR_EACH (thread, &threads) {
         write_thread(writer, *thread, &writer->later);
     }
+    VECTOR_EACH (thread, &virtual) {
+        write_thread(writer, *thread, &writer->later);
+    }
+    table_free(&writer->unlisted_like);
     write_group(writer, 0);
     put_ids(writer_begin(writer, "threads"), "ids", &threads);
     put_end(&writer->lines);

@@ -213,6 +213,11 @@ static JdwpError write_heap(Export *export, bool live_only) {
     VECTOR_EACH (thread, &threads) {
         JDWP_TRY(declare_thread(export, *thread));
     }
+    TargetVirtualThreads virtual = {0}; /* the mounted ones among them have roots */
+    JDWP_TRY(graph->call->target->operations->virtual_threads(graph->call, 1, &virtual));
+    VECTOR_EACH (each, &virtual) {
+        JDWP_TRY(declare_thread(export, each->thread));
+    }
     each_class(export, write_class);
     graph->operations->each_root(graph, write_root, export);
     return graph->operations->each_object(graph, JDWP_SPACE_ALL, export->only, write_objects,

@@ -51,6 +51,9 @@ typedef enum JdwpEventKind {
 #undef X
 } JdwpEventKind;
 
+/* What Vitro's messages call a virtual thread that has no name, given its Thread.threadId. */
+#define UNNAMED_VIRTUAL_THREAD "VirtualThread[#%lld]"
+
 typedef enum JdwpModifierKind {
 #define X(name, number, layout) JDWP_MODIFIER_##name = (number),
     JDWP_MODIFIER_KINDS(X)

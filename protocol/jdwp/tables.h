@@ -108,6 +108,7 @@
     X(ThreadReference, SuspendCount, 12, ANY, "t", "i")                   \
     X(ThreadReference, OwnedMonitorsStackDepthInfo, 13, ANY, "t", "[Ti]") \
     X(ThreadReference, ForceEarlyReturn, 14, LIVE, "tv", "")              \
+    X(ThreadReference, IsVirtual, 15, ANY, "t", "z")                      \
     X(ThreadGroupReference, Name, 1, ANY, "o", "s")                       \
     X(ThreadGroupReference, Parent, 2, ANY, "o", "o")                     \
     X(ThreadGroupReference, Children, 3, ANY, "o", "[t][o]")              \
@@ -136,7 +137,7 @@
     X(Vitro, PlaceCondition, 9, LIVE, "itix", "")                         \
     X(Vitro, FrameSites, 10, ANY, "tii", "[L]i[i]")                       \
     X(Vitro, AwaitedClass, 11, ANY, "t", "ct")                            \
-    X(Vitro, AllStacks, 20, ANY, "i", "[tsii][i[L]]")                     \
+    X(Vitro, AllStacks, 20, ANY, "ii", "[tslziii][i[L]]")                 \
     X(Vitro, Handovers, 21, LIVE, "t", "[bzz[L]]")                        \
     X(Vitro, Jump, 22, LIVE, "tii", "")                                   \
     X(VitroCode, MethodInfo, 1, ANY, "cm", "iib[iiii]")                   \
@@ -190,25 +191,26 @@
 
 /* X(name, number, layout after the kind). A letter also names the member of JdwpModifier that
    holds it; j is the second int and y the second byte. */
-#define JDWP_MODIFIER_KINDS(X)    \
-    X(COUNT, 1, "i")              \
-    X(CONDITIONAL, 2, "i")        \
-    X(THREAD_ONLY, 3, "t")        \
-    X(CLASS_ONLY, 4, "c")         \
-    X(CLASS_MATCH, 5, "s")        \
-    X(CLASS_EXCLUDE, 6, "s")      \
-    X(LOCATION_ONLY, 7, "L")      \
-    X(EXCEPTION_ONLY, 8, "cby")   \
-    X(FIELD_ONLY, 9, "cf")        \
-    X(STEP, 10, "tij")            \
-    X(INSTANCE_ONLY, 11, "o")     \
-    X(SOURCE_NAME_MATCH, 12, "s") \
-    X(CONDITION, 200, "x")        \
-    X(PRINT, 201, "x")            \
-    X(SKIP, 202, "i")             \
-    X(ACCESS, 203, "b")           \
-    X(ELEMENT_ONLY, 204, "oi")    \
-    X(LOCAL_ONLY, 205, "tij")     \
+#define JDWP_MODIFIER_KINDS(X)       \
+    X(COUNT, 1, "i")                 \
+    X(CONDITIONAL, 2, "i")           \
+    X(THREAD_ONLY, 3, "t")           \
+    X(CLASS_ONLY, 4, "c")            \
+    X(CLASS_MATCH, 5, "s")           \
+    X(CLASS_EXCLUDE, 6, "s")         \
+    X(LOCATION_ONLY, 7, "L")         \
+    X(EXCEPTION_ONLY, 8, "cby")      \
+    X(FIELD_ONLY, 9, "cf")           \
+    X(STEP, 10, "tij")               \
+    X(INSTANCE_ONLY, 11, "o")        \
+    X(SOURCE_NAME_MATCH, 12, "s")    \
+    X(PLATFORM_THREADS_ONLY, 13, "") \
+    X(CONDITION, 200, "x")           \
+    X(PRINT, 201, "x")               \
+    X(SKIP, 202, "i")                \
+    X(ACCESS, 203, "b")              \
+    X(ELEMENT_ONLY, 204, "oi")       \
+    X(LOCAL_ONLY, 205, "tij")        \
     X(PLACED_CONDITIONS, 206, "tiL")
 
 /* X(name, letter, bytes that follow it). The last four occur only in Vitro's own commands. */

@@ -12,6 +12,8 @@
     X(timeout, number, timeout_milliseconds, "MILLISECONDS",                                \
       "how long to wait for the connection")                                                \
     X(quiet, flag, is_quiet, "y|n", "do not print the listening address (n)")               \
+    X(includevirtualthreads, flag, lists_virtual_threads, "y|n",                            \
+      "list virtual threads among all threads (n)")                                         \
     X(allow, text, admission.allow, "LIST",                                                 \
       "the addresses and subnets that may connect, joined by +")                            \
     X(anyuser, flag, admission.any_user, "y|n", "admit other users of this machine (n)")    \
@@ -22,8 +24,7 @@
     X(trace, text, trace, "FILE", "write each packet in readable form; - is standard error")
 
 /* HotSpot's options that change nothing here. */
-static const char *const accepted_options[] = {"strict", "mutf8", "stdalloc",
-                                               "includevirtualthreads"};
+static const char *const accepted_options[] = {"strict", "mutf8", "stdalloc"};
 
 #define X(name, form, member, values, meaning) "  " #name "=" values "\n      " meaning "\n"
 const char server_options_help[] =

@@ -8,6 +8,7 @@ typedef struct ServerOptions {
     bool listens;
     bool suspends;
     bool is_quiet;
+    bool lists_virtual_threads;
     int timeout_milliseconds; /* for the first connection; 0 is none */
     JdwpAdmission admission;
     /* With either of these the server starts only when the exception is thrown. */

@@ -1,6 +1,7 @@
 /* Vitro's own commands about the objects in the heap. */
 #include "protocol/heap/queries.h"
 #include "protocol/server/command.h"
+#include "protocol/server/parked_roots.h"
 
 static void put_tally(Buffer *out, TargetTally tally) {
     jdwp_put_long(out, tally.count);
@@ -145,6 +146,7 @@ JdwpError serve_VitroHeap_Path(Command *command) {
     JDWP_TRY(command_object(command, JDWP_TAG_OBJECT, &id, &(TargetObject){0}));
     HeapPath path = {0};
     JDWP_TRY(query_path(&command->call, id, &path));
+    path_start_at_parked_frame(&command->call, &path);
     put_root(command, &path.root);
     return put_links(command, path.links.items, path.links.count);
 }

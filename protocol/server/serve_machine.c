@@ -1,4 +1,5 @@
 /* The VirtualMachine command set. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/heap/queries.h"
@@ -7,7 +8,7 @@
 #include "protocol/support/table.h"
 #include "protocol/support/unicode.h"
 
-enum { JDWP_MAJOR = 17, JDWP_MINOR = 0, ID_KINDS = 5 };
+enum { OLDEST_JDWP_MAJOR = 17, JDWP_MINOR = 0, ID_KINDS = 5 };
 
 /* Capabilities are numbered by their place in the reply. */
 enum {
@@ -21,6 +22,12 @@ enum {
     CAN_FORCE_EARLY_RETURN = 20,
 };
 
+/* The JDK's release. A client uses what is newer than 17 only if the version says so. */
+static int major_version(const TargetInfo *info) {
+    long release = strtol(info->java_version, NULL, 10);
+    return release > OLDEST_JDWP_MAJOR && release <= INT16_MAX ? (int)release : OLDEST_JDWP_MAJOR;
+}
+
 JdwpError serve_VirtualMachine_Version(Command *command) {
     TargetInfo info = {0};
     ASK(info, &info);
@@ -28,8 +35,8 @@ JdwpError serve_VirtualMachine_Version(Command *command) {
         command->out,
         arena_format(command->call.arena,
                      "Java Debug Wire Protocol version %d.%d\nJVM version %s (Vitro %s)",
-                     JDWP_MAJOR, JDWP_MINOR, info.java_version, VITRO_VERSION));
-    jdwp_put_int(command->out, JDWP_MAJOR);
+                     major_version(&info), JDWP_MINOR, info.java_version, VITRO_VERSION));
+    jdwp_put_int(command->out, major_version(&info));
     jdwp_put_int(command->out, JDWP_MINOR);
     jdwp_put_string(command->out, info.java_version);
     jdwp_put_string(command->out, command->control ? "Vitro" : "Vitro dump");
@@ -74,9 +81,19 @@ JdwpError serve_VirtualMachine_AllClassesWithGeneric(Command *command) {
 }
 
 JdwpError serve_VirtualMachine_AllThreads(Command *command) {
-    TargetIds threads = {0};
-    ASK(threads, &threads);
-    command_put_ids(command, &threads);
+    TargetInfo info = {0};
+    TargetIds platform = {0};
+    TargetVirtualThreads virtual = {0};
+    ASK(info, &info);
+    ASK(threads, &platform);
+    if (info.lists_virtual_threads) {
+        ASK(virtual_threads, TARGET_EVERY_THREAD, &virtual);
+    }
+    command_put_ids(command, &platform);
+    VECTOR_EACH (each, &virtual) {
+        jdwp_put_id(command->out, each->thread);
+    }
+    jdwp_patch_int(command->out, 0, (int32_t)(platform.count + virtual.count));
     return JDWP_OK;
 }
 

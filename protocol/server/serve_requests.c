@@ -36,6 +36,8 @@ static bool modifier_suits(JdwpModifierKind modifier, JdwpEventKind kind) {
         return kind == JDWP_EVENT_SINGLE_STEP;
     case JDWP_MODIFIER_SOURCE_NAME_MATCH:
         return kind == JDWP_EVENT_CLASS_PREPARE;
+    case JDWP_MODIFIER_PLATFORM_THREADS_ONLY:
+        return is_thread_event(kind);
     case JDWP_MODIFIER_ACCESS:
     case JDWP_MODIFIER_ELEMENT_ONLY:
     case JDWP_MODIFIER_LOCAL_ONLY:

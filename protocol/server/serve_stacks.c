@@ -12,6 +12,8 @@ typedef struct Stack {
 typedef struct Stacks {
     Table by_hash; /* a hash, or the next free key after it -> Stack */
     VECTOR(Stack *) all;
+    uint32_t limit; /* of the frames listed */
+    Stack *latest;  /* room for the one being read */
 } Stacks;
 
 enum { NO_STACK = -1, MOST_LISTED_FRAMES = 1024 };
@@ -66,20 +68,33 @@ static JdwpError read_stack(Command *command, JdwpId thread, uint32_t limit, Sta
     return JDWP_OK;
 }
 
-static JdwpError put_threads(Command *command, uint32_t limit, Stacks *stacks) {
-    Arena *arena = command->call.arena;
-    Stack *stack = arena_allocate(arena, size_of(limit));
-    TargetIds threads = {0};
-    ASK(threads, &threads);
-    jdwp_put_int(command->out, (int32_t)threads.count);
-    VECTOR_EACH (id, &threads) {
-        TargetThread thread = {0};
-        ASK(describe_thread, *id, &thread);
-        bool has_stack = thread.suspend_count && read_stack(command, *id, limit, stack) == JDWP_OK;
-        jdwp_put_id(command->out, *id);
-        jdwp_put_bytes(command->out, thread.name.bytes, thread.name.length);
-        jdwp_put_int(command->out, (int32_t)thread.status);
-        jdwp_put_int(command->out, has_stack ? index_of(stacks, stack, arena) : NO_STACK);
+static JdwpError put_thread(Command *command, JdwpId id, uint32_t unlisted, Stacks *stacks) {
+    TargetThread thread = {0};
+    ASK(describe_thread, id, &thread);
+    bool has_stack = stacks->limit && thread.suspend_count &&
+                     read_stack(command, id, stacks->limit, stacks->latest) == JDWP_OK;
+    jdwp_put_id(command->out, id);
+    jdwp_put_bytes(command->out, thread.name.bytes, thread.name.length);
+    jdwp_put_long(command->out, thread.serial);
+    jdwp_put_byte(command->out, thread.is_virtual);
+    jdwp_put_int(command->out, (int32_t)thread.status);
+    jdwp_put_int(command->out,
+                 has_stack ? index_of(stacks, stacks->latest, command->call.arena) : NO_STACK);
+    jdwp_put_int(command->out, (int32_t)unlisted);
+    return JDWP_OK;
+}
+
+static JdwpError put_threads(Command *command, uint32_t most_alike, Stacks *stacks) {
+    TargetIds platform = {0};
+    TargetVirtualThreads virtual = {0};
+    ASK(threads, &platform);
+    ASK(virtual_threads, most_alike, &virtual);
+    jdwp_put_int(command->out, (int32_t)(platform.count + virtual.count));
+    VECTOR_EACH (id, &platform) {
+        JDWP_TRY(put_thread(command, *id, 0, stacks));
+    }
+    VECTOR_EACH (each, &virtual) {
+        JDWP_TRY(put_thread(command, each->thread, each->unlisted, stacks));
     }
     return JDWP_OK;
 }
@@ -93,11 +108,12 @@ static void put_locations(Buffer *out, const JdwpLocation *locations, size_t cou
 
 JdwpError serve_Vitro_AllStacks(Command *command) {
     uint32_t limit = (uint32_t)jdwp_read_int(&command->in);
-    if (limit > MOST_LISTED_FRAMES) {
+    uint32_t most_alike = (uint32_t)jdwp_read_int(&command->in);
+    if (limit > MOST_LISTED_FRAMES || !most_alike) {
         return JDWP_ERROR_INVALID_LENGTH;
     }
-    Stacks stacks = {0};
-    JdwpError error = put_threads(command, limit, &stacks);
+    Stacks stacks = {.limit = limit, .latest = arena_allocate(command->call.arena, size_of(limit))};
+    JdwpError error = put_threads(command, most_alike, &stacks);
     table_free(&stacks.by_hash);
     jdwp_put_int(command->out, (int32_t)stacks.all.count);
     VECTOR_EACH (stack, &stacks.all) {

@@ -42,6 +42,13 @@ JdwpError serve_ThreadReference_SuspendCount(Command *command) {
     return JDWP_OK;
 }
 
+JdwpError serve_ThreadReference_IsVirtual(Command *command) {
+    TargetThread thread;
+    JDWP_TRY(describe_thread(command, &thread));
+    jdwp_put_byte(command->out, thread.is_virtual);
+    return JDWP_OK;
+}
+
 JdwpError serve_ThreadReference_Suspend(Command *command) {
     JdwpId thread;
     JDWP_TRY(read_thread(command, &thread));

@@ -16,7 +16,7 @@ typedef struct VirtualContext {
 } VirtualContext;
 
 static inline bool context_is_retained(const Thread *context) {
-    return context->virtual->is_retained || context->debug || context->virtual->uncaught;
+    return context->virtual->is_retained || context->virtual->uncaught;
 }
 
 /* Whether the thread may be unmounted here without having asked for it. Does not collect. */

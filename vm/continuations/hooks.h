@@ -16,9 +16,9 @@ bool jni_holds_monitors(const Thread *thread);
 
 /* ---- vm/debug; see debug.h ---- */
 
-/* Each runs on the virtual thread's own context, on a carrier, if the context has a debugger's
-   record or if debug_wants(DEBUG_VIRTUAL_THREADS). A thread's order is mount, start, any number of
-   unmounts and mounts, then end.
+/* Each runs on the virtual thread's own context, on a carrier, if the context has ever
+   been retained or if debug_wants(DEBUG_VIRTUAL_THREADS). A thread's order is mount, start, any
+   number of unmounts and mounts, then end.
 
    After the first two, a context that is suspended gives up its carrier, and is mounted again once
    it has been resumed. */
@@ -26,7 +26,7 @@ void debug_on_virtual_mount(Thread *thread); /* its frames are in place */
 void debug_on_virtual_start(Thread *thread); /* it has no frames yet */
 /* A retained context has its frames, all interpreted; any other has none. Must not poll. */
 void debug_on_virtual_unmount(Thread *thread);
-/* Must drop the debugger's record. The context is freed afterwards, whether retained or not. */
+/* A context that has ever been retained is freed afterwards. */
 void debug_on_virtual_end(Thread *thread);
 
 /* ---- vm/dump; see dump.h ---- */

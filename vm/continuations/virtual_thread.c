@@ -23,12 +23,15 @@ static Thread *new_context(Thread *self) {
     Thread *context = thread_new_context(self, options.stack_size);
     if (context) {
         context->virtual = allocate_zeroed(sizeof(VirtualContext));
+        if (debug_wants(DEBUG_THREADS)) {
+            debug_on_thread_created(self, context);
+        }
     }
     return context;
 }
 
 static bool debugger_follows(const Thread *context) {
-    return UNLIKELY(debug_wants(DEBUG_VIRTUAL_THREADS) || context->debug);
+    return UNLIKELY(debug_wants(DEBUG_VIRTUAL_THREADS) || context->virtual->was_retained);
 }
 
 /* ---- Between frozen and having a context ---- */
@@ -174,7 +177,6 @@ static void finish_life(Thread *context) {
         context->is_ending_without_memory = false;
     }
     if (debugger_follows(context)) {
-        context->virtual->was_retained |= context->debug != NULL;
         debug_on_virtual_end(context);
     }
     if (context->jni) {

@@ -13,8 +13,8 @@
                 a blocked platform thread works on it: the walker, writes, marks, holds, suspension.
                 A context is a root, and takes a few pages, so retain thousands and not millions.
 
-   A context is retained after virtual_thread_retain, and also for as long as it has a debugger's
-   record. Any other passes to another virtual thread at its next unmount, so hold it and then check
+   A context is retained after virtual_thread_retain, until virtual_thread_release.
+   Any other passes to another virtual thread at its next unmount, so hold it and then check
    its `object`. thread_is_live is false for all of them, and for the idle one that each carrier
    keeps, whose `object` is NULL. hooks.h has the start, end, mount and unmount hooks.
 
@@ -64,7 +64,7 @@ Object *virtual_thread_frozen_owner(const Object *object);
 /* The thread's context, retained. NULL, with nothing thrown, if the thread is not alive or the
    system has no room. Stops the world, unless `self` is that context. */
 Thread *virtual_thread_retain(Thread *self, Handle object);
-/* The context is given up at its next unmount, unless it has a debugger's record. Does not collect.
+/* The context is given up at its next unmount. Does not collect.
  */
 void virtual_thread_release(Thread *context);
 

@@ -33,6 +33,10 @@ static struct {
     Mutex session; /* held while a debugger is served */
 } agent = {.listener = -1, .first_socket = -1, .session = MUTEX(DEBUG_SESSION)};
 
+bool agent_lists_virtual_threads(void) {
+    return agent.options.lists_virtual_threads;
+}
+
 static bool complain(const char *about, const Buffer *error) {
     fprintf(stderr, "ERROR: %s error in JDWP: %s\n", about, buffer_text(error));
     return false;

@@ -15,3 +15,5 @@ char *agent_listener_address(void);
 
 /* Takes over the socket of an admitted debugger that has come by way of the attach listener. */
 void agent_serve_tool(int socket);
+/* The option includevirtualthreads. */
+bool agent_lists_virtual_threads(void);

@@ -184,6 +184,7 @@ void events_report(Occurrence *occurrence, Matches *matches) {
     events_discard(matches);
     if (is_suspended) {
         threads_change_state(record, STATE_IN_PROGRAM, STATE_AT_EVENT);
+        threads_apply(record); /* it may have to give way */
         record->readers--;
     }
     debug_unlock_and_flush(thread);

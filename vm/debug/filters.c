@@ -11,6 +11,7 @@
 #include "vm/debug/source_map.h"
 #include "vm/debug/threads.h"
 #include "vm/heap/heap.h"
+#include "vm/library/thread_fields.h"
 #include "vm/link/handlers.h"
 #include "vm/link/link.h"
 #include "vm/runtime/exception.h"
@@ -52,7 +53,7 @@ static JdwpError prepare_object(JdwpId id, Filter *filter) {
 }
 
 static JdwpError prepare_thread(JdwpId id, Filter *filter) {
-    JDWP_TRY(threads_find(id, &(DebugThread *){0}));
+    JDWP_TRY(threads_retain(id, &(DebugThread *){0}));
     return prepare_object(id, filter);
 }
 
@@ -92,6 +93,7 @@ static JdwpError prepare_element(const JdwpModifier *modifier, Filter *filter) {
 
 static JdwpError prepare_local(const JdwpModifier *modifier, Filter *filter) {
     FrameCursor frame;
+    JDWP_TRY(threads_retain(modifier->thread, &(DebugThread *){0}));
     JDWP_TRY(threads_find_frame(modifier->thread, (uint32_t)modifier->number, &frame));
     if (!frame.body) {
         return JDWP_ERROR_OPAQUE_FRAME;
@@ -288,6 +290,8 @@ static bool passes(Request *request, Filter *filter, Occurrence *occurrence, Mat
         return passes_class_filter(filter, occurrence->class,
                                    request->kind == JDWP_EVENT_CLASS_UNLOAD ? occurrence->signature
                                                                             : NULL);
+    case JDWP_MODIFIER_PLATFORM_THREADS_ONLY:
+        return !thread_object_is_virtual(occurrence->thread->object);
     case JDWP_MODIFIER_LOCATION_ONLY:
         return occurrence->frame.method == filter->method && occurrence->frame.bci == filter->index;
     case JDWP_MODIFIER_EXCEPTION_ONLY:

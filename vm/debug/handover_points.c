@@ -10,14 +10,18 @@
 #define CONCURRENT "java/util/concurrent/"
 
 /* Those that run a task come last, from FIRST_RUNNING on. A thread runs itself.
-   JDK 17 has externalPush, and later releases poolSubmit. */
+   JDK 17 has externalPush, and later releases poolSubmit and externalSubmit. The scheduler of
+   virtual threads calls the latter, and on JDK 25 scheduleDelayedTask, all the time. */
 static const HandoverPoint points[] = {
     {"java/lang/Thread", "start", 0, HANDOVER_CREATES, JDWP_HANDOVER_STARTED},
+    {"java/lang/VirtualThread", "start", 0, HANDOVER_SPLITS, JDWP_HANDOVER_STARTED},
     {CONCURRENT "ThreadPoolExecutor", "execute", 1, HANDOVER_GIVES, JDWP_HANDOVER_SUBMITTED},
     {CONCURRENT "ScheduledThreadPoolExecutor", "delayedExecute", 1, HANDOVER_GIVES,
      JDWP_HANDOVER_SCHEDULED},
     {CONCURRENT "ForkJoinPool", "externalPush", 1, HANDOVER_GIVES, JDWP_HANDOVER_SUBMITTED},
     {CONCURRENT "ForkJoinPool", "poolSubmit", 2, HANDOVER_GIVES, JDWP_HANDOVER_SUBMITTED},
+    {CONCURRENT "ForkJoinPool", "externalSubmit", 1, HANDOVER_SPLITS, JDWP_HANDOVER_SUBMITTED, 21},
+    {CONCURRENT "ForkJoinPool", "scheduleDelayedTask", 1, HANDOVER_SPLITS, JDWP_HANDOVER_SCHEDULED},
     {CONCURRENT "ForkJoinPool$WorkQueue", "push", 1, HANDOVER_SPLITS, JDWP_HANDOVER_FORKED},
     {CONCURRENT "CompletableFuture$AsyncRun", "<init>", 0, HANDOVER_CREATES,
      JDWP_HANDOVER_SUBMITTED},
@@ -33,12 +37,13 @@ static const HandoverPoint points[] = {
     {CONCURRENT "CompletableFuture$UniCompletion", "tryFire", 0, HANDOVER_RUNS, 0},
 };
 
-enum { FIRST_RUNNING = 9 };
+enum { FIRST_RUNNING = 12 };
 
 /* The boot loader's classes are never unloaded. The name is published last. */
 static struct {
     Class *_Atomic class;
     const Symbol *_Atomic name;
+    _Atomic int passes;
 } bound[COUNT_OF(points)];
 
 bool handover_points_bind(Class *class) {
@@ -47,13 +52,24 @@ bool handover_points_bind(Class *class) {
     }
     bool has_points = false;
     for (size_t i = 0; i < COUNT_OF(points); i++) {
-        if (strcmp(class->name->text, points[i].class_name) == 0) {
+        if (strcmp(class->name->text, points[i].class_name) == 0 &&
+            jdk_release >= points[i].first_release) {
             has_points = true;
             bound[i].class = class;
             bound[i].name = symbol_of(points[i].method_name);
         }
     }
     return has_points;
+}
+
+_Atomic int *handover_point_passes(const HandoverPoint *point) {
+    return &bound[point - points].passes;
+}
+
+void handover_points_reset(void) {
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        bound[i].passes = 0;
+    }
 }
 
 const HandoverPoint *handover_point_giving(const Method *method) {

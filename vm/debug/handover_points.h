@@ -18,11 +18,15 @@ typedef struct HandoverPoint {
     uint16_t slot; /* that holds the task */
     HandoverRole role;
     JdwpHandoverKind kind;
+    int first_release; /* where an earlier one has another method of that name */
 } HandoverPoint;
 
 /* Must see a class before the lookups know its points; false if it has none. Needs the debugger's
    lock. */
 bool handover_points_bind(Class *class);
+/* A counter for each point, which the other call zeroes. */
+_Atomic int *handover_point_passes(const HandoverPoint *point);
+void handover_points_reset(void);
 /* Each gives NULL for any other method. */
 const HandoverPoint *handover_point_giving(const Method *method);
 const HandoverPoint *handover_point_running(const Method *method);

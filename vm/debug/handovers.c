@@ -8,6 +8,7 @@
 #include "vm/debug/sites.h"
 #include "vm/debug/threads.h"
 #include "vm/heap/weak_map.h"
+#include "vm/library/known.h"
 #include "vm/threads/safepoint.h"
 
 /* A task's note is its Handover's number, and these. */
@@ -24,15 +25,13 @@ enum {
     DEEPEST_ENCLOSING_TASK = 64,
 };
 
-static _Atomic int splits;
-
 static uint32_t number_in(uint32_t note) {
     return note % HANDOVER_NUMBERS;
 }
 
 void handovers_begin(void) {
     weak_map_open();
-    splits = 0;
+    handover_points_reset();
 }
 
 static void forget_all(void) {
@@ -50,7 +49,8 @@ void handovers_end(void) {
 
 bool handovers_need_probe(const Method *method) {
     const HandoverPoint *point = handover_point_giving(method);
-    return point && method->body && (point->role != HANDOVER_SPLITS || splits < MOST_SPLITS);
+    return point && method->body &&
+           (point->role != HANDOVER_SPLITS || *handover_point_passes(point) < MOST_SPLITS);
 }
 
 /* ---- Finding the note of the task that a frame runs ---- */
@@ -144,25 +144,34 @@ static void remove_probes(Thread *thread, const Method *method) {
     debug_unlock(thread);
 }
 
-/* From JDK 21 on, a submission to a pool ends in the same method as a fork. */
-static bool continues_submission(const FrameCursor *frame, const HandoverPoint *point) {
+/* A submission to a pool ends in the same method as a fork, from JDK 21 on. And the library's way
+   of scheduling a virtual thread is no hand-over of the program's. */
+static bool is_passed_on(const FrameCursor *frame, const HandoverPoint *point) {
+    enum { CALLS_BELOW_SCHEDULER = 2 };
     FrameCursor caller = *frame;
-    return point->role == HANDOVER_SPLITS && frame_next(&caller) &&
-           handover_point_giving(caller.method);
+    for (int i = 0; i < CALLS_BELOW_SCHEDULER && frame_next(&caller); i++) {
+        if (i == 0 && point->role == HANDOVER_SPLITS && handover_point_giving(caller.method)) {
+            return true;
+        }
+        if (caller.method->holder == known.VirtualThread) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void handovers_on_entry(const FrameCursor *frame) {
     const HandoverPoint *point = handover_point_giving(frame->method);
-    if (!point || !handovers_need_probe(frame->method) || continues_submission(frame, point)) {
+    if (!point || !handovers_need_probe(frame->method)) {
         return;
     }
-    if (!note_task(frame, point)) {
+    if (!is_passed_on(frame, point) && !note_task(frame, point)) {
         make_room(frame->thread);
         FrameCursor again;
         frame_first(&again, frame->thread);
         note_task(&again, point);
     }
-    if (point->role == HANDOVER_SPLITS && ++splits == MOST_SPLITS) {
+    if (point->role == HANDOVER_SPLITS && ++*handover_point_passes(point) == MOST_SPLITS) {
         remove_probes(frame->thread, frame->method);
     }
 }

@@ -188,6 +188,10 @@ static const char *root_text(Arena *arena, const HeapRoot *root) {
     if (string) {
         string_append(&name, string, UTF8_STANDARD);
     }
+    if (!name.length && root->thread->virtual) {
+        buffer_format(&name, UNNAMED_VIRTUAL_THREAD,
+                      (long long)thread_object_id(root->thread->object));
+    }
     return arena_format(arena, "%s%sthread \"%s\"", subject ? subject : "", subject ? " in " : "",
                         buffer_text(&name));
 }

@@ -118,6 +118,12 @@ JdwpId ids_of_object(Object *object) {
     return identity->id;
 }
 
+bool ids_is_known(const Object *object) {
+    index_by_address();
+    return table_get(&ids.by_address, (uintptr_t)object) ||
+           sparse_get(&ids.transient_numbers, (uintptr_t)object / SMALLEST_OBJECT);
+}
+
 static JdwpId list_member(Table *members, Class *holder, void *member) {
     ids_of_class(holder); /* so that unloading it looks for its members */
     table_put(members, (uintptr_t)member, member);

@@ -16,6 +16,9 @@ JdwpId ids_of_field(Field *field);
 /* A method id that names one body for good, whatever replaces it. Only ids_body takes it. */
 JdwpId ids_of_body(const Body *body);
 
+/* Whether the object has an id already. Not for a mirror. */
+bool ids_is_known(const Object *object);
+
 JdwpTag ids_tag(const Object *object);
 JdwpTypeTag ids_type_tag(const Class *class);
 /* The object's tag and id. */

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "vm/debug/agent.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/debug.h"
 #include "vm/debug/events.h"
@@ -32,7 +33,8 @@ static JdwpError describe_vm(TargetCall *call, TargetInfo *out) {
     *out = (TargetInfo){.java_version = java_version(call),
                         .directory = arena_format(call->arena, "%s", directory ? directory : ""),
                         .class_path = class_path ? class_path : "",
-                        .pid = getpid()};
+                        .pid = getpid(),
+                        .lists_virtual_threads = agent_lists_virtual_threads()};
     return JDWP_OK;
 }
 

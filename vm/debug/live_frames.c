@@ -153,6 +153,7 @@ JdwpError live_thread_monitors(TargetCall *call, JdwpId thread, TargetThreadMoni
 JdwpError live_write_frame(UNUSED TargetCall *call, JdwpId thread, uint32_t depth, bool is_operand,
                            uint32_t index, JdwpValue value) {
     FrameCursor frame;
+    JDWP_TRY(threads_retain(thread, &(DebugThread *){0}));
     JDWP_TRY(threads_find_frame(thread, depth, &frame));
     if (!frame.body) {
         return JDWP_ERROR_OPAQUE_FRAME;

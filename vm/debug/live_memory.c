@@ -65,7 +65,7 @@ JdwpError live_memory(TargetCall *call, TargetMemory *out) {
         VECTOR_PUSH_IN(call->arena, &out->areas, *space);
     }
     TargetArea stacks = {.name = "thread stacks"};
-    DebugThreads records = threads_list(call->arena);
+    DebugThreads records = threads_list_platform(call->arena);
     VECTOR_EACH (record, &records) {
         VECTOR_PUSH_IN(call->arena, &out->stacks, measure_stack(*record));
         stacks.used += VECTOR_LAST(&out->stacks).used;

@@ -1,4 +1,5 @@
 /* The live target's operations on objects, fields and elements. */
+#include "vm/debug/frozen.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/operations.h"
 #include "vm/debug/values.h"
@@ -90,14 +91,20 @@ static JdwpError describe_monitor(TargetCall *call, JdwpId object, TargetMonitor
     Object *found;
     JDWP_TRY(ids_object(object, &found));
     MonitorState state = monitor_state(found, call->arena);
-    out->owner = state.owner ? ids_of_object(state.owner->object) : 0;
-    out->entry_count =
-        state.owner ? (int32_t)(state.entries + jit_elided_entries(state.owner, found)) : 0;
+    out->owner = ids_of_object(state.owner ? state.owner->object : frozen_owner(found));
+    unsigned elided = state.owner ? jit_elided_entries(state.owner, found) : 0;
+    out->entry_count = out->owner ? (int32_t)(LARGER(state.entries, 1) + elided) : 0;
     VECTOR_EACH (thread, &state.entering) {
         VECTOR_PUSH_IN(call->arena, &out->waiters, ids_of_object((*thread)->object));
     }
+    VECTOR_EACH (thread, &state.entering_unmounted) {
+        VECTOR_PUSH_IN(call->arena, &out->waiters, ids_of_object(*thread));
+    }
     VECTOR_EACH (thread, &state.waiting) {
         VECTOR_PUSH_IN(call->arena, &out->waiters, ids_of_object((*thread)->object));
+    }
+    VECTOR_EACH (thread, &state.waiting_unmounted) {
+        VECTOR_PUSH_IN(call->arena, &out->waiters, ids_of_object(*thread));
     }
     return JDWP_OK;
 }

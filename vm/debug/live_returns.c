@@ -10,6 +10,7 @@
 #include "vm/debug/operations.h"
 #include "vm/debug/step.h"
 #include "vm/debug/values.h"
+#include "vm/debug/virtual_threads.h"
 #include "vm/interp/interpreter.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
@@ -35,13 +36,13 @@ static bool is_int_letter(int letter) {
 
 JdwpError live_force_return(UNUSED TargetCall *call, JdwpId thread, JdwpValue value) {
     DebugThread *record;
-    JDWP_TRY(threads_find(thread, &record));
+    JDWP_TRY(threads_retain(thread, &record));
     JDWP_TRY(record ? threads_find_stopped(thread, &record) : JDWP_ERROR_INVALID_THREAD);
     if (!record->frames.count) {
         return JDWP_ERROR_NO_MORE_FRAMES;
     }
     FrameCursor frame = stack_index_find(&record->frames, 0);
-    if (!frame.body || has_forced_caller(frame)) {
+    if (!frame.body || has_forced_caller(frame) || virtual_threads_is_in_library(record)) {
         return JDWP_ERROR_OPAQUE_FRAME;
     }
     const Method *method = frame.method;
@@ -87,7 +88,7 @@ static JdwpError check_poppable(DebugThread *record, uint32_t depth) {
     if (record->invocation) {
         return JDWP_ERROR_ALREADY_INVOKING;
     }
-    if (record->state == STATE_EVALUATING) {
+    if (record->state == STATE_EVALUATING || virtual_threads_is_in_library(record)) {
         return JDWP_ERROR_OPAQUE_FRAME;
     }
     FrameCursor frame;
@@ -151,6 +152,7 @@ static JdwpError run_back(DebugThread *record, uint32_t count, unsigned marks) {
 
 JdwpError live_pop_frames(UNUSED TargetCall *call, JdwpId thread, uint32_t depth) {
     DebugThread *record;
+    JDWP_TRY(threads_retain(thread, &record));
     JDWP_TRY(threads_find_stopped(thread, &record));
     JDWP_TRY(check_poppable(record, depth));
     return run_back(record, depth + 1, 0);
@@ -171,6 +173,7 @@ static JdwpError check_movable(TargetCall *call, DebugThread *record, const Fram
 JdwpError live_jump(TargetCall *call, JdwpId thread, uint32_t depth, uint32_t offset) {
     DebugThread *record;
     FrameCursor frame;
+    JDWP_TRY(threads_retain(thread, &record));
     JDWP_TRY(threads_find_stopped(thread, &record));
     JDWP_TRY(threads_find_frame(thread, depth, &frame));
     JDWP_TRY(depth ? check_poppable(record, depth - 1) : check_movable(call, record, &frame));

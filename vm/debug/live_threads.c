@@ -1,8 +1,11 @@
 /* The live target's operations on threads and their groups. */
+#include "vm/continuations/virtual_thread.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/operations.h"
 #include "vm/debug/threads.h"
 #include "vm/debug/values.h"
+#include "vm/debug/virtual_threads.h"
+#include "vm/jdk/rescheduler.h"
 #include "vm/jdk/thread_object.h"
 #include "vm/library/known.h"
 #include "vm/library/thread_fields.h"
@@ -11,7 +14,7 @@
 #include "vm/threads/safepoint.h"
 
 JdwpError live_threads(TargetCall *call, TargetIds *out) {
-    DebugThreads records = threads_list(call->arena);
+    DebugThreads records = threads_list_platform(call->arena);
     VECTOR_EACH (record, &records) {
         VECTOR_PUSH_IN(call->arena, out, ids_of_object((*record)->thread->object));
     }
@@ -19,7 +22,8 @@ JdwpError live_threads(TargetCall *call, TargetIds *out) {
 }
 
 static JdwpThreadStatus status_of(const Object *thread) {
-    switch (thread_object_status(thread)) {
+    switch (virtual_thread_is(thread) ? virtual_thread_status(thread)
+                                      : (ThreadStatus)thread_object_status(thread)) {
     case STATUS_NEW:
         return JDWP_THREAD_NOT_STARTED;
     case STATUS_TERMINATED:
@@ -35,16 +39,37 @@ static JdwpThreadStatus status_of(const Object *thread) {
     }
 }
 
+/* The library makes the group of all virtual threads only when it first needs it. */
+static Object *group_of(const Object *thread, Arena *arena) {
+    if (!virtual_thread_is(thread)) {
+        return thread_object_group(thread);
+    }
+    if (virtual_thread_status(thread) == STATUS_TERMINATED) {
+        return NULL;
+    }
+    ThreadGroups groups = thread_group_children(*system_thread_group, arena);
+    VECTOR_EACH (group, &groups) {
+        if (same_text(values_string_text(arena, thread_group_name(*group)).bytes,
+                      "VirtualThreads")) {
+            return *group;
+        }
+    }
+    return *system_thread_group;
+}
+
 JdwpError live_describe_thread(TargetCall *call, JdwpId thread, TargetThread *out) {
     DebugThread *record;
     Object *object;
     JDWP_TRY(threads_find(thread, &record));
     JDWP_TRY(ids_object(thread, &object));
     *out = (TargetThread){.name = values_string_text(call->arena, thread_object_name(object)),
-                          .group = ids_of_object(thread_object_group(object)),
-                          .status = status_of(object),
+                          .group = ids_of_object(group_of(object, call->arena)),
+                          .status = record && record->has_given_way ? JDWP_THREAD_RUNNING
+                                                                    : status_of(object),
                           .suspend_count = threads_suspensions(thread, record),
-                          .epoch = record ? record->epoch : 0};
+                          .epoch = threads_epoch(record),
+                          .serial = thread_object_id(object),
+                          .is_virtual = thread_object_is_virtual(object)};
     return JDWP_OK;
 }
 
@@ -64,7 +89,7 @@ JdwpError live_describe_group(TargetCall *call, JdwpId group, TargetGroup *out) 
     VECTOR_EACH (child, &children) {
         VECTOR_PUSH_IN(call->arena, &out->groups, ids_of_object(*child));
     }
-    DebugThreads records = threads_list(call->arena);
+    DebugThreads records = threads_list_platform(call->arena);
     VECTOR_EACH (record, &records) {
         Object *thread = (*record)->thread->object;
         if (thread_object_group(thread) == object) {
@@ -76,9 +101,10 @@ JdwpError live_describe_group(TargetCall *call, JdwpId group, TargetGroup *out) 
 
 static JdwpError change_suspension(JdwpId thread, int change) {
     DebugThread *record = NULL;
-    JDWP_TRY(thread ? threads_find(thread, &record) : JDWP_OK);
+    JDWP_TRY(thread ? threads_retain(thread, &record) : JDWP_OK);
     if (thread && !record) {
         threads_suspend_absent(thread, change);
+        requests_update_interests();
     } else {
         (change > 0 ? threads_suspend : threads_resume)(record);
     }
@@ -96,21 +122,27 @@ JdwpError live_resume(UNUSED TargetCall *call, JdwpId thread) {
 
 static JdwpError find_running(JdwpId id, Thread **out) {
     DebugThread *record;
-    JDWP_TRY(threads_find(id, &record));
+    JDWP_TRY(threads_retain(id, &record));
     *out = record ? record->thread : NULL;
     return record ? JDWP_OK : JDWP_ERROR_INVALID_THREAD;
+}
+
+static void interrupt(Thread *target) {
+    *thread_object_interrupt_flag(target->object) = true;
+    thread_unpark(target->platform);
+    thread_wake(target);
 }
 
 JdwpError live_interrupt(UNUSED TargetCall *call, JdwpId thread) {
     Thread *target;
     JDWP_TRY(find_running(thread, &target));
-    *thread_object_interrupt_flag(target->object) = true;
-    thread_unpark(target);
-    thread_wake(target);
-    return JDWP_OK;
+    interrupt(target);
+    /* Only the library can make a parked one runnable. */
+    bool is_done = !target->virtual || call_on_new_thread(UPCALL_INTERRUPT_VIRTUAL, target->object);
+    return is_done ? JDWP_OK : JDWP_ERROR_OUT_OF_MEMORY;
 }
 
-JdwpError live_stop(TargetCall *call, JdwpId thread, JdwpId throwable) {
+JdwpError live_stop(UNUSED TargetCall *call, JdwpId thread, JdwpId throwable) {
     Thread *target;
     Object *exception;
     JDWP_TRY(find_running(thread, &target));
@@ -118,6 +150,10 @@ JdwpError live_stop(TargetCall *call, JdwpId thread, JdwpId throwable) {
     if (!object_is_instance(exception, known.Throwable)) {
         return JDWP_ERROR_INVALID_OBJECT;
     }
+    if (virtual_threads_is_in_library(threads_record(target))) {
+        return JDWP_ERROR_OPAQUE_FRAME;
+    }
     thread_request_throw(target, exception);
-    return live_interrupt(call, thread); /* so that it does not sleep through it */
+    interrupt(target); /* so that it does not sleep through it */
+    return JDWP_OK;
 }

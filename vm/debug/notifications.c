@@ -12,6 +12,7 @@
 #include "vm/debug/sites.h"
 #include "vm/debug/step.h"
 #include "vm/debug/values.h"
+#include "vm/debug/virtual_threads.h"
 #include "vm/debug/watch.h"
 #include "vm/heap/heap.h"
 
@@ -139,10 +140,23 @@ static void match_breakpoints(ProbeSite *site, Occurrence *occurrence, Matches *
 static void report_arrival(DebugThread *record, const ProbeSite *site, Occurrence *occurrence,
                            Matches *matches, int32_t bci) {
     if (matches->count || record->observers || (site && site->has_effects)) {
-        events_report(occurrence, matches);
+        if (UNLIKELY(record->thread->virtual) && matches->count) {
+            record->may_give_way = record->readers == 1 && !record->invoke_depth;
+            events_report(occurrence, matches);
+            virtual_threads_stand_at_event(record, bci);
+        } else {
+            events_report(occurrence, matches);
+        }
         thread_poll_in_java(record->thread); /* a debugger's Stop takes effect at once */
         report_effects(record, bci);
     }
+}
+
+void notifications_after_giving_way(DebugThread *record) {
+    READING(reader, record->thread);
+    FrameCursor frame;
+    frame_first(&frame, record->thread);
+    report_effects(record, frame.bci);
 }
 
 static void on_probed_instruction(DebugThread *record, ProbeSite *site, int32_t bci) {
@@ -346,11 +360,15 @@ void debug_before_resume(Thread *thread, Handle target) {
     }
 }
 
-void debug_on_thread_end(Thread *thread) {
+void notifications_on_death(Thread *thread) {
     report_thread(thread, JDWP_EVENT_THREAD_DEATH);
     if (threads_record(thread)) {
         drop_entry_matches(threads_record(thread));
     }
+}
+
+void debug_on_thread_end(Thread *thread) {
+    notifications_on_death(thread);
     debug_on_thread_discarded(thread, thread);
 }
 

@@ -11,7 +11,7 @@
     X(threads) X(describe_thread) X(describe_group) X(thread_monitors) X(frame_count) X(frame) \
     X(frame_sites) X(frame_values) X(describe_object) X(read_field) X(read_elements) \
     X(read_string) X(object_monitor) X(object_placement) X(memory) X(heap) X(open_heap) \
-    X(heap_export)
+    X(heap_export) X(virtual_threads)
 
 #define LIVE_CONTROLS(X) \
     X(suspend) X(resume) X(interrupt) X(stop) X(pop_frames) X(force_return) X(redefine) \

@@ -129,7 +129,19 @@ static bool wants_caught_exceptions(void) {
     return false;
 }
 
-static void update_interests(void) {
+static bool admits_virtual_threads(JdwpEventKind kind) {
+    EACH_REQUEST(request, &by_kind[kind]) {
+        if (!request_filter(request, JDWP_MODIFIER_PLATFORM_THREADS_ONLY)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void requests_update_interests(void) {
+    set_interest(DEBUG_VIRTUAL_THREADS, admits_virtual_threads(JDWP_EVENT_THREAD_START) ||
+                                            admits_virtual_threads(JDWP_EVENT_THREAD_DEATH) ||
+                                            threads_have_absent_suspensions());
     requests_observe_exceptions(by_kind[JDWP_EVENT_EXCEPTION], wants_caught_exceptions());
     if (set_interest(DEBUG_RAW_WRITES, by_kind[JDWP_EVENT_WATCH])) {
         jit_invalidate_intrinsics();
@@ -251,7 +263,7 @@ JdwpError requests_add(TargetCall *call, const TargetRequest *wanted) {
     }
     table_put(&requests, (uint32_t)request->id, request);
     activate(request);
-    update_interests();
+    requests_update_interests();
     sites_commit();
     return JDWP_OK;
 }
@@ -278,7 +290,7 @@ static void deactivate(Request *request) {
 
 void requests_remove(Request *request) {
     deactivate(request);
-    update_interests();
+    requests_update_interests();
     sites_commit();
 }
 
@@ -303,7 +315,7 @@ static void remove_all(JdwpEventKind kind) {
     VECTOR_EACH (request, &chosen) {
         deactivate(*request);
     }
-    update_interests();
+    requests_update_interests();
     sites_commit();
 }
 

@@ -89,6 +89,8 @@ void requests_remove(Request *request);
 void requests_clear(TargetCall *call, JdwpEventKind kind, int32_t id);
 void requests_clear_all(void);
 
+/* Sets debug_interests from what is wanted now. */
+void requests_update_interests(void);
 /* Has throws reported, if `caught` even those that will be caught, until the requests change. */
 void requests_observe_exceptions(bool any, bool caught);
 

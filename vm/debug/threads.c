@@ -1,6 +1,8 @@
 #include "vm/debug/threads.h"
 
+#include "vm/continuations/virtual_thread.h"
 #include "vm/debug/connection.h"
+#include "vm/debug/frozen.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/step.h"
 #include "vm/heap/heap.h"
@@ -15,6 +17,7 @@ static int world_suspensions;
 /* Id -> suspension count, for java.lang.Threads that have no record. */
 static Table absent_suspensions;
 static uint32_t last_epoch;
+static uint32_t world_epoch; /* of the frozen threads */
 /* Only the server's thread resumes, and only it uses these. */
 static bool has_unwoken_threads;
 static size_t first_woken;
@@ -32,6 +35,7 @@ static void list_frames(DebugThread *record) {
 }
 
 void threads_begin_snapshot(void) {
+    frozen_forget();
     EACH_THREAD (thread) {
         if (thread->object && !thread->service && thread_of(thread->object) == thread) {
             DebugThread *record = allocate_zeroed(sizeof *record);
@@ -49,6 +53,7 @@ void threads_end_snapshot(void) {
         free(record);
     }
     table_free(&snapshot);
+    frozen_forget();
 }
 
 static int absent_count(JdwpId id) {
@@ -64,22 +69,44 @@ void threads_suspend_absent(JdwpId id, int change) {
     }
 }
 
+bool threads_have_absent_suspensions(void) {
+    return absent_suspensions.count;
+}
+
+static bool is_frozen(JdwpId id) {
+    Object *object;
+    return ids_object(id, &object) == JDWP_OK && frozen_is(object);
+}
+
 int threads_suspensions(JdwpId id, const DebugThread *record) {
-    return record ? record->suspensions : absent_count(id);
+    if (record) {
+        return record->suspensions;
+    }
+    return absent_count(id) + (!is_frozen(id) ? 0 : snapshot.count ? 1 : world_suspensions);
+}
+
+uint32_t threads_epoch(const DebugThread *record) {
+    return record ? record->epoch : world_epoch;
+}
+
+static int take_absent_suspensions(const Thread *thread) {
+    return absent_suspensions.count && thread->object && ids_is_known(thread->object)
+               ? (int)(intptr_t)table_remove(&absent_suspensions, ids_of_object(thread->object))
+               : 0;
 }
 
 void threads_add(Thread *thread) {
-    if (thread->debug || thread->service || !thread->object) {
+    if (thread->debug || thread->service || !(thread->object || thread->virtual)) {
         return;
     }
     DebugThread *record = allocate_zeroed(sizeof *record);
-    *record = (DebugThread){.thread = thread, .suspensions = world_suspensions};
-    if (absent_suspensions.count) {
-        record->suspensions +=
-            (int)(intptr_t)table_remove(&absent_suspensions, ids_of_object(thread->object));
-    }
+    *record = (DebugThread){.thread = thread,
+                            .suspensions = world_suspensions + take_absent_suspensions(thread)};
     thread->debug = record;
     threads_apply(record);
+    if (thread->virtual) {
+        record->epoch = world_epoch; /* a frozen thread's frames keep their ids in it */
+    }
 }
 
 void threads_remove(Thread *thread) {
@@ -104,15 +131,48 @@ DebugThreads threads_list(Arena *arena) {
     return records;
 }
 
-JdwpError threads_find(JdwpId id, DebugThread **out) {
-    Object *object;
-    JDWP_TRY(ids_object(id, &object));
-    if (ids_tag(object) != JDWP_TAG_THREAD) {
-        return JDWP_ERROR_INVALID_THREAD;
+DebugThreads threads_list_platform(Arena *arena) {
+    DebugThreads all = threads_list(arena);
+    DebugThreads platform = {0};
+    VECTOR_EACH (record, &all) {
+        if (!(*record)->thread->virtual) {
+            VECTOR_PUSH_IN(arena, &platform, *record);
+        }
     }
-    Thread *thread = thread_of(object);
-    *out = thread ? visible_record(thread) : NULL;
-    return JDWP_OK;
+    return platform;
+}
+
+JdwpError threads_find(JdwpId id, DebugThread **out) {
+    for (;;) {
+        Object *object;
+        JDWP_TRY(ids_object(id, &object));
+        if (ids_tag(object) != JDWP_TAG_THREAD) {
+            return JDWP_ERROR_INVALID_THREAD;
+        }
+        Thread *thread = thread_of(object);
+        *out = thread ? visible_record(thread) : NULL;
+        if (!*out || (*out)->state != STATE_GIVING_WAY) {
+            return JDWP_OK;
+        }
+        debug_wait(current_thread);
+    }
+}
+
+JdwpError threads_retain(JdwpId id, DebugThread **out) {
+    Object *object;
+    JDWP_TRY(threads_find(id, out));
+    JDWP_TRY(ids_object(id, &object));
+    if (!virtual_thread_is(object)) {
+        return JDWP_OK;
+    }
+    HANDLE_SCOPE(current_thread);
+    Handle thread = handle_new(current_thread, object);
+    Thread *context = virtual_thread_retain(current_thread, thread);
+    *out = context ? threads_record(context) : NULL;
+    if (*out) {
+        threads_inherit_absent(*out);
+    }
+    return !context && frozen_is(*thread) ? JDWP_ERROR_OUT_OF_MEMORY : JDWP_OK;
 }
 
 static void await_stop(const DebugThread *record) {
@@ -127,7 +187,8 @@ JdwpError threads_find_stopped(JdwpId id, DebugThread **out) {
         return JDWP_ERROR_THREAD_NOT_SUSPENDED;
     }
     if (!record) {
-        return JDWP_ERROR_INVALID_THREAD;
+        *out = frozen_copy(id);
+        return *out ? JDWP_OK : JDWP_ERROR_INVALID_THREAD;
     }
     if (record->suspension != SUSPENSION_CONFIRMED) {
         await_stop(record);
@@ -146,8 +207,18 @@ JdwpError threads_find_frame(JdwpId id, uint32_t depth, FrameCursor *out) {
     return JDWP_OK;
 }
 
+/* While the whole VM is suspended, nobody could use the carrier. */
+static bool should_give_way(const DebugThread *record) {
+    return record->may_give_way && record->state == STATE_AT_EVENT && record->suspensions &&
+           !world_suspensions && !record->invocation && !record->invoke_depth;
+}
+
 static void apply(DebugThread *record, void (*resume)(Thread *thread)) {
-    bool halts = record->suspensions && record->state != STATE_POPPING;
+    if (should_give_way(record)) {
+        record->state = STATE_GIVING_WAY;
+    }
+    bool halts =
+        record->suspensions && record->state != STATE_POPPING && record->state != STATE_GIVING_WAY;
     if (halts && record->suspension == SUSPENSION_NONE) {
         record->suspension = SUSPENSION_REQUESTED;
         record->epoch = ++last_epoch;
@@ -170,9 +241,40 @@ static void change_count(DebugThread *record, int change) {
     threads_apply(record);
 }
 
+bool threads_inherit_absent(DebugThread *record) {
+    int count = take_absent_suspensions(record->thread);
+    if (count) {
+        record->suspensions += count;
+        threads_apply(record);
+    }
+    return count;
+}
+
+bool threads_end_giving_way(DebugThread *record) {
+    uint32_t epoch = record->epoch;
+    record->state = record->suspensions ? STATE_AT_EVENT : STATE_IN_PROGRAM;
+    bool leaves = should_give_way(record);
+    record->may_give_way = !leaves;
+    threads_apply(record);
+    record->epoch = epoch; /* it has not moved */
+    debug_wake();
+    return leaves;
+}
+
+/* Lets a virtual thread give up its context, if nothing sets it apart from the others any more. */
+static void release_if_plain(DebugThread *record) {
+    if (record->thread->virtual && record->suspensions == world_suspensions &&
+        !record->step.request && !record->observers && !record->invocation) {
+        virtual_thread_release(record->thread);
+    }
+}
+
 static void suspend_others(const DebugThread *own) {
     AUTO_RELEASE Arena arena = {0};
-    world_suspensions++;
+    if (!world_suspensions++) {
+        world_epoch = ++last_epoch;
+        frozen_forget();
+    }
     DebugThreads records = threads_list(&arena);
     VECTOR_EACH (record, &records) {
         if (*record != own) {
@@ -193,6 +295,7 @@ static void resume_all(int times) {
         record->suspensions = LARGER(record->suspensions - times, 0);
         apply(record, is_urgent ? thread_resume : thread_resume_lazily);
         has_unwoken_threads |= !is_urgent;
+        release_if_plain(record);
     }
 }
 
@@ -211,6 +314,9 @@ void threads_suspend(DebugThread *record) {
     Thread *self = current_thread;
     DebugThread *own = threads_record(self);
     if (record) {
+        if (record == own && self->virtual) {
+            virtual_thread_retain(self, &self->object);
+        }
         change_count(record, 1);
         if (record != own) {
             await_stop(record);
@@ -229,6 +335,7 @@ void threads_suspend(DebugThread *record) {
 void threads_resume(DebugThread *record) {
     if (record) {
         change_count(record, -1);
+        release_if_plain(record);
         return;
     }
     resume_all(1);

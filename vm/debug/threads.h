@@ -1,5 +1,10 @@
 /* What the debugger keeps for each Java thread, and suspension. Unless a comment says otherwise,
-   everything here needs the debugger's lock. */
+   everything here needs the debugger's lock.
+
+   A record belongs to a context, so mounting a virtual thread costs the debugger nothing. A context
+   that passes from one virtual thread to the next is suspended exactly as often as the whole VM,
+   and so is a frozen thread, which has none. Before a virtual thread is treated in any other way,
+   it is retained; see continuations/virtual_thread.h. */
 #pragma once
 
 #include "include/target.h"
@@ -51,6 +56,7 @@ typedef enum DebugState {
     STATE_AT_EVENT,   /* halted in invoke_serve, where it can run them too */
     STATE_EVALUATING, /* running a condition's calls, which report nothing */
     STATE_POPPING,    /* running although suspended, and reporting nothing, up to `popping_to` */
+    STATE_GIVING_WAY, /* a virtual thread at an event: running although suspended, to unmount */
 } DebugState;
 
 /* How far the debugger has got with stopping a thread, in any state. */
@@ -79,6 +85,8 @@ typedef struct DebugThread {
     unsigned observers;     /* requests that can match anywhere in this thread */
     uint32_t popping_to;    /* the height of the frame where PopFrames ends */
     Jump jump;
+    bool may_give_way; /* a virtual thread is at an event where it can leave its carrier */
+    bool has_given_way;
     const Frame
         *between_instructions; /* the innermost record at which a hook reports an instruction */
     Handle just_entered;   /* while that is reported, a monitor that its frame may not list yet */
@@ -111,12 +119,18 @@ void threads_remove(Thread *thread);
 typedef VECTOR(DebugThread *) DebugThreads;
 /* Records stay valid, and their threads alive, while the lock is held. */
 DebugThreads threads_list(Arena *arena);
-/* Gives NULL for a java.lang.Thread that has not started or has ended. */
+DebugThreads threads_list_platform(Arena *arena);
+/* Gives NULL for a java.lang.Thread that has not started, has ended or is frozen. */
 JdwpError threads_find(JdwpId id, DebugThread **out);
-/* Fails unless the thread is suspended; fills its `frames`. Objects can move. */
+/* The same for a caller that will change the thread, its frames or its record: a living virtual
+   thread gets a context of its own, at least until it is next resumed. Objects can move. */
+JdwpError threads_retain(JdwpId id, DebugThread **out);
+/* Fails unless the thread is suspended; fills its `frames`. Objects can move. For a frozen thread
+   it gives a copy, which is good until the next call. */
 JdwpError threads_find_stopped(JdwpId id, DebugThread **out);
 JdwpError threads_find_frame(JdwpId id, uint32_t depth, FrameCursor *out);
 int threads_suspensions(JdwpId id, const DebugThread *record);
+uint32_t threads_epoch(const DebugThread *record);
 
 /* A NULL record means every thread. When threads_suspend returns they have stopped, but for the
    caller, which halts once it has unlocked. Objects can move. */
@@ -131,6 +145,12 @@ void threads_resume(DebugThread *record);
 void threads_finish_resuming(void);
 /* For a thread that has not started or has ended. */
 void threads_suspend_absent(JdwpId id, int change);
+bool threads_have_absent_suspensions(void);
+/* A virtual thread takes over those that it was given before it started; false if there are none.
+ */
+bool threads_inherit_absent(DebugThread *record);
+/* On the thread itself: ends STATE_GIVING_WAY, and returns whether it should still unmount. */
+bool threads_end_giving_way(DebugThread *record);
 /* Makes the VM's suspension agree with the record, and drops what is known of a running thread. */
 void threads_apply(DebugThread *record);
 void threads_resume_for_good(void);

@@ -104,8 +104,10 @@ char *report_overflow(Target *target, JdwpId thread) {
         sites[i] = (OverflowSite){found.items[i].location.method, found.items[i].location.offset};
     }
     OverflowStack stack = {
-        .thread_name =
-            arena_string(&arena, about.name.length ? about.name.bytes : "", about.name.length),
+        .thread_name = about.is_virtual && !about.name.length
+                           ? arena_format(&arena, UNNAMED_VIRTUAL_THREAD, (long long)about.serial)
+                           : arena_string(&arena, about.name.length ? about.name.bytes : "",
+                                          about.name.length),
         .depth = depth,
         .sites = sites,
         .site_count = found.count,

@@ -19,6 +19,8 @@ void debug_on_thread_end(Thread *thread);
 /* Always called, before Thread.resume. As on HotSpot, that waits while a debugger has the target
    suspended, so the program can rely on it to be running afterwards. */
 void debug_before_resume(Thread *thread, Handle target);
+/* Whether a command is waiting for this retained context to run. Does not collect. */
+bool debug_is_waiting_for(const Thread *context);
 
 /* ---- vm/start ---- */
 

@@ -30,6 +30,8 @@ UPCALL(DISPATCH_UNCAUGHT, 17, 25, "java/lang/Thread", "dispatchUncaughtException
        "(Ljava/lang/Throwable;)V")
 UPCALL(END_THREAD, 17, 25, "java/lang/Thread", "exit", "()V")
 UPCALL(SCHEDULE_VIRTUAL, 21, 25, "java/lang/VirtualThread", "submitRunContinuation", "()V")
+UPCALL(CARRY_VIRTUAL, 21, 25, "java/lang/VirtualThread", "runContinuation", "()V")
+UPCALL(INTERRUPT_VIRTUAL, 21, 25, "java/lang/VirtualThread", "interrupt", "()V")
 UPCALL(FORMAT_TRACE, 21, 25, "java/lang/StackTraceElement", "of",
        "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")
 UPCALL(WALK_STACK, 17, 25, "java/lang/StackStreamFactory$AbstractStackWalker", "doStackWalk",

@@ -79,6 +79,9 @@ Thread *thread_attach_service(void) {
 }
 
 void thread_discard(Thread *self, Thread *thread) {
+    if (thread->virtual) {
+        debug_on_thread_discarded(self, thread);
+    }
     Object **stacks = thread->handle_base;
     size_t stack_size = stacks_room(thread);
     VECTOR_FREE(&thread->monitors);
