@@ -41,6 +41,7 @@ enum {
 Sizing sizing;
 
 static size_t expected_promotion;
+static bool nearly_all_survived; /* the last minor collection */
 static size_t copied_since_doubling;
 static size_t size_for_stacks; /* the heap whose eden repays the scanning of the threads' stacks */
 
@@ -181,11 +182,28 @@ static bool grow_to(size_t wanted) {
     return true;
 }
 
+/* While a program only builds, a larger eden saves no copying, and adds its size to the peak. If
+   the objects merely live long, grow_for_copying or the next full collection enlarges it. */
+static bool grow_old_alone(size_t old) {
+    Capacities grown = {
+        region_capacity(EDEN), region_capacity(SURVIVOR),
+        SMALLER(align_up(old, HUGE_PAGE_SIZE), divide_total(comfortable_size()).old)};
+    if (!nearly_all_survived || grown.eden < LARGEST_START ||
+        grown.eden + 2 * grown.survivor + grown.old > sizing.maximum || !heap_commit(grown)) {
+        return false;
+    }
+    sizing_apply(grown);
+    return true;
+}
+
 bool sizing_grow_old(size_t size) {
     size_t needed = region_used(OLD) + size;
     if (needed > region_capacity(OLD) && needed <= divide_total(comfortable_size()).old) {
         /* An eighth more, so that slow promotion does not resize after every collection. */
-        grow_to(total_around(needed + needed / 8));
+        size_t wanted = needed + needed / 8;
+        if (!grow_old_alone(wanted)) {
+            grow_to(total_around(wanted));
+        }
     }
     return region_has_room(OLD, size);
 }
@@ -243,6 +261,7 @@ void sizing_after_minor(size_t survived, size_t promoted, size_t frames_scanned)
     if (promoted > HUGE_PAGE_SIZE && fresh < OLD->base + OLD->committed) {
         heap_try_huge_page(fresh);
     }
+    nearly_all_survived = survived + promoted > region_capacity(EDEN) / 20 * 19;
     grow_for_copying(survived + promoted);
     grow_for_stacks(frames_scanned);
 }
