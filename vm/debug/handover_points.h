@@ -1,4 +1,4 @@
-/* The library's methods in which work changes threads: those that are given a task, and those that
+/* The methods in which work changes threads: those that are given a task, and those that
    run one. Nothing here collects. */
 #pragma once
 
@@ -13,7 +13,7 @@ typedef enum HandoverRole {
 } HandoverRole;
 
 typedef struct HandoverPoint {
-    const char *class_name; /* of the boot loader */
+    const char *class_name;
     const char *method_name;
     uint16_t slot; /* that holds the task */
     HandoverRole role;
