@@ -52,18 +52,33 @@ static struct {
     Table fields;
 } ids;
 
+static void free_identity(Identity *identity) {
+    heap_delete_root(identity->object);
+    heap_delete_root(identity->pin);
+    free(identity);
+}
+
+/* Also frees the identities of collected objects, which a debugger may never dispose of. Ids are
+   not used again, so an unknown one reads as collected. */
 static void index_by_address(void) {
     if (ids.epoch == heap_epoch) {
         return;
     }
     ids.epoch = heap_epoch;
+    VECTOR(JdwpId) collected = {0};
     table_free(&ids.by_address);
     TABLE_EACH (entry, &ids.by_id) {
         Identity *identity = entry->value;
         if (*identity->object) {
             table_put(&ids.by_address, (uintptr_t)*identity->object, identity);
+        } else {
+            VECTOR_PUSH(&collected, identity->id);
         }
     }
+    VECTOR_EACH (id, &collected) {
+        free_identity(table_remove(&ids.by_id, *id));
+    }
+    VECTOR_FREE(&collected);
 }
 
 JdwpId ids_of_class(Class *class) {
@@ -319,22 +334,17 @@ void ids_age(void) {
     trim_fresh();
 }
 
-static void free_identity(Identity *identity) {
-    heap_delete_root(identity->object);
-    heap_delete_root(identity->pin);
-    free(identity);
-}
-
 void ids_release(JdwpId id, int32_t times) {
-    Identity *identity = find_identity(id);
-    if (!identity || (identity->times_sent -= times) > 0) {
+    if (is_class_id(id)) {
+        ids_pin(id, false);
         return;
     }
     index_by_address();
-    if (*identity->object) {
+    Identity *identity = find_identity(id);
+    if (identity && (identity->times_sent -= times) <= 0) {
         table_remove(&ids.by_address, (uintptr_t)*identity->object);
+        free_identity(table_remove(&ids.by_id, id));
     }
-    free_identity(table_remove(&ids.by_id, id));
 }
 
 void ids_release_all(void) {
