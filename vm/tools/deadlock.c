@@ -14,6 +14,11 @@ Object *synchronizer_owner(const Object *object) {
                : NULL;
 }
 
+Thread *thread_carried_by(const Thread *thread) {
+    Thread *context = thread->current && !thread->virtual ? thread_of(thread->current) : NULL;
+    return context && context != thread && context->platform == thread ? context : NULL;
+}
+
 Wait thread_wait(const Thread *thread) {
     Class *class = thread->awaited_class;
     Thread *initializer = class ? class->initializer : NULL;

@@ -15,6 +15,9 @@ Object *synchronizer_owner(const Object *object);
 
 typedef VECTOR(Thread *) ThreadList;
 
+/* The context of the virtual thread that is mounted on a platform thread, or NULL. */
+Thread *thread_carried_by(const Thread *thread);
+
 /* Which waits count. Each includes those before it. */
 typedef enum WaitScope { WAITS_FOR_MONITORS, WAITS_FOR_SYNCHRONIZERS, WAITS_FOR_CLASSES } WaitScope;
 

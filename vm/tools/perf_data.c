@@ -176,8 +176,9 @@ static void sample_threads(void) {
     uint64_t daemons = 0;
     thread_list_lock();
     EACH_THREAD (thread) {
-        live += !thread->service;
-        daemons += !thread->service && thread->daemon;
+        bool is_counted = !thread->service && !thread->virtual;
+        live += is_counted;
+        daemons += is_counted && thread->daemon;
     }
     thread_list_unlock();
     put("java.threads.", "live", PERF_NUMBER, live);

@@ -119,8 +119,17 @@ static void append_thread(Buffer *out, Thread *thread) {
                   thread_object_priority(thread->object), (uintptr_t)thread);
     buffer_format(out, jdk_release < 21 ? " nid=0x%x %s\n" : " nid=%d %s\n", kernel_id,
                   status->activity);
-    buffer_format(out, "   java.lang.Thread.State: %s\n", status->state);
-    append_stack(out, thread);
+    Thread *carried = thread_carried_by(thread);
+    if (carried) {
+        buffer_format(out, "   Carrying virtual thread #%" PRId64 "\n",
+                      thread_object_id(carried->object));
+        append_stack(out, thread);
+        buffer_format(out, "   Mounted virtual thread #%" PRId64 "\n",
+                      thread_object_id(carried->object));
+    } else {
+        buffer_format(out, "   java.lang.Thread.State: %s\n", status->state);
+    }
+    append_stack(out, carried ? carried : thread);
     buffer_append_byte(out, '\n');
 }
 
@@ -175,7 +184,7 @@ void thread_dump_append(Thread *thread, Buffer *out) {
     AUTO_BUFFER Buffer text = {0};
     safepoint_begin(thread);
     EACH_THREAD (each) {
-        if (each->object) {
+        if (each->object && !each->virtual) {
             append_thread(&text, each);
         }
     }

@@ -1,5 +1,7 @@
 // since: 21
 // options: -esa
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +9,7 @@ import java.util.concurrent.*;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import javax.management.ObjectName;
 import kit.VirtualThreads;
 
 /** Virtual threads keep their frames, identity and thread locals from carrier to carrier. */
@@ -101,6 +104,15 @@ public class Parking {
             Thread.yield();
         }
         System.out.println(VirtualThreads.methods(spinner.getStackTrace()));
+        for (ThreadInfo info : ManagementFactory.getThreadMXBean().dumpAllThreads(false, false)) {
+            if (info.getLockOwnerId() == spinner.threadId()) {
+                System.out.println("its carrier is " + info.getThreadState());
+            }
+        }
+        Object dump = ManagementFactory.getPlatformMBeanServer().invoke(
+                new ObjectName("com.sun.management:type=DiagnosticCommand"), "threadPrint",
+                new Object[] {new String[0]}, new String[] {String[].class.getName()});
+        System.out.println(dump.toString().contains("Carrying virtual thread #" + spinner.threadId()));
         stop = true;
         spinner.join();
     }

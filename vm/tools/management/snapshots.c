@@ -70,12 +70,15 @@ static void record_monitors(Album *album, Snapshot *snapshot, const FrameCursor 
 }
 
 static void record_thread(Album *album, Snapshot *snapshot, Thread *thread) {
-    Wait wait = thread_wait(thread);
+    /* As on HotSpot, a carrier waits for its virtual thread. */
+    Thread *carried = thread_carried_by(thread);
+    Wait wait = carried ? (Wait){.lock = carried->object, .owner = carried} : thread_wait(thread);
     snapshot->thread = keep(album, thread->object);
     snapshot->lock = keep(album, wait.lock);
     snapshot->lock_owner = keep(album, wait.lock && wait.owner ? wait.owner->object : NULL);
     ThreadStatus status = thread_object_status(thread->object);
     snapshot->times = counters_status_times(thread, status);
+    status = carried ? STATUS_WAITING : status;
     snapshot->state = (int32_t)status | (thread->place == THREAD_NATIVE ? STATE_IN_NATIVE : 0) |
                       (thread->suspended_by_program ? STATE_SUSPENDED : 0);
     snapshot->blocked_count = (int64_t)thread->blocked_count;
