@@ -6,12 +6,12 @@ static void list_if_alive(Loading *loading, JdwpId id, const TargetThread *threa
     if (thread->status <= JDWP_THREAD_ZOMBIE) {
         return;
     }
-    if (thread->is_virtual) {
-        uint32_t count = unlisted ? (uint32_t)as_number(loading, unlisted, 0, INT32_MAX) : 0;
+    if (!thread->is_virtual) {
+        VECTOR_PUSH_IN(loading->arena, &loading->dump->thread_ids, id);
+    } else if (unlisted) {
+        uint32_t count = (uint32_t)as_number(loading, unlisted, 0, INT32_MAX);
         VECTOR_PUSH_IN(loading->arena, &loading->dump->virtual_threads,
                        (TargetVirtualThread){id, count});
-    } else {
-        VECTOR_PUSH_IN(loading->arena, &loading->dump->thread_ids, id);
     }
 }
 

@@ -58,7 +58,10 @@ void write_thread(Writer *writer, JdwpId id, TargetIds *reached) {
     put_number(line, "serial", thread.serial);
     if (thread.is_virtual) {
         put_value(line, "virtual", TYPE_BOOLEAN, true);
-        put_number(line, "unlisted", (intptr_t)table_get(&writer->unlisted_like, id));
+    }
+    const TargetVirtualThread *listed = table_get(&writer->listed_virtual, id);
+    if (listed) {
+        put_number(line, "unlisted", listed->unlisted);
     }
     if (awaits_class) {
         put_number(line, "awaited_class", (int64_t)monitors.awaited_class);

@@ -133,9 +133,8 @@ static TargetIds choose_virtual_threads(Writer *writer) {
     TargetIds ids = {0};
     VECTOR_EACH (each, &listed) {
         VECTOR_PUSH_IN(&writer->lasting, &ids, each->thread);
-        if (each->unlisted) {
-            table_put(&writer->unlisted_like, each->thread, (void *)(uintptr_t)each->unlisted);
-        }
+        table_put(&writer->listed_virtual, each->thread,
+                  arena_copy(&writer->lasting, each, sizeof *each));
     }
     return ids;
 }
@@ -159,7 +158,7 @@ static void write_threads(Writer *writer) {
     VECTOR_EACH (thread, &virtual) {
         write_thread(writer, *thread, &writer->later);
     }
-    table_free(&writer->unlisted_like);
+    table_free(&writer->listed_virtual);
     write_group(writer, 0);
     put_ids(writer_begin(writer, "threads"), "ids", &threads);
     put_end(&writer->lines);

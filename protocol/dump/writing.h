@@ -35,9 +35,9 @@ typedef struct Writer {
     Table classes;     /* of WrittenClass */
     SparseArray marks; /* IdMarks, by id, several to a cell */
     size_t code_bytes;
-    TargetIds queue;     /* objects, in the order in which they are written */
-    Table unlisted_like; /* a virtual thread -> how many like it are left out */
-    TargetIds later;     /* roots that wait until the throwing thread's objects are written */
+    TargetIds queue;      /* objects, in the order in which they are written */
+    Table listed_virtual; /* of TargetVirtualThread; others that are reached have been counted */
+    TargetIds later;      /* roots that wait until the throwing thread's objects are written */
     size_t queue_done;
     size_t object_count; /* written so far */
 } Writer;

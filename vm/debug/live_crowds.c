@@ -28,7 +28,8 @@ typedef struct Census {
     uint32_t most_alike;
     Table lock_owners;  /* of threads, as a set */
     Table wanted_words; /* the lock words that own contended monitors, as a set */
-    Table crowds;       /* by stack and status */
+    Table crowds;       /* by the hash of their places and status */
+    Table by_shape;     /* the same crowds */
     TargetVirtualThreads *listed;
 } Census;
 
@@ -106,15 +107,32 @@ static void trim(Census *census, Crowd *crowd) {
     }
 }
 
-static Crowd *crowd_of(Census *census, const Object *thread) {
-    enum { STATUS_SHIFT = 48 }; /* above any address */
-    uint64_t key = (uintptr_t)virtual_thread_stack_key(thread) |
-                   (uint64_t)virtual_thread_status(thread) << STATUS_SHIFT;
-    Crowd *crowd = table_get(&census->crowds, key);
+static Crowd *crowd_at(Census *census, const StackShape *shape, ThreadStatus status) {
+    uint64_t hash = status;
+    for (size_t i = 0; shape && i < shape->key.frames.count; i++) {
+        const ShapeFrame *frame = &shape->key.frames.items[i];
+        uint64_t place[] = {(uintptr_t)frame->method, (uint64_t)frame->bci};
+        hash = hash_bytes_seeded(place, sizeof place, hash);
+    }
+    Crowd *crowd = table_get(&census->crowds, hash | 1);
     if (!crowd) {
         crowd = ARENA_NEW(census->arena, Crowd);
         crowd->too_young = INT64_MAX;
-        table_put(&census->crowds, key, crowd);
+        table_put(&census->crowds, hash | 1, crowd);
+    }
+    return crowd;
+}
+
+/* Stacks at the same places can have several shapes, as those also tell which values are zero. */
+static Crowd *crowd_of(Census *census, const Object *thread) {
+    enum { STATUS_SHIFT = 48 }; /* above any address */
+    const StackShape *shape = frozen_shape(virtual_object_continuation(thread));
+    ThreadStatus status = virtual_thread_status(thread);
+    uint64_t key = (uintptr_t)shape | (uint64_t)status << STATUS_SHIFT;
+    Crowd *crowd = table_get(&census->by_shape, key);
+    if (!crowd) {
+        crowd = crowd_at(census, shape, status);
+        table_put(&census->by_shape, key, crowd);
     }
     return crowd;
 }
@@ -166,5 +184,6 @@ JdwpError live_virtual_threads(TargetCall *call, uint32_t most_alike, TargetVirt
     table_free(&census.lock_owners);
     table_free(&census.wanted_words);
     table_free(&census.crowds);
+    table_free(&census.by_shape);
     return JDWP_OK;
 }

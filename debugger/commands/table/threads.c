@@ -4,10 +4,13 @@
 static const Command commands[] = {
     {"info threads", do_info_threads, show_threads, "[all]", .summary = "List the threads.",
      .details = "Threads with equal stacks share a line, unless `all` is given. Each shows the "
-                "innermost frame of the program's own code, and what that has called.",
-     .result = "`threads`: THREADs with `id`, `state`, `selected`, the innermost `frame` and "
-               "perhaps `program_frame`; `groups`: `{numbers, name, state, selected, held, frame, "
-               "program_frame, calls}`."},
+                "innermost frame of the program's own code, and what that has called. Of virtual "
+                "threads with equal stacks, only the oldest 100 get numbers without `all`.",
+     .result =
+         "`threads`: THREADs with `id`, `virtual`, `state`, `selected`, the innermost `frame` and "
+         "perhaps `program_frame`; `groups`: `{numbers, name, state, selected, held, virtual, "
+         "unlisted, frame, "
+         "program_frame, calls}`."},
     {"thread", do_thread, show_thread, "[N|NAME]",
      .summary = "Select a thread, or show the selected one.",
      .examples = "thread 2\n"
