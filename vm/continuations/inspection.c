@@ -104,21 +104,3 @@ void frozen_view_free(FrozenView *view) {
     free(view->thread.java_base);
     VECTOR_FREE(&view->thread.monitors);
 }
-
-const void *virtual_thread_stack_key(const Object *object) {
-    return frozen_shape(virtual_object_continuation(object));
-}
-
-Object *virtual_thread_frozen_owner(const Object *object) {
-    uint32_t word = monitor_owner_word(object);
-    VirtualThreads threads = word ? virtual_threads_list() : (VirtualThreads){0};
-    Object *owner = NULL;
-    VECTOR_EACH (thread, &threads) {
-        Object *continuation = virtual_object_continuation(*thread);
-        if (frozen_shape(continuation) && frozen_stop(continuation).lock_word == word) {
-            owner = *thread;
-        }
-    }
-    VECTOR_FREE(&threads);
-    return owner;
-}

@@ -53,12 +53,6 @@ Thread *virtual_thread_view(FrozenView *view, Object *object);
 Thread *continuation_view(FrozenView *view, Object *continuation);
 void frozen_view_free(FrozenView *view);
 
-/* Equal for frozen threads only if their frames are at the same places, so it can key a cache of
-   stacks. NULL for a thread that has a context or no frames. */
-const void *virtual_thread_stack_key(const Object *object);
-/* The frozen thread that owns the object's monitor, or NULL; it lists all threads to find out. */
-Object *virtual_thread_frozen_owner(const Object *object);
-
 /* ---- Changing ---- */
 
 /* The thread's context, retained. NULL, with nothing thrown, if the thread is not alive or the

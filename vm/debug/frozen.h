@@ -8,7 +8,7 @@
 bool frozen_is(const Object *object);
 /* A stand-in record with a copy of the thread's frames, good until the next call; NULL unless the
    thread is frozen. Objects can move. */
-DebugThread *frozen_copy(JdwpId thread);
+DebugThread *frozen_copy(JdwpId id);
 /* At a safepoint: the frozen thread that owns the object's monitor, or NULL. */
 Object *frozen_owner(const Object *object);
 /* At a safepoint: what owns the thread's monitors; 0 if it is frozen and has none. */

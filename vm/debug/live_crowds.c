@@ -8,6 +8,7 @@
 #include "vm/debug/ids.h"
 #include "vm/debug/operations.h"
 #include "vm/library/continuation_fields.h"
+#include "vm/library/fields.h"
 #include "vm/library/thread_fields.h"
 #include "vm/link/link.h"
 #include "vm/threads/safepoint.h"
@@ -46,8 +47,7 @@ static void note_park_blocker(Census *census, const Object *thread) {
     const Object *blocker = thread_object_park_blocker(thread);
     if (blocker && known.AbstractOwnableSynchronizer &&
         object_is_instance(blocker, known.AbstractOwnableSynchronizer)) {
-        Object *owner =
-            object_get(blocker, offsets.AbstractOwnableSynchronizer_exclusiveOwnerThread);
+        Object *owner = synchronizer_exclusive_owner(blocker);
         if (owner) {
             table_put(&census->lock_owners, (uintptr_t)owner, owner);
         }
@@ -63,8 +63,9 @@ static void note_waits(Census *census, const VirtualThreads *threads) {
     }
     VECTOR_EACH (thread, threads) {
         note_park_blocker(census, *thread);
-        if (virtual_thread_status(*thread) == STATUS_BLOCKED && virtual_thread_stack_key(*thread)) {
-            const Waiter *waiter = frozen_stop(virtual_object_continuation(*thread)).waiter;
+        Object *continuation = virtual_object_continuation(*thread);
+        if (virtual_thread_status(*thread) == STATUS_BLOCKED && frozen_shape(continuation)) {
+            const Waiter *waiter = frozen_stop(continuation).waiter;
             note_monitor(census, waiter ? monitor_object_of(waiter) : NULL);
         }
     }

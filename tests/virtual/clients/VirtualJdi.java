@@ -172,12 +172,17 @@ public final class VirtualJdi {
         while (arrived.size() < 20) {
             arrived.add(await(session.vm, BreakpointEvent.class).thread());
         }
-        for (ThreadReference thread : arrived) {
+        for (ThreadReference thread : arrived.reversed()) {
+            if (thread == arrived.get(0)) {
+                session.vm.suspend(); // the carriers too
+                thread.resume();
+            }
             Debuggee.checkEqual(ThreadReference.THREAD_STATUS_RUNNING, thread.status());
             Debuggee.checkEqual("6", twice(session, thread, 3).toString());
             StackFrame frame = thread.frame(0);
             frame.setValue(frame.visibleVariableByName("index"), session.vm.mirrorOf(7));
         }
+        session.vm.resume();
         session.vm.resume();
     }
 
