@@ -136,7 +136,7 @@ static void plan_gradle(const Program *program, const char *agent, ProcessPlan *
                scratch_format("-Dvdb.agent=%s", agent),
                program->java ? scratch_format("-Dvdb.java=%s", launcher(program))
                              : scratch_format("-Dvdb.vm=%s", path_installed("lib/vitro")),
-               "-Dvdb.releases=" JDK_RELEASES_TEXT);
+               scratch_format("-Dvdb.releases=%s", JDK_RELEASES_TEXT));
 }
 
 static void plan_other(const Program *program, const char *agent, ProcessPlan *plan) {

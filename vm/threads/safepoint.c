@@ -281,8 +281,10 @@ static void lock_between_safepoints(void) {
 
 /* With the lock. */
 static uint32_t new_lock_word(void) {
-    return free_lock_words.count ? VECTOR_POP(&free_lock_words)
-                                 : (last_lock_word += 1 << LOCK_THREAD_SHIFT);
+    if (free_lock_words.count) {
+        return VECTOR_POP(&free_lock_words);
+    }
+    return last_lock_word += 1 << LOCK_THREAD_SHIFT;
 }
 
 void thread_take_lock_word(Thread *context, uint32_t word) {
