@@ -34,7 +34,8 @@ typedef struct Throw {
     Handle exception; /* weak */
     const Thread *thread;
     Incident *incident;
-    bool is_first; /* the dump was taken at this throw */
+    bool is_first;    /* the dump was taken at this throw */
+    bool is_uncaught; /* it is ending its thread, whose handler may overflow many times more */
 } Throw;
 
 /* The lists are in order of time. */
@@ -57,7 +58,7 @@ static void add_throw(Thread *thread, Object *exception, Incident *incident, boo
     size_t repeats = 0;
     for (size_t i = records.throws.count; i-- > 0;) {
         const Throw *old = &records.throws.items[i];
-        bool is_repeat = old->thread == thread && !old->is_first;
+        bool is_repeat = old->thread == thread && !old->is_first && !old->is_uncaught;
         repeats += is_repeat;
         if (!handle_get(old->exception) || (is_repeat && repeats >= REPEATS_KEPT)) {
             remove_throw(i);
@@ -66,7 +67,7 @@ static void add_throw(Thread *thread, Object *exception, Incident *incident, boo
     VECTOR_PUSH(&records.throws, (Throw){heap_new_weak(exception), thread, incident, is_first});
 }
 
-static const Throw *find_throw(const Object *exception) {
+static Throw *find_throw(const Object *exception) {
     VECTOR_EACH (throw, &records.throws) {
         if (handle_get(throw->exception) == exception) {
             return throw;
@@ -80,8 +81,8 @@ static const Object *cause_of(const Object *exception) {
     return cause == exception ? NULL : cause;
 }
 
-static const Throw *find_throw_or_cause(const Object *exception) {
-    const Throw *throw = NULL;
+static Throw *find_throw_or_cause(const Object *exception) {
+    Throw *throw = NULL;
     for (int i = 0; exception && !throw &&i < LONGEST_CAUSE_CHAIN; i++) {
         throw = find_throw(exception);
         exception = cause_of(exception);
@@ -223,8 +224,8 @@ void incident_finish(Incident *incident, Dump dump) {
 
 /* The handler that runs next may end the process, so the dump has to be complete first. Called and
    returns with the lock held. */
-static const Throw *await_dump(Thread *thread, Handle exception) {
-    const Throw *throw;
+static Throw *await_dump(Thread *thread, Handle exception) {
+    Throw *throw;
     while ((throw = find_throw_or_cause(*exception)) && throw->incident->is_busy) {
         thread_leave(thread, THREAD_BLOCKED);
         mutex_wait(&records.lock, &records.finished);
@@ -237,7 +238,10 @@ static const Throw *await_dump(Thread *thread, Handle exception) {
 
 bool incident_write_uncaught(Thread *thread, Handle exception) {
     mutex_lock(&records.lock);
-    const Throw *throw = await_dump(thread, exception);
+    Throw *throw = await_dump(thread, exception);
+    if (throw) {
+        throw->is_uncaught = true;
+    }
     Incident *incident = throw ? throw->incident : NULL;
     const Class *thrown = throw ? object_class(*throw->exception) : NULL;
     const Incident *standing = incident ? find_standing_for(&incident->signature) : NULL;
