@@ -148,7 +148,8 @@ typedef struct Region {
     int32_t count;
 } Region;
 
-static JdwpError read_region(Command *command, Region *region) {
+/* As on HotSpot, a length of -1 means the rest of the array, but only when reading. */
+static JdwpError read_region(Command *command, bool is_read, Region *region) {
     READ_OBJECT(ARRAY, id, array);
     TargetClass type = {0};
     ASK(describe_class, array.class_id, &type);
@@ -157,7 +158,8 @@ static JdwpError read_region(Command *command, Region *region) {
     if (first < 0 || first >= LARGER(array.length, 1)) {
         return JDWP_ERROR_INVALID_INDEX;
     }
-    *region = (Region){id, type.signature[1], first, count == -1 ? array.length - first : count};
+    count = is_read && count == -1 ? array.length - first : count;
+    *region = (Region){id, type.signature[1], first, count};
     return region->count < 0 || region->count > array.length - first ? JDWP_ERROR_INVALID_LENGTH
                                                                      : JDWP_OK;
 }
@@ -167,7 +169,7 @@ enum { WINDOW = 512 };
 
 JdwpError serve_ArrayReference_GetValues(Command *command) {
     Region region;
-    JDWP_TRY(read_region(command, &region));
+    JDWP_TRY(read_region(command, true, &region));
     bool tagged = jdwp_tag_is_object(region.tag);
     if ((int64_t)region.count * (jdwp_tag_size(region.tag) + tagged) > INT32_MAX - WINDOW) {
         return JDWP_ERROR_OUT_OF_MEMORY; /* no packet can be that long */
@@ -187,7 +189,7 @@ JdwpError serve_ArrayReference_GetValues(Command *command) {
 
 JdwpError serve_ArrayReference_SetValues(Command *command) {
     Region region;
-    JDWP_TRY(read_region(command, &region));
+    JDWP_TRY(read_region(command, false, &region));
     if ((size_t)region.count * (size_t)jdwp_tag_size(region.tag) > jdwp_remaining(&command->in)) {
         return JDWP_ERROR_ILLEGAL_ARGUMENT;
     }

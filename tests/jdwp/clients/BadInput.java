@@ -86,6 +86,7 @@ public final class BadInput {
         long object = wire.findClass("Ljava/lang/Object;"), integer = wire.findClass("Ljava/lang/Integer;");
         long nativeMethod = wire.member(5, object, "hashCode"), large = wire.member(5, type, "large");
         long lock = wire.member(4, type, "LOCK");
+        long array = Wire.skip(wire.ask(9, 2, self, 1, wire.member(4, type, "weights")), 5).getLong();
         ByteBuffer threads = wire.ask(1, 4);
         long first = Wire.skip(threads, 4).getLong();
         long notAtAnEvent = first == thread ? threads.getLong() : first;
@@ -94,6 +95,7 @@ public final class BadInput {
             {3, 3, type, notAtAnEvent, large, 0, 0}, {3, 3, type, 0L, large, 0, 0},
             {2, 6, integer, 1, lock}, // a static field of another class
             {3, 2, type, 1, lock, self}, // a final one
+            {13, 2, array, 0, -1}, {13, 3, array, 0, -1, new byte[256]}, // a length of -1
             {2, 1, 0L}, {2, 4, 0L},
             {16, 1, thread, frame, 1, 4, (byte) 'I'}, // the upper half of a long
             {15, 2, (byte) 3, 1}, {15, 1, (byte) 3, (byte) 0, 0},
