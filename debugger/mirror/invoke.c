@@ -141,14 +141,35 @@ static bool ends_soon(Debuggee *debuggee, PendingCall call) {
     return request_reply_within(debuggee, call.ticket, ABORT_MILLISECONDS, &(JdwpPacket){0});
 }
 
+static bool is_interrupted(Debuggee *debuggee, ObjectHandle thread) {
+    const FieldMirror *flag = thread_field(debuggee, "interrupted");
+    return flag && object_read(debuggee, thread, flag).integer;
+}
+
+static void set_interrupted(Debuggee *debuggee, ObjectHandle thread, bool value) {
+    const FieldMirror *flag = thread_field(debuggee, "interrupted");
+    if (flag) {
+        object_write(debuggee, thread, flag, datum_integer(TYPE_BOOLEAN, value));
+    }
+}
+
 /* The call may have passed the interrupt on, but it is not meant for the program. */
 static bool ends_by_interrupt(Debuggee *debuggee, PendingCall call) {
     tell_thread(debuggee, JDWP_ThreadReference_Interrupt, call.thread);
     bool has_ended = ends_soon(debuggee, call);
-    const FieldMirror *flag = thread_field(debuggee, "interrupted");
-    if (flag) {
-        TRY(object_write(debuggee, call.thread, flag, datum_integer(TYPE_BOOLEAN, false)));
+    TRY(set_interrupted(debuggee, call.thread, false));
+    return has_ended;
+}
+
+/* A VM also interrupts the thread that it throws into, which the program must not notice. */
+static bool ends_by_error(Debuggee *debuggee, PendingCall call) {
+    bool was_interrupted;
+    if (!TRY(was_interrupted = is_interrupted(debuggee, call.thread)) ||
+        !TRY(throw_into(debuggee, call.thread))) {
+        return false;
     }
+    bool has_ended = ends_soon(debuggee, call);
+    TRY(set_interrupted(debuggee, call.thread, was_interrupted));
     return has_ended;
 }
 
@@ -160,8 +181,7 @@ static bool end_call(Debuggee *debuggee, PendingCall call, Obstacle obstacle) {
         (is_interruptible(obstacle.kind) && ends_by_interrupt(debuggee, call))) {
         return true;
     }
-    return !obstacle.is_temporary && TRY(throw_into(debuggee, call.thread)) &&
-           ends_soon(debuggee, call);
+    return !obstacle.is_temporary && ends_by_error(debuggee, call);
 }
 
 /* A thread that stays in its call is suspended like all others. The VM suspends it once more when
