@@ -115,6 +115,9 @@ static const char *scope_hint(Compiler *compiler, const char *name) {
         }
     }
     const char *close = suggestion(name, names_in_scope(compiler, MEMBERS_FIELDS));
+    if (!*close && !method_has_code(method)) {
+        return " A native method has no variables: \"up\" selects its caller.";
+    }
     return *close || all.count ? close : " Without -g, locals have no names: use arg0 or $slot1.";
 }
 

@@ -200,6 +200,11 @@ static void summarise_tagged_reference(Summary *summary) {
     add_part(summary, summary->field, field_of(summary, pair, summary->field));
 }
 
+/* The state of a synchroniser's queue, under the name that its class gives it. */
+static void summarise_count(Summary *summary) {
+    add_part(summary, summary->field, field_of(summary, summary_field(summary, "sync"), "state"));
+}
+
 /* Under contention an adder spreads its sum over cells. */
 static void summarise_adder(Summary *summary) {
     bool is_double =
@@ -421,6 +426,8 @@ static const struct {
     {"java.util.concurrent.CompletableFuture", summarise_completable_future, NULL},
     {"java.util.concurrent.FutureTask", summarise_future_task, NULL},
     {"java.util.concurrent.ForkJoinTask", summarise_fork_join_task, NULL},
+    {"java.util.concurrent.CountDownLatch", summarise_count, "count"},
+    {"java.util.concurrent.Semaphore", summarise_count, "permits"},
     {"java.util.concurrent.atomic.AtomicBoolean", summarise_flag, "value"},
     {"java.util.concurrent.atomic.AtomicInteger", summarise_number, "value"},
     {"java.util.concurrent.atomic.AtomicLong", summarise_number, "value"},
