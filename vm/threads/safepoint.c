@@ -284,7 +284,8 @@ static uint32_t new_lock_word(void) {
     if (free_lock_words.count) {
         return VECTOR_POP(&free_lock_words);
     }
-    return last_lock_word += 1 << LOCK_THREAD_SHIFT;
+    last_lock_word += 1 << LOCK_THREAD_SHIFT;
+    return last_lock_word;
 }
 
 void thread_take_lock_word(Thread *context, uint32_t word) {
