@@ -10,7 +10,7 @@ cd "$scratch"
 
 "$JAVA" -Xint "${program[@]}" hotspot.hprof
 "$VITRO" "${program[@]}" bean.hprof
-"$VITRO" -Xint -Xmn64m "${program[@]}" all.hprof all
+"$VITRO" -Xint -Xmn64m -XX:CollectEvery=0 "${program[@]}" all.hprof all
 expect_mention created "$VITRO" -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=error.hprof "${program[@]}" exhaust
 expect_mention Wrote "$VDB" --batch -ex 'break Exported.export' -ex run \
     -ex 'heap export live.hprof' -ex 'dump /full whole.dump' "${program[@]}"
