@@ -55,7 +55,12 @@ public final class Tiers {
             MethodEntryRequest entry = session.requests.createMethodEntryRequest();
             entry.addClassFilter("java.lang.StrictMath");
             entry.addCountFilter(1);
-            Debuggee.checkEqual("sin", ((MethodEntryEvent) session.once(entry)).method().name());
+            // JDI drops an event that arrives before it has noted the request's id.
+            session.vm.suspend();
+            entry.enable();
+            session.vm.resume();
+            Debuggee.checkEqual("sin", ((MethodEntryEvent) session.next().iterator().next()).method().name());
+            session.requests.deleteEventRequest(entry);
             session.resume();
             awaitHotLoop(session);
             type.setValue(type.fieldByName("flag"), yes);

@@ -43,7 +43,7 @@ public class Serving {
         for (int i = 0; i < 5; i++) {
             Thread thread = new Thread(Serving::idle, "idler-" + i);
             thread.start();
-            while (!isIn(thread, "park")) {
+            while (thread.getState() != Thread.State.WAITING) {
                 Thread.yield();
             }
         }
