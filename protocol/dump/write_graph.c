@@ -66,7 +66,9 @@ static void note_objects(void *context, GraphObject *objects, size_t count) {
         bool is_new = out->marked && !node_set_has(out->marked, node);
         writer_mark(out->writer, object.bits, (is_live ? MARK_LIVE : 0) | (is_new ? MARK_NEW : 0));
         VECTOR_PUSH(&out->writer->later, object.bits);
-        if (object.tag == JDWP_TAG_CLASS_OBJECT || object.tag == JDWP_TAG_CLASS_LOADER) {
+        /* A class whose definition was refused leaves a mirror that has no id. */
+        if (object.bits &&
+            (object.tag == JDWP_TAG_CLASS_OBJECT || object.tag == JDWP_TAG_CLASS_LOADER)) {
             write_hidden_edges(out, object, node);
         }
     }

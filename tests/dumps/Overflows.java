@@ -130,6 +130,7 @@ public class Overflows {
             case "copying" -> kept = new HashMap<>(System.getenv());
             case "environment" -> withEnvironment(System.getenv());
             case "library" -> Stream.of(kind).flatMap(Stream::of).map(name -> new ArrayList<Object>()).sorted(Comparator.comparing(Object::hashCode)).forEach(Overflows::hashItself);
+            case "redefining" -> java.lang.invoke.MethodHandles.lookup().defineClass(Overflows.class.getResourceAsStream("Overflows.class").readAllBytes());
             case "threads" -> together();
             case "rethrown" -> { try { direct(0, 0, "again"); } catch (StackOverflowError e) { throw new Error(e); } }
             case "full" -> { fillHeap(); try { direct(0, 0, kind); } finally { kept = null; } }

@@ -48,3 +48,8 @@ core last 'heap histogram' 'heap path kept[0]' 'heap referrers kept[0]' "heap ex
     (.[1].result.root.text | test("Overflows.kept")) and [.[1].result.path[1:][].via] == ["elementData", "0"] and
     .[2].ok and .[3].ok'
 [[ $(head -c 18 "$scratch/heap.hprof") == 'JAVA PROFILE 1.0.2' ]] || fail "no HPROF file"
+
+# A refused definition leaves a mirror without a class in the heap.
+overflow -Xss200k -XX:+DumpFullHeap -XX:CollectEvery=0 -- caught:redefining direct
+capture "$VDB" -nx --batch --core "${dumps[0]}" -ex 'heap histogram'
+[[ $status == 0 && $out$err != *incomplete* ]] || fail_command "the dump does not open whole"
