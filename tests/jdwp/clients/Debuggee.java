@@ -18,6 +18,7 @@ final class Debuggee implements AutoCloseable {
 
     final Process process;
     private final BufferedReader output;
+    private final boolean isOracle;
 
     Debuggee(String java, String method, String... options) throws IOException {
         this(java, List.of("Subject", method), options);
@@ -31,6 +32,7 @@ final class Debuggee implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().merge("VITRO_OPTIONS", " -XX:DumpOn=none", String::concat);
         process = builder.start();
+        isOracle = java.equals(HOTSPOT);
         output = new BufferedReader(new InputStreamReader(process.getInputStream()));
     }
 
@@ -44,11 +46,16 @@ final class Debuggee implements AutoCloseable {
         return Integer.parseInt(line.substring(ANNOUNCEMENT.length()));
     }
 
+    /** An agent listens again once its debugger has gone. If the VM is ending by then, HotSpot's may complain. */
+    private boolean isAboutListening(String line) {
+        return line.startsWith(ANNOUNCEMENT) || isOracle && line.matches("ERROR: (JDWP Transport|transport error) .*");
+    }
+
     /** What the program has yet to print, and then its status. */
     List<String> finish() throws IOException, InterruptedException {
         process.getOutputStream().close();
         List<String> lines = new ArrayList<>();
-        output.lines().filter(line -> !line.startsWith(ANNOUNCEMENT)).forEach(lines::add);
+        output.lines().filter(line -> !isAboutListening(line)).forEach(lines::add);
         lines.add("status " + process.waitFor());
         return lines;
     }
