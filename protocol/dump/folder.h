@@ -1,9 +1,9 @@
 /* The user's private folder of dumps. The caller frees each path. */
 #pragma once
 
-#include "protocol/support/base.h"
+#include "protocol/support/private_file.h"
 
-#define DUMP_PREFIX "vitro-"
+#define DUMP_PREFIX PRIVATE_FILE_PREFIX
 #define DUMP_SUFFIX ".vdump"
 
 /* NULL if the user has no home. The folder may not exist yet. */

@@ -12,7 +12,6 @@
 #include "vm/debug/ids.h"
 #include "vm/debug/live.h"
 #include "vm/dump/dump.h"
-#include "vm/dump/file.h"
 #include "vm/dump/report.h"
 #include "vm/dump/scan.h"
 #include "vm/library/known.h"
@@ -69,29 +68,40 @@ static void say_removed(const char *path) {
     take_say("removed the old dump %s, to keep its folder's size in bounds", path);
 }
 
-static void make_room(const DumpFile *file) {
-    if (file->in_default_folder) {
+/* `path` is as -XX:DumpPath takes it, or NULL for the default folder. Returns 0 or an errno. */
+static int dump_file_create(PrivateFile *file, const char *path) {
+    AUTO_FREE char *folder = path ? NULL : dump_folder();
+    if (!path && !folder) {
+        *file = (PrivateFile){-1, format_string("the home folder")};
+        return ENOENT;
+    }
+    AUTO_FREE char *place = path ? options_expand_pid(path) : format_string("%s/", folder);
+    return private_file_create(file, place, DUMP_SUFFIX);
+}
+
+static void make_room(const PrivateFile *file, const char *asked_path) {
+    if (!asked_path) {
         dump_folder_prune(file->name, say_removed);
     }
 }
 
 /* Gives the file's name, or NULL. */
-static char *publish(DumpFile *file, int error, const Class *thrown) {
-    error = error ? error : dump_file_publish(file);
+static char *publish(PrivateFile *file, int error, const Class *thrown) {
+    error = error ? error : private_file_publish(file);
     char *path = error ? NULL : format_string("%s", file->name);
     if (path) {
         take_say("%s dumped to %s", take_class_name(thrown), path);
-        make_room(file);
+        make_room(file, options.dump_path);
     } else {
         take_say_failure(thrown, file->name, error);
     }
-    dump_file_close(file);
+    private_file_close(file);
     return path;
 }
 
 Dump take_to_file(Thread *thread, Handle exception) {
     Dump dump = NO_DUMP;
-    DumpFile file;
+    PrivateFile file;
     int error = dump_file_create(&file, options.dump_path);
     int write_error = capture(thread, exception, error ? NO_FILE : file.descriptor, &dump.report);
     dump.path = publish(&file, error ? error : write_error, object_class(*exception));
@@ -125,7 +135,7 @@ Dump take_from_memory(Dump dump, const Class *thrown) {
         take_say_failure(thrown, "memory", dump.error);
         return dump;
     }
-    DumpFile file;
+    PrivateFile file;
     int error = dump_file_create(&file, options.dump_path);
     dump.path = publish(&file, error ? error : copy_whole(file.descriptor, dump.in_memory), thrown);
     close(dump.in_memory);
@@ -150,7 +160,7 @@ static JdwpId pending_exception(JdwpId thread) {
 
 JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, bool full_heap,
                           const char **out) {
-    DumpFile file;
+    PrivateFile file;
     int error = dump_file_create(&file, path);
     if (!error) {
         safepoint_begin(current_thread);
@@ -161,13 +171,13 @@ JdwpError dump_on_request(TargetCall *call, const char *path, JdwpId thread, boo
         live_snapshot_end();
         safepoint_end(current_thread);
     }
-    error = error ? error : dump_file_publish(&file);
+    error = error ? error : private_file_publish(&file);
     if (error) {
         buffer_format(&call->detail, "%s: %s", file.name, strerror(error));
     } else {
-        make_room(&file);
+        make_room(&file, path);
     }
     *out = arena_format(call->arena, "%s", file.name);
-    dump_file_close(&file);
+    private_file_close(&file);
     return error ? JDWP_ERROR_FILE_FAILED : JDWP_OK;
 }

@@ -9,6 +9,7 @@
 #include "vm/options/log.h"
 #include "vm/options/main_stack.h"
 #include "vm/options/properties.h"
+#include "vm/options/run_mode.h"
 
 Options options = {
     .stack_size = MIB,
@@ -26,7 +27,10 @@ Options options = {
     .core_dump = true,
     .dump_on = "overflow",
     .dump_limit = 4,
+    .record_limit = 8 * GIB,
 };
+
+RunMode run_mode;
 
 static const char *define_property(const char *value) {
     if (fnmatch("java.@(ext|endorsed).dirs=!(|\"\")", value, FNM_EXTMATCH) == 0) {
@@ -361,6 +365,13 @@ const Option option_table[] = {
     SWITCH("DumpFullHeap", dump_full_heap),
     SWITCH("HeapDumpOnOutOfMemoryError", heap_dump_on_out_of_memory),
     TEXT("-XX:HeapDumpPath=", heap_dump_path),
+
+    /* Recording. */
+    TEXT("-XX:Record=", record_path),
+    SIZE("-XX:RecordLimit=", record_limit, 256 * KIB, NULL),
+    SWITCH("RecordChaos", record_chaos),
+    SIZE("-XX:RecordSeed=", record_seed, 0, NULL),
+    TEXT("-XX:Replay=", replay_path),
 
     /* The JDK's tools. */
     SWITCH("DisableAttachMechanism", attach_disabled),

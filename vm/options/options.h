@@ -98,6 +98,12 @@ typedef struct Options {
     bool dump_full_heap;
     bool heap_dump_on_out_of_memory;
     const char *heap_dump_path;
+
+    const char *record_path;
+    size_t record_limit;
+    bool record_chaos;
+    size_t record_seed; /* only if options_setting("RecordSeed") */
+    const char *replay_path;
 } Options;
 
 extern Options options;

@@ -11,6 +11,7 @@
 #include "vm/options/properties.h"
 #include "vm/runtime/exception.h"
 #include "vm/start/boot.h"
+#include "vm/start/recording.h"
 #include "vm/start/signals.h"
 
 typedef enum VmState { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_ENDED } VmState;
@@ -141,7 +142,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
         return JNI_EINVAL;
     }
     signals_prepare_process();
-    Thread *thread = agents_load() ? vm_boot() : NULL;
+    Thread *thread = recording_start() && agents_load() ? vm_boot() : NULL;
     if (!thread) {
         exit(1);
     }

@@ -1,4 +1,4 @@
-#include "vm/dump/file.h"
+#include "protocol/support/private_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,10 +8,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "protocol/dump/folder.h"
-#include "protocol/support/buffer.h"
-#include "vm/options/options.h"
 
 /* Each folder that the path names before a slash. A failure shows when the file is opened. */
 static int make_folders(char *path) {
@@ -24,35 +20,33 @@ static int make_folders(char *path) {
     return error;
 }
 
-static int open_unnamed(DumpFile *file) {
+static int open_unnamed(PrivateFile *file) {
     const char *slash = strrchr(file->name, '/');
     AUTO_FREE char *folder =
         format_string("%.*s.", slash ? (int)(slash + 1 - file->name) : 0, file->name);
     bool can_name = access("/proc/self/fd", F_OK) == 0; /* see give_name */
     if (can_name) {
-        file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+        file->descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
     }
     if (!can_name || (file->descriptor < 0 && errno == EOPNOTSUPP)) {
-        file->temporary = format_string("%s" DUMP_PREFIX "XXXXXX", folder);
+        file->temporary = format_string("%s" PRIVATE_FILE_PREFIX "XXXXXX", folder);
         file->descriptor = mkostemp(file->temporary, O_CLOEXEC);
     }
     return file->descriptor < 0 ? errno : 0;
 }
 
-int dump_file_create(DumpFile *file, const char *path) {
+int private_file_create(PrivateFile *file, const char *path, const char *suffix) {
     static atomic_uint count;
-    *file = (DumpFile){-1, path ? options_expand_pid(path) : dump_folder(), NULL, !path};
-    if (!file->name) {
-        file->name = format_string("the home folder");
-        return ENOENT;
-    }
+    *file = (PrivateFile){-1, format_string("%s", path)};
     size_t length = strlen(file->name);
     bool has_slash = length && file->name[length - 1] == '/';
     struct stat status;
-    if (!path || has_slash || (lstat(file->name, &status) == 0 && S_ISDIR(status.st_mode))) {
+    if (has_slash || (lstat(file->name, &status) == 0 && S_ISDIR(status.st_mode))) {
         AUTO_FREE char *folder = file->name;
-        file->name = format_string("%s%s" DUMP_PREFIX "%d-%u" DUMP_SUFFIX, folder,
-                                   has_slash ? "" : "/", getpid(), atomic_fetch_add(&count, 1) + 1);
+        file->name =
+            format_string("%s%s" PRIVATE_FILE_PREFIX "%d-%u%s", folder, has_slash ? "" : "/",
+                          getpid(), atomic_fetch_add(&count, 1) + 1, suffix);
+        file->kept_ending = strlen(suffix);
         int error = make_folders(file->name);
         if (error) {
             return error;
@@ -62,7 +56,7 @@ int dump_file_create(DumpFile *file, const char *path) {
 }
 
 /* Neither call replaces or follows what is at `name`. */
-static bool give_name(const DumpFile *file, const char *name) {
+static bool give_name(const PrivateFile *file, const char *name) {
     if (file->temporary) {
         return link(file->temporary, name) == 0 ||
                (errno == EPERM &&
@@ -72,8 +66,8 @@ static bool give_name(const DumpFile *file, const char *name) {
     return linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-int dump_file_publish(DumpFile *file) {
-    size_t stem = strlen(file->name) - (file->in_default_folder ? strlen(DUMP_SUFFIX) : 0);
+int private_file_publish(PrivateFile *file) {
+    size_t stem = strlen(file->name) - file->kept_ending;
     char *name = format_string("%s", file->name);
     for (unsigned number = 1; !give_name(file, name); number++) {
         int error = errno;
@@ -88,7 +82,7 @@ int dump_file_publish(DumpFile *file) {
     return 0;
 }
 
-void dump_file_close(DumpFile *file) {
+void private_file_close(PrivateFile *file) {
     if (file->descriptor >= 0) {
         close(file->descriptor);
         if (file->temporary) {

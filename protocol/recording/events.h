@@ -1,0 +1,39 @@
+/* The kinds of event in a recording. A row's number and fields bind for ever once released, so
+   they speak of Java and never of this VM's workings. docs/recording-format.md has the whole
+   format. */
+#pragma once
+
+typedef enum EventTiming {
+    /* Written where the program does something, and consumed by the code that does it again. */
+    SYNCHRONOUS,
+    /* Written right at a tick, for a reason that a replay does not share, such as a timer. The
+       replay stops at that tick to deliver it. */
+    ASYNCHRONOUS,
+} EventTiming;
+
+/* Name, number, timing, and the words that messages use. The comment lists the fields. */
+// clang-format off
+#define EVENT_KINDS(X)                                                                            \
+    /* ---- The run: 1 to 15 ---- */                                                              \
+    X(SETTINGS,      1, SYNCHRONOUS,  "the VM's settings")     /* pairs of texts */               \
+    X(EXIT,          2, SYNCHRONOUS,  "the exit")              /* status */                       \
+    X(PROGRESS,      3, ASYNCHRONOUS, "a mark of progress")    /* none */                         \
+    /* ---- Values and classes: 16 to 39 ---- */                                                  \
+    X(NANO_TIME,    16, SYNCHRONOUS,  "System.nanoTime")       /* change since the last */        \
+    X(TIME_OF_DAY,  17, SYNCHRONOUS,  "the time of day")       /* change since the last, in ns */ \
+    X(VALUE,        18, SYNCHRONOUS,  "a figure of the machine or the VM") /* signed number */    \
+    /* ---- The clock: 40 to 47 ---- */                                                           \
+    /* ---- Threads: 48 to 79 ---- */                                                             \
+    /* ---- Native code and memory: 80 to 159 ---- */
+// clang-format on
+
+typedef enum EventKind {
+    EVENT_NONE, /* not in files: what a reader sees after the last event */
+#define X(name, number, timing, words) EVENT_##name = (number),
+    EVENT_KINDS(X)
+#undef X
+} EventKind;
+
+EventTiming event_timing(EventKind kind);
+/* NULL for a number that is no kind. */
+const char *event_words(EventKind kind);

@@ -1,0 +1,28 @@
+/* Reads a recording's events in order. It trusts nothing in the file, and gives only events whose
+   bytes are whole and match their checksums. The file may still be growing. A forked process may go
+   on with its copy of a reader. */
+#pragma once
+
+#include "protocol/recording/events.h"
+#include "protocol/recording/format.h"
+
+typedef struct RecordingReader RecordingReader;
+
+typedef struct RecordedEvent {
+    EventKind kind;
+    uint64_t tick;
+    const uint8_t *fields; /* valid until the next read */
+    const uint8_t *end;
+} RecordedEvent;
+
+/* NULL, with the reason in `fault`, if the file is no recording that this Vitro can read. */
+RecordingReader *recording_reader_open(const char *path, const char **fault);
+void recording_reader_close(RecordingReader *reader);
+
+/* False if no sound event follows. A later call may find one, if the file has grown. */
+bool recording_read(RecordingReader *reader, RecordedEvent *event);
+
+/* Why the last read gave false, as the words that follow "the recording". The caller frees it. */
+char *recording_explain_end(const RecordingReader *reader);
+/* How much of the file has been read, in percent. */
+unsigned recording_progress(const RecordingReader *reader);

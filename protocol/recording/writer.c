@@ -1,0 +1,141 @@
+#include "protocol/recording/writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+
+/* The fastest level that still codes entropy, which is what shrinks a run of small events. */
+enum { COMPRESSION_LEVEL = 1 };
+
+struct RecordingWriter {
+    int descriptor;
+    uint64_t limit;
+    uint64_t file_size;
+    bool has_failed;
+    uint64_t tick;
+
+    RecordingHeader *header; /* mapped */
+    size_t filled;           /* bytes in the tail */
+    TailExtent published;    /* those of them that a reader may use */
+
+    ZSTD_CCtx *compressor;
+    struct {
+        BlockHeader header;
+        uint8_t frame[ZSTD_COMPRESSBOUND(BLOCK_CAPACITY)];
+    } block;
+};
+
+static void publish_tail(RecordingWriter *writer) {
+    TailExtent *extent = &writer->published;
+    extent->checksum = (uint32_t)crc32_z(extent->checksum, writer->header->tail + extent->size,
+                                         writer->filled - extent->size);
+    extent->size = (uint32_t)writer->filled;
+    __atomic_store(&writer->header->tail_extent, extent, __ATOMIC_RELEASE);
+}
+
+/* Until the extent is stored too its checksum is wrong, and readers pass the tail over. */
+static void start_tail(RecordingWriter *writer, uint64_t start) {
+    writer->header->tail_start = start;
+    writer->filled = 0;
+    writer->published = (TailExtent){0, (uint32_t)crc32_z(0, (const Bytef *)&start, sizeof start)};
+    publish_tail(writer);
+}
+
+RecordingWriter *recording_writer_open(int descriptor, uint64_t limit) {
+    /* A store into a mapped page for which the disk has no room would be a SIGBUS. */
+    errno = posix_fallocate(descriptor, 0, sizeof(RecordingHeader));
+    RecordingHeader *header =
+        errno ? MAP_FAILED
+              : mmap(NULL, sizeof *header, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (header == MAP_FAILED) {
+        return NULL;
+    }
+    RecordingWriter *writer = allocate_zeroed(sizeof *writer);
+    writer->descriptor = descriptor;
+    writer->limit = limit;
+    writer->file_size = sizeof *header;
+    writer->header = header;
+    writer->compressor = ZSTD_createCCtx();
+    memcpy(header->magic, RECORDING_MAGIC, sizeof header->magic);
+    header->version = RECORDING_VERSION;
+    start_tail(writer, 0);
+    return writer;
+}
+
+static int append_to_file(RecordingWriter *writer, const void *bytes, size_t size) {
+    if (writer->file_size + size > writer->limit) {
+        return EFBIG;
+    }
+    for (size_t done = 0; done < size;) {
+        ssize_t written = pwrite(writer->descriptor, (const char *)bytes + done, size - done,
+                                 (off_t)(writer->file_size + done));
+        if (written < 0 && errno != EINTR) {
+            return errno;
+        }
+        done += (size_t)LARGER(written, 0);
+    }
+    writer->file_size += size;
+    return 0;
+}
+
+/* Moves the tail's content into a new block. */
+static int seal_block(RecordingWriter *writer) {
+    BlockHeader *header = &writer->block.header;
+    size_t size =
+        ZSTD_compressCCtx(writer->compressor, writer->block.frame, sizeof writer->block.frame,
+                          writer->header->tail, writer->filled, COMPRESSION_LEVEL);
+    if (ZSTD_isError(size)) {
+        return ENOMEM;
+    }
+    header->size = (uint32_t)size;
+    header->checksum = (uint32_t)crc32_z(header->checksum, writer->block.frame, size);
+    int error = append_to_file(writer, &writer->block, sizeof *header + size);
+    if (!error) {
+        start_tail(writer, writer->header->tail_start + writer->filled);
+    }
+    return error;
+}
+
+static int append(RecordingWriter *writer, const uint8_t *bytes, size_t size) {
+    while (size) {
+        int error = writer->filled == BLOCK_CAPACITY ? seal_block(writer) : 0;
+        if (error) {
+            writer->has_failed = true;
+            return error;
+        }
+        size_t part = SMALLER(size, BLOCK_CAPACITY - writer->filled);
+        memcpy(writer->header->tail + writer->filled, bytes, part);
+        writer->filled += part;
+        bytes += part;
+        size -= part;
+    }
+    return 0;
+}
+
+int recording_write(RecordingWriter *writer, EventKind kind, uint64_t tick, const void *fields,
+                    size_t size) {
+    uint8_t head[1 + 2 * LONGEST_NUMBER] = {kind};
+    const uint8_t *head_end = number_encode(number_encode(head + 1, tick - writer->tick), size);
+    writer->tick = tick;
+    int error = append(writer, head, (size_t)(head_end - head));
+    error = error ? error : append(writer, fields, size);
+    if (!error) {
+        publish_tail(writer);
+    }
+    return error;
+}
+
+void recording_writer_close(RecordingWriter *writer, RecordingEnding ending) {
+    /* Zeros cost nothing once the file is compressed for sending. */
+    if (!writer->has_failed && seal_block(writer) == 0) {
+        memset(writer->header->tail, 0, BLOCK_CAPACITY);
+    }
+    writer->header->ending = ending;
+    munmap(writer->header, sizeof *writer->header);
+    ZSTD_freeCCtx(writer->compressor);
+    free(writer);
+}

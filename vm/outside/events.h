@@ -1,0 +1,98 @@
+/* The stream of events that a recording writes and a replay consumes; protocol/recording/events.h
+   lists their kinds. An event is a kind, the clock's tick, and fields that both sides take in the
+   same order:
+
+       if (is_replaying()) {                       if (is_recording()) {
+           replay_begin(EVENT_X);                      record_begin(EVENT_X);
+           n = replay_number();                        record_number(n);
+           replay_end();                               record_end();
+       }                                           }
+
+   Only the thread whose turn it is may use these, and events do not nest. Nothing here collects,
+   polls or throws.
+
+   An asynchronous event is written right at a tick, before the program does anything more. What
+   comes of it later, such as a switch some bytecodes on, is a synchronous event of its own. */
+#pragma once
+
+#include "protocol/recording/reader.h"
+#include "vm/options/run_mode.h"
+
+/* ---- Recording ---- */
+
+void record_begin(EventKind kind);
+void record_number(uint64_t number);
+void record_signed(int64_t number);
+/* Bytes whose count the replay knows. */
+void record_raw(const void *bytes, size_t size);
+/* A count, and that many bytes. */
+void record_bytes(const void *bytes, size_t size);
+/* It may be NULL. */
+void record_text(const char *text);
+/* From here on the event is in the file, for a trailing replay and after a kill. */
+void record_end(void);
+
+/* Notes that nothing asynchronous has happened up to now, so that a replay may run this far. Unlike
+   other asynchronous events it may be written anywhere between two events. */
+void record_progress(void);
+
+/* ---- Replaying. Whatever does not match the recording ends the replay with a message. ---- */
+
+/* The next event's kind and tick. EVENT_NONE at the recording's end. */
+const RecordedEvent *replay_peek(void);
+/* Whether the next event is of this kind, and of this tick. */
+bool replay_next_is(EventKind kind);
+
+/* The next event must be of this kind, and of this tick. */
+void replay_begin(EventKind kind);
+uint64_t replay_number(void);
+/* For a count or an index: a recording is input, and may be damaged. */
+uint64_t replay_number_below(uint64_t limit);
+int64_t replay_signed(void);
+/* These three give memory that lasts until replay_end. */
+const void *replay_raw(size_t size);
+const void *replay_bytes(size_t *size);
+const char *replay_text(void);
+/* Whether the event has fields left, for a list that runs to its end. */
+bool replay_has_more(void);
+/* No field may be left. If the next event is asynchronous, this sets the clock's alarm for it. */
+void replay_end(void);
+
+/* The program has done what the recorded one did not. The text completes "the replay diverged: ".
+ */
+_Noreturn void replay_diverge(const char *format, ...) PRINTF_LIKE(1);
+
+/* ---- Both ---- */
+
+/* Passes a value from outside through an event of one field. `expression` is not evaluated in a
+   replay that follows its recording. */
+#define RECORDED(kind, expression) \
+    (is_replaying() ? replay_value(kind) : record_value(kind, expression))
+
+/* Returns the value, and writes it only when recording. */
+int64_t record_value(EventKind kind, int64_t value);
+int64_t replay_value(EventKind kind);
+
+/* ---- The stream's ends, for vm/start and for debuggers ---- */
+
+/* `descriptor` is the empty file called `name`. False, with errno set, on failure. */
+bool record_open(int descriptor, const char *name, uint64_t limit);
+/* Later events are dropped. */
+void record_close(RecordingEnding ending);
+/* In a throwaway fork of a recording or a replay: enters RUN_OFF_THE_RECORD, and never touches the
+   file again. */
+void events_leave_record(void);
+/* The file that is being written, or NULL. */
+const char *record_file_name(void);
+
+/* False, with the reason printed, if the file cannot be replayed. */
+bool replay_open(const char *path);
+
+typedef enum ReplayHalt {
+    HALT_END,      /* no event is left, for now; the text says why */
+    HALT_DIVERGED, /* the text says how */
+} ReplayHalt;
+
+/* Called where a replay can go no further. The default prints the text and ends the process. A
+   debugger's may return from HALT_END, once the recording has grown, and the replay tries again. */
+extern void (*replay_on_halt)(ReplayHalt reason, const char *text);
