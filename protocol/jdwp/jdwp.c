@@ -10,6 +10,7 @@ JdwpCommandInfo jdwp_command_info(unsigned command) {
     case JDWP_##set##_##name:                       \
         return (JdwpCommandInfo){#set "." #name, needs, request, reply};
         JDWP_COMMANDS(X)
+        JDWP_HISTORY_COMMANDS(X)
 #undef X
     case JDWP_EVENT_COMPOSITE:
         return (JdwpCommandInfo){"Event.Composite", false, "bE", ""};

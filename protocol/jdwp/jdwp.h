@@ -24,7 +24,7 @@ enum {
 typedef enum JdwpCommand {
 #define X(set, name, number, needs, request, reply) \
     JDWP_##set##_##name = JDWP_SET_##set << 8 | (number),
-    JDWP_COMMANDS(X)
+    JDWP_COMMANDS(X) JDWP_HISTORY_COMMANDS(X)
 #undef X
 } JdwpCommand;
 
@@ -146,6 +146,16 @@ enum {
     JDWP_ACCESS_SCOPE_ENDED = 8
 };
 enum { JDWP_MESSAGE_PRINTED, JDWP_MESSAGE_FAILED, JDWP_MESSAGE_HELD };
+
+enum { JDWP_EDGE_START, JDWP_EDGE_END, JDWP_EDGE_EXIT };
+/* What VitroHistory.Now says of a moment. */
+enum {
+    JDWP_HISTORY_LIVE = 1,
+    JDWP_HISTORY_AT_START = 2,
+    JDWP_HISTORY_AT_END = 4,
+    JDWP_HISTORY_CHANGED = 8,
+    JDWP_HISTORY_BACKWARD = 16,
+};
 
 /* 0 is null, or none. */
 typedef uint64_t JdwpId;

@@ -28,7 +28,8 @@
     X(ModuleReference, 18)      \
     X(Vitro, 200)               \
     X(VitroCode, 201)           \
-    X(VitroHeap, 202)
+    X(VitroHeap, 202)           \
+    X(VitroHistory, 203)
 
 /* X(set, name, number, ANY target or only a LIVE one, request layout, reply layout) */
 #define JDWP_COMMANDS(X)                                                  \
@@ -160,6 +161,15 @@
     X(VitroHeap, Routes, 13, ANY, "czi", "zlll[sllbstii[Tcssll]]")        \
     X(VitroHeap, Leaks, 14, ANY, "i", "zlll[sllbstii[Tcssll]]")
 
+/* The same, for the commands that only a history's front (vm/replay) answers. */
+#define JDWP_HISTORY_COMMANDS(X)                   \
+    X(VitroHistory, Now, 1, ANY, "", "stb")        \
+    X(VitroHistory, Direction, 2, ANY, "z", "")    \
+    X(VitroHistory, Goto, 3, ANY, "s", "")         \
+    X(VitroHistory, Origin, 4, ANY, "o", "")       \
+    X(VitroHistory, Survey, 5, ANY, "ii", "l[sE]") \
+    X(VitroHistory, Output, 6, ANY, "", "[sbx]")
+
 /* X(name, number, layout after the kind and the request id). Here a letter also names the member
    of JdwpEvent that holds it; K is the catch location, w the old value and k the second long. */
 #define JDWP_EVENT_KINDS(X)                     \
@@ -187,7 +197,8 @@
     X(PROGRESS, 203, "lk")                      \
     X(MESSAGE, 204, "tLbs")                     \
     X(HANDOVER, 205, "")                        \
-    X(REDEFINITION, 206, "tCs")
+    X(REDEFINITION, 206, "tCs")                 \
+    X(HISTORY_EDGE, 207, "tLbis")
 
 /* X(name, number, layout after the kind). A letter also names the member of JdwpModifier that
    holds it; j is the second int and y the second byte. */

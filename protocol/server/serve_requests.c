@@ -72,7 +72,8 @@ static JdwpError check_modifier(const JdwpModifier *modifier, JdwpEventKind kind
 static JdwpError read_kind(Command *command, JdwpEventKind *kind) {
     *kind = jdwp_read_byte(&command->in);
     bool is_offered = *kind < JDWP_EVENT_COLLECTION ||
-                      (command->session->knows_vitro && *kind != JDWP_EVENT_MESSAGE);
+                      (command->session->knows_vitro && *kind != JDWP_EVENT_MESSAGE &&
+                       *kind != JDWP_EVENT_HISTORY_EDGE);
     return jdwp_event_info(*kind).name && is_offered ? JDWP_OK : JDWP_ERROR_INVALID_EVENT_TYPE;
 }
 
