@@ -112,6 +112,7 @@
     X(Thread, inheritedAccessControlContext, 17, 21)             \
     X(Thread, holder, 21, 25)                                    \
     X(Thread, interruptLock, 21, 25)                             \
+    X(Thread, scopedValueBindings, 21, 25)                       \
     X(VirtualThread, cont, 21, 25)                               \
     X(VirtualThread, state, 21, 25)                              \
     X(VirtualThread, parkPermit, 21, 25)                         \

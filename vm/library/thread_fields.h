@@ -31,6 +31,12 @@ static inline bool thread_object_is_virtual(const Object *thread) {
     return known.BaseVirtualThread && object_is_instance(thread, known.BaseVirtualThread);
 }
 
+static inline void thread_object_forget_bindings(Object *thread) {
+    if (offsets.Thread_scopedValueBindings) {
+        object_set(thread, offsets.Thread_scopedValueBindings, NULL);
+    }
+}
+
 /* ---- What only a platform thread has ----
 
    From JDK 21 on these lie in Thread.holder, which is null in a VirtualThread and until the

@@ -7,6 +7,7 @@
 #include "vm/heap/heap.h"
 #include "vm/library/fields.h"
 #include "vm/library/known.h"
+#include "vm/library/thread_fields.h"
 #include "vm/options/options.h"
 #include "vm/runtime/classes.h"
 #include "vm/runtime/exception.h"
@@ -89,7 +90,17 @@ static void obey_options(Thread *thread, const char *message) {
     }
 }
 
+/* Either error may cut short the code that restores a thread's scoped values. The library counts
+   on the VM to forget them, and then finds them again on the stack. */
+static void forget_scoped_values(Thread *thread) {
+    if (thread->current) {
+        thread->platform->scoped_value_cache = NULL;
+        thread_object_forget_bindings(thread->current);
+    }
+}
+
 void throw_out_of_memory(Thread *thread, const char *message) {
+    forget_scoped_values(thread);
     if (thread->may_use_heap_reserve || thread->service || !spare_errors[0].error) {
         thread->exception = spare_error(message);
         return;
@@ -108,6 +119,7 @@ void throw_out_of_memory(Thread *thread, const char *message) {
 }
 
 void throw_stack_overflow(Thread *thread) {
+    forget_scoped_values(thread);
     thread_open_reserve(thread);
     bool reserve_was_open = thread->may_use_heap_reserve;
     thread->may_use_heap_reserve = true;
@@ -137,6 +149,7 @@ bool stack_overflow_try_reserve(Thread *thread) {
 }
 
 void stack_overflow_throw_delayed(Thread *thread) {
+    forget_scoped_values(thread);
     throw_with_trace(thread, known.StackOverflowError,
                      "Delayed StackOverflowError due to ReservedStackAccess annotated method");
     dump_on_overflow(thread);
