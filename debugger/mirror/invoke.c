@@ -1,11 +1,10 @@
 #include "debugger/mirror/invoke.h"
 
-#include <inttypes.h>
-
 #include "debugger/mirror/debuggee.h"
 #include "debugger/mirror/frame.h"
 #include "debugger/mirror/object.h"
-#include "debugger/mirror/waits.h"
+#include "debugger/mirror/obstacle.h"
+#include "debugger/mirror/queued_lock.h"
 #include "debugger/support/files.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/support/words.h"
@@ -28,7 +27,24 @@ static JdwpCommand command_for(const Invocation *call) {
                                                              : JDWP_ClassType_InvokeMethod;
 }
 
+/* HotSpot's agent holds back interrupts and errors while a thread is in an event, calls included,
+   and would deliver them to the program afterwards. The end of any further event lifts that. */
+static void make_call_reachable(Debuggee *debuggee, ObjectHandle thread) {
+    Buffer *body = request_begin(debuggee, JDWP_EventRequest_Set);
+    jdwp_put_byte(body, JDWP_EVENT_METHOD_ENTRY);
+    jdwp_put_byte(body, JDWP_SUSPEND_NONE);
+    jdwp_put_int(body, 2);
+    jdwp_put_byte(body, JDWP_MODIFIER_THREAD_ONLY);
+    jdwp_put_id(body, thread);
+    jdwp_put_byte(body, JDWP_MODIFIER_COUNT);
+    jdwp_put_int(body, 1);
+    request_tell(debuggee);
+}
+
 static uint32_t post_call(Debuggee *debuggee, const Invocation *call) {
+    if (!debuggee->is_vitro) {
+        make_call_reachable(debuggee, call->thread);
+    }
     const MethodMirror *method = call->method;
     Buffer *body = request_begin(debuggee, command_for(call));
     jdwp_put_id(body, call->receiver ? call->receiver : method->owner->id);
@@ -63,82 +79,14 @@ static void throw_into(Debuggee *debuggee, ObjectHandle thread) {
     request_send(debuggee);
 }
 
-static void tell_thread(Debuggee *debuggee, JdwpCommand command, ObjectHandle thread) {
-    jdwp_put_id(request_begin(debuggee, command), thread);
-    request_tell(debuggee);
-    debuggee_forget_stop(debuggee);
-}
-
-static bool is_suspended(Debuggee *debuggee, ObjectHandle thread) {
-    JdwpReader reply = request_about(debuggee, JDWP_ThreadReference_SuspendCount, thread);
-    return jdwp_read_int(&reply) > 0;
-}
-
-static const ThreadWait *read_wait(Debuggee *debuggee, ObjectHandle caller) {
-    ThreadList threads = {0};
-    SCRATCH_PUSH(&threads, caller);
-    JdwpReader reply = request_plain(debuggee, JDWP_VirtualMachine_AllThreads);
-    for (size_t count = jdwp_read_count(&reply); count > 0; count--) {
-        ObjectHandle thread = jdwp_read_id(&reply);
-        if (thread != caller) {
-            SCRATCH_PUSH(&threads, thread);
-        }
-    }
-    return waits_read(debuggee, threads);
-}
-
-static bool is_interruptible(WaitKind kind) {
-    return kind == WAIT_NOTIFICATION || kind == WAIT_JOIN || kind == WAIT_CONDITION ||
-           kind == WAIT_SYNCHRONIZER;
-}
-
-/* Which stopped thread the call waits for, in words; or NULL. */
-static const char *obstacle_text(Debuggee *debuggee, const ThreadWait *wait) {
-    VECTOR_EACH (blocker, &wait->blockers) {
-        if (wait->is_timed || !is_suspended(debuggee, blocker->thread)) {
-            continue;
-        }
-        const char *subject =
-            wait->class ? wait->class->name
-                        : scratch_format(
-                              "%s#%" PRIu64,
-                              after_last(class_simple_name(object_class(debuggee, wait->object)),
-                                         '$'),
-                              wait->object);
-        return scratch_format("%s %s, %s thread \"%s\", which %s", wait_phrase(wait->kind), subject,
-                              blocker_phrase(blocker->role), thread_name(debuggee, blocker->thread),
-                              blocker->thread == wait->thread ? "makes the call" : "is stopped");
-    }
-    return NULL;
-}
-
-/* What a call is doing. */
-typedef struct Obstacle {
-    WaitKind kind;
-    const char *text;  /* NULL unless it waits for a thread that cannot move */
-    bool is_temporary; /* that thread will move when the program does */
-} Obstacle;
-
-static Obstacle read_obstacle(Debuggee *debuggee, ObjectHandle caller) {
-    const ThreadWait *wait = read_wait(debuggee, caller);
-    Obstacle obstacle = {wait->kind, obstacle_text(debuggee, wait)};
-    obstacle.is_temporary = obstacle.text && !is_interruptible(wait->kind);
-    VECTOR_EACH (blocker, &wait->blockers) {
-        obstacle.is_temporary &= blocker->thread != caller;
-    }
-    return obstacle;
-}
-
-static Obstacle find_obstacle(Debuggee *debuggee, ObjectHandle caller) {
-    tell_thread(debuggee, JDWP_ThreadReference_Suspend, caller);
-    Obstacle obstacle;
-    bool was_read = TRY(obstacle = read_obstacle(debuggee, caller));
-    tell_thread(debuggee, JDWP_ThreadReference_Resume, caller);
-    return was_read ? obstacle : (Obstacle){0};
-}
-
 static bool ends_soon(Debuggee *debuggee, PendingCall call) {
     return request_reply_within(debuggee, call.ticket, ABORT_MILLISECONDS, &(JdwpPacket){0});
+}
+
+/* For a call of vdb's own, which cannot block. */
+static void call_briefly(Debuggee *debuggee, const Invocation *call) {
+    ends_soon(debuggee, (PendingCall){.ticket = post_call(debuggee, call)});
+    debuggee_forget_stop(debuggee);
 }
 
 static bool is_interrupted(Debuggee *debuggee, ObjectHandle thread) {
@@ -153,12 +101,28 @@ static void set_interrupted(Debuggee *debuggee, ObjectHandle thread, bool value)
     }
 }
 
+/* HotSpot's agent takes over an interrupt that a call ends with, and raises it again at the end of
+   the next event. This lets it do so in a call that consumes it. */
+static void drain_interrupt(Debuggee *debuggee, ObjectHandle thread) {
+    ClassMirror *class = class_find(debuggee, "Ljava/lang/Thread;", NULL);
+    call_briefly(debuggee, &(Invocation){thread, class_find_method(class, "interrupted", "()Z")});
+}
+
+/* Waits for the call's end, and gives the thread the interrupt status that the program expects. */
+static bool await_end(Debuggee *debuggee, PendingCall call, bool interrupted) {
+    bool has_ended = ends_soon(debuggee, call);
+    debuggee_forget_stop(debuggee);
+    if (has_ended && !debuggee->is_vitro) {
+        TRY(drain_interrupt(debuggee, call.thread));
+    }
+    TRY(set_interrupted(debuggee, call.thread, interrupted));
+    return has_ended;
+}
+
 /* The call may have passed the interrupt on, but it is not meant for the program. */
 static bool ends_by_interrupt(Debuggee *debuggee, PendingCall call) {
-    tell_thread(debuggee, JDWP_ThreadReference_Interrupt, call.thread);
-    bool has_ended = ends_soon(debuggee, call);
-    TRY(set_interrupted(debuggee, call.thread, false));
-    return has_ended;
+    thread_tell(debuggee, JDWP_ThreadReference_Interrupt, call.thread);
+    return await_end(debuggee, call, false);
 }
 
 /* A VM also interrupts the thread that it throws into, which the program must not notice. */
@@ -168,20 +132,54 @@ static bool ends_by_error(Debuggee *debuggee, PendingCall call) {
         !TRY(throw_into(debuggee, call.thread))) {
         return false;
     }
-    bool has_ended = ends_soon(debuggee, call);
-    TRY(set_interrupted(debuggee, call.thread, was_interrupted));
-    return has_ended;
+    return await_end(debuggee, call, was_interrupted);
 }
 
-/* An error that is thrown into a waiting thread leaves its node in the synchroniser's queue, where
-   it holds up every later thread. So a wait is ended by an interrupt if it can be, and a wait for a
-   lock is left to end by itself. */
-static bool end_call(Debuggee *debuggee, PendingCall call, Obstacle obstacle) {
-    if (request_reply_within(debuggee, call.ticket, 0, &(JdwpPacket){0}) ||
-        (is_interruptible(obstacle.kind) && ends_by_interrupt(debuggee, call))) {
+/* The method by which a timed wait leaves the queue, in a synchroniser or a StampedLock. Its
+   parameters after the node are flags about interrupts. */
+static MethodMirror *find_canceller(ClassMirror *class) {
+    for (; class; class = class_super(class)) {
+        MethodList methods = class_methods(class);
+        VECTOR_EACH (method, &methods) {
+            if (same_text((*method)->name, "cancelAcquire")) {
+                return *method;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* An error leaves the thread's node in a lock's queue, where it would hold up every later thread.
+ */
+static void leave_queue(Debuggee *debuggee, ObjectHandle thread, ObjectHandle lock) {
+    object_write(debuggee, thread, thread_field(debuggee, "parkBlocker"), datum_object(0));
+    ObjectHandle node = queued_lock_node(debuggee, lock, thread);
+    MethodMirror *cancel = node ? find_canceller(object_class(debuggee, lock)) : NULL;
+    if (cancel) {
+        Datum no = datum_integer(TYPE_BOOLEAN, false);
+        Invocation call = {thread, cancel, lock, true, (Datum[]){datum_object(node), no, no}};
+        call_briefly(debuggee, &call);
+    }
+}
+
+/* An interrupt is the gentler way. After one that fails, the call may wait for something else. */
+static bool end_call(Debuggee *debuggee, PendingCall call, Obstacle *obstacle) {
+    if (request_reply_within(debuggee, call.ticket, 0, &(JdwpPacket){0})) {
         return true;
     }
-    return !obstacle.is_temporary && ends_by_error(debuggee, call);
+    if (obstacle_is_interruptible(*obstacle)) {
+        if (ends_by_interrupt(debuggee, call)) {
+            return true;
+        }
+        *obstacle = obstacle_find(debuggee, call);
+    }
+    if (obstacle->must_finish || !ends_by_error(debuggee, call)) {
+        return false;
+    }
+    if (obstacle->object) {
+        TRY(leave_queue(debuggee, call.thread, obstacle->object));
+    }
+    return true;
 }
 
 /* A thread that stays in its call is suspended like all others. The VM suspends it once more when
@@ -189,19 +187,20 @@ static bool end_call(Debuggee *debuggee, PendingCall call, Obstacle obstacle) {
 static _Noreturn void abort_call(Debuggee *debuggee, PendingCall call, Obstacle obstacle) {
     const char *outcome = interrupt_pending() ? "was interrupted" : "was given up";
     const char *cause = obstacle.text ? scratch_format(": it %s", obstacle.text) : "";
-    bool has_ended = end_call(debuggee, call, obstacle);
+    bool has_ended = end_call(debuggee, call, &obstacle);
     debuggee_forget_stop(debuggee);
     if (has_ended) {
         fail("The call %s%s.", outcome, cause);
     }
-    tell_thread(debuggee, JDWP_ThreadReference_Suspend, call.thread);
+    thread_tell(debuggee, JDWP_ThreadReference_Suspend, call.thread);
+    debuggee_forget_stop(debuggee);
     VECTOR_PUSH(&debuggee->abandoned_calls, call);
     uint32_t depth = thread_depth(debuggee, call.thread);
     debuggee->call_hooks->note_leftover_frames(debuggee->wait_context, call.thread,
                                                depth - SMALLER(depth, call.depth));
     fail("The call %s%s. %s", outcome, cause,
-         obstacle.is_temporary ? "After \"continue\" it runs to its end, and its result is dropped."
-                               : "Its thread is blocked, and leaves the call once it wakes.");
+         obstacle.must_finish ? "After \"continue\" it runs to its end, and its result is dropped."
+                              : "Its thread is blocked, and leaves the call once it wakes.");
 }
 
 void invoke_settle_abandoned(Debuggee *debuggee) {
@@ -209,7 +208,8 @@ void invoke_settle_abandoned(Debuggee *debuggee) {
         PendingCall call = debuggee->abandoned_calls.items[i - 1];
         if (jdwp_client_take_reply(debuggee->client, call.ticket, scratch(), &(JdwpPacket){0})) {
             VECTOR_SWAP_REMOVE(&debuggee->abandoned_calls, i - 1);
-            tell_thread(debuggee, JDWP_ThreadReference_Resume, call.thread);
+            thread_tell(debuggee, JDWP_ThreadReference_Resume, call.thread);
+            debuggee_forget_stop(debuggee);
         }
     }
 }
@@ -217,22 +217,26 @@ void invoke_settle_abandoned(Debuggee *debuggee) {
 static JdwpPacket await_call(Debuggee *debuggee, PendingCall call) {
     uint64_t started = monotonic_nanoseconds();
     uint64_t next_look = started + FIRST_LOOK;
+    bool was_stuck = false;
     JdwpPacket reply;
     while (!jdwp_client_take_reply(debuggee->client, call.ticket, scratch(), &reply)) {
         uint64_t now = monotonic_nanoseconds();
         if (interrupt_pending()) {
-            abort_call(debuggee, call, find_obstacle(debuggee, call.thread));
+            abort_call(debuggee, call, obstacle_find(debuggee, call));
         }
         if (!next_look || now < next_look) {
             debuggee->await_input(debuggee->wait_context, call.thread, next_look);
             continue;
         }
-        Obstacle obstacle = find_obstacle(debuggee, call.thread);
-        if (obstacle.text &&
+        Obstacle obstacle = obstacle_find(debuggee, call);
+        /* A thread that has just ended may have woken the call, so without an owner, look twice. */
+        bool is_stuck = obstacle.has_owner || (obstacle.text && was_stuck);
+        was_stuck = obstacle.text != NULL;
+        if (is_stuck &&
             !debuggee->call_hooks->warn_of_block(debuggee->wait_context, obstacle.text)) {
             abort_call(debuggee, call, obstacle);
         }
-        next_look = obstacle.text ? 0 : now + (now - started);
+        next_look = is_stuck ? 0 : now + (now - started);
     }
     return reply;
 }

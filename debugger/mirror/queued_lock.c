@@ -82,6 +82,17 @@ QueuedLock *queued_lock_read(Debuggee *debuggee, ObjectHandle sync, ThreadList t
     return lock;
 }
 
+ObjectHandle queued_lock_node(Debuggee *debuggee, ObjectHandle sync, ObjectHandle thread) {
+    ObjectHandle node = reference_if_any(debuggee, sync, "tail");
+    for (size_t left = SPARE_NODES; node && left > 0; left--) {
+        if (reference_if_any(debuggee, node, "waiter") == thread) {
+            return node;
+        }
+        node = reference_if_any(debuggee, node, "prev");
+    }
+    return 0;
+}
+
 const QueuedThread *queued_lock_place(const QueuedLock *lock, ObjectHandle thread) {
     VECTOR_EACH (place, &lock->queue) {
         if (place->thread == thread) {

@@ -21,5 +21,7 @@ typedef struct QueuedLock {
 ObjectHandle reference_if_any(Debuggee *debuggee, ObjectHandle object, const char *field);
 /* Readers are looked for among `threads`. What cannot be read is left out. */
 QueuedLock *queued_lock_read(Debuggee *debuggee, ObjectHandle sync, ThreadList threads);
+/* The thread's latest node in the queue of a synchroniser or a StampedLock, or zero. */
+ObjectHandle queued_lock_node(Debuggee *debuggee, ObjectHandle sync, ObjectHandle thread);
 /* NULL if the thread is not in the queue. */
 const QueuedThread *queued_lock_place(const QueuedLock *lock, ObjectHandle thread);

@@ -174,6 +174,7 @@ static void answer(DebugThread *record, const Invocation *invocation, Value resu
 
 static void change_depth(DebugThread *record, int change) {
     record->invoke_depth += (unsigned)change;
+    record->thread->is_in_debugger_call = record->invoke_depth > 0;
     threads_update_observed(record);
 }
 

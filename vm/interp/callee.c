@@ -105,6 +105,9 @@ static Value call_native(Thread *thread, Method *method, Value *slots) {
     Frame *frame = frame_push_native(thread, method, slots);
     if (UNLIKELY(method->access & ACC_SYNCHRONIZED)) {
         frame_lock(thread, frame, method);
+        if (thread->exception) {
+            return frame_finish(thread, frame, (Value){0});
+        }
     }
     Value result = UNLIKELY(thread->observed || method->probed)
                        ? call_reporting(thread, method, slots)

@@ -45,7 +45,9 @@ void frame_enter_monitor(Thread *thread, Frame *frame, Handle object) {
     if (!monitor_try_enter(thread, *object)) {
         monitor_enter_for_frame(thread, object);
     }
-    frame_hold_monitor(thread, frame, *object);
+    if (LIKELY(!thread->exception)) {
+        frame_hold_monitor(thread, frame, *object);
+    }
 }
 
 void frame_lock(Thread *thread, Frame *frame, const Method *method) {

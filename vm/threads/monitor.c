@@ -5,6 +5,7 @@
 #include "vm/host/mutex.h"
 #include "vm/threads/hooks.h"
 #include "vm/threads/park.h"
+#include "vm/threads/safepoint.h"
 
 /* It lives on its thread's native stack, unless that is a virtual thread that may unmount. */
 struct Waiter {
@@ -12,6 +13,7 @@ struct Waiter {
     Thread *thread;        /* NULL while it is the library that wakes the thread */
     Handle virtual_thread; /* a root, for one that may unmount */
     uint32_t reentries;    /* that a wait gave up */
+    bool may_give_up;      /* it enters for a frame of a debugger's call */
     bool is_wait;
     bool is_entering; /* which of the two queues it is in */
     _Atomic bool notified;
@@ -209,11 +211,15 @@ static bool try_from_queue(Thread *thread, Monitor *monitor) {
 
 /* A thread takes the monitor only while it runs, so a suspended one never gains it. One that is
    suspended just as it is woken passes nothing on; the others therefore look again now and then. */
-static void block_until_acquired(Thread *thread, Monitor *monitor) {
+static void block_until_acquired(Thread *thread, const Waiter *waiter) {
     thread_set_status(thread, STATUS_BLOCKED);
     for (int64_t patience = 16;; patience = SMALLER(patience * 2, 1000)) {
         uint32_t wakeups = *thread_wakeups(thread);
-        if (try_from_queue(thread, monitor)) {
+        if (try_from_queue(thread, waiter->monitor)) {
+            return;
+        }
+        if (waiter->may_give_up && thread->requests & REQUEST_THROW) {
+            thread_throw_if_requested(thread);
             return;
         }
         thread_block(thread, wakeups, deadline_after(patience, MILLISECOND));
@@ -227,7 +233,7 @@ static void acquire_from_queue(Thread *thread, Waiter *waiter) {
         keep_carrier(thread, waiter);
     }
     if (waiter->thread) {
-        block_until_acquired(thread, monitor);
+        block_until_acquired(thread, waiter);
     }
     mutex_lock(&monitor->queue_lock);
     TAILQ_REMOVE(&monitor->entering, waiter, link);
@@ -245,13 +251,21 @@ static void report(Thread *thread, MonitorEvent event, Handle object, int64_t de
 
 static void finish_entering(Thread *thread, Handle object, Waiter *waiter) {
     acquire_from_queue(thread, waiter);
+    bool has_given_up = waiter->may_give_up && waiter->monitor->owner != thread->lock_word;
+    if (has_given_up) {
+        monitor_pass_turn(waiter); /* a release may just have woken this one in vain */
+    }
     end_waiter(waiter);
-    report(thread, MONITOR_ENTERED, object, 0);
+    if (!has_given_up) {
+        report(thread, MONITOR_ENTERED, object, 0);
+    }
 }
 
-static void enter_contended(Thread *thread, Handle object, bool may_unmount) {
+static void enter_contended(Thread *thread, Handle object, bool is_for_frame) {
+    bool may_unmount = is_for_frame && thread->virtual && virtual_thread_can_unmount(thread, false);
     Waiter on_stack;
     Waiter *waiter = new_waiter(thread, *object, may_unmount, &on_stack);
+    waiter->may_give_up = is_for_frame && thread->is_in_debugger_call;
     Monitor *monitor = waiter->monitor;
     thread->blocked_count++;
     if (!may_unmount) {
@@ -282,8 +296,7 @@ void monitor_enter(Thread *thread, Handle object) {
 
 void monitor_enter_for_frame(Thread *thread, Handle object) {
     if (!spin_to_enter(thread, *object)) {
-        enter_contended(thread, object,
-                        thread->virtual && virtual_thread_can_unmount(thread, false));
+        enter_contended(thread, object, true);
     }
 }
 

@@ -23,7 +23,8 @@ bool monitor_enter_without_blocking(Thread *thread, Object *object);
 /* May block, and so collect; never throws. */
 void monitor_enter(Thread *thread, Handle object);
 /* The same for the top frame's own monitorenter or synchronized method. A virtual thread may
-   unmount instead of blocking, and then the call does not return; so may one in monitor_wait. */
+   unmount instead of blocking, and then the call does not return; so may one in monitor_wait.
+   In a debugger's call, a request to throw ends the wait: the monitor is then not taken. */
 void monitor_enter_for_frame(Thread *thread, Handle object);
 /* False when the thread is not the owner. Neither collects nor throws. */
 bool monitor_exit(Thread *thread, Object *object);

@@ -102,10 +102,7 @@ void thread_honour_requests(Thread *thread) {
     }
 }
 
-void thread_poll_in_java(Thread *thread) {
-    debug_begin_pause(thread);
-    thread_honour_requests(thread);
-    debug_end_pause(thread);
+void thread_throw_if_requested(Thread *thread) {
     if (thread->requests & REQUEST_THROW) {
         set_request(thread, REQUEST_THROW, false);
         thread->exception = thread->stop_exception;
@@ -115,6 +112,13 @@ void thread_poll_in_java(Thread *thread) {
                       "a fault occurred in an unsafe memory access operation");
         }
     }
+}
+
+void thread_poll_in_java(Thread *thread) {
+    debug_begin_pause(thread);
+    thread_honour_requests(thread);
+    debug_end_pause(thread);
+    thread_throw_if_requested(thread);
 }
 
 /* A running thread polls within microseconds, unless it is waiting for a processor. */

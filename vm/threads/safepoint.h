@@ -27,5 +27,7 @@ void threads_wake_resumed(Thread *self);
 void thread_set_suspended_by_program(Thread *target, bool suspended);
 /* Thread.stop: the target throws this at its next poll in Java code. */
 void thread_request_throw(Thread *target, Object *exception);
+/* Makes such an exception pending in the calling thread now. */
+void thread_throw_if_requested(Thread *thread);
 /* Drops such an exception that the calling thread has yet to throw. */
 void thread_withdraw_throw(Thread *thread);

@@ -130,6 +130,8 @@ struct Thread {
     bool is_filling_backtrace;
     bool is_opening_module_to_agents;
 
+    bool is_in_debugger_call; /* then Thread.stop also ends its wait to enter a monitor */
+
     /* Each of these belongs to the file named. */
     struct {
         unsigned gap;

@@ -146,4 +146,40 @@ public class Waits {
             System.in.read();
         }
     }
+
+    static final StampedLock stamped = new StampedLock();
+
+    static synchronized int underClass() {
+        return 2;
+    }
+
+    static class Guarded {
+        static final int VALUE = underMonitor();
+    }
+
+    /** The owner keeps its locks until this thread goes on, and another thread then wants them all. */
+    static void needed() throws Exception {
+        for (int i = 0; i < 100_000; i++) {
+            underMonitor();
+            underClass();
+        }
+        stall("owner", () -> underAll(release::await));
+        stuck();
+        Thread next = stall("next", () -> underAll(() -> System.out.println("next has them")));
+        release.countDown();
+        next.join();
+        System.exit(0);
+    }
+
+    static void underAll(Job job) throws Exception {
+        lock.lock();
+        long stamp = stamped.writeLock();
+        synchronized (Waits.class) {
+            synchronized (monitor) {
+                job.run();
+            }
+        }
+        stamped.unlockWrite(stamp);
+        lock.unlock();
+    }
 }

@@ -87,11 +87,11 @@ static bool complete_allocation(Thread *thread, int32_t bci, Value object) {
 }
 
 static Resumption resumption_at(Thread *thread, DeoptMode deopt_mode, int32_t bci, Value result) {
-    if (deopt_mode == DEOPT_AFTER_LOCK) {
-        complete_locking(thread, bci);
-    }
     if (thread->exception) {
         return RESUME_THROWN;
+    }
+    if (deopt_mode == DEOPT_AFTER_LOCK) {
+        complete_locking(thread, bci);
     }
     /* Of the services that stop within an instruction, only those that allocate give a result. */
     if (deopt_mode == DEOPT_AFTER_PROBE &&
