@@ -81,6 +81,7 @@ struct Thread {
     char *java_base;
     size_t stack_size; /* its -Xss */
     unsigned reserve_depth;
+    unsigned clock_pauses;     /* see threads/ticks.h */
     unsigned critical_depth;   /* JNI critical regions; the thread stays inside during them */
     Object *noticed_exception; /* the pending one, once its throw has been reported */
     Object *stop_exception;
