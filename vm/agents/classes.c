@@ -100,7 +100,7 @@ static jvmtiError list_initiated(UNUSED jvmtiEnv *env, jobject loader, jint *cou
 
 static jvmtiError measure(UNUSED jvmtiEnv *env, jobject object, jlong *size) {
     ENTER_VM(jni_env(current_thread));
-    *size = (jlong)object_size(jni_object(object));
+    *size = (jlong)(object_size(jni_object(object)) - birth_size);
     return JVMTI_ERROR_NONE;
 }
 

@@ -207,6 +207,7 @@ struct Class {
     uint32_t mirror_size;
     uint32_t static_reference_count;
     uint32_t redefinitions;
+    uint32_t ordinal; /* counts the classes as they are defined; an array has its element's */
     bool hidden;
     bool weakly_held; /* a hidden class that may die before its loader */
     bool trusted;     /* needs no verification */
@@ -218,7 +219,6 @@ struct Class {
     uint32_t first_root; /* vm/heap's */
     bool marked;         /* vm/heap's */
     struct Hierarchy *hierarchy; /* vm/jit's */
-    void *debug;                 /* vm/debug's */
     Symbol *_Atomic descriptor;  /* vm/debug's; NULL until a condition has needed it */
 };
 

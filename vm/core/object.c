@@ -2,6 +2,7 @@
 #include <string.h>
 
 uint8_t *heap_cards;
+uint32_t birth_size;
 
 Value object_read(const Object *object, size_t offset, Type type) {
     switch (type) {

@@ -42,6 +42,9 @@ _Static_assert(offsetof(Array, data) == ARRAY_DATA_OFFSET, "elements are aligned
    generation lies on a dirty card. The table's address fits in 31 bits. */
 extern uint8_t *heap_cards;
 
+/* The bytes at each object's end that hold its birth; see heap/births.h. Mostly 0. */
+extern uint32_t birth_size;
+
 #define FIELD(c_type, object, offset) (*(c_type *)((char *)(object) + (offset)))
 #define ELEMENTS(c_type, array) ((c_type *)((char *)(array) + ARRAY_DATA_OFFSET))
 
@@ -89,7 +92,7 @@ static inline void array_set(Object *array, int32_t index, const Object *value) 
 }
 
 static inline size_t array_size(const Class *class, int32_t length) {
-    return align_up(array_offset(class, length), OBJECT_ALIGNMENT);
+    return align_up(array_offset(class, length), OBJECT_ALIGNMENT) + birth_size;
 }
 
 /* A field or element of any type. */

@@ -7,10 +7,14 @@
 #include "vm/heap/spaces.h"
 #include "vm/library/known.h"
 #include "vm/link/link.h"
+#include "vm/link/loader.h"
+#include "vm/threads/safepoint.h"
 
-/* Classes are numbered apart, so that objects' ids stay small and do not depend on class loading.
- */
-#define FIRST_CLASS_ID ((JdwpId)1 << 40)
+/* A class's id holds its ordinal and its dimensions, and lies above every object's. A member's
+   holds its class's ordinal and its index, which leaves the top bits for a version of the class. */
+#define FIRST_CLASS_ID ((JdwpId)1 << 51)
+#define FIELD_MARK ((JdwpId)1 << 52) /* so that no field passes for a method */
+enum { DIMENSION_BITS = 8, INDEX_BITS = 16, VERSION_SHIFT = 48 };
 
 /* Fresh objects are let go early, oldest first, past this many or this share of the heap. */
 enum { MOST_FRESH_OBJECTS = 256, FRESH_HEAP_DIVISOR = 8 };
@@ -29,12 +33,6 @@ typedef struct Identity {
     bool is_fresh; /* pinned only because the debugger has just made it */
 } Identity;
 
-/* A class keeps its number for good, but a connection may use only those that it was given. */
-typedef struct NumberedClass {
-    Class *class; /* NULL once unloaded */
-    bool is_given;
-} NumberedClass;
-
 static struct {
     JdwpId last_object;
     Table by_id;
@@ -44,13 +42,14 @@ static struct {
     JdwpId last_lasting;
     VECTOR(Object *) transients;   /* by id, counting on from `last_object` */
     SparseArray transient_numbers; /* by address: the place in `transients`, counted from 1 */
+    Table transients_by_birth;     /* in place of those two */
     VECTOR(Fresh) fresh;           /* oldest first */
-    VECTOR(NumberedClass) classes; /* by id, which Class.debug holds */
+    Table classes;                 /* by id: those that the connection has been given */
     Table class_pins;
-    /* A member's id is its address, believed only while it is listed here. */
-    Table methods;
-    Table fields;
+    Table dead; /* births that a search has not found */
 } ids;
+
+JdwpId ids_missed;
 
 static void free_identity(Identity *identity) {
     heap_delete_root(identity->object);
@@ -81,20 +80,55 @@ static void index_by_address(void) {
     VECTOR_FREE(&collected);
 }
 
+static JdwpId class_id(uint64_t ordinal, unsigned dimensions) {
+    return FIRST_CLASS_ID + (ordinal << DIMENSION_BITS) + dimensions;
+}
+
+bool ids_names(JdwpId id, const Class *class) {
+    return id == class_id(class->ordinal, class->dimensions);
+}
+
+bool ids_is_class(JdwpId id) {
+    return id >= FIRST_CLASS_ID;
+}
+
 JdwpId ids_of_class(Class *class) {
     if (!class) {
         return 0;
     }
-    if (!class->debug) {
-        class->debug = (void *)(uintptr_t)(FIRST_CLASS_ID + ids.classes.count);
-        VECTOR_PUSH(&ids.classes, (NumberedClass){.class = class});
-    }
-    JdwpId id = (uintptr_t) class->debug;
-    ids.classes.items[id - FIRST_CLASS_ID].is_given = true;
+    JdwpId id = class_id(class->ordinal, class->dimensions);
+    table_put(&ids.classes, id, class);
     return id;
 }
 
+static Class *search_class(JdwpId id) {
+    AUTO_RELEASE Arena arena = {0};
+    ClassList classes = loaders_list_classes(&arena);
+    for (Type type = TYPE_BOOLEAN; type < TYPE_COUNT; type++) {
+        VECTOR_PUSH_IN(&arena, &classes, primitive_classes[type]);
+    }
+    VECTOR_EACH (class, &classes) {
+        if (*class && ids_names(id, *class)) {
+            ids_of_class(*class);
+            return *class;
+        }
+    }
+    return NULL;
+}
+
+static Class *find_class(JdwpId id) {
+    Class *class = table_get(&ids.classes, id);
+    if (!class && births_are_kept() && !(class = search_class(id))) {
+        ids_missed = id;
+    }
+    return class;
+}
+
 static JdwpId transient_id(Object *object) {
+    if (births_are_kept()) {
+        table_put(&ids.transients_by_birth, object_birth(object), object);
+        return object_birth(object);
+    }
     uint32_t *number = sparse_cell(&ids.transient_numbers, (uintptr_t)object / SMALLEST_OBJECT);
     if (!*number) {
         VECTOR_PUSH(&ids.transients, object);
@@ -112,6 +146,18 @@ void ids_end_transient(void) {
     ids.is_transient = false;
     VECTOR_FREE(&ids.transients);
     sparse_free(&ids.transient_numbers);
+    table_free(&ids.transients_by_birth);
+}
+
+static Identity *add_identity(Object *object) {
+    index_by_address();
+    ids.last_object++;
+    Identity *identity = allocate_zeroed(sizeof *identity);
+    *identity = (Identity){.id = births_are_kept() ? object_birth(object) : ids.last_object,
+                           .object = heap_new_weak(object)};
+    table_put(&ids.by_id, identity->id, identity);
+    table_put(&ids.by_address, (uintptr_t)object, identity);
+    return identity;
 }
 
 JdwpId ids_of_object(Object *object) {
@@ -123,12 +169,7 @@ JdwpId ids_of_object(Object *object) {
     if (!identity && ids.is_transient && ids.last_object == ids.last_lasting) {
         return transient_id(object);
     }
-    if (!identity) {
-        identity = allocate_zeroed(sizeof *identity);
-        *identity = (Identity){.id = ++ids.last_object, .object = heap_new_weak(object)};
-        table_put(&ids.by_id, identity->id, identity);
-        table_put(&ids.by_address, (uintptr_t)object, identity);
-    }
+    identity = identity ? identity : add_identity(object);
     identity->times_sent++;
     return identity->id;
 }
@@ -139,18 +180,18 @@ bool ids_is_known(const Object *object) {
            sparse_get(&ids.transient_numbers, (uintptr_t)object / SMALLEST_OBJECT);
 }
 
-static JdwpId list_member(Table *members, Class *holder, void *member) {
-    ids_of_class(holder); /* so that unloading it looks for its members */
-    table_put(members, (uintptr_t)member, member);
-    return (uintptr_t)member;
+static JdwpId member_id(Class *holder, size_t index) {
+    ids_of_class(holder);
+    return (JdwpId)holder->ordinal << INDEX_BITS | index;
 }
 
 JdwpId ids_of_method(Method *method) {
-    return method ? list_member(&ids.methods, method->holder, method) : 0;
+    return method ? member_id(method->holder, method->index) : 0;
 }
 
 JdwpId ids_of_field(Field *field) {
-    return field ? list_member(&ids.fields, field->holder, field) : 0;
+    return field ? FIELD_MARK | member_id(field->holder, (size_t)(field - field->holder->fields))
+                 : 0;
 }
 
 JdwpTag ids_tag(const Object *object) {
@@ -205,40 +246,74 @@ static Identity *find_identity(JdwpId id) {
     return id ? table_get(&ids.by_id, id) : NULL;
 }
 
-static bool is_class_id(JdwpId id) {
-    return id - FIRST_CLASS_ID < ids.classes.count;
+/* Threads are asked for at nearly every stop, and are found without a walk through the heap. */
+static Object *search_threads(JdwpId id) {
+    EACH_THREAD (thread) {
+        if (thread->object && object_birth(thread->object) == id) {
+            return thread->object;
+        }
+    }
+    return NULL;
+}
+
+/* For an id that another back end has given out. */
+static Object *search_object(JdwpId id) {
+    if (!birth_has_happened(id) || table_get(&ids.dead, id)) {
+        ids_missed = id;
+        return NULL;
+    }
+    safepoint_begin(current_thread);
+    Object *object = search_threads(id);
+    if (object || (object = births_find(id))) {
+        add_identity(object);
+    } else {
+        table_put(&ids.dead, ids_missed = id, &ids.dead);
+    }
+    safepoint_end(current_thread);
+    return object;
+}
+
+static Object *find_object(JdwpId id) {
+    const Identity *identity = find_identity(id);
+    if (identity && *identity->object) {
+        return *identity->object;
+    }
+    if (id - ids.last_object - 1 < ids.transients.count) {
+        return ids.transients.items[id - ids.last_object - 1];
+    }
+    if (!id || !births_are_kept()) {
+        return NULL;
+    }
+    Object *transient = table_get(&ids.transients_by_birth, id);
+    return transient ? transient : search_object(id);
 }
 
 JdwpError ids_object(JdwpId id, Object **out) {
-    if (is_class_id(id)) {
-        NumberedClass entry = ids.classes.items[id - FIRST_CLASS_ID];
-        *out = entry.class && entry.is_given ? class_mirror(entry.class) : NULL;
-    } else if (id - ids.last_object - 1 < ids.transients.count) {
-        *out = ids.transients.items[id - ids.last_object - 1];
-    } else {
-        const Identity *identity = find_identity(id);
-        *out = identity ? *identity->object : NULL;
-    }
+    const Class *class = ids_is_class(id) ? find_class(id) : NULL;
+    *out = class ? class_mirror(class) : ids_is_class(id) ? NULL : find_object(id);
     return *out ? JDWP_OK : JDWP_ERROR_INVALID_OBJECT;
 }
 
 JdwpError ids_class(JdwpId id, Class **out) {
     Object *object;
     JDWP_TRY(ids_object(id, &object));
-    if (!is_class_id(id)) {
+    if (!ids_is_class(id)) {
         return JDWP_ERROR_INVALID_CLASS;
     }
     *out = mirror_class(object);
     return JDWP_OK;
 }
 
-JdwpError ids_method(JdwpId id, Method **out) {
-    *out = id ? table_get(&ids.methods, id) : NULL;
-    return *out ? JDWP_OK : JDWP_ERROR_INVALID_METHODID;
+static const Class *find_holder(JdwpId member) {
+    return member && !(member >> VERSION_SHIFT) ? find_class(class_id(member >> INDEX_BITS, 0))
+                                                : NULL;
 }
 
-/* A method's id is its address, which leaves the top bits for the version of its class. */
-enum { VERSION_SHIFT = 48 };
+JdwpError ids_method(JdwpId id, Method **out) {
+    const Class *holder = find_holder(id);
+    *out = holder && (uint16_t)id < holder->method_count ? holder->methods[(uint16_t)id] : NULL;
+    return *out ? JDWP_OK : JDWP_ERROR_INVALID_METHODID;
+}
 
 JdwpId ids_of_body(const Body *body) {
     JdwpId version = body_pool(body)->redefinition % UINT16_MAX + 1;
@@ -256,7 +331,8 @@ JdwpError ids_body(JdwpId id, Method **method, Body **body) {
 }
 
 JdwpError ids_field(JdwpId id, Field **out) {
-    *out = id ? table_get(&ids.fields, id) : NULL;
+    const Class *holder = find_holder(id ^ FIELD_MARK);
+    *out = holder && (uint16_t)id < holder->field_count ? &holder->fields[(uint16_t)id] : NULL;
     return *out ? JDWP_OK : JDWP_ERROR_INVALID_FIELDID;
 }
 
@@ -271,7 +347,7 @@ JdwpError ids_pin(JdwpId id, bool pinned) {
     if (ids_object(id, &object) != JDWP_OK) {
         return pinned ? JDWP_ERROR_INVALID_OBJECT : JDWP_OK;
     }
-    if (!is_class_id(id)) {
+    if (!ids_is_class(id)) {
         set_pin(find_identity(id), pinned);
         return JDWP_OK;
     }
@@ -335,7 +411,7 @@ void ids_age(void) {
 }
 
 void ids_release(JdwpId id, int32_t times) {
-    if (is_class_id(id)) {
+    if (ids_is_class(id)) {
         ids_pin(id, false);
         return;
     }
@@ -357,20 +433,12 @@ void ids_release_all(void) {
     table_free(&ids.by_id);
     table_free(&ids.by_address);
     table_free(&ids.class_pins);
-    VECTOR_EACH (entry, &ids.classes) {
-        entry->is_given = false;
-    }
+    table_free(&ids.classes);
 }
 
-void ids_forget_class(Class *class) {
-    if (!class->debug) {
-        return;
-    }
-    ids.classes.items[(uintptr_t) class->debug - FIRST_CLASS_ID].class = NULL;
-    for (unsigned i = 0; i < class->method_count; i++) {
-        table_remove(&ids.methods, (uintptr_t) class->methods[i]);
-    }
-    for (unsigned i = 0; i < class->field_count; i++) {
-        table_remove(&ids.fields, (uintptr_t) & class->fields[i]);
+void ids_forget_class(const Class *class) {
+    JdwpId id = class_id(class->ordinal, class->dimensions);
+    if (table_get(&ids.classes, id) == class) {
+        table_remove(&ids.classes, id);
     }
 }

@@ -1,6 +1,9 @@
 /* The ids that a debugger knows things by. An object keeps its id as it moves, is not kept alive by
    it, and is not changed by getting one. Ids are never used twice.
 
+   Where births are kept (heap/births.h) an object's id is its birth, and any id may be looked up,
+   whichever process gave it out. That can take a safepoint, so unless the VM stands, objects move.
+
    The caller is inside and holds the debugger's lock (as every target operation does), or owns a
    safepoint. Nothing here collects. */
 #pragma once
@@ -19,6 +22,9 @@ JdwpId ids_of_body(const Body *body);
 /* Whether the object has an id already. Not for a mirror. */
 bool ids_is_known(const Object *object);
 
+bool ids_is_class(JdwpId id);
+bool ids_names(JdwpId id, const Class *class);
+
 JdwpTag ids_tag(const Object *object);
 JdwpTypeTag ids_type_tag(const Class *class);
 /* The object's tag and id. */
@@ -33,6 +39,9 @@ JdwpError ids_method(JdwpId id, Method **out);
 /* Takes either kind of method id. `body` is NULL unless the id names one. */
 JdwpError ids_body(JdwpId id, Method **method, Body **body);
 JdwpError ids_field(JdwpId id, Field **out);
+
+/* Where births are kept: the last class or object that one of those has looked for in vain. */
+extern JdwpId ids_missed;
 
 JdwpError ids_pin(JdwpId id, bool pinned);
 JdwpError ids_is_collected(JdwpId id, bool *out);
@@ -54,4 +63,4 @@ void ids_release_all(void);
 void ids_begin_transient(size_t lasting);
 void ids_end_transient(void);
 /* At a safepoint, before the class is freed. */
-void ids_forget_class(Class *class);
+void ids_forget_class(const Class *class);

@@ -15,6 +15,7 @@
 #include "vm/debug/virtual_threads.h"
 #include "vm/debug/watch.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/hooks.h"
 
 static inline DebugThread *begin_reading(DebugThread *record) {
     if (record) {
@@ -401,6 +402,10 @@ void debug_on_class_prepared(Thread *thread, Class *class) {
     occurrence.class = class;
     occurrence.number = JDWP_CLASS_VERIFIED | JDWP_CLASS_PREPARED;
     post_from_any_thread(&occurrence, JDWP_EVENT_CLASS_PREPARE);
+}
+
+void debug_on_birth(UNUSED Thread *thread) {
+    births.alarm = UINT64_MAX;
 }
 
 /* Signatures that have yet to be reported. Changed at safepoints, or under the lock. */

@@ -139,9 +139,29 @@ static Object *with_class(Object *memory, Class *class) {
     return memory;
 }
 
+static Object *with_birth(const Thread *thread, Object *object, size_t size) {
+    if (UNLIKELY(births_are_kept()) && object) {
+        births_give(thread, object, size);
+    }
+    return object;
+}
+
+/* The last step of each allocation that heap_try_allocate may have refused. */
+static Object *announced(Thread *thread, Object *object) {
+    if (LIKELY(births.last <= births.alarm) || !object || thread->service) {
+        return object;
+    }
+    HANDLE_SCOPE(thread);
+    Handle kept = handle_new(thread, object);
+    debug_on_birth(thread);
+    return *kept;
+}
+
 static inline Object *new_object(Thread *thread, Class *class, size_t size) {
     Object *object = heap_try_allocate(thread, class, size);
-    return LIKELY(object) ? object : with_class(heap_allocate_slowly(thread, size), class);
+    return LIKELY(object)
+               ? object
+               : with_birth(thread, with_class(heap_allocate_slowly(thread, size), class), size);
 }
 
 /* Until it has an instance, nothing else need keep a class from being unloaded. */
@@ -153,7 +173,9 @@ static Object *new_object_slowly(Thread *thread, Class *class, size_t size) {
 
 Object *heap_new_instance(Thread *thread, Class *class) {
     Object *object = heap_try_allocate(thread, class, class->instance_size);
-    return LIKELY(object) ? object : new_object_slowly(thread, class, class->instance_size);
+    return LIKELY(object)
+               ? object
+               : announced(thread, new_object_slowly(thread, class, class->instance_size));
 }
 
 bool heap_check_length(Thread *thread, int32_t length) {
@@ -176,7 +198,7 @@ static Object *new_large_array(Thread *thread, Class *class, int32_t length) {
         ((Array *)array)->length = length;
         large_arrays_follow(array);
     }
-    return array;
+    return with_birth(thread, array, demand.size);
 }
 
 Object *heap_new_array(Thread *thread, Class *array_class, int32_t length) {
@@ -189,14 +211,14 @@ Object *heap_new_array(Thread *thread, Class *array_class, int32_t length) {
     }
     size_t size = array_size(array_class, length);
     if (UNLIKELY(size > LARGEST_BUFFER) && array_is_large(array_class, size)) {
-        return new_large_array(thread, array_class, length);
+        return announced(thread, new_large_array(thread, array_class, length));
     }
     Object *array = heap_try_allocate(thread, array_class, size);
     if (UNLIKELY(!array) && !(array = new_object_slowly(thread, array_class, size))) {
         return NULL;
     }
     ((Array *)array)->length = length;
-    return array;
+    return announced(thread, array);
 }
 
 static Object *new_arrays(Thread *thread, Class *class, const int32_t *lengths, unsigned count) {
@@ -247,11 +269,11 @@ Object *heap_clone(Thread *thread, Handle original) {
         int32_t length = ((Array *)copy)->length = array_length(*original);
         heap_copy_references(ELEMENTS(Reference, copy), ELEMENTS(Reference, *original),
                              (size_t)length);
-        return copy;
+        return announced(thread, copy);
     }
-    memcpy(copy + 1, *original + 1, size - sizeof(Object));
+    memcpy(copy + 1, *original + 1, size - sizeof(Object) - birth_size);
     if (UNLIKELY(!is_young(copy))) {
         scan_all(copy, class, mark_card, NULL);
     }
-    return copy;
+    return announced(thread, copy);
 }

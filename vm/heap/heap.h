@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/core/object.h"
+#include "vm/heap/births.h"
 #include "vm/threads/hooks.h"
 #include "vm/threads/thread.h"
 
@@ -12,11 +13,18 @@ bool heap_initialize(void);
 /* Zeroed memory; collects when it must, and throws OutOfMemoryError when that does not help. */
 Object *heap_allocate_slowly(Thread *thread, size_t size);
 
-/* The thread's allocation buffer is already zeroed. NULL when it has no room; does not collect. */
+/* The thread's allocation buffer is already zeroed. NULL when it has no room, or a debugger awaits
+   the birth. Does not collect. */
 static inline Object *heap_try_allocate(Thread *thread, Class *class, size_t size) {
     char *memory = thread->allocation_top;
     if (UNLIKELY(size > (size_t)(thread->allocation_end - memory))) {
         return NULL;
+    }
+    if (UNLIKELY(births_are_kept())) {
+        if (births_last_by_now() >= births.alarm) {
+            return NULL;
+        }
+        births_give(thread, (Object *)memory, size);
     }
     thread->allocation_top = memory + size;
     ((Object *)memory)->class = (uint32_t)(uintptr_t) class;

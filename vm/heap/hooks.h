@@ -31,3 +31,5 @@ void frozen_slots_restore(void);
 
 /* On the thread that caused a collection, after its safepoint. */
 void debug_on_collection(Thread *thread, bool full);
+/* See Births.alarm. The new object is whole, and may move. */
+void debug_on_birth(Thread *thread);

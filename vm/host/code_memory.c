@@ -54,6 +54,13 @@ bool code_memory_map(CodeMemory *memory, size_t size) {
     return map_anonymous_views(memory) || map_file_views(memory);
 }
 
+bool code_memory_map_private(CodeMemory *memory, size_t size) {
+    char *view = mmap(NULL, size, PROT_READ | PROT_WRITE | PROT_EXEC,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    *memory = (CodeMemory){view, view, size, .file = -1};
+    return view != MAP_FAILED;
+}
+
 /* An emulator does not see writes through the other view, and would go on running its translation
    of the code that lay here before. Mapping the pages anew makes it drop that. */
 void code_memory_note_rewritten(const CodeMemory *memory, size_t offset, size_t size) {

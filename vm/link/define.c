@@ -113,6 +113,7 @@ static bool load_supertypes(Thread *thread, Class *class, Handle domain) {
 }
 
 bool class_create_mirror(Thread *thread, Class *class) {
+    class->ordinal = class->component ? class->component->ordinal : ++births.last_ordinal;
     layout_statics(class);
     Object *mirror = heap_new_mirror(thread, class);
     if (!mirror) {

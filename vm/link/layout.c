@@ -108,7 +108,7 @@ void layout_instances(Class *class) {
     }
     class->fields_end =
         place_fields(&placement, class->super ? class->super->fields_end : sizeof(Object));
-    class->instance_size = align_up(class->fields_end, OBJECT_ALIGNMENT);
+    class->instance_size = align_up(class->fields_end, OBJECT_ALIGNMENT) + birth_size;
     arena_release(&placement.arena);
     choose_shape(class, entry);
     list_references(class, injected, injected_count);

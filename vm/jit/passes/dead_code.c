@@ -1,11 +1,13 @@
 /* Removes the values that nothing needs, and counts the uses of the rest. A frame state is a use
    like any other, so whatever a debugger could ask for stays. An object that is only filled in, and
-   is in no frame at any safepoint, is never allocated. */
+   is in no frame at any safepoint, is never allocated, unless births are counted. */
+#include "vm/heap/births.h"
 #include "vm/jit/passes/passes.h"
 
 /* An ordered load orders other accesses, whether or not its value is used. */
 static bool has_effect(const Node *node) {
-    return node_has(node, EFFECT) || node->order >= ORDER_ACQUIRE;
+    return node_has(node, EFFECT) || node->order >= ORDER_ACQUIRE ||
+           (node->operation == IR_NEW && births_are_kept());
 }
 
 static void use(Graph *graph, NodeList *work, Node *value) {
@@ -30,7 +32,8 @@ static void use_all(Graph *graph, NodeList *work, const Node *node) {
 
 /* Such a store matters only if its object does. */
 static bool fills_new_object(const Node *node) {
-    return node->operation == IR_STORE && node->inputs[0]->operation == IR_NEW;
+    return node->operation == IR_STORE && node->inputs[0]->operation == IR_NEW &&
+           !births_are_kept();
 }
 
 static void drain(Graph *graph, NodeList *work) {

@@ -105,7 +105,7 @@ Object *routine_clone(Thread *thread, const Object *original) {
     size_t size = object_size(original);
     Object *copy = heap_try_allocate(thread, class, size);
     if (copy) {
-        memcpy(copy + 1, original + 1, size - sizeof(Object));
+        memcpy(copy + 1, original + 1, size - sizeof(Object) - birth_size);
     }
     return copy;
 }

@@ -1,6 +1,7 @@
 /* The space for compiled code: placing it, and finding it by address. */
 #include <sys/mman.h>
 
+#include "vm/heap/births.h"
 #include "vm/host/code_memory.h"
 #include "vm/jit/runtime/code.h"
 #include "vm/options/compiler_settings.h"
@@ -23,7 +24,9 @@ static struct {
 } space;
 
 bool code_space_open(void) {
-    if (!code_memory_map(&space.memory, jit_settings.code_space_size)) {
+    bool will_fork = births_are_kept();
+    if (!(will_fork ? code_memory_map_private : code_memory_map)(&space.memory,
+                                                                 jit_settings.code_space_size)) {
         return false;
     }
     space.owners = mmap(NULL, space.memory.size / GRANULE * sizeof(Code *), PROT_READ | PROT_WRITE,
@@ -71,7 +74,8 @@ char *code_space_place(const MachineCode *machine_code, Code *owner) {
     /* Pages that are written no more would count twice in the resident size. A batch is large
      * enough to make the call rare. If it fails, they only go on counting twice. */
     const size_t batch = 512 * KIB;
-    if (offset / batch != (offset + size) / batch) {
+    if (space.memory.writable != space.memory.executable &&
+        offset / batch != (offset + size) / batch) {
         madvise(space.memory.writable, SMALLER(offset / batch * batch + batch, space.memory.size),
                 MADV_DONTNEED);
     }

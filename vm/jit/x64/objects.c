@@ -1,5 +1,6 @@
 /* Memory accesses, card marks, allocation and thin locks. */
 #include "vm/core/object.h"
+#include "vm/heap/births.h"
 #include "vm/jit/x64/emitter.h"
 #include "vm/options/compiler_settings.h"
 #include "vm/options/options.h"
@@ -132,28 +133,56 @@ static void store_word(Emitter *emitter, const Node *node, unsigned input, size_
     }
 }
 
+/* Brings the births up to the clock, as births_last_by_now does, and tests their alarm. */
+static void prepare_birth(Assembler *out, Label slow_path) {
+    Operand last = at(RAX, offsetof(Births, last));
+    x86_load_immediate(out, R11, 0);
+    x86_shift(out, WIDE, SHIFT_SHL, R11, __builtin_ctz(BIRTHS_PER_TICK));
+    x86_load_immediate(out, RAX, (intptr_t)&births);
+    x86(out, WIDE | X86_CMP, R11, last);
+    x86(out, WIDE | (X86_CMOV + ON_BELOW), R11, last);
+    x86(out, WIDE | X86_CMP, R11, at(RAX, offsetof(Births, alarm)));
+    x86_jump(out, ON_ABOVE_EQUAL, slow_path);
+    x86_move(out, last, in(R11));
+}
+
+/* rax has the object's end. */
+static void give_birth(Assembler *out) {
+    x86_load_immediate(out, R11, (intptr_t)&births.last);
+    x86_immediate(out, WIDE | X86_ADD, at(R11, 0), 1);
+    x86_move(out, in(R11), at(R11, 0));
+    x86_move(out, at(RAX, -sizeof(uint64_t)), in(R11));
+}
+
 void emit_allocation(Emitter *emitter, const Node *node) {
     const int32_t longest_known = 1 << 20; /* so that the size fits in a displacement */
     Assembler *out = emitter->out;
     unsigned object = node->location;
     bool is_array = node->operation == IR_NEW_ARRAY;
     SlowPath slow_path = emit_slow_path(emitter, node, allocate_slowly);
+    if (births_are_kept()) {
+        prepare_birth(out, slow_path.start);
+    }
     x86_move(out, in(object), IN_THREAD(allocation_top));
     if (!is_array) {
         x86(out, WIDE | X86_LEA, RAX, at(object, node->bits));
     } else if (is_immediate(node, 1) && (uint32_t)immediate_of(node, 1) < (uint32_t)longest_known) {
         size_t size = ARRAY_DATA_OFFSET + ((size_t)immediate_of(node, 1) << node->scale);
-        x86(out, WIDE | X86_LEA, RAX, at(object, align_up(size, OBJECT_ALIGNMENT)));
+        x86(out, WIDE | X86_LEA, RAX, at(object, align_up(size, OBJECT_ALIGNMENT) + birth_size));
     } else {
         /* A negative length, zero-extended, is larger than any buffer. */
         unsigned length = input_register(emitter, node, 1, R11);
         x86(out, WIDE | X86_LEA, RAX,
-            at_index(object, length, node->scale, ARRAY_DATA_OFFSET + OBJECT_ALIGNMENT - 1));
+            at_index(object, length, node->scale,
+                     ARRAY_DATA_OFFSET + birth_size + OBJECT_ALIGNMENT - 1));
         x86_immediate(out, WIDE | X86_AND, in(RAX), -OBJECT_ALIGNMENT);
     }
     x86(out, WIDE | X86_CMP, RAX, IN_THREAD(allocation_end));
     x86_jump(out, jit_settings.deoptimize_often ? ALWAYS : ON_ABOVE, slow_path.start);
     x86_move(out, IN_THREAD(allocation_top), in(RAX));
+    if (births_are_kept()) {
+        give_birth(out);
+    }
     store_word(emitter, node, 0, offsetof(Object, class));
     if (is_array) {
         store_word(emitter, node, 1, offsetof(Array, length));

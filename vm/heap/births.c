@@ -1,0 +1,58 @@
+#include "vm/heap/births.h"
+
+#include "vm/heap/walk.h"
+
+enum { BIRTHS_IN_RANGE_SHIFT = 36, ORDINALS_IN_RANGE_SHIFT = 19 };
+
+Births births = {.alarm = UINT64_MAX, .last_by_service = FIRST_STRAY_BIRTH};
+
+/* Where `last` stood when the history was left. */
+static uint64_t last_of_history = UINT64_MAX;
+
+void births_begin(void) {
+    birth_size = sizeof(uint64_t);
+}
+
+void births_leave_history(unsigned range) {
+    uint64_t first = FIRST_STRAY_BIRTH + ((uint64_t)range << BIRTHS_IN_RANGE_SHIFT);
+    last_of_history = SMALLER(last_of_history, births.last);
+    births = (Births){.last = first,
+                      .alarm = UINT64_MAX,
+                      .last_by_service = first + ((uint64_t)1 << (BIRTHS_IN_RANGE_SHIFT - 1)),
+                      .last_ordinal = FIRST_STRAY_ORDINAL + (range << ORDINALS_IN_RANGE_SHIFT)};
+}
+
+static uint64_t birth_before(const char *end) {
+    return ((const uint64_t *)end)[-1];
+}
+
+uint64_t object_birth(const Object *object) {
+    return birth_before((const char *)object + object_size(object));
+}
+
+bool birth_has_happened(uint64_t birth) {
+    return birth >= FIRST_STRAY_BIRTH || birth <= SMALLER(births.last, last_of_history);
+}
+
+static Object *find_in(const Region *region, uint64_t birth) {
+    for (char *place = region->base, *end; place < region->top; place = end) {
+        Object *object = (Object *)place;
+        end = place + walk_step(object);
+        if (birth_before(end) == birth && !gap_size(object) &&
+            object_class(object)->shape != SHAPE_MIRROR) {
+            return object;
+        }
+    }
+    return NULL;
+}
+
+/* The smallest space comes first. */
+Object *births_find(uint64_t birth) {
+    walk_cover_buffers(true);
+    Object *found = find_in(SURVIVOR, birth);
+    bool old_is_smaller = region_used(OLD) < region_used(EDEN);
+    found = found ? found : find_in(old_is_smaller ? OLD : EDEN, birth);
+    found = found ? found : find_in(old_is_smaller ? EDEN : OLD, birth);
+    walk_cover_buffers(false);
+    return found;
+}
