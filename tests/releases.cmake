@@ -12,6 +12,7 @@ set(selection
     "programs/(memory/(Beans|Unloading)|threads/(Concurrency|LifeCycle))"
     "launch/(agents|choice|thread_dump)"
     compiler/intrinsics
+    heap/export
     "jdwp/jdi"
     "dumps/(reading|recursions)"
     "expressions/cases-vitro"

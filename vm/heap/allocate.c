@@ -62,6 +62,10 @@ size_t heap_allocated_by(const Thread *thread) {
 }
 
 void walk_cover_buffers(bool covered) {
+    static unsigned walks;
+    if (covered ? walks++ : --walks) {
+        return;
+    }
     EACH_THREAD (thread) {
         if (buffer_left(thread) && covered) {
             gap_make(thread->allocation_top, buffer_left(thread));

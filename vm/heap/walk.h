@@ -4,7 +4,7 @@
 #include "vm/heap/scan.h"
 
 /* Marks the unused end of each allocation buffer as a gap, so that eden can be walked; or zeroes it
-   again. */
+   again. The calls come in pairs within one safepoint, and the pairs may nest. */
 void walk_cover_buffers(bool covered);
 
 ALWAYS_INLINE void walk_prefetch(const Object *place) {
