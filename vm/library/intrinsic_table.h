@@ -543,19 +543,6 @@ ATOMICS(Reference, REFERENCE)
 ACCESS("getAndAddInt", "I", "I", EXPAND(unsafe_add, ORDER_VOLATILE))
 ACCESS("getAndAddLong", "J", "J", EXPAND(unsafe_add, ORDER_VOLATILE))
 
-/* ---- jdk.internal.vm.Continuation ---- */
-
-INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "doYield", "()I",
-          RUN(yield_continuation))
-INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "enterSpecial", "(Ljdk/internal/vm/Continuation;ZZ)V",
-          RUN(enter_continuation))
-INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "isPinned0", "(Ljdk/internal/vm/ContinuationScope;)I",
-          RUN(why_pinned))
-INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "pin", "()V",
-          RUN(pin))
-INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "unpin", "()V",
-          RUN(unpin))
-
 #undef ATOMICS
 #undef UNALIGNED
 #undef GETS_AND_PUTS
