@@ -96,6 +96,14 @@ Bytes attribute_find(Attributes attributes, const char *name) {
     return search_next(&search);
 }
 
+const uint8_t *attributes_end(Attributes attributes) {
+    const uint8_t *next = attributes.list + 2;
+    for (unsigned count = read_big_endian_16(attributes.list); count; count--) {
+        next += 6 + read_big_endian_32(next + 2);
+    }
+    return next;
+}
+
 Symbol *attribute_symbol(Attributes attributes, const char *name) {
     Bytes content = attribute_find(attributes, name);
     return content.data ? pool_symbol(attributes.pool, read_big_endian_16(content.data)) : NULL;

@@ -46,6 +46,8 @@ AttributeKind attribute_kind(const ConstantPool *pool, unsigned index);
 /* The content of the first attribute of this name, after its length. The parser has checked it,
    except for annotations and StackMapTable; one too new for its class file counts as absent. */
 Bytes attribute_find(Attributes attributes, const char *name);
+/* The first byte after the list. */
+const uint8_t *attributes_end(Attributes attributes);
 /* The text of an attribute that is one UTF-8 index, such as SourceFile or Signature; or NULL. */
 Symbol *attribute_symbol(Attributes attributes, const char *name);
 /* Whether an attribute that is a list of classes, such as NestMembers, has one of this name. */

@@ -308,14 +308,6 @@ static Object *reflect_component(Thread *thread, const Symbol *name, const Symbo
     return filled ? *object : NULL;
 }
 
-static const uint8_t *skip_attributes(const uint8_t *list) {
-    const uint8_t *next = list + 2;
-    for (unsigned count = read_big_endian_16(list); count; count--) {
-        next += 6 + read_big_endian_32(next + 2);
-    }
-    return next;
-}
-
 JNIEXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
     KEEP_VERSIONS;
@@ -334,7 +326,7 @@ JNIEXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
         if (!put_element(thread, array, i, reflect_component(thread, name, type, attributes))) {
             return NULL;
         }
-        next = skip_attributes(attributes.list);
+        next = attributes_end(attributes);
     }
     return (jobjectArray)array;
 }

@@ -50,10 +50,25 @@ static const Symbol *nest_host_name(const Class *class) {
     return host.data ? pool_name(class->pool, read_big_endian_16(host.data)) : NULL;
 }
 
-/* A record's components are also its fields, which are compared apart. */
-static int component_count(const Class *class) {
-    Bytes record = attribute_find(class->attributes, "Record");
-    return record.data ? read_big_endian_16(record.data) : -1;
+/* By name and type, in order. A component is those two, followed by its attributes. */
+static bool same_components(const Class *class, const Class *version) {
+    const uint8_t *old = attribute_find(class->attributes, "Record").data;
+    const uint8_t *new = attribute_find(version->attributes, "Record").data;
+    if (!old || !new || read_big_endian_16(old) != read_big_endian_16(new)) {
+        return old == new;
+    }
+    unsigned count = read_big_endian_16(old);
+    for (old += 2, new += 2; count; count--) {
+        for (unsigned at = 0; at < 4; at += 2) {
+            if (pool_symbol(class->pool, read_big_endian_16(old + at)) !=
+                pool_symbol(version->pool, read_big_endian_16(new + at))) {
+                return false;
+            }
+        }
+        old = attributes_end((Attributes){class->pool, old + 4});
+        new = attributes_end((Attributes){version->pool, new + 4});
+    }
+    return true;
 }
 
 static const char *changed_attribute(const Class *class, const Class *version) {
@@ -63,7 +78,7 @@ static const char *changed_attribute(const Class *class, const Class *version) {
     if (!same_class_list(class, version, "NestMembers")) {
         return "NestMembers";
     }
-    if (component_count(class) != component_count(version)) {
+    if (!same_components(class, version)) {
         return "Record";
     }
     return same_class_list(class, version, "PermittedSubclasses") ? NULL : "PermittedSubclasses";
