@@ -97,7 +97,9 @@ bool continuation_run(Thread *thread, Mount *mount) {
     HANDLE_SCOPE(thread);
     mount->outer = thread->mount;
     thread->mount = mount;
+    clock_tick();
     bool has_yielded = run_until_exit(thread, mount);
+    clock_tick();
     thread->mount = mount->outer;
     return has_yielded;
 }
@@ -134,7 +136,7 @@ static Pinned pinned_by_code(const Thread *thread, const Frame *top, const Mount
             return PINNED_BY_NATIVE_FRAME;
         }
     }
-    if (thread->reserve_depth) {
+    if (thread->reserve_depth || thread->clock_pauses) {
         return PINNED_BY_NATIVE_FRAME;
     }
     return !mount->base && thread->jni && jni_holds_monitors(thread) ? PINNED_BY_MONITOR

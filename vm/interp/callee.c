@@ -10,8 +10,9 @@ static MethodEntry choose_entry(Method *method) {
     if (method->access & ACC_ABSTRACT) {
         return ENTRY_ABSTRACT;
     }
-    /* A probe must see the Java code that a builtin would stand in for. */
-    if (!method->body || !method->body->probes) {
+    /* A probe must see the Java code that a builtin would stand in for. But that code may
+       give other results, which a replay cannot have. */
+    if (!method->body || !method->body->probes || is_deterministic()) {
         method->builtin = builtin_find(method);
         if (method->builtin || !method->body) {
             return method->builtin ? ENTRY_BUILTIN : ENTRY_NATIVE;
@@ -80,8 +81,8 @@ Method *callee_settle(Thread *thread, Method *method, Value *slots) {
 bool callee_is_interpreted(const Thread *thread, const Method *method) {
     Body *body = method->body;
     MethodEntry entry = method->entry;
-    if (!body || (entry == ENTRY_COMPILED && !thread->observed) ||
-        (entry == ENTRY_BUILTIN && !thread->observed && !body->probes)) {
+    if (!body || (entry == ENTRY_COMPILED && !thread->observed && !clock_is_due()) ||
+        (entry == ENTRY_BUILTIN && (is_deterministic() || (!thread->observed && !body->probes)))) {
         return false;
     }
     return code_of(body);

@@ -6,7 +6,9 @@
 #include "vm/heap/metaspace.h"
 #include "vm/host/mutex.h"
 #include "vm/interp/probe.h"
+#include "vm/interp/timing.h"
 #include "vm/library/known.h"
+#include "vm/link/intrinsics.h"
 
 /* Guards every change to decoded code, counters apart. */
 static Mutex lock = MUTEX(DECODED_CODE);
@@ -176,21 +178,34 @@ static void aim_jumps(Instruction *instruction, uint32_t position, const uint16_
     }
 }
 
+/* What entering the body does to a recording's clock; see timing.h. */
+static Handler enter_handler(const Body *body, bool calls) {
+    if (!is_deterministic()) {
+        return HANDLER_ENTER;
+    }
+    if (method_is_atomic(body->method)) {
+        return HANDLER_ENTER_ATOMIC;
+    }
+    return calls ? HANDLER_ENTER_TICKING : HANDLER_ENTER;
+}
+
 static Instruction *decode(Body *body) {
     /* Under the lock, and as large as a method can be. */
     static Instruction decoded[UINT16_MAX];
     static uint16_t positions[UINT16_MAX]; /* offset -> number of the instruction there */
     uint32_t count = 0;
+    bool calls = false;
     for (Decoder decoder = {.body = body}; decode_next(&decoder); count++) {
         positions[decoder.bci] = count;
         decode_instruction(&decoder, &decoded[count]);
+        calls |= opcode_is_invoke(decoder.bytecode.opcode);
     }
     bool locks =
         body->method->access & ACC_SYNCHRONIZED && body->method->name != SYMBOL("<clinit>");
     Instruction *first = VERSION_ARRAY(body_pool(body), Instruction, locks + 1 + count);
     Instruction *enter = first + locks;
     *first = (Instruction){.handler = HANDLER_LOCK, .plain = HANDLER_LOCK};
-    *enter = (Instruction){.plain = HANDLER_ENTER, .index = count};
+    *enter = (Instruction){.plain = enter_handler(body, calls), .index = count};
     for (uint32_t position = 0; position < count; position++) {
         aim_jumps(&decoded[position], position, positions);
     }
@@ -208,6 +223,13 @@ Instruction *code_of(Body *body) {
         mutex_unlock(&lock);
     }
     return body->instructions;
+}
+
+Timing body_timing(Body *body) {
+    Handler enter = enter_of(code_of(body))->plain;
+    return enter == HANDLER_ENTER_TICKING  ? TIMING_TICKS
+           : enter == HANDLER_ENTER_ATOMIC ? TIMING_ATOMIC
+                                           : TIMING_NONE;
 }
 
 Instruction *code_at(Body *body, int32_t bci) {

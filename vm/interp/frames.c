@@ -5,6 +5,7 @@
 #include "vm/interp/hooks.h"
 #include "vm/interp/interpreter.h"
 #include "vm/interp/probe.h"
+#include "vm/interp/timing.h"
 #include "vm/library/continuation_fields.h"
 #include "vm/library/known.h"
 #include "vm/link/handlers.h"
@@ -34,7 +35,7 @@ void interpreter_move_frame(Frame *frame, uint32_t bci) {
 }
 
 bool stack_extend_or_throw(Thread *thread) {
-    if (stack_overflow_try_reserve(thread)) {
+    if (timing_defer_overflow(thread) || stack_overflow_try_reserve(thread)) {
         return true;
     }
     throw_stack_overflow(thread);
@@ -99,6 +100,7 @@ Value frame_finish(Thread *thread, Frame *frame, Value result) {
     if (frame->flags & FRAME_USES_RESERVE) {
         stack_overflow_throw_delayed(thread);
     }
+    frame_resume_clock(thread, frame);
     thread->frame = frame->caller;
     return thread->exception ? (Value){0}
            : is_reference    ? (Value){.object = handle_get(held.handle)}
@@ -110,6 +112,7 @@ void frame_abandon(Thread *thread, Frame *frame) {
     if (frame->flags & FRAME_USES_RESERVE) {
         thread_close_reserve(thread);
     }
+    frame_resume_clock(thread, frame);
     thread->popped_arguments = allocate_zeroed(MAXIMUM_ARGUMENTS * sizeof(Value));
     memcpy(thread->popped_arguments, frame->slots,
            frame->body->method->argument_slots * sizeof(Value));
@@ -133,9 +136,10 @@ static bool catch_in(Thread *thread, Frame *frame) {
     if (exception_observers) {
         exception_notice(thread);
     }
-    int32_t target =
-        is_redirected(frame) ? -1 : exception_find_handler(thread, frame->body, frame->pc->bci);
+    bool may_catch = !is_redirected(frame) && !(frame->flags & FRAME_OVERFLOWED);
+    int32_t target = may_catch ? exception_find_handler(thread, frame->body, frame->pc->bci) : -1;
     if (target >= 0) {
+        clock_tick();
         frame->pc = code_at(frame->body, target);
         frame->top = frame_operands(frame);
         frame->top++->object = exception_take(thread);

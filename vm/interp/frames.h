@@ -4,6 +4,7 @@
 
 #include "vm/interp/code.h"
 #include "vm/threads/frame.h"
+#include "vm/threads/ticks.h"
 
 /* Follows method-handle plumbing to the method that really runs, with its entry chosen. Collects
    only in order to throw. */
@@ -18,7 +19,7 @@ static inline bool frame_fits(const Thread *thread, const Body *body, const Valu
            thread->java_limit;
 }
 
-/* For a call that does not fit: true if the reserve has been opened, else throws. */
+/* For a call that does not fit: true if it may use the reserve, else throws. */
 bool stack_extend_or_throw(Thread *thread);
 
 static inline Frame *frame_push(Thread *thread, Frame *caller, Body *body, Value *slots) {
@@ -41,6 +42,19 @@ static inline Frame *frame_push_native(Thread *thread, Method *method, Value *sl
     frame->kind = FRAME_NATIVE;
     thread->frame = frame;
     return frame;
+}
+
+/* Until the frame ends. */
+static inline void frame_pause_clock(Thread *thread, Frame *frame) {
+    frame->flags |= FRAME_PAUSES_CLOCK;
+    ticks_pause(thread);
+}
+
+static inline void frame_resume_clock(Thread *thread, Frame *frame) {
+    if (UNLIKELY(frame->flags & FRAME_PAUSES_CLOCK)) {
+        frame->flags &= ~FRAME_PAUSES_CLOCK;
+        ticks_resume(thread);
+    }
 }
 
 /* Enters the monitor of a synchronized method. */

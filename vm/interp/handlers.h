@@ -3,6 +3,8 @@
    dispatch. Slots are untyped, so one handler serves all types of a width. */
 #pragma once
 
+#include <stdbool.h>
+
 // clang-format off
 /* Handlers that do just what the bytecode of the same name does. Those that jump by a distance are
    adjacent, from IFEQ to GOTO and then JSR. */
@@ -21,7 +23,7 @@
     X(NEWARRAY) X(ARRAYLENGTH) X(ATHROW) X(MONITORENTER) X(MONITOREXIT)
 
 #define OWN_HANDLERS(X) \
-    X(RESOLVE) X(PROBE) X(LOCK) X(ENTER) \
+    X(RESOLVE) X(PROBE) X(LOCK) X(ENTER) X(ENTER_TICKING) X(ENTER_ATOMIC) \
     X(CONSTANT) X(CONSTANT2) X(OBJECT_CONSTANT) X(LOAD) X(LOAD2) X(STORE) X(STORE2) \
     X(RETURN1) X(RETURN2) X(RETURN_NARROWED) X(RETURN_CONSTRUCTED) \
     X(GET_BYTE) X(GET_CHAR) X(GET_SHORT) X(GET_INT) X(GET_LONG) X(GET_REFERENCE) X(GET_STATIC) \
@@ -61,6 +63,10 @@ typedef enum __attribute__((packed)) Handler {
     HANDLER_COUNT
 } Handler;
 // clang-format on
+
+static inline bool handler_enters(Handler handler) {
+    return handler >= HANDLER_ENTER && handler <= HANDLER_ENTER_ATOMIC;
+}
 
 _Static_assert(sizeof(Handler) == 1, "handlers fit in a byte");
 _Static_assert(HANDLER_RESOLVE == 0, "a table without an entry means RESOLVE");

@@ -3,6 +3,7 @@
 
 #include "vm/interp/interpreter.h"
 #include "vm/link/hooks.h"
+#include "vm/threads/walker.h"
 
 /* ---- vm/jit ---- */
 
@@ -27,6 +28,9 @@ Resumed jit_on_hot_loop(Thread *thread, Frame *frame);
    values on the Java stack and belong to no frame, so nothing may collect before they are taken.
    The native stack has been checked. */
 Value jit_call(Thread *thread, Method *method, Value *slots);
+
+/* Whether a compiled frame has yet to begin its first instruction: it is at PROBE_ENTRY. */
+bool jit_frame_is_entering(const FrameCursor *cursor);
 
 /* ---- vm/continuations ---- */
 

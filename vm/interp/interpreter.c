@@ -4,8 +4,9 @@
    never touch the C stack. Its registers are pc, sp, slots, frame and the dispatch table. Around
    anything that can collect, throw or stop, SLOWLY publishes pc and sp in the frame, and afterwards
    picks the table anew: a frame that a debugger is stepping dispatches through one whose every
-   entry is `attend`, so no other frame or thread pays for it. An instruction changes its operands
-   only once it can no longer fail, so a stopped frame always matches its frame map. */
+   entry is `attend`, so no other frame or thread pays for it. So does every frame while a
+   recording's clock is due. An instruction changes its operands only once it can no longer fail,
+   so a stopped frame always matches its frame map. */
 #include "vm/interp/interpreter.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@
 #include "vm/interp/frames.h"
 #include "vm/interp/hooks.h"
 #include "vm/interp/probe.h"
+#include "vm/interp/timing.h"
 #include "vm/link/failures.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -44,7 +46,7 @@ static inline Value from_object(Object *value) {
 }
 
 static inline bool needs_attention(const Thread *thread, const Frame *frame) {
-    return frame->flags & FRAME_NEEDS_ATTENTION || thread->observed;
+    return frame->flags & FRAME_NEEDS_ATTENTION || thread->observed || clock_is_due();
 }
 
 static void count_other_receiver(VirtualCall *site, Class *receiver) {
@@ -105,7 +107,7 @@ static Object *new_arrays(Thread *thread, const Instruction *instruction, const 
 }
 
 static void report_instruction(Thread *thread, const Frame *frame) {
-    int32_t bci = frame->pc->plain == HANDLER_ENTER ? PROBE_ENTRY : frame->pc->bci;
+    int32_t bci = handler_enters(frame->pc->plain) ? PROBE_ENTRY : frame->pc->bci;
     Probe *probe = probe_at(frame->body, bci);
     bool stepping = frame->flags & FRAME_STEPPING || thread->observed;
     if ((probe || stepping) && !(frame->flags & FRAME_DIVERTED)) {
@@ -129,6 +131,7 @@ static Value take_forced_result(Thread *thread, const Frame *frame) {
 #define CHOOSE_TABLE() (table = UNLIKELY(needs_attention(thread, frame)) ? attending : handlers)
 #define SLOWLY(statement) { SAVE(); statement; if (UNLIKELY(thread->exception)) { goto unwind; } CHOOSE_TABLE(); }
 #define THROW(statement) { SAVE(); statement; goto unwind; }
+#define TICK() { if (UNLIKELY(--the_clock.fuel <= 0)) { table = attending; } }
 #define NOT_NULL(operand) { if (UNLIKELY(!(object = (operand).object))) { goto null_pointer; } }
 
 /* `a` and `b` are the operands, bottom first; the numbers are their widths and the result's. */
@@ -159,6 +162,14 @@ static Value take_forced_result(Thread *thread, const Frame *frame) {
 #define GET(name, width, c_type, convert) \
     name: NOT_NULL(sp[-1]); sp[-1] = convert(__atomic_load_n(&FIELD(c_type, object, pc->offset), __ATOMIC_SEQ_CST)); NEXT((width) - 1)
 #define PUT(name, width, c_type, value) name: NOT_NULL(sp[-1 - (width)]); FIELD(c_type, object, pc->offset) = (c_type)(value); NEXT(-1 - (width))
+
+#define DO_ENTER \
+    if (UNLIKELY(++pc->calls % JIT_CALL_PERIOD <= 1) && (pc->calls % JIT_CALL_PERIOD == 0 || options.compile_everything)) { \
+        SLOWLY(jit_on_hot_method(thread, frame->body)) \
+    } \
+    if (UNLIKELY(atomic_load_explicit(&thread->requests, memory_order_relaxed))) { \
+        SLOWLY(thread_poll_in_java(thread)) \
+    }
 
 /* The handlers that can start a fusion. */
 #define DO_CONSTANT *sp++ = pc->constant
@@ -247,14 +258,9 @@ LOCK:
         SLOWLY(frame_lock(thread, frame, frame->body->method))
     }
     NEXT(0)
-ENTER:
-    if (UNLIKELY(++pc->calls % JIT_CALL_PERIOD <= 1) && (pc->calls % JIT_CALL_PERIOD == 0 || options.compile_everything)) {
-        SLOWLY(jit_on_hot_method(thread, frame->body))
-    }
-    if (UNLIKELY(atomic_load_explicit(&thread->requests, memory_order_relaxed))) {
-        SLOWLY(thread_poll_in_java(thread))
-    }
-    NEXT(0)
+ENTER: DO_ENTER; NEXT(0)
+ENTER_TICKING: DO_ENTER; TICK() NEXT(0)
+ENTER_ATOMIC: DO_ENTER; frame_pause_clock(thread, frame); NEXT(0)
 
 RETURN_CONSTRUCTED:
     if (object_class(slots[0].object)->finalizable) {
@@ -312,6 +318,9 @@ attend:
     }
     if (pc->plain == HANDLER_LOCK) {
         goto LOCK;
+    }
+    if (clock_is_due()) {
+        SLOWLY(timing_before_instruction(thread))
     }
 PROBE:
     SLOWLY(report_instruction(thread, frame))
@@ -415,6 +424,9 @@ GOTO:
 loop: /* a backward branch has been taken */
     index = pc->taken % JIT_LOOP_PERIOD;
     pc = (Instruction *)((char *)pc + pc->jump);
+    if (is_deterministic()) {
+        TICK()
+    }
     if (LIKELY(index && !atomic_load_explicit(&thread->requests, memory_order_relaxed))) {
         DISPATCH();
     }
@@ -429,17 +441,21 @@ loop: /* a backward branch has been taken */
 
 JSR:
     *sp++ = pc->constant;
-    pc = (Instruction *)((char *)pc + pc->jump);
-    goto poll;
+    index = pc->jump;
+    goto jump;
 RET:
-    pc = code_at(frame->body, slots[pc->index].i);
-    goto poll;
+    index = (int32_t)((char *)code_at(frame->body, slots[pc->index].i) - (char *)pc);
+    goto jump;
 TABLESWITCH: chosen = table_case(pc->cases, (--sp)->i); goto take_case;
 LOOKUPSWITCH: chosen = lookup_case(pc->cases, (--sp)->i);
 take_case:
     chosen->taken++;
-    pc = (Instruction *)((char *)pc + chosen->jump);
-poll:
+    index = chosen->jump;
+jump: /* by `index` bytes */
+    pc = (Instruction *)((char *)pc + index);
+    if (UNLIKELY(index <= 0) && is_deterministic()) {
+        TICK()
+    }
     if (UNLIKELY(atomic_load_explicit(&thread->requests, memory_order_relaxed))) {
         SLOWLY(thread_poll_in_java(thread))
     }

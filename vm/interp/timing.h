@@ -1,11 +1,32 @@
-/* How methods and frames relate to the clock of outside/clock.h. Only for a run that has one. */
+/* How methods and frames relate to the clock of outside/clock.h. */
 #pragma once
 
 #include "vm/outside/clock.h"
 #include "vm/threads/frame.h"
+
+/* What entering a body does to the clock. In a plain run, always nothing. */
+typedef enum Timing {
+    TIMING_NONE,   /* a leaf */
+    TIMING_TICKS,  /* once it has locked and its entry's probe has been reported */
+    TIMING_ATOMIC, /* pauses it from there until the frame ends; see link/intrinsics.h */
+} Timing;
+
+/* Safe on any thread; does not collect. */
+Timing body_timing(Body *body);
 
 /* The moment of the instruction that the thread's top frame is about to run or is running. It is
    exact wherever frames can be walked, in any tier: at probes, polls and throws, and in natives.
    All that happens inside one call of an atomic method has one moment. The thread must have the
    turn. This walks the whole stack, and does not collect. */
 Moment moment_of(Thread *thread);
+
+/* While the clock is due: rings its alarms, and counts the top frame's instruction. */
+void timing_before_instruction(Thread *thread);
+
+/* ---- StackOverflowError. Frames have other sizes in a replay, so a recording throws it only at
+   the tick of a method's entry, and logs that. A replay's stacks are large enough for anything. */
+
+/* For a call that does not fit. True if it may go on into the reserve. */
+bool timing_defer_overflow(Thread *thread);
+/* The ring of an EVENT_STACK_OVERFLOW. */
+void timing_replay_overflow(Thread *thread);

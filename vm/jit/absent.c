@@ -33,6 +33,10 @@ Value jit_call(UNUSED Thread *thread, UNUSED Method *method, UNUSED Value *slots
     fatal("no compiled code on this processor");
 }
 
+bool jit_frame_is_entering(UNUSED const FrameCursor *cursor) {
+    return false;
+}
+
 void jit_on_class_linked(UNUSED Thread *thread, UNUSED Class *class) {
 }
 

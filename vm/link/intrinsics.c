@@ -4,6 +4,7 @@
 
 #include "vm/link/loader.h"
 #include "vm/options/release.h"
+#include "vm/outside/events.h"
 
 typedef struct Row {
     const char *class_name;
@@ -49,6 +50,12 @@ static bool matches(const Row *row, const Method *method) {
            release_is_within(row->first_release, row->last_release);
 }
 
+/* A builtin replaces only the Java code that the library offers for that. Other code is an agent's
+   wrapper around a native method, and must run. */
+static bool may_be_wrapper(const Method *method) {
+    return method->body && !(method->traits & TRAIT_INTRINSIC);
+}
+
 int intrinsic_find(const Method *method) {
     static pthread_once_t chained = PTHREAD_ONCE_INIT;
     if (method->holder->loader != &boot_loader) {
@@ -59,12 +66,76 @@ int intrinsic_find(const Method *method) {
     while (row != NO_INTRINSIC && !matches(&rows[row], method)) {
         row = next_in_bucket[row];
     }
-    /* A builtin replaces only the Java code that the library offers for that. Other code is an
-       agent's wrapper around a native method, and must run. */
-    bool is_wrapper = method->body && !(method->traits & TRAIT_INTRINSIC);
-    return is_wrapper && intrinsic_has_builtin(row) ? NO_INTRINSIC : row;
+    if (row == NO_INTRINSIC || (rows[row].has_builtin && may_be_wrapper(method))) {
+        return NO_INTRINSIC;
+    }
+    return is_in_replay() && method->body && !method_is_atomic(method) ? NO_INTRINSIC : row;
 }
 
 bool intrinsic_has_builtin(int row) {
     return row != NO_INTRINSIC && rows[row].has_builtin;
+}
+
+/* ---- Atomic methods ---- */
+
+typedef struct AtomicMethod {
+    Symbol *class_name;
+    Symbol *name;
+    Symbol *descriptor;
+    bool needs_annotation; /* @IntrinsicCandidate; see may_be_wrapper */
+} AtomicMethod;
+
+static VECTOR(AtomicMethod) atomic_methods;
+
+static void list_atomic_methods(void) {
+    record_begin(EVENT_VALUE);
+    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (release_is_within(row->first_release, row->last_release)) {
+            VECTOR_PUSH(&atomic_methods,
+                        (AtomicMethod){symbol_of(row->class_name), symbol_of(row->name),
+                                       symbol_of(row->descriptor), row->has_builtin});
+            record_text(row->class_name);
+            record_text(row->name);
+            record_text(row->descriptor);
+            record_number(row->has_builtin);
+        }
+    }
+    record_end();
+}
+
+static Symbol *replay_symbol(void) {
+    const char *text = replay_text();
+    return symbol_of(text ? text : "");
+}
+
+static void read_atomic_methods(void) {
+    replay_begin(EVENT_VALUE);
+    while (replay_has_more()) {
+        AtomicMethod method;
+        method.class_name = replay_symbol();
+        method.name = replay_symbol();
+        method.descriptor = replay_symbol();
+        method.needs_annotation = replay_number();
+        VECTOR_PUSH(&atomic_methods, method);
+    }
+    replay_end();
+}
+
+void atomic_methods_settle(void) {
+    if (is_recording()) {
+        list_atomic_methods();
+    } else if (is_replaying()) {
+        read_atomic_methods();
+    }
+}
+
+bool method_is_atomic(const Method *method) {
+    for (size_t i = 0; method->holder->loader == &boot_loader && i < atomic_methods.count; i++) {
+        const AtomicMethod *listed = &atomic_methods.items[i];
+        if (listed->name == method->name && listed->class_name == method->holder->name &&
+            listed->descriptor == method->descriptor) {
+            return !(listed->needs_annotation && may_be_wrapper(method));
+        }
+    }
+    return false;
 }

@@ -2,6 +2,7 @@
 
 #include "vm/core/lookup.h"
 #include "vm/heap/heap.h"
+#include "vm/outside/clock.h"
 #include "vm/runtime/classes.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/hooks.h"
@@ -24,6 +25,7 @@ Value call_method(Thread *thread, Method *method, Handle receiver, const Value *
         *slot = to_slot(*arguments++, type);
         slot += type_info[type].slots;
     }
+    clock_tick();
     Frame *caller = thread->frame;
     if (!caller || caller->flags & FRAME_CALLS_FROM_C) {
         return interpreter_call(thread, method);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "vm/host/memory.h"
+#include "vm/outside/events.h"
 #include "vm/threads/hooks.h"
 
 /* One mapping holds a thread's stacks, and only what the thread reaches becomes memory:
@@ -144,8 +145,26 @@ void stacks_bind_to_caller(Thread *thread) {
         here - lowest > (ptrdiff_t)thread->stack_size ? here - thread->stack_size : lowest;
 }
 
+bool stacks_may_overdraw(Thread *thread) {
+    if (is_replaying()) {
+        replay_diverge("a thread ran out of stack, where the recorded one did not");
+    }
+    if (!is_recording()) {
+        return false;
+    }
+    /* Both lie within what is left beyond an open reserve. */
+    bool has_room = (char *)java_stack_top(thread) < thread->java_limit + JAVA_STACK_RESERVE / 4 &&
+                    (char *)__builtin_frame_address(0) >
+                        thread->native_limit - native_spare(thread->carrier) / 4;
+    if (!has_room) {
+        record_progress();
+    }
+    return has_room;
+}
+
 bool thread_check_native_stack(Thread *thread) {
-    if (LIKELY((char *)__builtin_frame_address(0) > thread->native_limit)) {
+    if (LIKELY((char *)__builtin_frame_address(0) > thread->native_limit) ||
+        stacks_may_overdraw(thread)) {
         return true;
     }
     throw_stack_overflow(thread);

@@ -27,3 +27,11 @@ void stacks_bind_to_caller(Thread *thread);
 void stacks_unbind_from_caller(const Carrier *carrier);
 /* Accepts the stacks of a thread that has already been freed. */
 void stacks_unmap(Object **handle_base, size_t stack_size);
+
+/* A replay may interpret what was recorded in compiled code, where a frame of two words can hold
+   several inlined activations. Its stacks are this many times -Xss; only what is reached costs. */
+enum { REPLAY_STACK_FACTOR = 64 };
+
+/* For a thread that has passed a limit. A recording lets it go on for a while, since it may throw
+   only where a replay can; see interp/timing.h. If that is not enough, the recording ends. */
+bool stacks_may_overdraw(Thread *thread);

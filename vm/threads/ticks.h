@@ -19,8 +19,12 @@ static inline void ticks_resume(Thread *thread) {
     }
 }
 
-/* The thread has just got its turn. This is the switch's tick. */
+/* The thread has just got its turn. This is the switch's tick. Polls differ between tiers, so a
+   Thread.stop that has come meanwhile is delivered before the very next instruction. */
 static inline void ticks_switch(const Thread *thread) {
     clock_tick_for_switch();
     clock_set_paused(thread->clock_pauses);
+    if (UNLIKELY(thread->requests & REQUEST_THROW)) {
+        clock_count_down(0, thread_poll_in_java);
+    }
 }

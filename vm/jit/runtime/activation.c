@@ -224,6 +224,10 @@ bool jit_frame_next(FrameCursor *cursor) {
                   : move_to_frame(cursor, activation_caller(&activation));
 }
 
+bool jit_frame_is_entering(const FrameCursor *cursor) {
+    return record_bci(record_of(cursor)) == PROBE_ENTRY;
+}
+
 static const Kind *kinds_of(const FrameCursor *cursor) {
     return frame_map_at(cursor->body, cursor->bci, NULL, NULL)->kinds;
 }
