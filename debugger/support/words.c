@@ -12,11 +12,6 @@ bool is_identifier_byte(char byte) {
            byte == '$';
 }
 
-bool ends_with(const char *text, const char *suffix) {
-    size_t length = strlen(text);
-    return length >= strlen(suffix) && same_text(text + length - strlen(suffix), suffix);
-}
-
 const char *after_last(const char *text, char separator) {
     const char *last = strrchr(text, separator);
     return last ? last + 1 : text;

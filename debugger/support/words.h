@@ -10,7 +10,6 @@ typedef VECTOR(const char *) WordList;
 
 /* Whether it can be part of a Java name in UTF-8. */
 bool is_identifier_byte(char byte);
-bool ends_with(const char *text, const char *suffix);
 /* What follows the last `separator`, or all of the text. */
 const char *after_last(const char *text, char separator);
 const char *skip_blanks(const char *text);

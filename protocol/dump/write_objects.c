@@ -9,6 +9,11 @@ enum {
     LOOK_AHEAD = 8,
     /* Larger arrays have a budget of their own, so that one of them cannot crowd out all else. */
     LARGE_ARRAY = 1 << 20,
+    /* The bytes of a typical small object, such as a map's node. */
+    SMALL_OBJECT = 32,
+    /* Of a hash table whose nodes alone would use up the budget, so many objects are kept. The rest
+       would be shells without their contents, and would lengthen the pause tenfold. */
+    SAMPLED_OBJECTS = 1 << 16,
 };
 
 typedef struct Capture {
@@ -17,6 +22,7 @@ typedef struct Capture {
     Buffer fields; /* their values */
     uint64_t budget;
     uint64_t large_budget;
+    uint64_t sampled_length; /* from which a hash table is only sampled */
     JdwpId references[ELEMENTS_AT_ONCE];
 } Capture;
 
@@ -166,12 +172,24 @@ static void spend(uint64_t *budget, uint64_t size) {
     *budget -= SMALLER(*budget, size);
 }
 
-static void write_more_elements(Capture *capture, JdwpId id, Type type, int32_t length,
-                                bool is_large) {
+/* Nobody asks for such an array's elements by index, and they are nothing without their contents.
+ */
+static bool is_hash_table(const WrittenClass *class) {
+    return starts_with(class->name, "java.util.") &&
+           (ends_with(class->name, "$Node[]") || ends_with(class->name, "$Entry[]"));
+}
+
+static void write_more_elements(Capture *capture, JdwpId id, const WrittenClass *class,
+                                int32_t length, bool is_large) {
     Writer *writer = capture->writer;
+    Type type = class->element_type;
     finish_run(capture);
+    size_t most_queued = (uint64_t)length >= capture->sampled_length && is_hash_table(class)
+                             ? writer->queue.count + SAMPLED_OBJECTS
+                             : SIZE_MAX;
     for (int64_t first = ELEMENTS_AT_ONCE;
-         first < length && (!is_large || capture->large_budget) && !writer->lines.error;
+         first < length && (!is_large || capture->large_budget) &&
+         writer->queue.count < most_queued && !writer->lines.error;
          first += ELEMENTS_AT_ONCE) {
         int32_t count = (int32_t)SMALLER(length - first, ELEMENTS_AT_ONCE);
         Buffer *line = writer_begin(writer, "elements");
@@ -212,7 +230,7 @@ static void write_object(Capture *capture, JdwpId id) {
     bool is_large = place.size > LARGE_ARRAY;
     spend(&capture->budget, is_large ? ELEMENTS_AT_ONCE : place.size);
     if (class->element_type && object.length > ELEMENTS_AT_ONCE) {
-        write_more_elements(capture, id, class->element_type, object.length, is_large);
+        write_more_elements(capture, id, class, object.length, is_large);
     }
 }
 
@@ -220,6 +238,7 @@ void write_objects(Writer *writer, uint64_t budget) {
     AUTO_FREE Capture *capture = allocate_zeroed(sizeof *capture);
     capture->writer = writer;
     capture->budget = capture->large_budget = budget;
+    capture->sampled_length = budget / SMALL_OBJECT;
     capture->run.is_packed = writer->object_count > MOST_PLAIN_ENTRIES;
     while (writer->queue_done < writer->queue.count && capture->budget && !writer->lines.error) {
         look_ahead(writer, writer->queue.items + writer->queue_done,

@@ -135,10 +135,17 @@ public class Overflows {
             case "rethrown" -> { try { direct(0, 0, "again"); } catch (StackOverflowError e) { throw new Error(e); } }
             case "full" -> { fillHeap(); try { direct(0, 0, kind); } finally { kept = null; } }
             case "large" -> holding(new long[9 << 20], ring(2));
+            case "cache" -> holding(cache(), null);
             case "leak" -> { kept = new ArrayList<>(List.of(ring(1))); new Node("garbage"); direct(0, 0, "leak"); }
             case "memory" -> { for (List<int[]> all = new LinkedList<>();;) { all.add(new int[10000]); } }
             default -> { int local = 42; throw new IllegalArgumentException(kind); }
         }
+    }
+
+    static Map<Integer, String> cache() {
+        Map<Integer, String> cache = new HashMap<>();
+        IntStream.range(0, 1_000_000).forEach(i -> cache.put(i, "v" + i));
+        return cache;
     }
 
     public static void main(String[] kinds) throws Exception {

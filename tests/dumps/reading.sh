@@ -42,6 +42,11 @@ overflow -Xss200k -Xmx256m -- large
 core last 'up 1000000' 'down 2' 'print first[8 << 20]' 'print first[(9 << 20) - 1]' 'print second.next.name' | holds '
     .[2].result.value == "0" and (.[3].error | test("[Ll]eft out")) and .[4].result.value == "n1"'
 
+# A huge map leaves room for the contents of its first entries.
+overflow -Xss200k -Xmx256m -XX:CollectEvery=0 -- cache
+core last 'frame -3' 'print first.get('{7,60000,900000}')' | holds '
+    [.[1:3][].result.value] == ["v7", "v60000"] and (.[3].error | test("[Ll]eft out"))'
+
 overflow -Xss200k -XX:+DumpFullHeap -- leak
 core last 'heap histogram' 'heap path kept[0]' 'heap referrers kept[0]' "heap export $scratch/heap.hprof" | holds '
     (.[0].result.classes[] | select(.class == "Overflows$Node") | .count) == 2 and

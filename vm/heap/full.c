@@ -15,9 +15,10 @@
 /* A block is the 512 bytes that one word of the bitmap covers. */
 _Static_assert(MARKS_PER_WORD << REFERENCE_SHIFT == CARD_SIZE, "a block is a card");
 
-/* The first x86-64 processors lack POPCNT, so the loader chooses between two compilations. */
-#ifdef __x86_64__
-#define COUNTS_BITS __attribute__((target_clones("popcnt", "default")))
+/* Where only some processors have an instruction for it, the loader chooses between two
+   compilations. */
+#ifdef BIT_COUNT_FEATURE
+#define COUNTS_BITS __attribute__((target_clones(BIT_COUNT_FEATURE, "default")))
 #else
 #define COUNTS_BITS
 #endif
