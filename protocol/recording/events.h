@@ -9,6 +9,8 @@ typedef enum EventTiming {
     /* Written right at a tick, for a reason that a replay does not share, such as a timer. The
        replay stops at that tick to deliver it. */
     ASYNCHRONOUS,
+    /* Not the program's doing. A replay takes it in as soon as it is next. */
+    PASSIVE,
 } EventTiming;
 
 /* Name, number, timing, and the words that messages use. The comment lists the fields. */
@@ -16,11 +18,12 @@ typedef enum EventTiming {
 #define EVENT_KINDS(X)                                                                            \
     /* ---- The run: 1 to 15 ---- */                                                              \
     X(SETTINGS,      1, SYNCHRONOUS,  "the VM's settings")     /* pairs of texts */               \
-    X(EXIT,          2, SYNCHRONOUS,  "the exit")              /* status */                       \
-    X(PROGRESS,      3, ASYNCHRONOUS, "a mark of progress")    /* none */                         \
+    X(PROGRESS,      2, PASSIVE,      "a mark of progress")    /* none */                         \
+    X(MESSAGE,       3, PASSIVE,      "a message of the VM's") /* stream, bytes */                \
+    X(CLASS_FILE,    4, PASSIVE,      "a boot class")          /* name; if found: source, bytes */\
     /* ---- Values and classes: 16 to 39 ---- */                                                  \
     X(NANO_TIME,    16, SYNCHRONOUS,  "System.nanoTime")       /* change since the last */        \
-    X(TIME_OF_DAY,  17, SYNCHRONOUS,  "the time of day")       /* change since the last, in ns */ \
+    X(TIME_OF_DAY,  17, SYNCHRONOUS,  "the time of day")       /* change since the last, in ms */ \
     X(VALUE,        18, SYNCHRONOUS,  "a figure of the machine or the VM") /* signed number */    \
     /* ---- The clock: 40 to 47 ---- */                                                           \
     /* ---- Threads: 48 to 79 ---- */                                                             \

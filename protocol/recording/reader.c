@@ -9,8 +9,6 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "protocol/support/buffer.h"
-
 typedef enum Obstacle {
     OBSTACLE_NONE, /* all that the file holds has been read */
     OBSTACLE_CUT,
@@ -138,7 +136,7 @@ static bool read_tail(RecordingReader *reader) {
     if (!read_exactly(reader, header, sizeof *header, 0)) {
         return stop_at(reader, OBSTACLE_CUT);
     }
-    if (!tail_is_sound(header)) {
+    if (!tail_is_sound(header) || header->outcome.check != outcome_check(header->outcome)) {
         return stop_at(reader, OBSTACLE_DAMAGE);
     }
     if (header->tail_start > reader->window_end) {
@@ -154,16 +152,15 @@ static bool decode_event(const RecordingReader *reader, RecordedEvent *event) {
     if (reader->consumed == reader->window.length) {
         return false;
     }
-    const uint8_t *start = (const uint8_t *)reader->window.bytes + reader->consumed;
-    const uint8_t *end = (const uint8_t *)reader->window.bytes + reader->window.length;
+    const uint8_t *window = (const uint8_t *)reader->window.bytes;
+    Fields rest = {window + reader->consumed + 1, window + reader->window.length};
     uint64_t ticks;
-    uint64_t size;
-    const uint8_t *next = number_decode(start + 1, end, &ticks);
-    next = next ? number_decode(next, end, &size) : NULL;
-    if (!next || size > (size_t)(end - next)) {
+    const uint8_t *fields;
+    size_t size;
+    if (!fields_take_number(&rest, &ticks) || !fields_take_bytes(&rest, &fields, &size)) {
         return false;
     }
-    *event = (RecordedEvent){*start, reader->tick + ticks, next, next + size};
+    *event = (RecordedEvent){window[reader->consumed], reader->tick + ticks, {fields, rest.next}};
     return true;
 }
 
@@ -178,11 +175,17 @@ bool recording_read(RecordingReader *reader, RecordedEvent *event) {
         return stop_at(reader, OBSTACLE_DAMAGE);
     }
     reader->tick = event->tick;
-    reader->consumed = (size_t)(event->end - (const uint8_t *)reader->window.bytes);
+    reader->consumed = (size_t)(event->fields.end - (const uint8_t *)reader->window.bytes);
     return true;
 }
 
-unsigned recording_progress(const RecordingReader *reader) {
+int recording_exit_status(const RecordingReader *reader) {
+    Outcome outcome = reader->header.outcome;
+    return reader->obstacle == OBSTACLE_NONE && outcome.ending == ENDING_EXIT ? outcome.exit_status
+                                                                              : -1;
+}
+
+static unsigned percentage_read(const RecordingReader *reader) {
     struct stat status;
     uint64_t start = sizeof(RecordingHeader);
     if (fstat(reader->descriptor, &status) != 0 || (uint64_t)status.st_size <= reader->next_block) {
@@ -193,14 +196,14 @@ unsigned recording_progress(const RecordingReader *reader) {
 
 static const char *explain_ending(RecordingEnding ending) {
     switch (ending) {
-    case ENDING_CLOSED:
-        return "ends here";
+    case ENDING_EXIT:
+        return "ends here, where the program exited";
     case ENDING_LIMIT:
         return "ends here, where it reached its size limit";
     case ENDING_WRITE_FAILED:
         return "ends here, where no more could be written";
-    case ENDING_OUT_OF_MEMORY:
-        return "ends here, where the VM ran out of memory";
+    case ENDING_UNSUPPORTED:
+        return "ends here, where the program did what cannot be replayed";
     default:
         return "ends here: its program was killed, or still runs";
     }
@@ -214,8 +217,8 @@ char *recording_explain_end(const RecordingReader *reader) {
             reader->window_end, reader->header.tail_start + reader->header.tail_extent.size);
     case OBSTACLE_DAMAGE:
         return format_string("is damaged; it is sound as far as byte %" PRIu64 " (%u%%)",
-                             reader->next_block, recording_progress(reader));
+                             reader->next_block, percentage_read(reader));
     default:
-        return format_string("%s", explain_ending(reader->header.ending));
+        return format_string("%s", explain_ending(reader->header.outcome.ending));
     }
 }

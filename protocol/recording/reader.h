@@ -4,6 +4,7 @@
 #pragma once
 
 #include "protocol/recording/events.h"
+#include "protocol/recording/fields.h"
 #include "protocol/recording/format.h"
 
 typedef struct RecordingReader RecordingReader;
@@ -11,8 +12,7 @@ typedef struct RecordingReader RecordingReader;
 typedef struct RecordedEvent {
     EventKind kind;
     uint64_t tick;
-    const uint8_t *fields; /* valid until the next read */
-    const uint8_t *end;
+    Fields fields; /* valid until the next read */
 } RecordedEvent;
 
 /* NULL, with the reason in `fault`, if the file is no recording that this Vitro can read. */
@@ -22,7 +22,8 @@ void recording_reader_close(RecordingReader *reader);
 /* False if no sound event follows. A later call may find one, if the file has grown. */
 bool recording_read(RecordingReader *reader, RecordedEvent *event);
 
-/* Why the last read gave false, as the words that follow "the recording". The caller frees it. */
+/* These two are for after a read that gave false. The program's exit status if it has exited and
+   all its events have been read, and otherwise -1. */
+int recording_exit_status(const RecordingReader *reader);
+/* Why no event follows, as the words that follow "the recording". The caller frees it. */
 char *recording_explain_end(const RecordingReader *reader);
-/* How much of the file has been read, in percent. */
-unsigned recording_progress(const RecordingReader *reader);

@@ -8,6 +8,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "protocol/recording/fields.h"
+
 /* The fastest level that still codes entropy, which is what shrinks a run of small events. */
 enum { COMPRESSION_LEVEL = 1 };
 
@@ -15,7 +17,6 @@ struct RecordingWriter {
     int descriptor;
     uint64_t limit;
     uint64_t file_size;
-    bool has_failed;
     uint64_t tick;
 
     RecordingHeader *header; /* mapped */
@@ -68,7 +69,7 @@ RecordingWriter *recording_writer_open(int descriptor, uint64_t limit) {
 
 static int append_to_file(RecordingWriter *writer, const void *bytes, size_t size) {
     if (writer->file_size + size > writer->limit) {
-        return EFBIG;
+        return RECORDING_AT_LIMIT;
     }
     for (size_t done = 0; done < size;) {
         ssize_t written = pwrite(writer->descriptor, (const char *)bytes + done, size - done,
@@ -104,7 +105,6 @@ static int append(RecordingWriter *writer, const uint8_t *bytes, size_t size) {
     while (size) {
         int error = writer->filled == BLOCK_CAPACITY ? seal_block(writer) : 0;
         if (error) {
-            writer->has_failed = true;
             return error;
         }
         size_t part = SMALLER(size, BLOCK_CAPACITY - writer->filled);
@@ -129,12 +129,23 @@ int recording_write(RecordingWriter *writer, EventKind kind, uint64_t tick, cons
     return error;
 }
 
-void recording_writer_close(RecordingWriter *writer, RecordingEnding ending) {
+void recording_writer_finish(RecordingWriter *writer) {
     /* Zeros cost nothing once the file is compressed for sending. */
-    if (!writer->has_failed && seal_block(writer) == 0) {
+    if (seal_block(writer) == 0) {
         memset(writer->header->tail, 0, BLOCK_CAPACITY);
     }
-    writer->header->ending = ending;
+}
+
+void recording_writer_set_outcome(RecordingWriter *writer, RecordingEnding ending,
+                                  int exit_status) {
+    Outcome unknown = {0};
+    Outcome outcome = {ending, (uint8_t)exit_status};
+    outcome.check = outcome_check(outcome);
+    __atomic_compare_exchange(&writer->header->outcome, &unknown, &outcome, false, __ATOMIC_RELEASE,
+                              __ATOMIC_RELAXED);
+}
+
+void recording_writer_free(RecordingWriter *writer) {
     munmap(writer->header, sizeof *writer->header);
     ZSTD_freeCCtx(writer->compressor);
     free(writer);

@@ -82,13 +82,18 @@ int private_file_publish(PrivateFile *file) {
     return 0;
 }
 
-void private_file_close(PrivateFile *file) {
-    if (file->descriptor >= 0) {
-        close(file->descriptor);
-        if (file->temporary) {
-            unlink(file->temporary);
-        }
+void private_file_drop_temporary(PrivateFile *file) {
+    if (file->temporary && file->descriptor >= 0) {
+        unlink(file->temporary);
     }
     free(file->temporary);
+    file->temporary = NULL;
+}
+
+void private_file_close(PrivateFile *file) {
+    private_file_drop_temporary(file);
+    if (file->descriptor >= 0) {
+        close(file->descriptor);
+    }
     free(file->name);
 }

@@ -19,5 +19,7 @@ typedef struct PrivateFile {
    errno, and leave `name` set for messages. */
 int private_file_create(PrivateFile *file, const char *path, const char *suffix);
 int private_file_publish(PrivateFile *file);
+/* For a published file that stays open. */
+void private_file_drop_temporary(PrivateFile *file);
 /* Discards the content unless it was published. */
 void private_file_close(PrivateFile *file);

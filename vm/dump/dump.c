@@ -15,6 +15,7 @@
 #include "vm/jdk/thread_object.h"
 #include "vm/library/known.h"
 #include "vm/options/options.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/exception.h"
 
 /* Dumps that may prove needless get this long, and then a tenth of the program's time. */
@@ -211,6 +212,6 @@ void dump_report_uncaught(Handle exception) {
     AUTO_FREE char *text =
         thread_object_has_handler(current_thread) ? NULL : incident_epilogue(*exception);
     if (text) {
-        fputs(text, stderr);
+        print_recorded(STANDARD_ERROR, "%s", text);
     }
 }

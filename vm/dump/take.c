@@ -16,6 +16,7 @@
 #include "vm/dump/scan.h"
 #include "vm/library/known.h"
 #include "vm/options/options.h"
+#include "vm/outside/events.h"
 #include "vm/threads/safepoint.h"
 
 static atomic_bool has_failed;
@@ -50,7 +51,7 @@ void take_say(const char *format, ...) {
     buffer_format_list(&message, format, arguments);
     va_end(arguments);
     escape_text(&line, message.bytes, message.length, "");
-    fprintf(stderr, "vitro: %s\n", line.bytes);
+    print_recorded(STANDARD_ERROR, "vitro: %s\n", line.bytes);
 }
 
 void take_say_failure(const Class *thrown, const char *place, int error) {

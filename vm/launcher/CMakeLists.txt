@@ -1,4 +1,5 @@
-add_executable(vitro main.c help.c)
+add_executable(vitro main.c help.c replay.c)
+target_include_directories(vitro SYSTEM PRIVATE ${VITRO_JDK}/include ${VITRO_JDK}/include/linux)
 target_link_libraries(vitro PRIVATE protocol ${CMAKE_DL_LIBS})
 target_link_options(vitro PRIVATE LINKER:--as-needed)
 install(TARGETS vitro RUNTIME DESTINATION bin)

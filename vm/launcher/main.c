@@ -11,6 +11,7 @@
 #include "protocol/support/vector.h"
 #include "protocol/support/vitro_home.h"
 #include "vm/launcher/help.h"
+#include "vm/launcher/replay.h"
 #include "vm/options/main_stack.h"
 
 /* libjli's list of strings has this same layout. */
@@ -137,6 +138,10 @@ int main(int count, char **typed) {
     if (!program) {
         return fail("cannot find its own folder");
     }
+    const char *prefix = dirname(dirname(program));
+    if (replay_is_wanted(count, typed)) {
+        return fail(replay_launch(prefix, count, typed));
+    }
     char *home = is_java ? vitro_home_jdk((const char *)getauxval(AT_EXECFN)) : NULL;
     home = home ? home : jdk_home_find();
     if (!home) {
@@ -145,7 +150,6 @@ int main(int count, char **typed) {
     if (!is_java) {
         explain_choice(home);
     }
-    const char *prefix = dirname(dirname(program));
     if (count == 2 && same_text(typed[1], "--jdk-home")) {
         return print_own_home(home, prefix);
     }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "protocol/support/jdk_home.h"
 #include "protocol/support/module_image.h"
 #include "vm/options/options.h"
 
@@ -75,6 +76,22 @@ bool image_open(void) {
         fprintf(stderr, "Error: cannot read the JDK's class library %s: %s\n", image_path, problem);
     }
     return !problem;
+}
+
+/* The JDK is this user's choice, never the recording's: expanding a class runs its native code. */
+static void open_namesake(void) {
+    char *home = jdk_home_find();
+    AUTO_FREE char *version = home ? jdk_home_version(home) : NULL;
+    if (version && same_text(version, options_property("java.vm.version"))) {
+        image_path = format_string("%s/lib/modules", home);
+        options.java_home = module_image_open(&image, image_path) ? NULL : home;
+    }
+}
+
+bool image_open_for_replay(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_namesake);
+    return options.java_home;
 }
 
 Bytes image_mapping_of(const char *path) {

@@ -6,6 +6,10 @@
 
 /* On failure it has printed the reason. */
 bool image_open(void);
+/* A replay needs no JDK, but a debugger's calls may need classes that the program never loaded.
+   This opens the image of this machine's JDK if that has the recorded version, and prints nothing.
+ */
+bool image_open_for_replay(void);
 /* `name` is "/module/path/File.class". Absent bytes when there is no such resource. One
    that jlink has compressed is a new copy for the caller to free, which the image does not hold. */
 Bytes image_find(const char *name);

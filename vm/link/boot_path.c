@@ -9,6 +9,8 @@
 #include "vm/host/mutex.h"
 #include "vm/library/image.h"
 #include "vm/options/options.h"
+#include "vm/outside/events.h"
+#include "vm/threads/thread.h"
 
 /* The JDK's reader of jars, which installs no header. */
 static struct {
@@ -54,7 +56,7 @@ static bool add_entry(const char *module, const char *path) {
 }
 
 bool boot_path_append(const char *path) {
-    return add_entry(NULL, path);
+    return is_in_replay() || add_entry(NULL, path);
 }
 
 /* As on a class path, entries that do not exist are passed over. */
@@ -120,7 +122,7 @@ static BootFile read_from_entries(const char *module, const char *name) {
     return file;
 }
 
-BootFile boot_path_read(const char *module_name, const Symbol *class_name) {
+static BootFile read_from_path(const char *module_name, const Symbol *class_name) {
     AUTO_FREE char *resource =
         format_string("/%s/%s.class", module_name ? module_name : "", class_name->text);
     BootFile file = read_from_entries(module_name, strchr(resource + 1, '/') + 1);
@@ -128,4 +130,41 @@ BootFile boot_path_read(const char *module_name, const Symbol *class_name) {
         return file;
     }
     return (BootFile){image_find(resource), NULL};
+}
+
+/* For a class that only a debugger needs. */
+static BootFile read_off_the_record(const char *module_name, const Symbol *class_name) {
+    BootFile file = {0};
+    if (module_name && image_open_for_replay()) {
+        file = read_from_path(module_name, class_name);
+    }
+    const BootFile *recorded = file.bytes.data ? NULL : class_file_search(class_name);
+    return recorded ? *recorded : file;
+}
+
+static BootFile read_from_recording(const char *module_name, const Symbol *class_name) {
+    const BootFile *file = class_file_find(class_name);
+    if (file) {
+        return *file;
+    }
+    if (!is_replaying() || current_thread->service) {
+        return read_off_the_record(module_name, class_name);
+    }
+    replay_await(); /* the recording may end before the class */
+    file = class_file_search(class_name);
+    if (!file) {
+        replay_diverge("it came to load %s, which the recorded run did not", class_name->text);
+    }
+    return *file;
+}
+
+BootFile boot_path_read(const char *module_name, const Symbol *class_name) {
+    if (is_in_replay()) {
+        return read_from_recording(module_name, class_name);
+    }
+    BootFile file = read_from_path(module_name, class_name);
+    if (is_recording()) {
+        class_file_record(class_name, file);
+    }
+    return file;
 }

@@ -1,12 +1,8 @@
-/* Where the boot loader's class files come from: patches, the module image, -Xbootclasspath/a. */
+/* Where the boot loader's class files come from: patches, the module image, -Xbootclasspath/a.
+   In a replay they come from the recording. */
 #pragma once
 
-#include "vm/core/types.h"
-
-typedef struct BootFile {
-    Bytes bytes;        /* never freed; absent when there is no such class */
-    const char *source; /* NULL for the module image */
-} BootFile;
+#include "vm/outside/class_files.h"
 
 /* The image is open already. */
 void boot_path_open(void);

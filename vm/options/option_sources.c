@@ -111,14 +111,15 @@ static bool add_word(OptionWords *words, const char *text, const Source *source)
 static bool add_variable(OptionWords *words, const char *name, bool announce) {
     const char *text = getenv(name);
     if (text && announce) {
-        fprintf(stderr, "Picked up %s: %s\n", name, text);
+        VECTOR_PUSH(&options.notices, format_string("Picked up %s: %s\n", name, text));
+        fputs(VECTOR_LAST(&options.notices), stderr);
     }
     return !text || add_text(words, text, &(Source){name, ORIGIN_ENVIRONMENT});
 }
 
 bool option_sources_gather(const OptionSources *sources, OptionWords *words) {
     if (!add_text(words, sources->linked, &(Source){"the runtime's options", ORIGIN_IMAGE}) ||
-        !add_variable(words, "JAVA_TOOL_OPTIONS", true) ||
+        (!sources->is_replay && !add_variable(words, "JAVA_TOOL_OPTIONS", true)) ||
         !add_variable(words, "VITRO_OPTIONS", false)) {
         return false;
     }
@@ -127,5 +128,5 @@ bool option_sources_gather(const OptionSources *sources, OptionWords *words) {
             return false;
         }
     }
-    return add_variable(words, "_JAVA_OPTIONS", true);
+    return sources->is_replay || add_variable(words, "_JAVA_OPTIONS", true);
 }

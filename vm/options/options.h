@@ -40,6 +40,7 @@ typedef struct Options {
     VECTOR(Property) properties;    /* the VM's own, then the user's */
     VECTOR(const char *) arguments; /* as RuntimeMXBean reports them */
     VECTOR(FlagSetting) settings;   /* in the order given */
+    VECTOR(const char *) notices;   /* lines that were printed about the options */
 
     size_t stack_size;
     /* 0 where the user gave none. */
@@ -104,6 +105,7 @@ typedef struct Options {
     bool record_chaos;
     size_t record_seed; /* only if options_setting("RecordSeed") */
     const char *replay_path;
+    size_t recorded_heap; /* in a replay, the recorded run's -Xmx, or 0 */
 } Options;
 
 extern Options options;
@@ -113,6 +115,7 @@ typedef struct OptionSources {
     const char *const *given;
     size_t count;
     bool ignore_unknown;
+    bool is_replay; /* the JDK's environment variables, which speak to programs, do not apply */
 } OptionSources;
 
 /* Reads the environment's options and these, once the default properties are set. False, with the

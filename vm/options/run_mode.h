@@ -4,6 +4,8 @@
 
 #include "protocol/support/base.h"
 
+#define REPLAY_OPTION "-XX:Replay="
+
 typedef enum RunMode {
     RUN_PLAIN,
     RUN_RECORDING,

@@ -15,8 +15,9 @@
    comes of it later, such as a switch some bytecodes on, is a synchronous event of its own. */
 #pragma once
 
-#include "protocol/recording/reader.h"
+#include "protocol/recording/settings.h"
 #include "vm/options/run_mode.h"
+#include "vm/outside/output.h"
 
 /* ---- Recording ---- */
 
@@ -32,14 +33,26 @@ void record_text(const char *text);
 /* From here on the event is in the file, for a trailing replay and after a kill. */
 void record_end(void);
 
-/* Notes that nothing asynchronous has happened up to now, so that a replay may run this far. Unlike
-   other asynchronous events it may be written anywhere between two events. */
+/* Notes that nothing asynchronous has happened up to now, so that a replay may run this far. */
 void record_progress(void);
+/* Ends the recording with one message, and lets the program go on. `reason` completes "because". */
+void record_give_up(const char *reason);
+
+/* Any thread may call these two, which write a passive event before the next event of any other
+   kind. The first takes over `fields`. */
+void record_aside(EventKind kind, Buffer fields);
+void record_message(OutputStream stream, const char *text);
+
+/* Prints a message of the VM's own about the program, which a replay will print too. For messages
+   from code that a replay does not run. */
+void print_recorded(OutputStream stream, const char *format, ...) PRINTF_LIKE(2);
 
 /* ---- Replaying. Whatever does not match the recording ends the replay with a message. ---- */
 
 /* The next event's kind and tick. EVENT_NONE at the recording's end. */
 const RecordedEvent *replay_peek(void);
+/* Halts the replay if no event is left. For code that cannot go on without one. */
+const RecordedEvent *replay_await(void);
 /* Whether the next event is of this kind, and of this tick. */
 bool replay_next_is(EventKind kind);
 
@@ -75,24 +88,34 @@ int64_t replay_value(EventKind kind);
 
 /* ---- The stream's ends, for vm/start and for debuggers ---- */
 
-/* `descriptor` is the empty file called `name`. False, with errno set, on failure. */
-bool record_open(int descriptor, const char *name, uint64_t limit);
-/* Later events are dropped. */
-void record_close(RecordingEnding ending);
+/* `descriptor` is an empty file. False, with errno set, on failure. */
+bool record_open(int descriptor, uint64_t limit);
+/* The program has run its last bytecode. Later events are dropped. */
+void record_finish(void);
+/* Any thread may call it, just before the process ends. `exit` does so by itself. */
+void record_exit_status(int status);
 /* In a throwaway fork of a recording or a replay: enters RUN_OFF_THE_RECORD, and never touches the
    file again. */
 void events_leave_record(void);
 /* The file that is being written, or NULL. */
-const char *record_file_name(void);
+extern const char *record_file_name;
 
-/* False, with the reason printed, if the file cannot be replayed. */
-bool replay_open(const char *path);
+/* Returns NULL, or why the file cannot be replayed. */
+const char *replay_open(const char *path, Arena *arena, Settings *settings);
+/* Goes on from the settings to the first event. */
+void replay_start(void);
+/* The program has run its last bytecode, so no event may be left. */
+_Noreturn void replay_finish(void);
+/* The recorded process's, once the replay has halted with HALT_EXITED. */
+int replay_exit_status(void);
 
 typedef enum ReplayHalt {
+    HALT_EXITED,   /* the recorded process exited here */
     HALT_END,      /* no event is left, for now; the text says why */
     HALT_DIVERGED, /* the text says how */
 } ReplayHalt;
 
-/* Called where a replay can go no further. The default prints the text and ends the process. A
-   debugger's may return from HALT_END, once the recording has grown, and the replay tries again. */
+/* Called where a replay can go no further. The default ends the process, with the recorded status
+   or else with the text. A debugger's may return from HALT_END, once the recording has grown, and
+   the replay tries again. */
 extern void (*replay_on_halt)(ReplayHalt reason, const char *text);

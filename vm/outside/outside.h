@@ -10,22 +10,29 @@
 
 /* ---- Time ---- */
 
-/* System.nanoTime. */
+/* These are not recorded. They serve the VM itself, and natives whose results are. */
 int64_t outside_nano_time(void);
 /* Since 1970. */
 struct timespec outside_time_of_day(void);
 int64_t outside_milliseconds(void);
 
+/* System.nanoTime and currentTimeMillis, as a program sees them. */
+int64_t outside_recorded_nano_time(void);
+int64_t outside_recorded_milliseconds(void);
+
 /* ---- The machine ---- */
 
 unsigned outside_processors(void);
-/* As getloadavg. */
+/* As getloadavg, and recorded. */
 int outside_load_average(double *averages, int count);
 
 /* ---- Identity hashes ---- */
 
 /* The state of a sequence of hashes. Each thread has its own, so hashing shares no cache line. */
 typedef uint32_t HashSequence;
+
+/* The one that all threads use in a recording and its replay. */
+extern HashSequence outside_shared_hashes;
 
 HashSequence outside_new_hash_sequence(void);
 /* Never 0, and fits in `bits`. */

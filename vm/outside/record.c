@@ -1,48 +1,129 @@
 /* The recording's side of events.h. */
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "protocol/recording/writer.h"
-#include "protocol/support/buffer.h"
 #include "vm/outside/events.h"
 
 static uint64_t clock_now(void) {
     return 0;
 }
 
-static RecordingWriter *writer; /* NULL once the recording has ended */
-static const char *file_name;
+typedef struct Aside {
+    struct Aside *next;
+    EventKind kind;
+    Buffer fields;
+} Aside;
+
+const char *record_file_name;
+
+static RecordingWriter *writer;
+static bool is_writing; /* false once the recording has ended */
 
 /* The event that is being made. */
 static EventKind open_kind;
 static Buffer fields;
 
-bool record_open(int descriptor, const char *name, uint64_t limit) {
+static Aside *_Atomic asides; /* the newest first */
+
+bool record_open(int descriptor, uint64_t limit) {
     writer = recording_writer_open(descriptor, limit);
-    file_name = name;
+    is_writing = writer;
     return writer;
 }
 
-void record_close(RecordingEnding ending) {
+void record_finish(void) {
+    record_progress();
+    if (is_writing) {
+        recording_writer_finish(writer);
+        is_writing = false;
+    }
+}
+
+void record_exit_status(int status) {
     if (writer) {
-        recording_writer_close(writer, ending);
-        writer = NULL;
+        recording_writer_set_outcome(writer, ENDING_EXIT, status);
     }
 }
 
 void events_leave_record(void) {
     run_mode = RUN_OFF_THE_RECORD;
     writer = NULL; /* it is the parent's */
+    is_writing = false;
 }
 
-const char *record_file_name(void) {
-    return file_name;
+static void end_early(RecordingEnding ending, const char *reason) {
+    if (is_writing) {
+        is_writing = false;
+        recording_writer_set_outcome(writer, ending, 0);
+        fprintf(stderr, "vitro: the recording %s ends here, because %s; the program goes on\n",
+                record_file_name, reason);
+    }
 }
 
-static void give_up(int error) {
-    fprintf(stderr, "Vitro: the recording %s ends here, and the program goes on: %s\n", file_name,
-            error == EFBIG ? "it has reached its size limit" : strerror(error));
-    record_close(error == EFBIG ? ENDING_LIMIT : ENDING_WRITE_FAILED);
+void record_give_up(const char *reason) {
+    end_early(ENDING_UNSUPPORTED, reason);
+}
+
+static void report_failure(int error) {
+    if (error == RECORDING_AT_LIMIT) {
+        end_early(ENDING_LIMIT, "it has reached its size limit (-XX:RecordLimit)");
+    } else {
+        AUTO_FREE char *reason = format_string("it cannot be written (%s)", strerror(error));
+        end_early(ENDING_WRITE_FAILED, reason);
+    }
+}
+
+static void write_event(EventKind kind, const Buffer *content) {
+    int error = is_writing
+                    ? recording_write(writer, kind, clock_now(), content->bytes, content->length)
+                    : 0;
+    if (UNLIKELY(error)) {
+        report_failure(error);
+    }
+}
+
+void record_aside(EventKind kind, Buffer content) {
+    Aside *aside = allocate_zeroed(sizeof *aside);
+    *aside = (Aside){asides, kind, content};
+    while (!atomic_compare_exchange_weak(&asides, &aside->next, aside)) {
+    }
+}
+
+static void write_asides(void) {
+    Aside *oldest = NULL;
+    for (Aside *aside = atomic_exchange(&asides, NULL), *next; aside; aside = next) {
+        next = aside->next;
+        aside->next = oldest;
+        oldest = aside;
+    }
+    for (Aside *aside = oldest, *next; aside; aside = next) {
+        next = aside->next;
+        write_event(aside->kind, &aside->fields);
+        buffer_free(&aside->fields);
+        free(aside);
+    }
+}
+
+void record_message(OutputStream stream, const char *text) {
+    Buffer content = {0};
+    fields_add_number(&content, stream);
+    fields_add_bytes(&content, text, strlen(text));
+    record_aside(EVENT_MESSAGE, content);
+}
+
+void print_recorded(OutputStream stream, const char *format, ...) {
+    AUTO_BUFFER Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&text, format, arguments);
+    va_end(arguments);
+    output_print(stream, (Bytes){(const uint8_t *)text.bytes, (uint32_t)text.length});
+    if (is_recording()) {
+        record_message(stream, buffer_text(&text));
+    }
 }
 
 void record_begin(EventKind kind) {
@@ -52,8 +133,7 @@ void record_begin(EventKind kind) {
 }
 
 void record_number(uint64_t number) {
-    uint8_t bytes[LONGEST_NUMBER];
-    buffer_append(&fields, bytes, (size_t)(number_encode(bytes, number) - bytes));
+    fields_add_number(&fields, number);
 }
 
 void record_signed(int64_t number) {
@@ -65,22 +145,19 @@ void record_raw(const void *bytes, size_t size) {
 }
 
 void record_bytes(const void *bytes, size_t size) {
-    record_number(size);
-    record_raw(bytes, size);
+    fields_add_bytes(&fields, bytes, size);
 }
 
-/* With its NUL, so that a replay can use it where it lies, and NULL differs from "". */
 void record_text(const char *text) {
-    record_bytes(text, text ? strlen(text) + 1 : 0);
+    fields_add_text(&fields, text);
 }
 
 void record_end(void) {
     int native_error = errno; /* a native method's, which the program may yet ask for */
-    int error =
-        writer ? recording_write(writer, open_kind, clock_now(), fields.bytes, fields.length) : 0;
-    if (error) {
-        give_up(error);
+    if (UNLIKELY(atomic_load_explicit(&asides, memory_order_relaxed))) {
+        write_asides();
     }
+    write_event(open_kind, &fields);
     open_kind = EVENT_NONE;
     errno = native_error;
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "protocol/support/buffer.h"
+#include "vm/outside/class_files.h"
 #include "vm/outside/events.h"
 
 static uint64_t clock_now(void) {
@@ -17,12 +17,15 @@ static RecordingReader *reader;
 /* Between replay_begin and replay_end it is the open event, with the fields that are left. */
 static RecordedEvent next;
 
-static void print_and_exit(UNUSED ReplayHalt reason, const char *text) {
-    fprintf(stderr, "Vitro: %s\n", text);
-    _exit(HALTED_STATUS);
+static _Noreturn void end_process(ReplayHalt reason, const char *text) {
+    if (reason != HALT_EXITED) {
+        fprintf(stderr, "vitro: %s\n", text);
+    }
+    fflush(NULL);
+    _exit(reason == HALT_EXITED ? replay_exit_status() : HALTED_STATUS);
 }
 
-void (*replay_on_halt)(ReplayHalt reason, const char *text) = print_and_exit;
+void (*replay_on_halt)(ReplayHalt reason, const char *text) = end_process;
 
 void replay_diverge(const char *format, ...) {
     Buffer text = {0};
@@ -32,50 +35,93 @@ void replay_diverge(const char *format, ...) {
     buffer_format_list(&text, format, arguments);
     va_end(arguments);
     replay_on_halt(HALT_DIVERGED, buffer_text(&text));
-    print_and_exit(HALT_DIVERGED, buffer_text(&text));
-    __builtin_unreachable();
+    end_process(HALT_DIVERGED, buffer_text(&text));
 }
 
-/* A mark of progress has done its work once it is read: it moved the end of the recording. */
-static void advance(void) {
-    RecordedEvent event;
-    next.kind = EVENT_NONE;
-    while (next.kind == EVENT_NONE && recording_read(reader, &event)) {
-        next = event;
-        next.kind = event.kind == EVENT_PROGRESS ? EVENT_NONE : event.kind;
+static _Noreturn void refuse_fields(void) {
+    replay_diverge("the recording of %s does not fit what the program did", event_words(next.kind));
+}
+
+static void absorb_message(void) {
+    OutputStream stream = replay_number() == STANDARD_OUTPUT ? STANDARD_OUTPUT : STANDARD_ERROR;
+    size_t size;
+    const uint8_t *text = replay_bytes(&size);
+    output_write(stream, (Bytes){text, (uint32_t)size});
+}
+
+/* A mark of progress needs nothing: reading it has moved the recording's last tick. */
+static void absorb(void) {
+    if (next.kind == EVENT_MESSAGE) {
+        absorb_message();
+    } else if (next.kind == EVENT_CLASS_FILE && !class_file_absorb(next.fields)) {
+        refuse_fields();
     }
 }
 
-bool replay_open(const char *path) {
+/* At the recording's end, `next` keeps the last event's tick. */
+static void advance(void) {
+    for (RecordedEvent event; recording_read(reader, &event);) {
+        next = event;
+        if (event_timing(next.kind) != PASSIVE) {
+            return;
+        }
+        absorb();
+    }
+    next.kind = EVENT_NONE;
+}
+
+const char *replay_open(const char *path, Arena *arena, Settings *settings) {
     const char *fault;
     reader = recording_reader_open(path, &fault);
-    if (!reader) {
-        fprintf(stderr, "Vitro: cannot replay %s: %s\n", path, fault);
-        return false;
-    }
+    return reader ? settings_read(reader, arena, settings) : fault;
+}
+
+void replay_start(void) {
     advance();
-    return true;
 }
 
 const RecordedEvent *replay_peek(void) {
     return &next;
 }
 
+int replay_exit_status(void) {
+    return recording_exit_status(reader);
+}
+
 static void halt_at_end(void) {
+    if (replay_exit_status() >= 0) {
+        AUTO_FREE char *text = format_string("the program exited with %d", replay_exit_status());
+        replay_on_halt(HALT_EXITED, text);
+        end_process(HALT_EXITED, text);
+    }
     AUTO_FREE char *reason = recording_explain_end(reader);
     AUTO_FREE char *text =
         format_string("the replay stops at tick %" PRIu64 ": the recording %s", next.tick, reason);
     replay_on_halt(HALT_END, text);
 }
 
-/* What the program does next depends on the next event, so without one it cannot go on. */
-static void await_event(void) {
+const RecordedEvent *replay_await(void) {
     while (UNLIKELY(next.kind == EVENT_NONE)) {
         advance();
         if (next.kind == EVENT_NONE) {
             halt_at_end();
         }
     }
+    return &next;
+}
+
+static _Noreturn void refuse_event(const char *came_to) {
+    replay_diverge("it came to %s, but the recording has %s at tick %" PRIu64, came_to,
+                   event_words(next.kind), next.tick);
+}
+
+void replay_finish(void) {
+    if (next.kind == EVENT_NONE && clock_now() < next.tick) {
+        replay_diverge("the program ended, but the recorded one ran until tick %" PRIu64,
+                       next.tick);
+    }
+    replay_await();
+    refuse_event("the program's end");
 }
 
 bool replay_next_is(EventKind kind) {
@@ -83,21 +129,15 @@ bool replay_next_is(EventKind kind) {
 }
 
 void replay_begin(EventKind kind) {
-    await_event();
+    replay_await();
     if (!replay_next_is(kind)) {
-        replay_diverge("it came to %s, but the recording has %s at tick %" PRIu64,
-                       event_words(kind), event_words(next.kind), next.tick);
+        refuse_event(event_words(kind));
     }
-}
-
-static _Noreturn void refuse_fields(void) {
-    replay_diverge("the recording of %s does not fit what the program did", event_words(next.kind));
 }
 
 uint64_t replay_number(void) {
     uint64_t number;
-    next.fields = number_decode(next.fields, next.end, &number);
-    if (!next.fields) {
+    if (!fields_take_number(&next.fields, &number)) {
         refuse_fields();
     }
     return number;
@@ -116,11 +156,11 @@ int64_t replay_signed(void) {
 }
 
 const void *replay_raw(size_t size) {
-    if (size > (size_t)(next.end - next.fields)) {
+    const uint8_t *bytes;
+    if (!fields_take_raw(&next.fields, size, &bytes)) {
         refuse_fields();
     }
-    next.fields += size;
-    return next.fields - size;
+    return bytes;
 }
 
 const void *replay_bytes(size_t *size) {
@@ -129,16 +169,15 @@ const void *replay_bytes(size_t *size) {
 }
 
 const char *replay_text(void) {
-    size_t size;
-    const char *text = replay_bytes(&size);
-    if (size && text[size - 1]) {
+    const char *text;
+    if (!fields_take_text(&next.fields, &text)) {
         refuse_fields();
     }
-    return size ? text : NULL;
+    return text;
 }
 
 bool replay_has_more(void) {
-    return next.fields < next.end;
+    return next.fields.next < next.fields.end;
 }
 
 void replay_end(void) {

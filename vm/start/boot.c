@@ -23,6 +23,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
+#include "vm/start/recording.h"
 #include "vm/start/signals.h"
 #include "vm/threads/safepoint.h"
 #include "vm/tools/flags.h"
@@ -145,12 +146,14 @@ void vm_shut_down(Thread *thread) {
     thread->is_ending_without_memory = true;
     call_library(thread, UPCALL_SHUT_DOWN);
     exception_take(thread);
+    recording_finish();
     debug_on_vm_death(thread);
     /* Daemons stay stopped while the process ends. */
     safepoint_begin(thread);
 }
 
 void vm_exit(Thread *thread, int status) {
+    recording_finish();
     debug_on_vm_death(thread);
     safepoint_begin(thread);
     if (vm_exit_hook) {

@@ -9,6 +9,7 @@
 #include "vm/library/image.h"
 #include "vm/options/main_stack.h"
 #include "vm/options/properties.h"
+#include "vm/options/run_mode.h"
 #include "vm/runtime/exception.h"
 #include "vm/start/boot.h"
 #include "vm/start/recording.h"
@@ -101,19 +102,24 @@ JavaVM java_vm = &(const struct JNIInvokeInterface_){
 };
 
 static bool parse_options(const JavaVMInitArgs *arguments) {
-    if (!properties_set_defaults() || !image_open()) {
-        return false;
-    }
-    AUTO_FREE char *linked = image_linked_options();
     AUTO_FREE const char **texts = allocate_zeroed((arguments->nOptions + 1) * sizeof *texts);
+    OptionSources sources = {"", texts, arguments->nOptions, arguments->ignoreUnrecognized};
     for (jint i = 0; i < arguments->nOptions; i++) {
         texts[i] = arguments->options[i].optionString;
+        sources.is_replay |= starts_with(texts[i], REPLAY_OPTION);
         if (same_text(texts[i], "exit")) {
             vm_exit_hook = arguments->options[i].extraInfo;
         }
     }
-    return options_parse(
-        &(OptionSources){linked, texts, arguments->nOptions, arguments->ignoreUnrecognized});
+    if (sources.is_replay) {
+        return options_parse(&sources); /* its recording stands in for the JDK */
+    }
+    if (!properties_set_defaults() || !image_open()) {
+        return false;
+    }
+    AUTO_FREE char *linked = image_linked_options();
+    sources.linked = linked;
+    return options_parse(&sources);
 }
 
 /* A daemon may be started with these closed. The VM's first files and sockets would then take their

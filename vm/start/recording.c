@@ -3,37 +3,95 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "protocol/support/private_file.h"
 #include "vm/options/options.h"
 #include "vm/outside/events.h"
+#include "vm/outside/output.h"
+#include "vm/outside/outside.h"
+#include "vm/start/settings.h"
 
-static void record_exit(int status, UNUSED void *argument) {
-    record_value(EVENT_EXIT, status);
-    record_close(ENDING_CLOSED);
+/* Native code may call exit too, and so may a child that it has forked. */
+static void note_exit(int status, void *recorder) {
+    if (getpid() == (intptr_t)recorder) {
+        record_exit_status(status);
+    }
+}
+
+static int open_recording(PrivateFile *file) {
+    AUTO_FREE char *path = options_expand_pid(options.record_path);
+    int error = private_file_create(file, path, RECORDING_SUFFIX);
+    if (!error && !record_open(file->descriptor, options.record_limit)) {
+        error = errno;
+    }
+    return error ? error : private_file_publish(file);
+}
+
+/* The order of a hash map's entries is one more thing that a flaky test may depend on. */
+static HashSequence choose_hash_seed(void) {
+    if (!options.record_chaos) {
+        return 0;
+    }
+    return options_setting("RecordSeed") ? (HashSequence)options.record_seed : arc4random();
 }
 
 static bool start_recording(void) {
     static PrivateFile file;
-    AUTO_FREE char *path = options_expand_pid(options.record_path);
-    int error = private_file_create(&file, path, RECORDING_SUFFIX);
-    error = error ? error : private_file_publish(&file);
-    if (!error && !record_open(file.descriptor, file.name, options.record_limit)) {
-        error = errno;
-    }
+    int error = open_recording(&file);
     if (error) {
-        fprintf(stderr, "Vitro: cannot record to %s: %s\n", file.name, strerror(error));
+        fprintf(stderr, "vitro: cannot record to %s: %s\n", file.name, strerror(error));
+        private_file_close(&file);
         return false;
     }
+    private_file_drop_temporary(&file);
+    record_file_name = file.name;
     run_mode = RUN_RECORDING;
-    on_exit(record_exit, NULL);
+    outside_shared_hashes = choose_hash_seed();
+    on_exit(note_exit, (void *)(intptr_t)getpid());
+    settings_record();
+    VECTOR_EACH (notice, &options.notices) {
+        record_message(STANDARD_ERROR, *notice);
+    }
+    return true;
+}
+
+/* What the VM itself would write, open or start on the program's behalf. */
+static void keep_replay_inside(void) {
+    options.record_path = NULL;
+    options.perf_data = false;
+    options.dump_on = "none";
+    options.heap_dump_on_out_of_memory = false;
+    options.on_out_of_memory = (UserCommands){0};
+    options.boot_class_path = NULL;
+    options.patches.count = 0;
+}
+
+static bool start_replay(void) {
+    static Arena arena;
+    static Settings settings;
+    const char *fault = replay_open(options.replay_path, &arena, &settings);
+    if (!fault && !settings_restore(&settings)) {
+        fault = "its settings are damaged";
+    }
+    if (fault) {
+        fprintf(stderr, "vitro: cannot replay %s: %s\n", options.replay_path, fault);
+        return false;
+    }
+    run_mode = RUN_REPLAYING;
+    keep_replay_inside();
+    replay_start();
     return true;
 }
 
 bool recording_start(void) {
-    if (options.replay_path) {
-        run_mode = RUN_REPLAYING;
-        return replay_open(options.replay_path);
+    return options.replay_path ? start_replay() : !options.record_path || start_recording();
+}
+
+void recording_finish(void) {
+    if (is_recording()) {
+        record_finish();
+    } else if (is_replaying()) {
+        replay_finish();
     }
-    return !options.record_path || start_recording();
 }

@@ -6,3 +6,7 @@
 /* Sets the run's mode from the options, and opens the file. False, with the reason printed, if that
    fails. */
 bool recording_start(void);
+
+/* The program has run its last bytecode. A replay does not return
+   from here. */
+void recording_finish(void);

@@ -27,7 +27,7 @@ JNIEXPORT jlong JVM_CurrentTimeMillis(UNUSED JNIEnv *env, UNUSED jclass system) 
 }
 
 BUILTIN(current_time) {
-    return (Value){.j = JVM_CurrentTimeMillis(NULL, NULL)};
+    return (Value){.j = outside_recorded_milliseconds()};
 }
 
 JNIEXPORT jlong JVM_NanoTime(UNUSED JNIEnv *env, UNUSED jclass system) {
@@ -35,7 +35,7 @@ JNIEXPORT jlong JVM_NanoTime(UNUSED JNIEnv *env, UNUSED jclass system) {
 }
 
 BUILTIN(nano_time) {
-    return (Value){.j = JVM_NanoTime(NULL, NULL)};
+    return (Value){.j = outside_recorded_nano_time()};
 }
 
 /* Nanoseconds since `epoch_seconds`, or -1 when that is 2^32 seconds away or more. */
