@@ -17,6 +17,7 @@
 
 #include "protocol/recording/settings.h"
 #include "vm/options/run_mode.h"
+#include "vm/outside/clock.h"
 #include "vm/outside/output.h"
 
 /* ---- Recording ---- */
@@ -68,8 +69,11 @@ const void *replay_bytes(size_t *size);
 const char *replay_text(void);
 /* Whether the event has fields left, for a list that runs to its end. */
 bool replay_has_more(void);
-/* No field may be left. If the next event is asynchronous, this sets the clock's alarm for it. */
+/* No field may be left. This also sets ALARM_LOG for the next event. */
 void replay_end(void);
+
+/* `ring` will run at the tick of each event of this asynchronous kind, and must consume it. */
+void replay_set_ring(EventKind kind, Ring ring);
 
 /* The program has done what the recorded one did not. The text completes "the replay diverged: ".
  */

@@ -7,10 +7,6 @@
 #include "protocol/recording/writer.h"
 #include "vm/outside/events.h"
 
-static uint64_t clock_now(void) {
-    return 0;
-}
-
 typedef struct Aside {
     struct Aside *next;
     EventKind kind;
@@ -50,6 +46,7 @@ void record_exit_status(int status) {
 
 void events_leave_record(void) {
     run_mode = RUN_OFF_THE_RECORD;
+    clock_clear_alarm(ALARM_LOG);
     writer = NULL; /* it is the parent's */
     is_writing = false;
 }

@@ -6,16 +6,13 @@
 #include "vm/outside/class_files.h"
 #include "vm/outside/events.h"
 
-static uint64_t clock_now(void) {
-    return 0;
-}
-
 /* As EX_DATAERR of sysexits.h, which few programs use for their own ends. */
 enum { HALTED_STATUS = 65 };
 
 static RecordingReader *reader;
 /* Between replay_begin and replay_end it is the open event, with the fields that are left. */
 static RecordedEvent next;
+static Ring rings[UINT8_MAX + 1];
 
 static _Noreturn void end_process(ReplayHalt reason, const char *text) {
     if (reason != HALT_EXITED) {
@@ -59,7 +56,7 @@ static void absorb(void) {
 }
 
 /* At the recording's end, `next` keeps the last event's tick. */
-static void advance(void) {
+static void read_next(void) {
     for (RecordedEvent event; recording_read(reader, &event);) {
         next = event;
         if (event_timing(next.kind) != PASSIVE) {
@@ -68,6 +65,19 @@ static void advance(void) {
         absorb();
     }
     next.kind = EVENT_NONE;
+}
+
+static void ring_for_next(Thread *thread);
+
+/* The program may run up to an asynchronous event's tick, and to the end of any other's. So it
+   never gets far down a path that the recorded run did not take. */
+static uint64_t alarm_tick(void) {
+    return next.tick + (event_timing(next.kind) != ASYNCHRONOUS);
+}
+
+static void advance(void) {
+    read_next();
+    clock_set_alarm_at_tick(ALARM_LOG, alarm_tick(), ring_for_next);
 }
 
 const char *replay_open(const char *path, Arena *arena, Settings *settings) {
@@ -100,12 +110,17 @@ static void halt_at_end(void) {
     replay_on_halt(HALT_END, text);
 }
 
+static void look_for_more(void) {
+    uint64_t last_tick = next.tick;
+    advance();
+    if (next.kind == EVENT_NONE && next.tick == last_tick) {
+        halt_at_end();
+    }
+}
+
 const RecordedEvent *replay_await(void) {
     while (UNLIKELY(next.kind == EVENT_NONE)) {
-        advance();
-        if (next.kind == EVENT_NONE) {
-            halt_at_end();
-        }
+        look_for_more();
     }
     return &next;
 }
@@ -113,6 +128,20 @@ const RecordedEvent *replay_await(void) {
 static _Noreturn void refuse_event(const char *came_to) {
     replay_diverge("it came to %s, but the recording has %s at tick %" PRIu64, came_to,
                    event_words(next.kind), next.tick);
+}
+
+void replay_set_ring(EventKind kind, Ring ring) {
+    rings[kind] = ring;
+}
+
+static void ring_for_next(Thread *thread) {
+    if (next.kind == EVENT_NONE) {
+        look_for_more(); /* which sets the alarm again */
+    } else if (next.tick == clock_now() && rings[next.kind]) {
+        rings[next.kind](thread);
+    } else {
+        refuse_event("a later tick");
+    }
 }
 
 void replay_finish(void) {
