@@ -25,8 +25,16 @@ typedef enum EventTiming {
     X(NANO_TIME,    16, SYNCHRONOUS,  "System.nanoTime")       /* change since the last */        \
     X(TIME_OF_DAY,  17, SYNCHRONOUS,  "the time of day")       /* change since the last, in ms */ \
     X(VALUE,        18, SYNCHRONOUS,  "a figure of the machine or the VM") /* signed number */    \
+    X(REFERENCES,   19, SYNCHRONOUS,  "the clearing of references") /* see heap/clearing.c */     \
+    X(OUT_OF_MEMORY, 20, SYNCHRONOUS, "an OutOfMemoryError")   /* see heap/exhaustion.c */        \
     /* ---- The clock: 40 to 47 ---- */                                                           \
+    X(ATOMIC_METHODS, 40, SYNCHRONOUS, "the list of atomic methods") /* see link/intrinsics.c */  \
+    X(STACK_OVERFLOW, 41, ASYNCHRONOUS, "a StackOverflowError") /* none */                        \
     /* ---- Threads: 48 to 79 ---- */                                                             \
+    X(SWITCH,       48, SYNCHRONOUS,  "a switch of threads")   /* why; 2 * thread + timed out */  \
+    X(THREAD_START, 49, SYNCHRONOUS,  "the start of a thread") /* whether it could start */       \
+    X(SIGNAL,       50, SYNCHRONOUS,  "a signal")              /* its number */                   \
+    X(PREEMPTION,   51, ASYNCHRONOUS, "a preemption")          /* bytecodes until the switch */   \
     /* ---- Native code and memory: 80 to 159 ---- */
 // clang-format on
 

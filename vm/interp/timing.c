@@ -76,7 +76,7 @@ static void record_overflow(Thread *thread) {
     bool fits = frame_fits(thread, frame->body, frame->slots) &&
                 (char *)__builtin_frame_address(0) >= thread->native_limit;
     if (!fits && frame->pc->bci == 0 && body_timing(frame->body) == TIMING_TICKS) {
-        record_begin(EVENT_VALUE);
+        record_begin(EVENT_STACK_OVERFLOW);
         record_end();
         overflow(thread);
     }
@@ -91,7 +91,7 @@ bool timing_defer_overflow(Thread *thread) {
 }
 
 void timing_replay_overflow(Thread *thread) {
-    replay_begin(EVENT_VALUE);
+    replay_begin(EVENT_STACK_OVERFLOW);
     replay_end();
     overflow(thread);
 }

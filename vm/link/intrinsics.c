@@ -88,7 +88,7 @@ typedef struct AtomicMethod {
 static VECTOR(AtomicMethod) atomic_methods;
 
 static void list_atomic_methods(void) {
-    record_begin(EVENT_VALUE);
+    record_begin(EVENT_ATOMIC_METHODS);
     for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
         if (release_is_within(row->first_release, row->last_release)) {
             VECTOR_PUSH(&atomic_methods,
@@ -109,7 +109,7 @@ static Symbol *replay_symbol(void) {
 }
 
 static void read_atomic_methods(void) {
-    replay_begin(EVENT_VALUE);
+    replay_begin(EVENT_ATOMIC_METHODS);
     while (replay_has_more()) {
         AtomicMethod method;
         method.class_name = replay_symbol();

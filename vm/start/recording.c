@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "protocol/support/private_file.h"
+#include "vm/interp/timing.h"
+#include "vm/link/intrinsics.h"
 #include "vm/options/options.h"
 #include "vm/outside/events.h"
 #include "vm/outside/output.h"
@@ -53,6 +55,7 @@ static bool start_recording(void) {
     VECTOR_EACH (notice, &options.notices) {
         record_message(STANDARD_ERROR, *notice);
     }
+    atomic_methods_settle();
     return true;
 }
 
@@ -80,7 +83,9 @@ static bool start_replay(void) {
     }
     run_mode = RUN_REPLAYING;
     keep_replay_inside();
+    replay_set_ring(EVENT_STACK_OVERFLOW, timing_replay_overflow);
     replay_start();
+    atomic_methods_settle();
     return true;
 }
 

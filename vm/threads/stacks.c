@@ -157,7 +157,7 @@ bool stacks_may_overdraw(Thread *thread) {
                     (char *)__builtin_frame_address(0) >
                         thread->native_limit - native_spare(thread->carrier) / 4;
     if (!has_room) {
-        record_progress();
+        record_give_up("a stack overflowed where a replay could not follow");
     }
     return has_room;
 }
