@@ -153,10 +153,7 @@ static bool names_enum_constant(Compiler *compiler, const Switch *self, const Sy
 static Syntax *label_test(Compiler *compiler, const Switch *self, const Syntax *label) {
     Syntax *selector = syntax_for(self->selector);
     if (label->operation == EXPR_INSTANCEOF) {
-        Syntax *test = implied_syntax(label, EXPR_INSTANCEOF, label->name, selector);
-        test->type = label->type;
-        return label->children.count ? binary(label, EXPR_AND_THEN, test, label->children.items[0])
-                                     : test;
+        return syntax_for(compile_pattern(compiler, label, self->selector));
     }
     if (names_enum_constant(compiler, self, label)) {
         return binary(label, EXPR_EQUAL, implied_syntax(label, EXPR_CALL, "name", selector),
@@ -198,7 +195,12 @@ static void add_case(Compiler *compiler, Switch *self, const Syntax *group) {
         fail_at(group->at, "This case ends without yielding a value.");
     }
     const Binding *outside = compiler->bindings;
-    Expression *test = compile_as(compiler, any_of(group, tests.items, tests.count), TYPE_BOOLEAN);
+    Syntax *matches = any_of(group, tests.items, tests.count);
+    const Syntax *last = VECTOR_LAST(&group->parameters);
+    if (last->operation == EXPR_INSTANCEOF && last->children.count) {
+        matches = binary(last, EXPR_AND_THEN, matches, last->children.items[0]); /* the guard */
+    }
+    Expression *test = compile_as(compiler, matches, TYPE_BOOLEAN);
     assume_outcome(compiler, test, true);
     with_child(with_child(self->cases, test), compile_statement(compiler, group));
     compiler->bindings = outside;

@@ -46,7 +46,7 @@ typedef struct Node {
     Function *function;
     ResultList results;     /* of a conditional or a switch whose type is still open */
     SourceType *target;     /* what the context wants of those results, or NULL */
-    const Binding *pattern; /* of an INSTANCEOF */
+    const Binding *pattern; /* what a test binds if it is true */
     FieldMirror *field;
     const char *erased; /* of the array for a variable arity: the descriptor of the parameter */
     bool is_generic;    /* its declaration gives its type as a type variable */
@@ -150,6 +150,11 @@ Expression *compile_conditional(Compiler *compiler, const Syntax *syntax);
 Expression *compile_switch(Compiler *compiler, const Syntax *syntax);
 /* Gives a node with `results` its type, and converts them to it. */
 void unify_results(Compiler *compiler, Expression *node);
+
+/* ---- patterns.c ---- */
+
+/* Whether the value matches the pattern, an INSTANCEOF whose children do not count. */
+Expression *compile_pattern(Compiler *compiler, const Syntax *pattern, Expression *value);
 
 /* ---- statements.c ---- */
 

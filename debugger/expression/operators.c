@@ -160,25 +160,6 @@ static Expression *compile_assignment(Compiler *compiler, const Syntax *syntax) 
     return with_child(with_child(node, target), value);
 }
 
-/* The binding is declared here, but comes into scope only where assume_outcome brings it. */
-static Expression *compile_instanceof(Compiler *compiler, const Syntax *syntax) {
-    Expression *value = compile_value(compiler, syntax->children.items[0]);
-    SourceType *type = compile_type(compiler, &syntax->type);
-    if (is_primitive(erased_type(value)) || type_as_primitive(type)) {
-        fail_at(syntax->at, "instanceof does not apply to primitives.");
-    }
-    Expression *node =
-        new_node(compiler, syntax, EXPR_INSTANCEOF, type_primitive(TYPE_BOOLEAN), "");
-    node->class = type_erasure(type);
-    if (*syntax->name) {
-        const Binding *binding = declare_binding(compiler, syntax->name, type);
-        compiler->bindings = binding->next;
-        node_of(node)->pattern = binding;
-        node->number = binding->number + 1;
-    }
-    return with_child(node, value);
-}
-
 static Expression *compile_class_literal(Compiler *compiler, const Syntax *syntax) {
     if (same_text(syntax->type.name, "void") && !syntax->type.dimensions) {
         Syntax *box = implied_syntax(syntax, EXPR_FIELD, "Void", NULL);
@@ -231,7 +212,8 @@ Expression *compile_operator(Compiler *compiler, const Syntax *syntax) {
     case EXPR_CAST:
         return compile_cast(compiler, syntax);
     case EXPR_INSTANCEOF:
-        return compile_instanceof(compiler, syntax);
+        return compile_pattern(compiler, syntax,
+                               compile_value(compiler, syntax->children.items[0]));
     default:
         return compile_arithmetic(compiler, syntax);
     }

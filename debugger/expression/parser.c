@@ -327,11 +327,44 @@ static Operation binary_operator(const Token *token) {
     return EXPR_CONSTANT;
 }
 
+static Syntax *parse_component(Parser *parser) {
+    Syntax *component = new_syntax(EXPR_INSTANCEOF, parser->next);
+    if (accept(parser, "_")) {
+        return component;
+    }
+    parse_pattern(parser, component);
+    if (!component->is_record_pattern && !*component->name) {
+        fail_expecting(parser, "a name");
+    }
+    if (!component->is_record_pattern && same_text(component->type.name, "var")) {
+        component->type = (TypeName){0};
+    }
+    return component;
+}
+
+/* The components are tested one after another, so each makes the tree higher. */
+static void parse_components(Parser *parser, Syntax *test) {
+    while (!accept(parser, ")")) {
+        if (test->parameters.count) {
+            expect_token(parser, ",");
+        }
+        Syntax *component = parse_nested(parser, parse_component);
+        SCRATCH_PUSH(&test->parameters, component);
+        test->height = LARGER(test->height, component->height) + 1;
+        check_nesting(component->at, test->height);
+    }
+}
+
 void parse_pattern(Parser *parser, Syntax *test) {
     accept(parser, "final");
     test->type = parse_type(parser);
-    bool binds = parser->next->kind == TOKEN_WORD && !is(parser->next, "instanceof");
-    test->name = binds ? parser->next++->text : "";
+    test->name = "";
+    test->is_record_pattern = accept(parser, "(");
+    if (test->is_record_pattern) {
+        parse_components(parser, test);
+    } else if (parser->next->kind == TOKEN_WORD && !is(parser->next, "instanceof")) {
+        test->name = parser->next++->text;
+    }
 }
 
 static Syntax *parse_binary(Parser *parser, int weakest) {

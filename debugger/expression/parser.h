@@ -25,7 +25,8 @@ typedef VECTOR(Syntax *) SyntaxList;
 
    FIELD        with no child, a simple name, `this` and `super` included
    CALL_STATIC  a call by simple name
-   INSTANCEOF   `name` is the binding's, or ""
+   INSTANCEOF   `name` is the binding's, or "". A record pattern has one more for each component, as
+                its `parameters`; `var` and `_` leave the type out
    BIND         the declaration of `name` as a `type`, with its initialiser
    LAMBDA       `parameters`, each a BIND, and a body; or else a method reference
    SWITCH       the selector and then the cases, each a STATEMENTS whose `parameters` are its
@@ -42,7 +43,8 @@ struct Syntax {
     TypeNameList type_arguments; /* of a call or a method reference */
     bool is_reference;           /* to `name`, in its child or else in `type` */
     bool has_outer;              /* a NEW whose first child is the enclosing instance */
-    Expression *compiled;        /* in syntax that the compiler makes: what stands here */
+    bool is_record_pattern;
+    Expression *compiled; /* in syntax that the compiler makes: what stands here */
     int height;
 };
 

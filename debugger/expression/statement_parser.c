@@ -116,11 +116,16 @@ Syntax *parse_lambda(Parser *parser) {
         lambda, parse_nested(parser, is(parser->next, "{") ? parse_block : parse_assignment));
 }
 
-static Syntax *parse_label(Parser *parser) {
+static bool starts_pattern(const Parser *parser) {
     Parser ahead = *parser;
+    TypeName type;
+    return take_declaration(&ahead) || (take_type(&ahead, &type) && is(ahead.next, "("));
+}
+
+static Syntax *parse_label(Parser *parser) {
     parser->in_label = true;
     Syntax *label;
-    if (take_declaration(&ahead)) {
+    if (starts_pattern(parser)) {
         label = new_syntax(EXPR_INSTANCEOF, parser->next);
         parse_pattern(parser, label);
         if (accept(parser, "when")) {

@@ -8,6 +8,10 @@ import java.util.function.*;
 public class Subject {
     enum Color { RED, GREEN { }, BLUE }
     record Point(int x, int y) { }
+    interface Maybe<T> { }
+    record Some<T>(T value) implements Maybe<T> { }
+    record Line(Point from, Object to) { }
+    record Doubled(long n) { public long n() { return 2 * n; } }
     interface Named { String PREFIX = "n:"; default String label() { return PREFIX + "default"; } }
     static class Base implements Named { int hidden = 1; private int secret = 7; String who() { return "base"; } }
     static class Derived extends Base { int hidden = 2; long extra = 5; String who() { return "derived"; } }
