@@ -69,7 +69,7 @@ static const char missed_flags[] =
     "@(AbortVMOn*|AllocateHeapAt|AllowParallelDefineClass|AlwaysLockClassLoader|CriticalJNINatives|"
     "DiagnoseSyncOnValueBasedClasses|HeapDump@(Before|After)FullGC|IgnoreEmptyClassPaths|"
     "JavaMonitorsInStackTrace|ManagementServer|PreserveAllAnnotations|RestrictReservedStack|"
-    "ShowHiddenFrames|ShowMessageBoxOnError|StackTraceInThrowable|hashCode)";
+    "Show@(Hidden|Carrier)Frames|ShowMessageBoxOnError|StackTraceInThrowable|hashCode)";
 
 bool option_pass_over(const char *text) {
     if (!starts_with(text, "-XX:")) {

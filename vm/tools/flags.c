@@ -60,6 +60,7 @@ static void add_derived(Arena *arena, Flags *flags) {
 
         FLAG(ObjectAlignmentInBytes, INTEGER, OBJECT_ALIGNMENT),
         FLAG(CompactStrings, BOOLEAN, true),
+        FLAG(LockingMode, INTEGER, 2), /* HotSpot 25's default, in which monitors do not pin */
         FLAG(UseCompressedOops, BOOLEAN, true, ORIGIN_ERGONOMIC),
         FLAG(UseCompressedClassPointers, BOOLEAN, true, ORIGIN_ERGONOMIC),
         FLAG(UseSerialGC, BOOLEAN, !asks_for_another_collector(), ORIGIN_ERGONOMIC),
