@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # A job is NAME/job.sh. It names its Debian packages with `needs`, may prepare files in $work, and
 # sets `arguments` to java's command line. Its standard output, and the files that it writes into
-# $products, are the same on every run.
+# $products, are the same on every run. A line "# until: 17" gives the last release whose HotSpot
+# runs it.
 # shellcheck disable=SC2034,SC2154
 
 # load_job NAME [long]: leaves the packages that are not installed in $missing.
@@ -11,6 +12,12 @@ load_job() {
     mkdir -p "$products"
     # shellcheck source=/dev/null
     source "$job/job.sh"
+}
+
+suits_release() {
+    local last
+    last=$(sed -n 's/^# until: //p' "$ROOT/tests/applications/$1/job.sh")
+    ((RELEASE <= ${last:-RELEASE})) || ! echo "$1 is left out: it needs JDK $last" >&2
 }
 
 needs() {

@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
+# until: 17
 # Ant compiles, archives and runs a project, all in its own VM.
 needs ant || return 0
 # Left to itself, the launcher would load every jar beside its own, in the order of the folder.

@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
+# until: 17
 # Kotlin's compiler.
 needs kotlin || return 0
 arguments=(-cp /usr/share/kotlin/kotlinc/lib/kotlin-preloader.jar -Dkotlin.home=/usr/share/kotlin/kotlinc

@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
+# until: 17
 # Mockito mocks final classes, which Byte Buddy's agent retransforms.
 needs libmockito-java || return 0
 compile mockito-core byte-buddy byte-buddy-agent objenesis
