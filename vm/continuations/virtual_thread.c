@@ -11,6 +11,7 @@
 #include "vm/library/continuation_fields.h"
 #include "vm/library/thread_fields.h"
 #include "vm/options/options.h"
+#include "vm/options/run_mode.h"
 #include "vm/runtime/exception.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/stacks.h"
@@ -28,6 +29,12 @@ static Thread *new_context(Thread *self) {
         }
     }
     return context;
+}
+
+/* Setting a thread aside changes the library's state, which a recording's history would show. There
+   a suspended virtual thread halts at the gate with its carrier. */
+static bool must_be_set_aside(const Thread *context) {
+    return context->requests & REQUEST_SUSPEND && !is_deterministic();
 }
 
 static bool debugger_follows(const Thread *context) {
@@ -114,7 +121,7 @@ static Thread *context_to_mount(Thread *platform) {
     }
     Thread *context = thread_of(platform->current);
     if (UNLIKELY(context)) {
-        return set_aside_admit(context) ? context : NULL;
+        return is_deterministic() || set_aside_admit(context) ? context : NULL;
     }
     context = carrier->spare;
     occupy(context, platform->current);
@@ -128,7 +135,7 @@ static bool report_mount(Thread *context) {
         context->virtual->has_started = true;
         debug_on_virtual_start(context);
     }
-    if (context->requests & REQUEST_SUSPEND) {
+    if (must_be_set_aside(context)) {
         set_aside(mark_retained(context));
         return false;
     }
@@ -234,7 +241,7 @@ bool context_can_be_preempted(const Thread *thread, StopKind kind) {
 }
 
 void virtual_thread_give_way(Thread *thread, int32_t bci) {
-    if (thread->virtual && context_can_be_preempted(thread, STOP_PROBE) &&
+    if (thread->virtual && !is_deterministic() && context_can_be_preempted(thread, STOP_PROBE) &&
         !monitor_is_owned_by(virtual_object_interrupt_lock(thread->object), thread)) {
         mark_retained(thread);
         if (continuation_freeze(thread, (Stop){STOP_PROBE, .is_at_entry = bci == PROBE_ENTRY})) {

@@ -47,6 +47,7 @@ enum { CHECKS_LOCK_ORDER = false };
     X(MONITOR_TABLE)                                                                              \
     X(MONITOR_QUEUE)                                                                              \
     X(UNBLOCKED_LIST)  /* monitors unblock virtual threads, through a hook */                     \
+    X(TOKEN)           /* a recording's; waking any thread takes it */                            \
     X(ROOTS)           /* monitors make weak roots, through a hook */                             \
     X(SYMBOLS)
 // clang-format on

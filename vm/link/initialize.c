@@ -1,4 +1,6 @@
 /* Linking and initialisation (JVMS 5.4 and 5.5). */
+#include <sched.h>
+
 #include "vm/core/names.h"
 #include "vm/heap/heap.h"
 #include "vm/host/mutex.h"
@@ -13,9 +15,23 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
+#include "vm/threads/park.h"
 
 static Mutex claims_lock = MUTEX(INITIALIZATION);
-static pthread_cond_t claim_released = PTHREAD_COND_INITIALIZER;
+static Condition claim_released;
+
+/* With the mutex. A recording must not show a wait for the debugger's thread, so that one keeps the
+   token. It is short: that thread only links. */
+static void await_release(Thread *thread, const Class *class) {
+    if (thread->platform->turn && class->initializer->service) {
+        mutex_unlock(&claims_lock);
+        thread_poll(thread);
+        sched_yield();
+        mutex_lock(&claims_lock);
+    } else {
+        condition_await(thread, &claim_released, &claims_lock);
+    }
+}
 
 /* Only the thread that has claimed a class changes its state. False if this thread already has. */
 static bool claim(Thread *thread, Class *class) {
@@ -23,11 +39,7 @@ static bool claim(Thread *thread, Class *class) {
     bool fresh = class->initializer != thread;
     while (fresh && class->initializer) {
         thread->awaited_class = class;
-        thread_leave(thread, THREAD_BLOCKED);
-        mutex_wait(&claims_lock, &claim_released);
-        mutex_unlock(&claims_lock);
-        thread_enter(thread);
-        mutex_lock(&claims_lock);
+        await_release(thread, class);
     }
     thread->awaited_class = NULL;
     class->initializer = thread;
@@ -35,12 +47,23 @@ static bool claim(Thread *thread, Class *class) {
     return fresh;
 }
 
+static bool is_awaited(const Class *class) {
+    VECTOR_EACH (waiter, &claim_released) {
+        if ((*waiter)->awaited_class == class) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void release(Class *class, bool claimed) {
     if (claimed) {
         mutex_lock(&claims_lock);
         class->initializer = NULL;
+        if (is_awaited(class)) {
+            condition_wake_all(&claim_released);
+        }
         mutex_unlock(&claims_lock);
-        pthread_cond_broadcast(&claim_released);
     }
 }
 

@@ -13,6 +13,7 @@
 #include "vm/outside/output.h"
 #include "vm/outside/outside.h"
 #include "vm/start/settings.h"
+#include "vm/threads/turn.h"
 
 /* Native code may call exit too, and so may a child that it has forked. */
 static void note_exit(int status, void *recorder) {
@@ -84,6 +85,7 @@ static bool start_replay(void) {
     run_mode = RUN_REPLAYING;
     keep_replay_inside();
     replay_set_ring(EVENT_STACK_OVERFLOW, timing_replay_overflow);
+    replay_set_ring(EVENT_PREEMPTION, turn_replay_preemption);
     replay_start();
     atomic_methods_settle();
     return true;

@@ -12,9 +12,11 @@
 #include "vm/jdk/thread_object.h"
 #include "vm/library/known.h"
 #include "vm/options/options.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/start/crash.h"
+#include "vm/threads/turn.h"
 #include "vm/tools/attach.h"
 #include "vm/tools/thread_dump.h"
 
@@ -67,11 +69,12 @@ void signals_prepare_process(void) {
     raise_open_file_limit();
 }
 
-static int await_signal(Thread *thread) {
-    thread_leave(thread, THREAD_BLOCKED);
+static void await_arrival(UNUSED void *argument) {
     while (sem_wait(&arrivals) != 0) {
     }
-    thread_enter(thread);
+}
+
+static int take_pending(void) {
     int number = 1;
     while (!pending[number]) {
         number++;
@@ -94,11 +97,12 @@ static void unblock_signals(void) {
 static void dispatch_signals(Thread *thread) {
     unblock_signals();
     for (;;) {
-        int number = await_signal(thread);
+        turn_await_outside(thread, await_arrival, NULL);
+        int number = (int)RECORDED(EVENT_SIGNAL, take_pending());
         HANDLE_SCOPE(thread);
         if (number != SIGQUIT) {
             call_library(thread, UPCALL_DISPATCH_SIGNAL, number);
-        } else if (attach_is_requested()) {
+        } else if (RECORDED(EVENT_VALUE, attach_is_requested())) {
             attach_start(thread);
         } else {
             thread_dump_print(thread);

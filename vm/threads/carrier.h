@@ -7,9 +7,10 @@
 typedef struct Carrier {
     /* First, so that a Carrier is its own JNIEnv: native code keeps one for each OS thread. */
     const void *jni_functions;
-    Thread *running; /* only the carrier itself reads this */
-    Thread *spare;   /* an idle context, kept for the next virtual thread */
-    int kernel_id;   /* 0 until it has started */
+    Thread *running;              /* only the carrier itself reads this */
+    Thread *spare;                /* an idle context, kept for the next virtual thread */
+    int kernel_id;                /* 0 until it has started */
+    void (*body)(Thread *thread); /* what it was started for; NULL if it attached */
 
     char *native_end;  /* the low end of its stack */
     char *native_base; /* the high end */

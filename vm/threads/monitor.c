@@ -3,6 +3,7 @@
 #include <sys/queue.h>
 
 #include "vm/host/mutex.h"
+#include "vm/options/run_mode.h"
 #include "vm/threads/hooks.h"
 #include "vm/threads/park.h"
 #include "vm/threads/safepoint.h"
@@ -138,7 +139,9 @@ static bool wake(const Waiter *waiter) {
         virtual_thread_unblock(*waiter->virtual_thread);
         thread = thread_of(*waiter->virtual_thread);
     }
-    return !thread || !(thread->requests & REQUEST_SUSPEND);
+    /* Where threads take turns, a debugger must not change whom the program wakes. */
+    return !thread || !(is_deterministic() ? thread->suspended_by_program
+                                           : thread->requests & REQUEST_SUSPEND);
 }
 
 static void wake_successor(Monitor *monitor) {
@@ -210,7 +213,8 @@ static bool try_from_queue(Thread *thread, Monitor *monitor) {
 }
 
 /* A thread takes the monitor only while it runs, so a suspended one never gains it. One that is
-   suspended just as it is woken passes nothing on; the others therefore look again now and then. */
+   suspended just as it is woken passes nothing on; the others therefore look again now and then.
+   Threads that take turns are all suspended together, so they need not. */
 static void block_until_acquired(Thread *thread, const Waiter *waiter) {
     thread_set_status(thread, STATUS_BLOCKED);
     for (int64_t patience = 16;; patience = SMALLER(patience * 2, 1000)) {
@@ -222,7 +226,8 @@ static void block_until_acquired(Thread *thread, const Waiter *waiter) {
             thread_throw_if_requested(thread);
             return;
         }
-        thread_block(thread, wakeups, deadline_after(patience, MILLISECOND));
+        thread_block(thread, wakeups,
+                     thread->platform->turn ? NO_DEADLINE : deadline_after(patience, MILLISECOND));
     }
 }
 

@@ -10,6 +10,7 @@
 #include "vm/library/thread_fields.h"
 #include "vm/outside/outside.h"
 #include "vm/threads/hooks.h"
+#include "vm/threads/turn_parts.h"
 
 uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each) {
     int64_t longest = INT64_MAX / 2 / nanoseconds_each;
@@ -17,6 +18,9 @@ uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each) {
 }
 
 bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
+    if (UNLIKELY(thread->platform->turn)) {
+        return turn_block(thread, wakeups, deadline);
+    }
     struct timespec limit = {(time_t)(deadline / SECOND), (long)(deadline % SECOND)};
     thread_leave(thread, THREAD_BLOCKED);
     bool timed_out = syscall(SYS_futex, thread_wakeups(thread), FUTEX_WAIT_BITSET_PRIVATE, wakeups,
@@ -27,9 +31,33 @@ bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
 }
 
 void thread_wake(Thread *target) {
-    _Atomic uint32_t *wakeups = thread_wakeups(target);
-    (*wakeups)++;
-    syscall(SYS_futex, wakeups, FUTEX_WAKE_PRIVATE, 1);
+    Thread *platform = target->platform;
+    platform->wakeups++;
+    if (LIKELY(!platform->turn)) {
+        syscall(SYS_futex, &platform->wakeups, FUTEX_WAKE_PRIVATE, 1);
+    } else if (is_recording()) {
+        token_wake(platform);
+    }
+}
+
+void condition_await(Thread *thread, Condition *condition, Mutex *mutex) {
+    uint32_t wakeups = *thread_wakeups(thread);
+    VECTOR_PUSH(condition, thread);
+    mutex_unlock(mutex);
+    thread_block(thread, wakeups, NO_DEADLINE);
+    mutex_lock(mutex);
+    for (size_t i = condition->count; i--;) {
+        if (condition->items[i] == thread) {
+            VECTOR_SWAP_REMOVE(condition, i);
+        }
+    }
+}
+
+void condition_wake_all(Condition *condition) {
+    VECTOR_EACH (thread, condition) {
+        thread_wake(*thread);
+    }
+    condition->count = 0;
 }
 
 static _Atomic uint8_t *interrupt_flag(const Thread *thread) {

@@ -15,6 +15,7 @@
 #include "vm/threads/monitor.h"
 #include "vm/threads/park.h"
 #include "vm/threads/thread_list.h"
+#include "vm/threads/turn_parts.h"
 
 enum {
     INDIVIDUAL_REQUESTS = REQUEST_HOLD | REQUEST_SUSPEND,
@@ -24,7 +25,7 @@ enum {
 Thread *thread_list;
 
 static Mutex lock = MUTEX(THREAD_LIST);
-static pthread_cond_t user_thread_ended = PTHREAD_COND_INITIALIZER;
+static Condition user_thread_ended;
 static Thread *_Atomic safepoint_owner;
 static _Atomic uint32_t safepoints_ended;
 static unsigned safepoint_depth;
@@ -99,6 +100,9 @@ static void wake_if_released(Thread *target) {
 void thread_honour_requests(Thread *thread) {
     if (!thread->critical_depth) {
         halt_while_requested(thread);
+        if (thread->requests & REQUEST_TURN) {
+            turn_honour_request(thread);
+        }
     }
 }
 
@@ -209,8 +213,10 @@ void thread_release(Thread *self, Thread *target) {
 
 /* With the lock. */
 static void update_suspension(Thread *target) {
+    /* Where threads take turns, one that halted for Thread.suspend would keep the token. */
+    bool by_program = target->suspended_by_program && !target->turn;
     set_request(target, REQUEST_SUSPEND,
-                (target->suspensions || target->suspended_by_program) && !target->is_leaving);
+                (target->suspensions || by_program) && !target->is_leaving);
 }
 
 static void change_suspensions(Thread *target, int change) {
@@ -257,6 +263,11 @@ void thread_set_suspended_by_program(Thread *target, bool suspended) {
     update_suspension(target);
     thread_list_unlock();
     wake_if_released(target);
+    if (target->turn && !suspended) {
+        thread_wake(target);
+    } else if (target->turn && target == current_thread) {
+        turn_await_resumption(target);
+    }
 }
 
 void thread_request_throw(Thread *target, Object *exception) {
@@ -346,11 +357,10 @@ void thread_list_remove(Thread *self, Thread *thread) {
     thread->place = THREAD_BLOCKED;
     VECTOR_PUSH(&free_lock_words, thread->lock_word);
     VECTOR_PUSH(&ended_threads, thread);
-    bool awaited = !thread->daemon;
-    thread_list_unlock();
-    if (awaited) {
-        pthread_cond_broadcast(&user_thread_ended);
+    if (!thread->daemon) {
+        condition_wake_all(&user_thread_ended);
     }
+    thread_list_unlock();
 }
 
 static bool another_keeps_vm_alive(const Thread *self) {
@@ -363,11 +373,9 @@ static bool another_keeps_vm_alive(const Thread *self) {
 }
 
 void thread_await_last(Thread *thread) {
-    thread_leave(thread, THREAD_BLOCKED);
     thread_list_lock();
     while (another_keeps_vm_alive(thread)) {
-        mutex_wait(&lock, &user_thread_ended);
+        condition_await(thread, &user_thread_ended, &lock);
     }
     thread_list_unlock();
-    thread_enter(thread);
 }

@@ -12,6 +12,7 @@
 #include "vm/threads/stacks.h"
 #include "vm/threads/status.h"
 #include "vm/threads/thread_list.h"
+#include "vm/threads/turn_parts.h"
 
 /* Less could not run the library's own start-up code, and more is surely a mistake. */
 #define SMALLEST_STACK (64 * KIB)
@@ -23,7 +24,8 @@ static Thread *new_context(size_t stack_size, bool daemon) {
     Thread *thread = allocate_zeroed(sizeof *thread);
     thread->platform = thread;
     thread->stack_size =
-        align_up(LARGER(SMALLER(stack_size, LARGEST_STACK), SMALLEST_STACK), 4 * KIB);
+        align_up(LARGER(SMALLER(stack_size, LARGEST_STACK), SMALLEST_STACK), 4 * KIB) *
+        (is_in_replay() ? REPLAY_STACK_FACTOR : 1);
     thread->daemon = daemon;
     thread->hashes = outside_new_hash_sequence();
     if (!stacks_map(thread)) {
@@ -65,9 +67,22 @@ static Thread *attach(bool service) {
     if (thread) {
         thread->service = service;
         bind_to_caller(thread);
+        if (is_deterministic() && !service) {
+            turn_attach(thread); /* first, since the order of the list shows in Java */
+        }
         thread_list_add(NULL, thread);
     }
     return thread;
+}
+
+bool thread_attach_in_replay(void (*body)(Thread *thread)) {
+    Thread *thread = new_thread(options.stack_size, true);
+    if (!thread) {
+        return false;
+    }
+    thread->place = THREAD_BLOCKED;
+    thread_list_add(NULL, thread);
+    return follow_admit(turn_new(thread, body));
 }
 
 Thread *thread_attach(void) {
@@ -99,44 +114,54 @@ void thread_detach(Thread *thread) {
         native_release_thread(thread->carrier->spare);
         thread_discard(thread, thread->carrier->spare);
     }
+    Turn *turn = thread->turn;
+    if (turn) {
+        turn_prepare_end(thread);
+    }
     current_thread = NULL;
     stacks_unbind_from_caller(thread->carrier);
     thread_discard(thread, thread);
+    if (turn) {
+        turn_end(turn);
+    }
 }
 
-typedef struct Start {
-    Thread *thread;
-    void (*body)(Thread *thread);
-} Start;
-
-static void *run_started(void *argument) {
-    Start start = *(Start *)argument;
-    free(argument);
-    bind_to_caller(start.thread);
-    thread_enter(start.thread);
+static void live(Thread *thread) {
     if (debug_wants(DEBUG_THREADS)) {
-        debug_on_thread_start(start.thread);
+        debug_on_thread_start(thread);
     }
-    start.body(start.thread);
-    thread_detach(start.thread);
+    thread->carrier->body(thread);
+    thread_detach(thread);
+}
+
+static void *run_os_thread(void *argument) {
+    Thread *thread = argument;
+    bind_to_caller(thread);
+    if (thread->turn) {
+        turn_take_first(thread);
+    } else {
+        thread_enter(thread);
+    }
+    live(thread);
     return NULL;
 }
 
-static bool spawn(Thread *thread, void (*body)(Thread *thread)) {
-    Start *start = allocate_zeroed(sizeof *start);
-    *start = (Start){thread, body};
+static bool start_os_thread(Thread *thread) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, thread->stack_size + NATIVE_STACK_SPARE);
     pthread_attr_setguardsize(&attributes, NATIVE_STACK_GUARD);
     pthread_t created;
-    bool spawned = !pthread_create(&created, &attributes, run_started, start);
+    bool is_started = !pthread_create(&created, &attributes, run_os_thread, thread);
     pthread_attr_destroy(&attributes);
-    if (!spawned) {
-        free(start);
-    }
-    return spawned;
+    return is_started;
+}
+
+static bool spawn(Thread *thread, void (*body)(Thread *thread)) {
+    thread->carrier->body = body;
+    return is_deterministic() ? turn_start(turn_new(thread, live), start_os_thread)
+                              : start_os_thread(thread);
 }
 
 bool thread_spawn(Thread *self, Handle object, void (*body)(Thread *thread)) {

@@ -29,6 +29,7 @@ enum ThreadRequests {
     REQUEST_HOLD = 2,
     REQUEST_SUSPEND = 4,
     REQUEST_THROW = 8, /* Thread.stop or a memory fault; honoured by thread_poll_in_java */
+    REQUEST_TURN = 16, /* in a recording, another thread wants the token or has taken it */
 };
 
 /* Values of Thread.threadStatus. */
@@ -94,6 +95,7 @@ struct Thread {
     /* Blocking; see threads/park.h and threads/monitor.h. */
     _Atomic uint32_t wakeups;
     _Atomic bool permit;
+    struct Turn *turn;            /* a platform thread's, in a recording or a replay; see turn.h */
     unsigned permits_taken;       /* by its parks so far */
     Object *blocked_on;           /* the monitor that it is entering or waiting on */
     Class *_Atomic awaited_class; /* one that another thread is initialising */

@@ -1,18 +1,19 @@
 /* Turns: the order in which threads run Java, in a recording and in its replay.
 
    Recording. There is one token, and only its holder runs Java or writes to the log. It belongs to
-   a carrier, so mounting a virtual thread is no switch. It changes hands in four ways, and each
+   a carrier, so mounting a virtual thread is no switch. It changes hands in five ways, and each
    change is one event, written by the thread that takes it:
 
      the holder blocks      thread_block, or a wait for the outside world
-     the holder ends        thread_detach
+     it yields              Thread.yield, while another thread is ready
+     it ends               thread_detach
      it is preempted        at the clock's alarm, between two interpreted instructions
      it has lent the token  to a native, which then blocks or takes long
 
    Any other passage of the gate keeps the token: a safepoint, a suspension, the debugger's lock, a
    wait for the compiler. So none of them shows in the log. Service threads have no turns.
 
-   Replay. Each carrier is a fiber, and all run on the OS thread that attached first, so a fork of
+   Replay. Each carrier is a fiber, and all run on the OS thread that began it, so a fork of
    that thread is a whole VM. Where the recording gave up the token, the replay reads the event and
    switches fibers; nothing sleeps. A fiber that is not running is a blocked thread like any other.
    Whatever halts the running one at the gate halts them all.
@@ -48,31 +49,33 @@ void turn_follow_loan(Thread *thread);
    thread needs none of this: thread_block and thread_wake take turns. */
 void turn_await_outside(Thread *thread, void (*wait)(void *argument), void *argument);
 
-/* ---- The clock's alarm ---- */
+/* ---- Letting others run ---- */
 
-/* Between two instructions of an interpreted top frame. A recording decides here whether to switch,
-   and a replay follows the event that set the alarm. It may collect, and throws nothing. */
-void turn_preempt(Thread *thread);
+/* Thread.yield. */
+void turn_yield(Thread *thread);
+
+/* Replay: the ring for EVENT_PREEMPTION. */
+void turn_replay_preemption(Thread *thread);
 
 /* ---- Replay ---- */
 
+/* Runs the whole replay, on the stack that its first thread will have when `body` attaches it. */
+_Noreturn void turn_run_replay(void (*body)(void *argument), void *argument);
+
 /* Set by the layer that performs scripts. It runs on a new fiber where a native thread attached in
    the recording. The thread is inside, has the token and has no java.lang.Thread yet. It ends with
-   thread_detach, and then returns. */
+   thread_detach, which does not return. */
 extern void (*turn_replay_attached)(Thread *thread);
 
 /* The context that runs now, or is halted at the gate on behalf of all. For service threads. */
 Thread *turn_running(void);
 
-/* In the child of a fork, on the one thread that it has. */
-void turn_after_fork(void);
-
-/* Leaves the record for good, in a throwaway copy. No switch is followed any more. A timed wait
-   ends at once, as timed out, and a new thread never runs. A wait that only another thread could
-   end calls `stuck`, which must not return. */
+/* Leaves the record for good, in a throwaway fork of a replay or a recording. No switch is followed
+   any more. A timed wait ends at once, as timed out, and a new thread never runs. A wait that only
+   another thread could end calls `stuck`, which must not return. */
 void turn_leave_record(void (*stuck)(Thread *thread));
 
-/* Off the record: runs `work` in the target's context and on its stack, inside, and comes back. The
+/* Off the record: runs `work` in the target's context, inside, and comes back. The
    target has a carrier, and may be the caller. Like any thread, it halts at the gate while it is
    suspended. */
 void turn_visit(Thread *self, Thread *target, void (*work)(Thread *target, void *argument),

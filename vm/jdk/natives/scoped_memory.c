@@ -1,9 +1,8 @@
 /* Closing shared arenas, and the incubating vector interface, as far as they concern the VM. */
-#include <time.h>
-
 #include "vm/jdk/builtin.h"
 #include "vm/jit/jit.h"
 #include "vm/runtime/strings.h"
+#include "vm/threads/park.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/walker.h"
 
@@ -58,9 +57,7 @@ BUILTIN(close_scope_when_idle) {
     enum { FIRST_NAP = 10000, LONGEST_NAP = 20000000 }; /* in nanoseconds */
     for (long nap = FIRST_NAP; !try_closing(thread, &slots[1].object);
          nap = SMALLER(2 * nap, (long)LONGEST_NAP)) {
-        thread_leave(thread, THREAD_BLOCKED);
-        nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
-        thread_enter(thread);
+        thread_block(thread, *thread_wakeups(thread), deadline_after(nap, 1));
     }
     return NO_VALUE;
 }

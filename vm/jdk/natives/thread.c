@@ -7,6 +7,7 @@
 #include "vm/jdk/thread_object.h"
 #include "vm/library/known.h"
 #include "vm/library/thread_fields.h"
+#include "vm/options/run_mode.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -14,6 +15,7 @@
 #include "vm/threads/park.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/status.h"
+#include "vm/threads/turn.h"
 
 BUILTIN(this_thread) {
     return (Value){.object = thread->current};
@@ -80,8 +82,13 @@ JNIEXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject object, jint priority)
     thread_object_set_priority(jni_object(object), priority);
 }
 
-JNIEXPORT void JVM_Yield(UNUSED JNIEnv *env, UNUSED jclass class) {
-    sched_yield();
+JNIEXPORT void JVM_Yield(JNIEnv *env, UNUSED jclass class) {
+    if (is_deterministic()) {
+        ENTER_VM(env);
+        turn_yield(thread);
+    } else {
+        sched_yield();
+    }
 }
 
 /* JDK 17 counts in milliseconds, and 21 in nanoseconds. */
