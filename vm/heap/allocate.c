@@ -8,6 +8,8 @@
 #include "vm/host/memory.h"
 #include "vm/library/fields.h"
 #include "vm/options/options.h"
+#include "vm/outside/events.h"
+#include "vm/outside/hooks.h"
 
 enum {
     SMALLEST_BUFFER = 1024, /* some dozens of objects */
@@ -75,6 +77,21 @@ void walk_cover_buffers(bool covered) {
     }
 }
 
+/* Until then every allocation comes to `allocate`, which must fail the right one. */
+static bool expects_exhaustion(void) {
+    return is_replaying() && replay_peek()->kind == EVENT_OUT_OF_MEMORY;
+}
+
+void heap_expect_exhaustion(void) {
+    thread_list_lock();
+    EACH_THREAD (thread) {
+        if (!thread->service) {
+            heap_retire_buffer(thread);
+        }
+    }
+    thread_list_unlock();
+}
+
 /* A buffer is a quarter of what its thread has allocated since the last collection, so thousands of
    threads that wake now and then leave little of eden unused. Under stress there are none, so that
    every allocation is counted. */
@@ -82,7 +99,9 @@ static size_t buffer_size(const Thread *thread) {
     size_t recent = thread->allocated_bytes - thread->allocated_before_collection;
     size_t earned = LARGER(recent / 4, SMALLEST_BUFFER);
     size_t most = SMALLER(region_capacity(EDEN) / BUFFERS_PER_EDEN, LARGEST_BUFFER);
-    return options.collect_every ? 0 : SMALLER(earned, most) & ~(size_t)(OBJECT_ALIGNMENT - 1);
+    return options.collect_every || expects_exhaustion()
+               ? 0
+               : SMALLER(earned, most) & ~(size_t)(OBJECT_ALIGNMENT - 1);
 }
 
 static char *take_from_new_buffer(Thread *thread, size_t size, size_t buffer) {
@@ -116,6 +135,10 @@ static char *take(Thread *thread, Demand demand) {
 /* Nothing may move during a JNI critical region, so there old takes what eden cannot. */
 static Object *allocate(Thread *thread, Demand demand) {
     demand.margin = thread->may_use_heap_reserve ? 0 : ERROR_RESERVE;
+    if (expects_exhaustion() && out_of_memory_is_due(thread, "Java heap space")) {
+        throw_out_of_memory(thread, "Java heap space");
+        return NULL;
+    }
     for (;;) {
         char *memory = take(thread, demand);
         if (LIKELY(memory)) {
@@ -192,7 +215,7 @@ bool heap_check_length(Thread *thread, int32_t length) {
 /* Once old is full, the memory of a dead one is tried before the heap grows. */
 static Object *new_large_array(Thread *thread, Class *class, int32_t length) {
     Demand demand = {array_size(class, length), .old = true, .margin = ERROR_RESERVE};
-    Object *array = demand_fits(demand) || thread->critical_depth
+    Object *array = demand_fits(demand) || thread->critical_depth || expects_exhaustion()
                         ? NULL
                         : collect_for_large_array(thread, class, length);
     if (array) {

@@ -7,6 +7,8 @@
 
 /* Runs no Java code, and works on a full stack and a full heap. */
 void throw_out_of_memory(Thread *thread, const char *message);
+/* Whether the recorded run threw one with this message at this moment. Only in a replay. */
+bool out_of_memory_is_due(Thread *thread, const char *message);
 
 /* ---- vm/link ---- */
 

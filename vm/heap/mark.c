@@ -188,7 +188,7 @@ Marks mark_for_collection(SoftPolicy policy, bool releases_dead_slots) {
     marker = (struct Marker){.collecting = true};
     references_begin(policy);
     trace_from_roots(releases_dead_slots);
-    references_settle(&(Tracer){survivor, revive, roots_visit});
+    references_settle(&(Tracer){survivor, revive, roots_visit, .is_full = true});
     return finish();
 }
 

@@ -61,6 +61,10 @@ static ClassSlot *take_slot(size_t expected_bytes) {
 }
 
 Class *metaspace_new_class(Thread *thread, size_t expected_bytes) {
+    if (out_of_memory_is_due(thread, "Metaspace")) {
+        throw_out_of_memory(thread, "Metaspace");
+        return NULL;
+    }
     if (used > threshold) {
         threshold = 2 * used;
         heap_collect(thread, COLLECT_FULL, "Metadata GC Threshold");

@@ -1,10 +1,12 @@
 #include "vm/heap/references.h"
 
+#include "vm/heap/clearing.h"
 #include "vm/heap/roots.h"
 #include "vm/heap/scan.h"
 #include "vm/host/mutex.h"
 #include "vm/library/fields.h"
 #include "vm/options/log.h"
+#include "vm/options/run_mode.h"
 
 /* As in HotSpot, an unused soft referent lives a second for each free MiB of the heap. */
 enum { SOFT_MILLISECONDS_PER_MIB = 1000 };
@@ -38,7 +40,7 @@ static bool keeps_soft(const Object *reference) {
 
 bool references_set_aside(Object *reference) {
     Strength strength = object_class(reference)->strength;
-    if (strength == STRENGTH_SOFT && keeps_soft(reference)) {
+    if (is_in_replay() || (strength == STRENGTH_SOFT && keeps_soft(reference))) {
         return false;
     }
     /* A final reference holds its referent from when it is queued until the finalizer has run. */
@@ -50,9 +52,17 @@ bool references_set_aside(Object *reference) {
     return true;
 }
 
-static void make_pending(Object *reference) {
+void references_make_pending(Object *reference) {
     reference_set_next_pending(reference, *pending);
     heap_set_root(pending, reference);
+}
+
+static void make_pending(Object *reference) {
+    if (is_recording()) {
+        clearing_note(reference);
+    } else {
+        references_make_pending(reference);
+    }
 }
 
 static void clear_unreached(const Tracer *tracer, Strength strength) {
@@ -96,6 +106,9 @@ void references_settle(const Tracer *tracer) {
     queue_finalizers(tracer);
     clear_unreached(tracer, STRENGTH_PHANTOM);
     tracer->visit_cells(ROOT_WEAK, &(CellSweeper){{sweep_cell}, tracer}.visitor);
+    if (is_recording()) {
+        clearing_sweep(tracer->is_full);
+    }
 }
 
 static void announce(bool any) {
@@ -119,6 +132,7 @@ void references_end(void) {
 }
 
 bool references_are_pending(void) {
+    clearing_look();
     return *pending;
 }
 
@@ -131,6 +145,7 @@ void references_await_pending(void) {
 }
 
 Object *references_take_pending(void) {
+    clearing_look();
     Object *first = *pending;
     heap_set_root(pending, NULL);
     announce(false);

@@ -13,6 +13,7 @@ typedef struct Tracer {
     Object *(*revive)(Object *object);
     /* Visits the weak root cells that the collection may have to clear. */
     void (*visit_cells)(unsigned kinds, RootVisitor *visitor);
+    bool is_full;
 } Tracer;
 
 typedef enum SoftPolicy { SOFT_KEEP_ALL, SOFT_KEEP_RECENT, SOFT_CLEAR_ALL } SoftPolicy;
@@ -27,6 +28,8 @@ void references_settle(const Tracer *tracer);
 /* Once the heap is whole again. */
 void references_end(void);
 
+/* For clearing.h. It wakes nobody. */
+void references_make_pending(Object *reference);
 bool references_are_pending(void);
 /* The caller is outside. */
 void references_await_pending(void);

@@ -6,6 +6,7 @@
 #include "vm/host/memory.h"
 #include "vm/host/mutex.h"
 #include "vm/options/options.h"
+#include "vm/options/run_mode.h"
 
 /* A page: capacities are multiples of it. */
 #define GRANULE (4 * KIB)
@@ -36,6 +37,9 @@ enum {
     /* Scanning a frame costs about as much as allocating 500 bytes. With this much eden for each,
        stacks add a quarter to the cost of allocation. */
     EDEN_PER_FRAME = 2048,
+    /* A replay must not run out where its recording did not. Yet it keeps dead slots and referents
+       longer, and a debugger's birth number can make a small object half as large again. */
+    REPLAY_FACTOR = 2,
 };
 
 Sizing sizing;
@@ -81,6 +85,7 @@ bool sizing_initialize(void) {
         /* As HotSpot: a share of the memory, or up to half on a very small machine. */
         maximum = LARGER(percentage(available, options.maximum_heap_percentage),
                          SMALLER(available / 2, SMALL_MACHINE_HEAP));
+        maximum = is_in_replay() ? REPLAY_FACTOR * LARGER(maximum, options.recorded_heap) : maximum;
         maximum = LARGER(SMALLER(maximum, LARGEST_HEAP), options.initial_heap);
     }
     if (options.initial_heap > maximum) {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "vm/heap/clearing.h"
 #include "vm/heap/metaspace.h"
 #include "vm/host/mutex.h"
 #include "vm/interp/probe.h"
@@ -129,6 +130,9 @@ static Type decode_constant(const Decoder *decoder, Value *value) {
 static Handler return_handler(const Method *method, Handler usual) {
     if (method->holder == known.Object && method->name == SYMBOL("<init>")) {
         return HANDLER_RETURN_CONSTRUCTED;
+    }
+    if (clearing_numbers_in(method)) {
+        return HANDLER_RETURN_NUMBERED;
     }
     return usual == HANDLER_RETURN1 && type_info[method->result].size < sizeof(int32_t)
                ? HANDLER_RETURN_NARROWED

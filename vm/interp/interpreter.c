@@ -12,6 +12,7 @@
 #include <math.h>
 
 #include "protocol/bytecode/arithmetic.h"
+#include "vm/heap/clearing.h"
 #include "vm/heap/heap.h"
 #include "vm/interp/frames.h"
 #include "vm/interp/hooks.h"
@@ -262,6 +263,9 @@ ENTER: DO_ENTER; NEXT(0)
 ENTER_TICKING: DO_ENTER; TICK() NEXT(0)
 ENTER_ATOMIC: DO_ENTER; frame_pause_clock(thread, frame); NEXT(0)
 
+RETURN_NUMBERED:
+    SLOWLY(clearing_number(slots[0].object))
+    goto RETURN;
 RETURN_CONSTRUCTED:
     if (object_class(slots[0].object)->finalizable) {
         SLOWLY(object_register_finalizer(thread, &slots[0].object))

@@ -128,6 +128,10 @@ static inline Object *throwable_cause_or_target(const Object *throwable) {
                : throwable_cause(throwable);
 }
 
+static inline bool throwable_has_backtrace(const Object *throwable) {
+    return object_get(throwable, offsets.Throwable_backtrace);
+}
+
 /* Gives it these StackTraceElements, in place of the trace that the VM recorded. */
 static inline void throwable_replace_trace(Object *throwable, const Object *elements) {
     object_set(throwable, offsets.Throwable_stackTrace, elements);

@@ -9,7 +9,10 @@
      RUN(name)              BUILTIN(name), in vm/jdk, runs in place of the method's own code
      EXPAND(name, detail)   EXPANDER(name), in vm/jit/front/intrinsics, replaces a compiled call
 
-   To use the table, define those of the three macros that you need and include this file, which
+   A row that ends in WHEN_RECORDED holds only in a recording and its replays, where it takes the
+   place of any earlier row for that method.
+
+   To use the table, define those of the four macros that you need and include this file, which
    undefines them again. docs/compiler.md says how to add a row. */
 // clang-format off
 
@@ -21,6 +24,9 @@
 #endif
 #ifndef EXPAND
 #define EXPAND(name, detail)
+#endif
+#ifndef WHEN_RECORDED
+#define WHEN_RECORDED
 #endif
 
 /* ---- com.sun.crypto.provider.AESCrypt ---- */
@@ -234,6 +240,7 @@ INTRINSIC(17, 25, "java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I
           RUN(hash_code) EXPAND(identity_hash, 0))
 INTRINSIC(17, 25, "java/lang/System", "nanoTime", "()J",
           RUN(nano_time) EXPAND(plain_routine, outside_nano_time))
+INTRINSIC(17, 25, "java/lang/System", "nanoTime", "()J", RUN(nano_time) WHEN_RECORDED)
 
 /* ---- java.lang.Thread ---- */
 
@@ -328,6 +335,10 @@ INTRINSIC(25, 25, "java/lang/ref/PhantomReference", "clear0", "()V", RUN(referen
 INTRINSIC(17, 25, "java/lang/ref/Reference", "clear0", "()V", RUN(reference_clear))
 INTRINSIC(17, 25, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z",
           RUN(reference_refers_to) EXPAND(refers_to, 0))
+INTRINSIC(17, 25, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z",
+          RUN(reference_refers_to) WHEN_RECORDED)
+INTRINSIC(17, 25, "java/lang/ref/Reference", "get", "()Ljava/lang/Object;",
+          RUN(reference_get) WHEN_RECORDED)
 
 /* ---- java.lang.reflect.Array ---- */
 
@@ -640,6 +651,7 @@ INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "pin", "()V",
 INTRINSIC(21, 25, "jdk/internal/vm/Continuation", "unpin", "()V",
           RUN(unpin))
 
+#undef WHEN_RECORDED
 #undef EXPAND
 #undef RUN
 #undef INTRINSIC

@@ -20,6 +20,7 @@
 #include "vm/link/whereabouts.h"
 #include "vm/options/log.h"
 #include "vm/options/options.h"
+#include "vm/options/run_mode.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/threads/counters.h"
@@ -72,9 +73,15 @@ static bool check_name(Thread *thread, const Class *class, const Definition *def
     return true;
 }
 
+/* An address, as in HotSpot; but a replay's would differ. */
+static uint64_t hidden_suffix(const Class *class) {
+    static _Atomic uint64_t count;
+    return is_deterministic() ? ++count : (uintptr_t) class;
+}
+
 static void hide(Class *class, const Definition *definition) {
     const Symbol *base = definition->name ? definition->name : class->name;
-    AUTO_FREE char *name = format_string("%s.0x%016" PRIxPTR, base->text, (uintptr_t) class);
+    AUTO_FREE char *name = format_string("%s.0x%016" PRIx64, base->text, hidden_suffix(class));
     class->name = symbol_borrow(name, strlen(name));
     class->hidden = true;
     class->weakly_held = !definition->strong;

@@ -13,17 +13,19 @@ typedef struct Row {
     uint8_t first_release;
     uint8_t last_release;
     bool has_builtin;
+    bool is_for_recordings;
 } Row;
 
 static const Row rows[] = {
 #define INTRINSIC(first, last, class_name, name, descriptor, ...) \
     {class_name, name, descriptor, first, last, __VA_ARGS__},
-#define RUN(builtin) true
+#define RUN(builtin) .has_builtin = true,
+#define WHEN_RECORDED .is_for_recordings = true
 #include "vm/library/intrinsic_table.h"
 };
 
-/* Rows are chained by their method's name. With more buckets than rows, the compiler, which asks
-   at every call of a library method, mostly finds an empty one. */
+/* Rows are chained by their method's name, the last first. With more buckets than rows, the
+   compiler, which asks at every call of a library method, mostly finds an empty one. */
 enum { BUCKET_COUNT = 1024 };
 static int16_t first_in_bucket[BUCKET_COUNT];
 static int16_t next_in_bucket[COUNT_OF(rows)];
@@ -47,7 +49,8 @@ static bool matches(const Row *row, const Method *method) {
     return same_text(row->name, method->name->text) &&
            same_text(row->class_name, method->holder->name->text) &&
            same_text(row->descriptor, method->descriptor->text) &&
-           release_is_within(row->first_release, row->last_release);
+           release_is_within(row->first_release, row->last_release) &&
+           (!row->is_for_recordings || is_deterministic());
 }
 
 /* A builtin replaces only the Java code that the library offers for that. Other code is an agent's

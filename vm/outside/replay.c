@@ -5,6 +5,7 @@
 
 #include "vm/outside/class_files.h"
 #include "vm/outside/events.h"
+#include "vm/outside/hooks.h"
 
 /* As EX_DATAERR of sysexits.h, which few programs use for their own ends. */
 enum { HALTED_STATUS = 65 };
@@ -78,6 +79,9 @@ static uint64_t alarm_tick(void) {
 static void advance(void) {
     read_next();
     clock_set_alarm_at_tick(ALARM_LOG, alarm_tick(), ring_for_next);
+    if (UNLIKELY(next.kind == EVENT_OUT_OF_MEMORY)) {
+        heap_expect_exhaustion();
+    }
 }
 
 const char *replay_open(const char *path, Arena *arena, Settings *settings) {

@@ -9,6 +9,7 @@
 #include "vm/library/known.h"
 #include "vm/library/thread_fields.h"
 #include "vm/options/options.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/classes.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/hooks.h"
@@ -81,11 +82,16 @@ static void obey_options(Thread *thread, const char *message) {
         thread_enter(thread);
     }
     if (options.crash_on_out_of_memory) {
-        dprintf(STDOUT_FILENO, "Aborting due to java.lang.OutOfMemoryError: %s\n", message);
+        print_recorded(STANDARD_OUTPUT, "Aborting due to java.lang.OutOfMemoryError: %s\n",
+                       message);
+        record_finish();
         abort();
     }
     if (options.exit_on_out_of_memory) {
-        dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        print_recorded(STANDARD_OUTPUT, "Terminating due to java.lang.OutOfMemoryError: %s\n",
+                       message);
+        record_finish();
+        record_exit_status(3);
         _exit(3);
     }
 }
@@ -99,17 +105,72 @@ static void forget_scoped_values(Thread *thread) {
     }
 }
 
+/* How much of an OutOfMemoryError there was room for. An EVENT_OUT_OF_MEMORY has the place of its
+   moment, its message, and this. */
+typedef enum Detail { DETAIL_SPARE, DETAIL_MESSAGE, DETAIL_TRACE } Detail;
+
+static Detail throw_with_detail(Thread *thread, const char *message, Detail most) {
+    thread->may_use_heap_reserve = true;
+    bool was_filling = thread->is_filling_backtrace;
+    thread->is_filling_backtrace |= most < DETAIL_TRACE; /* which leaves the trace empty */
+    throw_with_trace(thread, known.OutOfMemoryError, message);
+    thread->is_filling_backtrace = was_filling;
+    thread->may_use_heap_reserve = false;
+    if (most == DETAIL_SPARE || thread->exception == *spare_errors[0].error) {
+        thread->exception = spare_error(message);
+        return DETAIL_SPARE;
+    }
+    return throwable_has_backtrace(thread->exception) ? DETAIL_TRACE : DETAIL_MESSAGE;
+}
+
+static void record_out_of_memory(Thread *thread, const char *message, Detail detail) {
+    uint64_t place = moment_of(thread).place;
+    record_begin(EVENT_OUT_OF_MEMORY);
+    record_number(place);
+    record_text(message);
+    record_number(detail);
+    record_end();
+}
+
+bool out_of_memory_is_due(Thread *thread, const char *message) {
+    if (!is_replaying() || thread->service || thread->may_use_heap_reserve ||
+        !replay_next_is(EVENT_OUT_OF_MEMORY)) {
+        return false;
+    }
+    Fields fields = replay_peek()->fields;
+    uint64_t place;
+    const char *recorded;
+    return fields_take_number(&fields, &place) && fields_take_text(&fields, &recorded) &&
+           recorded && same_text(recorded, message) && place == moment_of(thread).place;
+}
+
+static Detail replay_out_of_memory(Thread *thread, const char *message) {
+    replay_await();
+    if (!out_of_memory_is_due(thread, message)) {
+        replay_diverge("it ran out of memory (%s) where the recorded run did not; a larger -Xmx "
+                       "may help",
+                       message);
+    }
+    replay_begin(EVENT_OUT_OF_MEMORY);
+    replay_number();
+    replay_text();
+    return (Detail)replay_number_below(DETAIL_TRACE + 1);
+}
+
 void throw_out_of_memory(Thread *thread, const char *message) {
     forget_scoped_values(thread);
     if (thread->may_use_heap_reserve || thread->service || !spare_errors[0].error) {
         thread->exception = spare_error(message);
         return;
     }
-    thread->may_use_heap_reserve = true;
-    throw_with_trace(thread, known.OutOfMemoryError, message);
-    thread->may_use_heap_reserve = false;
-    if (thread->exception == *spare_errors[0].error) {
-        thread->exception = spare_error(message);
+    if (is_replaying()) {
+        throw_with_detail(thread, message, replay_out_of_memory(thread, message));
+        replay_end();
+        return;
+    }
+    Detail detail = throw_with_detail(thread, message, DETAIL_TRACE);
+    if (is_recording()) {
+        record_out_of_memory(thread, message, detail);
     }
     thread_open_reserve(thread);
     heap_dump_on_out_of_memory(thread, message);

@@ -1,6 +1,7 @@
 /* What vm/runtime needs from the layers above it, which define these functions. */
 #pragma once
 
+#include "protocol/support/moment.h"
 #include "vm/heap/hooks.h"
 
 /* ---- vm/link ---- */
@@ -21,6 +22,9 @@ Method *method_select(Thread *thread, Class *receiver, Method *method);
    room there for MAXIMUM_ARGUMENTS of them, and this checks both stacks. The result is zero when
    an exception is pending. */
 Value interpreter_call(Thread *thread, Method *method);
+
+/* See timing.h. */
+Moment moment_of(Thread *thread);
 
 /* ---- vm/jdk ---- */
 

@@ -5,6 +5,7 @@
 #include "vm/heap/heap.h"
 #include "vm/host/mutex.h"
 #include "vm/library/string_layout.h"
+#include "vm/options/run_mode.h"
 #include "vm/runtime/strings.h"
 
 typedef struct Interned {
@@ -79,7 +80,9 @@ Object *string_intern(Object *string) {
     }
     Interned *entry = locate(string, hash);
     if (!entry->string) {
-        *entry = (Interned){heap_new_weak(string), hash};
+        /* A program can tell whether an equal string has died, and a replay's would die later. */
+        Handle root = is_deterministic() ? heap_new_global(string) : heap_new_weak(string);
+        *entry = (Interned){root, hash};
         table.count++;
     }
     Object *interned = *entry->string;

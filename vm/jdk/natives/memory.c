@@ -1,4 +1,5 @@
 /* The entry points for collections, memory figures and java.lang.ref. */
+#include "vm/heap/clearing.h"
 #include "vm/heap/collect.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/native.h"
@@ -78,7 +79,7 @@ JNIEXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
 }
 
 static bool refers_to(const Object *reference, const Object *object) {
-    return object_get(reference, offsets.Reference_referent) == object;
+    return clearing_read_referent(reference) == object;
 }
 
 JNIEXPORT jboolean JVM_ReferenceRefersTo(JNIEnv *env, jobject reference, jobject object) {
@@ -98,6 +99,10 @@ JNIEXPORT void JVM_ReferenceClear(JNIEnv *env, jobject reference) {
 /* ThreadLocal and WeakHashMap call these on every access. */
 BUILTIN(reference_refers_to) {
     return (Value){.i = refers_to(slots[0].object, slots[1].object)};
+}
+
+BUILTIN(reference_get) {
+    return (Value){.object = clearing_read_referent(slots[0].object)};
 }
 
 BUILTIN(reference_clear) {

@@ -7,6 +7,7 @@
 #include "vm/jit/runtime/activation.h"
 #include "vm/library/fields.h"
 #include "vm/library/known.h"
+#include "vm/options/run_mode.h"
 #include "vm/threads/safepoint.h"
 
 _Atomic uint32_t watch_version;
@@ -26,6 +27,15 @@ Hierarchy *hierarchy_of(Class *class) {
     return class->hierarchy;
 }
 
+/* In a recording a hash is the program's to draw, and all call sites share one key. */
+static uint64_t call_site_key(Object *call_site, bool assigns_hash) {
+    if (is_deterministic()) {
+        return 1;
+    }
+    return assigns_hash ? (uint32_t)object_identity_hash(current_thread, call_site)
+                        : call_site->status >> STATUS_HASH_SHIFT;
+}
+
 static bool admit(Assumption *assumption) {
     switch (assumption->kind) {
     case ASSUME_BODY: {
@@ -43,8 +53,7 @@ static bool admit(Assumption *assumption) {
     case ASSUME_CALL_SITE: {
         const CallSiteBinding *binding = assumption->subject;
         assumption->subject = binding->call_site->handle;
-        table_put(&bound_call_sites,
-                  object_identity_hash(current_thread, *binding->call_site->handle),
+        table_put(&bound_call_sites, call_site_key(*binding->call_site->handle, true),
                   &bound_call_sites);
         return call_site_target(*binding->call_site->handle) == *binding->target->handle;
     }
@@ -241,8 +250,8 @@ void jit_on_class_linked(Thread *thread, Class *class) {
 
 void jit_on_call_site_changed(Thread *thread, Handle call_site) {
     mutex_lock(&code_lock);
-    uint32_t hash = (*call_site)->status >> STATUS_HASH_SHIFT;
-    if (hash && table_get(&bound_call_sites, hash)) {
+    uint64_t key = call_site_key(*call_site, false);
+    if (key && table_get(&bound_call_sites, key)) {
         invalidate_dependents(ASSUME_CALL_SITE, *call_site);
     }
     mutex_unlock(&code_lock);
