@@ -48,6 +48,8 @@ JdwpError command_class(Command *command, JdwpId *id, TargetClass *out);
 JdwpError command_method(Command *command, TargetMethod *out); /* reads the class first */
 JdwpError command_object(Command *command, JdwpTag expected, JdwpId *id, TargetObject *out);
 
+/* Reads and checks the body of EventRequest.Set. */
+JdwpError command_read_request(Command *command, TargetRequest *request);
 /* Reads the count of such a list. */
 JdwpError command_count(Command *command, size_t *count);
 
@@ -62,3 +64,11 @@ JdwpError command_put_type(Command *command, JdwpId class_id);
 /* The tail of the GetValues and SetValues commands; the object is 0 for a class's. */
 JdwpError command_get_fields(Command *command, JdwpId object);
 JdwpError command_set_fields(Command *command, JdwpId object);
+
+/* Answers one command, and returns the error to send. */
+typedef JdwpError Dispatch(Command *command, unsigned code);
+Dispatch server_dispatch;
+
+/* As server_serve, for a target with commands of its own, whose `dispatch` passes the others on to
+   server_dispatch. The session may be one that another process has begun. */
+void server_serve_session(Target *target, int socket, Session *session, Dispatch *dispatch);

@@ -35,6 +35,14 @@ size_t outbox_reply(Outbox *outbox, uint64_t ticket, JdwpError error, const Buff
     return queued;
 }
 
+void outbox_command(Outbox *outbox, unsigned command, const Buffer *body) {
+    pthread_mutex_lock(&outbox->lock);
+    size_t start = jdwp_begin_command(&outbox->queued, ++outbox->last_event, command);
+    buffer_append(&outbox->queued, buffer_text(body), body->length);
+    end_packet(outbox, &outbox->queued, start, command);
+    pthread_mutex_unlock(&outbox->lock);
+}
+
 void outbox_hold_events(Outbox *outbox, bool hold) {
     pthread_mutex_lock(&outbox->lock);
     outbox->is_holding = hold;

@@ -31,5 +31,7 @@ void outbox_close(Outbox *outbox);
 void outbox_trace(const Outbox *outbox, const JdwpPacket *packet, unsigned command);
 /* Returns how many bytes are now queued. */
 size_t outbox_reply(Outbox *outbox, uint64_t ticket, JdwpError error, const Buffer *body);
+/* Queues a command that takes no reply. */
+void outbox_command(Outbox *outbox, unsigned command, const Buffer *body);
 void outbox_hold_events(Outbox *outbox, bool hold);
 void outbox_send(Outbox *outbox);

@@ -77,21 +77,26 @@ static JdwpError read_kind(Command *command, JdwpEventKind *kind) {
     return jdwp_event_info(*kind).name && is_offered ? JDWP_OK : JDWP_ERROR_INVALID_EVENT_TYPE;
 }
 
-JdwpError serve_EventRequest_Set(Command *command) {
-    Session *session = command->session;
-    TargetRequest request = {.id = session->last_request % INT32_MAX + 1};
-    JDWP_TRY(read_kind(command, &request.kind));
-    request.policy = jdwp_read_byte(&command->in);
-    if (request.policy > JDWP_SUSPEND_ALL) {
+JdwpError command_read_request(Command *command, TargetRequest *request) {
+    JDWP_TRY(read_kind(command, &request->kind));
+    request->policy = jdwp_read_byte(&command->in);
+    if (request->policy > JDWP_SUSPEND_ALL) {
         return JDWP_ERROR_ILLEGAL_ARGUMENT;
     }
     size_t left;
     JDWP_TRY(command_count(command, &left));
     for (; left; left--) {
         JdwpModifier modifier = jdwp_read_modifier(&command->in);
-        JDWP_TRY(check_modifier(&modifier, request.kind));
-        VECTOR_PUSH_IN(command->call.arena, &request.modifiers, modifier);
+        JDWP_TRY(check_modifier(&modifier, request->kind));
+        VECTOR_PUSH_IN(command->call.arena, &request->modifiers, modifier);
     }
+    return JDWP_OK;
+}
+
+JdwpError serve_EventRequest_Set(Command *command) {
+    Session *session = command->session;
+    TargetRequest request = {.id = session->last_request % INT32_MAX + 1};
+    JDWP_TRY(command_read_request(command, &request));
     /* In a dump nothing more will happen, so there any request holds trivially. */
     if (request.kind == JDWP_EVENT_PROGRESS) {
         session->progress_request = request.id;

@@ -17,7 +17,8 @@ enum { PROGRESS_NANOSECONDS = 200 * 1000 * 1000 };
 typedef struct Server {
     Command command; /* first, so that the progress callback finds the server */
     Target *target;
-    Session session;
+    Session *session;
+    Dispatch *dispatch;
     Outbox outbox;
     JdwpInbox inbox;
     Buffer request; /* a copy, since looking out for Cancel moves the inbox */
@@ -38,7 +39,7 @@ static JdwpError call_handler(Command *command, unsigned code) {
     }
 }
 
-static JdwpError dispatch(Command *command, unsigned code) {
+JdwpError server_dispatch(Command *command, unsigned code) {
     JdwpCommandInfo info = jdwp_command_info(code);
     if (!jdwp_body_fits(command->in, info.request)) {
         return JDWP_ERROR_ILLEGAL_ARGUMENT;
@@ -64,9 +65,9 @@ static bool report_progress(TargetCall *call, uint64_t done, uint64_t total) {
     Server *server = (Server *)call;
     uint64_t now = monotonic_nanoseconds();
     if (now >= server->next_progress && !server->is_cancelled) {
-        if (server->next_progress && server->session.progress_request) {
+        if (server->next_progress && server->session->progress_request) {
             JdwpEvent event = {.kind = JDWP_EVENT_PROGRESS,
-                               .request = server->session.progress_request,
+                               .request = server->session->progress_request,
                                .amount = (int64_t)done,
                                .second_amount = (int64_t)total};
             server->outbox.listener.events(&server->outbox.listener, JDWP_SUSPEND_NONE, &event, 1);
@@ -90,7 +91,7 @@ static size_t queue_reply(Server *server, JdwpError error) {
     const Buffer *detail = &server->command.call.detail;
     if (error != JDWP_OK) {
         buffer_truncate(&server->reply, 0);
-        if (!server->session.knows_vitro) {
+        if (!server->session->knows_vitro) {
             error = standard_error(error);
         } else if (detail->length) {
             jdwp_put_bytes(&server->reply, detail->bytes, detail->length);
@@ -103,7 +104,7 @@ static void begin_call(Server *server, Arena *arena) {
     Target *target = server->target;
     server->command = (Command){
         .call = {.target = target, .arena = arena, .progress = report_progress},
-        .session = &server->session,
+        .session = server->session,
         .operations = target->operations,
         .control = target->control,
         .out = &server->reply,
@@ -136,7 +137,7 @@ static void serve_packet(Server *server, JdwpBytes bytes) {
     begin_call(server, &arena);
     command->ticket = outbox_ticket(&packet);
     command->in = packet.body;
-    JdwpError error = dispatch(command, packet.command);
+    JdwpError error = server->dispatch(command, packet.command);
     size_t queued = command->replies_later ? 0 : queue_reply(server, error);
     end_call(server);
     if (queued > SEND_THRESHOLD) {
@@ -145,7 +146,7 @@ static void serve_packet(Server *server, JdwpBytes bytes) {
 }
 
 static void serve_commands(Server *server) {
-    while (!server->session.is_ending) {
+    while (!server->session->is_ending) {
         JdwpBytes bytes;
         if (jdwp_inbox_take(&server->inbox, JDWP_COMMAND_LIMIT, &bytes)) {
             serve_packet(server, bytes);
@@ -159,10 +160,11 @@ static void serve_commands(Server *server) {
     outbox_send(&server->outbox);
 }
 
-void server_serve(Target *target, int socket, FILE *trace) {
+static void serve(Target *target, int socket, FILE *trace, Session *session, Dispatch *dispatch) {
     AUTO_RELEASE Arena arena = {0};
     const TargetControl *control = target->control;
-    Server server = {.target = target, .session.outbox = &server.outbox};
+    Server server = {.target = target, .session = session, .dispatch = dispatch};
+    session->outbox = &server.outbox;
     outbox_open(&server.outbox, socket, trace);
     if (control) {
         begin_call(&server, &arena);
@@ -170,8 +172,8 @@ void server_serve(Target *target, int socket, FILE *trace) {
         end_call(&server);
     }
     serve_commands(&server);
-    if (control && server.session.exits) {
-        control->exit(target, server.session.exit_status);
+    if (control && session->exits) {
+        control->exit(target, session->exit_status);
     }
     shutdown(socket, SHUT_RDWR);
     outbox_hold_events(&server.outbox, false);
@@ -185,4 +187,12 @@ void server_serve(Target *target, int socket, FILE *trace) {
     buffer_free(&server.inbox.bytes);
     buffer_free(&server.request);
     buffer_free(&server.reply);
+}
+
+void server_serve(Target *target, int socket, FILE *trace) {
+    serve(target, socket, trace, &(Session){0}, server_dispatch);
+}
+
+void server_serve_session(Target *target, int socket, Session *session, Dispatch *dispatch) {
+    serve(target, socket, NULL, session, dispatch);
 }

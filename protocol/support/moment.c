@@ -18,6 +18,10 @@ Moment moment_at(uint64_t tick, uint32_t height, uint32_t offset, uint32_t progr
     return (Moment){tick, (missing << OFFSET_BITS | offset) << OFFSET_BITS | progress};
 }
 
+Moment moment_of_call(Moment moment) {
+    return (Moment){moment.tick, moment.place - ((moment.place & OFFSET_MASK) == 1)};
+}
+
 MomentText moment_text(Moment moment) {
     unsigned height = (MOST_HEIGHT - (moment.place >> 2 * OFFSET_BITS)) & MOST_HEIGHT;
     unsigned offset = moment.place >> OFFSET_BITS & OFFSET_MASK;

@@ -20,6 +20,9 @@ typedef struct Moment {
    and 2 more than the offset within it. */
 Moment moment_at(uint64_t tick, uint32_t height, uint32_t offset, uint32_t progress);
 
+/* For a moment at a leaf's entry, that of the call; any other stays as it is. */
+Moment moment_of_call(Moment moment);
+
 /* As strcmp. */
 static inline int moment_compare(Moment first, Moment second) {
     if (first.tick != second.tick) {

@@ -10,6 +10,7 @@
 #include "protocol/server/server.h"
 #include "vm/core/names.h"
 #include "vm/core/object.h"
+#include "vm/debug/back_end/link.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/debug.h"
 #include "vm/debug/events.h"
@@ -246,6 +247,19 @@ static bool open_address(bool waits, Buffer *error) {
            (agent.first_socket = accept_and_close(given->timeout_milliseconds, error)) >= 0;
 }
 
+/* The server's thread has been started, under the lock, which this gives up. */
+static void report_first_event(Occurrence *occurrence, JdwpEventKind kind,
+                               JdwpSuspendPolicy policy) {
+    events_first_is_due = true;
+    while (!debug_listener) {
+        debug_wait(occurrence->thread);
+    }
+    debug_unlock(occurrence->thread);
+    Matches matches = {0};
+    events_add_automatic(&matches, kind, policy);
+    events_report(occurrence, &matches);
+}
+
 /* The occurrence is the session's first event, if there is a session at once. */
 static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspendPolicy policy) {
     Thread *thread = occurrence->thread;
@@ -257,18 +271,26 @@ static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspend
         return complain("transport", &error);
     }
     debug_lock(thread);
-    bool has_session = events_first_is_due = agent.first_socket >= 0;
     bool is_served = start_thread(serve_address, NULL, "vitro-jdwp");
-    while (is_served && has_session && !debug_listener) {
-        debug_wait(thread);
-    }
-    debug_unlock(thread);
-    if (is_served && has_session) {
-        Matches matches = {0};
-        events_add_automatic(&matches, kind, policy);
-        events_report(occurrence, &matches);
+    if (is_served && agent.first_socket >= 0) {
+        report_first_event(occurrence, kind, policy);
+    } else {
+        debug_unlock(thread);
     }
     return is_served;
+}
+
+static bool serve_front(Thread *thread) {
+    debug_lock(thread);
+    if (!link_open_first(thread)) {
+        return false;
+    }
+    DebugThread *record = threads_record(thread);
+    record->readers++;
+    report_first_event(&(Occurrence){.thread = thread}, JDWP_EVENT_VM_START, JDWP_SUSPEND_ALL);
+    record->readers--;
+    debug_on_thread_start(thread);
+    return true;
 }
 
 static bool is_awaited(Occurrence *occurrence) {
@@ -351,6 +373,9 @@ static bool starts_at_exception(void) {
 
 /* A debugger that has launched the VM gets ready for the session while the library starts. */
 bool debug_initialize(void) {
+    if (is_back_end()) {
+        return true; /* the agent's options are for the front */
+    }
     if (options.jdwp && !read_options()) {
         return false;
     }
@@ -360,8 +385,11 @@ bool debug_initialize(void) {
 }
 
 bool debug_on_vm_start(Thread *thread) {
-    if (options.jdwp || !options.attach_disabled) {
+    if (options.jdwp || !options.attach_disabled || is_back_end()) {
         adopt_threads(thread);
+    }
+    if (is_back_end()) {
+        return serve_front(thread);
     }
     if (starts_at_exception()) {
         agent.awaits_exception = true;

@@ -4,6 +4,7 @@
 
    Ids     An id means the same at all times and in all back ends of one recording. An object's is
            its birth number. One that is yet to be born answers as if it had been collected.
+           A frame's id is its depth.
    Stops   A back end *stands* when the thread whose turn it is has been suspended. Nothing runs
            then, whatever the other threads' suspension counts are.
    Spans   At a moment, a thread stands before an instruction whose breakpoints it has met. So a
@@ -51,8 +52,9 @@ typedef enum BackEndCommand {
 
     /* "z" bare -> "i" pid. Only for a replayer that stands. The copy is announced before the reply
        leaves, and stands at the same stop. It keeps Hello, and unless it is bare also the requests,
-       suspension counts and frame ids. A bare one has no requests, and every thread suspended once.
-       No copy keeps Pace or Run. A checkpoint is a bare copy that is only ever forked. */
+       suspension counts and frame ids. A bare one has no requests but HANDOVER, and every thread
+       suspended once. No copy keeps Pace or Run. A checkpoint is a bare copy that is only ever
+       forked. */
     BACK_END_FORK,
 
     /* "im" -> "". From that moment on, each time that it has run for so many milliseconds, a
@@ -60,8 +62,13 @@ typedef enum BackEndCommand {
     BACK_END_PACE,
 
     /* "i" request id, and the body of EventRequest.Set -> "". Unlike that command it accepts ids of
-       classes and objects that are yet to be made: the request then waits for them. */
+       classes and objects that are yet to be made: the request then waits for them. An id that is
+       set already stays as it is. If a method's id follows, a LocalOnly gives a height in place of
+       a depth, watches any frame of that method at that height, and does not expire. */
     BACK_END_SET_REQUEST,
+
+    /* "iLx" -> "". As Vitro.PlaceCondition, for a location. It waits as a request does. */
+    BACK_END_PLACE_CONDITION,
 
     /* "bmzi" BackEndMode, where to stop, whether at the throw that this moment's instruction makes,
        and the most hits to keep (the latest; 0 for all) -> "". It replaces any earlier Run. Its end
@@ -97,8 +104,13 @@ typedef enum BackEndCommand {
 
     /* A command *from* a back end, in order with its events, that takes no reply: "bmtL", a
        BackEndPlace, the moment, and the thread with its location. Every thread has been suspended
-       once more. A thread may be 0 at the history's end. */
+       once more. At the history's end the thread may be 0, and "bis" follows: a BackEndEnd, the
+       exit status and a note for the user. */
     BACK_END_ARRIVED,
+
+    /* Likewise, from a replayer, in every mode: "mbx", the moment of a call that writes to standard
+       output (1) or error (2), and the bytes. A replayer prints nothing itself. */
+    BACK_END_OUTPUT,
 } BackEndCommand;
 
 typedef enum BackEndMode {
@@ -112,8 +124,14 @@ typedef enum BackEndPlace {
     BACK_END_AT_THROW,
     BACK_END_INTERRUPTED, /* at an instruction, short of where it was going */
     BACK_END_IN_VM,       /* at a class's preparation or the like; Run rounds such a moment up */
-    BACK_END_AT_END,      /* of the history. A replayer stands there for good, and does not exit */
+    BACK_END_AT_END,      /* of the history. A replayer stands there, and does not exit */
 } BackEndPlace;
+
+typedef enum BackEndEnd {
+    BACK_END_EXITED,
+    BACK_END_CUT, /* no more is recorded. If that changes, resuming goes on */
+    BACK_END_DIVERGED,
+} BackEndEnd;
 
 typedef enum BackEndHit {
     BACK_END_HIT_EVENTS,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "vm/core/names.h"
+#include "vm/debug/back_end/off_record.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/invoke.h"
 #include "vm/debug/values.h"
@@ -367,6 +368,47 @@ static bool run_with_program(Evaluation *evaluation, const Expression *expressio
     return succeeded;
 }
 
+typedef struct Trial {
+    Evaluation *evaluation;
+    const Expression *expression;
+    bool prints;
+} Trial;
+
+/* The first byte of a trial's findings. The printed text or the error follows. */
+enum { TRIAL_FAILED = 'E', TRIAL_TRUE = 'T', TRIAL_FALSE = 'F' };
+
+static void conduct_trial(void *argument, Buffer *out) {
+    const Trial *trial = argument;
+    AUTO_BUFFER Buffer text = {0};
+    bool holds = true;
+    if (run_with_program(trial->evaluation, trial->expression, trial->prints ? &text : NULL,
+                         &holds)) {
+        buffer_append_byte(out, holds ? TRIAL_TRUE : TRIAL_FALSE);
+        buffer_append(out, buffer_text(&text), text.length);
+    } else {
+        buffer_format(out, "%c%s", TRIAL_FAILED, trial->evaluation->error);
+    }
+}
+
+/* Even a call that seems to change nothing may load a class or cache a hash, and so change what a
+   recorded program does later. */
+static bool run_in_copy(Evaluation *evaluation, const Expression *expression, Buffer *text,
+                        bool *holds) {
+    AUTO_BUFFER Buffer findings = {0};
+    bool has_findings = off_record_try(occurrence_of(evaluation)->thread, conduct_trial,
+                                       &(Trial){evaluation, expression, text}, &findings);
+    if (!has_findings || findings.bytes[0] == TRIAL_FAILED) {
+        evaluation->error = arena_format(&evaluation->arena, "%s", findings.bytes + has_findings);
+        return false;
+    }
+    *holds = findings.bytes[0] == TRIAL_TRUE;
+    if (text) {
+        buffer_truncate(text, 0);
+        buffer_append(text, findings.bytes + 1, findings.length - 1);
+    }
+    return true;
+}
+
 static bool evaluate(const Expression *expression, Occurrence *occurrence, Buffer *text,
                      char **failure) {
     Evaluation evaluation = {
@@ -376,7 +418,8 @@ static bool evaluate(const Expression *expression, Occurrence *occurrence, Buffe
             (HostClass *)(occurrence->frame.method ? occurrence->frame.method->holder : NULL)};
     bool holds = true;
     if (!run(&evaluation, expression, text, &holds) &&
-        !(evaluation.needs_program && run_with_program(&evaluation, expression, text, &holds))) {
+        !(evaluation.needs_program && (off_record_is_needed() ? run_in_copy : run_with_program)(
+                                          &evaluation, expression, text, &holds))) {
         *failure = format_string("%s", evaluation.error);
         holds = true;
     }

@@ -1,5 +1,6 @@
 #include "vm/debug/connection.h"
 #include "vm/host/mutex.h"
+#include "vm/threads/park.h"
 
 #include <sched.h>
 
@@ -42,10 +43,9 @@ void debug_wait(Thread *thread) {
     enter_locked(thread);
 }
 
-bool debug_wait_at_most(Thread *thread, int seconds) {
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += seconds;
+bool debug_wait_at_most(Thread *thread, int milliseconds) {
+    uint64_t end = deadline_after(milliseconds, MILLISECOND);
+    struct timespec deadline = {(time_t)(end / SECOND), (long)(end % SECOND)};
     thread_leave(thread, THREAD_BLOCKED);
     bool is_in_time = mutex_wait_until(&mutex, &changed, &deadline);
     enter_locked(thread);
@@ -82,4 +82,13 @@ void debug_drop_listener(void) {
     while (flushing_threads) {
         sched_yield(); /* the socket is already shut down, so no flush can block */
     }
+}
+
+void debug_forget_connection(Thread *owner) {
+    mutex_check_out(mutex.rank);
+    mutex = (Mutex)MUTEX(DEBUGGER);
+    changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    owner->debug_lock_depth = 0;
+    flushing_threads = 0;
+    debug_listener = NULL;
 }

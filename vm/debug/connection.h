@@ -14,7 +14,7 @@ void debug_unlock(Thread *thread);
 /* Gives up the lock until some thread calls debug_wake, or for no reason at all. */
 void debug_wait(Thread *thread);
 /* The same; false when the time has run out. */
-bool debug_wait_at_most(Thread *thread, int seconds);
+bool debug_wait_at_most(Thread *thread, int milliseconds);
 void debug_wake(void);
 
 /* NULL while no debugger is connected. */
@@ -29,3 +29,5 @@ void debug_set_listener(TargetListener *listener);
 void debug_unlock_and_flush(Thread *thread);
 /* Ends the connection, once no thread is still flushing it. */
 void debug_drop_listener(void);
+/* In the child of a fork, which has lost the server's thread. Frees the lock, which `owner` had. */
+void debug_forget_connection(Thread *owner);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "protocol/jdwp/codec.h"
+#include "vm/debug/back_end/hits.h"
+#include "vm/debug/back_end/run.h"
 #include "vm/debug/bodies.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/ids.h"
@@ -76,11 +79,12 @@ static JdwpEvent as_message(JdwpEvent event, uint8_t kind, const char *text) {
     return event;
 }
 
-static void queue(const Occurrence *occurrence, const Matches *matches, JdwpSuspendPolicy policy) {
-    AUTO_RELEASE Arena arena = {0};
-    VECTOR(JdwpEvent) events = {0};
+typedef VECTOR(JdwpEvent) Events;
+
+static Events describe_all(const Occurrence *occurrence, const Matches *matches, Arena *arena) {
+    Events events = {0};
     VECTOR_EACH (match, matches) {
-        JdwpEvent event = describe(occurrence, match->request, &arena);
+        JdwpEvent event = describe(occurrence, match->request, arena);
         if (match->failure) {
             VECTOR_PUSH(&events, as_message(event, JDWP_MESSAGE_FAILED, match->failure));
         } else if (match->was_tested) {
@@ -90,6 +94,12 @@ static void queue(const Occurrence *occurrence, const Matches *matches, JdwpSusp
                                  ? as_message(event, JDWP_MESSAGE_PRINTED, match->printed)
                                  : event);
     }
+    return events;
+}
+
+static void queue(const Occurrence *occurrence, const Matches *matches, JdwpSuspendPolicy policy) {
+    AUTO_RELEASE Arena arena = {0};
+    Events events = describe_all(occurrence, matches, &arena);
     debug_listener->events(debug_listener, policy, events.items, events.count);
     VECTOR_FREE(&events);
 }
@@ -136,6 +146,20 @@ static JdwpSuspendPolicy settle(Matches *matches) {
     return policy;
 }
 
+bool events_encode(const Occurrence *occurrence, Matches *matches, Buffer *out) {
+    AUTO_RELEASE Arena arena = {0};
+    settle(matches);
+    Events events = describe_all(occurrence, matches, &arena);
+    jdwp_put_int(out, (int32_t)events.count);
+    VECTOR_EACH (event, &events) {
+        jdwp_put_event(out, event);
+    }
+    VECTOR_FREE(&events);
+    bool has_any = matches->count;
+    events_discard(matches);
+    return has_any;
+}
+
 /* What can be done of the policy that the requests ask for. `record` may be NULL. */
 static JdwpSuspendPolicy feasible_policy(JdwpSuspendPolicy wanted, JdwpEventKind kind,
                                          const DebugThread *record) {
@@ -178,6 +202,10 @@ void events_report(Occurrence *occurrence, Matches *matches) {
     DebugThread *record = threads_record(thread);
     if (matches->items[0].request->kind == JDWP_EVENT_EXCEPTION) {
         occurrence_find_catch(occurrence);
+    }
+    if (UNLIKELY(run_requests == BACK_END_NOTE)) {
+        hits_add_events(occurrence, matches);
+        return;
     }
     debug_lock(thread);
     bool is_suspended = send_locked(occurrence, matches);

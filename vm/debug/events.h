@@ -10,6 +10,9 @@ JdwpLocation events_location(const FrameCursor *frame);
    returns once it has been resumed. Objects move, and requests, lists and sites that the caller
    read before may be gone. */
 void events_report(Occurrence *occurrence, Matches *matches);
+/* Appends a count and the events that events_report would send, and empties the matches. False if
+   there are none. Needs the debugger's lock. */
+bool events_encode(const Occurrence *occurrence, Matches *matches, Buffer *out);
 /* Tells of an agent's hot swap. The caller has suspended the other threads, and holds the lock,
    which this gives up. Returns once the thread has been resumed. */
 void events_report_swap(Thread *thread, Class *const *classes, size_t count);

@@ -5,6 +5,8 @@
 #include "protocol/bytecode/bytecode.h"
 #include "protocol/support/unicode.h"
 #include "vm/classfile/attributes.h"
+#include "vm/debug/back_end/off_record.h"
+#include "vm/debug/back_end/run.h"
 #include "vm/debug/condition.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/placed.h"
@@ -28,6 +30,12 @@ void occurrence_begin(Occurrence *occurrence, Thread *thread) {
     }
 }
 
+/* Loading a catch clause's class ahead of the program would change a history. */
+static int32_t find_handler(const Occurrence *occurrence, Body *body, unsigned bci) {
+    return off_record_is_needed() ? exception_foresee_handler(*occurrence->object, body, bci)
+                                  : exception_find_handler(occurrence->thread, body, bci);
+}
+
 void occurrence_find_catch(Occurrence *occurrence) {
     if (occurrence->knows_catch || !occurrence->frame.method) {
         return;
@@ -36,8 +44,7 @@ void occurrence_find_catch(Occurrence *occurrence) {
     FrameCursor frame = occurrence->frame;
     do {
         if (frame.body && frame.body->handler_count && frame.bci >= 0) {
-            occurrence->handler =
-                exception_find_handler(occurrence->thread, frame.body, (unsigned)frame.bci);
+            occurrence->handler = find_handler(occurrence, frame.body, (unsigned)frame.bci);
             occurrence->catcher = occurrence->handler >= 0 ? frame.body : NULL;
         }
     } while (!occurrence->catcher && frame_next(&frame));
@@ -91,7 +98,26 @@ static JdwpError prepare_element(const JdwpModifier *modifier, Filter *filter) {
                                                                      : JDWP_ERROR_INVALID_INDEX;
 }
 
+/* See BACK_END_SET_REQUEST. The frame is marked when the watch first meets it. */
+static JdwpError prepare_local_by_height(const JdwpModifier *modifier, Filter *filter) {
+    JDWP_TRY(ids_method(modifier->location.method, &filter->method));
+    JDWP_TRY(prepare_object(modifier->thread, filter));
+    filter->class = filter->method->holder;
+    filter->depth = modifier->number;
+    filter->index = modifier->second_number;
+    filter->is_for_any_frame = true;
+    FrameCursor frame;
+    if (threads_find_frame(modifier->thread, 0, &frame) == JDWP_OK &&
+        frame_seek_height(&frame, (uint32_t)filter->depth) && frame.method == filter->method) {
+        frame_mark(&frame, FRAME_REPORT_EXIT);
+    }
+    return JDWP_OK;
+}
+
 static JdwpError prepare_local(const JdwpModifier *modifier, Filter *filter) {
+    if (modifier->location.method) {
+        return prepare_local_by_height(modifier, filter);
+    }
     FrameCursor frame;
     JDWP_TRY(threads_retain(modifier->thread, &(DebugThread *){0}));
     JDWP_TRY(threads_find_frame(modifier->thread, (uint32_t)modifier->number, &frame));
@@ -317,7 +343,8 @@ static bool passes(Request *request, Filter *filter, Occurrence *occurrence, Mat
 }
 
 void filters_match(Request *request, Occurrence *occurrence, Matches *matches) {
-    if (atomic_load_explicit(&request->is_over, memory_order_relaxed)) {
+    if (atomic_load_explicit(&request->is_over, memory_order_relaxed) ||
+        UNLIKELY(run_requests == BACK_END_IGNORE)) {
         return;
     }
     Match match = {.request = request};

@@ -1,8 +1,15 @@
 /* Turns a request's modifiers into filters, and tests occurrences against them. */
 #pragma once
 
+#include "protocol/support/moment.h"
 #include "vm/debug/request.h"
 #include "vm/threads/walker.h"
+
+/* When and where an access was made. It is reported only afterwards. */
+typedef struct AccessTime {
+    Moment moment;
+    int32_t bci; /* in the innermost frame; -1 if a native has made it */
+} AccessTime;
 
 /* Something that has happened on a thread. Only what its kind of event reports is set. */
 typedef struct Occurrence {
@@ -27,6 +34,7 @@ typedef struct Occurrence {
             bool knows_catch;
         };
     };
+    const AccessTime *access; /* of a WATCH whose hits are noted */
     int32_t number;
     uint8_t flag;
     Type type; /* of the values */

@@ -50,6 +50,7 @@ static struct {
 } ids;
 
 JdwpId ids_missed;
+bool ids_are_fleeting;
 
 static void free_identity(Identity *identity) {
     heap_delete_root(identity->object);
@@ -163,6 +164,9 @@ static Identity *add_identity(Object *object) {
 JdwpId ids_of_object(Object *object) {
     if (!object || object_class(object)->shape == SHAPE_MIRROR) {
         return object ? ids_of_class(mirror_class(object)) : 0;
+    }
+    if (ids_are_fleeting) {
+        return object_birth(object);
     }
     index_by_address();
     Identity *identity = table_get(&ids.by_address, (uintptr_t)object);

@@ -19,6 +19,9 @@ JdwpId ids_of_field(Field *field);
 /* A method id that names one body for good, whatever replaces it. Only ids_body takes it. */
 JdwpId ids_of_body(const Body *body);
 
+/* While this is set, a birth is given out without a note that would make it quick to look up. */
+extern bool ids_are_fleeting;
+
 /* Whether the object has an id already. Not for a mirror. */
 bool ids_is_known(const Object *object);
 

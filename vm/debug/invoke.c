@@ -1,5 +1,6 @@
 #include "vm/debug/invoke.h"
 
+#include "vm/debug/back_end/off_record.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/ids.h"
 #include "vm/debug/values.h"
@@ -8,6 +9,7 @@
 #include "vm/library/known.h"
 #include "vm/library/thread_fields.h"
 #include "vm/link/link.h"
+#include "vm/options/run_mode.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/threads/park.h"
@@ -126,7 +128,7 @@ static JdwpError prepare(const TargetInvoke *invoke, Invocation *invocation) {
 }
 
 static bool can_run(DebugThread *record, const TargetInvoke *invoke) {
-    return record->state == STATE_AT_EVENT ||
+    return record->state == STATE_AT_EVENT || off_record_can_lend_turn(record) ||
            (invoke->options & JDWP_INVOKE_WITHOUT_EVENT &&
             threads_find_stopped(invoke->thread, &record) == JDWP_OK &&
             record->state == STATE_IN_PAUSE);
@@ -140,8 +142,11 @@ JdwpError invoke_start(UNUSED TargetCall *call, const TargetInvoke *invoke) {
                                                                       : JDWP_ERROR_INVALID_THREAD;
     }
     Invocation *invocation = allocate_zeroed(sizeof *invocation);
-    *invocation = (Invocation){
-        .ticket = invoke->ticket, .session = debug_session, .options = invoke->options};
+    bool is_off_record = run_mode == RUN_OFF_THE_RECORD;
+    *invocation = (Invocation){.ticket = invoke->ticket,
+                               .session = debug_session,
+                               .options = invoke->options |
+                                          (is_off_record ? JDWP_INVOKE_SINGLE_THREADED : 0)};
     JdwpError error = prepare(invoke, invocation);
     if (error != JDWP_OK) {
         free_invocation(invocation);
@@ -149,7 +154,10 @@ JdwpError invoke_start(UNUSED TargetCall *call, const TargetInvoke *invoke) {
     }
     record->invocation = invocation;
     thread_wake(record->thread);
-    threads_resume(invoke->options & JDWP_INVOKE_SINGLE_THREADED ? record : NULL);
+    threads_resume(invocation->options & JDWP_INVOKE_SINGLE_THREADED ? record : NULL);
+    if (is_off_record) {
+        off_record_lend_turn(record);
+    }
     return JDWP_OK;
 }
 

@@ -59,7 +59,7 @@ static void connect(UNUSED TargetCall *call, TargetListener *listener) {
 
 static void disconnect(UNUSED TargetCall *call) {
     debug_drop_listener();
-    requests_clear_all();
+    requests_clear_all_but(0);
     debug_interests &= ~(unsigned)WHILE_CONNECTED;
     step_stratum = NULL;
     ids_release_all();

@@ -142,7 +142,7 @@ static JdwpError run_back(DebugThread *record, uint32_t count, unsigned marks) {
     record->popping_to = record->frames.count - count;
     threads_apply(record);
     while (record->state == STATE_POPPING) {
-        if (!debug_wait_at_most(current_thread, POP_PATIENCE_SECONDS) &&
+        if (!debug_wait_at_most(current_thread, POP_PATIENCE_SECONDS * 1000) &&
             record->state == STATE_POPPING && call_off(record)) {
             return JDWP_ERROR_OPAQUE_FRAME;
         }

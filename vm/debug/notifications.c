@@ -3,6 +3,10 @@
 
 #include "vm/core/names.h"
 #include "vm/debug/agent.h"
+#include "vm/debug/back_end/link.h"
+#include "vm/debug/back_end/run.h"
+#include "vm/debug/back_end/trace.h"
+#include "vm/debug/back_end/waiting.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/events.h"
 #include "vm/debug/handover_store.h"
@@ -15,7 +19,6 @@
 #include "vm/debug/virtual_threads.h"
 #include "vm/debug/watch.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/hooks.h"
 
 static inline DebugThread *begin_reading(DebugThread *record) {
     if (record) {
@@ -102,8 +105,10 @@ static void on_entry(DebugThread *record, ProbeSite *site) {
     Matches matches = {0};
     match_method_event(record, site, JDWP_EVENT_METHOD_ENTRY, &occurrence, &matches);
     step_on_entry(record, frame);
-    if (matches.count && (record->step.ends_anywhere || probe_at(frame->body, 0))) {
-        /* Events at one location share one set, so these wait for the first instruction's. */
+    if (matches.count &&
+        (record->step.ends_anywhere || probe_at(frame->body, 0) || is_back_end())) {
+        /* Events at one location share one set, so these wait for the first instruction's. That is
+           also the first moment of the frame that a history can go to. */
         drop_entry_matches(record);
         record->entry_matches = matches;
         record->readers++;
@@ -140,13 +145,16 @@ static void match_breakpoints(ProbeSite *site, Occurrence *occurrence, Matches *
 /* Reports that the thread has arrived at an instruction, and then what that is about to do. */
 static void report_arrival(DebugThread *record, const ProbeSite *site, Occurrence *occurrence,
                            Matches *matches, int32_t bci) {
-    if (matches->count || record->observers || (site && site->has_effects)) {
+    if (matches->count || record->observers || (site && site->has_effects) || run_has_rung) {
         if (UNLIKELY(record->thread->virtual) && matches->count) {
             record->may_give_way = record->readers == 1 && !record->invoke_depth;
             events_report(occurrence, matches);
             virtual_threads_stand_at_event(record, bci);
         } else {
             events_report(occurrence, matches);
+        }
+        if (UNLIKELY(run_has_rung)) {
+            run_on_instruction(record);
         }
         thread_poll_in_java(record->thread); /* a debugger's Stop takes effect at once */
         report_effects(record, bci);
@@ -189,6 +197,9 @@ static void on_stepped_instruction(DebugThread *record, int32_t bci) {
     if (!keeps_stepping) {
         frame_unmark(&occurrence.frame, FRAME_STEPPING);
     }
+    if (UNLIKELY(record->is_traced)) {
+        trace_on_instruction(record, &occurrence.frame);
+    }
     ProbeSite *site = (ProbeSite *)probe_at(body, bci);
     if (!watch_took_breakpoints) {
         match_breakpoints(site, &occurrence, &matches);
@@ -220,6 +231,23 @@ void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool steppi
     }
 }
 
+/* The instruction's own events come when the thread has its turn again. */
+void debug_before_preemption(Thread *thread) {
+    READING(record, thread);
+    if (!threads_reports(record)) {
+        return;
+    }
+    FrameCursor frame;
+    frame_first(&frame, thread);
+    const Frame *outer = record->between_instructions;
+    record->between_instructions = thread->frame;
+    watch_before_switch(record, frame.body, frame.bci);
+    if (run_has_rung) {
+        run_on_instruction(record);
+    }
+    record->between_instructions = outer;
+}
+
 void debug_on_jump(Thread *thread) {
     live_on_jump(threads_record(thread));
 }
@@ -236,6 +264,9 @@ void debug_on_frame_exit(Thread *thread, Value result) {
     }
     watch_on_frame_exit(record);
     step_on_exit(record, &frame);
+    if (UNLIKELY(record->is_traced)) {
+        trace_on_frame_exit(record);
+    }
 }
 
 void debug_on_native_entry(Thread *thread) {
@@ -266,6 +297,7 @@ void debug_on_exception(Thread *thread) {
     occurrence.object = handle_new(thread, thread->exception);
     agent_on_exception(&occurrence);
     events_post(&occurrence, JDWP_EVENT_EXCEPTION);
+    run_on_throw(record);
 }
 
 /* ---- Data ---- */
@@ -343,6 +375,7 @@ void debug_on_thread_start(Thread *thread) {
     /* A thread that starts while all are suspended runs nothing, and says nothing, until resumed.
      */
     thread_poll(thread);
+    trace_on_thread_start(thread);
     report_thread(thread, JDWP_EVENT_THREAD_START);
 }
 
@@ -389,6 +422,7 @@ static void post_from_any_thread(Occurrence *occurrence, JdwpEventKind kind) {
 }
 
 void debug_on_class_prepared(Thread *thread, Class *class) {
+    waiting_on_class(thread, class);
     if (class_is_array(class)) {
         return;
     }
@@ -402,10 +436,6 @@ void debug_on_class_prepared(Thread *thread, Class *class) {
     occurrence.class = class;
     occurrence.number = JDWP_CLASS_VERIFIED | JDWP_CLASS_PREPARED;
     post_from_any_thread(&occurrence, JDWP_EVENT_CLASS_PREPARE);
-}
-
-void debug_on_birth(UNUSED Thread *thread) {
-    births.alarm = UINT64_MAX;
 }
 
 /* Signatures that have yet to be reported. Changed at safepoints, or under the lock. */

@@ -32,15 +32,12 @@ static const PlacedCondition *condition_at(const Filter *filter, const FrameCurs
     return placed;
 }
 
-JdwpError placed_add(TargetCall *call, int32_t request, JdwpId thread, uint32_t depth,
-                     JdwpBytes encoded) {
+static JdwpError add(TargetCall *call, int32_t request, FrameCursor frame, JdwpBytes encoded) {
     Request *found = requests_find(request);
     Filter *filter = found ? request_filter(found, JDWP_MODIFIER_PLACED_CONDITIONS) : NULL;
     if (!filter) {
         return JDWP_ERROR_NOT_FOUND;
     }
-    FrameCursor frame;
-    JDWP_TRY(threads_find_frame(thread, depth, &frame));
     const PlacedCondition *present = condition_at(filter, &frame);
     if (present && (present->expression || !encoded.length)) {
         return JDWP_OK;
@@ -54,16 +51,27 @@ JdwpError placed_add(TargetCall *call, int32_t request, JdwpId thread, uint32_t 
     return JDWP_OK;
 }
 
+JdwpError placed_add(TargetCall *call, int32_t request, JdwpId thread, uint32_t depth,
+                     JdwpBytes encoded) {
+    FrameCursor frame;
+    JDWP_TRY(threads_find_frame(thread, depth, &frame));
+    return add(call, request, frame, encoded);
+}
+
+JdwpError placed_add_at(TargetCall *call, int32_t request, JdwpLocation location,
+                        JdwpBytes encoded) {
+    FrameCursor frame = {.bci = (int32_t)location.offset};
+    JDWP_TRY(ids_body(location.method, &frame.method, &frame.body));
+    frame.body = frame.body ? frame.body : frame.method->body;
+    return add(call, request, frame, encoded);
+}
+
 /* Moves out to the frame in which the condition was typed, if this thread still has it. */
 static bool go_home(const Filter *filter, FrameCursor *frame) {
     if (!frame->method || !filter->object || *filter->object != frame->thread->object) {
         return false;
     }
-    int64_t above = (int64_t)frame_height(frame) - filter->depth;
-    while (above > 0 && frame_next(frame)) {
-        above--;
-    }
-    return above == 0 && frame->method == filter->method;
+    return frame_seek_height(frame, (uint32_t)filter->depth) && frame->method == filter->method;
 }
 
 bool placed_passes(const Filter *filter, const Occurrence *occurrence, Match *match) {

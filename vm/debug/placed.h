@@ -8,6 +8,8 @@
 void placed_prepare(const JdwpModifier *modifier, Filter *filter);
 JdwpError placed_add(TargetCall *call, int32_t request, JdwpId thread, uint32_t depth,
                      JdwpBytes encoded);
+JdwpError placed_add_at(TargetCall *call, int32_t request, JdwpLocation location,
+                        JdwpBytes encoded);
 
 /* An occurrence at a place that has no condition yet passes, for the debugger to test. */
 bool placed_passes(const Filter *filter, const Occurrence *occurrence, Match *match);

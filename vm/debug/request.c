@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "vm/debug/back_end/run.h"
+#include "vm/debug/back_end/trace.h"
 #include "vm/debug/debug.h"
 #include "vm/debug/filters.h"
 #include "vm/debug/handovers.h"
@@ -141,8 +143,10 @@ static bool admits_virtual_threads(JdwpEventKind kind) {
 void requests_update_interests(void) {
     set_interest(DEBUG_VIRTUAL_THREADS, admits_virtual_threads(JDWP_EVENT_THREAD_START) ||
                                             admits_virtual_threads(JDWP_EVENT_THREAD_DEATH) ||
-                                            threads_have_absent_suspensions());
-    requests_observe_exceptions(by_kind[JDWP_EVENT_EXCEPTION], wants_caught_exceptions());
+                                            threads_have_absent_suspensions() ||
+                                            trace_awaits_thread());
+    requests_observe_exceptions(by_kind[JDWP_EVENT_EXCEPTION] || run_awaits_throw(),
+                                wants_caught_exceptions() || run_awaits_throw());
     if (set_interest(DEBUG_RAW_WRITES, by_kind[JDWP_EVENT_WATCH])) {
         jit_invalidate_intrinsics();
         jit_commit_invalidations(current_thread);
@@ -309,11 +313,13 @@ static Chosen choose(Arena *arena, JdwpEventKind kind, const Class *class) {
     return chosen;
 }
 
-static void remove_all(JdwpEventKind kind) {
+static void remove_all(JdwpEventKind kind, JdwpEventKind kept) {
     AUTO_RELEASE Arena arena = {0};
     Chosen chosen = choose(&arena, kind, NULL);
     VECTOR_EACH (request, &chosen) {
-        deactivate(*request);
+        if ((*request)->kind != kept) {
+            deactivate(*request);
+        }
     }
     requests_update_interests();
     sites_commit();
@@ -322,14 +328,14 @@ static void remove_all(JdwpEventKind kind) {
 void requests_clear(UNUSED TargetCall *call, JdwpEventKind kind, int32_t id) {
     Request *request = requests_find(id);
     if (!id) {
-        remove_all(kind);
+        remove_all(kind, 0);
     } else if (request && request->kind == kind) {
         requests_remove(request);
     }
 }
 
-void requests_clear_all(void) {
-    remove_all(0);
+void requests_clear_all_but(JdwpEventKind kept) {
+    remove_all(0, kept);
     free_retired();
 }
 

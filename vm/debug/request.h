@@ -28,6 +28,7 @@ typedef struct Filter {
         *_Atomic places; /* PLACED_CONDITIONS, whose other members name its home frame */
     uint8_t flag;        /* caught, or the JDWP_ACCESS bits */
     bool uncaught;
+    bool is_for_any_frame; /* LOCAL_ONLY: of that method, at that height */
 } Filter;
 
 typedef struct Request {
@@ -87,7 +88,8 @@ void requests_retire(void *memory, Handle root);
 JdwpError requests_add(TargetCall *call, const TargetRequest *wanted);
 void requests_remove(Request *request);
 void requests_clear(TargetCall *call, JdwpEventKind kind, int32_t id);
-void requests_clear_all(void);
+/* With 0, all without exception. */
+void requests_clear_all_but(JdwpEventKind kept);
 
 /* Sets debug_interests from what is wanted now. */
 void requests_update_interests(void);

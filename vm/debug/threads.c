@@ -86,6 +86,9 @@ int threads_suspensions(JdwpId id, const DebugThread *record) {
 }
 
 uint32_t threads_epoch(const DebugThread *record) {
+    if (births_are_kept()) {
+        return 1; /* a frame's id must mean the same to every back end */
+    }
     return record ? record->epoch : world_epoch;
 }
 
@@ -264,7 +267,7 @@ bool threads_end_giving_way(DebugThread *record) {
 /* Lets a virtual thread give up its context, if nothing sets it apart from the others any more. */
 static void release_if_plain(DebugThread *record) {
     if (record->thread->virtual && record->suspensions == world_suspensions &&
-        !record->step.request && !record->observers && !record->invocation) {
+        !record->step.request && !record->observers && !record->is_traced && !record->invocation) {
         virtual_thread_release(record->thread);
     }
 }
@@ -352,8 +355,19 @@ void threads_resume_for_good(void) {
     resume_all(INT32_MAX);
 }
 
+void threads_suspend_once(void) {
+    AUTO_RELEASE Arena arena = {0};
+    table_free(&absent_suspensions);
+    world_suspensions = 1;
+    frozen_forget();
+    DebugThreads records = threads_list(&arena);
+    VECTOR_EACH (record, &records) {
+        change_count(*record, 1 - (*record)->suspensions);
+    }
+}
+
 void threads_update_observed(DebugThread *record) {
-    record->thread->observed = record->observers || step_needs_calls(record);
+    record->thread->observed = record->observers || record->trace_looks || step_needs_calls(record);
 }
 
 uint32_t frame_height(const FrameCursor *cursor) {
@@ -362,4 +376,12 @@ uint32_t frame_height(const FrameCursor *cursor) {
         height++;
     }
     return height;
+}
+
+bool frame_seek_height(FrameCursor *cursor, uint32_t height) {
+    int64_t above = (int64_t)frame_height(cursor) - height;
+    while (above > 0 && frame_next(cursor)) {
+        above--;
+    }
+    return above == 0;
 }

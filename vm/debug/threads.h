@@ -8,7 +8,7 @@
 #pragma once
 
 #include "include/target.h"
-#include "vm/debug/request.h"
+#include "vm/debug/filters.h"
 #include "vm/debug/stack_index.h"
 
 typedef struct Invocation Invocation;
@@ -23,6 +23,7 @@ typedef struct PendingAccess {
     Handle object;   /* a global root; NULL for a slot */
     size_t offset;   /* in the object, or the slot */
     Value old_value; /* a reference as a global root */
+    AccessTime time; /* only while hits are noted */
 } PendingAccess;
 
 /* A step in progress; see step.c. */
@@ -85,6 +86,8 @@ typedef struct DebugThread {
     unsigned observers;     /* requests that can match anywhere in this thread */
     uint32_t popping_to;    /* the height of the frame where PopFrames ends */
     Jump jump;
+    bool is_traced;    /* see back_end/trace.h */
+    bool trace_looks;  /* at each of its instructions, for now */
     bool may_give_way; /* a virtual thread is at an event where it can leave its carrier */
     bool has_given_way;
     const Frame
@@ -154,6 +157,8 @@ bool threads_end_giving_way(DebugThread *record);
 /* Makes the VM's suspension agree with the record, and drops what is known of a running thread. */
 void threads_apply(DebugThread *record);
 void threads_resume_for_good(void);
+/* Leaves every thread suspended exactly once, with none having run. For a VM that stands. */
+void threads_suspend_once(void);
 
 /* For the owner of a safepoint: between these every Java thread counts as suspended. */
 void threads_begin_snapshot(void);
@@ -163,3 +168,5 @@ void threads_end_snapshot(void);
 void threads_update_observed(DebugThread *record);
 /* How many frames there are from this one outwards. Needs no lock. */
 uint32_t frame_height(const FrameCursor *cursor);
+/* Moves the cursor out to the frame of that height. False if there is none. Needs no lock. */
+bool frame_seek_height(FrameCursor *cursor, uint32_t height);

@@ -1,5 +1,6 @@
 #include "vm/debug/watch.h"
 
+#include "vm/debug/back_end/run.h"
 #include "vm/debug/events.h"
 #include "vm/debug/sites.h"
 #include "vm/debug/values.h"
@@ -70,6 +71,9 @@ static void begin_access(DebugThread *record, PendingAccess access, Object *obje
     if (access.type == TYPE_REFERENCE) {
         access.old_value.handle = heap_new_global(access.old_value.object);
     }
+    if (run_requests == BACK_END_NOTE) {
+        access.time = (AccessTime){run_instruction_moment(record->thread), frame ? frame->bci : -1};
+    }
     VECTOR_PUSH(&record->accesses, access);
 }
 
@@ -106,9 +110,10 @@ static void report_access(Thread *thread, const PendingAccess *access, bool *too
     occurrence.type = type;
     occurrence.value = held(thread, type, now);
     occurrence.old_value = type == access->type ? access->old_value : (Value){0};
+    occurrence.access = access->time.moment.place ? &access->time : NULL;
     Matches matches = {0};
     filters_match(request, &occurrence, &matches);
-    if (matches.count && access->body && !*took_breakpoints) {
+    if (matches.count && access->body && !occurrence.access && !*took_breakpoints) {
         *took_breakpoints = true;
         ProbeSite *site = (ProbeSite *)probe_at(occurrence.frame.body, access->bci);
         if (site) {
@@ -120,17 +125,26 @@ static void report_access(Thread *thread, const PendingAccess *access, bool *too
 
 /* Accesses nest, as when a static's write first runs the class's initialiser, so those that end
    here are the last ones. One that expected another offset has thrown instead. */
-bool watch_after_instruction(DebugThread *record, const Body *body, int32_t bci) {
-    bool took_breakpoints = false;
+static void end_accesses(DebugThread *record, const Body *body, int32_t bci,
+                         bool *took_breakpoints) {
     while (record->accesses.count && VECTOR_LAST(&record->accesses).body == body) {
         PendingAccess access = VECTOR_POP(&record->accesses);
         if (access.bci == bci) {
-            report_access(record->thread, &access, &took_breakpoints);
+            report_access(record->thread, &access, took_breakpoints);
         }
         heap_delete_root(access.object);
         heap_delete_root(access.type == TYPE_REFERENCE ? access.old_value.handle : NULL);
     }
+}
+
+bool watch_after_instruction(DebugThread *record, const Body *body, int32_t bci) {
+    bool took_breakpoints = false;
+    end_accesses(record, body, bci, &took_breakpoints);
     return took_breakpoints;
+}
+
+void watch_before_switch(DebugThread *record, const Body *body, int32_t bci) {
+    end_accesses(record, body, bci, &(bool){true});
 }
 
 /* ---- Instructions ---- */
@@ -180,7 +194,8 @@ static bool watches_object(const Request *request, const Object *object, const F
 
 static bool watches_local(const Filter *filter, const FrameCursor *frame) {
     return *filter->object == frame->thread->object && filter->method == frame->method &&
-           frame_marks(frame) & FRAME_REPORT_EXIT && frame_height(frame) == (uint32_t)filter->depth;
+           (filter->is_for_any_frame || frame_marks(frame) & FRAME_REPORT_EXIT) &&
+           frame_height(frame) == (uint32_t)filter->depth;
 }
 
 /* Fills in the access's place if the request watches what is touched. */
@@ -218,7 +233,8 @@ static void begin_watched_accesses(DebugThread *record, ProbeSite *site, const T
                                 .is_write = touch->access.is_write};
         if (request->kind == JDWP_EVENT_WATCH && locate(request, touch, frame, &access)) {
             begin_access(record, access, touch->object, frame);
-            frame_mark(frame, FRAME_STEPPING);
+            bool is_local = touch->access.place == JDWP_MODIFIER_LOCAL_ONLY;
+            frame_mark(frame, FRAME_STEPPING | (is_local ? FRAME_REPORT_EXIT : 0));
         }
     }
 }
@@ -274,8 +290,9 @@ void watch_on_frame_exit(DebugThread *record) {
     Matches matches = {0};
     EACH_REQUEST(request, requests_of(JDWP_EVENT_WATCH)) {
         const Filter *local = request_filter(request, JDWP_MODIFIER_LOCAL_ONLY);
-        if (local && !request->is_over && watches_local(local, &occurrence.frame)) {
-            request->is_over = true;
+        if (local && !request->is_over && run_requests != BACK_END_IGNORE &&
+            watches_local(local, &occurrence.frame)) {
+            request->is_over = !local->is_for_any_frame;
             VECTOR_PUSH(&matches, (Match){.request = request});
         }
     }

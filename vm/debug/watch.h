@@ -20,6 +20,8 @@ void watch_before_instruction(DebugThread *record, Body *body, int32_t bci);
 /* The innermost frame has reached this instruction, while the record has pending accesses. True if
    the instruction's breakpoints have been reported along with them. */
 bool watch_after_instruction(DebugThread *record, const Body *body, int32_t bci);
+/* The same before another thread gets its turn, and could write too. It takes no breakpoints. */
+void watch_before_switch(DebugThread *record, const Body *body, int32_t bci);
 void watch_on_frame_exit(DebugThread *record);
 void watch_before_raw_write(DebugThread *record, const Object *object, size_t offset, size_t size);
 void watch_after_raw_write(DebugThread *record);

@@ -1,6 +1,7 @@
 #include "vm/heap/births.h"
 
 #include "vm/heap/walk.h"
+#include "vm/outside/clock.h"
 
 enum { BIRTHS_IN_RANGE_SHIFT = 36, ORDINALS_IN_RANGE_SHIFT = 19 };
 
@@ -20,6 +21,23 @@ void births_leave_history(unsigned range) {
                       .alarm = UINT64_MAX,
                       .last_by_service = first + ((uint64_t)1 << (BIRTHS_IN_RANGE_SHIFT - 1)),
                       .last_ordinal = FIRST_STRAY_ORDINAL + (range << ORDINALS_IN_RANGE_SHIFT)};
+}
+
+static uint64_t last_by_now(void) {
+    return LARGER(births.last, clock_now() * BIRTHS_PER_TICK);
+}
+
+void births_give(const Thread *thread, Object *object, size_t size) {
+    FIELD(uint64_t, object, size - sizeof(uint64_t)) =
+        thread->service ? ++births.last_by_service : (births.last = last_by_now() + 1);
+}
+
+bool births_try_give(const Thread *thread, Object *object, size_t size) {
+    bool is_quiet = last_by_now() < births.alarm;
+    if (is_quiet) {
+        births_give(thread, object, size);
+    }
+    return is_quiet;
 }
 
 static uint64_t birth_before(const char *end) {

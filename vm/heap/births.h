@@ -41,14 +41,9 @@ void births_begin(void);
 /* From now on births and ordinals come from that range, which is not 0. */
 void births_leave_history(unsigned range);
 
-static inline uint64_t births_last_by_now(void) {
-    return births.last;
-}
-
-static inline void births_give(const Thread *thread, Object *object, size_t size) {
-    FIELD(uint64_t, object, size - sizeof(uint64_t)) =
-        thread->service ? ++births.last_by_service : (births.last = births_last_by_now() + 1);
-}
+void births_give(const Thread *thread, Object *object, size_t size);
+/* The same, unless that would pass the alarm. */
+bool births_try_give(const Thread *thread, Object *object, size_t size);
 
 uint64_t object_birth(const Object *object);
 /* Whether the history has come to it. */

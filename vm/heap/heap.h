@@ -20,11 +20,8 @@ static inline Object *heap_try_allocate(Thread *thread, Class *class, size_t siz
     if (UNLIKELY(size > (size_t)(thread->allocation_end - memory))) {
         return NULL;
     }
-    if (UNLIKELY(births_are_kept())) {
-        if (births_last_by_now() >= births.alarm) {
-            return NULL;
-        }
-        births_give(thread, (Object *)memory, size);
+    if (UNLIKELY(births_are_kept()) && !births_try_give(thread, (Object *)memory, size)) {
+        return NULL;
     }
     thread->allocation_top = memory + size;
     ((Object *)memory)->class = (uint32_t)(uintptr_t) class;

@@ -158,3 +158,9 @@ Method *jit_skip_crashed_frame(UNUSED Thread *thread, UNUSED const void *context
 
 void jit_discard_frames(UNUSED Thread *thread, UNUSED Frame *run, UNUSED Waiter *waiter) {
 }
+
+void jit_before_fork(void) {
+}
+
+void jit_after_fork(UNUSED bool is_child) {
+}

@@ -19,6 +19,10 @@ void jit_on_field_located(Thread *thread, const Field *field);
    collection. */
 void jit_pause_for_collection(Thread *thread);
 
+/* Around a fork, which is made at a safepoint. */
+void jit_before_fork(void);
+void jit_after_fork(bool is_child);
+
 /* These invalidate the code that may hide raw writes, or the method, from a debugger. Neither
    collects. */
 void jit_invalidate_intrinsics(void);

@@ -29,6 +29,7 @@ static struct {
     pthread_cond_t done;
     bool started;
     bool busy;
+    Request taken; /* while it is busy */
     bool paused;
 } queue = {.wanted = PTHREAD_COND_INITIALIZER, .done = PTHREAD_COND_INITIALIZER};
 
@@ -65,7 +66,7 @@ static bool take_hottest(Request *request) {
     bool any = queue.requests.count && !queue.paused;
     queue.busy = any;
     if (any) {
-        *request = *hottest;
+        *request = queue.taken = *hottest;
         *hottest = VECTOR_POP(&queue.requests);
     }
     mutex_unlock(&code_lock);
@@ -142,9 +143,9 @@ void queue_add(Request request) {
     } else {
         *queued = true;
         VECTOR_PUSH(&queue.requests, request);
-        if (!queue.started) {
-            start_compiler();
-        }
+    }
+    if (!queue.started) {
+        start_compiler();
     }
     bool wakes = !queue.busy;
     mutex_unlock(&code_lock);
@@ -182,6 +183,22 @@ void jit_pause_for_collection(Thread *thread) {
     }
     mutex_unlock(&code_lock);
     thread_enter(thread);
+}
+
+void jit_before_fork(void) {
+    mutex_lock(&code_lock);
+}
+
+/* The child has lost the compiler's thread, which the next request starts again. */
+void jit_after_fork(bool is_child) {
+    if (is_child) {
+        if (queue.busy) {
+            VECTOR_PUSH(&queue.requests, queue.taken);
+        }
+        queue.started = queue.busy = false;
+        queue.wanted = queue.done = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    }
+    mutex_unlock(&code_lock);
 }
 
 void queue_resume(void) {

@@ -31,6 +31,28 @@ int32_t exception_find_handler(Thread *thread, Body *body, unsigned bci) {
     return -1;
 }
 
+static bool would_catch(const Object *exception, ConstantPool *pool, unsigned class_index) {
+    Class *resolved = pool_resolved(pool, class_index);
+    for (const Class *class = object_class(exception); class; class = class->super) {
+        if (resolved ? class == resolved : class->name == pool_name(pool, class_index)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int32_t exception_foresee_handler(const Object *exception, Body *body, unsigned bci) {
+    for (const ExceptionHandler *handler = body->handlers;
+         handler < body->handlers + body->handler_count; handler++) {
+        if (bci >= handler->start && bci < handler->end &&
+            (!handler->class_index ||
+             would_catch(exception, body_pool(body), handler->class_index))) {
+            return handler->target;
+        }
+    }
+    return -1;
+}
+
 bool exception_is_surely_caught(const Object *exception, Body *body, unsigned bci) {
     for (const ExceptionHandler *handler = body->handlers;
          handler < body->handlers + body->handler_count; handler++) {

@@ -103,3 +103,5 @@ void debug_on_monitor(Thread *thread, MonitorEvent event, Handle object, int64_t
 void debug_begin_pause(Thread *thread); /* does not collect */
 /* Runs the calls. A pending exception survives them. */
 void debug_end_pause(Thread *thread);
+/* Always called where a recording or a replay may give the turn away, between two instructions. */
+void debug_before_preemption(Thread *thread);

@@ -32,6 +32,8 @@ static unsigned safepoint_depth;
 static VECTOR(Thread *) ended_threads;
 static VECTOR(uint32_t) free_lock_words;
 static _Atomic uint32_t last_lock_word;
+static Errand *errand;
+static void *errand_argument;
 
 void thread_list_lock(void) {
     mutex_lock(&lock);
@@ -57,7 +59,10 @@ static bool must_halt(const Thread *thread) {
 static bool sleep_on_requests(Thread *thread) {
     uint32_t ended = safepoints_ended;
     uint32_t requests = thread->requests;
-    if (requests & INDIVIDUAL_REQUESTS) {
+    if (requests & REQUEST_ERRAND) {
+        set_request(thread, REQUEST_ERRAND, false);
+        errand(thread, errand_argument);
+    } else if (requests & INDIVIDUAL_REQUESTS) {
         futex_wait(&thread->requests, requests);
     } else if (requests & REQUEST_SAFEPOINT) {
         futex_wait(&safepoints_ended, ended);
@@ -233,6 +238,13 @@ void thread_suspend(Thread *target) {
 void thread_resume(Thread *target) {
     change_suspensions(target, -1);
     wake_if_released(target);
+}
+
+void thread_send_errand(Thread *target, Errand *work, void *argument) {
+    errand = work;
+    errand_argument = argument;
+    set_request(target, REQUEST_ERRAND, true);
+    futex_wake_all(&target->requests);
 }
 
 void thread_resume_lazily(Thread *target) {

@@ -18,6 +18,10 @@ void thread_release(Thread *self, Thread *target);
    thread_poll. None of these blocks or collects. */
 void thread_suspend(Thread *target);
 void thread_resume(Thread *target);
+/* Has a suspended thread's OS thread do some work while it is halted at the gate, and so outside.
+   Only one errand may be under way. */
+typedef void Errand(Thread *thread, void *argument);
+void thread_send_errand(Thread *target, Errand *work, void *argument);
 /* Waking a thread takes a system call and a context switch, so with thousands it pays to put that
    off. The first resumes the target but may leave it asleep. The second must follow, and wakes all
    that have not been suspended again by the time it reaches them. It polls. */

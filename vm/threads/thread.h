@@ -28,8 +28,9 @@ enum ThreadRequests {
     REQUEST_SAFEPOINT = 1,
     REQUEST_HOLD = 2,
     REQUEST_SUSPEND = 4,
-    REQUEST_THROW = 8, /* Thread.stop or a memory fault; honoured by thread_poll_in_java */
-    REQUEST_TURN = 16, /* in a recording, another thread wants the token or has taken it */
+    REQUEST_THROW = 8,   /* Thread.stop or a memory fault; honoured by thread_poll_in_java */
+    REQUEST_TURN = 16,   /* in a recording, another thread wants the token or has taken it */
+    REQUEST_ERRAND = 32, /* see thread_send_errand */
 };
 
 /* Values of Thread.threadStatus. */

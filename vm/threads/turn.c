@@ -3,7 +3,9 @@
 
 #include <errno.h>
 
+#include "vm/library/thread_fields.h"
 #include "vm/outside/events.h"
+#include "vm/threads/hooks.h"
 #include "vm/threads/park.h"
 #include "vm/threads/ticks.h"
 #include "vm/threads/turn_parts.h"
@@ -107,7 +109,8 @@ static bool block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
         token_block(thread, wakeups, deadline);
     } else if (is_replaying()) {
         follow_switch(thread, DEPARTURE_BLOCKED);
-    } else if (deadline == NO_DEADLINE) {
+    } else if (deadline == NO_DEADLINE ||
+               thread_object_status(thread->platform->object) == STATUS_BLOCKED) {
         when_stuck(thread);
     } else {
         return true;
@@ -163,6 +166,7 @@ void turn_yield(Thread *thread) {
 }
 
 void turn_preempt(Thread *thread) {
+    debug_before_preemption(thread);
     if (is_recording()) {
         token_offer(thread, DEPARTURE_PREEMPTED);
     } else if (is_replaying()) {

@@ -72,7 +72,7 @@ Thread *turn_running(void);
 
 /* Leaves the record for good, in a throwaway fork of a replay or a recording. No switch is followed
    any more. A timed wait ends at once, as timed out, and a new thread never runs. A wait that only
-   another thread could end calls `stuck`, which must not return. */
+   another thread could end calls `stuck`, which makes the thread give it up. */
 void turn_leave_record(void (*stuck)(Thread *thread));
 
 /* Off the record: runs `work` in the target's context, inside, and comes back. The

@@ -1,0 +1,222 @@
+#include "vm/debug/back_end/trace.h"
+
+#include "vm/classfile/attributes.h"
+#include "vm/debug/back_end/hits.h"
+#include "vm/debug/back_end/run.h"
+#include "vm/debug/back_end/waiting.h"
+#include "vm/debug/bodies.h"
+#include "vm/debug/connection.h"
+#include "vm/debug/ids.h"
+#include "vm/debug/source_map.h"
+#include "vm/debug/step.h"
+#include "vm/heap/births.h"
+#include "vm/jit/jit.h"
+#include "vm/threads/safepoint.h"
+
+enum {
+    /* Some milliseconds' worth, and enough for hundreds of steps by line. */
+    NOTES_BEFORE_LEAP = 4096,
+    /* A leap leaves this share of the way, so a span of any length takes few. */
+    SHARE_LEFT = 8,
+};
+
+static struct {
+    JdwpId thread;
+    uint32_t height;
+    Request classes; /* only its filters count */
+    JdwpId birth;
+
+    bool is_on;
+    bool has_thread;
+    Moment until;
+    uint64_t woke_at;
+    uint64_t wakes_at; /* 0 while it is awake */
+    unsigned notes;    /* since it woke */
+    /* The last class that the filters were asked about. */
+    uint32_t tested_ordinal;
+    bool is_admitted;
+    struct {
+        const Body *body;
+        int plain;
+        int32_t mapped;
+    } line;
+} trace;
+
+JdwpError trace_serve(Command *command) {
+    trace_end();
+    trace.thread = jdwp_read_id(&command->in);
+    trace.height = (uint32_t)jdwp_read_int(&command->in);
+    for (size_t left = jdwp_read_count(&command->in); left; left--) {
+        bool excludes = jdwp_read_byte(&command->in);
+        JdwpModifier pattern = {.kind = excludes ? JDWP_MODIFIER_CLASS_EXCLUDE
+                                                 : JDWP_MODIFIER_CLASS_MATCH,
+                                .text = jdwp_read_bytes(&command->in)};
+        Filter filter;
+        JDWP_TRY(filter_prepare(&command->call, &trace.classes, &pattern, &filter));
+        VECTOR_PUSH_IN(&trace.classes.arena, &trace.classes.filters, filter);
+    }
+    trace.birth = jdwp_read_id(&command->in);
+    return command->in.failed ? JDWP_ERROR_ILLEGAL_ARGUMENT : JDWP_OK;
+}
+
+static void set_looking(DebugThread *record, bool looks) {
+    record->trace_looks = looks;
+    threads_update_observed(record);
+}
+
+/* NULL unless the thread is alive. */
+static DebugThread *traced_record(void) {
+    DebugThread *record = NULL;
+    return trace.thread && threads_retain(trace.thread, &record) == JDWP_OK ? record : NULL;
+}
+
+static void look_at_thread(void) {
+    DebugThread *record = traced_record();
+    trace.has_thread |= record != NULL;
+    if (record) {
+        thread_hold(current_thread, record->thread);
+        record->is_traced = true;
+        set_looking(record, true);
+        jit_deoptimize_thread(record->thread);
+        thread_release(current_thread, record->thread);
+    }
+}
+
+void trace_begin(Moment until) {
+    trace.is_on = true;
+    trace.until = until;
+    trace.woke_at = clock_now();
+    look_at_thread();
+    requests_update_interests();
+    waiting_update_alarm();
+}
+
+void trace_end(void) {
+    DebugThread *record = trace.has_thread ? traced_record() : NULL;
+    if (record) {
+        record->is_traced = false;
+        set_looking(record, false);
+    }
+    arena_release(&trace.classes.arena);
+    memset(&trace, 0, sizeof trace);
+    waiting_update_alarm();
+}
+
+uint64_t trace_wake_tick(void) {
+    return trace.wakes_at ? trace.wakes_at : UINT64_MAX;
+}
+
+void trace_wake(Thread *thread, Moment now) {
+    debug_lock(thread);
+    trace.wakes_at = 0;
+    trace.woke_at = now.tick;
+    hits_restart((Moment){now.tick, now.place + 1});
+    look_at_thread();
+    debug_unlock(thread);
+}
+
+bool trace_awaits_thread(void) {
+    return trace.is_on && trace.thread && !trace.has_thread;
+}
+
+void trace_on_thread_start(Thread *thread) {
+    if (trace_awaits_thread() && object_birth(thread->object) == trace.thread) {
+        debug_lock(thread);
+        look_at_thread();
+        debug_unlock(thread);
+    }
+}
+
+uint64_t trace_awaited_birth(void) {
+    return trace.is_on && !birth_has_happened(trace.birth) ? trace.birth : UINT64_MAX;
+}
+
+void trace_on_birth(Thread *thread) {
+    if (!trace.is_on || trace.birth != births.last) {
+        return;
+    }
+    FrameCursor frame = run_instruction_frame(thread);
+    hits_add(thread, (Hit){.kind = BACK_END_HIT_BIRTH,
+                           .moment = run_instruction_moment(thread),
+                           .frame = &frame,
+                           .line = -1});
+}
+
+/* Reading a source map is slow, so the last answer is kept. A line of another file than the first
+   gets that file's number in its high bits. */
+static int32_t line_of(const FrameCursor *frame) {
+    enum { FILE_SHIFT = 20 };
+    int plain = body_debug_line_at(frame->body, (unsigned)frame->bci);
+    if (trace.line.body != frame->body || trace.line.plain != plain) {
+        int64_t line = source_map_line(frame->body, (unsigned)frame->bci, step_stratum);
+        trace.line.body = frame->body;
+        trace.line.plain = plain;
+        trace.line.mapped =
+            line < 0 ? -1 : (int32_t)(line + (line >> 32 << FILE_SHIFT)) & INT32_MAX;
+    }
+    return trace.line.mapped;
+}
+
+static bool is_admitted(Class *class) {
+    if (trace.tested_ordinal != class->ordinal) {
+        trace.tested_ordinal = class->ordinal;
+        trace.is_admitted = filters_admit_class(&trace.classes, class);
+    }
+    return trace.is_admitted;
+}
+
+/* Lets the frames above the trace's height run unseen. The first Java frame below them reports
+   when control comes back to it, or passes through it with an exception. */
+static void look_away(DebugThread *record, FrameCursor frame, uint32_t height) {
+    set_looking(record, false);
+    while (frame_next(&frame)) {
+        if (--height <= trace.height && frame.body) {
+            frame_mark(&frame, FRAME_STEPPING | FRAME_REPORT_EXIT);
+            return;
+        }
+    }
+}
+
+/* It goes on if as many notes again would bring it near the end. */
+static void leap_if_far(DebugThread *record) {
+    uint64_t now = clock_now();
+    uint64_t left = trace.until.tick - SMALLER(now, trace.until.tick);
+    uint64_t covered = now - trace.woke_at + 1;
+    trace.notes = 0;
+    trace.woke_at = now;
+    if (left / 2 > covered) {
+        trace.wakes_at = trace.until.tick - LARGER(left / SHARE_LEFT, covered);
+        hits_restart(trace.until);
+        set_looking(record, false);
+        run_update_alarm();
+    }
+}
+
+void trace_on_instruction(DebugThread *record, const FrameCursor *frame) {
+    if (trace.wakes_at || the_clock.is_paused) {
+        return;
+    }
+    /* With no limit on the height, what the patterns exclude costs no walk of the stack. */
+    bool admits = is_admitted(frame->method->holder);
+    uint32_t height = admits || trace.height < INT32_MAX ? frame_height(frame) : 0;
+    if (height > trace.height) {
+        look_away(record, *frame, height);
+        return;
+    }
+    set_looking(record, true);
+    if (!admits) {
+        return;
+    }
+    hits_add(record->thread, (Hit){.kind = BACK_END_HIT_TRACE,
+                                   .moment = run_moment(record->thread),
+                                   .frame = frame,
+                                   .height = height,
+                                   .line = line_of(frame)});
+    if (++trace.notes == NOTES_BEFORE_LEAP) {
+        leap_if_far(record);
+    }
+}
+
+void trace_on_frame_exit(DebugThread *record) {
+    set_looking(record, !trace.wakes_at);
+}
