@@ -32,9 +32,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.S)
 list(FILTER sources EXCLUDE REGEX "/vm/launcher/")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(FILTER sources EXCLUDE REGEX "/vm/jit/absent\\.c$")
-  # qemu-user enters signal handlers with a stack that is not aligned for vector moves.
-  set_property(SOURCE start/signals.c start/crash.c host/signal_chain.c APPEND PROPERTY
-               COMPILE_OPTIONS -mstackrealign)
+  include(jit/x64/x64.cmake)
 else()
   list(FILTER sources EXCLUDE REGEX "/vm/jit/")
   list(APPEND sources jit/absent.c)
