@@ -4,9 +4,9 @@ _vdb() {
     local words=
     case $3 in
         --attach) words=$(pgrep -u "$UID" -x 'vitro|java') ;;
-        --core) words=$(compgen -f -- "$2")$'\n'last ;;
+        --core | --replay) words=$(compgen -f -- "$2")$'\n'last ;;
         --session) words=$("$1" --sessions | sed '1d; s/ .*//') ;;
-        -x | -ex | -cp | -jar | --java | --idle | --sourcepath) ;;
+        -x | -ex | -cp | -jar | --java | --idle | --record | --runs | --seed | --sourcepath) ;;
         *)
             if [[ $2 == -* ]]; then
                 words=$("$1" --help | sed -n 's/^  \(-[a-z-]*\).*/\1/p')$'\n-cp\n-jar'

@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include "debugger/control/core.h"
+#include "debugger/control/recordings.h"
 #include "debugger/dap/dap.h"
 #include "debugger/repl/editor.h"
 #include "debugger/repl/invocation.h"
+#include "debugger/repl/recorder.h"
 #include "debugger/repl/session_client.h"
 #include "debugger/repl/stream.h"
 #include "debugger/support/interrupt.h"
@@ -90,12 +92,18 @@ static int run(Options *options) {
     if (options->given[OPTION_SESSION]) {
         return session_client_run(options);
     }
+    if (options->given[OPTION_SERVE] && options->given[OPTION_REPLAY]) {
+        recording_serve(options->given[OPTION_REPLAY], options->given[OPTION_SERVE]);
+    }
     if (options->given[OPTION_SERVE]) {
         core_serve(options->given[OPTION_CORE], options->given[OPTION_SERVE]);
     }
     interrupt_install();
     if (options->given[OPTION_DAP]) {
         return dap_serve();
+    }
+    if (options->given[OPTION_RECORD]) {
+        return recorder_run(options);
     }
     interrupt_after(options->timeout);
     bool is_interactive = !options->given[OPTION_BATCH] && isatty(STDIN_FILENO);

@@ -12,6 +12,10 @@ CommandAction do_condition, do_ignore, do_commands, do_enable, do_disable, do_de
 CommandAction do_run, do_start, do_continue, do_step, do_next, do_stepi, do_nexti, do_finish,
     do_until, do_advance, do_return, do_restart_frame, do_reload, do_attach, do_core, do_detach,
     do_kill;
+CommandAction do_reverse_continue, do_reverse_step, do_reverse_next, do_reverse_stepi,
+    do_reverse_nexti, do_reverse_finish;
+CommandAction do_record, do_record_save, do_record_stop, do_set_direction, do_when, do_bookmark,
+    do_info_bookmarks, do_goto, do_origin, do_info_writes, do_info_output;
 CommandAction do_backtrace, do_frame, do_up, do_down, do_info_frame, do_info_args, do_info_locals,
     do_info_slots, do_info_operands, do_info_overflow, do_context;
 CommandAction do_info_threads, do_thread, do_thread_apply, do_info_locks, do_info_jvms, do_jvm;
@@ -30,6 +34,8 @@ CommandAction do_help, do_source, do_echo, do_quit, do_show, do_set_context, do_
 
 /* Shared by actions in several files. */
 void describe_breakpoint(cJSON *into, Session *session, Breakpoint *breakpoint);
+/* Fills in what a watchpoint is to be on, from its `text`, which stands at `place`. */
+void take_watched(Session *session, const char *place, Breakpoint *wish);
 /* The classes that a name means, loaded or on the class path; fails if there are none. */
 ClassList take_classes(Session *session, const char **cursor);
 /* Evaluates the rest of the line, which must give an object. */

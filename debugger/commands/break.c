@@ -3,6 +3,7 @@
 
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
+#include "debugger/commands/history.h"
 #include "debugger/control/unbuilt.h"
 #include "debugger/symbols/class_file.h"
 
@@ -71,6 +72,11 @@ void do_dprintf(Shell *shell, const char *arguments, cJSON *result) {
     wish.format = skip_blanks(arguments + 1);
     expression_check_format(wish.format);
     add(&shell->session, &wish, result);
+    /* An editor's is not typed, and is yet to get its condition. */
+    if (shell->input) {
+        history_list_messages(result, &shell->session,
+                              VECTOR_LAST(&shell->session.breakpoints.list));
+    }
 }
 
 void do_trace(Shell *shell, const char *arguments, cJSON *result) {
@@ -133,23 +139,27 @@ static void wish_for_value(Session *session, Breakpoint *wish) {
     }
 }
 
-static void add_watch(Shell *shell, const char *arguments, BreakpointKind kind, cJSON *result) {
-    Session *session = &shell->session;
-    const char *end = end_of_expression(arguments);
-    Breakpoint wish = {.kind = kind, .text = scratch_copy(arguments, end - arguments)};
-    take_qualifiers(session, skip_blanks(end), &wish);
-    if (!TRY(wish_for_value(session, &wish))) {
+void take_watched(Session *session, const char *place, Breakpoint *wish) {
+    if (!TRY(wish_for_value(session, wish))) {
         Failure failure = *last_failure();
-        failure.place = failure.place ? arguments + (failure.place - wish.text) : NULL;
-        if (!wish_for_field_by_name(session, &wish)) {
+        failure.place = failure.place ? place + (failure.place - wish->text) : NULL;
+        if (!wish_for_field_by_name(session, wish)) {
             fail_again(&failure);
         }
     }
     const StackFrame *frame = session_frame_if_any(session);
     if (frame) {
-        wish.frame = *frame;
-        wish.frame.index = thread_depth(frame->debuggee, frame->thread) - 1 - frame->index;
+        wish->frame = *frame;
+        wish->frame.index = thread_depth(frame->debuggee, frame->thread) - 1 - frame->index;
     }
+}
+
+static void add_watch(Shell *shell, const char *arguments, BreakpointKind kind, cJSON *result) {
+    Session *session = &shell->session;
+    const char *end = end_of_expression(arguments);
+    Breakpoint wish = {.kind = kind, .text = scratch_copy(arguments, end - arguments)};
+    take_qualifiers(session, skip_blanks(end), &wish);
+    take_watched(session, arguments, &wish);
     add(session, &wish, result);
 }
 

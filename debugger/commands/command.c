@@ -1,8 +1,9 @@
 #include "debugger/commands/command.h"
 
 const CommandGroup *const command_groups[] = {
-    &stop_commands, &run_commands,  &frame_commands,  &thread_commands, &code_commands,
-    &data_commands, &heap_commands, &script_commands, &shell_commands,  NULL,
+    &stop_commands, &run_commands,  &history_commands, &frame_commands,  &thread_commands,
+    &code_commands, &data_commands, &heap_commands,    &script_commands, &shell_commands,
+    NULL,
 };
 
 /* What people type out of jdb's and gdb's habits. */

@@ -18,6 +18,8 @@ typedef enum Completion {
     COMPLETE_COMMAND,
     COMPLETE_SPACE,
     COMPLETE_SWITCH,
+    COMPLETE_DIRECTION,
+    COMPLETE_TIME,
 } Completion;
 
 enum CommandFlags {
@@ -50,8 +52,8 @@ typedef struct CommandGroup {
 
 typedef VECTOR(const Command *) CommandList;
 
-extern const CommandGroup stop_commands, run_commands, frame_commands, thread_commands,
-    code_commands, data_commands, heap_commands, script_commands, shell_commands;
+extern const CommandGroup stop_commands, run_commands, history_commands, frame_commands,
+    thread_commands, code_commands, data_commands, heap_commands, script_commands, shell_commands;
 /* NULL ends the list. */
 extern const CommandGroup *const command_groups[];
 

@@ -2,6 +2,7 @@
 #include "debugger/commands/actions.h"
 #include "debugger/commands/report.h"
 #include "debugger/control/running.h"
+#include "debugger/control/travel.h"
 
 static int32_t take_target(Session *session, const StackFrame *frame, const char *arguments) {
     const char *place = arguments;
@@ -56,6 +57,7 @@ static void move_frame(const StackFrame *frame, int32_t offset) {
 void do_jump(Shell *shell, const char *arguments, cJSON *result) {
     Session *session = &shell->session;
     debuggee_require_vitro(session_live_debuggee(session), "\"jump\"");
+    travel_expect_no_history(session, "\"jump\"");
     StackFrame frame = session_frame(session);
     if (method_is_obsolete(frame.location.method)) {
         fail("This frame runs old code. \"restart-frame\" runs the new code from its start.");

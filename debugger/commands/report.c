@@ -2,6 +2,7 @@
 
 #include "debugger/commands/describe.h"
 #include "debugger/control/own_code.h"
+#include "debugger/mirror/history.h"
 #include "debugger/mirror/lines.h"
 #include "debugger/postmortem/overflow.h"
 #include "protocol/bytecode/bytecode.h"
@@ -71,10 +72,13 @@ static void describe_throw(cJSON *result, const Shell *shell, const JdwpEvent *e
     }
 }
 
-/* Vitro stops after the instruction, which may be on the next line, or deep in the JDK. */
-static StackFrame accessing_frame(Debuggee *debuggee, const JdwpEvent *event) {
+/* Vitro stops after the instruction, which may be on the next line, or deep in the JDK. Going
+ * backward, it stops before it. */
+static StackFrame accessing_frame(Debuggee *debuggee, const Stop *stop) {
+    const JdwpEvent *event = &stop->event;
     StackFrame frame = thread_program_frame(debuggee, event->thread);
-    if (frame.index == 0 && event->kind == JDWP_EVENT_WATCH && frame.location.bci > 0) {
+    if (frame.index == 0 && event->kind == JDWP_EVENT_WATCH && frame.location.bci > 0 &&
+        !stop->went_backward) {
         MethodCode code = method_code(frame.location.method);
         frame.location.bci = bytecode_start_of(code.bytes, code.length, frame.location.bci - 1);
     }
@@ -93,7 +97,7 @@ static void describe_access(cJSON *result, Shell *shell, const Stop *stop) {
                    full_style(shell));
     value_describe(put_object(result, "new"), debuggee, datum_from_wire(event->value), NULL,
                    full_style(shell));
-    StackFrame frame = accessing_frame(debuggee, event);
+    StackFrame frame = accessing_frame(debuggee, stop);
     cJSON *place = put_object(result, "access_at");
     describe_frame(place, &frame);
     put_source_line(place, &shell->session, frame.location);
@@ -190,12 +194,25 @@ static void describe_stopped_thread(cJSON *result, Shell *shell, const Stop *sto
     }
     describe_position(result, shell, frame, detail.by_instruction || stop->at_offset);
     /* After a step the user knows where they came from, and a watchpoint may have said it. */
-    bool has_stepped = stop->reached_goal && !stop->number;
+    bool has_stepped = stop->reached_goal && !stop->number && !detail.has_jumped;
     StackFrame caller = has_stepped ? *frame : session_own_frame(session, frame->thread);
     if (caller.index > 0 && caller.index != number_of(item_at(result, "access_at"), "index")) {
         cJSON *entry = put_object(result, "program_frame");
         describe_frame(entry, &caller);
         put_source_line(entry, session, caller.location);
+    }
+}
+
+static void describe_time(cJSON *result, Debuggee *debuggee, const Stop *stop) {
+    put_string(result, "time", history_position(debuggee).time);
+    if (stop->went_backward) {
+        put_flag(result, "backward", true);
+    }
+    if (stop->note && *stop->note) {
+        put_string(result, "note", stop->note);
+    }
+    if (stop->program_exited) {
+        put_integer(result, "exit_code", stop->exit_code);
     }
 }
 
@@ -212,6 +229,9 @@ void report_stop(Shell *shell, const Stop *stop, StopDetail detail, cJSON *resul
                             : scratch_format("signal %d", stop->signal));
         }
         return;
+    }
+    if (shell->session.debuggee && shell->session.debuggee->has_history) {
+        describe_time(result, shell->session.debuggee, stop);
     }
     if (shell->session.program.kind == PROGRAM_TOOL) {
         put_integer(result, "jvm", shell->session.jvm_number);

@@ -7,6 +7,7 @@
 typedef struct StopDetail {
     bool by_instruction; /* the user is stepping through bytecode */
     bool left_frame;     /* even a frame of the same method and depth is another one */
+    bool has_jumped;     /* to another time, so the user does not know what led here */
 } StopDetail;
 
 /* Call this before the program runs. */

@@ -7,9 +7,16 @@
 #include "debugger/control/line_step.h"
 #include "debugger/control/reload.h"
 #include "debugger/control/step.h"
+#include "debugger/control/travel.h"
 #include "debugger/mirror/names.h"
 
-static void resume(Shell *shell, bool in_background, cJSON *result) {
+static void prepare_to_move(Shell *shell, bool is_backward) {
+    travel_prepare(&shell->session, is_backward);
+    report_prepare(shell);
+}
+
+static void resume(Shell *shell, bool in_background, bool is_backward, cJSON *result) {
+    travel_prepare(&shell->session, is_backward);
     if (in_background) {
         background_begin(shell, result);
         return;
@@ -19,16 +26,38 @@ static void resume(Shell *shell, bool in_background, cJSON *result) {
     report_stop(shell, &stop, (StopDetail){0}, result);
 }
 
+/* A replay keeps its VM, so that what has been learnt of the run stays known. */
+static void rewind_replay(Session *session, const char *arguments) {
+    if (*arguments) {
+        fail_at(arguments, "A replay has the arguments and the input that were recorded.");
+    }
+    if (!session->debuggee) {
+        connection_open_replay(session);
+    }
+    session->runs_in_background = false;
+    if (!history_position(session->debuggee).is_start) {
+        travel_to(session, "start");
+    }
+    VECTOR_EACH (breakpoint, &session->breakpoints.list) {
+        (*breakpoint)->hits = 0;
+    }
+}
+
 /* A VM that vdb has attached to cannot be started again, but it may be waiting to start. */
 static void launch(Shell *shell, const char *arguments) {
     Session *session = &shell->session;
+    if (session->program.kind == PROGRAM_REPLAY) {
+        rewind_replay(session, arguments);
+        return;
+    }
     if (session->debuggee && !session->process.pid) {
         session_live_debuggee(session);
         expect_end(arguments);
         return;
     }
     RunArguments parsed = run_arguments_parse(arguments);
-    if (session->debuggee && !shell_confirm(shell, "The program is running. Start it again?")) {
+    if (session->debuggee && !session->saw_death &&
+        !shell_confirm(shell, "The program is running. Start it again?")) {
         fail("The program was left as it is.");
     }
     if (*arguments) {
@@ -40,7 +69,7 @@ static void launch(Shell *shell, const char *arguments) {
 void do_run(Shell *shell, const char *arguments, cJSON *result) {
     bool in_background = background_is_wanted(shell, &arguments);
     launch(shell, arguments);
-    resume(shell, in_background, result);
+    resume(shell, in_background, false, result);
 }
 
 void do_start(Shell *shell, const char *arguments, cJSON *result) {
@@ -57,13 +86,13 @@ void do_start(Shell *shell, const char *arguments, cJSON *result) {
                        .offset = -1};
     wish.text = spec_text(&wish.spec);
     breakpoint_add(session, &wish);
-    resume(shell, in_background, result);
+    resume(shell, in_background, false, result);
 }
 
-void do_continue(Shell *shell, const char *arguments, cJSON *result) {
+static void go_on(Shell *shell, const char *arguments, bool is_backward, cJSON *result) {
     bool in_background = background_is_wanted(shell, &arguments);
     Session *session = &shell->session;
-    session_live_debuggee(session);
+    (is_backward ? travel_debuggee : session_live_debuggee)(session);
     if (take_keyword(&arguments, "-a")) {
         expect_end(arguments);
         held_release(session, 0);
@@ -76,13 +105,22 @@ void do_continue(Shell *shell, const char *arguments, cJSON *result) {
         }
         breakpoint_set_ignore_count(session, breakpoint, count - 1);
     }
-    resume(shell, in_background, result);
+    resume(shell, in_background, is_backward, result);
 }
 
-static void step_repeatedly(Shell *shell, const char *arguments, StepKind kind, cJSON *result) {
+void do_continue(Shell *shell, const char *arguments, cJSON *result) {
+    go_on(shell, arguments, shell->runs_in_reverse, result);
+}
+
+void do_reverse_continue(Shell *shell, const char *arguments, cJSON *result) {
+    go_on(shell, arguments, true, result);
+}
+
+static void step_repeatedly(Shell *shell, const char *arguments, StepKind kind, bool is_backward,
+                            cJSON *result) {
     int64_t count = *arguments ? take_number(&arguments, "a number of steps", 1, INT32_MAX) : 1;
     expect_end(arguments);
-    report_prepare(shell);
+    prepare_to_move(shell, is_backward);
     Stop stop;
     for (;;) {
         ScratchScope scope = scratch_open();
@@ -96,9 +134,15 @@ static void step_repeatedly(Shell *shell, const char *arguments, StepKind kind, 
     report_stop(shell, &stop, (StopDetail){.by_instruction = by_instruction}, result);
 }
 
+static void expect_forward(const Shell *shell, const char *what) {
+    if (shell->runs_in_reverse) {
+        fail("%s goes only forward. Type \"set exec-direction forward\" first.", what);
+    }
+}
+
 void do_step(Shell *shell, const char *arguments, cJSON *result) {
     if (!is_identifier_byte(*arguments) || strchr("0123456789", *arguments)) {
-        step_repeatedly(shell, arguments, STEP_INTO_LINE, result);
+        step_repeatedly(shell, arguments, STEP_INTO_LINE, shell->runs_in_reverse, result);
         return;
     }
     take_keyword(&arguments, "new");
@@ -107,28 +151,53 @@ void do_step(Shell *shell, const char *arguments, cJSON *result) {
         scratch_copy(word, strlen(word) - (ends_with(word, "()") ? strlen("()") : 0));
     int64_t nth = *arguments ? take_number(&arguments, "which of its calls", 1, INT32_MAX) : 1;
     expect_end(arguments);
+    expect_forward(shell, "Stepping into a chosen call");
     shell_set_repeat(shell, "step");
-    report_prepare(shell);
+    prepare_to_move(shell, false);
     Stop stop = step_into_call(&shell->session, name, nth);
     report_stop(shell, &stop, (StopDetail){0}, result);
 }
 
 void do_next(Shell *shell, const char *arguments, cJSON *result) {
-    step_repeatedly(shell, arguments, STEP_OVER_LINE, result);
+    step_repeatedly(shell, arguments, STEP_OVER_LINE, shell->runs_in_reverse, result);
 }
 
 void do_stepi(Shell *shell, const char *arguments, cJSON *result) {
-    step_repeatedly(shell, arguments, STEP_INTO_INSTRUCTION, result);
+    step_repeatedly(shell, arguments, STEP_INTO_INSTRUCTION, shell->runs_in_reverse, result);
 }
 
 void do_nexti(Shell *shell, const char *arguments, cJSON *result) {
-    step_repeatedly(shell, arguments, STEP_OVER_INSTRUCTION, result);
+    step_repeatedly(shell, arguments, STEP_OVER_INSTRUCTION, shell->runs_in_reverse, result);
+}
+
+void do_reverse_step(Shell *shell, const char *arguments, cJSON *result) {
+    step_repeatedly(shell, arguments, STEP_INTO_LINE, true, result);
+}
+
+void do_reverse_next(Shell *shell, const char *arguments, cJSON *result) {
+    step_repeatedly(shell, arguments, STEP_OVER_LINE, true, result);
+}
+
+void do_reverse_stepi(Shell *shell, const char *arguments, cJSON *result) {
+    step_repeatedly(shell, arguments, STEP_INTO_INSTRUCTION, true, result);
+}
+
+void do_reverse_nexti(Shell *shell, const char *arguments, cJSON *result) {
+    step_repeatedly(shell, arguments, STEP_OVER_INSTRUCTION, true, result);
+}
+
+static void finish(Shell *shell, bool is_backward, cJSON *result) {
+    prepare_to_move(shell, is_backward);
+    Stop stop = step_out(&shell->session);
+    report_stop(shell, &stop, (StopDetail){.left_frame = true}, result);
 }
 
 void do_finish(Shell *shell, UNUSED const char *arguments, cJSON *result) {
-    report_prepare(shell);
-    Stop stop = step_out(&shell->session);
-    report_stop(shell, &stop, (StopDetail){.left_frame = true}, result);
+    finish(shell, shell->runs_in_reverse, result);
+}
+
+void do_reverse_finish(Shell *shell, UNUSED const char *arguments, cJSON *result) {
+    finish(shell, true, result);
 }
 
 static void run_to(Shell *shell, const char *arguments, bool in_callees, cJSON *result) {
@@ -142,7 +211,7 @@ static void run_to(Shell *shell, const char *arguments, bool in_callees, cJSON *
              spec_class_suggestion(session, &spec));
     }
     spec_check(session, &spec, classes);
-    report_prepare(shell);
+    prepare_to_move(shell, shell->runs_in_reverse);
     Stop stop = step_until(session, &spec, in_callees);
     report_stop(shell, &stop, (StopDetail){.by_instruction = spec.offset >= 0, .left_frame = true},
                 result);
@@ -154,7 +223,8 @@ void do_until(Shell *shell, const char *arguments, cJSON *result) {
         run_to(shell, arguments, false, result);
         return;
     }
-    report_prepare(shell);
+    expect_forward(shell, "Without a place, \"until\"");
+    prepare_to_move(shell, false);
     Stop stop = step_forward(&shell->session);
     report_stop(shell, &stop, (StopDetail){0}, result);
 }
@@ -169,6 +239,7 @@ void do_advance(Shell *shell, const char *arguments, cJSON *result) {
 void do_return(Shell *shell, const char *arguments, cJSON *result) {
     Session *session = &shell->session;
     session_live_debuggee(session);
+    travel_expect_no_history(session, "\"return\"");
     const MethodMirror *method = session_frame(session).location.method;
     const char *type = descriptor_result(method->descriptor);
     if ((*type == 'V') != !*arguments) {

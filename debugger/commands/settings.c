@@ -35,6 +35,7 @@ void do_show(Shell *shell, UNUSED const char *arguments, cJSON *result) {
     put_flag(result, "step-library", shell->session.steps_into_library);
     put_flag(result, "non-stop", shell->session.is_non_stop);
     put_flag(result, "handovers", shell->session.notes_handovers);
+    put_string(result, "exec-direction", shell->runs_in_reverse ? "reverse" : "forward");
     size_t limit = shell->element_limit;
     put_string(result, "elements",
                limit == SIZE_MAX ? "unlimited"

@@ -78,6 +78,7 @@ struct Shell {
         int32_t last;
     } listing;
 
+    bool runs_in_reverse;
     bool shows_context;
     bool folds_recursion;
     size_t element_limit;

@@ -31,12 +31,11 @@ static void compile_at(Session *session, BreakpointSite *site) {
                          !site->condition.needs_debugger && !site->format.needs_debugger;
 }
 
-static void add_watched(const BreakpointSite *site, ModifierList *modifiers) {
-    const Breakpoint *breakpoint = site->owner;
+void watch_add_subject(const Breakpoint *breakpoint, const FieldMirror *field,
+                       ModifierList *modifiers) {
     const Lvalue *watched = &breakpoint->watched;
-    if (site->field) {
-        ADD_MODIFIER(modifiers, FIELD_ONLY, .class_id = site->field->owner->id,
-                     .field = site->field->id);
+    if (field) {
+        ADD_MODIFIER(modifiers, FIELD_ONLY, .class_id = field->owner->id, .field = field->id);
         if (watched->object) {
             ADD_MODIFIER(modifiers, INSTANCE_ONLY, .object = watched->object);
         }
@@ -48,6 +47,11 @@ static void add_watched(const BreakpointSite *site, ModifierList *modifiers) {
                      .second_number = watched->index,
                      .number = thread_depth(frame->debuggee, frame->thread) - 1 - frame->index);
     }
+}
+
+static void add_watched(const BreakpointSite *site, ModifierList *modifiers) {
+    const Breakpoint *breakpoint = site->owner;
+    watch_add_subject(breakpoint, site->field, modifiers);
     if (site->kind == JDWP_EVENT_WATCH) {
         ADD_MODIFIER(modifiers, ACCESS,
                      .flag = breakpoint->kind == BREAK_WRITE ? JDWP_ACCESS_CHANGE
@@ -105,7 +109,7 @@ static void add_vm_filters(Session *session, BreakpointSite *site, ModifierList 
    so that its text keeps its place among the program's output. */
 static JdwpSuspendPolicy policy_for(const Session *session, const BreakpointSite *site) {
     const Breakpoint *breakpoint = site->owner;
-    bool passes_by = breakpoint->format || breakpoint->kind == BREAK_TRACE ||
+    bool passes_by = breakpoint_only_prints(breakpoint) ||
                      (breakpoint->condition && !site->vm_evaluates) ||
                      breakpoint->ignore_count > site->vm_skips;
     return passes_by || session->is_non_stop ? JDWP_SUSPEND_THREAD : JDWP_SUSPEND_ALL;
@@ -175,6 +179,10 @@ void breakpoint_arm(Session *session, Breakpoint *breakpoint) {
             compile_at(session, *site);
         }
         compiles_somewhere |= !(*site)->problem;
+    }
+    if (session->debuggee && session->debuggee->goes_backward &&
+        breakpoint_only_prints(breakpoint)) {
+        return;
     }
     VECTOR_EACH (entry, &breakpoint->sites) {
         BreakpointSite *site = *entry;

@@ -170,6 +170,10 @@ void breakpoints_install(Session *session) {
     }
 }
 
+bool breakpoint_only_prints(const Breakpoint *breakpoint) {
+    return breakpoint->kind == BREAK_DPRINTF || breakpoint->kind == BREAK_TRACE;
+}
+
 bool breakpoint_is_on_one_value(const Breakpoint *breakpoint) {
     return breakpoint->kind == BREAK_PROMOTION ||
            (breakpoint_is_watch(breakpoint) && !breakpoint->field_name);

@@ -116,6 +116,7 @@ const char *breakpoint_title(const Breakpoint *breakpoint);
 const char *breakpoint_reason(const Breakpoint *breakpoint);
 bool breakpoint_is_in_code(const Breakpoint *breakpoint);
 bool breakpoint_is_watch(const Breakpoint *breakpoint);
+bool breakpoint_only_prints(const Breakpoint *breakpoint);
 /* On an object, an element or a local, so that it ends with the run. */
 bool breakpoint_is_on_one_value(const Breakpoint *breakpoint);
 
@@ -138,6 +139,9 @@ void breakpoint_arm(Session *session, Breakpoint *breakpoint);
 /* Sets them all afresh, after a change to the breakpoint. */
 void breakpoint_rearm(Session *session, Breakpoint *breakpoint);
 void breakpoint_disarm(Session *session, Breakpoint *breakpoint);
+/* The modifiers that name what a watchpoint is on: the field, or with NULL an element or local. */
+void watch_add_subject(const Breakpoint *breakpoint, const FieldMirror *field,
+                       ModifierList *modifiers);
 /* Count its skipped hits first. */
 void site_disarm(Session *session, BreakpointSite *site);
 /* Moves the hits that the VM has skipped by itself from the ignore count to the hit count. */
@@ -154,5 +158,7 @@ void breakpoint_follow_class(Session *session, Breakpoint *breakpoint, ClassMirr
 /* For a VM that has just connected or had classes redefined, and for one that is gone. */
 void breakpoints_install(Session *session);
 void breakpoints_forget_program(Session *session);
+/* For classes that have been loaded without an event. */
+void breakpoints_find_new_sites(Session *session);
 /* Makes the current JVM's list like that of another, in which the user may have changed it. */
 void breakpoints_follow(Session *session, const Breakpoints *model);

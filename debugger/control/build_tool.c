@@ -105,21 +105,41 @@ static const char *extended(const char *variable, const char *addition, const ch
                           before ? before : "");
 }
 
+/* As VITRO_OPTIONS is split. A path may hold blanks and quotes. */
+static const char *quoted_options(WordList options) {
+    Buffer *text = scratch_buffer();
+    VECTOR_EACH (option, &options) {
+        buffer_append_text(text, text->length ? " '" : "'");
+        for (const char *next = *option; *next; next++) {
+            buffer_append_text(text, *next == '\'' ? "'\"'\"'" : (char[]){*next, '\0'});
+        }
+        buffer_append_byte(text, '\'');
+    }
+    return buffer_text(text);
+}
+
 /* Any JVM reads JAVA_TOOL_OPTIONS, but says so on its standard error, which a test may compare. So
    that is used only where VITRO_OPTIONS will not do. */
-static void export_agent(const Program *program, const char *agent, ProcessPlan *plan) {
-    const char *variable =
-        build_tool_may_fork_other_vm(program) ? "JAVA_TOOL_OPTIONS" : "VITRO_OPTIONS";
-    PUSH_WORDS(&plan->environment, extended(variable, agent, " "),
-               extended("PATH", path_parent(launcher(program)), ":"));
+static void export_setup(const Program *program, const VmSetup *setup, ProcessPlan *plan) {
+    WordList options = {0};
+    push_words(&options, setup->vitro_options.items, setup->vitro_options.count);
+    if (setup->agent && build_tool_may_fork_other_vm(program)) {
+        PUSH_WORDS(&plan->environment, extended("JAVA_TOOL_OPTIONS", setup->agent, " "));
+    } else if (setup->agent) {
+        SCRATCH_PUSH(&options, setup->agent);
+    }
+    if (options.count > 0) {
+        PUSH_WORDS(&plan->environment, extended("VITRO_OPTIONS", quoted_options(options), " "));
+    }
+    PUSH_WORDS(&plan->environment, extended("PATH", path_parent(launcher(program)), ":"));
 }
 
 /* Surefire and Failsafe take -Djvm, which leaves a pom's argLine alone. Other plugins start the
    `java` of Maven's own JDK, and JDK_ALTERNATE_VM makes that load Vitro. -server keeps Maven itself
    on the VM that it would have had. */
-static void plan_maven(const Program *program, const char *agent, ProcessPlan *plan) {
+static void plan_maven(const Program *program, const VmSetup *setup, ProcessPlan *plan) {
     PUSH_WORDS(&plan->command, scratch_format("-Djvm=%s", launcher(program)));
-    export_agent(program, agent, plan);
+    export_setup(program, setup, plan);
     if (maven_home()) {
         PUSH_WORDS(&plan->environment, scratch_format("JAVA_HOME=%s", maven_home()));
     }
@@ -131,34 +151,35 @@ static void plan_maven(const Program *program, const char *agent, ProcessPlan *p
 }
 
 /* The environment would outlive vdb in Gradle's daemon, so an init script tells each task. */
-static void plan_gradle(const Program *program, const char *agent, ProcessPlan *plan) {
+static void plan_gradle(const Program *program, const VmSetup *setup, ProcessPlan *plan) {
     PUSH_WORDS(&plan->command, "--init-script", path_installed("lib/vitro/vdb.gradle"),
-               scratch_format("-Dvdb.agent=%s", agent),
+               scratch_format("-Dvdb.agent=%s", setup->agent ?: ""),
+               scratch_format("-Dvdb.options=%s", quoted_options(setup->vitro_options)),
                program->java ? scratch_format("-Dvdb.java=%s", launcher(program))
                              : scratch_format("-Dvdb.vm=%s", path_installed("lib/vitro")),
                scratch_format("-Dvdb.releases=%s", JDK_RELEASES_TEXT));
 }
 
-static void plan_other(const Program *program, const char *agent, ProcessPlan *plan) {
+static void plan_other(const Program *program, const VmSetup *setup, ProcessPlan *plan) {
     if (same_text(plan->command.items[0], "java")) {
         plan->command.items[0] = launcher(program);
     }
-    export_agent(program, agent, plan);
+    export_setup(program, setup, plan);
     PUSH_WORDS(&plan->environment, scratch_format("JAVA_HOME=%s", home_of(launcher(program))));
 }
 
-void build_tool_plan(const Program *program, const char *agent, ProcessPlan *plan) {
+void build_tool_plan(const Program *program, const VmSetup *setup, ProcessPlan *plan) {
     push_words(&plan->command, program->leading.items, program->leading.count);
     push_words(&plan->command, program->arguments.words.items, program->arguments.words.count);
     switch (build_tool_of(program)) {
     case TOOL_MAVEN:
-        plan_maven(program, agent, plan);
+        plan_maven(program, setup, plan);
         break;
     case TOOL_GRADLE:
-        plan_gradle(program, agent, plan);
+        plan_gradle(program, setup, plan);
         break;
     default:
-        plan_other(program, agent, plan);
+        plan_other(program, setup, plan);
     }
 }
 

@@ -11,11 +11,13 @@
 #include "debugger/control/core.h"
 #include "debugger/control/events.h"
 #include "debugger/control/jvms.h"
+#include "debugger/control/recorded_run.h"
 #include "debugger/control/source_program.h"
+#include "debugger/mirror/history.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/symbols/project.h"
 
-enum { HANDSHAKE_MILLISECONDS = 10000, SIGNAL_EXIT_BASE = 128 };
+enum { HANDSHAKE_MILLISECONDS = 10000 };
 
 static _Noreturn void fail_to_connect(Session *session, const char *what, const Buffer *cause) {
     session->had_connection_error = true;
@@ -83,7 +85,7 @@ static VmPaths greet(Session *session, int socket) {
     session->debuggee = debuggee_open(socket, events_attend, session);
     session->debuggee->call_hooks = &call_hooks;
     session->saw_death = false;
-    if (!TRY(debuggee_greet(session->debuggee))) {
+    if (!TRY(debuggee_greet(session->debuggee); history_probe(session->debuggee))) {
         session->had_connection_error = true;
         connection_drop(session);
         fail_again(last_failure());
@@ -123,8 +125,8 @@ void connection_prepare_program(Session *session) {
     Program *program = &session->program;
     program_compile(program);
     class_path_free(&session->class_path);
-    if (program->classes) {
-        class_path_add(&session->class_path, program->classes, ".");
+    if (program->classes.path) {
+        class_path_add(&session->class_path, program->classes.path, ".");
     }
     class_path_add(&session->class_path, program->class_path, ".");
     if (build_tool_project(program)) {
@@ -149,6 +151,16 @@ static const char *listen_privately(Session *session) {
     return port ? scratch_format("127.0.0.1:%d", port) : address;
 }
 
+static WordList prepare_to_record(Session *session) {
+    temporary_folder_remove(&session->recordings);
+    if (!session->records) {
+        return (WordList){0};
+    }
+    temporary_folder_make(&session->recordings);
+    return recording_options(
+        &(RecordingPlan){.path = session->recordings.path, .is_temporary = true});
+}
+
 void connection_launch(Session *session) {
     if (session->program.kind == PROGRAM_NONE) {
         fail("There is no program to run. Name one on vdb's command line.");
@@ -157,7 +169,8 @@ void connection_launch(Session *session) {
         connection_prepare_program(session);
     }
     connection_end(session);
-    ProcessPlan plan = program_plan(&session->program, listen_privately(session));
+    WordList options = prepare_to_record(session);
+    ProcessPlan plan = program_plan(&session->program, listen_privately(session), options);
     plan.input = plan.input || !session->reads_commands_from_input ? plan.input : "/dev/null";
     plan.sink = session->captures_output ? session_report_output : NULL;
     plan.context = session;
@@ -205,6 +218,22 @@ void connection_accept(Session *session) {
     }
     adopt(session, paths);
     breakpoints_install(session);
+}
+
+/* The replay stands at its start until vdb resumes it. */
+void connection_open_replay(Session *session) {
+    connection_launch(session);
+    while (!session->debuggee && !process_has_ended(&session->process)) {
+        interrupt_check();
+        events_await_input(session, &(PollSet){.descriptor = -1, .hears_all_jvms = true});
+    }
+    if (!session->debuggee) {
+        connection_report_end(session, &(Stop){0});
+    }
+    events_suspend(session);
+    jvms_show_current(session);
+    events_take_next(session, 0, &(Stop){0}); /* VM_START */
+    session_select(session, history_position(session->debuggee).thread, 0);
 }
 
 static void expect_no_program(const Session *session) {
@@ -316,12 +345,16 @@ static void stop_listening(Session *session) {
     session->listener = -1;
 }
 
+void connection_note_exit_code(Session *session, int exit_code) {
+    variable_set(session->variables, variable_index(session->variables, "_exitcode"),
+                 &(Result){.value = datum_integer(TYPE_INT, exit_code)});
+    session->exit_code = exit_code;
+}
+
 static void note_exit_status(Session *session, int status, Stop *stop) {
     stop->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    stop->exit_code = stop->signal ? SIGNAL_EXIT_BASE + stop->signal : WEXITSTATUS(status);
-    variable_set(session->variables, variable_index(session->variables, "_exitcode"),
-                 &(Result){.value = datum_integer(TYPE_INT, stop->exit_code)});
-    session->exit_code = stop->exit_code;
+    stop->exit_code = exit_code_of(status);
+    connection_note_exit_code(session, stop->exit_code);
 }
 
 void connection_report_end(Session *session, Stop *stop) {

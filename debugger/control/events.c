@@ -6,6 +6,7 @@
 #include "debugger/control/connection.h"
 #include "debugger/control/held.h"
 #include "debugger/control/jvms.h"
+#include "debugger/control/travel.h"
 #include "debugger/mirror/invoke.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/support/result.h"
@@ -115,9 +116,19 @@ static void meet_class(Session *session, const JdwpEvent *event) {
     }
 }
 
+static void report_progress(Session *session, const JdwpEvent *event) {
+    cJSON *report = result_new();
+    put_string(report, "event", "progress");
+    put_integer(report, "done", event->amount);
+    put_integer(report, "total", event->second_amount);
+    session->report(session->report_context, report);
+}
+
 /* What has to be done even for events that cannot stop the program. */
 static void keep_books(Session *session, const JdwpEvent *event) {
-    if (event->kind == JDWP_EVENT_VM_START) {
+    if (event->kind == JDWP_EVENT_PROGRESS) {
+        report_progress(session, event);
+    } else if (event->kind == JDWP_EVENT_VM_START) {
         session_thread_number(session, event->thread);
     } else if (event->kind == JDWP_EVENT_VM_DEATH) {
         session->saw_death = true;
@@ -168,6 +179,9 @@ static void consider(Session *session, const JdwpEventSet *set, Stop *stop) {
     }
     for (size_t i = 0; i < set->count; i++) {
         const JdwpEvent *event = &set->events[i];
+        if (event->kind == JDWP_EVENT_HISTORY_EDGE) {
+            travel_note_edge(session, event, stop);
+        }
         if (!event->request) {
             continue;
         }
@@ -218,14 +232,6 @@ void events_await_input(Session *session, const PollSet *wanted) {
     if (entries[LISTENER].revents) {
         connection_accept(session);
     }
-}
-
-static void report_progress(Session *session, const JdwpEvent *event) {
-    cJSON *report = result_new();
-    put_string(report, "event", "progress");
-    put_integer(report, "done", event->amount);
-    put_integer(report, "total", event->second_amount);
-    session->report(session->report_context, report);
 }
 
 /* True if the events need nothing more. The classes that a call loads get their breakpoints. */

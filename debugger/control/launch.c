@@ -50,16 +50,21 @@ static bool names_more_than_ascii(WordList command) {
     return false;
 }
 
-static void plan_java(const Program *program, const char *agent, ProcessPlan *plan) {
+static void plan_java(const Program *program, const VmSetup *setup, ProcessPlan *plan) {
     WordList words = {0};
     push_vm_arguments(&words, program);
     if (program->kind == PROGRAM_SOURCE) {
-        PUSH_WORDS(&words, "-cp", scratch_format("%s:%s", program->classes, program->class_path),
+        PUSH_WORDS(&words, "-cp",
+                   scratch_format("%s:%s", program->classes.path, program->class_path),
                    program->main_class);
     }
     push_words(&words, program->arguments.words.items, program->arguments.words.count);
-    PUSH_WORDS(&plan->command, program->java ? program->java : path_installed("bin/vitro"),
-               scratch_format("%s%s", agent, options_for_other_vm(program->java)));
+    PUSH_WORDS(&plan->command, program->java ? program->java : path_installed("bin/vitro"));
+    if (setup->agent) {
+        PUSH_WORDS(&plan->command,
+                   scratch_format("%s%s", setup->agent, options_for_other_vm(program->java)));
+    }
+    push_words(&plan->command, setup->vitro_options.items, setup->vitro_options.count);
     /* In the C locale a JVM cannot name such a file. It gets UTF-8 for names, and for no content.
      */
     if (same_text(locale_encoding(), ASCII) && names_more_than_ascii(words)) {
@@ -69,11 +74,14 @@ static void plan_java(const Program *program, const char *agent, ProcessPlan *pl
     push_words(&plan->command, words.items, words.count);
 }
 
-ProcessPlan program_plan(const Program *program, const char *address) {
-    const char *agent = scratch_format("-agentlib:jdwp=transport=dt_socket,address=%s", address);
+ProcessPlan program_plan(const Program *program, const char *address, WordList vitro_options) {
+    VmSetup setup = {.vitro_options = vitro_options};
+    if (address) {
+        setup.agent = scratch_format("-agentlib:jdwp=transport=dt_socket,address=%s", address);
+    }
     const RunArguments *arguments = &program->arguments;
     ProcessPlan plan = {
         .input = arguments->input, .output = arguments->output, .appends = arguments->appends};
-    (program->kind == PROGRAM_TOOL ? build_tool_plan : plan_java)(program, agent, &plan);
+    (program->kind == PROGRAM_TOOL ? build_tool_plan : plan_java)(program, &setup, &plan);
     return plan;
 }

@@ -107,6 +107,28 @@ static Move next_move(LineStep *step) {
                : arrived;
 }
 
+/* The VM goes back to the start of a run, or stops in the middle of one at a call that it has come
+   out of. */
+static Move next_move_back(LineStep *step) {
+    CodeLocation here = innermost_location(step->session);
+    if (!same_method(here.method, step->start.method) ||
+        present_depth(step->session) != step->start_height) {
+        if (!same_method(here.method, step->start.method) && is_skipped(step, here) &&
+            !location_run(here).inlined_at.source) {
+            return passing(step, here);
+        }
+        bool has_lines = method_runs(here.method).count > 0;
+        return is_unwritten(here.method) || (has_lines && location_line(here) < 0) ? onward(step)
+                                                                                   : arrived;
+    }
+    bool is_passed_over = location_run(here).inlined_at.source &&
+                          ((step->depth == JDWP_STEP_OVER && is_in_inlined_call(step, here)) ||
+                           is_skipped(step, here));
+    return method_runs(here.method).count > 0 && (is_passed_over || !location_starts_line(here))
+               ? onward(step)
+               : arrived;
+}
+
 static LineStep begin(Session *session, int depth) {
     CodeLocation start = innermost_location(session);
     return (LineStep){session, depth, start, present_depth(session),
@@ -119,7 +141,9 @@ static Stop carry_out(LineStep *step, Move move) {
         WordList excluded = move.size == JDWP_STEP_LINE ? step->excluded : (WordList){0};
         request_step(step->session, move.size, move.depth, excluded);
         stop = running_step(step->session, step->enters_all ? (CodeLocation){0} : step->start);
-        move = went_as_planned(&stop) ? next_move(step) : arrived;
+        move = !went_as_planned(&stop) ? arrived
+               : stop.went_backward    ? next_move_back(step)
+                                       : next_move(step);
     } while (move.size != arrived.size);
     return stop;
 }

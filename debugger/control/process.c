@@ -74,26 +74,8 @@ static int spawn(pid_t *pid, const ProcessPlan *plan, const int *standard, short
     return error;
 }
 
-/* Returns the end of a pipe that vdb holds. If that closes without a byte having come, the watchdog
-   kills the process group. */
-static int start_watchdog(pid_t group, pid_t *watchdog) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        return -1;
-    }
-    *watchdog = fork();
-    if (*watchdog == 0) {
-        setsid();
-        dup2(ends[0], STDIN_FILENO);
-        closefrom(STDOUT_FILENO);
-        char dismissal;
-        if (read(STDIN_FILENO, &dismissal, 1) == 0) {
-            kill(-group, SIGKILL);
-        }
-        _exit(EXIT_SUCCESS);
-    }
-    close(ends[0]);
-    return ends[1];
+static void kill_group(const void *leader) {
+    kill(-*(const pid_t *)leader, SIGKILL);
 }
 
 /* The real terminal does the echoing and the line editing. */
@@ -167,7 +149,7 @@ void process_start(Process *process, const ProcessPlan *plan) {
         fail("Cannot start %s: %s.", plan->command.items[0], strerror(error));
     }
     process->pid = pid;
-    process->lifeline = start_watchdog(pid, &process->watchdog);
+    process->watchdog = watchdog_start(kill_group, &pid);
 }
 
 void process_list_descriptors(const Process *process, bool is_running, struct pollfd *entries) {
@@ -312,10 +294,7 @@ bool process_has_ended(Process *process) {
 
 void process_disown(Process *process) {
     process_flush(process);
-    if (process->lifeline >= 0 && write(process->lifeline, "", 1) == 1) {
-        close(process->lifeline);
-        waitpid(process->watchdog, NULL, 0);
-    }
+    watchdog_dismiss(process->watchdog);
     close_channels(process);
     process->pid = 0;
 }
@@ -331,6 +310,11 @@ void process_finish(Process *process) {
     process->ended = true;
     process_disown(process);
     waitpid(pid, &process->status, 0);
+}
+
+int exit_code_of(int status) {
+    enum { SIGNAL_EXIT_BASE = 128 };
+    return WIFSIGNALED(status) ? SIGNAL_EXIT_BASE + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 pid_t process_spawn(const ProcessPlan *plan, const int *standard, bool in_own_group) {

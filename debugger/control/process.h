@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <sys/types.h>
 
+#include "debugger/support/watchdog.h"
 #include "debugger/support/words.h"
 
 enum { PROCESS_STREAMS = 2, PROCESS_POLLED = PROCESS_STREAMS + 1 };
@@ -31,8 +32,7 @@ typedef struct Process {
     pid_t pid; /* zero when there is none */
     bool ended;
     int status;
-    pid_t watchdog;
-    int lifeline; /* a pipe to the watchdog, or -1 */
+    Watchdog watchdog;
     int keyboard; /* both ends of the pseudo-terminal, or -1 */
     int keyboard_reader;
     Buffer unsent; /* what was typed while the pseudo-terminal was full */
@@ -57,6 +57,8 @@ void process_reclaim_input(Process *process, Buffer *typed);
 bool process_has_ended(Process *process);
 /* Kills it if need be. `status` stays readable. */
 void process_finish(Process *process);
+/* As a shell gives it, for a status from waitpid. */
+int exit_code_of(int status);
 /* Lets it live on without vdb. */
 void process_disown(Process *process);
 

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "debugger/control/recordings.h"
+
 static const char class_path_options[] = "-cp -classpath --class-path";
 static const char module_path_options[] = "-p --module-path";
 static const char main_options[] = "-jar -m --module";
@@ -129,6 +131,21 @@ void program_from_tool(Program *program, WordList words) {
     program->leading = words;
 }
 
+/* The VM tells the class path. */
+void program_from_recording(Program *program, const char *path) {
+    Arena *arena = &program->arena;
+    const char *recording = arena_text(arena, recording_find(path));
+    const char *command = recording_command(recording);
+    const char *first = take_word(&command);
+    program->kind = PROGRAM_REPLAY;
+    program->recording = recording;
+    program->class_path = "";
+    if (*first && !ends_with(first, ".jar")) {
+        program->main_class = arena_text(arena, after_last(first, '/'));
+    }
+    VECTOR_PUSH_IN(arena, &program->leading, arena_format(arena, "-XX:Replay=%s", recording));
+}
+
 static const char *take_redirected(const char **cursor, size_t sign_length) {
     *cursor = skip_blanks(*cursor + sign_length);
     if (!**cursor) {
@@ -183,8 +200,6 @@ WordList program_compiler_options(const Program *program) {
 }
 
 void program_free(Program *program) {
-    if (program->classes && !program->outlives_vdb) {
-        directory_remove(program->classes);
-    }
+    (program->outlives_vdb ? temporary_folder_leave : temporary_folder_remove)(&program->classes);
     arena_release(&program->arena);
 }

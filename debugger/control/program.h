@@ -1,12 +1,20 @@
-/* What `run` starts: Java arguments, a source file, or a build tool that starts a JVM itself. */
+/* What `run` starts: Java arguments, a source file, a build tool that starts a JVM itself, or a
+ * replay. */
 #pragma once
 
 #include "debugger/control/process.h"
+#include "debugger/support/temporary.h"
 #include "debugger/symbols/class_path.h"
 
 #define ASCII "ANSI_X3.4-1968"
 
-typedef enum ProgramKind { PROGRAM_NONE, PROGRAM_JAVA, PROGRAM_SOURCE, PROGRAM_TOOL } ProgramKind;
+typedef enum ProgramKind {
+    PROGRAM_NONE,
+    PROGRAM_JAVA,
+    PROGRAM_SOURCE,
+    PROGRAM_TOOL,
+    PROGRAM_REPLAY
+} ProgramKind;
 
 /* The program's own, as `run` takes them. */
 typedef struct RunArguments {
@@ -27,8 +35,9 @@ typedef struct Program {
     const char *class_path;
     const char *source;         /* of PROGRAM_SOURCE */
     const char *source_version; /* what --source gave, or NULL */
-    const char *classes;        /* the private folder that it is compiled into */
+    TemporaryFolder classes;    /* the private folder that it is compiled into */
     int64_t compiled_at;
+    const char *recording; /* of PROGRAM_REPLAY */
     bool outlives_vdb;
 } Program;
 
@@ -39,12 +48,15 @@ size_t java_option_length(const char *argument);
 /* The words must last as long as the program. */
 void program_from_java_arguments(Program *program, WordList words);
 void program_from_tool(Program *program, WordList words);
+/* `path` may be "last". */
+void program_from_recording(Program *program, const char *path);
 RunArguments run_arguments_parse(const char *cursor);
 void program_set_arguments(Program *program, RunArguments arguments);
 /* Those of its options that javac takes too. */
 WordList program_compiler_options(const Program *program);
 /* That of the locale which the program inherits, such as ASCII. vdb's own is always UTF-8. */
 const char *locale_encoding(void);
-/* The command and environment that start the program and make its VM connect to `address`. */
-ProcessPlan program_plan(const Program *program, const char *address);
+/* The command and environment that start the program. Each of its JVMs connects to `address`,
+   unless that is NULL, and each that is Vitro takes the options. */
+ProcessPlan program_plan(const Program *program, const char *address, WordList vitro_options);
 void program_free(Program *program);

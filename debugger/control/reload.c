@@ -3,6 +3,7 @@
 #include "debugger/control/agents.h"
 #include "debugger/control/connection.h"
 #include "debugger/control/source_program.h"
+#include "debugger/control/travel.h"
 #include "debugger/mirror/pool.h"
 
 static bool same_bytes(const void *a, size_t a_length, const void *b, size_t b_length) {
@@ -84,6 +85,7 @@ static void redefine(Session *session, ClassList classes) {
 
 ClassList reload_changed_classes(Session *session) {
     Debuggee *debuggee = session_live_debuggee(session);
+    travel_expect_no_history(session, "a hot swap");
     program_compile(&session->program);
     class_path_refresh(&session->class_path);
     ClassList changed = changed_classes(session);

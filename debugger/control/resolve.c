@@ -223,6 +223,24 @@ void breakpoint_meet_class(Session *session, Breakpoint *breakpoint, ClassMirror
     }
 }
 
+static void meet_classes(Session *session, Breakpoint *breakpoint, ClassList classes) {
+    VECTOR_EACH (class, &classes) {
+        breakpoint_meet_class(session, breakpoint, *class);
+    }
+}
+
+void breakpoints_find_new_sites(Session *session) {
+    VECTOR_EACH (entry, &session->breakpoints.list) {
+        Breakpoint *breakpoint = *entry;
+        if (breakpoint->waiters.count > 0) {
+            meet_classes(session, breakpoint, spec_loaded_classes(session, &breakpoint->spec));
+        }
+        if (breakpoint->overridden.count > 0) {
+            meet_classes(session, breakpoint, classes_all(session->debuggee));
+        }
+    }
+}
+
 typedef VECTOR(BreakpointSite *) SiteList;
 
 /* A thread that stands at a site may have hit it, and be waiting to report that. Clearing the

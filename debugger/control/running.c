@@ -75,8 +75,10 @@ static void attend_to_front_end(Session *session) {
     }
 }
 
+/* In a history the order of the threads is given, so none can be made to wait for another. */
 static ObjectHandle focus_of(const Session *session, const Run *run) {
-    return session->jvm_number == run->focus_jvm ? run->focus : 0;
+    bool is_free = session->debuggee && !session->debuggee->has_history;
+    return is_free && session->jvm_number == run->focus_jvm ? run->focus : 0;
 }
 
 /* Gives up a step that seems to need a thread that waits for it. */
@@ -119,8 +121,7 @@ static bool is_all_skipped(Session *session, ObjectHandle thread, CodeLocation s
 static void check_for_idleness(Session *session, Run *run) {
     run->next_idle_check = monotonic_nanoseconds() + STEP_PATIENCE;
     ObjectHandle thread = focus_of(session, run);
-    if (!thread || !session->debuggee ||
-        thread_status(session->debuggee, thread) != JDWP_THREAD_WAIT) {
+    if (!thread || thread_status(session->debuggee, thread) != JDWP_THREAD_WAIT) {
         return;
     }
     events_suspend(session);
@@ -233,7 +234,8 @@ static void leave_jvm(Session *session, int number) {
 
 static void note_stop(Session *session, Stop *stop) {
     session->stopped_by = stop->number;
-    if (stop->thread) {
+    stop->went_backward = session->debuggee && session->debuggee->goes_backward;
+    if (stop->thread || stop->note) {
         session_select(session, stop->thread, 0);
     }
     if (stop->event.kind == JDWP_EVENT_EXCEPTION) {
@@ -316,6 +318,10 @@ static void rearm_breakpoints(Session *session) {
 void running_set_non_stop(Session *session, bool is_non_stop) {
     if (is_non_stop && session->front_end.attend) {
         fail("In an editor all threads stop together. Non-stop mode needs vdb's own prompt.");
+    }
+    if (is_non_stop &&
+        (session->records || (session->debuggee && session->debuggee->has_history))) {
+        fail("In a recorded run the threads take turns, so all of them stop together.");
     }
     if (is_non_stop != session->is_non_stop) {
         running_hold(session);

@@ -18,6 +18,7 @@ void session_free(Session *session) {
     connection_end(session);
     jvms_free_current(session);
     VECTOR_FREE(&session->parked);
+    temporary_folder_remove(&session->recordings);
     program_free(&session->program);
     class_path_free(&session->class_path);
     sources_free(&session->sources);
@@ -40,9 +41,7 @@ void session_notify(Session *session, const char *format, ...) {
 
 void session_report_output(void *session, const char *stream, const char *text, size_t length) {
     AUTO_JSON cJSON *event = cJSON_CreateObject();
-    put_string(event, "event", "output");
-    put_string(event, "stream", stream);
-    cJSON_AddItemToObjectCS(event, "text", json_utf8(text, length));
+    put_output_event(event, stream, text, length);
     ((Session *)session)->report(((Session *)session)->report_context, event);
 }
 

@@ -53,7 +53,9 @@ typedef struct Session {
     int64_t launched_at; /* as file_changed_at tells time; zero if vdb did not launch it */
     bool has_connected;
     bool saw_death;
-    int exit_code; /* of the last run that ended, or -1 */
+    bool records;               /* the next run */
+    TemporaryFolder recordings; /* of the last run that was recorded */
+    int exit_code;              /* of the last run that ended, or -1 */
 
     /* Whether vdb holds one suspension of every thread. Events that were under way when it took
        that wait in the queue, and are reported before anything runs again. */

@@ -31,7 +31,7 @@ static WordList compiler_command(const Program *program, WordList files, const c
         PUSH_WORDS(&command, path_installed("bin/vitro"), "-XX:DumpOn=none");
     }
     PUSH_WORDS(&command, "-m", "jdk.compiler/com.sun.tools.javac.Main", "-g", "-encoding", encoding,
-               "-proc:none", "-nowarn", "-Xprefer:source", "-d", program->classes, "-cp",
+               "-proc:none", "-nowarn", "-Xprefer:source", "-d", program->classes.path, "-cp",
                scratch_format("%s:%s", program->class_path,
                               source_root(program) ?: path_parent(program->source)));
     WordList options = program_compiler_options(program);
@@ -81,7 +81,7 @@ static const char *write_part(const Program *program, const char *text, Outline 
             part[i] = strchr("\r\n", part[i]) ? part[i] : ' ';
         }
     }
-    const char *path = scratch_format("%s/%s", program->classes, file);
+    const char *path = scratch_format("%s/%s", program->classes.path, file);
     file_write(path, part, strlen(part));
     return path;
 }
@@ -98,9 +98,9 @@ static WordList part_names(const Program *program, Outline outline) {
 
 /* Makes the classes of the parts name the file that the user wrote. */
 static void restore_source_names(const Program *program, WordList parts) {
-    WordList files = directory_search(program->classes, ".class");
+    WordList files = directory_search(program->classes.path, ".class");
     VECTOR_EACH (file, &files) {
-        const char *path = scratch_format("%s/%s", program->classes, *file);
+        const char *path = scratch_format("%s/%s", program->classes.path, *file);
         const Buffer *bytes = file_read(path);
         ClassMirror *class = bytes ? class_file_read(scratch(), bytes->bytes, bytes->length) : NULL;
         if (class && words_contain(parts, source_name(class))) {
@@ -118,7 +118,7 @@ static bool has_classic_main(ClassMirror *class) {
  * parameter. */
 static void choose_main_class(Program *program, Outline outline) {
     ClassPath compiled = {0};
-    class_path_add(&compiled, program->classes, ".");
+    class_path_add(&compiled, program->classes.path, ".");
     WordList names = class_path_names(&compiled);
     const char *chosen = NULL;
     size_t best = SIZE_MAX;
@@ -172,14 +172,6 @@ static void compile(Program *program) {
     choose_main_class(program, outline);
 }
 
-static void make_class_folder(Program *program) {
-    const char *temporary = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
-    program->classes = mkdtemp(arena_format(&program->arena, "%s/vdb-XXXXXX", temporary));
-    if (!program->classes) {
-        fail("Cannot make a folder in %s: %s.", temporary, strerror(errno));
-    }
-}
-
 /* The sources that javac picks up beside the main one count too. */
 static int64_t latest_change(const Program *program) {
     const char *root = source_root(program);
@@ -200,8 +192,8 @@ void program_compile(Program *program) {
         return;
     }
     int64_t changed = latest_change(program);
-    if (!program->classes) {
-        make_class_folder(program);
+    if (!program->classes.path) {
+        temporary_folder_make(&program->classes);
     } else if (changed == program->compiled_at) {
         return;
     }

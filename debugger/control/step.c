@@ -2,6 +2,7 @@
 
 #include "debugger/control/line_step.h"
 #include "debugger/control/motion.h"
+#include "debugger/control/travel.h"
 #include "debugger/mirror/flow.h"
 
 Stop step(Session *session, StepKind kind) {
@@ -105,8 +106,17 @@ static StackFrame caller_of(Session *session, const StackFrame *frame, const cha
     return thread_frame(session_live_debuggee(session), frame->thread, frame->index + 1);
 }
 
+static Stop step_back_to_call(Session *session, const StackFrame *frame) {
+    StackFrame caller = caller_of(session, frame, "reverse-finish");
+    uint32_t depth = present_depth(session) - caller.index;
+    return leave_glue(session, leave_frames(session, depth, (LocationList){0}, 0));
+}
+
 Stop step_out(Session *session) {
     StackFrame frame = session_frame(session);
+    if (session->debuggee->goes_backward) {
+        return step_back_to_call(session, &frame);
+    }
     if (frame.index == 0 && location_run(frame.location).inlined_at.source) {
         session_live_debuggee(session);
         return step_out_of_inlined(session);
@@ -155,8 +165,18 @@ Stop step_return(Session *session, Datum value) {
 
 Stop step_restart_frame(Session *session) {
     StackFrame frame = session_frame(session);
-    caller_of(session, &frame, "restart-frame");
-    frame_pop(&frame);
-    session_select(session, frame.thread, 0);
+    StackFrame caller = caller_of(session, &frame, "restart-frame");
+    if (frame.debuggee->has_history) {
+        uint32_t depth = present_depth(session) - caller.index;
+        travel_prepare(session, true);
+        Stop stop = leave_frames(session, depth, (LocationList){0}, 0);
+        if (!stop.reached_goal) {
+            return stop;
+        }
+        travel_prepare(session, false);
+    } else {
+        frame_pop(&frame);
+        session_select(session, frame.thread, 0);
+    }
     return run_step(session, JDWP_STEP_MIN, JDWP_STEP_INTO, (WordList){0});
 }

@@ -139,6 +139,11 @@ static void restore_type(const Breakpoint *breakpoint, JdwpValue *value) {
     }
 }
 
+void watch_restore_types(const Breakpoint *breakpoint, JdwpEvent *event) {
+    restore_type(breakpoint, &event->old_value);
+    restore_type(breakpoint, &event->value);
+}
+
 void stop_consider_hit(Session *session, BreakpointSite *site, const JdwpEvent *reported,
                        Stop *stop) {
     Breakpoint *breakpoint = site->owner;
@@ -168,8 +173,7 @@ void stop_consider_hit(Session *session, BreakpointSite *site, const JdwpEvent *
         return;
     }
     if (breakpoint_is_watch(breakpoint)) {
-        restore_type(breakpoint, &event.old_value);
-        restore_type(breakpoint, &event.value);
+        watch_restore_types(breakpoint, &event);
         set_variable(session, "old", event.old_value);
         set_variable(session, "new", event.value);
     }

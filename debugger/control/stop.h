@@ -22,8 +22,12 @@ typedef struct Stop {
     WordList commands;   /* of every breakpoint that stopped it */
     JdwpEvent event;     /* a watchpoint's is in the form of Vitro's WATCH */
 
-    bool has_ended;
-    int exit_code; /* -1 if it is not known */
+    bool went_backward;
+    const char *note; /* what the VM has to say of the history's edge; or NULL */
+
+    bool has_ended;      /* the VM is gone */
+    bool program_exited; /* its history is left, and stands at the end */
+    int exit_code;       /* -1 if it is not known */
     int signal;
 
     Datum returned; /* after `finish`; TYPE_VOID or zero if there is none */
@@ -34,3 +38,5 @@ typedef struct Stop {
    is to stop. */
 void stop_consider_hit(Session *session, BreakpointSite *site, const JdwpEvent *reported,
                        Stop *stop);
+/* Gives a WATCH event's values the type of the watched local. */
+void watch_restore_types(const Breakpoint *breakpoint, JdwpEvent *event);

@@ -50,7 +50,8 @@ typedef struct Adapter {
     bool stops_on_entry;
     bool ignores_breakpoints;
     bool is_running;
-    bool is_leaving; /* the program is being stopped only for the session's end */
+    bool shows_travel_progress; /* of a move through a recorded run, whose request is answered */
+    bool is_leaving;            /* the program is being stopped only for the session's end */
     bool has_disconnected;
 
     bool owes_stop;     /* the editor is to hear of a stop, even if the program has not run */

@@ -1,5 +1,7 @@
 #include "debugger/dap/breakpoints.h"
 
+#include "debugger/commands/history.h"
+#include "debugger/dap/output.h"
 #include "debugger/dap/sources.h"
 
 typedef enum Standing { STANDING_PENDING, STANDING_SET, STANDING_REFUSED, STANDING_GONE } Standing;
@@ -56,6 +58,15 @@ static void qualify(Session *session, Breakpoint *breakpoint, const cJSON *wish)
     }
 }
 
+/* In a recorded run, a new log message shows at once all that it would have printed. */
+static void show_past_messages(Adapter *adapter, Breakpoint *dprintf) {
+    cJSON *past = result_new();
+    history_list_messages(past, &adapter->shell.session, dprintf);
+    Text text = {scratch_buffer()};
+    show_past_lines(&text, past);
+    output_send(adapter, "console", buffer_text(text.buffer));
+}
+
 static void make(Adapter *adapter, EditorBreakpoint *entry) {
     Session *session = &adapter->shell.session;
     if (adapter->ignores_breakpoints) {
@@ -66,6 +77,9 @@ static void make(Adapter *adapter, EditorBreakpoint *entry) {
     entry->number = (int)number_of(made, "number");
     Breakpoint *breakpoint = breakpoint_numbered(session, entry->number);
     qualify(session, breakpoint, entry->wish);
+    if (breakpoint->format) {
+        show_past_messages(adapter, breakpoint);
+    }
     if (breakpoint_is_in_code(breakpoint) && !has_items(made, "locations")) {
         set_standing(entry, STANDING_PENDING,
                      scratch_format("No class for %s is known yet.%s", breakpoint->text,

@@ -42,8 +42,12 @@ static bool is_urgent(const cJSON *message) {
     return has_flag(message, IS_URGENT);
 }
 
-/* The channel has acted on it already. */
-void serve_cancel(UNUSED Adapter *adapter, UNUSED const cJSON *arguments, UNUSED cJSON *body) {
+/* The channel has ended a slow request already. A search for the last breakpoint is answered when
+   it begins, so it is known only by its progress. */
+void serve_cancel(Adapter *adapter, const cJSON *arguments, UNUSED cJSON *body) {
+    if (adapter->is_running && same_text(text_of(arguments, "progressId"), TRAVEL_PROGRESS_ID)) {
+        raise(SIGINT);
+    }
 }
 
 static void dispatch(Adapter *adapter, const Message *message) {

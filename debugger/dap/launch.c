@@ -53,7 +53,7 @@ static void start_if_ready(Adapter *adapter) {
     adapter_respond(adapter);
     adapter->phase = PHASE_STARTED;
     Debuggee *debuggee = adapter->shell.session.debuggee;
-    if (!debuggee) {
+    if (!debuggee || adapter->shell.session.program.kind == PROGRAM_REPLAY) {
         stops_await(adapter, adapter->stops_on_entry ? "start" : "run");
     } else if (debuggee->is_dump || adapter->stops_on_entry) {
         stops_await(adapter, "wait"); /* which gives the present stop */
@@ -98,9 +98,20 @@ static void begin_preparing(Adapter *adapter, const cJSON *arguments) {
     }
 }
 
+/* An editor then hides its buttons for going back. */
+static void withdraw_step_back(Adapter *adapter) {
+    cJSON *body = result_new();
+    put_flag(put_object(body, "capabilities"), "supportsStepBack", false);
+    adapter_send_event(adapter, "capabilities", body);
+}
+
 static void finish_preparing(Adapter *adapter) {
+    const Session *session = &adapter->shell.session;
     adapter->phase = PHASE_PREPARED;
     adapter_respond(adapter);
+    if (!session->records && !(session->debuggee && session->debuggee->has_history)) {
+        withdraw_step_back(adapter);
+    }
     editor_breakpoints_remake(adapter);
     start_if_ready(adapter);
 }
@@ -157,20 +168,26 @@ static void prepare_program(Adapter *adapter, const cJSON *arguments) {
 }
 
 void serve_launch(Adapter *adapter, const cJSON *arguments, UNUSED cJSON *body) {
-    if (has(arguments, "replay") || optional_flag(arguments, "record", false)) {
-        fail("This version of Vitro can neither record a program nor replay one.");
-    }
     const char *core = optional_text(arguments, "core");
+    const char *replay = optional_text(arguments, "replay");
     int choices = !!optional_text(arguments, "program") + !!optional_text(arguments, "mainClass") +
-                  has(arguments, "exec") + !!core;
+                  has(arguments, "exec") + !!core + !!replay;
     if (choices != 1) {
-        fail("Give exactly one of \"program\", \"mainClass\", \"exec\" and \"core\".");
+        fail("Give exactly one of \"program\", \"mainClass\", \"exec\", \"core\" and \"replay\".");
     }
+    bool records = optional_flag(arguments, "record", false);
     begin_preparing(adapter, arguments);
+    Session *session = &adapter->shell.session;
     if (core) {
-        connection_open_dump(&adapter->shell.session, core);
+        connection_open_dump(session, core);
+    } else if (replay) {
+        program_free(&session->program);
+        session->program = (Program){0};
+        program_from_recording(&session->program, replay);
+        connection_open_replay(session);
     } else {
         prepare_program(adapter, arguments);
+        adapter_ask(adapter, records && !adapter->ignores_breakpoints ? "record" : "record stop");
     }
     finish_preparing(adapter);
 }

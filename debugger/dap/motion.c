@@ -28,6 +28,14 @@ void serve_step_out(Adapter *adapter, const cJSON *arguments, UNUSED cJSON *body
     move_thread(adapter, arguments, "finish", "finish");
 }
 
+void serve_step_back(Adapter *adapter, const cJSON *arguments, UNUSED cJSON *body) {
+    move_thread(adapter, arguments, "reverse-next", "reverse-nexti");
+}
+
+void serve_reverse_continue(Adapter *adapter, UNUSED const cJSON *arguments, UNUSED cJSON *body) {
+    stops_await(adapter, "reverse-continue");
+}
+
 /* Which of the calls of its name this is, from 1. */
 static size_t call_ordinal(CallList calls, size_t index) {
     size_t ordinal = 0;

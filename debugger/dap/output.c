@@ -32,23 +32,47 @@ const char *output_progress_id(const Adapter *adapter) {
     return scratch_format("request-%" PRId64, adapter->exchange->sequence);
 }
 
-static void report_progress(Adapter *adapter, const cJSON *event) {
-    Exchange *exchange = adapter->exchange;
-    if (!adapter->client.takes_progress || !exchange || exchange->is_answered) {
-        return;
-    }
+/* `request` is zero if it has been answered. */
+static void send_progress(Adapter *adapter, const char *id, int64_t request, bool *has_begun,
+                          const cJSON *event) {
     cJSON *body = result_new();
-    put_string(body, "progressId", output_progress_id(adapter));
-    put_integer(body, "percentage",
-                SMALLER(number_of(event, "done") * PERCENT / LARGER(number_of(event, "total"), 1),
-                        PERCENT));
-    if (!exchange->has_progress) {
+    put_string(body, "progressId", id);
+    if (number_of(event, "total") > 0) {
+        put_integer(
+            body, "percentage",
+            SMALLER(number_of(event, "done") * PERCENT / number_of(event, "total"), PERCENT));
+    }
+    if (!*has_begun) {
         put_string(body, "title", "Searching");
-        put_integer(body, "requestId", exchange->sequence);
         put_flag(body, "cancellable", true);
     }
-    adapter_send_event(adapter, exchange->has_progress ? "progressUpdate" : "progressStart", body);
-    exchange->has_progress = true;
+    if (!*has_begun && request) {
+        put_integer(body, "requestId", request);
+    }
+    adapter_send_event(adapter, *has_begun ? "progressUpdate" : "progressStart", body);
+    *has_begun = true;
+}
+
+static void report_progress(Adapter *adapter, const cJSON *event) {
+    Exchange *exchange = adapter->exchange;
+    if (!adapter->client.takes_progress) {
+        return;
+    }
+    if (exchange && !exchange->is_answered) {
+        send_progress(adapter, output_progress_id(adapter), exchange->sequence,
+                      &exchange->has_progress, event);
+    } else if (adapter->is_running) {
+        send_progress(adapter, TRAVEL_PROGRESS_ID, 0, &adapter->shows_travel_progress, event);
+    }
+}
+
+void output_end_travel_progress(Adapter *adapter) {
+    if (adapter->shows_travel_progress) {
+        cJSON *body = result_new();
+        put_string(body, "progressId", TRAVEL_PROGRESS_ID);
+        adapter_send_event(adapter, "progressEnd", body);
+    }
+    adapter->shows_travel_progress = false;
 }
 
 static void release_program_lines(Adapter *adapter) {

@@ -18,3 +18,8 @@ const char *output_take_complaints(Adapter *adapter);
 void output_release(Adapter *adapter);
 
 const char *output_progress_id(const Adapter *adapter);
+
+#define TRAVEL_PROGRESS_ID "travel"
+
+/* Call this at each stop. */
+void output_end_travel_progress(Adapter *adapter);

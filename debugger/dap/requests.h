@@ -38,6 +38,8 @@ enum RequestFlags {
     X("next", serve_next, SHOWS_FAILURE, "supportsSteppingGranularity")                          \
     X("stepIn", serve_step_in, SHOWS_FAILURE, NULL)                                              \
     X("stepOut", serve_step_out, SHOWS_FAILURE, NULL)                                            \
+    X("stepBack", serve_step_back, SHOWS_FAILURE, "supportsStepBack")                            \
+    X("reverseContinue", serve_reverse_continue, SHOWS_FAILURE, NULL)                            \
     X("stepInTargets", serve_step_in_targets, 0, "supportsStepInTargetsRequest")                 \
     X("restartFrame", serve_restart_frame, SHOWS_FAILURE, "supportsRestartFrame")                \
     X("pause", serve_pause, WHILE_RUNNING | IS_URGENT | SHOWS_FAILURE, NULL)                     \

@@ -20,6 +20,9 @@ static const struct {
     {"interrupted", "pause"},
     {"attached", "entry"},
     {"dump", "pause", "Dump"},
+    {"history-start", "entry", "At the start of the recording"},
+    {"history-end", "pause", "At the end of the recording"},
+    {"exited", "pause", "Exited; you can still step back"},
     {"load", "breakpoint", "Paused on a class's loading"},
     {"gc", "breakpoint", "Paused on a collection"},
     {"promote", "breakpoint", "Paused on a promotion"},
@@ -76,8 +79,19 @@ static bool needs_no_words(const Session *session, const cJSON *stop) {
             same_text(reason, "interrupted"));
 }
 
+/* A recorded program that fails is kept at its end, so that the user can go back from there. */
+static bool has_ended_well(const Adapter *adapter) {
+    const cJSON *stop = adapter->shell.last_stop;
+    return same_text(text_of(stop, "reason"), "exited") && has(stop, "time") &&
+           number_of(stop, "exit_code") == 0;
+}
+
 void stops_await(Adapter *adapter, const char *command) {
     adapter_execute(adapter, command);
+    if (has_ended_well(adapter)) {
+        output_take_printed(adapter);
+        adapter_execute(adapter, "continue");
+    }
     adapter->owes_stop = true;
     if (needs_no_words(&adapter->shell.session, adapter->shell.last_stop)) {
         output_take_printed(adapter);
@@ -155,6 +169,7 @@ void stops_settle(Adapter *adapter) {
         interrupt_clear();
     }
     TRY(notice_loss(adapter));
+    output_end_travel_progress(adapter);
     output_release(adapter);
     bool has_stopped = adapter->is_running || adapter->owes_stop;
     adapter->is_running = adapter->owes_stop = false;

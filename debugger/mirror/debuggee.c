@@ -46,7 +46,7 @@ void debuggee_greet(Debuggee *debuggee) {
     JdwpPacket hello = request_exchange(debuggee);
     debuggee->is_vitro = !hello.error && jdwp_read_int(&hello.body) == JDWP_VITRO_REVISION;
     if (debuggee->is_vitro) {
-        jdwp_read_int(&hello.body); /* the pid */
+        debuggee->pid = jdwp_read_int(&hello.body);
         debuggee->is_dump = jdwp_read_byte(&hello.body);
         jdwp_read_byte(&hello.body); /* whether it has the whole heap */
         debuggee->throwing_thread = jdwp_read_id(&hello.body);
@@ -86,6 +86,9 @@ void debuggee_forget_stop(Debuggee *debuggee) {
     debuggee->stack.thread = 0;
     VECTOR_FREE(&debuggee->loaded);
     requests_forget_answers(debuggee);
+    if (debuggee->has_history) {
+        table_free(&debuggee->found_classes); /* they may be yet to be loaded now */
+    }
 }
 
 void debuggee_release_objects(Debuggee *debuggee) {

@@ -41,6 +41,14 @@ typedef struct PendingCall {
     uint32_t ticket;
 } PendingCall;
 
+typedef struct Bookmark {
+    const char *name;
+    const char *time;
+    CodeLocation place; /* without a method if no thread stood anywhere */
+} Bookmark;
+
+typedef VECTOR(Bookmark) Bookmarks;
+
 struct Debuggee {
     JdwpClient *client;
     Arena arena; /* holds the mirrors */
@@ -50,6 +58,11 @@ struct Debuggee {
     ObjectHandle throwing_thread; /* of a dump */
     ObjectHandle thrown;
     const char *note;
+    int32_t pid; /* of a Vitro VM */
+
+    bool has_history; /* see history.h */
+    bool goes_backward;
+    Bookmarks bookmarks;
 
     JdwpCommand command; /* the one that was begun last */
     Buffer body;

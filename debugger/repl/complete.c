@@ -119,6 +119,14 @@ static void complete_file(Completer *completer) {
     }
 }
 
+static void complete_time(Completer *completer) {
+    offer_all(completer, split_at("start end output", ' '));
+    const Debuggee *debuggee = completer->session->debuggee;
+    for (size_t i = 0; debuggee && i < debuggee->bookmarks.count; i++) {
+        offer(completer, debuggee->bookmarks.items[i].name);
+    }
+}
+
 static void complete_command(Completer *completer, const char *line);
 
 static void complete_arguments(Completer *completer, const Command *command,
@@ -140,6 +148,10 @@ static void complete_arguments(Completer *completer, const Command *command,
         offer(completer, "live");
     } else if (command->completion == COMPLETE_SWITCH) {
         offer_all(completer, split_at("on off", ' '));
+    } else if (command->completion == COMPLETE_DIRECTION) {
+        offer_all(completer, split_at("forward reverse", ' '));
+    } else if (command->completion == COMPLETE_TIME) {
+        complete_time(completer);
     } else if (command->completion == COMPLETE_COMMAND) {
         take_keyword(&arguments, "all");
         complete_command(completer,

@@ -26,6 +26,10 @@ void invocation_find_program(Shell *shell, const Options *options) {
         connection_listen(session, given[OPTION_LISTEN]);
     } else if (given[OPTION_CORE]) {
         connection_open_dump(session, given[OPTION_CORE]);
+    } else if (given[OPTION_REPLAY]) {
+        program_from_recording(&session->program, given[OPTION_REPLAY]);
+        connection_open_replay(session);
+        return;
     } else if (options->program.count > 0) {
         (given[OPTION_EXEC] ? program_from_tool : program_from_java_arguments)(&session->program,
                                                                                options->program);

@@ -39,6 +39,16 @@ static double seconds_of(OptionName option, const char *argument) {
     return seconds;
 }
 
+static int64_t count_of(OptionName option, const char *argument, int64_t least) {
+    char *end;
+    int64_t number = strtoll(argument, &end, 10);
+    if (*end || !*argument || number < least || number > INT32_MAX) {
+        fail("%s needs a number from %d to %d, not \"%s\".", option_info[option].spelling,
+             (int)least, INT32_MAX, argument);
+    }
+    return number;
+}
+
 static void note(Options *options, OptionName option, const char *argument) {
     options->given[option] = argument;
     if (option == OPTION_COMMAND || option == OPTION_SCRIPT) {
@@ -49,6 +59,10 @@ static void note(Options *options, OptionName option, const char *argument) {
         options->timeout = seconds_of(option, argument);
     } else if (option == OPTION_IDLE) {
         options->idle_time = seconds_of(option, argument);
+    } else if (option == OPTION_RUNS) {
+        options->most_runs = count_of(option, argument, 1);
+    } else if (option == OPTION_SEED) {
+        options->seed = count_of(option, argument, 0);
     }
 }
 
@@ -72,7 +86,7 @@ static int take_option(Options *options, OptionName option, char **words) {
 bool options_name_program(const Options *options) {
     const char *const *given = options->given;
     return options->program.count > 0 || given[OPTION_ATTACH] || given[OPTION_LISTEN] ||
-           given[OPTION_CORE];
+           given[OPTION_CORE] || given[OPTION_REPLAY];
 }
 
 static void check_session(const Options *options) {
@@ -91,18 +105,54 @@ static void check_session(const Options *options) {
     }
 }
 
+static void check_recording(const Options *options) {
+    static const OptionName its_own[] = {OPTION_CHAOS, OPTION_UNTIL_FAILURE, OPTION_RUNS,
+                                         OPTION_SEED};
+    static const OptionName for_a_prompt[] = {OPTION_COMMAND, OPTION_SCRIPT, OPTION_SESSION};
+    const char *const *given = options->given;
+    if (given[OPTION_JAVA] && (given[OPTION_RECORD] || given[OPTION_REPLAY])) {
+        fail("Only Vitro records and replays, so --java does not apply.");
+    }
+    for (size_t i = 0; i < COUNT_OF(its_own); i++) {
+        if (given[its_own[i]] && !given[OPTION_RECORD]) {
+            fail("%s needs --record FILE.", option_info[its_own[i]].spelling);
+        }
+    }
+    if (!given[OPTION_RECORD]) {
+        return;
+    }
+    if (!*given[OPTION_RECORD] || *given[OPTION_RECORD] == '-' || options->program.count == 0) {
+        fail("--record needs the name of a file to write, and then a program to run.");
+    }
+    for (size_t i = 0; i < COUNT_OF(for_a_prompt); i++) {
+        if (given[for_a_prompt[i]]) {
+            fail("--record takes no commands, so %s does not apply. To record while you debug, "
+                 "use the command \"record\".",
+                 option_info[for_a_prompt[i]].spelling);
+        }
+    }
+    if (given[OPTION_RUNS] && !given[OPTION_UNTIL_FAILURE]) {
+        fail("--runs needs --until-failure.");
+    }
+    if (given[OPTION_SEED] && !given[OPTION_UNTIL_FAILURE] && !given[OPTION_CHAOS]) {
+        fail("--seed needs --chaos or --until-failure.");
+    }
+}
+
 static void check(const Options *options) {
     const char *const *given = options->given;
-    int targets = !!given[OPTION_ATTACH] + !!given[OPTION_LISTEN] + !!given[OPTION_CORE];
+    int targets = !!given[OPTION_ATTACH] + !!given[OPTION_LISTEN] + !!given[OPTION_CORE] +
+                  !!given[OPTION_REPLAY];
     if (targets > 0 && options->program.count > 0) {
-        fail("Unexpected \"%s\": with --attach, --listen or --core there is no program to launch.",
+        fail("Unexpected \"%s\": with --attach, --listen, --core or --replay there is no program "
+             "to launch.",
              options->program.items[0]);
     }
     if (targets > 1) {
-        fail("Choose one of --attach, --listen and --core.");
+        fail("Choose one of --attach, --listen, --core and --replay.");
     }
-    if (given[OPTION_SERVE] && !given[OPTION_CORE]) {
-        fail("--serve needs --core.");
+    if (given[OPTION_SERVE] && !given[OPTION_CORE] && !given[OPTION_REPLAY]) {
+        fail("--serve needs --core or --replay.");
     }
     for (OptionName option = 0; option < OPTION_COUNT && given[OPTION_DAP]; option++) {
         if (options->program.count > 0 || (given[option] && option != OPTION_DAP)) {
@@ -139,6 +189,7 @@ Options options_parse(int count, char **arguments) {
         SCRATCH_PUSH(&options.program, arguments[next++]);
     }
     check(&options);
+    check_recording(&options);
     check_session(&options);
     return options;
 }
@@ -180,7 +231,8 @@ Options options_from_request(WordList words) {
 
 void options_print_usage(FILE *out) {
     fputs("Usage: vdb [OPTION...] [--] JAVA_ARGUMENTS\n"
-          "       vdb [OPTION...] --attach, --listen, --exec or --core ...\n"
+          "       vdb [OPTION...] --attach, --listen, --exec, --core or --replay ...\n"
+          "       vdb --record FILE [--until-failure] JAVA_ARGUMENTS, or --exec ...\n"
           "       vdb --session NAME [--json] -ex COMMAND...\n\n"
           "Debugs a Java program. JAVA_ARGUMENTS are those of java: options, and then a class,\n"
           "-jar FILE, -m MODULE or File.java, which is compiled with -g first.\n\n",

@@ -11,7 +11,14 @@
     X(LISTEN, "--listen", "[HOST:]PORT", "wait for a VM that was started with server=n")       \
     X(EXEC, "--exec", "COMMAND...", "run a build tool, and debug the JVMs that it starts")     \
     X(CORE, "--core", "FILE|last", "open a dump")                                              \
-    X(SERVE, "--serve", "[HOST:]PORT", "with --core: let jdb or an IDE attach to the dump")    \
+    X(RECORD, "--record", "FILE", "run the program and record it, with no prompt")             \
+    X(CHAOS, "--chaos", "", "with --record: switch threads at random, to bring out races")     \
+    X(UNTIL_FAILURE, "--until-failure", "",                                                    \
+      "with --record: repeat with chaos; keep the run that fails")                             \
+    X(RUNS, "--runs", "N", "with --until-failure: give up after so many runs")                 \
+    X(SEED, "--seed", "N", "the seed of the first run with chaos")                             \
+    X(REPLAY, "--replay", "FILE|last", "debug a recording, forwards and backwards")            \
+    X(SERVE, "--serve", "[HOST:]PORT", "with --core or --replay: let jdb or an IDE attach")    \
     X(SESSION, "--session", "NAME", "start a debugger that stays, or run commands in it")      \
     X(SESSIONS, "--sessions", "", "list your sessions")                                        \
     X(IDLE, "--idle", "SECONDS", "end a new session after so long unused; 3600 by default")    \
@@ -22,7 +29,8 @@
     X(BATCH, "--batch", "", "end after the commands, or at the first that fails")              \
     X(JSON, "--json", "", "write JSON Lines, one for each command or event")                   \
     X(ECHO, "--echo", "", "print each command of a script before its result")                  \
-    X(TIMEOUT, "--timeout", "SECONDS", "after that time, print all stacks and end")            \
+    X(TIMEOUT, "--timeout", "SECONDS",                                                         \
+      "then print all stacks and end; with --record, fail that run")                           \
     X(CHILD_RESULT, "--return-child-result", "", "end with the program's exit status")         \
     X(SOURCE_PATH, "--sourcepath", "PATH", "more folders and archives to search for sources")  \
     X(JAVA, "--java", "FILE", "launch the program on this JVM instead of Vitro")               \
@@ -51,6 +59,8 @@ typedef struct Options {
     WordList program; /* java's arguments, or with --exec a command */
     double timeout;   /* in seconds, or zero */
     double idle_time;
+    int64_t most_runs; /* or zero */
+    int64_t seed;
 } Options;
 
 /* vdb's options may stand anywhere before the main class. The lists are scratch memory. */

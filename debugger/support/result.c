@@ -39,6 +39,12 @@ cJSON *put_list(cJSON *object, const char *key) {
     return put(object, key, cJSON_CreateArray());
 }
 
+void put_output_event(cJSON *event, const char *stream, const char *text, size_t length) {
+    put_string(event, "event", "output");
+    put_string(event, "stream", stream);
+    cJSON_AddItemToObjectCS(event, "text", json_utf8(text, length));
+}
+
 cJSON *append_object(cJSON *list) {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddItemToArray(list, object);

@@ -14,6 +14,8 @@ void put_optional(cJSON *object, const char *key, int64_t number);
 void put_flag(cJSON *object, const char *key, bool flag);
 cJSON *put_object(cJSON *object, const char *key);
 cJSON *put_list(cJSON *object, const char *key);
+/* Makes the object the event for something that a program has printed. */
+void put_output_event(cJSON *event, const char *stream, const char *text, size_t length);
 
 cJSON *append_object(cJSON *list);
 void append_text(cJSON *list, const char *text);

@@ -25,4 +25,6 @@ Renderer show_listing, show_disassembly, show_classes, show_class, show_constant
 Renderer show_value, show_type, show_displays;
 Renderer show_heap, show_histogram, show_objects, show_ages, show_referrers, show_path, show_mark,
     show_diff, show_object, show_memory, show_collection, show_file;
+Renderer show_recorded_runs, show_record, show_saved_recording, show_moment, show_bookmarks,
+    show_writes, show_output, show_past_lines, show_dprintf;
 Renderer show_help, show_settings, show_sessions;

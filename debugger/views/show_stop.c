@@ -107,12 +107,17 @@ static void say_cause(Text *out, const cJSON *result) {
     } else if (same_text(reason, "watchpoint")) {
         say_watch(out, result);
     } else if (same_text(reason, "watchpoint-scope")) {
-        say(out, "\n%s is deleted: the frame of %s is ending.\n",
-            breakpoint_name(result, "breakpoint"), text_of(result, "expression"));
+        say(out, "\n%s is deleted: the frame of %s %s.\n", breakpoint_name(result, "breakpoint"),
+            text_of(result, "expression"),
+            flag_of(result, "backward") ? "begins here" : "is ending");
     } else if (has(result, "breakpoint")) {
         say_catch(out, result);
     } else if (has(result, "exception")) {
         say_exception(out, result);
+    } else if (same_text(reason, "history-start")) {
+        say(out, "This is the start of the recording.\n");
+    } else if (same_text(reason, "history-end")) {
+        say(out, "This is the end of the recording.\n");
     } else if (same_text(reason, "interrupted")) {
         say(out, "\nInterrupted in thread %s.\n", thread_text(item_at(result, "thread")));
     } else if (same_text(reason, "attached") && has(result, "thread")) {
@@ -149,8 +154,14 @@ static void say_position(Text *out, const cJSON *result) {
 }
 
 void show_stop(Text *out, const cJSON *result) {
+    if (has(result, "note")) {
+        say(out, "%s\n", text_of(result, "note"));
+    }
     if (item_at(result, "exit_code")) {
         say_ending(out, result);
+        if (has(result, "time")) {
+            say(out, "This is the end of the recording. You can go back from here.\n");
+        }
         return;
     }
     if (same_text(text_of(result, "reason"), "running") && !flag_of(result, "silent")) {
@@ -165,9 +176,6 @@ void show_stop(Text *out, const cJSON *result) {
     }
     if (flag_of(result, "switched_thread")) {
         say(out, "[Switching to thread %s]\n", thread_text(item_at(result, "thread")));
-    }
-    if (has(result, "note")) {
-        say(out, "%s\n", text_of(result, "note"));
     }
     if (has(result, "problem")) {
         say(out, "%s stops here because its expression failed: %s\n",

@@ -55,11 +55,11 @@ static void print_record(const View *view, const cJSON *record, bool is_result) 
     }
 }
 
-static void clear_progress(View *view) {
-    if (view->shows_progress) {
-        fputs("\r\033[K", stderr);
+void view_status(View *view, const char *status) {
+    if (status || view->shows_progress) {
+        fprintf(stderr, "\r%s\033[K", status ? status : "");
     }
-    view->shows_progress = false;
+    view->shows_progress = status != NULL;
 }
 
 static void print_rendered(View *view, Renderer *render, const cJSON *tree, bool is_result) {
@@ -74,7 +74,7 @@ static void print_rendered(View *view, Renderer *render, const cJSON *tree, bool
     Text text = {scratch_buffer(), view->colour, view->renderer_of,
                  view->can_page ? terminal_columns() : 0};
     render(&text, tree);
-    clear_progress(view);
+    view_status(view, NULL);
     if (is_result && view->pages) {
         pager_print(buffer_text(text.buffer));
     } else {
@@ -108,6 +108,17 @@ void view_result(View *view, const char *command, Renderer *render, cJSON *resul
     fflush(stdout);
 }
 
+void view_summary(View *view, const char *command, Renderer *render, cJSON *result) {
+    view_status(view, NULL);
+    if (view->json) {
+        view_result(view, command, render, result);
+        return;
+    }
+    Text text = {scratch_buffer()};
+    render(&text, result);
+    fputs(buffer_text(text.buffer), stderr);
+}
+
 /* -1 if the failure does not point into the command. */
 static long column_of(const char *command, const Failure *failure) {
     uintptr_t offset = (uintptr_t)failure->place - (uintptr_t)command;
@@ -127,7 +138,7 @@ static void print_failure(View *view, const char *command, const char *origin,
         paint(&text, STYLE_ERROR, escaped(failure->message, "")));
     divert(view, scratch_format("%s\n", escaped(failure->message, "")), view->captures_failures);
     fflush(stdout);
-    clear_progress(view);
+    view_status(view, NULL);
     fputs(buffer_text(text.buffer), stderr);
 }
 
@@ -149,9 +160,10 @@ void view_event(void *context, const cJSON *event) {
     View *view = context;
     bool is_progress = same_text(item_at(event, "event")->valuestring, "progress");
     if (is_progress && view->pages) {
-        fprintf(stderr, "\rWorking: %lld%%. Ctrl-C stops.\033[K",
-                number_of(event, "done") * 100 / LARGER(number_of(event, "total"), 1));
-        view->shows_progress = true;
+        long long total = number_of(event, "total");
+        const char *share =
+            total > 0 ? scratch_format(": %lld%%", number_of(event, "done") * 100 / total) : "";
+        view_status(view, scratch_format("Working%s. Ctrl-C stops.", share));
     } else if (!is_progress && view->json) {
         print_record(view, event, false);
     } else if (!is_progress) {

@@ -30,6 +30,10 @@ void view_choose_form(View *view, bool json, bool interactive);
 void view_free(View *view);
 void view_command(View *view, const char *prompt, const char *command);
 void view_result(View *view, const char *command, Renderer *render, cJSON *result);
+/* The same, but text goes to standard error, and leaves standard output to the program. */
+void view_summary(View *view, const char *command, Renderer *render, cJSON *result);
+/* Shows a line on the terminal until something else is shown; NULL takes it away. */
+void view_status(View *view, const char *status);
 /* `command` is NULL for a failure of vdb as a whole; `origin` may name a script's line. */
 void view_failure(View *view, const char *command, const char *origin, const Failure *failure);
 /* An EventSink, whose context is the view. */

@@ -1,5 +1,5 @@
 // What VS Code does not let package.json declare: where vdb is, what F5 means without a
-// launch.json, and the two commands. All else is in `vdb --dap`.
+// launch.json, and the three commands. All else is in `vdb --dap`.
 "use strict";
 
 const vscode = require("vscode");
@@ -16,19 +16,23 @@ function createDebugAdapterDescriptor() {
  * @returns {vscode.DebugConfiguration}
  */
 function resolveDebugConfiguration(folder, configuration) {
-    const thisFile = { type: "vitro", request: "launch", name: "Vitro", program: "${file}" };
+    const record = vscode.workspace.getConfiguration("vitro").get("record", true);
+    const thisFile = { type: "vitro", request: "launch", name: "Vitro", program: "${file}", record };
     return { cwd: folder?.uri.fsPath, ...(configuration.request ? {} : thisFile), ...configuration };
 }
 
 /**
- * @param {vscode.Uri | undefined} file the newest dump is meant if there is none
- * @returns {Promise<void>}
+ * @param {string} name
+ * @param {"core" | "replay"} key
+ * @returns {(file?: vscode.Uri) => Promise<void>} a command that opens the file, or else the newest of its kind
  */
-async function openDump(file) {
-    const core = file?.fsPath ?? "last";
-    const folder = vscode.workspace.workspaceFolders?.[0];
-    await vscode.commands.executeCommand("workbench.view.debug");
-    await vscode.debug.startDebugging(folder, { type: "vitro", request: "launch", name: "Dump", core });
+function opener(name, key) {
+    return async (file) => {
+        const folder = vscode.workspace.workspaceFolders?.[0];
+        const configuration = { type: "vitro", request: "launch", name, [key]: file?.fsPath ?? "last" };
+        await vscode.commands.executeCommand("workbench.view.debug");
+        await vscode.debug.startDebugging(folder, configuration);
+    };
 }
 
 /** @returns {Promise<void>} */
@@ -47,7 +51,8 @@ exports.activate = (context) => {
     context.subscriptions.push(
         vscode.debug.registerDebugAdapterDescriptorFactory("vitro", { createDebugAdapterDescriptor }),
         vscode.debug.registerDebugConfigurationProvider("vitro", { resolveDebugConfiguration }),
-        vscode.commands.registerCommand("vitro.openDump", openDump),
+        vscode.commands.registerCommand("vitro.openDump", opener("Dump", "core")),
+        vscode.commands.registerCommand("vitro.openRecording", opener("Recording", "replay")),
         vscode.commands.registerCommand("vitro.reload", reload),
     );
 };

@@ -9,8 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Each folder that the path names before a slash. A failure shows when the file is opened. */
-static int make_folders(char *path) {
+int private_folders_make(char *path) {
     int error = 0;
     for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = 0;
@@ -47,7 +46,7 @@ int private_file_create(PrivateFile *file, const char *path, const char *suffix)
             format_string("%s%s" PRIVATE_FILE_PREFIX "%d-%u%s", folder, has_slash ? "" : "/",
                           getpid(), atomic_fetch_add(&count, 1) + 1, suffix);
         file->kept_ending = strlen(suffix);
-        int error = make_folders(file->name);
+        int error = private_folders_make(file->name);
         if (error) {
             return error;
         }

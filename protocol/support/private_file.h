@@ -23,3 +23,6 @@ int private_file_publish(PrivateFile *file);
 void private_file_drop_temporary(PrivateFile *file);
 /* Discards the content unless it was published. */
 void private_file_close(PrivateFile *file);
+
+/* Makes each folder that the path names before a slash. Returns 0 or an errno. */
+int private_folders_make(char *path);

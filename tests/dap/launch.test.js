@@ -108,8 +108,7 @@ session("without debugging, nothing stops", async (client) => {
 session("a launch that cannot work says why, and another may follow", async (client, test) => {
     const folder = temporaryFolder(test);
     fs.writeFileSync(`${folder}/Bad.java`, "class Bad { int x = y; }");
-    const capabilities = await client.initialize();
-    assert.equal(capabilities.supportsStepBack, undefined);
+    await client.initialize();
     await client.refuses("launch", {}, /exactly one of/);
     await client.refuses("launch", { program: "Tour.java", mainClass: "Tour" }, /exactly one of/);
     await client.refuses("launch", { program: `${folder}/None.java` }, /Cannot read .*None.java/);
@@ -118,8 +117,8 @@ session("a launch that cannot work says why, and another may follow", async (cli
     await client.refuses("launch", { mainClass: "Tour", cwd: `${folder}/none` }, /Cannot work in/);
     await client.refuses("launch", { mainClass: "Tour", args: [1] }, /"args" must be a list of strings/);
     await client.refuses("launch", { core: `${folder}/Bad.java` }, /dump/);
-    await client.refuses("launch", { replay: "last" }, /neither record/);
-    await client.refuses("launch", { mainClass: "Tour", record: true }, /neither record/);
+    await client.refuses("launch", { replay: `${folder}/Bad.java` }, /Cannot replay/);
+    await client.refuses("launch", { mainClass: "Tour", record: true, java: process.env.JAVA }, /Only Vitro records/);
     await client.refuses("attach", {}, /either "processId"/);
     await client.request("launch", { mainClass: "Missing", classPaths: [classes] });
     await client.refuses("launch", { mainClass: "Tour" }, /already/);

@@ -22,7 +22,7 @@ session("steps by line, by instruction, and into a chosen call", async (client) 
     assert.equal((await client.variables("Locals"))["(returned)"].value, "9");
     assert.deepEqual(Object.values(await client.variables("Operands")).map(({ value }) => value), ["4", "9"]);
     await client.refuses("stepOut", { threadId: client.threadId }, /outermost frame/);
-    await client.refuses("stepBack", { threadId: client.threadId }, /no request "stepBack"/);
+    await client.refuses("goto", { threadId: client.threadId }, /no request "goto"/);
     await client.refuses("exceptionInfo", { threadId: client.threadId }, /not stopped at an exception/);
     const stale = client.frame.id;
     await client.move("stepIn");

@@ -28,6 +28,7 @@ Options options = {
     .dump_on = "overflow",
     .dump_limit = 4,
     .record_limit = 8 * GIB,
+    .record_as_last = true,
 };
 
 RunMode run_mode;
@@ -369,6 +370,7 @@ const Option option_table[] = {
     /* Recording. */
     TEXT("-XX:Record=", record_path),
     SIZE("-XX:RecordLimit=", record_limit, 256 * KIB, NULL),
+    SWITCH("RecordAsLast", record_as_last),
     SWITCH("RecordChaos", record_chaos),
     SIZE("-XX:RecordSeed=", record_seed, 0, NULL),
     TEXT("-XX:Replay=", replay_path),

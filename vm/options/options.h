@@ -102,6 +102,7 @@ typedef struct Options {
 
     const char *record_path;
     size_t record_limit;
+    bool record_as_last; /* what `vdb --replay last` opens */
     bool record_chaos;
     size_t record_seed; /* only if options_setting("RecordSeed") */
     const char *replay_path;

@@ -34,11 +34,13 @@ static const Command commands[] = {
                  "trace Cache.get if key == null",
      .result = "a BREAKPOINT. Each line arrives as an `output` event of the stream `trace`.",
      .completion = COMPLETE_LOCATION},
-    {"dprintf", do_dprintf, show_breakpoint, "LOC,\"FORMAT\",EXPR...",
+    {"dprintf", do_dprintf, show_dprintf, "LOC,\"FORMAT\",EXPR...",
      .summary = "Print at a place, and go on.",
-     .details = "The format is printf's. Vitro evaluates the expressions itself.",
+     .details = "The format is printf's. Vitro evaluates the expressions itself. In a recorded run "
+                "that has begun, it lists at once what it would print from start to end.",
      .examples = "dprintf Cache.java:30,\"miss for %s\\n\",key",
-     .result = "a BREAKPOINT. Each text arrives as an `output` event of the stream `dprintf`.",
+     .result = "a BREAKPOINT. Each text arrives as an `output` event of the stream `dprintf`. In a "
+               "recorded run, also `lines`: `{time, text}`, and their `total`.",
      .completion = COMPLETE_LOCATION},
     {"watch", do_watch, show_breakpoint, "EXPR [thread N] [if EXPR]",
      .summary = "Stop when a value changes.",
@@ -111,7 +113,7 @@ static const Command commands[] = {
      .completion = COMPLETE_FILE},
     {"info breakpoints", do_info_breakpoints, show_breakpoints, "[N...]",
      .summary = "List breakpoints, watchpoints and catchpoints.",
-     .result = "`breakpoints`: BREAKPOINTs.", .aliases = "watchpoints"},
+     .result = "`breakpoints`: BREAKPOINTs.", .aliases = "b watchpoints"},
     {0},
 };
 

@@ -1,0 +1,20 @@
+/* The files of recordings: finding them, reading what they are of, and keeping them. */
+#pragma once
+
+#include "debugger/support/words.h"
+
+/* `path` may be "last". */
+const char *recording_find(const char *path);
+/* The main class or jar that was run, and its arguments; or "". Fails if the file is no recording.
+ */
+const char *recording_command(const char *path);
+/* Turns this process into a replay that waits for jdb or an IDE at the address. */
+_Noreturn void recording_serve(const char *path, const char *address);
+/* The recordings of programs that a folder holds. The one that is likeliest to have run these tests
+   comes first, or else the latest. */
+WordList recordings_in(const char *folder, WordList failed_tests);
+
+/* `wanted` is a name as -XX:Record takes it. This fails if no file can be made there. */
+void recording_check_destination(const char *wanted);
+/* Copies a recording there, and returns the name that it got. No file is replaced. */
+const char *recording_keep(const char *path, const char *wanted);

@@ -1,0 +1,159 @@
+#include "debugger/control/travel.h"
+
+#include "debugger/control/connection.h"
+#include "debugger/control/events.h"
+
+/* Each costs a few hundred bytes in a result. */
+enum { MOST_HITS_LISTED = 100000 };
+
+Debuggee *travel_debuggee(Session *session) {
+    if (!session->debuggee && !session->records) {
+        fail("The program is not running. To go back in it, type \"record\" before \"run\".");
+    }
+    session_expect_stopped(session);
+    Debuggee *debuggee = session_debuggee(session);
+    if (!debuggee->has_history) {
+        fail("This %s is not recorded, so it has no past to go to.%s",
+             debuggee->is_dump ? "dump's run" : "run",
+             session->process.pid && !session->program.java ? " Type \"record\", and run it again."
+                                                            : "");
+    }
+    return debuggee;
+}
+
+void travel_expect_no_history(Session *session, const char *what) {
+    if (session->debuggee && session->debuggee->has_history) {
+        fail("A recorded run can go on only as it did, so %s needs a run that is not recorded.",
+             what);
+    }
+}
+
+/* Breakpoints that only print are silent going backward. */
+static void turn(Session *session, bool is_backward) {
+    if (session->debuggee->goes_backward == is_backward) {
+        return;
+    }
+    history_set_direction(session->debuggee, is_backward);
+    VECTOR_EACH (breakpoint, &session->breakpoints.list) {
+        if (breakpoint_only_prints(*breakpoint)) {
+            (is_backward ? breakpoint_disarm : breakpoint_arm)(session, *breakpoint);
+        }
+    }
+}
+
+void travel_prepare(Session *session, bool is_backward) {
+    Debuggee *debuggee = is_backward ? travel_debuggee(session) : session->debuggee;
+    if (!debuggee || !debuggee->has_history || !session->suspended) {
+        return;
+    }
+    if (history_position(debuggee).is_changed) {
+        session_notify(session, "What your calls and assignments have changed here is dropped.");
+    }
+    debuggee_release_objects(debuggee);
+    turn(session, is_backward);
+}
+
+void travel_note_edge(Session *session, const JdwpEvent *event, Stop *stop) {
+    stop->thread = event->thread;
+    stop->reason = event->flag == JDWP_EDGE_START ? "history-start" : "history-end";
+    stop->note = scratch_copy(event->text.bytes, event->text.length);
+    if (event->flag != JDWP_EDGE_EXIT) {
+        return;
+    }
+    stop->program_exited = true;
+    stop->exit_code = event->number;
+    /* The real program ends only once. After that, this is just a place in its history. */
+    if (session->program.kind != PROGRAM_REPLAY && session->process.pid && !session->saw_death) {
+        stop->reason = "exited";
+    }
+    session->saw_death = true;
+    connection_note_exit_code(session, event->number);
+}
+
+/* A jump does not tell of the classes that were loaded on the way. */
+static Stop arrive(Session *session) {
+    breakpoints_find_new_sites(session);
+    process_flush(&session->process);
+    HistoryPosition position = history_position(session->debuggee);
+    session->exception = 0;
+    session->stopped_by = 0;
+    session_select(session, position.thread, 0);
+    return (Stop){.reason = "step", .thread = position.thread, .reached_goal = true};
+}
+
+Stop travel_to(Session *session, const char *time) {
+    travel_debuggee(session);
+    travel_prepare(session, false);
+    history_go_to(session->debuggee, time);
+    Stop stop = arrive(session);
+    if (same_text(time, "start") || same_text(time, "end")) {
+        stop.reason = scratch_format("history-%s", time);
+    }
+    return stop;
+}
+
+Stop travel_to_origin(Session *session, ObjectHandle object) {
+    travel_debuggee(session);
+    travel_prepare(session, false);
+    history_go_to_origin(session->debuggee, object);
+    return arrive(session);
+}
+
+/* A breakpoint has no sites in a class that is yet to be loaded, but at the end all have been. */
+static void find_future_sites(Session *session) {
+    HistoryPosition here = history_position(session->debuggee);
+    if (!here.is_end) {
+        travel_prepare(session, false);
+        history_go_to(session->debuggee, "end");
+        breakpoints_find_new_sites(session);
+        history_go_to(session->debuggee, here.time);
+    }
+}
+
+int64_t travel_survey_messages(Session *session, Breakpoint *dprintf, PastEvents *messages) {
+    turn(session, false);
+    if (dprintf->sites.count == 0) {
+        find_future_sites(session);
+    }
+    int64_t total = 0;
+    VECTOR_EACH (site, &dprintf->sites) {
+        if ((*site)->request.id && !(*site)->vm_evaluates) {
+            fail("%s", (*site)->problem ?: "Only vdb can evaluate a lambda or a $variable.");
+        }
+        if ((*site)->request.id) {
+            total +=
+                history_survey(session->debuggee, (*site)->request.id, MOST_HITS_LISTED, messages);
+        }
+    }
+    if (dprintf->sites.count > 1) {
+        past_events_sort(messages);
+    }
+    return total;
+}
+
+static FieldMirror *watched_field(Session *session, const Breakpoint *wish) {
+    if (!wish->field_name) {
+        return wish->watched.field;
+    }
+    ClassList classes = spec_loaded_classes(session, &wish->spec);
+    if (classes.count == 0) {
+        fail("%s is not loaded yet at this time.", wish->spec.class);
+    }
+    return class_find_field(classes.items[0], wish->field_name);
+}
+
+int64_t travel_survey_writes(Session *session, const Breakpoint *wish, PastEvents *writes) {
+    Debuggee *debuggee = travel_debuggee(session);
+    ModifierList modifiers = {0};
+    watch_add_subject(wish, watched_field(session, wish), &modifiers);
+    ADD_MODIFIER(&modifiers, ACCESS, .flag = JDWP_ACCESS_WRITE);
+    EventRequest request =
+        event_request_set(debuggee, JDWP_EVENT_WATCH, JDWP_SUSPEND_NONE, modifiers);
+    int64_t total;
+    bool finished = TRY(total = history_survey(debuggee, request.id, MOST_HITS_LISTED, writes));
+    event_request_clear(debuggee, &request);
+    if (!finished) {
+        fail_again(last_failure());
+    }
+    return total;
+}

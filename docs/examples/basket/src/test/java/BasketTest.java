@@ -1,0 +1,16 @@
+import static org.junit.Assert.assertEquals;
+
+import org.junit.Test;
+
+public class BasketTest {
+    @Test
+    public void addsWhileShown() throws InterruptedException {
+        Basket basket = new Basket();
+        basket.add(10);
+        Thread display = new Thread(basket::total, "display");
+        display.start();
+        basket.add(20);
+        display.join();
+        assertEquals(30, basket.total());
+    }
+}
