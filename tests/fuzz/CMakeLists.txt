@@ -19,6 +19,8 @@ add_fuzzer(replies debugger 1 300 ${dump})
 set_tests_properties(fuzz/expressions fuzz/dumps fuzz/commands fuzz/replies
                      PROPERTIES FIXTURES_REQUIRED seed)
 
+add_fuzzer(recordings protocol 1 600)
+
 add_fuzzer(classes vm 1 20000 ${CLASSES}/programs-classfiles/samples)
 target_link_options(fuzz-classes PRIVATE
                     LINKER:--wrap=metaspace_allocate_for,--wrap=throw_new,--wrap=loader_load)

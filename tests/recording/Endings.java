@@ -1,0 +1,71 @@
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/** Ends in the way that its argument names. */
+public class Endings {
+    static class Link {
+        Link next;
+    }
+
+    static int recurse(int depth) {
+        return recurse(depth + 1) + 1;
+    }
+
+    static void fillWithLinks() {
+        int count = 0;
+        Link first = null;
+        try {
+            for (; ; count++) {
+                Link link = new Link();
+                link.next = first;
+                first = link;
+            }
+        } catch (OutOfMemoryError error) {
+            first = null;
+            System.out.println("room for " + count);
+        }
+    }
+
+    static void fillWithBoxes() {
+        List<Object> boxes = new ArrayList<>();
+        for (long i = 0; ; i++) {
+            boxes.add(i % 2 == 0 ? (Object) i : "text " + i);
+        }
+    }
+
+    /** Each reading of the time is an event that does not compress to nothing. */
+    static void chatter(int lines) {
+        for (int line = 0; line < lines; line++) {
+            long sum = 0;
+            for (int i = 0; i < 1000; i++) {
+                sum += new Random().nextInt();
+            }
+            System.out.println(line + " " + sum);
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        System.out.println("began at " + System.nanoTime());
+        switch (arguments[0]) {
+            case "return" -> { }
+            case "exit" -> {
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> System.err.println("hook")));
+                System.exit(42);
+            }
+            case "halt" -> Runtime.getRuntime().halt(7);
+            case "throw" -> throw new IllegalStateException("at " + System.nanoTime());
+            case "overflow" -> recurse(0);
+            case "memory" -> {
+                fillWithLinks();
+                fillWithBoxes();
+            }
+            case "chatter" -> chatter(Integer.parseInt(arguments[1]));
+            case "wait" -> {
+                System.out.println("waiting");
+                System.in.read();
+            }
+            default -> throw new IllegalArgumentException(arguments[0]);
+        }
+    }
+}
