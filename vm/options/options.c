@@ -157,6 +157,11 @@ bool options_parse(const OptionSources *sources) {
             return false;
         }
     }
+    if (options.replay_path && !sources->is_replay) {
+        fputs("-XX:Replay takes the place of a program, so it belongs on vitro's command line\n",
+              stderr);
+        return false;
+    }
     properties_finish();
     return true;
 }

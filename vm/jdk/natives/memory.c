@@ -8,6 +8,7 @@
 #include "vm/options/log.h"
 #include "vm/options/options.h"
 #include "vm/outside/outside.h"
+#include "vm/threads/turn.h"
 #include "vm/threads/walker.h"
 
 /* The library calls System.gc() just before it gives up on a direct buffer or a mapped file. */
@@ -69,8 +70,13 @@ JNIEXPORT jboolean JVM_HasReferencePendingList(JNIEnv *env) {
     return references_are_pending();
 }
 
-JNIEXPORT void JVM_WaitForReferencePendingList(UNUSED JNIEnv *env) {
+static void await_collector(UNUSED void *argument) {
     references_await_pending();
+}
+
+JNIEXPORT void JVM_WaitForReferencePendingList(JNIEnv *env) {
+    ENTER_VM(env);
+    turn_await_outside(thread, await_collector, NULL);
 }
 
 JNIEXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
