@@ -7,7 +7,8 @@ _vitro() {
         --enable-preview -Xss -Xms -Xmx -Xmn -Xint -Xcomp -verbose:gc -verbose:class --help --version
         '-agentlib:jdwp=transport=dt_socket,server=y,address=' -XX:MaxMetaspaceSize= -XX:NewRatio=
         -XX:SurvivorRatio= -XX:MaxTenuringThreshold= -XX:DumpPath= -XX:DumpLimit=
-        '-XX:DumpOn='{overflow,oom,uncaught,none} -XX:+DumpFullHeap)
+        '-XX:DumpOn='{overflow,oom,uncaught,none} -XX:+DumpFullHeap -XX:Record= -XX:+RecordChaos
+        -XX:RecordSeed= -XX:RecordLimit= -XX:Replay=)
     COMPREPLY=()
     if [[ $word == -* ]]; then
         mapfile -t COMPREPLY < <(compgen -W "${options[*]}" -- "$word")
