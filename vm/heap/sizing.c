@@ -6,7 +6,6 @@
 #include "vm/host/memory.h"
 #include "vm/host/mutex.h"
 #include "vm/options/options.h"
-#include "vm/options/run_mode.h"
 
 /* A page: capacities are multiples of it. */
 #define GRANULE (4 * KIB)
@@ -78,16 +77,24 @@ static bool refuse(const char *reason) {
     return false;
 }
 
-bool sizing_initialize(void) {
-    size_t available = options.maximum_memory ? options.maximum_memory : machine_memory();
-    size_t maximum = options.maximum_heap;
-    if (!maximum) {
-        /* As HotSpot: a share of the memory, or up to half on a very small machine. */
-        maximum = LARGER(percentage(available, options.maximum_heap_percentage),
-                         SMALLER(available / 2, SMALL_MACHINE_HEAP));
-        maximum = is_in_replay() ? REPLAY_FACTOR * LARGER(maximum, options.recorded_heap) : maximum;
-        maximum = LARGER(SMALLER(maximum, LARGEST_HEAP), options.initial_heap);
+static size_t available_memory(void) {
+    return options.maximum_memory ? options.maximum_memory : machine_memory();
+}
+
+size_t sizing_wanted_maximum(void) {
+    if (options.maximum_heap) {
+        return options.maximum_heap;
     }
+    /* As HotSpot: a share of the memory, or up to half on a very small machine. */
+    size_t available = available_memory();
+    size_t maximum = LARGER(percentage(available, options.maximum_heap_percentage),
+                            SMALLER(available / 2, SMALL_MACHINE_HEAP));
+    maximum = LARGER(maximum, REPLAY_FACTOR * options.recorded_heap);
+    return LARGER(SMALLER(maximum, LARGEST_HEAP), options.initial_heap);
+}
+
+bool sizing_initialize(void) {
+    size_t maximum = sizing_wanted_maximum();
     if (options.initial_heap > maximum) {
         return refuse("the initial heap size (-Xms) is larger than the maximum (-Xmx)");
     }
@@ -98,7 +105,7 @@ bool sizing_initialize(void) {
         maximum = LARGEST_HEAP;
         options.initial_heap = SMALLER(options.initial_heap, maximum);
     }
-    size_t usual_start = percentage(available, options.initial_heap_percentage);
+    size_t usual_start = percentage(available_memory(), options.initial_heap_percentage);
     bool start_is_chosen = options.initial_heap_percentage != USUAL_START_PERCENTAGE;
     size_t initial = options.initial_heap ? options.initial_heap
                      : start_is_chosen    ? usual_start

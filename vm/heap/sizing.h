@@ -28,6 +28,8 @@ typedef struct Demand {
     size_t margin; /* what it must leave free in old */
 } Demand;
 
+/* The largest heap that the options and the machine ask for. */
+size_t sizing_wanted_maximum(void);
 /* Reads the options. On failure it has printed the reason. */
 bool sizing_initialize(void);
 /* Halves a maximum that the user did not choose; false when that is not possible. */

@@ -7,6 +7,10 @@
 #include "protocol/recording/writer.h"
 #include "vm/outside/events.h"
 
+/* A program that is killed in a loop without events replays to within this many ticks of the kill:
+   some 50 ms of compiled code. Each mark costs a deoptimisation. */
+enum { TICKS_BETWEEN_MARKS = 1 << 25 };
+
 typedef struct Aside {
     struct Aside *next;
     EventKind kind;
@@ -24,9 +28,15 @@ static Buffer fields;
 
 static Aside *_Atomic asides; /* the newest first */
 
+static void mark_progress(UNUSED Thread *thread) {
+    record_progress();
+    clock_set_alarm_at_tick(ALARM_LOG, clock_now() + TICKS_BETWEEN_MARKS, mark_progress);
+}
+
 bool record_open(int descriptor, uint64_t limit) {
     writer = recording_writer_open(descriptor, limit);
     is_writing = writer;
+    clock_set_alarm_at_tick(ALARM_LOG, TICKS_BETWEEN_MARKS, mark_progress);
     return writer;
 }
 

@@ -4,6 +4,7 @@
 
 #include "protocol/support/jdk_home.h"
 #include "protocol/support/size.h"
+#include "vm/heap/sizing.h"
 #include "vm/options/options.h"
 #include "vm/options/release.h"
 #include "vm/outside/events.h"
@@ -76,7 +77,7 @@ void settings_record(void) {
     record_begin(EVENT_SETTINGS);
     add_description();
     add_formatted("stack-size", "%zu", options.stack_size);
-    add_formatted("heap-size", "%zu", options.maximum_heap);
+    add_formatted("heap-size", "%zu", sizing_wanted_maximum());
     add_formatted("trace-depth", "%u", options.maximum_trace_depth);
     add_formatted("hash-seed", "%u", outside_shared_hashes);
     for (size_t i = 0; i < COUNT_OF(switches); i++) {
