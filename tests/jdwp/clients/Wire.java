@@ -82,12 +82,16 @@ final class Wire implements AutoCloseable {
         return reply.body();
     }
 
-    /** The next set's first event, positioned after its request id. */
-    ByteBuffer event(int kind) throws IOException {
+    ByteBuffer eventSet() throws IOException {
         while (events.isEmpty()) {
             receive();
         }
-        ByteBuffer set = events.remove();
+        return events.remove();
+    }
+
+    /** The next set's first event, positioned after its request id. */
+    ByteBuffer event(int kind) throws IOException {
+        ByteBuffer set = eventSet();
         set.position(set.position() + 5);
         Debuggee.checkEqual((byte) kind, set.get());
         set.getInt();
