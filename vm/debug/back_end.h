@@ -123,7 +123,7 @@ typedef enum BackEndPlace {
     BACK_END_AT_INSTRUCTION,
     BACK_END_AT_THROW,
     BACK_END_INTERRUPTED, /* at an instruction, short of where it was going */
-    BACK_END_IN_VM,       /* at a class's preparation or the like; Run rounds such a moment up */
+    BACK_END_IN_VM,       /* at a class's preparation or the like; Run may pass such a moment */
     BACK_END_AT_END,      /* of the history. A replayer stands there, and does not exit */
 } BackEndPlace;
 

@@ -126,6 +126,16 @@ void heap_try_huge_page(char *address) {
     }
 }
 
+void heap_withhold_free_memory(bool withheld) {
+    for (const Region *region = heap.regions; region < heap.regions + SPACE_METASPACE; region++) {
+        char *start = (char *)align_up((uintptr_t)region->top, HUGE_PAGE_SIZE);
+        char *end = region->base + region->committed;
+        if (start < end) {
+            memory_wipe_on_fork(start, (size_t)(end - start), withheld);
+        }
+    }
+}
+
 void region_cut(Region *region, char *top) {
     region->clean = LARGER(region->clean, region->top);
     region->top = top;

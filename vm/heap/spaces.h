@@ -100,6 +100,10 @@ bool heap_commit(Capacities capacities);
 void heap_release_table(void *table, size_t bytes_per_card);
 /* Gives the memory above the new capacity back to the kernel. */
 void region_resize(Region *region, size_t capacity);
+/* While this is on, a fork gets zeroes for the memory above each space's top. The parent then goes
+   on allocating there without the cost of copying on write, and the child does not hold on to it.
+ */
+void heap_withhold_free_memory(bool withheld);
 size_t heap_used_bytes(void);
 /* All that the thread has ever allocated. */
 size_t heap_allocated_by(const Thread *thread);

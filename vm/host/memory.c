@@ -212,3 +212,7 @@ bool memory_comes_slowly(char *address) {
     __atomic_compare_exchange_n(address, &(char){0}, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
     return start && thread_nanoseconds() > start + SLOW_NANOSECONDS;
 }
+
+void memory_wipe_on_fork(void *start, size_t size, bool wipes) {
+    madvise(start, size, wipes ? MADV_WIPEONFORK : MADV_KEEPONFORK);
+}

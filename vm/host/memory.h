@@ -53,3 +53,5 @@ bool memory_comes_slowly(char *address);
 /* Before the VM starts threads. Each of malloc's arenas reserves 64 MiB of addresses, and there are
    eight for each processor. Where addresses are limited, this leaves them to threads' stacks. */
 void memory_initialize(void);
+/* Whether the child of a fork gets zeroes here, in place of a copy. It is only advice. */
+void memory_wipe_on_fork(void *start, size_t size, bool wipes);

@@ -10,12 +10,17 @@
 #include "vm/debug/back_end/run.h"
 #include "vm/debug/back_end/waiting.h"
 #include "vm/debug/connection.h"
+#include "vm/heap/spaces.h"
 #include "vm/jit/jit.h"
 #include "vm/threads/park.h"
 #include "vm/threads/safepoint.h"
 
 /* How many times in a period the pacer looks at the time. */
 enum { LOOKS_PER_PERIOD = 4 };
+
+/* Eden is mostly garbage, which a checkpoint would keep and the replay would copy as it came to
+   each page again. Beyond this much, a collection first costs less. */
+#define MOST_EDEN_KEPT (8 * MIB)
 
 /* Guarded by the debugger's lock. */
 static struct {
@@ -37,7 +42,11 @@ void copies_initialize(void) {
 static pid_t fork_quietly(Thread *owner) {
     jit_before_fork();
     thread_list_lock();
+    heap_withhold_free_memory(true);
     pid_t pid = fork();
+    int error = errno;
+    heap_withhold_free_memory(false);
+    errno = error;
     thread_list_unlock();
     jit_after_fork(pid == 0);
     if (pid == 0) {
@@ -186,6 +195,9 @@ bool copies_take_checkpoint(Thread *thread, Moment now) {
     NewLink link;
     if (!link_prepare(&link)) {
         return false;
+    }
+    if (region_used(EDEN) > MOST_EDEN_KEPT) {
+        heap_collect(thread, COLLECT_MINOR, "Checkpoint");
     }
     safepoint_begin(thread);
     pid_t pid = fork_quietly(thread);

@@ -234,6 +234,13 @@ void run_on_throw(DebugThread *record) {
     }
 }
 
+void run_on_class_prepared(DebugThread *record) {
+    if (run.is_on && !run.ends_at_throw && clock_now() == run.until.tick &&
+        moment_compare(run_moment(record->thread), run.until) == 0) {
+        arrive(record, BACK_END_IN_VM);
+    }
+}
+
 /* ---- The end, and the output ---- */
 
 /* Returns once the thread has been resumed. The last thread has ended in Java's eyes, and may have
@@ -268,10 +275,13 @@ static void halt_replay(ReplayHalt reason, const char *text) {
     BackEndEnd kind = reason == HALT_EXITED ? BACK_END_EXITED
                       : reason == HALT_END  ? BACK_END_CUT
                                             : BACK_END_DIVERGED;
-    do {
-        stand_at_end(current_thread, kind, kind == BACK_END_EXITED ? replay_exit_status() : 0,
-                     text);
-    } while (kind != BACK_END_CUT);
+    int status = kind == BACK_END_EXITED ? replay_exit_status() : 0;
+    for (;;) {
+        stand_at_end(current_thread, kind, status, text);
+        if (kind == BACK_END_CUT) {
+            return;
+        }
+    }
 }
 
 static void tell_output(OutputStream stream, Bytes bytes) {
