@@ -20,6 +20,7 @@ Options options = {
     .tenuring_threshold = 15,
     .container_support = true,
     .verify_classes = true,
+    .continuations = true,
     .detailed_null_messages = true,
     .maximum_trace_depth = 1024,
     .dynamic_agents = true,
@@ -304,6 +305,7 @@ const Option option_table[] = {
     SWITCH("UseContainerSupport", container_support),
 
     /* Execution. */
+    {"VMContinuations", OPTION_SWITCH, .target = &options.continuations, .first_release = 21},
     ACTION("-Xint", interpret_only),
     ACTION("-Xcomp", compile_everything),
     ACTION("-Xmixed", mix_tiers),

@@ -67,6 +67,7 @@ typedef struct Options {
     bool verify_boot_classes;
     bool enable_preview;
     bool finalization_disabled;
+    bool continuations; /* without them, the library gives each virtual thread an OS thread */
     bool detailed_null_messages;
     unsigned maximum_trace_depth;
 

@@ -12,7 +12,7 @@ Thread *thread_of(const Object *object) {
 /* The constructor sets the id last. */
 bool thread_is_live(const Thread *thread) {
     return thread->object && !thread->virtual && thread_of(thread->object) == thread &&
-           thread_object_id(thread->object);
+           thread_object_id(thread->object) && !thread_object_is_virtual(thread->object);
 }
 
 void thread_set_status(Thread *thread, ThreadStatus status) {

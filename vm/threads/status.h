@@ -7,7 +7,7 @@
 /* Makes the object the thread's, alive and runnable; and undoes that. Neither collects. */
 void thread_object_bind(Thread *thread, Object *object);
 void thread_object_unbind(Thread *thread);
-/* Whether the program may see the thread: its object is constructed, and it has not ended. */
+/* Whether the program may list it: a platform thread that is constructed, and has not ended. */
 bool thread_is_live(const Thread *thread);
 /* Sets the interrupt flag, and wakes the thread. Does not collect. */
 void thread_object_interrupt(Thread *target);

@@ -139,8 +139,7 @@ JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, UNUSED jclass class) {
     Handle first = thread->handle_top;
     thread_list_lock();
     EACH_THREAD (listed) {
-        bool is_shown = thread_is_live(listed) && !thread_object_is_virtual(listed->object);
-        handle_new(thread, is_shown ? listed->object : NULL);
+        handle_new(thread, thread_is_live(listed) ? listed->object : NULL);
     }
     thread_list_unlock();
     int32_t count = (int32_t)(thread->handle_top - first);

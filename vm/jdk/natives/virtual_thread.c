@@ -3,10 +3,11 @@
 #include "vm/continuations/continuation.h"
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
+#include "vm/options/options.h"
 #include "vm/runtime/exception.h"
 
 JNIEXPORT jboolean JVM_IsContinuationsSupported(void) {
-    return JNI_TRUE;
+    return options.continuations;
 }
 
 /* ---- Continuation. Its natives are builtins, since a JNI call would pin it. ---- */
