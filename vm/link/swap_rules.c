@@ -50,7 +50,7 @@ static const Symbol *nest_host_name(const Class *class) {
     return host.data ? pool_name(class->pool, read_big_endian_16(host.data)) : NULL;
 }
 
-/* By name and type, in order. A component is those two, followed by its attributes. */
+/* By name, type and generic type, in order. A component is the first two, and its attributes. */
 static bool same_components(const Class *class, const Class *version) {
     const uint8_t *old = attribute_find(class->attributes, "Record").data;
     const uint8_t *new = attribute_find(version->attributes, "Record").data;
@@ -65,8 +65,13 @@ static bool same_components(const Class *class, const Class *version) {
                 return false;
             }
         }
-        old = attributes_end((Attributes){class->pool, old + 4});
-        new = attributes_end((Attributes){version->pool, new + 4});
+        Attributes of_old = {class->pool, old + 4};
+        Attributes of_new = {version->pool, new + 4};
+        if (attribute_symbol(of_old, "Signature") != attribute_symbol(of_new, "Signature")) {
+            return false;
+        }
+        old = attributes_end(of_old);
+        new = attributes_end(of_new);
     }
     return true;
 }
