@@ -81,7 +81,7 @@ Method *callee_settle(Thread *thread, Method *method, Value *slots) {
 bool callee_is_interpreted(const Thread *thread, const Method *method) {
     Body *body = method->body;
     MethodEntry entry = method->entry;
-    if (!body || (entry == ENTRY_COMPILED && !thread->observed && !clock_is_due()) ||
+    if (!body || (entry == ENTRY_COMPILED && !thread->observed && !clock_is_near_alarm()) ||
         (entry == ENTRY_BUILTIN && (is_deterministic() || (!thread->observed && !body->probes)))) {
         return false;
     }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "vm/interp/frames.h"
 #include "vm/interp/profile.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
@@ -108,6 +109,7 @@ static void hand_over(Thread *thread, Frame *frame, unsigned monitors) {
         passed[slots + depth + monitors].object = VECTOR_POP(&thread->monitors).object;
     }
     frame->flags &= ~FRAME_HOLDS_MONITORS;
+    frame_resume_clock(thread, frame);
     begin_run(thread, frame, frame->caller, frame->slots);
 }
 

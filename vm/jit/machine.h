@@ -3,7 +3,7 @@
 
    Its convention.h, the only header of its own that others see, gives:
      Register, REGISTER_COUNT    numbered as Locations are, the vector ones from FIRST_VECTOR
-     GENERAL_REGISTERS, VECTOR_REGISTERS, KEPT_BY_C    masks, for the register allocator
+     general_registers, VECTOR_REGISTERS, KEPT_BY_C    masks, for the register allocator
      THREAD_REGISTER, SCRATCH_REGISTER                 which the allocator never hands out
      ARGUMENT_REGISTERS, argument_register, call_input_register, passed_slot_offset
      VECTOR_SIZE, SAVED_WORDS */

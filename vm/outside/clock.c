@@ -3,7 +3,7 @@
 /* No run comes to this tick, and no arithmetic on it overflows. */
 #define LAST_TICK (INT64_MAX / 2)
 
-Clock the_clock = {.fuel = LAST_TICK, .limit = LAST_TICK};
+Clock the_clock = {.fuel = LAST_TICK, .limit = LAST_TICK, .ceiling = LAST_TICK};
 
 static struct {
     Ring ring; /* NULL unless it is set */
@@ -15,12 +15,12 @@ static unsigned countdown;
 /* Gives the clock the fuel that takes it from `now` to the first alarm. */
 static void wind(int64_t now) {
     uint64_t limit = LAST_TICK;
-    for (Alarm alarm = 0; alarm < ALARM_COUNT; alarm++) {
+    for (Alarm alarm = 0; !the_clock.is_paused && alarm < ALARM_COUNT; alarm++) {
         limit = alarms[alarm].ring ? SMALLER(limit, alarms[alarm].when.tick) : limit;
     }
-    the_clock.paused_at = now;
-    the_clock.limit = the_clock.is_paused ? 0 : (int64_t)limit;
-    the_clock.fuel = the_clock.is_paused ? LAST_TICK : (int64_t)limit - now;
+    the_clock.ceiling = the_clock.is_paused ? now : LAST_TICK;
+    the_clock.limit = (int64_t)limit;
+    the_clock.fuel = the_clock.limit - now;
 }
 
 void clock_set_alarm(Alarm alarm, Moment when, Ring ring) {

@@ -11,7 +11,7 @@
    interp/timing.h.
 
    An alarm rings on the running thread, in the interpreter, before an instruction and its probes.
-   Compiled code counts down to the first alarm's tick and deoptimises there. From then on the clock
+   Compiled code counts down to the first alarm and deoptimises. From its tick on the clock
    is *due*: the thread interprets all that it runs, and looks at the alarms before each
    instruction.
 
@@ -27,19 +27,29 @@ typedef struct Clock {
     /* Ticks left until `limit`, and negative beyond it. Compiled code keeps it in a register, and
        stores it whenever it calls C. */
     int64_t fuel;
-    int64_t limit; /* the first alarm's tick; 0 while paused, so that `limit - fuel` is negative */
-    int64_t paused_at;
+    int64_t limit; /* the first alarm's tick, or a far one while paused */
+    int64_t
+        ceiling; /* where it is paused, or a far tick. Code that runs meanwhile still burns fuel. */
     bool is_paused;
 } Clock;
 
 extern Clock the_clock;
 
 static inline uint64_t clock_now(void) {
-    return the_clock.is_paused ? the_clock.paused_at : the_clock.limit - the_clock.fuel;
+    return SMALLER(the_clock.limit - the_clock.fuel, the_clock.ceiling);
 }
 
 static inline bool clock_is_due(void) {
     return UNLIKELY(the_clock.fuel <= 0);
+}
+
+/* Compiled code may tick this often without looking, so it stops that long before an alarm. A
+   monitor's exit, where compiled code cannot stop, must set no alarm that is nearer. */
+enum { CLOCK_MARGIN = 32 };
+
+/* Whether the interpreter must take over. */
+static inline bool clock_is_near_alarm(void) {
+    return UNLIKELY(the_clock.fuel <= CLOCK_MARGIN);
 }
 
 /* For C code, in any mode. Switches use ticks_switch, in threads/ticks.h. */

@@ -7,6 +7,7 @@
 #include "vm/jit/front/flow.h"
 #include "vm/jit/ir/facts.h"
 #include "vm/jit/ir/fold.h"
+#include "vm/options/run_mode.h"
 #include "vm/threads/thread.h"
 
 /* The monitors that a frame holds, the latest first. */
@@ -36,6 +37,7 @@ typedef struct Scope {
     Flow flow;
     FlowBlock *current;
     EdgeList returns;
+    bool is_atomic; /* a recording's clock stands still, for its sake or a caller's */
 
     Node **values; /* slots, then operands; NULL for an unset slot and above a long or double */
     unsigned depth;
@@ -110,8 +112,13 @@ Node *join_finish(Builder *builder, EdgeList *join);
 
 /* ---- scopes.c ---- */
 
-/* Sends the frame to the block at that offset, which ends the builder's block. */
+/* Sends the frame to the block at that offset, which ends the builder's block. It ticks if it
+   leads back to the instruction in hand, or beyond. */
 void build_jump(Builder *builder, uint32_t bci);
+/* The same for an exception, which always ticks. */
+void build_catch(Builder *builder, uint32_t bci);
+/* Before a safepoint that may run Java or other threads, but is no call. */
+void leave_atomic_to_interpreter(Builder *builder);
 Node *build_inlined(Builder *builder, const Call *call);
 void build_return(Builder *builder, Node *value);
 void build_lock(Builder *builder, Node *object);
@@ -160,6 +167,10 @@ Node *build_write(Builder *builder, Operation operation, Address address, Node *
 Node *build_word(Builder *builder, Node *base, size_t offset, Kind kind);
 /* The same for a word that never changes, and that every such record has. */
 Node *build_metadata(Builder *builder, Node *record, size_t offset, Kind kind);
+Node *build_field_load(Builder *builder, Node *object, const Field *field);
+/* A recording must see every change, even to what the library promises not to change. So there
+   this reads the place all the same, and traps unless it still holds the constant. */
+void confirm_field(Builder *builder, Node *object, const Field *field, Node *constant);
 Node *build_class_of(Builder *builder, Node *object);
 Node *build_length(Builder *builder, Node *array);
 Node *build_new(Builder *builder, Class *class);

@@ -1,5 +1,6 @@
 /* Calls. The target is found, in this order, from the receiver's known class, from the class
    hierarchy, from the classes that the site has seen, and at last from the dispatch tables. */
+#include "vm/core/lookup.h"
 #include "vm/interp/interpreter.h"
 #include "vm/interp/profile.h"
 #include "vm/jit/front/builder.h"
@@ -54,6 +55,7 @@ static Node *build_call_node(Builder *builder, Operation operation, Kind kind, u
     if (target) {
         call->inputs[count] = target;
     }
+    call->pauses_clock = builder->scope->is_atomic;
     builder->graph->calls = true;
     forget_memory(builder, ALIAS_RAW);
     return call;
@@ -123,11 +125,30 @@ static Node *load_target(Builder *builder, Node *member_name) {
     return build_word(builder, member_name, member_name_target_offset(), KIND_LONG);
 }
 
+/* The library replaces a handle's form, and a form's entry, by others that differ only in their
+   bytecode. A recording's clock would show that. */
+static Method *confirm_entry(Builder *builder, Node *handle) {
+    Class *owner = handle->object->owner;
+    Object *form = object_get(*handle->object->handle, method_handle_form_offset());
+    Node *known_form = build_object(builder, form, owner);
+    Object *entry = object_get(form, lambda_form_entry_offset());
+    confirm_field(builder, handle,
+                  class_declared_field(known.MethodHandle, SYMBOL("form"),
+                                       SYMBOL("Ljava/lang/invoke/LambdaForm;")),
+                  known_form);
+    confirm_field(builder, known_form,
+                  class_declared_field(known.LambdaForm, SYMBOL("vmentry"),
+                                       SYMBOL("Ljava/lang/invoke/MemberName;")),
+                  build_object(builder, entry, owner));
+    return member_name_target(entry);
+}
+
 static Node *invoke_basic(Builder *builder, const Call *call) {
     Node *handle = call->arguments[0];
     Object *known_handle = known_instance(handle, known.MethodHandle);
     if (known_handle) {
-        Call entry = redirected(call, method_handle_entry(known_handle));
+        Call entry = redirected(call, is_deterministic() ? confirm_entry(builder, handle)
+                                                         : method_handle_entry(known_handle));
         return call_exactly(builder, &entry);
     }
     Node *form = load_reference(builder, handle, method_handle_form_offset());

@@ -59,7 +59,7 @@ static void leave_to_interpreter(Builder *builder, Node *exception, Reason reaso
 
 static void try_handler(Builder *builder, const ExceptionHandler *handler, Node *exception) {
     if (!handler->class_index) {
-        build_jump(builder, handler->target);
+        build_catch(builder, handler->target);
         return;
     }
     Class *class = pool_resolved(body_pool(builder->scope->body), handler->class_index);
@@ -69,7 +69,7 @@ static void try_handler(Builder *builder, const ExceptionHandler *handler, Node 
     }
     Test matches = {IF_INSTANCE, exception, build_class(builder, class)};
     Edge otherwise = build_split(builder, matches, match_probability);
-    build_jump(builder, handler->target);
+    build_catch(builder, handler->target);
     build_resume(builder, &otherwise);
 }
 

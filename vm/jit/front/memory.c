@@ -117,6 +117,7 @@ bool build_initialization(Builder *builder, Class *class) {
     const Scope *scope = builder->scope;
     if (scope->body->method->holder != class || !method_is_static(scope->body->method)) {
         Node *constant = build_class(builder, class);
+        leave_atomic_to_interpreter(builder);
         build_stop(builder, IR_INITIALIZE, KIND_UNSET, INPUTS(constant));
         forget_memory(builder, ALIAS_RAW);
     }
@@ -192,8 +193,37 @@ static Field *resolved_field(const Scope *scope, const Bytecode *instruction) {
     return usable ? field : NULL;
 }
 
+Node *build_field_load(Builder *builder, Node *object, const Field *field) {
+    return build_load(builder, field_address(object, field, false));
+}
+
+/* Floating-point values are compared by their bits. */
+static void confirm(Builder *builder, Address address, Node *constant) {
+    if (kind_is_floating(constant->kind)) {
+        address.type = constant->kind == KIND_FLOAT ? TYPE_INT : TYPE_LONG;
+        address.alias = ALIAS_RAW;
+        constant = constant->kind == KIND_FLOAT ? int_constant(builder, (int32_t)constant->bits)
+                                                : long_constant(builder, constant->bits);
+    }
+    build_guard(builder, (Test){IF_EQUAL, build_load(builder, address), constant},
+                REASON_UNREACHED);
+}
+
+void confirm_field(Builder *builder, Node *object, const Field *field, Node *constant) {
+    confirm(builder, field_address(object, field, false), constant);
+}
+
+/* Racing threads may each fill a @Stable field, and MethodHandle writes its final form. */
+static bool may_be_overwritten(const Field *field) {
+    return !(field->access & ACC_FINAL) ||
+           (field->holder == known.MethodHandle && field->offset == method_handle_form_offset());
+}
+
 static Node *load_field(Builder *builder, Node *object, Field *field) {
     Node *value = fold_field(builder, object, field);
+    if (value && is_deterministic() && may_be_overwritten(field)) {
+        confirm_field(builder, object, field, value);
+    }
     if (!value) {
         uint32_t first_new = builder->graph->node_count;
         value = build_load(builder, field_address(object, field, is_settled(builder, field)));
@@ -261,6 +291,9 @@ void translate_array_load(Builder *builder, Type type) {
     Node *array = pop(builder);
     Node *bounds = check_bounds(builder, array, index);
     Node *element = fold_element(builder, array, index, type);
+    if (element && is_deterministic()) {
+        confirm(builder, element_address(array, index, type, bounds), element);
+    }
     if (!element) {
         uint32_t first_new = builder->graph->node_count;
         element = build_load(builder, element_address(array, index, type, bounds));

@@ -4,6 +4,7 @@
 
 #include "vm/interp/probe.h"
 #include "vm/interp/profile.h"
+#include "vm/interp/timing.h"
 #include "vm/jit/front/builder.h"
 #include "vm/jit/machine.h"
 #include "vm/jit/passes/list.h"
@@ -26,6 +27,38 @@ static void begin_instruction(Scope *scope, int32_t bci) {
     scope->depth_before = scope->depth;
     scope->state = NULL;
     scope->deopt_mode = DEOPT_REEXECUTE;
+}
+
+/* ---- A recording's clock ---- */
+
+/* The frame has these values, and is before the instruction at `bci`. */
+static State *state_at(Builder *builder, uint32_t bci, Node **values) {
+    Scope *scope = builder->scope;
+    Scope moved = *scope;
+    moved.values = values;
+    builder->scope = &moved;
+    State *state = build_state(builder, (int32_t)bci, scope->depth);
+    builder->scope = scope;
+    return state;
+}
+
+static bool has_clock(const Builder *builder) {
+    return is_deterministic() && !builder->scope->is_atomic;
+}
+
+/* The state is from after the ticks. With a count of 0 it only looks for an alarm. */
+static Node *build_ticks(Builder *builder, unsigned count, State *state) {
+    Node *tick = build_node(builder, IR_TICK, KIND_UNSET, INPUTS(long_constant(builder, count)));
+    tick->state = state;
+    return tick;
+}
+
+/* Only the interpreter pauses the clock there. */
+void leave_atomic_to_interpreter(Builder *builder) {
+    if (builder->scope->is_atomic) {
+        Node *zero = int_constant(builder, 0);
+        build_guard(builder, (Test){IF_NOT_EQUAL, zero, zero}, REASON_NEVER);
+    }
 }
 
 /* ---- Monitors and probes ---- */
@@ -61,6 +94,7 @@ void build_lock(Builder *builder, Node *object) {
         hold(builder, object)->elided |= bit;
         return;
     }
+    leave_atomic_to_interpreter(builder);
     build_stop(builder, IR_LOCK, KIND_UNSET, INPUTS(object))->deopt_mode = DEOPT_AFTER_LOCK;
     forget_memory(builder, ALIAS_RAW);
     hold(builder, object);
@@ -94,6 +128,7 @@ static void build_probe(Builder *builder) {
     if (!probe) {
         return;
     }
+    leave_atomic_to_interpreter(builder);
     EdgeList join = {0};
     Node *object = probe->only_object ? accessed_object(builder->scope) : NULL;
     if (object) {
@@ -130,19 +165,18 @@ static void add_input(Graph *graph, Node *phi, Node *input) {
     phi->inputs = inputs;
 }
 
-static void close_loop(Builder *builder, FlowBlock *target, Node **values) {
+static void close_loop(Builder *builder, FlowBlock *target, Node **values, bool ticks) {
     Graph *graph = builder->graph;
-    Scope at_header = *builder->scope;
     Scope *scope = builder->scope;
     INVARIANT(target->header && block_dominates(target->header, builder->block));
     if (target->held != scope->held) {
         flow_bail_out(&scope->flow, BAIL_MONITORS);
     }
-    at_header.values = values;
-    builder->scope = &at_header;
-    build_node(builder, IR_POLL, KIND_UNSET, 0, NULL)->state =
-        build_state(builder, (int32_t)target->start, scope->depth);
-    builder->scope = scope;
+    State *at_header = state_at(builder, target->start, values);
+    if (has_clock(builder)) {
+        build_ticks(builder, ticks, at_header)->enters_loop = true;
+    }
+    build_node(builder, IR_POLL, KIND_UNSET, 0, NULL)->state = at_header;
     for (unsigned i = 0; i < value_count(scope); i++) {
         if (target->phis[i]) {
             add_input(graph, target->phis[i], values[i]);
@@ -152,14 +186,17 @@ static void close_loop(Builder *builder, FlowBlock *target, Node **values) {
     build_node(builder, IR_GOTO, KIND_UNSET, 0, NULL);
 }
 
-static void add_edge(Builder *builder, FlowBlock *target, bool backward) {
+static void add_edge(Builder *builder, FlowBlock *target, bool backward, bool ticks) {
     Scope *scope = builder->scope;
     Arena *arena = &builder->graph->arena;
     Node **values = arena_copy(arena, scope->values, value_count(scope) * sizeof(Node *));
     apply_frame_map(scope, target, values);
     if (backward) {
-        close_loop(builder, target, values);
+        close_loop(builder, target, values, ticks);
         return;
+    }
+    if (ticks && has_clock(builder)) {
+        build_ticks(builder, 1, state_at(builder, target->start, values));
     }
     if (target->edges.count && target->edges.items[0].held != scope->held) {
         flow_bail_out(&scope->flow, BAIL_MONITORS);
@@ -170,10 +207,19 @@ static void add_edge(Builder *builder, FlowBlock *target, bool backward) {
     builder->block = NULL;
 }
 
-void build_jump(Builder *builder, uint32_t bci) {
+/* A loop's back edge need not be the jump that leads back in the bytecode. */
+static void jump(Builder *builder, uint32_t bci, bool ticks) {
     const Scope *scope = builder->scope;
     FlowBlock *target = flow_target(scope->current, bci);
-    add_edge(builder, target, target->index <= scope->current->index);
+    add_edge(builder, target, target->index <= scope->current->index, ticks);
+}
+
+void build_jump(Builder *builder, uint32_t bci) {
+    jump(builder, bci, (int32_t)bci <= builder->scope->bci);
+}
+
+void build_catch(Builder *builder, uint32_t bci) {
+    jump(builder, bci, true);
 }
 
 /* ---- Blocks ---- */
@@ -213,6 +259,9 @@ static void open_loop(Builder *builder, FlowBlock *flow) {
     loop->may_hoist_guards =
         !history_has_trapped(scope->body, (int32_t)flow->start, REASON_HOISTED);
     loop->may_prove_ranges = !history_has_trapped(scope->body, (int32_t)flow->start, REASON_RANGE);
+    if (has_clock(builder)) {
+        build_ticks(builder, 0, loop->entry_state)->enters_loop = true;
+    }
 
     Block *before = builder->block;
     build_node(builder, IR_GOTO, KIND_UNSET, 0, NULL);
@@ -249,7 +298,7 @@ static void build_block(Builder *builder, FlowBlock *flow) {
         if (builder->block == builder->dead_end) {
             build_node(builder, IR_UNREACHABLE, KIND_UNSET, 0, NULL);
         } else if (bci == flow->end) {
-            build_jump(builder, bci);
+            jump(builder, bci, false);
         } else {
             build_probe(builder);
             bci = translate(builder);
@@ -259,7 +308,7 @@ static void build_block(Builder *builder, FlowBlock *flow) {
 
 static void build_blocks(Builder *builder) {
     Scope *scope = builder->scope;
-    add_edge(builder, scope->flow.order.items[0], false);
+    add_edge(builder, scope->flow.order.items[0], false, false);
     VECTOR_EACH (flow, &scope->flow.order) {
         if ((*flow)->edges.count) {
             thread_poll(builder->thread);
@@ -292,13 +341,19 @@ static void build_entry(Builder *builder) {
     }
     begin_instruction(scope, PROBE_ENTRY);
     build_probe(builder);
+    Timing timing = body_timing(scope->body);
+    scope->is_atomic |= timing == TIMING_ATOMIC;
+    if (timing == TIMING_TICKS && has_clock(builder)) {
+        build_ticks(builder, 1, build_state(builder, 0, 0));
+    }
 }
 
 Node *build_inlined(Builder *builder, const Call *call) {
     Scope *caller = builder->scope;
     Scope scope = {.caller = caller,
                    .caller_state = build_state(builder, caller->bci, caller->depth),
-                   .level = caller->level + 1};
+                   .level = caller->level + 1,
+                   .is_atomic = caller->is_atomic};
     open_scope(builder, &scope, call->method->body, 0);
     memcpy(scope.values, call->arguments, call->count * sizeof(Node *));
     build_entry(builder);
@@ -409,6 +464,7 @@ static void take_frame(Builder *builder, unsigned monitors) {
     Scope *scope = builder->scope;
     const FrameMap *map = frame_map_at(scope->body, builder->graph->loop_bci, NULL, NULL);
     scope->depth = map->depth;
+    scope->is_atomic = body_timing(scope->body) == TIMING_ATOMIC;
     for (unsigned i = 0; i < value_count(scope); i++) {
         scope->values[i] = load_passed(builder, i, map->kinds[i]);
     }

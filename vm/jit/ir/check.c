@@ -44,7 +44,8 @@ static void check_node(const Checker *checker, const Node *node) {
             node, "ordered accesses are never merged or moved");
     bool leaves =
         node_has(node, STOPS) || node->operation == IR_GUARD || node->operation == IR_TRAP;
-    require(checker, leaves == (node->state != NULL), node, "safepoints and traps have a state");
+    require(checker, leaves == (node->state != NULL) || node->operation == IR_TICK, node,
+            "safepoints and traps have a state");
     for (const State *state = node->state; state; state = state->caller) {
         for (unsigned i = 0; i < state->count; i++) {
             if (state->values[i]) {

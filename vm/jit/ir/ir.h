@@ -86,6 +86,8 @@ struct Node {
     bool non_null_input; /* a type check need not look for null */
     bool shared;         /* the object has been read, or some other node may give it too */
     bool unmarked;       /* a store of a reference that needs no card mark */
+    bool pauses_clock;   /* a call out of an atomic method; see interp/timing.h */
+    bool enters_loop;    /* a tick just before a loop's header */
 
     uint16_t epoch;
     uint16_t input_count;

@@ -60,6 +60,8 @@ enum OperationProperties {
     X(UNLOCK, EFFECT)             /* object */                                                  \
     X(INITIALIZE, EFFECT | STOPS) /* class */                                                   \
     X(POLL, EFFECT | STOPS)                                                                     \
+    X(TICK, EFFECT) /* count; with a state it then traps near an alarm: see passes/ticks.c */   \
+    X(FUEL, EFFECT) /* how many ticks may pass before that; it may be negative */               \
     X(PROBE, EFFECT | STOPS)                                                                    \
     X(GUARD, EFFECT | TESTS)                  /* traps unless the condition holds */            \
     X(CALL, EFFECT | STOPS | CALLS)           /* argument slots, then the Method */             \

@@ -33,7 +33,7 @@ typedef struct Allocator {
          name##_rest && (name = __builtin_ctz(name##_rest), true); name##_rest &= name##_rest - 1)
 
 static inline uint32_t registers_for(const Node *value) {
-    return kind_is_floating(value->kind) ? VECTOR_REGISTERS : GENERAL_REGISTERS;
+    return kind_is_floating(value->kind) ? VECTOR_REGISTERS : general_registers();
 }
 
 static inline void assignment_put(Assignment *assignment, unsigned place, Node *value, bool dirty) {

@@ -9,7 +9,8 @@ typedef VECTOR(Node **) Places;
 
 static bool may_run_locked(const Node *node) {
     bool is_access = node->operation == IR_LOAD || node->operation == IR_STORE;
-    return node_has(node, PURE) || (is_access && node->order == ORDER_PLAIN);
+    bool only_counts = node->operation == IR_TICK && !node->state;
+    return node_has(node, PURE) || only_counts || (is_access && node->order == ORDER_PLAIN);
 }
 
 /* `unlocks` are those since the last node that must run unlocked. Removed nodes become NULL. */

@@ -122,7 +122,7 @@ static void choose_for_loop(Allocator *allocator, const Block *header, Assignmen
             value, carried && distance < OUTSIDE_LOOP ? distance / CARRIED_PREFERENCE : distance};
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
-    int room[] = {__builtin_popcount(GENERAL_REGISTERS) - GENERAL_SPARE,
+    int room[] = {__builtin_popcount(general_registers()) - GENERAL_SPARE,
                   __builtin_popcount(VECTOR_REGISTERS) - VECTOR_SPARE};
     size_t homeless = 0;
     for (size_t i = 0; i < count && candidates[i].distance < OUTSIDE_LOOP; i++) {

@@ -16,6 +16,7 @@
     EMBEDDED(nested_locks)                   \
     OPTIONAL(phis)                           \
     REQUIRED(loops)                          \
+    REQUIRED(ticks)                          \
     OPTIONAL(hoisting)                       \
     EMBEDDED(range_checks)                   \
     OPTIONAL(vectors)                        \

@@ -24,7 +24,12 @@ typedef struct Plan {
     /* Loads of one fixed element, which stayed in the loop as a store might change it. */
     Node *fixed_loads[MOST_STEPS];
     unsigned fixed_count;
+    int64_t ticks; /* of a recording's clock, in each iteration */
 } Plan;
+
+static unsigned most_inputs(void) {
+    return __builtin_popcount(general_registers());
+}
 
 static bool is_invariant(const Plan *plan, const Node *node) {
     return !loop_contains(plan->loop, node->block);
@@ -121,7 +126,7 @@ static int plan_access(Plan *plan, const Node *access, int stored) {
             input = step->input;
         }
     }
-    if (!input && plan->input_count + 2 <= MOST_VECTOR_INPUTS) {
+    if (!input && plan->input_count + 2 <= most_inputs()) {
         input = plan->input_count;
         plan->inputs[plan->input_count++] = access->inputs[0];
         plan->inputs[plan->input_count++] = offset;
@@ -174,7 +179,7 @@ static int plan_value(Plan *plan, Node *node) {
         return found;
     }
     if (is_fixed) {
-        if (!node_is_constant(node) && plan->input_count == MOST_VECTOR_INPUTS) {
+        if (!node_is_constant(node) && plan->input_count == most_inputs()) {
             return -1;
         }
         unsigned input = node_is_constant(node) ? 0 : plan->input_count++;
@@ -216,6 +221,9 @@ static bool plan_node(Plan *plan, Node *node) {
                         : -1;
         return value >= 0 && plan_access(plan, node, value) >= 0;
     }
+    case IR_TICK:
+        plan->ticks += node->inputs[0]->bits;
+        return true;
     default:
         return node_has(node, PURE) || node->operation == IR_POLL;
     }
@@ -294,11 +302,44 @@ static Test test_overlap(const Plan *plan, const Step *store, const Step *other,
                   constant_new(graph, KIND_LONG, 2 * VECTOR_SIZE - 1)};
 }
 
+/* The loop itself does the iterations that come near an alarm, as only it can stop there. */
+static Node *limit_by_clock(const Plan *plan, Node *count) {
+    Graph *graph = plan->graph;
+    Block *preheader = loop_preheader(plan->loop);
+    Node *fuel = node_new(graph, IR_FUEL, KIND_LONG, 0, NULL);
+    block_append(graph, preheader, fuel);
+    int shift = 0; /* divides by at least the ticks of an iteration */
+    while (plan->ticks > 1 << shift) {
+        shift++;
+    }
+    Node *room =
+        fold_binary(graph, preheader, IR_SHIFT_RIGHT, fuel, constant_new(graph, KIND_INT, shift));
+    Node *inputs[] = {room, fold_unary(graph, preheader, IR_CONVERT, KIND_LONG, count),
+                      fold_unary(graph, preheader, IR_CONVERT, KIND_INT, room), count};
+    count = fold(graph, preheader,
+                 (Node){.operation = IR_SELECT,
+                        .kind = KIND_INT,
+                        .condition = IF_LESS,
+                        .input_count = COUNT_OF(inputs),
+                        .inputs = inputs});
+    return zero_if(plan, (Test){IF_LESS, room, constant_new(graph, KIND_LONG, 0)}, count);
+}
+
+static void count_ticks(const Plan *plan, Node *iterations) {
+    Graph *graph = plan->graph;
+    Block *preheader = loop_preheader(plan->loop);
+    Node *ticks = fold_binary(graph, preheader, IR_MULTIPLY,
+                              fold_unary(graph, preheader, IR_CONVERT, KIND_LONG, iterations),
+                              constant_new(graph, KIND_LONG, plan->ticks));
+    block_append(graph, preheader, node_new(graph, IR_TICK, KIND_UNSET, INPUTS(ticks)));
+}
+
 /* No element is done at once if one iteration could read or write what another writes. */
 static Node *count_elements(const Plan *plan, Node *start) {
     Block *preheader = loop_preheader(plan->loop);
     Node *whole = constant_new(plan->graph, KIND_INT, -(int)(VECTOR_SIZE / plan->vector.lane_size));
     Node *count = fold_binary(plan->graph, preheader, IR_SUBTRACT, plan->limit, start);
+    count = plan->ticks ? limit_by_clock(plan, count) : count;
     count = zero_if(plan, (Test){IF_GREATER_EQUAL, start, plan->limit},
                     fold_binary(plan->graph, preheader, IR_AND, count, whole));
     const Step *end = plan->vector.steps + plan->vector.step_count;
@@ -352,6 +393,9 @@ static void insert(Plan *plan) {
     node->vector = arena_copy(&graph->arena, &plan->vector, sizeof plan->vector);
     node->bci = plan->loop->header->end->bci;
     block_append(graph, preheader, node);
+    if (plan->ticks) {
+        count_ticks(plan, plan->inputs[0]);
+    }
     plan->counter->inputs[0] = fold_binary(graph, preheader, IR_ADD, start, plan->inputs[0]);
     if (plan->sum) {
         plan->sum->inputs[0] = fold_binary(graph, preheader, IR_ADD, plan->sum->inputs[0], node);

@@ -82,6 +82,8 @@ unsigned activation_marks(const Activation *activation, const FrameRecord *recor
 
 /* Replaces the innermost frame by interpreted ones, and runs them. `result` is its call's. */
 Outcome deoptimize(Thread *thread, const Activation *activation, Value result);
+/* Schedules the same for the innermost frame, if it is compiled. */
+void deoptimize_on_return(Thread *thread);
 /* Takes the pending exception to its handler, or out of the run. */
 Outcome unwind(Thread *thread);
 /* Later code will catch where this frame has left an exception to the interpreter. */

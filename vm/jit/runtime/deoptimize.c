@@ -1,5 +1,7 @@
 /* Giving a compiled frame to the interpreter, and carrying exceptions through compiled frames. */
+#include "vm/interp/frames.h"
 #include "vm/interp/probe.h"
+#include "vm/interp/timing.h"
 #include "vm/jit/front/flow.h"
 #include "vm/jit/jit.h"
 #include "vm/jit/queue.h"
@@ -32,6 +34,9 @@ static Frame *rebuild(Thread *thread, const Activation *activation, const FrameR
         frame_hold_monitor(thread, frame, object);
     }
     frame->flags |= marks;
+    if (record_bci(record) != PROBE_ENTRY && body_timing(body) == TIMING_ATOMIC) {
+        frame_pause_clock(thread, frame);
+    }
     return outermost ? outermost : frame;
 }
 
@@ -131,6 +136,13 @@ static Outcome return_to_deoptimize(const Activation *frame) {
     return (Outcome){.stack = frame->stack};
 }
 
+void deoptimize_on_return(Thread *thread) {
+    Activation activation;
+    if (activation_innermost(&activation, thread)) {
+        activation_schedule_deopt(&activation);
+    }
+}
+
 Outcome deoptimize(Thread *thread, const Activation *activation, Value result) {
     void **stack = activation_caller(activation);
     bool ends_run = *stack == stubs.entered;
@@ -141,6 +153,9 @@ Outcome deoptimize(Thread *thread, const Activation *activation, Value result) {
     Activation caller;
     if (!ends_run && thread->popped_arguments && activation_at(&caller, activation->run, stack)) {
         return return_to_deoptimize(&caller);
+    }
+    if (!ends_run && clock_is_near_alarm()) {
+        deoptimize_on_return(thread);
     }
     return (Outcome){result, stack};
 }

@@ -45,22 +45,28 @@ static Outcome finish(Thread *thread, Value result) {
     if (UNLIKELY(thread->exception)) {
         return unwind(thread);
     }
+    if (clock_is_near_alarm()) {
+        deoptimize_on_return(thread);
+    }
     return UNLIKELY(thread->popped_arguments) ? deoptimize_innermost(thread, result)
                                               : (Outcome){.value = result};
 }
 
 /* ---- Calls ---- */
 
-SERVICE(call) {
-    Method *method = (Method *)first;
+static inline Value call(Thread *thread, Method *method, Method *unselected) {
     Value *slots = frame_operands(thread->frame);
     if (method->entry == ENTRY_BUILTIN && !method->body) {
-        return finish(thread, callee_run(thread, method, slots));
+        return callee_run(thread, method, slots);
     }
     if (method == &stubs.selector) {
-        method = method_select(thread, object_class(slots[0].object), (Method *)second);
+        method = method_select(thread, object_class(slots[0].object), unselected);
     }
-    return finish(thread, method ? interpreter_call(thread, method) : (Value){0});
+    return method ? interpreter_call(thread, method) : (Value){0};
+}
+
+SERVICE(call) {
+    return finish(thread, call(thread, (Method *)first, (Method *)second));
 }
 
 SERVICE(enter) {
@@ -77,6 +83,21 @@ SERVICE(enter) {
 
 SERVICE(runtime) {
     return finish(thread, ((Builtin)first)(thread, frame_operands(thread->frame)));
+}
+
+/* The code of an atomic method has no ticks, so the clock is paused only for what that calls. */
+SERVICE(call_paused) {
+    ticks_pause(thread);
+    Value result = call(thread, (Method *)first, (Method *)second);
+    ticks_resume(thread);
+    return finish(thread, result);
+}
+
+SERVICE(runtime_paused) {
+    ticks_pause(thread);
+    Value result = ((Builtin)first)(thread, frame_operands(thread->frame));
+    ticks_resume(thread);
+    return finish(thread, result);
 }
 
 /* ---- Leaving a frame ---- */
@@ -107,6 +128,10 @@ SERVICE(trap) {
 
 SERVICE(deoptimize) {
     return deoptimize_innermost(thread, (Value){.j = (int64_t)first});
+}
+
+SERVICE(deoptimize_for_alarm) {
+    return deoptimize_innermost(thread, (Value){0});
 }
 
 /* ---- Safepoints ---- */

@@ -7,20 +7,23 @@
 typedef enum Saving { SAVES_NOTHING, SAVES_ARGUMENTS, SAVES_REGISTERS } Saving;
 
 /* X(name, saving). A service's own two arguments come in the back end's scratch registers. */
-#define SERVICES(X)            \
-    X(call, ARGUMENTS)         \
-    X(enter, ARGUMENTS)        \
-    X(runtime, ARGUMENTS)      \
-    X(unwind, NOTHING)         \
-    X(trap, REGISTERS)         \
-    X(deoptimize, REGISTERS)   \
-    X(poll, REGISTERS)         \
-    X(probe, REGISTERS)        \
-    X(initialize, REGISTERS)   \
-    X(new_instance, REGISTERS) \
-    X(new_array, REGISTERS)    \
-    X(lock, REGISTERS)         \
-    X(unlock, REGISTERS)       \
+#define SERVICES(X)                    \
+    X(call, ARGUMENTS)                 \
+    X(enter, ARGUMENTS)                \
+    X(runtime, ARGUMENTS)              \
+    X(call_paused, ARGUMENTS)          \
+    X(runtime_paused, ARGUMENTS)       \
+    X(unwind, NOTHING)                 \
+    X(trap, REGISTERS)                 \
+    X(deoptimize, REGISTERS)           \
+    X(deoptimize_for_alarm, REGISTERS) \
+    X(poll, REGISTERS)                 \
+    X(probe, REGISTERS)                \
+    X(initialize, REGISTERS)           \
+    X(new_instance, REGISTERS)         \
+    X(new_array, REGISTERS)            \
+    X(lock, REGISTERS)                 \
+    X(unlock, REGISTERS)               \
     X(is_subtype, REGISTERS)
 
 typedef enum Service {

@@ -1,7 +1,8 @@
 /* How compiled code uses the processor.
 
    r15 holds the Thread. rax, r11 and xmm15 are scratch within one node, so that the allocator has
-   no fixed registers to think of but a call's. No register survives a call to Java.
+   no fixed registers to think of but a call's. No register survives a call to Java. In a recording
+   or a replay r14 holds the clock's fuel, less CLOCK_MARGIN; C code finds it in the_clock.
 
    A call passes slots, as the interpreter does, so no adapter needs a descriptor: the first eight
    in general registers, and the rest in their places above the thread's top record. rax carries
@@ -12,6 +13,7 @@
 #pragma once
 
 #include "vm/jit/ir/ir.h"
+#include "vm/options/run_mode.h"
 #include "vm/threads/frame.h"
 
 typedef enum Register {
@@ -35,6 +37,7 @@ typedef enum Register {
     XMM15 = XMM0 + 15,
     REGISTER_COUNT,
     THREAD_REGISTER = R15,
+    FUEL_REGISTER = R14,
     SCRATCH_REGISTER = R11,
 } Register;
 
@@ -46,7 +49,11 @@ enum {
     SAVED_WORDS = REGISTER_COUNT + 1,
 };
 
-#define GENERAL_REGISTERS (0xffffU & ~(1U << RAX | 1U << RSP | 1U << R11 | 1U << THREAD_REGISTER))
+static inline uint32_t general_registers(void) {
+    uint32_t reserved = 1U << RAX | 1U << RSP | 1U << R11 | 1U << THREAD_REGISTER;
+    return 0xffffU & ~(is_deterministic() ? reserved | 1U << FUEL_REGISTER : reserved);
+}
+
 #define VECTOR_REGISTERS (0x7fffU << XMM0)
 #define KEPT_BY_C (1U << RBX | 1U << RBP | 1U << R12 | 1U << R13 | 1U << R14)
 

@@ -197,19 +197,26 @@ static void emit_interface_lookup(Emitter *emitter, const Node *call) {
 static void emit_call(Emitter *emitter, const Node *call) {
     Assembler *out = emitter->out;
     if (call->operation == IR_CALL_LEAF) {
+        emit_fuel_to_clock(out);
         x86_load_immediate(out, RAX, (intptr_t)call->function);
         x86(out, X86_INDIRECT, INDIRECT_CALL, in(RAX));
+        emit_fuel_from_clock(out);
         emit_arrival(emitter, call, kind_is_floating(call->kind) ? XMM0 : RAX);
         return;
     }
     if (call->operation == IR_CALL_RUNTIME) {
         x86_load_immediate(out, RAX, (intptr_t)call->function);
-        x86_call(out, stubs.services[SERVICE_runtime]);
+        x86_call(out,
+                 stubs.services[call->pauses_clock ? SERVICE_runtime_paused : SERVICE_runtime]);
     } else {
         if (call->operation == IR_CALL_INTERFACE) {
             emit_interface_lookup(emitter, call);
         }
-        x86(out, X86_INDIRECT, INDIRECT_CALL, at(RAX, offsetof(Method, compiled_entry)));
+        if (call->pauses_clock) {
+            x86_call(out, stubs.services[SERVICE_call_paused]);
+        } else {
+            x86(out, X86_INDIRECT, INDIRECT_CALL, at(RAX, offsetof(Method, compiled_entry)));
+        }
     }
     emit_safepoint(emitter, call);
     emit_arrival(emitter, call, RAX);
@@ -255,6 +262,12 @@ static void emit_node(Emitter *emitter, const Node *node) {
         break;
     case IR_POLL:
         emit_stop_unless(emitter, node, IN_THREAD(requests), 0);
+        break;
+    case IR_TICK:
+        emit_tick(emitter, node);
+        break;
+    case IR_FUEL:
+        x86_move(emitter->out, in(node->location), in(FUEL_REGISTER));
         break;
     case IR_PROBE:
         x86_load_immediate(emitter->out, RAX, (intptr_t)node->probe);

@@ -37,6 +37,15 @@ void emit_input(Emitter *emitter, unsigned reg, const Node *node, unsigned input
 Operand input_operand(Emitter *emitter, const Node *node, unsigned input, unsigned scratch);
 unsigned input_register(Emitter *emitter, const Node *node, unsigned input, unsigned scratch);
 
+/* ---- clock.c ---- */
+
+/* Around C code. They change r11 and the flags, and do nothing in a plain run. */
+void emit_fuel_to_clock(Assembler *out);
+void emit_fuel_from_clock(Assembler *out);
+/* Puts clock_now in r11, and changes rax. */
+void emit_clock_now(Assembler *out);
+void emit_tick(Emitter *emitter, const Node *node);
+
 /* ---- The others, by their files ---- */
 
 void emit_arithmetic(Emitter *emitter, const Node *node);

@@ -136,7 +136,7 @@ static void store_word(Emitter *emitter, const Node *node, unsigned input, size_
 /* Brings the births up to the clock, as births_last_by_now does, and tests their alarm. */
 static void prepare_birth(Assembler *out, Label slow_path) {
     Operand last = at(RAX, offsetof(Births, last));
-    x86_load_immediate(out, R11, 0);
+    emit_clock_now(out);
     x86_shift(out, WIDE, SHIFT_SHL, R11, __builtin_ctz(BIRTHS_PER_TICK));
     x86_load_immediate(out, RAX, (intptr_t)&births);
     x86(out, WIDE | X86_CMP, R11, last);

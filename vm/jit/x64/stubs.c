@@ -9,7 +9,7 @@ typedef Outcome (*ServiceFunction)(Thread *thread, uintptr_t first, uintptr_t se
 static void move_registers(Assembler *out, bool saving) {
     for (unsigned reg = 0; reg < REGISTER_COUNT; reg++) {
         Operand saved = at(RSP, reg * sizeof(Value));
-        if ((GENERAL_REGISTERS | VECTOR_REGISTERS) >> reg & 1) {
+        if ((general_registers() | VECTOR_REGISTERS) >> reg & 1) {
             x86_move(out, saving ? saved : in(reg), saving ? in(reg) : saved);
         }
     }
@@ -30,8 +30,10 @@ static void generate_service(Assembler *out, ServiceFunction function, Saving sa
     x86_move(out, in(RDI), in(THREAD_REGISTER));
     x86_move(out, in(RSI), in(RAX));
     x86_move(out, in(RDX), in(R11));
+    emit_fuel_to_clock(out);
     x86_load_immediate(out, RAX, (intptr_t)function);
     x86(out, X86_INDIRECT, INDIRECT_CALL, in(RAX));
+    emit_fuel_from_clock(out);
     x86(out, WIDE | X86_TEST, RDX, in(RDX));
     uint32_t ordinary = x86_skip(out, ON_EQUAL);
     x86_move(out, in(RSP), in(RDX));
@@ -50,6 +52,7 @@ static uint32_t generate_entry(Assembler *out) {
     for (size_t i = 0; i < COUNT_OF(kept); i++) {
         x86_short(out, X86_PUSH, kept[i]);
     }
+    emit_fuel_from_clock(out);
     x86_move(out, in(THREAD_REGISTER), in(RDI));
     x86_move(out, in(R11), in(RSI));
     x86_move(out, in(RAX), in(RDX));
@@ -59,6 +62,7 @@ static uint32_t generate_entry(Assembler *out) {
     }
     x86(out, X86_INDIRECT, INDIRECT_CALL, in(R11));
     uint32_t entered = x86_here(out);
+    emit_fuel_to_clock(out);
     for (size_t i = COUNT_OF(kept); i-- > 0;) {
         x86_short(out, X86_POP, kept[i] == RAX ? RCX : kept[i]);
     }

@@ -76,11 +76,37 @@ EXPANDER(square) {
     return built;
 }
 
-/* The squaring form, whose `detail` is 1, has one operand less. */
+/* The array that the library's code would put a product of this length in. */
+static Node *room_for_product(Builder *builder, Node *offered, Node *length) {
+    EdgeList join = {0};
+    /* The odds are guesses, which only keep all three ways warm. */
+    Edge absent = build_split(builder, test_not_null(builder, offered), 0.5F);
+    Edge too_short = build_split(
+        builder, (Test){IF_GREATER_EQUAL, build_length(builder, offered), length}, 0.9F);
+    join_add(builder, &join, offered);
+    for (unsigned i = 0; i < 2; i++) {
+        build_resume(builder, i ? &absent : &too_short);
+        Node *class = build_class(builder, primitive_classes[TYPE_INT]->array_class);
+        join_add(builder, &join,
+                 build_new_array(builder, class, __builtin_ctz(sizeof(int32_t)), length));
+    }
+    return join_finish(builder, &join);
+}
+
+/* The squaring form, whose `detail` is 1, has one operand less. The library's code gives an array
+   of twice the length. Its callers do not need that, but a recording can tell. */
 EXPANDER(montgomery) {
+    enum { LENGTH = 3, PRODUCT = MOST_INPUTS - 1 };
     Node *inputs[MOST_INPUTS] = {call->arguments[0]};
     call_gather(call, inputs + detail);
-    *result = inputs[MOST_INPUTS - 1];
+    if (debugger_watches_writes()) {
+        return false;
+    }
+    if (is_deterministic()) {
+        Node *doubled = build_binary(builder, IR_ADD, inputs[LENGTH], inputs[LENGTH]);
+        inputs[PRODUCT] = room_for_product(builder, inputs[PRODUCT], doubled);
+    }
+    *result = inputs[PRODUCT];
     return expand_writing_routine(builder, &(Call){call->method, inputs, MOST_INPUTS, TYPE_VOID},
                                   (intptr_t)routine_montgomery, &(Node *){0});
 }
@@ -93,19 +119,7 @@ EXPANDER(multiply) {
         return false;
     }
     Node *length = build_binary(builder, IR_ADD, arguments[1], arguments[3]);
-    EdgeList join = {0};
-    /* The odds are guesses, which only keep all three ways warm. */
-    Edge absent = build_split(builder, test_not_null(builder, arguments[4]), 0.5F);
-    Edge too_short = build_split(
-        builder, (Test){IF_GREATER_EQUAL, build_length(builder, arguments[4]), length}, 0.9F);
-    join_add(builder, &join, arguments[4]);
-    for (unsigned i = 0; i < 2; i++) {
-        build_resume(builder, i ? &absent : &too_short);
-        Node *class = build_class(builder, primitive_classes[TYPE_INT]->array_class);
-        join_add(builder, &join,
-                 build_new_array(builder, class, __builtin_ctz(sizeof(int32_t)), length));
-    }
-    arguments[4] = join_finish(builder, &join);
+    arguments[4] = room_for_product(builder, arguments[4], length);
     expand_writing_routine(builder, &(Call){call->method, arguments, call->count, call->result},
                            (intptr_t)routine_multiply, result);
     *result = arguments[4];

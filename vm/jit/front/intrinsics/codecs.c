@@ -5,12 +5,34 @@
    that they share. */
 #include "vm/jit/runtime/codecs.h"
 
+#include "vm/core/lookup.h"
 #include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/machine_codecs.h"
 
+static const Field *scratch_of(const Class *digest) {
+    const Field *words = class_declared_field(digest, SYMBOL("W"), SYMBOL("[I"));
+    return words ? words : class_declared_field(digest, SYMBOL("W"), SYMBOL("[J"));
+}
+
+/* The library's code makes its scratch array W at the first block, and other methods test for it.
+   In a recording that code therefore does the first block. */
 EXPANDER(digest) {
-    return digests_are_available() &&
-           call_or_fall_back(builder, call, detail, call->count, call->arguments, result);
+    if (!digests_are_available() || debugger_watches_writes()) {
+        return false;
+    }
+    const Field *scratch = is_deterministic() ? scratch_of(call->method->holder) : NULL;
+    EdgeList join = {0};
+    if (scratch) {
+        const float first_block = 0.1F; /* a guess, which keeps both ways warm */
+        Node *array = build_field_load(builder, call->arguments[0], scratch);
+        Edge made = build_split(builder, test_negate(test_not_null(builder, array)), first_block);
+        join_add(builder, &join, build_plain_call(builder, call));
+        build_resume(builder, &made);
+    }
+    call_or_fall_back(builder, call, detail, call->count, call->arguments, result);
+    join_add(builder, &join, NULL);
+    join_finish(builder, &join);
+    return true;
 }
 
 EXPANDER(cipher) {

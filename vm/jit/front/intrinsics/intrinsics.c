@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "vm/interp/profile.h"
 #include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/runtime/codecs.h"
 #include "vm/jit/runtime/dependencies.h"
@@ -93,10 +94,17 @@ static void report(const Graph *graph, const Method *method) {
             compiled->name->text);
 }
 
+/* A method's own code may load and initialise classes, which a recording would show. It has done
+   so once it has run. */
+static bool may_have_side_effects(const Method *method) {
+    return is_deterministic() && method->body && !intrinsic_has_builtin(intrinsic_find(method)) &&
+           !profile_invocations(method->body);
+}
+
 bool build_intrinsic(Builder *builder, const Call *call, Node **result) {
     Method *method = call->method;
     const Expansion *expansion = expansion_of(method);
-    if (!expansion || has_trapped(builder, REASON_INTRINSIC)) {
+    if (!expansion || has_trapped(builder, REASON_INTRINSIC) || may_have_side_effects(method)) {
         return false;
     }
     graph_assume(builder->graph, ASSUME_UNWATCHED, NULL, watch_version);

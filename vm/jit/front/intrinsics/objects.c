@@ -245,8 +245,9 @@ EXPANDER(refers_to) {
     return true;
 }
 
+/* A recording gets the interpreter's answer. */
 EXPANDER(is_compile_constant) {
-    *result = int_constant(builder, node_is_constant(call->arguments[0]));
+    *result = int_constant(builder, !is_deterministic() && node_is_constant(call->arguments[0]));
     return true;
 }
 
