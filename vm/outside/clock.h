@@ -69,6 +69,7 @@ typedef enum Alarm {
     ALARM_LOG,        /* a replay's next asynchronous event, or its recording's end */
     ALARM_OVERFLOW,   /* a recording has passed the limit of a stack */
     ALARM_REFERENCES, /* a recording has references to clear */
+    ALARM_STOP,       /* the running thread has been the target of Thread.stop */
     ALARM_COUNTDOWN,  /* clock_count_down's */
     ALARM_SLICE,      /* a recording's time slice ends */
     ALARM_COUNT,

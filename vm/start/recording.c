@@ -32,11 +32,10 @@ static int open_recording(PrivateFile *file) {
 }
 
 /* The order of a hash map's entries is one more thing that a flaky test may depend on. */
-static HashSequence choose_hash_seed(void) {
-    if (!options.record_chaos) {
-        return 0;
-    }
-    return options_setting("RecordSeed") ? (HashSequence)options.record_seed : arc4random();
+static void seed_chaos(void) {
+    uint64_t seed = options_setting("RecordSeed") ? options.record_seed : arc4random();
+    outside_shared_hashes = (HashSequence)seed;
+    turn_seed_chaos(seed);
 }
 
 static bool start_recording(void) {
@@ -50,7 +49,9 @@ static bool start_recording(void) {
     private_file_drop_temporary(&file);
     record_file_name = file.name;
     run_mode = RUN_RECORDING;
-    outside_shared_hashes = choose_hash_seed();
+    if (options.record_chaos) {
+        seed_chaos();
+    }
     on_exit(note_exit, (void *)(intptr_t)getpid());
     settings_record();
     VECTOR_EACH (notice, &options.notices) {

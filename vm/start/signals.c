@@ -104,7 +104,7 @@ static void dispatch_signals(Thread *thread) {
             call_library(thread, UPCALL_DISPATCH_SIGNAL, number);
         } else if (RECORDED(EVENT_VALUE, attach_is_requested())) {
             attach_start(thread);
-        } else {
+        } else if (!is_in_replay()) {
             thread_dump_print(thread);
         }
         exception_take(thread);

@@ -35,8 +35,8 @@ void thread_wake(Thread *target) {
     platform->wakeups++;
     if (LIKELY(!platform->turn)) {
         syscall(SYS_futex, &platform->wakeups, FUTEX_WAKE_PRIVATE, 1);
-    } else if (is_recording()) {
-        token_wake(platform);
+    } else {
+        turn_wake(platform);
     }
 }
 

@@ -284,7 +284,8 @@ void thread_set_suspended_by_program(Thread *target, bool suspended) {
 
 void thread_request_throw(Thread *target, Object *exception) {
     target->stop_exception = exception;
-    set_request(target, REQUEST_THROW, true);
+    /* A thread that takes turns makes the request itself; see deliver_stop in turn.c. */
+    set_request(target, REQUEST_THROW, !is_recording() && !is_replaying());
     thread_wake(target);
 }
 

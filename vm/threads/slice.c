@@ -1,35 +1,74 @@
-/* Time slices. They are counted in ticks, so they need no timer and a seed can repeat them.
+/* Time slices. They are counted in ticks, so they need no timer and a seed can repeat them. The
+   alarm is set only while another thread could run, so a lone one is never deoptimised.
 
    A preemption is two events. The first, at a tick, says how many instructions are still to run;
    the second is the switch. Compiled code stops only at ticks, and switching there alone would hide
    every race within a stretch of straight code. */
 #include "vm/outside/clock.h"
 #include "vm/outside/events.h"
-#include "vm/threads/turn_parts.h"
+#include "vm/threads/chaos.h"
+#include "vm/threads/schedule.h"
 
 /* A few milliseconds of compiled code. Each preemption costs a deoptimisation and two wake-ups. */
 enum { SLICE_TICKS = 1 << 20 };
 
-static void end_slice(UNUSED Thread *thread) {
-    if (token_is_wanted()) {
-        record_value(EVENT_PREEMPTION, 0);
-        clock_count_down(0, turn_preempt);
-    }
-}
+static uint64_t slice_end;
 
-void slice_limit(void) {
-    if (!clock_alarm_is_set(ALARM_SLICE)) {
-        clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + SLICE_TICKS, end_slice);
-    }
-}
-
-void slice_begin(UNUSED Thread *thread) {
-    clock_clear_alarm(ALARM_SLICE);
-    if (token_is_wanted()) {
-        slice_limit();
-    }
+static void preempt_after(unsigned instructions) {
+    record_value(EVENT_PREEMPTION, instructions);
+    clock_count_down(instructions, turn_preempt);
 }
 
 void turn_replay_preemption(UNUSED Thread *thread) {
     clock_count_down((unsigned)replay_value(EVENT_PREEMPTION), turn_preempt);
+}
+
+static void end_slice(UNUSED Thread *thread) {
+    if (token_is_wanted()) {
+        preempt_after(0);
+    }
+}
+
+static bool chaos_has_a_choice(void) {
+    return token_is_wanted() || token_is_expected_back();
+}
+
+static void set_alarm(Thread *thread, uint64_t least_gap);
+
+static void look_in_chaos(Thread *thread) {
+    if (!chaos_has_a_choice()) {
+        return;
+    }
+    if (chaos_preempts_here(thread) || clock_now() >= slice_end) {
+        chaos_starve(thread->platform->turn);
+        preempt_after(chaos_instructions_to_switch());
+    } else {
+        set_alarm(thread, 0);
+    }
+}
+
+static void set_alarm(Thread *thread, uint64_t least_gap) {
+    if (clock_alarm_is_set(ALARM_SLICE) || clock_alarm_is_set(ALARM_COUNTDOWN)) {
+        return;
+    }
+    if (schedule_is_chaotic()) {
+        uint64_t gap = SMALLER(chaos_next_look(thread->platform->turn), (uint64_t)SLICE_TICKS);
+        clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + least_gap + gap, look_in_chaos);
+    } else {
+        clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + SLICE_TICKS, end_slice);
+    }
+}
+
+/* Compiled code that has just left a monitor cannot stop at once. The margin holds for every tier,
+   or a seed's schedule would depend on what had been compiled. */
+void slice_limit(Thread *thread) {
+    set_alarm(thread, CLOCK_MARGIN);
+}
+
+void slice_begin(Thread *thread) {
+    clock_clear_alarm(ALARM_SLICE);
+    slice_end = clock_now() + SLICE_TICKS;
+    if (schedule_is_chaotic() ? chaos_has_a_choice() : token_is_wanted()) {
+        set_alarm(thread, 0);
+    }
 }

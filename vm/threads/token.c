@@ -26,13 +26,15 @@ enum { FIRST_PAUSE = 30000, LONGEST_PAUSE = MILLISECOND };
 enum { IDLE_LOOKS = 20 };
 /* Under chaos, how long a native may compute before it loses the token. */
 enum { NATIVE_SLICE = 200 * MILLISECOND };
+/* Chaos does not wait for a longer timeout, such as the minute of the library's cleaner. */
+enum { NEAR_DEADLINE = 2 * SECOND };
 
 static Mutex lock = MUTEX(TOKEN);
 static Turn *holder;
 static Departure departure; /* of the last holder */
 static int64_t turns_numbered;
 static unsigned awaited_natives; /* threads that have lost the token in native code */
-static unsigned deadlines;       /* threads that are blocked with one */
+static unsigned near_deadlines;  /* threads that are blocked with one */
 
 static struct {
     bool is_started;
@@ -47,7 +49,7 @@ static struct timespec timespec_of(uint64_t nanoseconds) {
 /* ---- Changing hands. The mutex is held. ---- */
 
 static void grant_if_free(void) {
-    if (!holder && (holder = schedule_take(deadlines || awaited_natives))) {
+    if (!holder && (holder = schedule_take(near_deadlines || awaited_natives))) {
         holder->state = TURN_RUNNING;
         pthread_cond_signal(&holder->granted);
     }
@@ -161,9 +163,10 @@ static void pass_on(void) {
 
 /* The mutex is held. */
 static void make_ready(Turn *turn) {
-    deadlines -= turn->has_deadline;
-    turn->has_deadline = false;
+    near_deadlines -= turn->has_near_deadline;
+    turn->has_near_deadline = false;
     turn->state = TURN_READY;
+    turn->waits_for_ever = false;
     schedule_add(turn);
     pass_on();
 }
@@ -254,6 +257,21 @@ bool token_is_wanted(void) {
     return is_wanted;
 }
 
+bool token_is_expected_back(void) {
+    mutex_lock(&lock);
+    bool is_expected = near_deadlines || awaited_natives;
+    mutex_unlock(&lock);
+    return is_expected;
+}
+
+bool turn_waits_for_ever(const Thread *thread) {
+    mutex_lock(&lock);
+    const Turn *turn = thread->platform->turn;
+    bool waits = turn && turn->waits_for_ever;
+    mutex_unlock(&lock);
+    return waits;
+}
+
 /* ---- Giving it up ---- */
 
 static void await_wake_up(Turn *turn, uint64_t deadline) {
@@ -277,8 +295,9 @@ void token_block(Thread *thread, uint32_t seen, uint64_t deadline) {
     if (*thread_wakeups(thread) != seen) {
         make_ready(turn);
     } else {
-        turn->has_deadline = deadline != NO_DEADLINE;
-        deadlines += turn->has_deadline;
+        turn->has_near_deadline = deadline && deadline < monotonic_nanoseconds() + NEAR_DEADLINE;
+        turn->waits_for_ever = deadline == NO_DEADLINE;
+        near_deadlines += turn->has_near_deadline;
         pass_on();
         await_wake_up(turn, deadline);
     }
@@ -295,6 +314,7 @@ void token_offer(Thread *thread, Departure reason) {
 
 static void give_up(Departure reason) {
     mutex_lock(&lock);
+    holder->waits_for_ever = true;
     depart(reason, TURN_AWAY);
     pass_on();
     mutex_unlock(&lock);

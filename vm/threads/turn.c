@@ -5,8 +5,11 @@
 
 #include "vm/library/thread_fields.h"
 #include "vm/outside/events.h"
+#include "vm/threads/chaos.h"
+#include "vm/threads/frame.h"
 #include "vm/threads/hooks.h"
 #include "vm/threads/park.h"
+#include "vm/threads/safepoint.h"
 #include "vm/threads/ticks.h"
 #include "vm/threads/turn_parts.h"
 
@@ -19,9 +22,30 @@ static Turn *turn_of(const Thread *thread) {
     return thread->platform->turn;
 }
 
+static void throw_stop(Thread *thread) {
+    if (thread->stop_exception) {
+        thread->requests |= REQUEST_THROW;
+        thread_throw_if_requested(thread);
+    }
+}
+
+/* Thread.stop may not strike at the next poll, since the tiers poll at different places. It strikes
+   as the native method returns in which the thread waited, or else at the next tick. */
+static void deliver_stop(Thread *thread) {
+    const Frame *top = thread->frame;
+    if (top && top->kind == FRAME_NATIVE && !top->method->builtin) {
+        thread->requests |= REQUEST_THROW;
+    } else {
+        clock_set_alarm_at_tick(ALARM_STOP, clock_now() + 1, throw_stop);
+    }
+}
+
 void turn_begin(Thread *thread) {
     running_platform = thread->platform;
     ticks_switch(thread);
+    if (UNLIKELY(thread->stop_exception)) {
+        deliver_stop(thread);
+    }
     if (is_recording()) {
         slice_begin(thread);
     }
@@ -61,6 +85,7 @@ static bool start_recorded(Turn *turn, bool (*start_os_thread)(Thread *thread)) 
     bool is_started = start_os_thread(turn->thread);
     if (is_started) {
         token_admit(turn);
+        slice_limit(current_thread);
     }
     return is_started;
 }
@@ -106,6 +131,7 @@ void turn_end(Turn *turn) {
 /* Returns whether the deadline has passed. */
 static bool block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
     if (is_recording()) {
+        chaos_note_block(turn_of(thread));
         token_block(thread, wakeups, deadline);
     } else if (is_replaying()) {
         follow_switch(thread, DEPARTURE_BLOCKED);
@@ -119,6 +145,16 @@ static bool block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
     bool timed_out = turn->timed_out;
     turn->timed_out = false;
     return timed_out;
+}
+
+/* The watcher would tell the holder too, but not at the same tick in every run. */
+void turn_wake(Thread *platform) {
+    if (is_recording()) {
+        token_wake(platform);
+        if (current_thread && current_thread->platform == running_platform) {
+            slice_limit(current_thread);
+        }
+    }
 }
 
 void turn_await_resumption(Thread *thread) {
@@ -207,7 +243,7 @@ void turn_honour_request(Thread *thread) {
     } else if (token_reclaim(thread)) {
         turn_await_resumption(thread);
     } else if (turn_of(thread)) {
-        slice_limit();
+        slice_limit(thread);
     }
     errno = native_error;
 }

@@ -23,6 +23,9 @@
 
 #include "vm/threads/thread.h"
 
+/* For -XX:+RecordChaos, before the first thread attaches. */
+void turn_seed_chaos(uint64_t seed);
+
 /* ---- Natives ---- */
 
 /* The frame in whose native code the token may be taken from the thread. */
@@ -56,6 +59,11 @@ void turn_yield(Thread *thread);
 
 /* Replay: the ring for EVENT_PREEMPTION. */
 void turn_replay_preemption(Thread *thread);
+
+/* ---- Deadlocks ---- */
+
+/* Recording: whether it waits with no timeout, for another thread or in turn_await_outside. */
+bool turn_waits_for_ever(const Thread *thread);
 
 /* ---- Replay ---- */
 

@@ -37,11 +37,13 @@ typedef struct Turn {
 
     /* A recording's, guarded by the token's mutex. */
     TurnState state;
-    bool has_deadline;
+    bool has_near_deadline;
+    bool waits_for_ever;
     pthread_cond_t granted;
     TAILQ_ENTRY(Turn) link;
     Loan loan;
     unsigned loans_made;
+    uint64_t looks; /* chaos.c's */
     struct Starvation {
         uint64_t until_tick;
         uint64_t idle_nanoseconds; /* how long it also waits if no other thread wants to run */
@@ -71,6 +73,8 @@ void turn_end(Turn *turn);
 bool turn_block(Thread *thread, uint32_t wakeups, uint64_t deadline);
 /* The switch that a preemption has counted down to. */
 void turn_preempt(Thread *thread);
+/* For thread_wake, which any thread may call. */
+void turn_wake(Thread *platform);
 /* Blocks for as long as Thread.suspend is in force. */
 void turn_await_resumption(Thread *thread);
 /* The gate's answer to REQUEST_TURN. */
@@ -101,13 +105,15 @@ void token_forget_thread(Turn *turn);
 void token_end(Turn *turn);
 /* Answers REQUEST_TURN. Returns whether the token had been taken meanwhile. */
 bool token_reclaim(Thread *thread);
+/* Whether a thread is ready; and whether one will soon be, by a short timeout or from a native. */
 bool token_is_wanted(void);
+bool token_is_expected_back(void);
 
 /* ---- slice.c, for a recording's holder ---- */
 
 void slice_begin(Thread *thread);
 /* Another thread has become ready, so the slice must end some time. */
-void slice_limit(void);
+void slice_limit(Thread *thread);
 
 /* ---- follow.c ---- */
 

@@ -7,10 +7,12 @@
 #include "protocol/support/escape.h"
 #include "vm/classfile/attributes.h"
 #include "vm/core/names.h"
+#include "vm/jdk/thread_object.h"
 #include "vm/library/known.h"
 #include "vm/library/thread_fields.h"
 #include "vm/link/module.h"
 #include "vm/options/options.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/strings.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/walker.h"
@@ -174,6 +176,29 @@ static void append_deadlocks(Buffer *out) {
     }
 }
 
+/* The names of classes, methods and files may hold any character too. */
+static void append_escaped(Buffer *out, const Buffer *text) {
+    escape_text(out, text->bytes, text->length, "\n\t");
+}
+
+void thread_dump_append_deadlocks(Buffer *out) {
+    AUTO_BUFFER Buffer text = {0};
+    append_deadlocks(&text);
+    append_escaped(out, &text);
+}
+
+void thread_dump_append_user_threads(Buffer *out) {
+    AUTO_BUFFER Buffer text = {0};
+    buffer_append_byte(&text, '\n');
+    EACH_THREAD (each) {
+        if (each->object && !each->virtual && each->frame &&
+            thread_object_group(each->object) != *system_thread_group) {
+            append_thread(&text, each);
+        }
+    }
+    append_escaped(out, &text);
+}
+
 void thread_dump_append(Thread *thread, Buffer *out) {
     char date[32];
     time_t now = time(NULL);
@@ -190,13 +215,15 @@ void thread_dump_append(Thread *thread, Buffer *out) {
     }
     append_deadlocks(&text);
     safepoint_end(thread);
-    /* The names of classes, methods and files may hold any character too. */
-    escape_text(out, text.bytes, text.length, "\n\t");
+    append_escaped(out, &text);
 }
 
 void thread_dump_print(Thread *thread) {
     AUTO_BUFFER Buffer out = {0};
     thread_dump_append(thread, &out);
+    if (is_recording()) {
+        record_message(STANDARD_OUTPUT, buffer_text(&out));
+    }
     thread_leave(thread, THREAD_BLOCKED);
     fwrite(out.bytes, 1, out.length, stdout);
     fflush(stdout);

@@ -5,5 +5,8 @@
 #include "vm/core/types.h"
 
 void thread_dump_append(Thread *thread, Buffer *out);
-/* To standard output. */
+/* Parts of that, at a safepoint. The second leaves out the threads of the system's group. */
+void thread_dump_append_deadlocks(Buffer *out);
+void thread_dump_append_user_threads(Buffer *out);
+/* To standard output, and into a recording. */
 void thread_dump_print(Thread *thread);
