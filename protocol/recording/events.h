@@ -35,7 +35,13 @@ typedef enum EventTiming {
     X(THREAD_START, 49, SYNCHRONOUS,  "the start of a thread") /* whether it could start */       \
     X(SIGNAL,       50, SYNCHRONOUS,  "a signal")              /* its number */                   \
     X(PREEMPTION,   51, ASYNCHRONOUS, "a preemption")          /* bytecodes until the switch */   \
-    /* ---- Native code and memory: 80 to 159 ---- */
+    /* ---- Native code and memory: 80 to 159 ---- */                                             \
+    X(ACTION,       80, SYNCHRONOUS,  "an action of native code") /* its number, its arguments */ \
+    X(ACTION_RESULT,81, SYNCHRONOUS,  "the result of an action") /* the number that it gets */    \
+    X(RETURN,       82, SYNCHRONOUS,  "a native's return")     /* the result, unless it threw */  \
+    X(MEMORY,       83, SYNCHRONOUS,  "a read outside the heap") /* address, offset, bytes */     \
+    X(OUTPUT,       84, SYNCHRONOUS,  "native code's output")  /* stream, bytes */                \
+    X(TRANSFORMED,  85, SYNCHRONOUS,  "an agent's class file") /* bytes; none if unchanged */
 // clang-format on
 
 typedef enum EventKind {

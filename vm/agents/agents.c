@@ -8,6 +8,7 @@
 #include "vm/jdk/entry.h"
 #include "vm/jni/binding.h"
 #include "vm/jni/hooks.h"
+#include "vm/jni/script.h"
 #include "vm/options/options.h"
 #include "vm/options/release.h"
 
@@ -26,6 +27,9 @@ static AgentEntry *find_entry(const char *name) {
 }
 
 bool agents_load(void) {
+    if (is_in_replay()) {
+        return true;
+    }
     VECTOR_EACH (agent, &options.java_agents) {
         AUTO_FREE char *text = strdup(*agent);
         AgentEntry *on_load = find_entry("Agent_OnLoad");
@@ -39,14 +43,26 @@ bool agents_load(void) {
     return true;
 }
 
+static jthread current_thread_object(JNIEnv *env) {
+    ENTER_JNI(env);
+    SCRIPT(thread, current_thread);
+    return LOCAL(thread->object);
+}
+
+PERFORM(current_thread) {
+    return RESULT_OF(current_thread_object(env));
+}
+
 void agents_start(Thread *thread) {
     JNIEnv *env = jni_env(thread);
     agents_phase = JVMTI_PHASE_LIVE;
+    if (environments) {
+        agents_enable_transformers(env);
+    }
     for (Environment *agent = environments; agent; agent = agent->next) {
         if (agent->wants_start && agent->callbacks.VMInit) {
             (*env)->PushLocalFrame(env, 1);
-            jthread self = (*env)->NewLocalRef(env, (jobject)&thread->object);
-            agent->callbacks.VMInit(&agent->functions, env, self);
+            agent->callbacks.VMInit(&agent->functions, env, current_thread_object(env));
             (*env)->PopLocalFrame(env, NULL);
         }
     }
@@ -67,14 +83,19 @@ bool agents_start_management(Thread *thread) {
     return !failed;
 }
 
+static Value run_on_attach(Thread *thread, void *text) {
+    gate_close(&thread);
+    agents_enable_transformers(jni_env(thread));
+    AgentEntry *on_attach = find_entry("Agent_OnAttach");
+    jint result = on_attach ? on_attach(&java_vm, text, NULL) : JNI_ERR;
+    gate_open(thread);
+    return (Value){.i = result};
+}
+
 jint agents_attach(Thread *thread, char *text) {
     HANDLE_SCOPE(thread);
     if (!load_system_module(thread, "java.instrument")) {
         return JNI_ERR;
     }
-    LocalFrame outer = foreign_call_begin(thread);
-    AgentEntry *on_attach = find_entry("Agent_OnAttach");
-    jint result = on_attach ? on_attach(&java_vm, text, NULL) : JNI_ERR;
-    foreign_call_end(thread, outer);
-    return result;
+    return script_run(thread, thread->handle_top, TYPE_INT, run_on_attach, text).i;
 }

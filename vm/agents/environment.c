@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "vm/jni/binding.h"
+#include "vm/jni/script.h"
 
 Environment *_Atomic environments;
 _Atomic jvmtiPhase agents_phase = JVMTI_PHASE_ONLOAD;
@@ -104,8 +105,16 @@ static jvmtiError deallocate(UNUSED jvmtiEnv *env, unsigned char *memory) {
     return JVMTI_ERROR_NONE;
 }
 
+PERFORM(add_prefix) {
+    binding_add_prefix(script_text(arguments[0]));
+    return (Value){0};
+}
+
+/* libinstrument calls it only once the VM runs. */
 static jvmtiError set_prefixes(UNUSED jvmtiEnv *env, jint count, char **prefixes) {
+    ENTER_VM(jni_env(current_thread));
     for (jint i = 0; i < count; i++) {
+        SCRIPT(thread, add_prefix, prefixes[i]);
         binding_add_prefix(prefixes[i]);
     }
     return JVMTI_ERROR_NONE;

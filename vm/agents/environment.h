@@ -21,6 +21,8 @@ typedef struct Environment {
 extern Environment *_Atomic environments;
 extern _Atomic jvmtiPhase agents_phase;
 
+/* From now on class files pass through the agents. The thread is outside. */
+void agents_enable_transformers(JNIEnv *env);
 /* Runs each class's first file through the transformers that can retransform, and swaps it in. */
 RedefineResult agents_retransform(Thread *thread, Class *const *classes, size_t count,
                                   Buffer *reason);

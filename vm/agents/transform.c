@@ -4,10 +4,11 @@
 
 #include "vm/agents/environment.h"
 #include "vm/host/mutex.h"
-#include "vm/jni/table.h"
+#include "vm/jni/script.h"
 #include "vm/library/fields.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
@@ -54,36 +55,91 @@ static Baseline *copy_baseline(const Class *class) {
     return copy;
 }
 
-static Bytes ask_agent(Thread *thread, Environment *agent, const Request *request, Bytes file) {
-    HANDLE_SCOPE(thread);
-    jclass class = request->redefined ? jni_local(thread, class_mirror(request->redefined)) : NULL;
-    jobject loader = jni_local(thread, handle_get(request->loader->object));
-    jobject domain = jni_local(thread, handle_get(request->protection_domain));
+/* A replay has no environments, so it learns this from a script. */
+static _Atomic bool has_transformers;
+
+void agents_enable_transformers(JNIEnv *env) {
+    ENTER_VM(env);
+    SCRIPT(thread, enable_transformers);
+    has_transformers = true;
+}
+
+PERFORM(enable_transformers) {
+    has_transformers = true;
+    return (Value){0};
+}
+
+typedef struct Stage {
+    bool retransformers;
+    const Symbol *name;
+    jclass class;
+    jobject loader;
+    jobject domain;
+    Bytes file;
+    Bytes changed;
+} Stage;
+
+static void ask_agent(JNIEnv *env, Environment *agent, Stage *stage) {
+    Bytes file = stage->changed.data ? stage->changed : stage->file;
     unsigned char *data = NULL;
     jint length = 0;
-    LocalFrame outer = foreign_call_begin(thread);
-    agent->callbacks.ClassFileLoadHook(&agent->functions, jni_env(thread), class, loader,
-                                       request->name ? request->name->text : NULL, domain,
+    agent->callbacks.ClassFileLoadHook(&agent->functions, env, stage->class, stage->loader,
+                                       stage->name ? stage->name->text : NULL, stage->domain,
                                        (jint)file.length, file.data, &length, &data);
-    foreign_call_end(thread, outer);
-    return (Bytes){data, length};
+    if (data) {
+        free((void *)stage->changed.data);
+        stage->changed = (Bytes){data, length};
+    }
+}
+
+static Value ask_agents(Thread *thread, void *context) {
+    Stage *stage = context;
+    for (Environment *agent = environments; agent; agent = agent->next) {
+        if (agent->wants_class_files && agent->callbacks.ClassFileLoadHook &&
+            agent->capabilities.can_retransform_classes == stage->retransformers) {
+            gate_close(&thread);
+            ask_agent(jni_env(thread), agent, stage);
+            gate_open(thread);
+        }
+    }
+    return (Value){0};
+}
+
+/* An empty file stands for none. */
+static Bytes pass_through_recording(Bytes changed) {
+    if (is_recording()) {
+        record_begin(EVENT_TRANSFORMED);
+        record_bytes(changed.data, changed.length);
+        record_end();
+    } else if (is_replaying()) {
+        replay_begin(EVENT_TRANSFORMED);
+        size_t size;
+        const void *bytes = replay_bytes(&size);
+        changed =
+            (Bytes){size ? memcpy(reallocate(NULL, size), bytes, size) : NULL, (uint32_t)size};
+        replay_end();
+    }
+    return changed;
+}
+
+static jobject argument_of(Thread *thread, Object *object) {
+    Handle cell = handle_cell(thread, object);
+    return object ? (jobject)cell : NULL;
 }
 
 /* A new file, or absent bytes. */
 static Bytes run_stage(Thread *thread, bool retransformers, const Request *request, Bytes file) {
-    Bytes changed = {0};
-    for (Environment *agent = environments; agent; agent = agent->next) {
-        if (!agent->wants_class_files || !agent->callbacks.ClassFileLoadHook ||
-            agent->capabilities.can_retransform_classes != retransformers) {
-            continue;
-        }
-        Bytes answer = ask_agent(thread, agent, request, changed.data ? changed : file);
-        if (answer.data) {
-            free((void *)changed.data);
-            changed = answer;
-        }
+    if (!has_transformers || run_mode == RUN_OFF_THE_RECORD) {
+        return (Bytes){0};
     }
-    return changed;
+    HANDLE_SCOPE(thread);
+    Handle arguments = thread->handle_top;
+    Stage stage = {retransformers, request->name, .file = file};
+    stage.class = argument_of(thread, request->redefined ? class_mirror(request->redefined) : NULL);
+    stage.loader = argument_of(thread, handle_get(request->loader->object));
+    stage.domain = argument_of(thread, handle_get(request->protection_domain));
+    script_run(thread, arguments, TYPE_VOID, ask_agents, &stage);
+    return pass_through_recording(stage.changed);
 }
 
 static Bytes run_stages(Thread *thread, const Request *request, Bytes file, bool both,
@@ -102,7 +158,7 @@ static Bytes run_stages(Thread *thread, const Request *request, Bytes file, bool
 
 Bytes agents_transform(Thread *thread, Loader *loader, const Symbol *name, Handle protection_domain,
                        Bytes file) {
-    if (LIKELY(!environments) || agents_phase != JVMTI_PHASE_LIVE) {
+    if (LIKELY(!has_transformers)) {
         return (Bytes){0};
     }
     Baseline *baseline;
@@ -131,7 +187,7 @@ void agents_on_defined(Thread *thread, Class *class, Bytes original) {
 }
 
 void agents_forget_class(Class *class) {
-    if (environments) {
+    if (has_transformers) {
         free(exchange(&baselines, class, NULL));
     }
 }

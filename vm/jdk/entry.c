@@ -39,6 +39,31 @@ Symbol *internal_name_of(const Object *string) {
     return symbol_borrow(text, strlen(text));
 }
 
+void jni_throw(JNIEnv *env, const char *class_name, const char *format, ...) {
+    AUTO_BUFFER Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&message, format, arguments);
+    va_end(arguments);
+    jclass class = (*env)->FindClass(env, class_name);
+    if (class) {
+        (*env)->ThrowNew(env, class, buffer_text(&message));
+    }
+}
+
+jobjectArray jni_new_strings(JNIEnv *env, size_t count) {
+    jclass string = (*env)->FindClass(env, "java/lang/String");
+    return string ? (*env)->NewObjectArray(env, (jsize)count, string, NULL) : NULL;
+}
+
+bool jni_put_string(JNIEnv *env, jobjectArray array, size_t index, const char *text) {
+    jstring string = array ? (*env)->NewStringUTF(env, text) : NULL;
+    if (string) {
+        (*env)->SetObjectArrayElement(env, array, (jsize)index, string);
+    }
+    return string;
+}
+
 Object *direct_buffer_new(Thread *thread, const void *address, int32_t capacity) {
     if (upcall_exists(UPCALL_NEW_BUFFER_INT_SIZE)) {
         return call_library(thread, UPCALL_NEW_BUFFER_INT_SIZE, (int64_t)address, capacity).object;

@@ -44,6 +44,13 @@ Object *class_name_string(Thread *thread, const Class *class);
 /* A binary name with its dots turned into slashes, for the caller to release. */
 Symbol *internal_name_of(const Object *string);
 
+/* As throw_new, through JNI. What a scripted native calls must act that way: see jni/script.h. */
+void jni_throw(JNIEnv *env, const char *class_name, const char *format, ...) PRINTF_LIKE(3);
+/* A String[] of nulls, through JNI too. */
+jobjectArray jni_new_strings(JNIEnv *env, size_t count);
+/* False, with an exception pending, if it cannot make the string. */
+bool jni_put_string(JNIEnv *env, jobjectArray array, size_t index, const char *text);
+
 /* A ByteBuffer over memory that it does not own. */
 Object *direct_buffer_new(Thread *thread, const void *address, int32_t capacity);
 /* Into a java.util.Properties; a NULL value is an empty one. */

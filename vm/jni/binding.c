@@ -8,9 +8,11 @@
 #include "vm/core/names.h"
 #include "vm/heap/metaspace.h"
 #include "vm/jdk/libjava.h"
+#include "vm/jni/script.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/options/options.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -45,7 +47,7 @@ static ffi_type *c_type_of(Type type) {
     return types[type];
 }
 
-static NativeBinding *binding_of(Method *method) {
+NativeBinding *binding_of(Method *method) {
     NativeBinding *existing = __atomic_load_n(&method->native, __ATOMIC_ACQUIRE);
     if (existing) {
         return existing;
@@ -62,6 +64,10 @@ static NativeBinding *binding_of(Method *method) {
         binding->only_words &= !type_is_floating(type);
     }
     ffi_prep_cif(&binding->interface, FFI_DEFAULT_ABI, count, c_type_of(method->result), types);
+    if (is_deterministic()) {
+        binding->own = own_native_of(method);
+        binding->effects = script_effects_of(method);
+    }
     bool first = __atomic_compare_exchange_n(&method->native, &existing, binding, false,
                                              __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
     return first ? binding : existing;
@@ -99,12 +105,15 @@ static void *ask_loader(Thread *thread, const Method *method, const char *symbol
         .j;
 }
 
+/* A replay needs to know only whether each search found something. */
+#define SEARCH(expression) ((void *)RECORDED(EVENT_VALUE, (intptr_t)(expression)))
+
 static void *find_symbol(Thread *thread, const Method *method, const char *symbol) {
-    void *function = method->holder->loader == &boot_loader ? libjava_find(symbol) : NULL;
+    void *function = method->holder->loader == &boot_loader ? SEARCH(libjava_find(symbol)) : NULL;
     if (!function && !thread->exception) {
         function = ask_loader(thread, method, symbol);
     }
-    return function || !agent_library ? function : dlsym(agent_library, symbol);
+    return function ? function : SEARCH(agent_library ? dlsym(agent_library, symbol) : NULL);
 }
 
 /* The short name first, then the one with the parameters. */
@@ -187,6 +196,8 @@ static jint register_natives(JNIEnv *env, jclass class, const JNINativeMethod *e
                              jint count) {
     ENTER_JNI(env);
     for (jint i = 0; i < count; i++) {
+        SCRIPT(thread, register_native, class, entries[i].name, entries[i].signature,
+               (int64_t)(entries[i].fnPtr != NULL));
         if (!register_native(thread, jni_class(class), &entries[i])) {
             return JNI_ERR;
         }
@@ -196,6 +207,7 @@ static jint register_natives(JNIEnv *env, jclass class, const JNINativeMethod *e
 
 static jint unregister_natives(JNIEnv *env, jclass reference) {
     ENTER_VM(env);
+    SCRIPT(thread, unregister_natives, reference);
     const Class *class = jni_class(reference);
     for (unsigned i = 0; i < class->method_count; i++) {
         if (class->methods[i]->native) {
@@ -204,6 +216,21 @@ static jint unregister_natives(JNIEnv *env, jclass reference) {
     }
     return JNI_OK;
 }
+
+/* ---- In a replay ---- */
+
+PERFORM(register_native) {
+    JNINativeMethod entry = {script_text(arguments[1]), script_text(arguments[2]), ARGUMENT(3)};
+    register_natives(env, ARGUMENT(0), &entry, 1);
+    return (Value){0};
+}
+
+PERFORM(unregister_natives) {
+    unregister_natives(env, ARGUMENT(0));
+    return (Value){0};
+}
+
+/* ---- The table ---- */
 
 void jni_add_binding(JniTable *table) {
     table->RegisterNatives = register_natives;

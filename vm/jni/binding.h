@@ -3,11 +3,15 @@
 
 #include <ffi.h>
 
+#include "vm/jni/own_natives.h"
+#include "vm/jni/script_effects.h"
 #include "vm/jni/table.h"
 
 /* Made at the method's first call or registration, and freed with its class. */
 typedef struct NativeBinding {
-    void *_Atomic function; /* NULL while unbound */
+    void *_Atomic function; /* NULL while unbound; in a replay, a number that is never called */
+    const OwnNative *own;   /* NULL in a plain run, as is the next */
+    const NativeEffects *effects;
     ffi_cif interface;
     bool only_words; /* no floating point, and few enough arguments for a plain C call */
     uint16_t parameter_count;
@@ -16,6 +20,9 @@ typedef struct NativeBinding {
 
 /* The environment, and the receiver or class. */
 enum { HIDDEN_ARGUMENTS = 2 };
+
+/* Does not collect. */
+NativeBinding *binding_of(Method *method);
 
 /* Searches the libraries; throws UnsatisfiedLinkError when none has the function. */
 void *binding_look_up(Thread *thread, Method *method);

@@ -1,9 +1,10 @@
 /* JNI's Call<Type>Method and NewObject, each in three forms: "...", va_list and array. */
-#include "vm/jni/table.h"
+#include "vm/jni/script.h"
 #include "vm/link/link.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
+/* Recordings hold these numbers. */
 typedef enum Dispatch { CALL_VIRTUAL, CALL_EXACT, CALL_STATIC, CALL_CONSTRUCTOR } Dispatch;
 
 static Value construct(Thread *thread, Class *class, Method *constructor, const Value *arguments) {
@@ -39,6 +40,7 @@ static Value call_with_array(JNIEnv *env, Dispatch how, jobject target, jmethodI
                              const jvalue *arguments) {
     ENTER_JNI(env);
     Method *method = (Method *)id;
+    SCRIPT(thread, call, (int64_t)how, how == CALL_STATIC ? NULL : target, method, arguments);
     Handle pending = handle_new(thread, exception_take(thread));
     Value result = dispatch_call(thread, how, (Handle)target, method, (const Value *)arguments);
     if (pending && !thread->exception) {
@@ -87,6 +89,19 @@ JNI_PRIMITIVES(X)
 DEFINE_CALLS(Object, jobject, RETURN_AS, handle)
 DEFINE_CALLS(Void, void, DISCARD, j)
 DEFINE_FORMS(NewObject, jobject, RETURN_AS, handle, CALL_CONSTRUCTOR, jclass target)
+
+PERFORM(call) {
+    Dispatch how = (Dispatch)arguments[0].j;
+    const Method *method = ARGUMENT(2);
+    jobject target = ARGUMENT(1);
+    if (how == CALL_CONSTRUCTOR) {
+        script_instance_of(arguments[1], known.Class);
+    } else if (target && !method_is_static(method)) {
+        script_instance_of(arguments[1], method->holder);
+    }
+    Value result = call_with_array(env, how, target, ARGUMENT(2), (const jvalue *)&arguments[3]);
+    return how == CALL_CONSTRUCTOR || method->result == TYPE_REFERENCE ? result : (Value){0};
+}
 
 #define ADD_FORMS(name) (table->name = name, table->name##V = name##V, table->name##A = name##A)
 

@@ -3,7 +3,7 @@
 
 #include "vm/core/names.h"
 #include "vm/jdk/reflection.h"
-#include "vm/jni/table.h"
+#include "vm/jni/script.h"
 #include "vm/library/fields.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
@@ -46,6 +46,7 @@ static Symbol *class_name_in(const char *text) {
 
 static jclass find_class(JNIEnv *env, const char *name) {
     ENTER_JNI(env);
+    SCRIPT(thread, find_class, name);
     if (!check_name(thread, name)) {
         return NULL;
     }
@@ -59,9 +60,20 @@ static jclass find_class(JNIEnv *env, const char *name) {
     return LOCAL(class_mirror(class));
 }
 
+/* The launcher uses this beside JNI's functions, so it is an action too. */
+JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name) {
+    ENTER_JNI(env);
+    SCRIPT(thread, find_boot_class, name);
+    bool may_exist = name && strlen(name) <= UINT16_MAX;
+    AUTO_SYMBOL Symbol *symbol = may_exist ? symbol_borrow(name, strlen(name)) : NULL;
+    Class *class = symbol ? loader_try_load(thread, &boot_loader, symbol) : NULL;
+    return class ? LOCAL(class_mirror(class)) : NULL;
+}
+
 static jclass define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
                            jsize length) {
     ENTER_JNI(env);
+    SCRIPT(thread, define_class, name, loader, bytes, (size_t)LARGER(length, 0));
     if (name && !check_name(thread, name)) {
         return NULL;
     }
@@ -77,6 +89,7 @@ static jclass define_class(JNIEnv *env, const char *name, jobject loader, const 
 
 static jclass superclass(JNIEnv *env, jclass reference) {
     ENTER_JNI(env);
+    SCRIPT(thread, superclass, reference);
     const Class *class = jni_class(reference);
     return class->super && !class_is_interface(class) ? LOCAL(class_mirror(class->super)) : NULL;
 }
@@ -93,6 +106,7 @@ static jboolean is_assignable(JNIEnv *env, jclass from, jclass to) {
 
 static jobject module_of(JNIEnv *env, jclass reference) {
     ENTER_JNI(env);
+    SCRIPT(thread, module_of, reference);
     Object *mirror = jni_object(reference);
     if (!mirror) {
         throw_new(thread, "java/lang/NullPointerException", "class is null");
@@ -108,6 +122,7 @@ static jobject module_of(JNIEnv *env, jclass reference) {
 static jmethodID find_method(JNIEnv *env, jclass reference, const char *name,
                              const char *descriptor, bool is_static) {
     ENTER_JNI(env);
+    SCRIPT(thread, find_method, reference, name, descriptor, (int64_t)is_static);
     Class *class = jni_class(reference);
     if (!class_is_primitive(class) && !class_initialize(thread, class)) {
         return NULL;
@@ -117,7 +132,7 @@ static jmethodID find_method(JNIEnv *env, jclass reference, const char *name,
     Method *method = *name == '<' ? class_declared_method(class, symbol, symbol_of(descriptor))
                                   : class_find_method(class, symbol, symbol_of(descriptor));
     if (method && method_is_static(method) == is_static) {
-        return (jmethodID)method;
+        return script_keep_member(thread, method);
     }
     AUTO_BUFFER Buffer owner = {0};
     class_append_descriptor(&owner, class);
@@ -157,13 +172,14 @@ static Field *search_field(Class *class, const Symbol *name, const Symbol *descr
 static jfieldID find_field(JNIEnv *env, jclass reference, const char *name, const char *descriptor,
                            bool is_static) {
     ENTER_JNI(env);
+    SCRIPT(thread, find_field, reference, name, descriptor, (int64_t)is_static);
     Class *class = jni_class(reference);
     if (!class_is_primitive(class) && !class_initialize(thread, class)) {
         return NULL;
     }
     Field *field = search_field(class, symbol_of(name), symbol_of(descriptor), is_static);
     if (field) {
-        return (jfieldID)field;
+        return script_keep_member(thread, field);
     }
     AUTO_RELEASE Arena arena = {0};
     throw_new(thread, "java/lang/NoSuchFieldError", "%s",
@@ -184,27 +200,84 @@ static jfieldID static_field(JNIEnv *env, jclass class, const char *name, const 
 
 static jmethodID from_reflected_method(JNIEnv *env, jobject reflected) {
     ENTER_JNI(env);
+    SCRIPT(thread, from_reflected_method, reflected);
     Method *method = reflected_method(jni_object(reflected));
-    return class_initialize(thread, method->holder) ? (jmethodID)method : NULL;
+    return class_initialize(thread, method->holder) ? script_keep_member(thread, method) : NULL;
 }
 
 static jfieldID from_reflected_field(JNIEnv *env, jobject reflected) {
     ENTER_JNI(env);
+    SCRIPT(thread, from_reflected_field, reflected);
     Field *field = reflected_field(jni_object(reflected));
-    return class_initialize(thread, field->holder) ? (jfieldID)field : NULL;
+    return class_initialize(thread, field->holder) ? script_keep_member(thread, field) : NULL;
 }
 
 static jobject to_reflected_method(JNIEnv *env, UNUSED jclass class, jmethodID method,
                                    UNUSED jboolean is_static) {
     ENTER_JNI(env);
+    SCRIPT(thread, to_reflected_method, method);
     return LOCAL(reflect_method(thread, (Method *)method));
 }
 
 static jobject to_reflected_field(JNIEnv *env, UNUSED jclass class, jfieldID field,
                                   UNUSED jboolean is_static) {
     ENTER_JNI(env);
+    SCRIPT(thread, to_reflected_field, field);
     return LOCAL(reflect_field(thread, (Field *)field));
 }
+
+/* ---- In a replay ---- */
+
+PERFORM(find_class) {
+    return RESULT_OF(find_class(env, ARGUMENT(0)));
+}
+
+PERFORM(find_boot_class) {
+    return RESULT_OF(JVM_FindClassFromBootLoader(env, ARGUMENT(0)));
+}
+
+PERFORM(define_class) {
+    return RESULT_OF(
+        define_class(env, ARGUMENT(0), script_loader(arguments[1]), ARGUMENT(2), arguments[3].i));
+}
+
+PERFORM(superclass) {
+    return RESULT_OF(superclass(env, ARGUMENT(0)));
+}
+
+PERFORM(module_of) {
+    return RESULT_OF(module_of(env, ARGUMENT(0)));
+}
+
+PERFORM(find_method) {
+    return RESULT_OF(
+        find_method(env, ARGUMENT(0), ARGUMENT(1), script_text(arguments[2]), arguments[3].j));
+}
+
+PERFORM(find_field) {
+    return RESULT_OF(find_field(env, ARGUMENT(0), script_text(arguments[1]),
+                                script_text(arguments[2]), arguments[3].j));
+}
+
+PERFORM(from_reflected_method) {
+    return RESULT_OF(
+        from_reflected_method(env, script_instance(arguments[0], "java/lang/reflect/Executable")));
+}
+
+PERFORM(from_reflected_field) {
+    return RESULT_OF(
+        from_reflected_field(env, script_instance(arguments[0], "java/lang/reflect/Field")));
+}
+
+PERFORM(to_reflected_method) {
+    return RESULT_OF(to_reflected_method(env, NULL, ARGUMENT(0), false));
+}
+
+PERFORM(to_reflected_field) {
+    return RESULT_OF(to_reflected_field(env, NULL, ARGUMENT(0), false));
+}
+
+/* ---- The table ---- */
 
 void jni_add_classes(JniTable *table) {
     table->FindClass = find_class;

@@ -1,14 +1,16 @@
 /* JNI's functions on the pending exception. */
 #include <stdio.h>
 
-#include "vm/jni/table.h"
+#include "vm/jni/script.h"
 #include "vm/library/thread_fields.h"
+#include "vm/outside/output.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
 static jint throw_object(JNIEnv *env, jthrowable exception) {
     ENTER_VM(env);
+    SCRIPT(thread, throw_object, exception);
     exception_take(thread);
     thread->exception = jni_object(exception);
     return JNI_OK;
@@ -16,6 +18,7 @@ static jint throw_object(JNIEnv *env, jthrowable exception) {
 
 static jint throw_class(JNIEnv *env, jclass class, const char *message) {
     ENTER_JNI(env);
+    SCRIPT(thread, throw_class, class, message);
     exception_take(thread);
     Handle text = handle_new(thread, string_new(thread, message));
     Object *exception =
@@ -28,6 +31,9 @@ static jint throw_class(JNIEnv *env, jclass class, const char *message) {
 
 static jthrowable pending(JNIEnv *env) {
     ENTER_JNI(env);
+    if (thread->exception) {
+        SCRIPT(thread, pending_exception);
+    }
     return LOCAL(thread->exception);
 }
 
@@ -38,21 +44,25 @@ static jboolean is_pending(JNIEnv *env) {
 
 static void clear(JNIEnv *env) {
     ENTER_VM(env);
+    if (thread->exception) {
+        SCRIPT(thread, clear_exception);
+    }
     exception_take(thread);
 }
 
 static void describe(JNIEnv *env) {
     ENTER_JNI(env);
+    SCRIPT(thread, describe_exception);
     Handle exception = handle_new(thread, exception_take(thread));
     if (!exception || object_class(*exception)->name == SYMBOL("java/lang/ThreadDeath")) {
         return;
     }
     AUTO_FREE char *name = thread->object ? string_text(thread_object_name(thread->object)) : NULL;
-    fprintf(stderr, "Exception in thread \"%s\" ", name ? name : "");
+    output_format(STANDARD_ERROR, "Exception in thread \"%s\" ", name ? name : "");
     call_virtual(thread, exception, "printStackTrace", "()V");
     if (thread->exception) {
         exception_take(thread);
-        fprintf(stderr, "%s\n", object_class(*exception)->name->text);
+        output_format(STANDARD_ERROR, "%s\n", object_class(*exception)->name->text);
     }
 }
 
@@ -61,6 +71,35 @@ static void fatal_error(UNUSED JNIEnv *env, const char *message) {
     fflush(stdout);
     abort();
 }
+
+/* ---- In a replay ---- */
+
+PERFORM(throw_object) {
+    throw_object(env,
+                 arguments[0].handle ? script_instance(arguments[0], "java/lang/Throwable") : NULL);
+    return (Value){0};
+}
+
+PERFORM(throw_class) {
+    throw_class(env, ARGUMENT(0), ARGUMENT(1));
+    return (Value){0};
+}
+
+PERFORM(pending_exception) {
+    return RESULT_OF(pending(env));
+}
+
+PERFORM(clear_exception) {
+    clear(env);
+    return (Value){0};
+}
+
+PERFORM(describe_exception) {
+    describe(env);
+    return (Value){0};
+}
+
+/* ---- The table ---- */
 
 void jni_add_exceptions(JniTable *table) {
     table->Throw = throw_object;

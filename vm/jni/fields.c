@@ -1,6 +1,11 @@
 /* JNI's Get<Type>Field and kin. A Field knows whether it is static, so one function serves both. */
 #include "vm/jni/hooks.h"
-#include "vm/jni/table.h"
+#include "vm/jni/script.h"
+
+/* What is passed for a static field's class is never looked at. */
+static jobject holder_of(jobject object, const Field *field) {
+    return field_is_static(field) ? NULL : object;
+}
 
 /* Where the field's offset applies, once a watching debugger has seen the access. */
 static Object *access_base(Thread *thread, jobject object, Field *field, const Value *written) {
@@ -20,6 +25,7 @@ static Value read_field(Thread *thread, jobject object, Field *field) {
 /* A reference comes as a handle. */
 static void write_field(JNIEnv *env, jobject object, Field *field, Value value) {
     ENTER_VM(env);
+    SCRIPT(thread, set_field, holder_of(object, field), field, value);
     value = value_narrow(value, field->type);
     Object *base = access_base(thread, object, field, &value);
     if (field->type == TYPE_REFERENCE) {
@@ -34,6 +40,7 @@ static void write_field(JNIEnv *env, jobject object, Field *field, Value value) 
 
 static jobject get_Object(JNIEnv *env, jobject object, jfieldID field) {
     ENTER_JNI(env);
+    SCRIPT(thread, get_field, holder_of(object, (Field *)field), field);
     return LOCAL(read_field(thread, object, (Field *)field).object);
 }
 
@@ -51,6 +58,27 @@ static void set_Object(JNIEnv *env, jobject object, jfieldID field, jobject valu
     }
 JNI_PRIMITIVES(X)
 #undef X
+
+/* ---- In a replay ---- */
+
+static jobject checked_holder(const Value *arguments) {
+    const Field *field = ARGUMENT(1);
+    return field_is_static(field) ? NULL : script_instance_of(arguments[0], field->holder);
+}
+
+PERFORM(get_field) {
+    const Field *field = ARGUMENT(1);
+    return RESULT_OF(field->type == TYPE_REFERENCE
+                         ? get_Object(env, checked_holder(arguments), ARGUMENT(1))
+                         : NULL);
+}
+
+PERFORM(set_field) {
+    write_field(env, checked_holder(arguments), ARGUMENT(1), arguments[2]);
+    return (Value){0};
+}
+
+/* ---- The table ---- */
 
 void jni_add_fields(JniTable *table) {
 #define X(Name, ...)                                                      \

@@ -2,7 +2,7 @@
 #include "vm/continuations/hooks.h"
 #include "vm/heap/heap.h"
 #include "vm/jdk/entry.h"
-#include "vm/jni/table.h"
+#include "vm/jni/script.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/exception.h"
@@ -10,11 +10,13 @@
 
 static jobject allocate_object(JNIEnv *env, jclass class) {
     ENTER_JNI(env);
+    SCRIPT(thread, allocate_object, class);
     return LOCAL(instantiate_bare(thread, jni_class(class)));
 }
 
 static jclass class_of(JNIEnv *env, jobject object) {
     ENTER_JNI(env);
+    SCRIPT(thread, class_of, object);
     return LOCAL(class_mirror(object_class(jni_object(object))));
 }
 
@@ -26,6 +28,7 @@ static jboolean is_instance(JNIEnv *env, jobject reference, jclass class) {
 
 static jint enter_monitor(JNIEnv *env, jobject object) {
     ENTER_JNI(env);
+    SCRIPT(thread, enter_monitor, object);
     if (!jni_object(object)) {
         throw_null_pointer(thread);
         return JNI_ERR;
@@ -38,6 +41,7 @@ static jint enter_monitor(JNIEnv *env, jobject object) {
 
 static jint exit_monitor(JNIEnv *env, jobject reference) {
     ENTER_JNI(env);
+    SCRIPT(thread, exit_monitor, reference);
     Object *object = jni_object(reference);
     if (!object) {
         throw_null_pointer(thread);
@@ -68,6 +72,7 @@ void native_release_thread(Thread *thread) {
     if (!state) {
         return;
     }
+    script_close_outermost(thread);
     VECTOR_EACH (root, &state->monitors) {
         monitor_exit(thread, **root);
         heap_delete_root(*root);
@@ -81,6 +86,7 @@ void native_release_thread(Thread *thread) {
 
 static jobject new_direct_buffer(JNIEnv *env, void *address, jlong capacity) {
     ENTER_JNI(env);
+    SCRIPT(thread, new_direct_buffer, (int64_t)address, capacity);
     return LOCAL(direct_buffer_new(thread, address, (int32_t)capacity));
 }
 
@@ -104,6 +110,32 @@ static void *direct_buffer_address(JNIEnv *env, jobject buffer) {
 static jlong direct_buffer_capacity(JNIEnv *env, jobject buffer) {
     return direct_buffer_field(env, buffer, SYMBOL("capacity"), SYMBOL("I"), (Value){.i = -1}).i;
 }
+
+/* ---- In a replay ---- */
+
+PERFORM(allocate_object) {
+    return RESULT_OF(allocate_object(env, ARGUMENT(0)));
+}
+
+PERFORM(class_of) {
+    return RESULT_OF(class_of(env, ARGUMENT(0)));
+}
+
+PERFORM(enter_monitor) {
+    enter_monitor(env, ARGUMENT(0));
+    return (Value){0};
+}
+
+PERFORM(exit_monitor) {
+    exit_monitor(env, ARGUMENT(0));
+    return (Value){0};
+}
+
+PERFORM(new_direct_buffer) {
+    return RESULT_OF(new_direct_buffer(env, ARGUMENT(0), arguments[1].j));
+}
+
+/* ---- The table ---- */
 
 void jni_add_objects(JniTable *table) {
     table->AllocObject = allocate_object;

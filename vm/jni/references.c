@@ -1,7 +1,7 @@
 /* JNI's local, global and weak references. */
 #include "vm/heap/heap.h"
 #include "vm/heap/roots.h"
-#include "vm/jni/table.h"
+#include "vm/jni/script.h"
 #include "vm/runtime/exception.h"
 
 /* Handles that stay free for the VM's own use, however many references native code keeps. */
@@ -11,7 +11,7 @@ static bool has_room(const Thread *thread, jint count) {
     return count >= 0 && thread->handle_limit - thread->handle_top - HANDLE_RESERVE >= count;
 }
 
-jobject local_escape(HandleScope *scope, Object *object) {
+static jobject make_local(HandleScope *scope, Object *object) {
     Thread *thread = scope->thread;
     handle_scope_close(scope);
     if (!object) {
@@ -32,8 +32,13 @@ jobject local_escape(HandleScope *scope, Object *object) {
     return (jobject)cell;
 }
 
+jobject local_escape(HandleScope *scope, Object *object) {
+    return script_keep(scope->thread, make_local(scope, object));
+}
+
 static jobject new_local(JNIEnv *env, jobject reference) {
     ENTER_JNI(env);
+    SCRIPT(thread, new_reference, reference);
     return LOCAL(jni_object(reference));
 }
 
@@ -75,6 +80,7 @@ static jobject pop_frame(JNIEnv *env, jobject result) {
     ENTER_JNI(env);
     JniThread *state = jni_thread(thread);
     Object *object = jni_object(result);
+    SCRIPT(thread, new_reference, result);
     if (state->pushed.count > state->frame.first_pushed) {
         scope_.top = state->frame.base;
         state->deleted.count = state->frame.first_deleted;
@@ -85,19 +91,24 @@ static jobject pop_frame(JNIEnv *env, jobject result) {
 
 static jobject new_global(JNIEnv *env, jobject reference) {
     ENTER_VM(env);
+    SCRIPT(thread, new_reference, reference);
     Object *object = jni_object(reference);
-    return object ? (jobject)heap_new_jni_global(object) : NULL;
+    return object ? script_keep(thread, (jobject)heap_new_jni_global(object)) : NULL;
 }
 
 static jweak new_weak(JNIEnv *env, jobject reference) {
     ENTER_VM(env);
+    SCRIPT(thread, new_reference, reference);
     Object *object = jni_object(reference);
-    return object ? (jweak)heap_new_weak(object) : NULL;
+    return object ? script_keep(thread, (jweak)heap_new_weak(object)) : NULL;
 }
 
 static void delete_root(JNIEnv *env, jobject reference) {
     ENTER_VM(env);
     if (roots_kind_of(reference) & (ROOT_JNI_GLOBAL | ROOT_WEAK)) {
+        if (is_recording()) {
+            script_record_deletion(thread, reference);
+        }
         heap_delete_root((Handle)reference);
     }
 }
@@ -117,6 +128,15 @@ static jboolean is_same_object(JNIEnv *env, jobject one, jobject other) {
     ENTER_VM(env);
     return jni_object(one) == jni_object(other);
 }
+
+/* ---- In a replay ---- */
+
+/* The script says what kind of reference the result becomes. */
+PERFORM(new_reference) {
+    return arguments[0];
+}
+
+/* ---- The table ---- */
 
 void jni_add_references(JniTable *table) {
     table->NewLocalRef = new_local;

@@ -1,17 +1,19 @@
 /* JNI's functions on strings. Native code always gets a copy. */
 #include <string.h>
 
-#include "vm/jni/table.h"
+#include "vm/jni/script.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
 
 static jstring from_units(JNIEnv *env, const jchar *units, jsize count) {
     ENTER_JNI(env);
+    SCRIPT(thread, string_from_units, units, LARGER(count, 0) * sizeof *units);
     return LOCAL(string_from_units(thread, units, count));
 }
 
 static jstring from_utf8(JNIEnv *env, const char *text) {
     ENTER_JNI(env);
+    SCRIPT(thread, string_from_utf8, text);
     return LOCAL(string_new(thread, text));
 }
 
@@ -61,9 +63,14 @@ static void release_utf8(UNUSED JNIEnv *env, UNUSED jstring string, const char *
     free((void *)text);
 }
 
+static void throw_outside_string(Thread *thread) {
+    SCRIPT(thread, miss_string_region);
+    throw_new(thread, "java/lang/StringIndexOutOfBoundsException", NULL);
+}
+
 static bool check_region(Thread *thread, jstring string, jsize start, jsize count) {
     if (start < 0 || count < 0 || start > string_length(jni_object(string)) - count) {
-        throw_new(thread, "java/lang/StringIndexOutOfBoundsException", NULL);
+        throw_outside_string(thread);
         return false;
     }
     return true;
@@ -87,6 +94,23 @@ static void read_utf8(JNIEnv *env, jstring string, jsize start, jsize count, cha
     utf8_encode(&text, units, count, UTF8_MODIFIED);
     memcpy(out, buffer_text(&text), text.length + 1);
 }
+
+/* ---- In a replay ---- */
+
+PERFORM(string_from_units) {
+    return RESULT_OF(from_units(env, ARGUMENT(0), (jsize)(arguments[1].j / sizeof(jchar))));
+}
+
+PERFORM(string_from_utf8) {
+    return RESULT_OF(from_utf8(env, ARGUMENT(0)));
+}
+
+PERFORM(miss_string_region) {
+    throw_outside_string(jni_env_thread(env));
+    return (Value){0};
+}
+
+/* ---- The table ---- */
 
 void jni_add_strings(JniTable *table) {
     table->NewString = from_units;

@@ -30,6 +30,7 @@ typedef struct JniThread {
     VECTOR(Handle) deleted;
     VECTOR(LocalFrame) pushed; /* the frames that PopLocalFrame returns to */
     VECTOR(Handle) monitors;   /* global roots, one for each MonitorEnter */
+    struct Script *script;     /* the innermost; see script.h */
 } JniThread;
 
 static inline JniThread *jni_thread(Thread *thread) {
@@ -48,6 +49,13 @@ static inline LocalFrame local_frame_open(Thread *thread) {
     return outer;
 }
 
+static inline void local_frame_close(Thread *thread, LocalFrame outer) {
+    JniThread *state = thread->jni;
+    state->deleted.count = state->frame.first_deleted;
+    state->pushed.count = state->frame.first_pushed;
+    state->frame = outer;
+}
+
 /* Between these the thread is outside, in a local frame of its own. The caller frees the handles.
  */
 static inline LocalFrame foreign_call_begin(Thread *thread) {
@@ -58,10 +66,7 @@ static inline LocalFrame foreign_call_begin(Thread *thread) {
 
 static inline void foreign_call_end(Thread *thread, LocalFrame outer) {
     gate_open(thread);
-    JniThread *state = thread->jni;
-    state->deleted.count = state->frame.first_deleted;
-    state->pushed.count = state->frame.first_pushed;
-    state->frame = outer;
+    local_frame_close(thread, outer);
 }
 
 void jni_add_references(JniTable *table);

@@ -288,3 +288,13 @@ static inline uint32_t lambda_form_entry_offset(void) {
 static inline uint32_t call_site_target_offset(void) {
     return offsets.CallSite_target;
 }
+
+/* ---- Files ---- */
+
+static inline int32_t file_descriptor_number(const Object *descriptor) {
+    return FIELD(int32_t, descriptor, offsets.FileDescriptor_fd);
+}
+
+static inline Object *output_stream_descriptor(const Object *stream) {
+    return object_get(stream, offsets.FileOutputStream_fd);
+}

@@ -160,37 +160,37 @@ INTRINSIC(21, 25, "java/lang/Object", "wait0", "(J)V", RUN(wait_on))
 /* ---- java.lang.StrictMath ---- */
 
 INTRINSIC(17, 17, "java/lang/StrictMath", "IEEEremainder", "(DD)D",
-          RUN(strict_IEEEremainder) EXPAND(plain_routine, strict_IEEEremainder))
+          RUN(strict_IEEEremainder) EXPAND(unrecorded_routine, strict_IEEEremainder))
 INTRINSIC(17, 17, "java/lang/StrictMath", "acos", "(D)D",
-          RUN(strict_acos) EXPAND(plain_routine, strict_acos))
+          RUN(strict_acos) EXPAND(unrecorded_routine, strict_acos))
 INTRINSIC(17, 17, "java/lang/StrictMath", "asin", "(D)D",
-          RUN(strict_asin) EXPAND(plain_routine, strict_asin))
+          RUN(strict_asin) EXPAND(unrecorded_routine, strict_asin))
 INTRINSIC(17, 17, "java/lang/StrictMath", "atan", "(D)D",
-          RUN(strict_atan) EXPAND(plain_routine, strict_atan))
+          RUN(strict_atan) EXPAND(unrecorded_routine, strict_atan))
 INTRINSIC(17, 17, "java/lang/StrictMath", "atan2", "(DD)D",
-          RUN(strict_atan2) EXPAND(plain_routine, strict_atan2))
+          RUN(strict_atan2) EXPAND(unrecorded_routine, strict_atan2))
 INTRINSIC(17, 17, "java/lang/StrictMath", "cos", "(D)D",
-          RUN(strict_cos) EXPAND(plain_routine, strict_cos))
+          RUN(strict_cos) EXPAND(unrecorded_routine, strict_cos))
 INTRINSIC(17, 17, "java/lang/StrictMath", "cosh", "(D)D",
-          RUN(strict_cosh) EXPAND(plain_routine, strict_cosh))
+          RUN(strict_cosh) EXPAND(unrecorded_routine, strict_cosh))
 INTRINSIC(17, 17, "java/lang/StrictMath", "expm1", "(D)D",
-          RUN(strict_expm1) EXPAND(plain_routine, strict_expm1))
+          RUN(strict_expm1) EXPAND(unrecorded_routine, strict_expm1))
 INTRINSIC(17, 17, "java/lang/StrictMath", "log", "(D)D",
-          RUN(strict_log) EXPAND(plain_routine, strict_log))
+          RUN(strict_log) EXPAND(unrecorded_routine, strict_log))
 INTRINSIC(17, 17, "java/lang/StrictMath", "log10", "(D)D",
-          RUN(strict_log10) EXPAND(plain_routine, strict_log10))
+          RUN(strict_log10) EXPAND(unrecorded_routine, strict_log10))
 INTRINSIC(17, 17, "java/lang/StrictMath", "log1p", "(D)D",
-          RUN(strict_log1p) EXPAND(plain_routine, strict_log1p))
+          RUN(strict_log1p) EXPAND(unrecorded_routine, strict_log1p))
 INTRINSIC(17, 17, "java/lang/StrictMath", "sin", "(D)D",
-          RUN(strict_sin) EXPAND(plain_routine, strict_sin))
+          RUN(strict_sin) EXPAND(unrecorded_routine, strict_sin))
 INTRINSIC(17, 17, "java/lang/StrictMath", "sinh", "(D)D",
-          RUN(strict_sinh) EXPAND(plain_routine, strict_sinh))
+          RUN(strict_sinh) EXPAND(unrecorded_routine, strict_sinh))
 INTRINSIC(17, 25, "java/lang/StrictMath", "sqrt", "(D)D",
           RUN(math_sqrt) EXPAND(operation, IR_SQUARE_ROOT))
 INTRINSIC(17, 17, "java/lang/StrictMath", "tan", "(D)D",
-          RUN(strict_tan) EXPAND(plain_routine, strict_tan))
+          RUN(strict_tan) EXPAND(unrecorded_routine, strict_tan))
 INTRINSIC(17, 17, "java/lang/StrictMath", "tanh", "(D)D",
-          RUN(strict_tanh) EXPAND(plain_routine, strict_tanh))
+          RUN(strict_tanh) EXPAND(unrecorded_routine, strict_tanh))
 
 /* ---- java.lang.String ---- */
 
@@ -387,24 +387,26 @@ INTRINSIC(17, 25, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V",
 
 /* ---- java.util.zip.Adler32 ---- */
 
+INTRINSIC(17, 25, "java/util/zip/Adler32", "update", "(II)I", RUN(adler32_of_byte))
+INTRINSIC(17, 25, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I", RUN(adler32_of_memory))
 INTRINSIC(17, 25, "java/util/zip/Adler32", "updateBytes", "(I[BII)I",
-          EXPAND(plain_routine, routine_adler))
+          RUN(adler32_of_array) EXPAND(plain_routine, routine_adler))
 
 /* ---- java.util.zip.CRC32 ---- */
 
 INTRINSIC(17, 25, "java/util/zip/CRC32", "update", "(II)I",
-          EXPAND(plain_routine, routine_crc_of_byte))
+          RUN(crc32_of_byte) EXPAND(plain_routine, routine_crc_of_byte))
 INTRINSIC(17, 25, "java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I",
-          EXPAND(plain_routine, routine_crc_at))
+          RUN(crc32_of_memory) EXPAND(unrecorded_routine, routine_crc_at))
 INTRINSIC(17, 25, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I",
-          EXPAND(plain_routine, routine_crc))
+          RUN(crc32_of_array) EXPAND(plain_routine, routine_crc))
 
 /* ---- java.util.zip.CRC32C ---- */
 
 INTRINSIC(17, 25, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I",
           EXPAND(plain_routine, routine_crc32c))
 INTRINSIC(17, 25, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I",
-          EXPAND(plain_routine, routine_crc32c_at))
+          EXPAND(unrecorded_routine, routine_crc32c_at))
 
 /* ---- jdk.internal.foreign.abi ---- */
 

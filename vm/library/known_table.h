@@ -10,6 +10,8 @@
     X(String, "java/lang/")                                       \
     X(Cloneable, "java/lang/")                                    \
     X(Serializable, "java/io/")                                   \
+    X(FileDescriptor, "java/io/")                                 \
+    X(FileOutputStream, "java/io/")                               \
     X(System, "java/lang/")                                       \
     X(Thread, "java/lang/")                                       \
     X(FieldHolder, "java/lang/Thread$")                           \
@@ -93,6 +95,8 @@
     X(Class, modifiers, 25, 25)                                  \
     X(Class, primitive, 25, 25)                                  \
     X(System, security, 17, 21)                                  \
+    X(FileDescriptor, fd, 17, 25)                                \
+    X(FileOutputStream, fd, 17, 25)                              \
     X(String, value, 17, 25)                                     \
     X(String, coder, 17, 25)                                     \
     X(String, COMPACT_STRINGS, 17, 25)                           \

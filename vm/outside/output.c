@@ -18,3 +18,12 @@ void output_print(OutputStream stream, Bytes bytes) {
 void output_write(OutputStream stream, Bytes bytes) {
     (output_listener ? output_listener : output_print)(stream, bytes);
 }
+
+void output_format(OutputStream stream, const char *format, ...) {
+    AUTO_BUFFER Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&text, format, arguments);
+    va_end(arguments);
+    output_write(stream, (Bytes){(const uint8_t *)text.bytes, (uint32_t)text.length});
+}

@@ -17,5 +17,6 @@ extern OutputListener *output_listener;
 
 /* Gives the bytes to the listener, or else prints them. */
 void output_write(OutputStream stream, Bytes bytes);
+void output_format(OutputStream stream, const char *format, ...) PRINTF_LIKE(2);
 /* Writes to this process's own stream, for a listener that passes some writes on. */
 void output_print(OutputStream stream, Bytes bytes);

@@ -88,15 +88,3 @@ void outside_call(void *function, ffi_cif *interface, Value *arguments, Value *r
     }
     ffi_call(interface, FFI_FN(function), results, addresses);
 }
-
-int64_t outside_allocate(size_t size) {
-    return (intptr_t)malloc(size);
-}
-
-int64_t outside_reallocate(int64_t address, size_t size) {
-    return (intptr_t)realloc(outside_memory(address), size);
-}
-
-void outside_free(int64_t address) {
-    free(outside_memory(address));
-}

@@ -73,16 +73,3 @@ static inline Value outside_call_with_registers(void *function, const Value *wor
 
 /* Calls any other. `results` has room for what it returns. */
 void outside_call(void *function, ffi_cif *interface, Value *arguments, Value *results);
-
-/* ---- Memory outside the heap, which a program knows by addresses ---- */
-
-/* As malloc, realloc and free. */
-int64_t outside_allocate(size_t size);
-int64_t outside_reallocate(int64_t address, size_t size);
-void outside_free(int64_t address);
-
-/* Where the bytes at a program's address lie, for Unsafe's builtins. The compiler's expansions of
-   those builtins use the address as it is. */
-static inline void *outside_memory(int64_t address) {
-    return (void *)(uintptr_t)address;
-}

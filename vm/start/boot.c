@@ -12,6 +12,7 @@
 #include "vm/jdk/thread_object.h"
 #include "vm/jit/jit.h"
 #include "vm/jni/binding.h"
+#include "vm/jni/script_output.h"
 #include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/link/boot_path.h"
@@ -147,6 +148,7 @@ void vm_shut_down(Thread *thread) {
     call_library(thread, UPCALL_SHUT_DOWN);
     exception_take(thread);
     recording_finish();
+    script_output_finish();
     debug_on_vm_death(thread);
     /* Daemons stay stopped while the process ends. */
     safepoint_begin(thread);
@@ -154,6 +156,7 @@ void vm_shut_down(Thread *thread) {
 
 void vm_exit(Thread *thread, int status) {
     recording_finish();
+    script_output_finish();
     debug_on_vm_death(thread);
     safepoint_begin(thread);
     if (vm_exit_hook) {

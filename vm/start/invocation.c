@@ -5,15 +5,18 @@
 #include "vm/agents/agents.h"
 #include "vm/debug/debug.h"
 #include "vm/jdk/thread_object.h"
-#include "vm/jni/table.h"
+#include "vm/jni/script.h"
+#include "vm/jni/script_output.h"
 #include "vm/library/image.h"
 #include "vm/options/main_stack.h"
 #include "vm/options/properties.h"
 #include "vm/options/run_mode.h"
+#include "vm/outside/raw_memory.h"
 #include "vm/runtime/exception.h"
 #include "vm/start/boot.h"
 #include "vm/start/recording.h"
 #include "vm/start/signals.h"
+#include "vm/threads/turn.h"
 
 typedef enum VmState { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_ENDED } VmState;
 
@@ -28,6 +31,20 @@ typedef struct OldInitArguments {
 
 static _Atomic VmState state;
 
+/* Gives the thread its place in Java, or else detaches it. */
+static bool introduce(Thread *thread, const char *name, jobject group, bool daemon) {
+    SCRIPT(thread, attach_thread, name, group, (int64_t)daemon);
+    if (!thread_create_object(thread, name, (Handle)group, daemon)) {
+        exception_take(thread);
+        thread_detach(thread);
+        return false;
+    }
+    if (debug_wants(DEBUG_THREADS)) {
+        debug_on_thread_start(thread);
+    }
+    return true;
+}
+
 static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
     if (!current_thread) {
         if (state != VM_RUNNING) {
@@ -40,13 +57,9 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
         JavaVMAttachArgs given = arguments && jni_version_is_supported(arguments->version)
                                      ? *arguments
                                      : (JavaVMAttachArgs){0};
-        if (!thread_create_object(thread, given.name, (Handle)given.group, daemon)) {
-            exception_take(thread);
-            thread_detach(thread);
+        script_open_outermost(thread);
+        if (!introduce(thread, given.name, given.group, daemon)) {
             return JNI_ERR;
-        }
-        if (debug_wants(DEBUG_THREADS)) {
-            debug_on_thread_start(thread);
         }
         gate_close(&thread);
     }
@@ -68,7 +81,10 @@ static jint detach_thread(UNUSED JavaVM *vm) {
         return JNI_ERR;
     }
     if (thread && state == VM_RUNNING) {
-        thread_detach(gate_open(thread));
+        gate_open(thread);
+        SCRIPT(thread, detach_thread);
+        script_close_outermost(thread);
+        thread_detach(thread);
     }
     return JNI_OK;
 }
@@ -87,7 +103,10 @@ static jint destroy_vm(UNUSED JavaVM *vm) {
     void *env;
     jint result = attach(&env, &arguments, false);
     if (result == JNI_OK) {
-        vm_shut_down(gate_open(current_thread));
+        Thread *thread = gate_open(current_thread);
+        SCRIPT(thread, destroy_vm);
+        turn_keep(thread);
+        vm_shut_down(thread);
         state = VM_ENDED;
     }
     return result;
@@ -100,6 +119,32 @@ JavaVM java_vm = &(const struct JNIInvokeInterface_){
     .DetachCurrentThread = detach_thread,
     .GetEnv = get_env,
 };
+
+/* ---- The same in a replay ---- */
+
+PERFORM(attach_thread) {
+    jobject group =
+        arguments[1].handle ? script_instance_of(arguments[1], known.ThreadGroup) : NULL;
+    introduce(jni_env_thread(env), ARGUMENT(0), group, arguments[2].j);
+    return (Value){0};
+}
+
+PERFORM(detach_thread) {
+    Thread *thread = jni_env_thread(env);
+    if (!thread->frame) {
+        script_close_outermost(thread);
+        thread_detach(thread);
+    }
+    return (Value){0};
+}
+
+/* The script has no further action, so the replay ends here as its recording did. */
+PERFORM(destroy_vm) {
+    vm_shut_down(jni_env_thread(env));
+    return (Value){0};
+}
+
+/* ---- Creation ---- */
 
 static bool parse_options(const JavaVMInitArgs *arguments) {
     AUTO_FREE const char **texts = allocate_zeroed((arguments->nOptions + 1) * sizeof *texts);
@@ -148,11 +193,18 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
         return JNI_EINVAL;
     }
     signals_prepare_process();
-    Thread *thread = recording_start() && agents_load() ? vm_boot() : NULL;
+    Thread *thread =
+        recording_start() && raw_memory_initialize() && agents_load() ? vm_boot() : NULL;
     if (!thread) {
         exit(1);
     }
     state = VM_RUNNING;
+    if (is_replaying()) {
+        turn_replay_attached = script_perform_outermost;
+        script_perform_outermost(thread);
+    }
+    script_output_capture();
+    script_open_outermost(thread);
     gate_close(&thread);
     agents_start(thread);
     if (!agents_start_management(thread)) {

@@ -16,7 +16,9 @@
 #include "vm/host/mutex.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/thread_object.h"
+#include "vm/jni/script.h"
 #include "vm/options/options.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -34,6 +36,7 @@ enum { REQUEST_WORDS = 5, LONGEST_REQUEST = 4 * KIB, PATIENCE_SECONDS = 10 };
 typedef struct AttachCommand {
     const char *name;
     bool (*run)(Thread *thread, char **arguments, Buffer *reply);
+    bool calls_java; /* so a replay runs it too; it skips the others */
 } AttachCommand;
 
 static char *socket_path;
@@ -47,7 +50,7 @@ static bool system_properties(Thread *thread, UNUSED char **arguments, Buffer *r
 
 /* A debugger that attaches by process id finds the JDWP server here. */
 static bool agent_properties(Thread *thread, UNUSED char **arguments, Buffer *reply) {
-    if (options.jdwp) {
+    if (options.jdwp && !is_deterministic()) {
         Value properties = call_library(thread, UPCALL_AGENT_PROPERTIES);
         AUTO_FREE char *address = agent_listener_address();
         put_property(thread, handle_new(thread, properties.object), "sun.jdwp.listenerAddress",
@@ -66,7 +69,7 @@ static bool load_agent(Thread *thread, char **arguments, Buffer *reply) {
         buffer_append_text(reply, "Vitro runs no native agents\n");
         return false;
     }
-    if (!options.dynamic_agents) {
+    if (!RECORDED(EVENT_VALUE, options.dynamic_agents)) {
         buffer_append_text(reply, "Dynamic agent loading is not enabled. Use "
                                   "-XX:+EnableDynamicAgentLoading to launch target VM.\n");
         return false;
@@ -133,11 +136,15 @@ static bool run_diagnostic_commands(Thread *thread, char **arguments, Buffer *re
 }
 
 static const AttachCommand commands[] = {
-    {"properties", system_properties}, {"agentProperties", agent_properties},
-    {"threaddump", dump_threads},      {"load", load_agent},
-    {"dumpheap", dump_heap},           {"inspectheap", count_instances},
-    {"printflag", print_flag},         {"setflag", set_flag},
-    {"jcmd", run_diagnostic_commands},
+    {"properties", system_properties, true},
+    {"agentProperties", agent_properties, true},
+    {"threaddump", dump_threads},
+    {"load", load_agent, true},
+    {"dumpheap", dump_heap},
+    {"inspectheap", count_instances},
+    {"printflag", print_flag},
+    {"setflag", set_flag},
+    {"jcmd", run_diagnostic_commands, true},
 };
 
 static void append_exception(Thread *thread, Buffer *reply) {
@@ -154,7 +161,8 @@ static bool run_command(Thread *thread, char **words, Buffer *reply) {
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (same_text(commands[i].name, name)) {
             HANDLE_SCOPE(thread);
-            bool done = commands[i].run(thread, words + 2, reply);
+            bool is_skipped = is_in_replay() && !commands[i].calls_java;
+            bool done = is_skipped || commands[i].run(thread, words + 2, reply);
             if (thread->exception) {
                 append_exception(thread, reply);
                 return false;
@@ -164,6 +172,16 @@ static bool run_command(Thread *thread, char **words, Buffer *reply) {
     }
     buffer_format(reply, "Vitro has no attach operation %s\n", name);
     return false;
+}
+
+PERFORM(serve_tool) {
+    AUTO_BUFFER Buffer reply = {0};
+    char *words[REQUEST_WORDS] = {NULL};
+    for (int i = 1; i < REQUEST_WORDS; i++) {
+        words[i] = script_text(arguments[i - 1]);
+    }
+    run_command(jni_env_thread(env), words, &reply);
+    return (Value){0};
 }
 
 static bool read_request(int socket, char *bytes, char **words) {
@@ -200,6 +218,7 @@ static void serve(Thread *thread, int socket) {
         return;
     }
     thread_enter(thread);
+    SCRIPT(thread, serve_tool, words[1], words[2], words[3], words[4]);
     const char *status = run_command(thread, words, &reply) ? "0\n" : "-1\n";
     thread_leave(thread, THREAD_NATIVE);
     jdwp_send_all(socket, status, strlen(status));
@@ -274,7 +293,7 @@ static bool serve_tools(Thread *thread) {
     }
 }
 
-static void listen_for_tools(Thread *thread) {
+static Value listen_for_tools(Thread *thread, UNUSED void *context) {
     thread_leave(thread, THREAD_NATIVE);
     remove_abandoned_sockets();
     atexit(remove_socket);
@@ -282,13 +301,21 @@ static void listen_for_tools(Thread *thread) {
         goes_on = serve_tools(thread);
     }
     remove_socket(); /* so that the next tool asks for a new one */
-    has_thread = false;
     thread_enter(thread);
+    return (Value){0};
+}
+
+/* In a recording, what tools make the thread do is a script. */
+static void run_listener(Thread *thread) {
+    script_run(thread, thread->handle_top, TYPE_VOID, listen_for_tools, NULL);
+    has_thread = false;
 }
 
 void attach_prepare_process(void) {
     socket_path = format_string(SOCKET_PREFIX "%d", getpid());
-    remove_socket();
+    if (!is_in_replay()) {
+        remove_socket();
+    }
 }
 
 static bool has_trigger(const char *folder) {
@@ -309,7 +336,7 @@ bool attach_start(Thread *thread) {
         wake_listener_without_name();
         return true;
     }
-    if (!thread_start_system(thread, "Attach Listener", listen_for_tools)) {
+    if (!thread_start_system(thread, "Attach Listener", run_listener)) {
         has_thread = false;
     }
     return !thread->exception;

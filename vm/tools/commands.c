@@ -4,6 +4,7 @@
 
 #include "vm/jdk/entry.h"
 #include "vm/options/release.h"
+#include "vm/options/run_mode.h"
 #include "vm/runtime/exception.h"
 
 #define BLANKS " \t\r"
@@ -145,7 +146,7 @@ static void run_line(Thread *thread, char *line, OptionOrigin origin, Buffer *ou
         throw_new(thread, ILLEGAL_ARGUMENT, "Unknown diagnostic command %s: %s", name,
                   starts_with(name, "JFR.") ? "Vitro has no Flight Recorder"
                                             : "'help' lists those that Vitro has");
-    } else if (parse_arguments(&call, line)) {
+    } else if (parse_arguments(&call, line) && (call.command->calls_java || !is_in_replay())) {
         HANDLE_SCOPE(thread);
         call.command->run(&call);
     }

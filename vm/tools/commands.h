@@ -48,6 +48,7 @@ typedef struct DiagnosticCommand {
     const char *description;
     CommandParameter parameters[MOST_COMMAND_PARAMETERS];
     int first_release; /* of the JDK; 0 for any */
+    bool calls_java;   /* so a replay runs it too; it skips the others */
 } DiagnosticCommand;
 
 /* By name. It ends at a NULL name. */

@@ -4,6 +4,8 @@
 
 #include "vm/jdk/builtin.h"
 #include "vm/jdk/entry.h"
+#include "vm/jni/script.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -13,66 +15,97 @@
 
 enum { NAME = 1, VARIABILITY, UNITS, VALUE, MAXIMUM_LENGTH };
 
-/* NULL with an exception pending. */
-static void *add_counter(Thread *thread, const Value *slots, size_t length) {
+/* Counters lie outside the heap, and other processes see them, so a recording scripts these. Each
+   gives its memory and size, or else throws through JNI. */
+typedef Bytes CounterSource(JNIEnv *env, const Value *slots);
+
+typedef struct CounterCall {
+    CounterSource *source;
+    const Value *slots;
+} CounterCall;
+
+static Value run_source(Thread *thread, void *context) {
+    const CounterCall *call = context;
+    JNIEnv *env = jni_env(thread);
+    Bytes memory = call->source(env, call->slots);
+    jobject buffer =
+        memory.data ? (*env)->NewDirectByteBuffer(env, (void *)memory.data, memory.length) : NULL;
+    gate_open(thread);
+    return RESULT_OF(buffer);
+}
+
+static Value buffer_from(Thread *thread, CounterSource *source, const Value *slots) {
+    return script_run(thread, thread->handle_top, TYPE_REFERENCE, run_source,
+                      &(CounterCall){source, slots});
+}
+
+static void *add_counter(JNIEnv *env, const Value *slots, size_t length) {
     AUTO_FREE char *name = string_text(slots[NAME].object);
     int32_t units = slots[UNITS].i;
     int32_t variability = slots[VARIABILITY].i;
-    if (!name) {
-        throw_null_pointer(thread);
-        return NULL;
-    }
     if (units < PERF_NUMBER || units > PERF_HERTZ || variability < PERF_CONSTANT ||
         variability > PERF_VARIABLE || (length && units != PERF_STRING)) {
-        throw_new(thread, ILLEGAL_ARGUMENT, "Bad units or variability for the counter %s", name);
+        jni_throw(env, ILLEGAL_ARGUMENT, "Bad units or variability for the counter %s", name);
         return NULL;
     }
     void *memory = perf_memory_add(name, units, variability, length);
     if (!memory) {
-        throw_new(thread, ILLEGAL_ARGUMENT, "PerfLong name already exists");
+        jni_throw(env, ILLEGAL_ARGUMENT, "PerfLong name already exists");
     }
     return memory;
 }
 
-BUILTIN(perf_create_long) {
-    int64_t *memory = add_counter(thread, slots, 0);
-    if (!memory) {
-        return NO_VALUE;
+static Bytes create_long(JNIEnv *env, const Value *slots) {
+    int64_t *memory = add_counter(env, slots, 0);
+    if (memory) {
+        *memory = slots[VALUE].j;
     }
-    *memory = slots[VALUE].j;
-    return (Value){.object = direct_buffer_new(thread, memory, sizeof *memory)};
+    return (Bytes){(uint8_t *)memory, sizeof *memory};
 }
 
-BUILTIN(perf_create_byte_array) {
-    int32_t size = LARGER(slots[MAXIMUM_LENGTH].i, 0);
-    const Object *value = slots[VALUE].object;
-    if (!value) {
+BUILTIN(perf_create_long) {
+    if (!slots[NAME].object) {
         throw_null_pointer(thread);
         return NO_VALUE;
     }
-    char *memory = add_counter(thread, slots, (size_t)size + 1);
-    if (!memory) {
-        return NO_VALUE;
-    }
-    memcpy(memory, ELEMENTS(char, value), (size_t)SMALLER(array_length(value), size));
-    return (Value){.object = direct_buffer_new(thread, memory, size)};
+    return buffer_from(thread, create_long, slots);
 }
 
-BUILTIN(perf_attach) {
+static Bytes create_byte_array(JNIEnv *env, const Value *slots) {
+    int32_t size = LARGER(slots[MAXIMUM_LENGTH].i, 0);
+    uint8_t *memory = add_counter(env, slots, (size_t)size + 1);
+    if (memory) {
+        const Object *value = slots[VALUE].object;
+        memcpy(memory, ELEMENTS(char, value), (size_t)SMALLER(array_length(value), size));
+    }
+    return (Bytes){memory, (uint32_t)size};
+}
+
+BUILTIN(perf_create_byte_array) {
+    if (!slots[NAME].object || !slots[VALUE].object) {
+        throw_null_pointer(thread);
+        return NO_VALUE;
+    }
+    return buffer_from(thread, create_byte_array, slots);
+}
+
+static Bytes attach(JNIEnv *env, const Value *slots) {
     pid_t process = slots[jdk_release < 21 ? 2 : 1].i; /* JDK 17 first passes a user's name */
     size_t size = PERF_MEMORY_SIZE;
-    thread_leave(thread, THREAD_BLOCKED);
+    thread_leave(jni_env_thread(env), THREAD_NATIVE);
     bool is_own = !process || process == getpid();
     if (is_own) {
         perf_data_refresh();
     }
     const void *memory = is_own ? perf_memory() : perf_file_map(process, &size);
-    thread_enter(thread);
     if (!memory) {
-        throw_new(thread, ILLEGAL_ARGUMENT, "Process %d has no performance data", process);
-        return NO_VALUE;
+        jni_throw(env, ILLEGAL_ARGUMENT, "Process %d has no performance data", process);
     }
-    return (Value){.object = direct_buffer_new(thread, memory, (int32_t)size)};
+    return (Bytes){memory, (uint32_t)size};
+}
+
+BUILTIN(perf_attach) {
+    return buffer_from(thread, attach, slots);
 }
 
 /* The library calls it once a buffer from `attach` is unreachable. */
@@ -80,14 +113,14 @@ BUILTIN(perf_detach) {
     Handle buffer = &slots[1].object;
     void *memory = (void *)call_virtual(thread, buffer, "address", "()J").j;
     int32_t size = call_virtual(thread, buffer, "capacity", "()I").i;
-    if (!thread->exception && memory != perf_memory()) {
+    if (!thread->exception && !is_in_replay() && memory != perf_memory()) {
         munmap(memory, (size_t)size);
     }
     return NO_VALUE;
 }
 
 BUILTIN(perf_counter) {
-    return (Value){.j = (int64_t)monotonic_nanoseconds()};
+    return (Value){.j = RECORDED(EVENT_VALUE, (int64_t)monotonic_nanoseconds())};
 }
 
 BUILTIN(perf_frequency) {

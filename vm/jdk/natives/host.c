@@ -1,14 +1,14 @@
-/* The JVM_ entries through which the JDK's native libraries reach the operating system. */
+/* The JVM_ entries through which the JDK's native libraries reach the operating system.
+   Those libraries are scripted in a recording, so these act on Java only through JNI. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "vm/host/machine.h"
-#include "vm/jdk/native.h"
+#include "vm/jdk/entry.h"
 #include "vm/jit/c_convention.h"
 #include "vm/options/options.h"
 #include "vm/outside/outside.h"
-#include "vm/runtime/exception.h"
 
 /* ---- Libraries ---- */
 
@@ -16,8 +16,8 @@ JNIEXPORT void *JVM_LoadLibrary(const char *path, jboolean must_throw) {
     void *library = dlopen(path, RTLD_LAZY);
     if (!library && must_throw) {
         AUTO_FREE char *reason = strdup(dlerror());
-        ENTER_JNI(jni_env(current_thread));
-        throw_new(thread, "java/lang/UnsatisfiedLinkError", "%s: %s", path, reason);
+        jni_throw(jni_env(current_thread), "java/lang/UnsatisfiedLinkError", "%s: %s", path,
+                  reason);
     }
     return library;
 }

@@ -23,12 +23,6 @@ static Symbol *name_argument(const char *name) {
     return name && strlen(name) <= UINT16_MAX ? symbol_borrow(name, strlen(name)) : NULL;
 }
 
-JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name) {
-    ENTER_VM(env);
-    AUTO_SYMBOL Symbol *symbol = name_argument(name);
-    return class_result(thread, symbol ? loader_try_load(thread, &boot_loader, symbol) : NULL);
-}
-
 JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize,
                                          jobject loader, jclass caller) {
     ENTER_VM(env);

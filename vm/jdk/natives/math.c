@@ -6,6 +6,8 @@
 #include "vm/jdk/libjava.h"
 #include "vm/jdk/native.h"
 #include "vm/link/loader.h"
+#include "vm/outside/events.h"
+#include "vm/runtime/exception.h"
 #include "vm/runtime/java_math.h"
 
 /* ---- Math ---- */
@@ -70,21 +72,32 @@ static __attribute__((cold, noinline)) void bind_strict(void *_Atomic *cache, co
 typedef double StrictOfOne(JNIEnv *env, jclass class, double value);
 typedef double StrictOfTwo(JNIEnv *env, jclass class, double first, double second);
 
-#define STRICT_OF_ONE(name)                             \
-    double strict_##name(double value) {                \
-        CALL_STRICT(name, StrictOfOne, value);          \
-    }                                                   \
-    BUILTIN(strict_##name) {                            \
-        return (Value){.d = strict_##name(slots[0].d)}; \
+/* A replay has no libjava, and no other library gives the same bits, so results are recorded. */
+static Value refuse_off_the_record(Thread *thread) {
+    throw_new(thread, "java/lang/UnsupportedOperationException",
+              "JDK 17's StrictMath needs native code, which cannot run in a recording's past");
+    return NO_VALUE;
+}
+
+#define STRICT_BUILTIN(name, ...)                                                               \
+    BUILTIN(strict_##name) {                                                                    \
+        if (run_mode == RUN_OFF_THE_RECORD) {                                                   \
+            return refuse_off_the_record(thread);                                               \
+        }                                                                                       \
+        return (Value){.j = RECORDED(EVENT_VALUE, (Value){.d = strict_##name(__VA_ARGS__)}.j)}; \
     }
 
-#define STRICT_OF_TWO(name)                                         \
-    double strict_##name(double first, double second) {             \
-        CALL_STRICT(name, StrictOfTwo, first, second);              \
-    }                                                               \
-    BUILTIN(strict_##name) {                                        \
-        return (Value){.d = strict_##name(slots[0].d, slots[2].d)}; \
-    }
+#define STRICT_OF_ONE(name)                    \
+    double strict_##name(double value) {       \
+        CALL_STRICT(name, StrictOfOne, value); \
+    }                                          \
+    STRICT_BUILTIN(name, slots[0].d)
+
+#define STRICT_OF_TWO(name)                             \
+    double strict_##name(double first, double second) { \
+        CALL_STRICT(name, StrictOfTwo, first, second);  \
+    }                                                   \
+    STRICT_BUILTIN(name, slots[0].d, slots[2].d)
 
 STRICT_FUNCTIONS(STRICT_OF_ONE, STRICT_OF_TWO)
 

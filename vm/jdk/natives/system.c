@@ -54,10 +54,11 @@ static jstring platform_string(JNIEnv *env, const char *text) {
     return convert(env, text);
 }
 
+/* libjava's natives that call these are scripted in a recording, so they act through JNI. */
+
 JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env) {
     jsize count = (jsize)options.properties.count;
-    jobjectArray pairs =
-        (*env)->NewObjectArray(env, 2 * count + 2, (jclass)known.String->mirror, NULL);
+    jobjectArray pairs = jni_new_strings(env, 2 * count + 2);
     for (jsize i = 0; pairs && i < count; i++) {
         (*env)->SetObjectArrayElement(env, pairs, 2 * i,
                                       platform_string(env, options.properties.items[i].key));
@@ -68,26 +69,30 @@ JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env) {
 }
 
 JNIEXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env) {
-    ENTER_JNI(env);
-    return LOCAL(string_new(thread, P_tmpdir));
+    return (*env)->NewStringUTF(env, P_tmpdir);
 }
 
 JNIEXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
-    ENTER_JNI(env);
-    Handle array = new_array(thread, known.String, options.arguments.count);
-    for (size_t i = 0; i < options.arguments.count && !thread->exception; i++) {
-        put_element(thread, array, i, string_new(thread, options.arguments.items[i]));
+    size_t count = options.arguments.count;
+    jobjectArray array = jni_new_strings(env, count);
+    for (size_t i = 0; i < count && jni_put_string(env, array, i, options.arguments.items[i]);
+         i++) {
     }
-    return LOCAL(handle_get(array));
+    return array;
+}
+
+static void set_property(JNIEnv *env, jobject properties, const char *key, const char *value) {
+    jmethodID put = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, properties), "put",
+                                        "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;");
+    (*env)->CallObjectMethod(env, properties, put, (*env)->NewStringUTF(env, key),
+                             (*env)->NewStringUTF(env, value ? value : ""));
 }
 
 JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties) {
-    ENTER_JNI(env);
     AUTO_FREE char *arguments = options_argument_line();
-    put_property(thread, (Handle)properties, "sun.java.command",
-                 options_property("sun.java.command"));
-    put_property(thread, (Handle)properties, "sun.jvm.flags", "");
-    put_property(thread, (Handle)properties, "sun.jvm.args", arguments);
+    set_property(env, properties, "sun.java.command", options_property("sun.java.command"));
+    set_property(env, properties, "sun.jvm.flags", "");
+    set_property(env, properties, "sun.jvm.args", arguments);
     return properties;
 }
 

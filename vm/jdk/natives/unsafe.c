@@ -8,6 +8,7 @@
 #include "vm/jit/jit.h"
 #include "vm/link/link.h"
 #include "vm/outside/outside.h"
+#include "vm/outside/raw_memory.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/raw_write.h"
 #include "vm/runtime/strings.h"
@@ -16,7 +17,12 @@
 enum { PLACE = 1, FIRST_VALUE = 4 };
 
 static void *address_of(const Value *place) {
-    return place[0].object ? (char *)place[0].object + place[1].j : outside_memory(place[1].j);
+    return place[0].object ? (char *)place[0].object + place[1].j : raw_pointer(place[1].j);
+}
+
+/* Whether the place is outside the heap, in a run that keeps a shadow of such memory. */
+static bool is_shadowed(const Value *place) {
+    return is_deterministic() && !place[0].object;
 }
 
 #define WRITING(place, size) RAW_WRITE(thread, &(place)[0].object, (place)[1].j, size)
@@ -27,20 +33,35 @@ static void *address_of(const Value *place) {
 #define ACCESSORS(Name, c_type, member, normalise)                                               \
     BUILTIN(get_##Name) {                                                                        \
         c_type value;                                                                            \
-        memcpy(&value, address_of(&slots[PLACE]), sizeof value);                                 \
+        if (is_shadowed(&slots[PLACE])) {                                                        \
+            value = (c_type)raw_load(slots[PLACE + 1].j, sizeof value);                          \
+        } else {                                                                                 \
+            memcpy(&value, address_of(&slots[PLACE]), sizeof value);                             \
+        }                                                                                        \
         return (Value){.member = normalise(value)};                                              \
     }                                                                                            \
     BUILTIN(put_##Name) {                                                                        \
         WRITING(&slots[PLACE], sizeof(c_type));                                                  \
         c_type value = (c_type)slots[FIRST_VALUE].member;                                        \
-        memcpy(address_of(&slots[PLACE]), &value, sizeof value);                                 \
+        if (is_shadowed(&slots[PLACE])) {                                                        \
+            raw_store(slots[PLACE + 1].j, sizeof value, (uint64_t)value);                        \
+        } else {                                                                                 \
+            memcpy(address_of(&slots[PLACE]), &value, sizeof value);                             \
+        }                                                                                        \
         return NO_VALUE;                                                                         \
     }                                                                                            \
     BUILTIN(get_volatile_##Name) {                                                               \
+        if (is_shadowed(&slots[PLACE])) {                                                        \
+            return builtin_get_##Name(thread, slots);                                            \
+        }                                                                                        \
         c_type value = __atomic_load_n((c_type *)address_of(&slots[PLACE]), __ATOMIC_SEQ_CST);   \
         return (Value){.member = normalise(value)};                                              \
     }                                                                                            \
     BUILTIN(put_volatile_##Name) {                                                               \
+        if (is_shadowed(&slots[PLACE])) {                                                        \
+            builtin_put_##Name(thread, slots);                                                   \
+            return builtin_full_fence(thread, slots);                                            \
+        }                                                                                        \
         WRITING(&slots[PLACE], sizeof(c_type));                                                  \
         __atomic_store_n((c_type *)address_of(&slots[PLACE]), (c_type)slots[FIRST_VALUE].member, \
                          __ATOMIC_SEQ_CST);                                                      \
@@ -56,16 +77,21 @@ ACCESSORS(Float, int32_t, i, )
 ACCESSORS(Long, int64_t, j, )
 ACCESSORS(Double, int64_t, j, )
 
-#define EXCHANGERS(Name, c_type, member, value_slots)                                      \
-    BUILTIN(exchange_##Name) {                                                             \
-        WRITING(&slots[PLACE], sizeof(c_type));                                            \
-        return (Value){.member = __sync_val_compare_and_swap(                              \
-                           (c_type *)address_of(&slots[PLACE]), slots[FIRST_VALUE].member, \
-                           slots[FIRST_VALUE + value_slots].member)};                      \
-    }                                                                                      \
-    BUILTIN(compare_and_set_##Name) {                                                      \
-        return (Value){.i = builtin_exchange_##Name(thread, slots).member ==               \
-                            slots[FIRST_VALUE].member};                                    \
+#define EXCHANGERS(Name, c_type, member, value_slots)                                              \
+    BUILTIN(exchange_##Name) {                                                                     \
+        c_type expected = slots[FIRST_VALUE].member;                                               \
+        c_type value = slots[FIRST_VALUE + value_slots].member;                                    \
+        if (is_shadowed(&slots[PLACE])) {                                                          \
+            return (Value){.member = (c_type)raw_compare_exchange(slots[PLACE + 1].j,              \
+                                                                  sizeof value, value, expected)}; \
+        }                                                                                          \
+        WRITING(&slots[PLACE], sizeof(c_type));                                                    \
+        return (Value){.member = __sync_val_compare_and_swap((c_type *)address_of(&slots[PLACE]),  \
+                                                             expected, value)};                    \
+    }                                                                                              \
+    BUILTIN(compare_and_set_##Name) {                                                              \
+        return (Value){.i = builtin_exchange_##Name(thread, slots).member ==                       \
+                            slots[FIRST_VALUE].member};                                            \
     }
 
 EXCHANGERS(Int, int32_t, i, 1)
@@ -133,32 +159,30 @@ BUILTIN(full_fence) {
 /* ---- Blocks of memory ---- */
 
 BUILTIN(allocate_memory) {
-    return (Value){.j = outside_allocate(slots[1].j)};
+    return (Value){.j = raw_allocate(slots[1].j)};
 }
 
 BUILTIN(reallocate_memory) {
-    return (Value){.j = outside_reallocate(slots[1].j, slots[3].j)};
+    return (Value){.j = raw_reallocate(slots[1].j, slots[3].j)};
 }
 
 BUILTIN(free_memory) {
-    outside_free(slots[1].j);
+    raw_free(slots[1].j);
     return NO_VALUE;
 }
 
 BUILTIN(set_memory) {
     enum { SIZE = 4, BYTE = 6 };
     WRITING(&slots[PLACE], slots[SIZE].j);
-    memset(address_of(&slots[PLACE]), slots[BYTE].i, slots[SIZE].j);
+    if (slots[PLACE].object) {
+        memset(address_of(&slots[PLACE]), slots[BYTE].i, slots[SIZE].j);
+    } else {
+        raw_fill(slots[PLACE + 1].j, (uint8_t)slots[BYTE].i, slots[SIZE].j);
+    }
     return NO_VALUE;
 }
 
 enum { SOURCE = 1, TARGET = 4, COPIED_BYTES = 7, ELEMENT_SIZE = 9 };
-
-BUILTIN(copy_memory) {
-    WRITING(&slots[TARGET], slots[COPIED_BYTES].j);
-    memmove(address_of(&slots[TARGET]), address_of(&slots[SOURCE]), slots[COPIED_BYTES].j);
-    return NO_VALUE;
-}
 
 #define SWAP_EACH(bits)                                        \
     for (char *next = start; next < end; next += (bits) / 8) { \
@@ -168,18 +192,58 @@ BUILTIN(copy_memory) {
         memcpy(next, &element, sizeof element);                \
     }
 
-BUILTIN(copy_swapped_memory) {
-    WRITING(&slots[TARGET], slots[COPIED_BYTES].j);
-    char *start = address_of(&slots[TARGET]);
-    char *end = start + slots[COPIED_BYTES].j;
-    memmove(start, address_of(&slots[SOURCE]), end - start);
-    if (slots[ELEMENT_SIZE].j == sizeof(uint16_t)) {
+static void swap_bytes(char *start, const char *end, size_t element_size) {
+    if (element_size == sizeof(uint16_t)) {
         SWAP_EACH(16)
-    } else if (slots[ELEMENT_SIZE].j == sizeof(uint32_t)) {
+    } else if (element_size == sizeof(uint32_t)) {
         SWAP_EACH(32)
-    } else {
+    } else if (element_size == sizeof(uint64_t)) {
         SWAP_EACH(64)
     }
+}
+
+/* Through a buffer, in pieces, and in the direction that overlapping places need. */
+static void copy_shadowed(const Value *slots, size_t element_size) {
+    char piece[16 * KIB];
+    const Value *source = &slots[SOURCE];
+    const Value *target = &slots[TARGET];
+    size_t size = slots[COPIED_BYTES].j;
+    bool is_backwards =
+        (uint64_t)(target[1].j - source[1].j) < size && !source->object && !target->object;
+    for (size_t done = 0, count; done < size; done += count) {
+        count = SMALLER(size - done, sizeof piece);
+        int64_t offset = (int64_t)(is_backwards ? size - done - count : done);
+        char *to = target->object ? (char *)address_of(target) + offset : piece;
+        memcpy(to,
+               source->object ? (char *)address_of(source) + offset
+                              : raw_read(source[1].j + offset, count),
+               count);
+        swap_bytes(to, to + count, element_size);
+        if (!target->object) {
+            raw_write(target[1].j + offset, piece, count);
+        }
+    }
+}
+
+/* Elements of one byte have nothing to swap. */
+static void copy(Thread *thread, Value *slots, size_t element_size) {
+    WRITING(&slots[TARGET], slots[COPIED_BYTES].j);
+    if (is_shadowed(&slots[SOURCE]) || is_shadowed(&slots[TARGET])) {
+        copy_shadowed(slots, element_size);
+        return;
+    }
+    char *start = address_of(&slots[TARGET]);
+    memmove(start, address_of(&slots[SOURCE]), slots[COPIED_BYTES].j);
+    swap_bytes(start, start + slots[COPIED_BYTES].j, element_size);
+}
+
+BUILTIN(copy_memory) {
+    copy(thread, slots, 1);
+    return NO_VALUE;
+}
+
+BUILTIN(copy_swapped_memory) {
+    copy(thread, slots, slots[ELEMENT_SIZE].j);
     return NO_VALUE;
 }
 

@@ -188,7 +188,8 @@ static Node *link_to(Builder *builder, const Call *call) {
 static Node *link_to_native(Builder *builder, const Call *call) {
     Node *function = call->arguments[0];
     Object *entry_point = known_instance(call->arguments[call->count - 1], known.NativeEntryPoint);
-    if (!entry_point || !node_is_constant(function) || !foreign_is_leaf(entry_point)) {
+    if (is_deterministic() || !entry_point || !node_is_constant(function) ||
+        !foreign_is_leaf(entry_point)) {
         return build_plain_call(builder, call);
     }
     Node *inputs[call->count];

@@ -28,7 +28,6 @@ struct ParameterInfo {
 };
 
 jobjectArray management_commands(JNIEnv *env) {
-    ENTER_VM(env);
     AUTO_RELEASE Arena arena = {0};
     VECTOR(const char *) offered = {0};
     for (const DiagnosticCommand *command = diagnostic_commands; command->name; command++) {
@@ -36,26 +35,34 @@ jobjectArray management_commands(JNIEnv *env) {
             VECTOR_PUSH_IN(&arena, &offered, command->name);
         }
     }
-    Handle names = new_array(thread, known.String, offered.count);
-    for (size_t i = 0; !thread->exception && i < offered.count; i++) {
-        put_element(thread, names, i, string_new(thread, offered.items[i]));
+    jobjectArray names = jni_new_strings(env, offered.count);
+    for (size_t i = 0; i < offered.count && jni_put_string(env, names, i, offered.items[i]); i++) {
     }
-    return (jobjectArray)names;
+    return names;
 }
 
-static const DiagnosticCommand *find(Thread *thread, const Object *name) {
-    AUTO_FREE char *text = string_text(name);
-    const DiagnosticCommand *command = text ? command_find(text, ORIGIN_MANAGEMENT) : NULL;
+/* For the caller to free; empty for null. */
+static char *text_of(JNIEnv *env, jstring string) {
+    ENTER_VM(env);
+    Buffer text = {0};
+    if (string) {
+        string_append(&text, jni_object(string), UTF8_STANDARD);
+    }
+    return buffer_take(&text);
+}
+
+static const DiagnosticCommand *find(JNIEnv *env, jstring name) {
+    AUTO_FREE char *text = text_of(env, name);
+    const DiagnosticCommand *command = command_find(text, ORIGIN_MANAGEMENT);
     if (!command) {
-        throw_new(thread, ILLEGAL_ARGUMENT, "Unknown diagnostic command");
+        jni_throw(env, ILLEGAL_ARGUMENT, "Unknown diagnostic command");
     }
     return command;
 }
 
 void management_describe_commands(JNIEnv *env, jobjectArray names, CommandInfo *out) {
-    ENTER_VM(env);
-    for (int32_t i = 0; i < array_length(jni_object(names)); i++) {
-        const DiagnosticCommand *command = find(thread, array_get(jni_object(names), i));
+    for (jsize i = 0; i < (*env)->GetArrayLength(env, names); i++) {
+        const DiagnosticCommand *command = find(env, (*env)->GetObjectArrayElement(env, names, i));
         if (!command) {
             return;
         }
@@ -71,8 +78,7 @@ void management_describe_commands(JNIEnv *env, jobjectArray names, CommandInfo *
 
 /* Later updates of the library also pass the count that the last function gave them. */
 void management_describe_parameters(JNIEnv *env, jstring name, ParameterInfo *out) {
-    ENTER_VM(env);
-    const DiagnosticCommand *command = find(thread, jni_object(name));
+    const DiagnosticCommand *command = find(env, name);
     int positions = 0;
     for (unsigned i = 0; command && i < command_parameter_count(command); i++) {
         const CommandParameter *parameter = &command->parameters[i];
@@ -86,18 +92,28 @@ void management_describe_parameters(JNIEnv *env, jstring name, ParameterInfo *ou
     }
 }
 
-jstring management_run_command(JNIEnv *env, jstring line) {
+static void run(JNIEnv *env, const char *line, Buffer *reply) {
     ENTER_VM(env);
-    AUTO_BUFFER Buffer text = {0};
+    SCRIPT(thread, run_command, line);
+    commands_run(thread, line, ORIGIN_MANAGEMENT, reply);
+}
+
+PERFORM(run_command) {
     AUTO_BUFFER Buffer reply = {0};
-    string_append(&text, jni_object(line), UTF8_STANDARD);
+    run(env, script_text(arguments[0]), &reply);
+    return (Value){0};
+}
+
+jstring management_run_command(JNIEnv *env, jstring line) {
+    AUTO_FREE char *text = text_of(env, line);
+    AUTO_BUFFER Buffer reply = {0};
     /* The library has checked the permission of the first command only. */
-    if (strchr(buffer_text(&text), '\n')) {
-        throw_new(thread, ILLEGAL_ARGUMENT, "A diagnostic command must be one line");
-        return NULL;
+    if (strchr(text, '\n')) {
+        jni_throw(env, ILLEGAL_ARGUMENT, "A diagnostic command must be one line");
+    } else {
+        run(env, text, &reply);
     }
-    commands_run(thread, buffer_text(&text), ORIGIN_MANAGEMENT, &reply);
-    return thread->exception ? NULL : jni_local(thread, string_new(thread, buffer_text(&reply)));
+    return (*env)->ExceptionCheck(env) ? NULL : (*env)->NewStringUTF(env, buffer_text(&reply));
 }
 
 /* The list of commands never changes. */

@@ -28,8 +28,8 @@ jlong flag_count(void) {
     return (jlong)flags_list(&arena).count;
 }
 
-static VmFlag convert(Thread *thread, const Flag *flag) {
-    VmFlag out = {.name = jni_local(thread, string_new(thread, flag->name)),
+static VmFlag convert(JNIEnv *env, const Flag *flag) {
+    VmFlag out = {.name = (*env)->NewStringUTF(env, flag->name),
                   .type = types[flag->type],
                   .origin = origins[flag->origin],
                   .writable = flag->writable,
@@ -42,7 +42,7 @@ static VmFlag convert(Thread *thread, const Flag *flag) {
         out.value.d = flag->real;
         break;
     case FLAG_TEXT:
-        out.value.l = thread->exception ? NULL : jni_local(thread, string_new(thread, flag->text));
+        out.value.l = out.name ? (*env)->NewStringUTF(env, flag->text) : NULL;
         break;
     default:
         out.value.j = flag->number;
@@ -50,33 +50,32 @@ static VmFlag convert(Thread *thread, const Flag *flag) {
     return out;
 }
 
-static const Flag *find(Flags flags, const Object *name) {
-    AUTO_FREE char *text = string_text(name);
+static const Flag *find(JNIEnv *env, Flags flags, jstring name) {
+    ENTER_VM(env);
+    AUTO_FREE char *text = string_text(jni_object(name));
     return text ? flags_find(flags, text) : NULL;
 }
 
 jobjectArray management_flag_names(JNIEnv *env) {
-    ENTER_VM(env);
     AUTO_RELEASE Arena arena = {0};
     Flags flags = flags_list(&arena);
-    Handle names = new_array(thread, known.String, flags.count);
-    for (size_t index = 0; !thread->exception && index < flags.count; index++) {
-        put_element(thread, names, index, string_new(thread, flags.items[index].name));
+    jobjectArray names = jni_new_strings(env, flags.count);
+    for (size_t i = 0; i < flags.count && jni_put_string(env, names, i, flags.items[i].name); i++) {
     }
-    return (jobjectArray)names;
+    return names;
 }
 
 /* Without names, all of them. Returns how many it found. */
 jint management_flags(JNIEnv *env, jobjectArray names, VmFlag *out, jint count) {
-    ENTER_VM(env);
     AUTO_RELEASE Arena arena = {0};
     Flags flags = flags_list(&arena);
     jint found = 0;
-    for (jint place = 0; place < count && !thread->exception; place++) {
-        const Flag *flag = names ? find(flags, array_get(jni_object(names), place))
+    for (jint place = 0; place < count && !(*env)->ExceptionCheck(env); place++) {
+        const Flag *flag = names
+                               ? find(env, flags, (*env)->GetObjectArrayElement(env, names, place))
                            : (size_t)place < flags.count ? &flags.items[place]
                                                          : NULL;
-        out[place] = flag ? convert(thread, flag) : (VmFlag){0};
+        out[place] = flag ? convert(env, flag) : (VmFlag){0};
         found += flag != NULL;
     }
     return found;
@@ -84,13 +83,13 @@ jint management_flags(JNIEnv *env, jobjectArray names, VmFlag *out, jint count) 
 
 /* The library has checked that the value has the flag's type. */
 void management_set_flag(JNIEnv *env, jstring name, jvalue value) {
-    ENTER_VM(env);
     AUTO_RELEASE Arena arena = {0};
-    const Flag *flag = find(flags_list(&arena), jni_object(name));
+    const Flag *flag = find(env, flags_list(&arena), name);
     if (!flag || !flag->writable) {
-        throw_new(thread, ILLEGAL_ARGUMENT, "This flag is not writeable.");
+        jni_throw(env, ILLEGAL_ARGUMENT, "This flag is not writeable.");
         return;
     }
+    ENTER_VM(env);
     AUTO_BUFFER Buffer text = {0};
     if (flag->type == FLAG_BOOLEAN) {
         buffer_append_text(&text, value.z ? "true" : "false");

@@ -178,27 +178,29 @@ jboolean management_reset(JNIEnv *env, jvalue subject, jint statistic) {
     }
 }
 
-static bool export_heap(Thread *thread, const char *path, bool live_only) {
-    AUTO_RELEASE Arena arena = {0};
-    TargetCall call = {.arena = &arena};
-    if (live_heap_export(&call, path, live_only, &(TargetTally){0}) != JDWP_OK) {
-        throw_new(thread, "java/io/IOException", "%s", buffer_text(&call.detail));
-    }
-    buffer_free(&call.detail);
-    return !thread->exception;
-}
-
-/* HotSpotDiagnosticMXBean.dumpHeap. */
-jint management_dump_heap(JNIEnv *env, jstring path, jboolean live) {
+/* Gives the reason if it fails. */
+static bool export_heap(JNIEnv *env, jstring path, bool live_only, Buffer *reason) {
     ENTER_VM(env);
-    if (!path) {
-        throw_new(thread, "java/lang/NullPointerException", "Output file name cannot be null.");
-        return -1;
-    }
-    if (live) {
+    if (live_only) {
         heap_collect(thread, COLLECT_FULL, "Heap Dump Initiated GC");
     }
     AUTO_BUFFER Buffer name = {0};
     string_append(&name, jni_object(path), UTF8_STANDARD);
-    return export_heap(thread, buffer_text(&name), live) ? 0 : -1;
+    AUTO_RELEASE Arena arena = {0};
+    TargetCall call = {.arena = &arena};
+    bool is_done =
+        live_heap_export(&call, buffer_text(&name), live_only, &(TargetTally){0}) == JDWP_OK;
+    *reason = call.detail;
+    return is_done;
+}
+
+/* HotSpotDiagnosticMXBean.dumpHeap. */
+jint management_dump_heap(JNIEnv *env, jstring path, jboolean live) {
+    AUTO_BUFFER Buffer reason = {0};
+    if (!path) {
+        jni_throw(env, "java/lang/NullPointerException", "Output file name cannot be null.");
+    } else if (!export_heap(env, path, live, &reason)) {
+        jni_throw(env, "java/io/IOException", "%s", buffer_text(&reason));
+    }
+    return (*env)->ExceptionCheck(env) ? -1 : 0;
 }

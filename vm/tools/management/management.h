@@ -1,8 +1,12 @@
 /* java.lang.management: the table of functions that the JDK's libmanagement calls. Its order, and
-   the numbers and structures that pass through it, are that library's binary interface. */
+   the numbers and structures that pass through it, are that library's binary interface.
+
+   That library's natives are scripted in a recording. So whatever these functions do to Java, they
+   do through JNI or as an action of their own: see jni/script.h. */
 #pragma once
 
 #include "vm/jdk/entry.h"
+#include "vm/jni/script.h"
 #include "vm/threads/park.h"
 
 typedef struct GcStatistics {

@@ -2,6 +2,7 @@
    each collection. A thread of its own, started when first needed, runs the listeners. */
 #include "vm/host/mutex.h"
 #include "vm/jdk/thread_object.h"
+#include "vm/outside/events.h"
 #include "vm/outside/outside.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
@@ -14,18 +15,18 @@
 enum { FIRST_THRESHOLD_KIND = 901 };
 enum { AT_ANY_TIME, AFTER_COLLECTION, ALARM_KINDS };
 
-typedef struct Alarm {
+typedef struct Threshold {
     Handle sensor;           /* a global root */
     _Atomic jlong threshold; /* 0 is off */
     bool is_on;
-} Alarm;
+} Threshold;
 
 typedef struct Notice {
     Collection kind;
     CollectionRecord record; /* with a count of 0, it only asks for a look at the pools */
 } Notice;
 
-static Alarm alarms[POOL_COUNT][ALARM_KINDS];
+static Threshold alarms[POOL_COUNT][ALARM_KINDS];
 static _Atomic bool announces[COLLECT_FULL + 1];
 
 static VECTOR(Notice) notices;
@@ -41,7 +42,7 @@ static void post(Collection kind, const CollectionRecord *record) {
 }
 
 static Notice await_notice(Thread *thread) {
-    thread_leave(thread, THREAD_BLOCKED);
+    thread_leave(thread, is_recording() ? THREAD_NATIVE : THREAD_BLOCKED); /* to lend its turn */
     mutex_lock(&notices_lock);
     while (!notices.count) {
         mutex_wait(&notices_lock, &notices_changed);
@@ -55,38 +56,45 @@ static Notice await_notice(Thread *thread) {
     return notice;
 }
 
+/* Triggers the alarm's sensor, or without a usage clears it. */
+static void signal_sensor(Thread *thread, Pool pool, unsigned kind, jobject usage) {
+    SCRIPT(thread, signal_sensor, (int64_t)pool, (int64_t)kind, usage);
+    if (usage) {
+        call_library(thread, UPCALL_TRIGGER_SENSOR, alarms[pool][kind].sensor, 1, usage);
+    } else {
+        call_library(thread, UPCALL_CLEAR_SENSOR, alarms[pool][kind].sensor, 0);
+    }
+    exception_take(thread);
+}
+
 /* The alarm for usage rings once for each crossing, and the other after each collection. */
 static void check(Thread *thread, Pool pool, unsigned kind, SpaceUsage usage) {
-    Alarm *alarm = &alarms[pool][kind];
+    Threshold *alarm = &alarms[pool][kind];
     bool over = alarm->threshold && usage.used >= (size_t)alarm->threshold;
     if (alarm->sensor && over && (!alarm->is_on || kind == AFTER_COLLECTION)) {
-        Handle bean = handle_new(thread, pool_usage_new(thread, pool, usage));
-        call_library(thread, UPCALL_TRIGGER_SENSOR, alarm->sensor, 1, bean);
+        signal_sensor(thread, pool, kind, pool_usage_new(thread, pool, usage));
     } else if (alarm->sensor && alarm->is_on && !over) {
-        call_library(thread, UPCALL_CLEAR_SENSOR, alarm->sensor, 0);
+        signal_sensor(thread, pool, kind, NULL);
     }
     alarm->is_on = over;
-    exception_take(thread);
 }
 
 static Handle text(Thread *thread, const char *characters) {
     return thread->exception ? NULL : handle_new(thread, string_new(thread, characters));
 }
 
-static void announce(Thread *thread, const Notice *notice) {
-    Handle bean = collector_bean(notice->kind);
-    thread->announced_collection = &notice->record;
+static void announce(Thread *thread, Collection kind, int64_t time, const char *cause) {
+    SCRIPT(thread, announce_collection, (int64_t)kind, time, cause);
+    Handle bean = collector_bean(kind);
     Handle info =
         handle_new(thread, call_virtual(thread, bean, "getLastGcInfo", "()" GC_INFO).object);
-    thread->announced_collection = NULL;
-    const char *action = notice->kind == COLLECT_FULL ? "end of major GC" : "end of minor GC";
-    call_library(thread, UPCALL_ANNOUNCE_COLLECTION, bean, outside_milliseconds(),
-                 text(thread, collector_name(notice->kind)), text(thread, action),
-                 text(thread, notice->record.cause), info);
+    const char *action = kind == COLLECT_FULL ? "end of major GC" : "end of minor GC";
+    call_library(thread, UPCALL_ANNOUNCE_COLLECTION, bean, time, text(thread, collector_name(kind)),
+                 text(thread, action), text(thread, cause), info);
     exception_take(thread);
 }
 
-static void deliver_notices(Thread *thread) {
+static Value deliver_notices(Thread *thread, UNUSED void *context) {
     for (;;) {
         HANDLE_SCOPE(thread);
         Notice notice = await_notice(thread);
@@ -100,31 +108,46 @@ static void deliver_notices(Thread *thread) {
             }
         }
         if (collected && announces[notice.kind]) {
-            announce(thread, &notice);
+            thread->announced_collection = &notice.record;
+            announce(thread, notice.kind, outside_milliseconds(), notice.record.cause);
+            thread->announced_collection = NULL;
         }
     }
+    return (Value){0};
+}
+
+/* A replay's collections are not the recorded ones, so all that the thread does is a script. */
+static void run_notification_thread(Thread *thread) {
+    script_run(thread, thread->handle_top, TYPE_VOID, deliver_notices, NULL);
+}
+
+static bool start_thread(Thread *thread) {
+    SCRIPT(thread, start_notifications);
+    return thread_start_system(thread, "Notification Thread", run_notification_thread);
 }
 
 static void start_listening(Thread *thread) {
     CollectionListener *none = NULL;
     if (atomic_compare_exchange_strong(&collection_listener, &none, post) &&
-        !thread_start_system(thread, "Notification Thread", deliver_notices)) {
+        !start_thread(thread)) {
         collection_listener = NULL;
     }
 }
 
-static Alarm *find_alarm(jobject pool, jint threshold_kind) {
-    return &alarms[pool_of(pool)][(threshold_kind - FIRST_THRESHOLD_KIND) / 2];
+static unsigned alarm_kind(jint threshold_kind) {
+    return (unsigned)(threshold_kind - FIRST_THRESHOLD_KIND) / 2;
 }
 
 void management_set_sensor(JNIEnv *env, jobject pool, jint threshold_kind, jobject sensor) {
     ENTER_VM(env);
-    find_alarm(pool, threshold_kind)->sensor = heap_new_global(jni_object(sensor));
+    SCRIPT(thread, set_sensor, (int64_t)pool_of(pool), (int64_t)alarm_kind(threshold_kind), sensor);
+    alarms[pool_of(pool)][alarm_kind(threshold_kind)].sensor = heap_new_global(jni_object(sensor));
 }
 
 jlong management_set_threshold(JNIEnv *env, jobject pool, jint threshold_kind, jlong threshold) {
     ENTER_VM(env);
-    jlong before = atomic_exchange(&find_alarm(pool, threshold_kind)->threshold, threshold);
+    jlong before =
+        atomic_exchange(&alarms[pool_of(pool)][alarm_kind(threshold_kind)].threshold, threshold);
     start_listening(thread);
     post(COLLECT_MINOR, &(CollectionRecord){0});
     return before;
@@ -134,4 +157,37 @@ void management_announce_collections(JNIEnv *env, jobject collector, jboolean en
     ENTER_VM(env);
     announces[collector_of(collector)] = enabled;
     start_listening(thread);
+}
+
+/* ---- In a replay ---- */
+
+static unsigned checked(Value index, unsigned count) {
+    if ((uint64_t)index.j >= count) {
+        replay_diverge("the recording names a pool or a collector that does not exist");
+    }
+    return (unsigned)index.j;
+}
+
+PERFORM(start_notifications) {
+    start_thread(jni_env_thread(env));
+    return (Value){0};
+}
+
+PERFORM(set_sensor) {
+    script_instance(arguments[2], "sun/management/Sensor");
+    alarms[checked(arguments[0], POOL_COUNT)][checked(arguments[1], ALARM_KINDS)].sensor =
+        heap_new_global(*arguments[2].handle);
+    return (Value){0};
+}
+
+PERFORM(signal_sensor) {
+    signal_sensor(jni_env_thread(env), checked(arguments[0], POOL_COUNT),
+                  checked(arguments[1], ALARM_KINDS), ARGUMENT(2));
+    return (Value){0};
+}
+
+PERFORM(announce_collection) {
+    announce(jni_env_thread(env), checked(arguments[0], COLLECT_FULL + 1), arguments[1].j,
+             ARGUMENT(2));
+    return (Value){0};
 }

@@ -97,11 +97,12 @@ static jobjectArray list_beans(Thread *thread, const char *class_name, unsigned 
     for (size_t index = 0; chosen && !thread->exception; chosen &= chosen - 1) {
         put_element(thread, beans, index++, find(thread, (unsigned)__builtin_ctz(chosen)));
     }
-    return (jobjectArray)beans;
+    return script_keep(thread, (jobjectArray)beans);
 }
 
 jobjectArray management_pools(JNIEnv *env, jobject manager) {
     ENTER_VM(env);
+    SCRIPT(thread, list_pools, manager);
     unsigned chosen = 0;
     for (Pool pool = 0; pool < POOL_COUNT; pool++) {
         unsigned index = manager ? index_of(manager_beans, MANAGER_COUNT, manager) : 0;
@@ -112,11 +113,20 @@ jobjectArray management_pools(JNIEnv *env, jobject manager) {
 
 jobjectArray management_managers(JNIEnv *env, jobject pool) {
     ENTER_VM(env);
+    SCRIPT(thread, list_managers, pool);
     unsigned chosen = 0;
     for (unsigned manager = 0; manager < MANAGER_COUNT; manager++) {
         chosen |= (unsigned)(!pool || manages(manager, pool_of(pool))) << manager;
     }
     return list_beans(thread, MANAGEMENT "MemoryManagerMXBean", chosen, find_manager_bean);
+}
+
+PERFORM(list_pools) {
+    return RESULT_OF(management_pools(env, ARGUMENT(0)));
+}
+
+PERFORM(list_managers) {
+    return RESULT_OF(management_managers(env, ARGUMENT(0)));
 }
 
 /* ---- Usage ---- */
@@ -136,16 +146,28 @@ SpaceUsage pool_measure(Pool pool) {
     return pool_select(pool, spaces);
 }
 
+static jobject usage_of(Thread *thread, int64_t initial, int64_t used, int64_t committed,
+                        int64_t maximum) {
+    SCRIPT(thread, new_usage, initial, used, committed, maximum);
+    Object *usage = call_new(thread, boot_class(thread, MANAGEMENT "MemoryUsage"), "(JJJJ)V",
+                             initial, used, committed, maximum);
+    return script_keep(thread, jni_local(thread, usage));
+}
+
+PERFORM(new_usage) {
+    return RESULT_OF(usage_of(jni_env_thread(env), arguments[0].j, arguments[1].j, arguments[2].j,
+                              arguments[3].j));
+}
+
 /* The constructor refuses figures that are out of order. Metadata can be: the limit is checked only
    when a class is defined. So can a peak, which any thread may be raising. */
-static Object *usage_new(Thread *thread, size_t initial, SpaceUsage usage) {
+static jobject usage_new(Thread *thread, size_t initial, SpaceUsage usage) {
     size_t committed = LARGER(usage.capacity, usage.used);
-    return call_new(thread, boot_class(thread, MANAGEMENT "MemoryUsage"), "(JJJJ)V",
-                    (int64_t)initial, (int64_t)usage.used, (int64_t)committed,
+    return usage_of(thread, (int64_t)initial, (int64_t)usage.used, (int64_t)committed,
                     usage.maximum ? (int64_t)LARGER(usage.maximum, committed) : -1);
 }
 
-Object *pool_usage_new(Thread *thread, Pool pool, SpaceUsage usage) {
+jobject pool_usage_new(Thread *thread, Pool pool, SpaceUsage usage) {
     const size_t initial[POOL_COUNT] = {[POOL_OLD] = sizing.first.old,
                                         [POOL_EDEN] = sizing.first.eden,
                                         [POOL_SURVIVOR] = sizing.first.survivor};
@@ -154,14 +176,14 @@ Object *pool_usage_new(Thread *thread, Pool pool, SpaceUsage usage) {
 
 jobject management_pool_usage(JNIEnv *env, jobject pool) {
     ENTER_VM(env);
-    return jni_local(thread, pool_usage_new(thread, pool_of(pool), pool_measure(pool_of(pool))));
+    return pool_usage_new(thread, pool_of(pool), pool_measure(pool_of(pool)));
 }
 
 jobject management_pool_peak(JNIEnv *env, jobject pool) {
     ENTER_VM(env);
     pool_measure(pool_of(pool));
     SpaceUsage peak = pool_select(pool_of(pool), collection_peaks);
-    return jni_local(thread, pool_usage_new(thread, pool_of(pool), peak));
+    return pool_usage_new(thread, pool_of(pool), peak);
 }
 
 void pool_reset_peak(jobject pool) {
@@ -187,14 +209,14 @@ jobject management_pool_after_collection(JNIEnv *env, jobject pool) {
     if (!by_minor && !full->count) {
         usage.maximum = pool_measure(which).maximum;
     }
-    return jni_local(thread, pool_usage_new(thread, which, usage));
+    return pool_usage_new(thread, which, usage);
 }
 
 jobject management_memory_usage(JNIEnv *env, jboolean of_heap) {
     ENTER_VM(env);
     SpaceUsage whole = {heap_used_bytes(), heap_total_bytes(), heap_maximum_bytes()};
-    return jni_local(thread, of_heap ? usage_new(thread, sizing.initial, whole)
-                                     : usage_new(thread, 0, heap_usage(SPACE_METASPACE)));
+    return of_heap ? usage_new(thread, sizing.initial, whole)
+                   : usage_new(thread, 0, heap_usage(SPACE_METASPACE));
 }
 
 /* ---- Collectors ---- */
@@ -213,8 +235,9 @@ jlong collector_milliseconds(jobject collector) {
 
 static void fill_usages(Thread *thread, jobjectArray usages, const SpaceUsage spaces[SPACE_COUNT]) {
     for (Pool pool = 0; pool < POOL_COUNT && !thread->exception; pool++) {
-        put_element(thread, (Handle)usages, pool,
-                    pool_usage_new(thread, pool, pool_select(pool, spaces)));
+        jobject usage = pool_usage_new(thread, pool, pool_select(pool, spaces));
+        SCRIPT(thread, set_element, usages, (int64_t)pool, usage);
+        put_element(thread, (Handle)usages, pool, jni_object(usage));
     }
 }
 

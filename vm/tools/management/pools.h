@@ -19,4 +19,4 @@ SpaceUsage pool_select(Pool pool, const SpaceUsage spaces[SPACE_COUNT]);
 SpaceUsage pool_measure(Pool pool);
 bool pool_is_collected_by(Pool pool, Collection kind);
 /* A java.lang.management.MemoryUsage. */
-Object *pool_usage_new(Thread *thread, Pool pool, SpaceUsage usage);
+jobject pool_usage_new(Thread *thread, Pool pool, SpaceUsage usage);

@@ -4,6 +4,7 @@
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/thread_object.h"
 #include "vm/library/thread_fields.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/arrays.h"
 #include "vm/runtime/call.h"
 #include "vm/threads/counters.h"
@@ -24,7 +25,8 @@ typedef struct Snapshot {
     int32_t state;
     int64_t blocked_count;
     int64_t waited_count;
-    struct StatusTimes times;
+    int64_t blocked_time; /* in milliseconds, as is the next */
+    int64_t waited_time;
     VECTOR(TraceFrame) frames;
     Roots monitors;
     VECTOR(int32_t) monitor_depths;
@@ -69,6 +71,10 @@ static void record_monitors(Album *album, Snapshot *snapshot, const FrameCursor 
     }
 }
 
+static int64_t milliseconds_of(uint64_t nanoseconds) {
+    return counters.times_contention ? (int64_t)(nanoseconds / MILLISECOND) : NOT_MEASURED;
+}
+
 static void record_thread(Album *album, Snapshot *snapshot, Thread *thread) {
     /* As on HotSpot, a carrier waits for its virtual thread. */
     Thread *carried = thread_carried_by(thread);
@@ -77,7 +83,9 @@ static void record_thread(Album *album, Snapshot *snapshot, Thread *thread) {
     snapshot->lock = keep(album, wait.lock);
     snapshot->lock_owner = keep(album, wait.lock && wait.owner ? wait.owner->object : NULL);
     ThreadStatus status = thread_object_status(thread->object);
-    snapshot->times = counters_status_times(thread, status);
+    struct StatusTimes times = counters_status_times(thread, status);
+    snapshot->blocked_time = milliseconds_of(times.blocked);
+    snapshot->waited_time = milliseconds_of(times.waited);
     status = carried ? STATUS_WAITING : status;
     snapshot->state = (int32_t)status | (thread->place == THREAD_NATIVE ? STATE_IN_NATIVE : 0) |
                       (thread->suspended_by_program ? STATE_SUSPENDED : 0);
@@ -112,6 +120,29 @@ static void record_synchronizers(Album *album) {
         }
     }
     walk_cover_buffers(false);
+}
+
+/* An order that does not depend on where the collector has put them. */
+static int compare_locks(const void *one, const void *other) {
+    const Object *first = **(const Handle *)one;
+    const Object *second = **(const Handle *)other;
+    int order = strcmp(object_class(first)->name->text, object_class(second)->name->text);
+    return order ? order
+                 : (int)(first->status >> STATUS_HASH_SHIFT) -
+                       (int)(second->status >> STATUS_HASH_SHIFT);
+}
+
+/* What is not Java's own state differs in a replay. */
+static void make_repeatable(Snapshot *snapshot) {
+    snapshot->state = (int32_t)RECORDED(EVENT_VALUE, snapshot->state);
+    snapshot->blocked_count = RECORDED(EVENT_VALUE, snapshot->blocked_count);
+    snapshot->waited_count = RECORDED(EVENT_VALUE, snapshot->waited_count);
+    snapshot->blocked_time = RECORDED(EVENT_VALUE, snapshot->blocked_time);
+    snapshot->waited_time = RECORDED(EVENT_VALUE, snapshot->waited_time);
+    if (snapshot->synchronizers.count) {
+        qsort(snapshot->synchronizers.items, snapshot->synchronizers.count, sizeof(Handle),
+              compare_locks);
+    }
 }
 
 /* Without ids, every live thread. */
@@ -152,10 +183,6 @@ static Handle array_of_roots(Thread *thread, Class *component, Roots roots) {
     return array;
 }
 
-static int64_t milliseconds_of(uint64_t nanoseconds) {
-    return counters.times_contention ? (int64_t)(nanoseconds / MILLISECOND) : NOT_MEASURED;
-}
-
 static Object *thread_info_new(Thread *thread, const Snapshot *snapshot) {
     HANDLE_SCOPE(thread);
     Handle trace = handle_new(
@@ -170,14 +197,15 @@ static Object *thread_info_new(Thread *thread, const Snapshot *snapshot) {
     }
     return call_library(thread, UPCALL_NEW_THREAD_INFO, snapshot->thread, snapshot->state,
                         snapshot->lock, snapshot->lock_owner, snapshot->blocked_count,
-                        milliseconds_of(snapshot->times.blocked), snapshot->waited_count,
-                        milliseconds_of(snapshot->times.waited), trace, monitors, depths,
-                        synchronizers)
+                        snapshot->blocked_time, snapshot->waited_count, snapshot->waited_time,
+                        trace, monitors, depths, synchronizers)
         .object;
 }
 
 /* Fills `infos`, or else a new array. */
 static Handle describe_threads(Thread *thread, Album *album, jlongArray ids, Handle infos) {
+    SCRIPT(thread, describe_threads, ids, infos, (int64_t)album->depth,
+           (int64_t)album->with_monitors, (int64_t)album->with_synchronizers);
     Class *info_class = upcall_class(thread, UPCALL_NEW_THREAD_INFO);
     if (!info_class) {
         return NULL;
@@ -185,11 +213,29 @@ static Handle describe_threads(Thread *thread, Album *album, jlongArray ids, Han
     take_snapshots(thread, album, ids);
     infos = infos ? infos : new_array(thread, info_class, album->count);
     for (size_t index = 0; index < album->count && !thread->exception; index++) {
-        const Snapshot *snapshot = &album->snapshots[index];
+        Snapshot *snapshot = &album->snapshots[index];
+        if (is_deterministic()) {
+            make_repeatable(snapshot);
+        }
         put_element(thread, infos, index,
                     snapshot->thread ? thread_info_new(thread, snapshot) : NULL);
     }
-    return infos;
+    return (Handle)script_keep(thread, (jobject)infos);
+}
+
+PERFORM(describe_threads) {
+    const Object *ids = handle_get(arguments[0].handle);
+    const Object *infos = handle_get(arguments[1].handle);
+    bool has_room = !infos || (ids && object_class(infos)->shape == SHAPE_OBJECT_ARRAY &&
+                               array_length(infos) >= array_length(ids));
+    if ((ids && object_class(ids)->element_type != TYPE_LONG) || !has_room) {
+        replay_diverge("the recording asks about threads in a way that the library cannot");
+    }
+    AUTO_ALBUM Album album = {.depth = (size_t)arguments[2].j,
+                              .with_monitors = arguments[3].j,
+                              .with_synchronizers = arguments[4].j};
+    return RESULT_OF(
+        describe_threads(jni_env_thread(env), &album, ARGUMENT(0), arguments[1].handle));
 }
 
 /* A depth of -1 means the whole stack. */
@@ -211,6 +257,7 @@ jobjectArray management_dump_threads(JNIEnv *env, jlongArray ids, jboolean monit
 /* Null when there is none. */
 jobjectArray management_deadlocks(JNIEnv *env, jboolean monitors_only) {
     ENTER_VM(env);
+    SCRIPT(thread, find_deadlocks, (int64_t)monitors_only);
     AUTO_ALBUM Album album = {0};
     safepoint_begin(thread);
     ThreadList cycles =
@@ -223,7 +270,13 @@ jobjectArray management_deadlocks(JNIEnv *env, jboolean monitors_only) {
         } while (member != *first);
     }
     safepoint_end(thread);
-    return cycles.count ? (jobjectArray)array_of_roots(thread, known.Thread, album.roots) : NULL;
+    return cycles.count ? script_keep(thread, (jobjectArray)array_of_roots(thread, known.Thread,
+                                                                           album.roots))
+                        : NULL;
+}
+
+PERFORM(find_deadlocks) {
+    return RESULT_OF(management_deadlocks(env, arguments[0].j != 0));
 }
 
 jobjectArray management_monitor_deadlocks(JNIEnv *env) {

@@ -77,21 +77,25 @@ static jlong measure(jlong id, Gauge *gauge) {
     return figure;
 }
 
-static void measure_each(jlongArray ids, jlongArray figures, Gauge *gauge) {
-    for (int32_t index = 0; index < array_length(jni_object(ids)); index++) {
-        jlong figure = measure(ELEMENTS(jlong, jni_object(ids))[index], gauge);
-        ELEMENTS(jlong, jni_object(figures))[index] = figure;
+static jlong measure_one(JNIEnv *env, jlong id, Gauge *gauge) {
+    ENTER_VM(env);
+    return measure(id, gauge);
+}
+
+static void measure_each(JNIEnv *env, jlongArray ids, jlongArray figures, Gauge *gauge) {
+    for (jsize index = 0; index < (*env)->GetArrayLength(env, ids); index++) {
+        jlong id;
+        (*env)->GetLongArrayRegion(env, ids, index, 1, &id);
+        (*env)->SetLongArrayRegion(env, figures, index, 1, &(jlong){measure_one(env, id, gauge)});
     }
 }
 
 jlong management_thread_allocation(JNIEnv *env, jlong id) {
-    ENTER_VM(env);
-    return measure(id, allocation_of);
+    return measure_one(env, id, allocation_of);
 }
 
 void management_thread_allocations(JNIEnv *env, jlongArray ids, jlongArray sizes) {
-    ENTER_VM(env);
-    measure_each(ids, sizes, allocation_of);
+    measure_each(env, ids, sizes, allocation_of);
 }
 
 jlong management_total_allocation(JNIEnv *env) {
@@ -100,13 +104,11 @@ jlong management_total_allocation(JNIEnv *env) {
 }
 
 jlong management_thread_time(JNIEnv *env, jlong id, jboolean with_system) {
-    ENTER_VM(env);
-    return measure(id, with_system ? total_time_of : user_time_of);
+    return measure_one(env, id, with_system ? total_time_of : user_time_of);
 }
 
 void management_thread_times(JNIEnv *env, jlongArray ids, jlongArray times, jboolean with_system) {
-    ENTER_VM(env);
-    measure_each(ids, times, with_system ? total_time_of : user_time_of);
+    measure_each(env, ids, times, with_system ? total_time_of : user_time_of);
 }
 
 jint management_internal_thread_times(UNUSED JNIEnv *env, UNUSED jobjectArray names,

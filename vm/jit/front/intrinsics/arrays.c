@@ -127,14 +127,29 @@ EXPANDER(multiply) {
 }
 
 /* Its last two arguments, a length and the log2 of an element's size, travel as one. */
-EXPANDER(mismatch) {
-    Node *const *arguments = call->arguments;
+static Node *build_mismatch(Builder *builder, Node *const *arguments) {
     Node *bytes =
         build_binary(builder, IR_SHIFT_LEFT,
                      build_unary(builder, IR_CONVERT, KIND_LONG, arguments[6]), arguments[7]);
-    *result = build_leaf(
+    return build_leaf(
         builder, routine_mismatch, KIND_INT,
         INPUTS(arguments[0], arguments[1], arguments[3], arguments[4], bytes, arguments[7]));
+}
+
+/* Where a recording must see the reads, the method itself makes them, in the same order. */
+EXPANDER(mismatch) {
+    Node *bases[] = {call->arguments[0], call->arguments[3]};
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
+        if (may_be_shadowed(builder, bases[i]) && node_is_null(bases[i])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
+        if (may_be_shadowed(builder, bases[i])) {
+            build_guard(builder, test_not_null(builder, bases[i]), REASON_INTRINSIC);
+        }
+    }
+    *result = build_mismatch(builder, call->arguments);
     return true;
 }
 

@@ -26,6 +26,8 @@ bool method_is_watched(Graph *graph, const Method *method, unsigned levels);
 /* Calls a routine that may write anywhere. A case that it declines goes to the method itself. */
 bool call_or_fall_back(Builder *builder, const Call *call, intptr_t routine, unsigned count,
                        Node *const *inputs, Node **result);
+/* Whether an access with this base may have to go through outside/raw_memory.h. */
+bool may_be_shadowed(const Builder *builder, Node *base);
 /* The Class of a mirror that is not null, as a constant where it is known. */
 Node *build_mirrored(Builder *builder, Node *mirror);
 
