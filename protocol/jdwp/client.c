@@ -18,7 +18,7 @@ typedef struct Ticket {
 struct JdwpClient {
     int socket;
     JdwpInbox inbox;
-    JdwpInbox events; /* whole composite packets, in order */
+    JdwpInbox events; /* the target's commands, whole and in order */
     Buffer outbox;
     size_t command_start;
     uint32_t last_ticket;
@@ -102,7 +102,7 @@ static void receive(JdwpClient *client) {
         trace(client, &packet, ticket ? ticket->command : packet.command);
         if (ticket) {
             buffer_append(&ticket->reply, bytes.bytes, bytes.length);
-        } else if (packet.command == JDWP_EVENT_COMPOSITE) {
+        } else if (!packet.is_reply) {
             buffer_append(&client->events.bytes, bytes.bytes, bytes.length);
         }
     }
@@ -162,22 +162,25 @@ bool jdwp_client_take_reply(JdwpClient *client, uint32_t ticket, Arena *arena, J
     return true;
 }
 
-bool jdwp_client_take_events(JdwpClient *client, Arena *arena, JdwpEventSet *set) {
+bool jdwp_client_take_command(JdwpClient *client, Arena *arena, JdwpPacket *command) {
     JdwpBytes bytes;
     if (!jdwp_inbox_take(&client->events, INT32_MAX, &bytes)) {
         return false;
     }
-    JdwpReader body = copy_packet(arena, bytes.bytes, bytes.length).body;
+    *command = copy_packet(arena, bytes.bytes, bytes.length);
     if (client->events.taken == client->events.bytes.length) {
         buffer_truncate(&client->events.bytes, 0);
         client->events.taken = 0;
     }
-    *set = (JdwpEventSet){.policy = jdwp_read_byte(&body)};
-    size_t count = jdwp_read_count(&body);
-    set->events = ARENA_ARRAY(arena, JdwpEvent, count);
-    while (set->count < count && !body.failed) {
-        set->events[set->count] = jdwp_read_event(&body);
-        set->count += !body.failed;
-    }
     return true;
+}
+
+bool jdwp_client_take_events(JdwpClient *client, Arena *arena, JdwpEventSet *set) {
+    for (JdwpPacket command; jdwp_client_take_command(client, arena, &command);) {
+        if (command.command == JDWP_EVENT_COMPOSITE) {
+            *set = jdwp_read_event_set(&command.body, arena);
+            return true;
+        }
+    }
+    return false;
 }

@@ -41,11 +41,7 @@ bool jdwp_client_pump(JdwpClient *client, int timeout_milliseconds);
 /* Never blocks. The packet's body is copied to the arena. */
 bool jdwp_client_take_reply(JdwpClient *client, uint32_t ticket, Arena *arena, JdwpPacket *reply);
 
-typedef struct JdwpEventSet {
-    JdwpSuspendPolicy policy;
-    size_t count;
-    JdwpEvent *events;
-} JdwpEventSet;
-
-/* Takes the oldest event set, if any. Never blocks. */
+/* Takes the oldest command that the target has sent, if any. Never blocks. */
+bool jdwp_client_take_command(JdwpClient *client, Arena *arena, JdwpPacket *command);
+/* The same, but it passes over all that are no event sets. */
 bool jdwp_client_take_events(JdwpClient *client, Arena *arena, JdwpEventSet *set);

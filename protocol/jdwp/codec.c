@@ -206,6 +206,24 @@ void jdwp_put_event(Buffer *out, const JdwpEvent *event) {
     }
 }
 
+JdwpEventSet jdwp_read_event_set(JdwpReader *reader, Arena *arena) {
+    JdwpEventSet set = {.policy = jdwp_read_byte(reader)};
+    size_t count = jdwp_read_count(reader);
+    set.events = ARENA_ARRAY(arena, JdwpEvent, count);
+    while (set.count < count && !reader->failed) {
+        set.events[set.count] = jdwp_read_event(reader);
+        set.count += !reader->failed;
+    }
+    return set;
+}
+
+void jdwp_put_events(Buffer *out, const JdwpEvent *events, size_t count) {
+    jdwp_put_int(out, (int32_t)count);
+    for (size_t i = 0; i < count; i++) {
+        jdwp_put_event(out, &events[i]);
+    }
+}
+
 JdwpModifier jdwp_read_modifier(JdwpReader *reader) {
     JdwpModifier record = {.kind = jdwp_read_byte(reader)};
     for (const char *layout = known_layout(reader, jdwp_modifier_info(record.kind)); *layout;

@@ -21,6 +21,12 @@ typedef struct JdwpPacket {
     JdwpReader body;
 } JdwpPacket;
 
+typedef struct JdwpEventSet {
+    JdwpSuspendPolicy policy;
+    size_t count;
+    JdwpEvent *events;
+} JdwpEventSet;
+
 static inline JdwpReader jdwp_reader(const void *bytes, size_t length) {
     return (JdwpReader){.next = bytes, .end = (const uint8_t *)bytes + length};
 }
@@ -45,6 +51,8 @@ JdwpValue jdwp_read_value(JdwpReader *reader);
 JdwpValue jdwp_read_untagged(JdwpReader *reader, JdwpTag tag);
 JdwpLocation jdwp_read_location(JdwpReader *reader);
 JdwpEvent jdwp_read_event(JdwpReader *reader);
+/* The body of Event.Composite, as far as it is sound. */
+JdwpEventSet jdwp_read_event_set(JdwpReader *reader, Arena *arena);
 JdwpModifier jdwp_read_modifier(JdwpReader *reader);
 
 void jdwp_put_byte(Buffer *out, unsigned value);
@@ -58,6 +66,8 @@ void jdwp_put_value(Buffer *out, JdwpValue value);
 void jdwp_put_untagged(Buffer *out, JdwpValue value);
 void jdwp_put_location(Buffer *out, JdwpLocation location);
 void jdwp_put_event(Buffer *out, const JdwpEvent *event);
+/* With their count. */
+void jdwp_put_events(Buffer *out, const JdwpEvent *events, size_t count);
 void jdwp_put_modifier(Buffer *out, const JdwpModifier *modifier);
 /* For a count that is known only after its list: overwrites the int at `position`. */
 void jdwp_patch_int(Buffer *out, size_t position, int32_t value);

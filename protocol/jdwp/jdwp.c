@@ -53,6 +53,13 @@ const char *jdwp_error_text(JdwpError error) {
     return "the target gave an unknown error";
 }
 
+JdwpError jdwp_standard_error(JdwpError error) {
+    if (error == JDWP_ERROR_NOT_CAPTURED) {
+        return JDWP_ERROR_INVALID_OBJECT;
+    }
+    return error > JDWP_ERROR_NOT_CAPTURED ? JDWP_ERROR_NOT_IMPLEMENTED : error;
+}
+
 int jdwp_tag_size(unsigned tag) {
     switch (tag) {
 #define X(name, letter, size) \

@@ -241,6 +241,8 @@ JdwpKindInfo jdwp_modifier_info(unsigned kind);
 
 const char *jdwp_error_name(JdwpError error);
 const char *jdwp_error_text(JdwpError error);
+/* The nearest error that a standard client understands. */
+JdwpError jdwp_standard_error(JdwpError error);
 /* -1 for an unknown tag. */
 int jdwp_tag_size(unsigned tag);
 /* True for the standard tags that carry an object id. */

@@ -211,3 +211,12 @@ bool jdwp_inbox_take(JdwpInbox *inbox, size_t limit, JdwpBytes *packet) {
     inbox->taken += length;
     return true;
 }
+
+bool jdwp_inbox_holds(JdwpInbox inbox, unsigned command) {
+    for (JdwpBytes bytes; jdwp_inbox_take(&inbox, JDWP_COMMAND_LIMIT, &bytes);) {
+        if (jdwp_parse_packet(bytes.bytes, bytes.length).command == command) {
+            return true;
+        }
+    }
+    return false;
+}

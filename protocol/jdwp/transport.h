@@ -61,3 +61,5 @@ typedef struct JdwpInbox {
 bool jdwp_inbox_fill(JdwpInbox *inbox, int socket, bool block);
 /* Takes the next whole packet, if there is one. */
 bool jdwp_inbox_take(JdwpInbox *inbox, size_t limit, JdwpBytes *packet);
+/* Whether this command is among the whole packets that have not been taken. */
+bool jdwp_inbox_holds(JdwpInbox inbox, unsigned command);

@@ -1,6 +1,8 @@
 /* The options of -agentlib:jdwp and -Xrunjdwp. */
 #pragma once
 
+#include <stdio.h>
+
 #include "protocol/jdwp/transport.h"
 
 typedef struct ServerOptions {
@@ -17,6 +19,7 @@ typedef struct ServerOptions {
     bool on_jcmd;       /* it starts only at the command VM.start_java_debugging */
     const char *launch; /* a command to run once the server has started */
     const char *trace;  /* a file, or "-" for standard error */
+    FILE *trace_stream; /* opened by server_read_options */
     bool wants_help;
 } ServerOptions;
 

@@ -78,10 +78,7 @@ static void queue_events(TargetListener *listener, JdwpSuspendPolicy policy,
     Buffer *queue = outbox->is_holding ? &outbox->held : &outbox->queued;
     size_t start = jdwp_begin_command(queue, ++outbox->last_event, JDWP_EVENT_COMPOSITE);
     jdwp_put_byte(queue, policy);
-    jdwp_put_int(queue, (int32_t)count);
-    for (size_t i = 0; i < count; i++) {
-        jdwp_put_event(queue, &events[i]);
-    }
+    jdwp_put_events(queue, events, count);
     end_packet(outbox, queue, start, JDWP_EVENT_COMPOSITE);
     pthread_mutex_unlock(&outbox->lock);
 }

@@ -52,13 +52,7 @@ JdwpError server_dispatch(Command *command, unsigned code) {
 
 static bool cancel_is_waiting(Server *server) {
     jdwp_inbox_fill(&server->inbox, server->outbox.socket, false);
-    JdwpInbox ahead = server->inbox;
-    for (JdwpBytes bytes; jdwp_inbox_take(&ahead, JDWP_COMMAND_LIMIT, &bytes);) {
-        if (jdwp_parse_packet(bytes.bytes, bytes.length).command == JDWP_Vitro_Cancel) {
-            return true;
-        }
-    }
-    return ahead.closed;
+    return server->inbox.closed || jdwp_inbox_holds(server->inbox, JDWP_Vitro_Cancel);
 }
 
 static bool report_progress(TargetCall *call, uint64_t done, uint64_t total) {
@@ -79,20 +73,12 @@ static bool report_progress(TargetCall *call, uint64_t done, uint64_t total) {
     return !server->is_cancelled;
 }
 
-/* The nearest error that a standard client understands. */
-static JdwpError standard_error(JdwpError error) {
-    if (error == JDWP_ERROR_NOT_CAPTURED) {
-        return JDWP_ERROR_INVALID_OBJECT;
-    }
-    return error > JDWP_ERROR_NOT_CAPTURED ? JDWP_ERROR_NOT_IMPLEMENTED : error;
-}
-
 static size_t queue_reply(Server *server, JdwpError error) {
     const Buffer *detail = &server->command.call.detail;
     if (error != JDWP_OK) {
         buffer_truncate(&server->reply, 0);
         if (!server->session->knows_vitro) {
-            error = standard_error(error);
+            error = jdwp_standard_error(error);
         } else if (detail->length) {
             jdwp_put_bytes(&server->reply, detail->bytes, detail->length);
         }

@@ -1,12 +1,11 @@
 #include "vm/debug/agent.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <spawn.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "protocol/server/options.h"
+#include "protocol/server/address.h"
 #include "protocol/server/server.h"
 #include "vm/core/names.h"
 #include "vm/core/object.h"
@@ -23,7 +22,6 @@ enum { FAILED_TO_CONNECT = 2 };
 static struct {
     Arena arena;
     ServerOptions options;
-    FILE *trace;
     _Atomic bool awaits_exception;
     _Atomic bool awaits_command;
     _Atomic bool is_dying;
@@ -36,11 +34,6 @@ static struct {
 
 bool agent_lists_virtual_threads(void) {
     return agent.options.lists_virtual_threads;
-}
-
-static bool complain(const char *about, const Buffer *error) {
-    fprintf(stderr, "ERROR: %s error in JDWP: %s\n", about, buffer_text(error));
-    return false;
 }
 
 /* Gives the calling thread its stacks, at its first session. */
@@ -70,7 +63,7 @@ static void serve(int socket) {
         close(socket); /* another debugger came first, by the other door */
         return;
     }
-    server_serve(&live_target, socket, agent.trace);
+    server_serve(&live_target, socket, agent.options.trace_stream);
     mutex_unlock(&agent.session);
 }
 
@@ -147,27 +140,17 @@ static int listening_port(void) {
     return listener < 0 ? 0 : jdwp_listening_port(listener);
 }
 
-/* For the caller to free. */
-static char *address_text(void) {
-    const char *address = agent.options.address;
-    int port = listening_port();
-    return port ? format_string("%d", port) : strdup(address ? address : "0");
-}
-
 char *agent_listener_address(void) {
     int port = listening_port();
     return port ? format_string("dt_socket:%d", port) : NULL;
 }
 
 static bool listen_and_announce(Buffer *error) {
-    const char *address = agent.options.address;
     if (agent.listener < 0) {
-        agent.listener = jdwp_listen(address ? address : "0", error);
+        agent.listener = server_listen(&agent.options, error);
     }
-    if (agent.listener >= 0 && !agent.options.is_quiet && !agent.options.launch) {
-        AUTO_FREE char *text = address_text();
-        printf("Listening for transport dt_socket at address: %s\n", text);
-        fflush(stdout);
+    if (agent.listener >= 0) {
+        server_announce(&agent.options, agent.listener);
     }
     return agent.listener >= 0;
 }
@@ -197,12 +180,12 @@ static void *serve_address(UNUSED void *argument) {
         }
         socket = listen_and_announce(&error) ? accept_and_close(0, &error) : -1;
     }
-    complain("transport", &error);
+    server_complain("transport", &error);
     return NULL;
 }
 
 static bool launch_command(Buffer *error) {
-    AUTO_FREE char *address = address_text();
+    AUTO_FREE char *address = server_address_text(&agent.options, agent.listener);
     AUTO_FREE char *line = format_string("%s dt_socket %s", agent.options.launch, address);
     int status = posix_spawn(&(pid_t){0}, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", line, NULL},
                              environ);
@@ -213,12 +196,8 @@ static bool launch_command(Buffer *error) {
 }
 
 static bool connect_to_debugger(Buffer *error) {
-    const ServerOptions *given = &agent.options;
-    agent.first_socket = jdwp_connect(given->address, given->timeout_milliseconds, error);
-    /* The peer's socket has an owner only once it has been accepted. */
-    return agent.first_socket >= 0 &&
-           jdwp_handshake(agent.first_socket, JDWP_TARGET, given->timeout_milliseconds, error) &&
-           jdwp_admits(&given->admission, agent.first_socket, error);
+    agent.first_socket = server_connect(&agent.options, error);
+    return agent.first_socket >= 0;
 }
 
 /* Returns the error for the caller to free, or NULL. */
@@ -268,7 +247,7 @@ static bool start_server(Occurrence *occurrence, JdwpEventKind kind, JdwpSuspend
     bool is_open = open_address(policy != JDWP_SUSPEND_NONE, &error);
     thread_enter(thread);
     if (!is_open) {
-        return complain("transport", &error);
+        return server_complain("transport", &error);
     }
     debug_lock(thread);
     bool is_served = start_thread(serve_address, NULL, "vitro-jdwp");
@@ -322,7 +301,7 @@ void agent_start_on_command(Thread *thread, Buffer *out) {
         buffer_append_text(out, "Debugging is already active.\n");
     } else if (start_server(&(Occurrence){.thread = thread}, JDWP_EVENT_VM_START,
                             JDWP_SUSPEND_NONE)) {
-        AUTO_FREE char *text = address_text();
+        AUTO_FREE char *text = server_address_text(&agent.options, agent.listener);
         buffer_format(out, "Debugging has been started.\nTransport : dt_socket\nAddress : %s\n",
                       text);
     } else {
@@ -330,29 +309,6 @@ void agent_start_on_command(Thread *thread, Buffer *out) {
         buffer_append_text(out,
                            "Debugging has not been started: the VM's standard error says why\n");
     }
-}
-
-/* A trace holds the program's data. */
-static FILE *open_private_file(const char *path) {
-    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    return file < 0 ? NULL : fdopen(file, "a");
-}
-
-static bool read_options(void) {
-    AUTO_BUFFER Buffer error = {0};
-    if (!server_options_parse(options.jdwp, &agent.arena, &agent.options, &error)) {
-        return complain("option", &error);
-    }
-    if (agent.options.wants_help) {
-        fputs(server_options_help, stdout);
-        exit(EXIT_SUCCESS);
-    }
-    const char *path = agent.options.trace;
-    if (path && !(agent.trace = same_text(path, "-") ? stderr : open_private_file(path))) {
-        buffer_format(&error, "cannot write the trace to %s: %s", path, strerror(errno));
-        return complain("option", &error);
-    }
-    return true;
 }
 
 /* From here on every Java thread has a record. */
@@ -376,7 +332,7 @@ bool debug_initialize(void) {
     if (is_back_end()) {
         return true; /* the agent's options are for the front */
     }
-    if (options.jdwp && !read_options()) {
+    if (options.jdwp && !server_read_options(options.jdwp, &agent.arena, &agent.options)) {
         return false;
     }
     agent.connects_early = options.jdwp && !agent.options.listens && !starts_at_exception() &&

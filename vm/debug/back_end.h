@@ -71,9 +71,10 @@ typedef enum BackEndCommand {
     BACK_END_PLACE_CONDITION,
 
     /* "bmzi" BackEndMode, where to stop, whether at the throw that this moment's instruction makes,
-       and the most hits to keep (the latest; 0 for all) -> "". It replaces any earlier Run. Its end
-       is told by ARRIVED, at once if the moment has come already. Under BACK_END_REPORT it only
-       sets the limit, and JDWP's commands resume. The other modes undo every suspension at once. */
+       and the most hits to keep (the latest, or if negative the first; 0 for all) -> "". It
+       replaces any earlier Run. Its end is told by ARRIVED, at once if the moment has come already.
+       Under BACK_END_REPORT it only sets the limit, and JDWP's commands resume. The other modes
+       undo every suspension at once. */
     BACK_END_RUN,
 
     /* "ti[zs]l" thread, height, class patterns with whether each excludes, birth -> "". Adds to
@@ -108,8 +109,9 @@ typedef enum BackEndCommand {
        exit status and a note for the user. */
     BACK_END_ARRIVED,
 
-    /* Likewise, from a replayer, in every mode: "mbx", the moment of a call that writes to standard
-       output (1) or error (2), and the bytes. A replayer prints nothing itself. */
+    /* Likewise, from a replayer, in every mode: "mlbx", the moment of a call that writes, how many
+       writes came before it, 1 for standard output or 2 for error, and the bytes. A replayer prints
+       only what is written off the record. */
     BACK_END_OUTPUT,
 } BackEndCommand;
 

@@ -22,6 +22,10 @@ static char *library_folder(const void *address) {
     return path ? dirname(path) : NULL;
 }
 
+char *java_home_vm_folder(void) {
+    return library_folder(java_home_vm_folder);
+}
+
 /* The JDK of the launcher that loaded us. A program that embeds the VM has none, so search. */
 static char *find_jdk(void) {
     char *folder = library_folder(dlsym(RTLD_DEFAULT, "JLI_Launch"));
@@ -62,7 +66,7 @@ static bool check_jdk(const char *home) {
 }
 
 const char *java_home_for_children(const char *jdk) {
-    AUTO_FREE char *folder = library_folder(java_home_for_children);
+    AUTO_FREE char *folder = java_home_vm_folder();
     if (!folder) {
         return jdk; /* children then run on the JDK's own VM */
     }

@@ -376,6 +376,8 @@ const Option option_table[] = {
     SWITCH("RecordChaos", record_chaos),
     SIZE("-XX:RecordSeed=", record_seed, 0, NULL),
     TEXT("-XX:Replay=", replay_path),
+    SIZE("-XX:CheckpointMemory=", checkpoint_memory, MIB, NULL),
+    SIZE("-XX:ReplayDoor=", replay_door, 3, NULL),
 
     /* The JDK's tools. */
     SWITCH("DisableAttachMechanism", attach_disabled),

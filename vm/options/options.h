@@ -107,7 +107,9 @@ typedef struct Options {
     bool record_chaos;
     size_t record_seed; /* only if options_setting("RecordSeed") */
     const char *replay_path;
-    size_t recorded_heap; /* in a replay, the recorded run's -Xmx, or 0 */
+    size_t checkpoint_memory; /* 0 for the default */
+    size_t replay_door;       /* the descriptor that a live run's front gives its replayer */
+    size_t recorded_heap;     /* in a replay, the recorded run's -Xmx, or 0 */
 } Options;
 
 extern Options options;

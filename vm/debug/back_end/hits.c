@@ -14,6 +14,7 @@ typedef struct Note {
 static struct {
     VECTOR(Note) ring; /* hit number n is at n % most */
     size_t most;
+    bool keeps_first;
     size_t count; /* since the list was last emptied */
     uint64_t total;
     Moment whole_from;
@@ -24,8 +25,9 @@ void hits_restart(Moment moment) {
     hits.whole_from = moment;
 }
 
-void hits_begin(Moment moment, size_t most) {
-    hits.most = most ? most : SIZE_MAX;
+void hits_begin(Moment moment, int32_t most) {
+    hits.most = most ? (size_t)labs(most) : SIZE_MAX;
+    hits.keeps_first = most < 0;
     hits.total = 0;
     hits_restart(moment);
 }
@@ -47,6 +49,10 @@ static Buffer *next_note(Moment moment) {
 }
 
 static void write_note(Thread *thread, Hit hit, const Buffer *events) {
+    if (hits.keeps_first && hits.count == hits.most) {
+        hits.total++;
+        return;
+    }
     Buffer *out = next_note(hit.moment);
     jdwp_put_byte(out, hit.kind);
     back_end_put_moment(out, hit.moment);

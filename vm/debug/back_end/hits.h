@@ -7,7 +7,7 @@
 #include "vm/debug/filters.h"
 
 /* Empties the list, which is whole from this moment on and keeps the latest `most` hits, or all. */
-void hits_begin(Moment moment, size_t most);
+void hits_begin(Moment moment, int32_t most);
 /* The run has not looked for a while, so what came before this moment is dropped. */
 void hits_restart(Moment moment);
 

@@ -285,8 +285,14 @@ static void halt_replay(ReplayHalt reason, const char *text) {
 }
 
 static void tell_output(OutputStream stream, Bytes bytes) {
+    static int64_t writes;
+    if (!is_replaying()) {
+        output_print(stream, bytes); /* a call that the user has made */
+        return;
+    }
     AUTO_BUFFER Buffer body = {0};
     back_end_put_moment(&body, run_instruction_moment(current_thread));
+    jdwp_put_long(&body, writes++);
     jdwp_put_byte(&body, stream);
     jdwp_put_bytes(&body, bytes.data, bytes.length);
     link_post(BACK_END_OUTPUT, &body);
@@ -337,7 +343,7 @@ static bool stands_at_goal(Thread *thread) {
             (place == BACK_END_AT_THROW && !moment_precedes(run_moment(thread), run.until)));
 }
 
-static void begin_run(BackEndMode mode, size_t most_hits, Thread *standing) {
+static void begin_run(BackEndMode mode, int32_t most_hits, Thread *standing) {
     run_requests = mode;
     run.is_in_last_tick = clock_now() >= run.until.tick;
     requests_update_interests();
@@ -355,7 +361,7 @@ JdwpError run_serve_run(Command *command) {
     run.is_on = true;
     run.until = back_end_read_moment(&command->in);
     run.ends_at_throw = jdwp_read_byte(&command->in);
-    begin_run(mode, (size_t)jdwp_read_int(&command->in), standing);
+    begin_run(mode, jdwp_read_int(&command->in), standing);
     bool is_over = standing && stands_at_goal(standing);
     if (is_over) {
         run_cancel();

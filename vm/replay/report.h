@@ -1,0 +1,14 @@
+/* Tells the client of events, with the suspension that its requests have asked for. */
+#pragma once
+
+#include "vm/replay/process.h"
+
+/* Leaves out those whose requests have been cleared. */
+void report_events(const JdwpEvent *events, size_t count);
+void report_vm_start(JdwpId thread);
+/* Going backward has found nothing, or has failed. False if the client cannot be told. */
+bool report_start(Process *present, JdwpError error);
+/* False if the client cannot be told. */
+bool report_end(Process *present);
+/* Ends the session as a VM that exits would. */
+void report_death(void);
