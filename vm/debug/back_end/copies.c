@@ -196,7 +196,9 @@ bool copies_take_checkpoint(Thread *thread, Moment now) {
     if (!link_prepare(&link)) {
         return false;
     }
-    if (region_used(EDEN) > MOST_EDEN_KEPT) {
+    bool would_be_reported =
+        *requests_of(JDWP_EVENT_COLLECTION) || *requests_of(JDWP_EVENT_PROMOTION);
+    if (region_used(EDEN) > MOST_EDEN_KEPT && !would_be_reported) {
         heap_collect(thread, COLLECT_MINOR, "Checkpoint");
     }
     safepoint_begin(thread);
