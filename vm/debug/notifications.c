@@ -104,6 +104,7 @@ static void on_entry(DebugThread *record, ProbeSite *site) {
     }
     Matches matches = {0};
     match_method_event(record, site, JDWP_EVENT_METHOD_ENTRY, &occurrence, &matches);
+    watch_on_frame_entry(frame, &matches);
     step_on_entry(record, frame);
     if (matches.count &&
         (record->step.ends_anywhere || probe_at(frame->body, 0) || is_back_end())) {
@@ -193,6 +194,7 @@ static void on_stepped_instruction(DebugThread *record, int32_t bci) {
         drop_entry_matches(record);
     }
     Matches matches = take_entry_matches(record);
+    occurrence.flag = JDWP_ACCESS_SCOPE_ENDED; /* all that a WATCH among those can mean */
     bool keeps_stepping = step_starts_here || step_on_instruction(record, &occurrence, &matches);
     if (!keeps_stepping) {
         frame_unmark(&occurrence.frame, FRAME_STEPPING);

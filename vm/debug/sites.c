@@ -125,6 +125,10 @@ static void place_in_body(Request *request, Body *body) {
         add(request, body, PROBE_ENTRY);
         return;
     }
+    const Filter *local = request_filter(request, JDWP_MODIFIER_LOCAL_ONLY);
+    if (local && local->is_for_any_frame) {
+        add(request, body, PROBE_ENTRY);
+    }
     Bytecode instruction;
     for (uint32_t bci = 0; bci < body->code_length &&
                            bytecode_decode(body->code, body->code_length, bci, &instruction);

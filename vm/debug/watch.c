@@ -288,19 +288,30 @@ void watch_before_instruction(DebugThread *record, Body *body, int32_t bci) {
     }
 }
 
+static void match_scopes(const FrameCursor *frame, Matches *matches) {
+    EACH_REQUEST(request, requests_of(JDWP_EVENT_WATCH)) {
+        const Filter *local = request_filter(request, JDWP_MODIFIER_LOCAL_ONLY);
+        if (local && !request->is_over && watches_local(local, frame)) {
+            request->is_over = !local->is_for_any_frame;
+            VECTOR_PUSH(matches, (Match){.request = request});
+        }
+    }
+}
+
+void watch_on_frame_entry(const FrameCursor *frame, Matches *matches) {
+    if (run_requests == BACK_END_NOTE) {
+        match_scopes(frame, matches);
+    }
+}
+
 void watch_on_frame_exit(DebugThread *record) {
     Occurrence occurrence;
     occurrence_begin(&occurrence, record->thread);
     watch_after_instruction(record, occurrence.frame.body, -1);
     occurrence.flag = JDWP_ACCESS_SCOPE_ENDED;
     Matches matches = {0};
-    EACH_REQUEST(request, requests_of(JDWP_EVENT_WATCH)) {
-        const Filter *local = request_filter(request, JDWP_MODIFIER_LOCAL_ONLY);
-        if (local && !request->is_over && run_requests != BACK_END_IGNORE &&
-            watches_local(local, &occurrence.frame)) {
-            request->is_over = !local->is_for_any_frame;
-            VECTOR_PUSH(&matches, (Match){.request = request});
-        }
+    if (run_requests == BACK_END_REPORT) {
+        match_scopes(&occurrence.frame, &matches);
     }
     events_report(&occurrence, &matches);
 }

@@ -22,6 +22,8 @@ void watch_before_instruction(DebugThread *record, Body *body, int32_t bci);
 bool watch_after_instruction(DebugThread *record, const Body *body, int32_t bci);
 /* The same before another thread gets its turn, and could write too. It takes no breakpoints. */
 void watch_before_switch(DebugThread *record, const Body *body, int32_t bci);
+/* A local's scope ends with its frame; for a search backward, which notes hits, at its entry. */
+void watch_on_frame_entry(const FrameCursor *frame, Matches *matches);
 void watch_on_frame_exit(DebugThread *record);
 void watch_before_raw_write(DebugThread *record, const Object *object, size_t offset, size_t size);
 void watch_after_raw_write(DebugThread *record);
