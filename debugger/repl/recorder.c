@@ -98,11 +98,21 @@ static const char *repeatable_input(void) {
                                                                         : "/dev/null";
 }
 
+/* The VM would pass over a name that is taken in the same way, but not say so. */
+static const char *untaken_name(const char *wanted) {
+    const char *name = wanted;
+    struct stat status;
+    for (int number = 1; !is_directory(wanted) && lstat(name, &status) == 0; number++) {
+        name = scratch_format("%s.%d", wanted, number);
+    }
+    return name;
+}
+
 static RecordingPlan plan_run(Recorder *recorder, int64_t seed) {
     const char *const *given = recorder->options->given;
     const char *folder = recorder->folder.path;
     return (RecordingPlan){
-        .path = folder ? scratch_format("%s/run/", folder) : given[OPTION_RECORD],
+        .path = folder ? scratch_format("%s/run/", folder) : untaken_name(given[OPTION_RECORD]),
         .is_temporary = folder != NULL,
         .has_chaos = given[OPTION_CHAOS] || repeats(recorder),
         .seed = seed,
@@ -175,6 +185,8 @@ static bool record_one(Recorder *recorder, int64_t seed, cJSON *result) {
     }
     if (recordings.count > 0) {
         keep_recordings(recorder, recordings, put_list(result, "recordings"));
+    } else if (!same_text(plan.path, recorder->options->given[OPTION_RECORD])) {
+        append_text(put_list(result, "recordings"), plan.path);
     }
     return true;
 }
@@ -200,6 +212,9 @@ static int record(Recorder *recorder) {
     program_compile(program);
     recorder->started_at = recorder->reported_at = monotonic_nanoseconds();
     cJSON *result = result_new();
+    if (is_file(options->given[OPTION_RECORD])) {
+        put_string(result, "taken", options->given[OPTION_RECORD]);
+    }
     int64_t seed = first_seed(options);
     for (bool is_over = false; !is_over;) {
         ScratchScope scope = scratch_open();

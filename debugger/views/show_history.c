@@ -34,6 +34,9 @@ void show_recorded_runs(Text *out, const cJSON *result) {
     } else if (flag_of(result, "failed") && (has(result, "seed") || has(result, "time_limit"))) {
         say_failure(out, result);
     }
+    if (has(result, "taken") && has(result, "recordings")) {
+        say(out, "%s was there already, and is left as it was.\n", text_of(result, "taken"));
+    }
     JSON_EACH (name, item_at(result, "recordings")) {
         bool is_first = name == item_at(result, "recordings")->child;
         say(out, "%s: vdb --replay %s\n", is_first ? "To debug it" : "Another of its JVMs",

@@ -147,6 +147,12 @@ async function debugSourceFile(editor) {
     await editor.row(".disassembly-view", "lmul").click();
     await page.keyboard.press("F10");
     await editor.variable(/\$op2\s*=\s*3/).waitFor();
+    await page.getByRole("button", { name: "Step Back" }).click();
+    await editor.variable(/\$op2\s*=\s*3/).waitFor({ state: "detached" });
+    await editor.variable(/\$op1\s*=\s*4/).waitFor();
+    await editor.row(".disassembly-view", "lmul").click();
+    await page.keyboard.press("F10");
+    await editor.variable(/\$op2\s*=\s*3/).waitFor();
     if (process.env.SCREENSHOTS) {
         await page.keyboard.press("Control+Alt+ArrowRight");
         await page.locator(".glyph-margin-widgets .codicon-debug-breakpoint").waitFor();
@@ -166,7 +172,7 @@ async function openDump(editor) {
     await editor.photograph("dump");
 }
 
-test("F5 stops at a breakpoint and shows the operands, and a dump opens", async (context) => {
+test("F5 stops at a breakpoint, shows the operands and steps back, and a dump opens", async (context) => {
     const home = temporaryFolder(context);
     makeWorkspace(`${home}/examples`);
     const address = await startServer(context, home);
