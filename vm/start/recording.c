@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "protocol/recording/latest.h"
 #include "protocol/support/private_file.h"
 #include "vm/interp/timing.h"
 #include "vm/link/intrinsics.h"
@@ -47,6 +48,9 @@ static bool start_recording(void) {
         return false;
     }
     private_file_drop_temporary(&file);
+    if (options.record_as_last) {
+        recording_note_latest(file.name);
+    }
     record_file_name = file.name;
     run_mode = RUN_RECORDING;
     if (options.record_chaos) {
