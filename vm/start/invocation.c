@@ -12,6 +12,7 @@
 #include "vm/options/properties.h"
 #include "vm/options/run_mode.h"
 #include "vm/outside/raw_memory.h"
+#include "vm/replay/front.h"
 #include "vm/runtime/exception.h"
 #include "vm/start/boot.h"
 #include "vm/start/recording.h"
@@ -193,8 +194,9 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
         return JNI_EINVAL;
     }
     signals_prepare_process();
-    Thread *thread =
-        recording_start() && raw_memory_initialize() && agents_load() ? vm_boot() : NULL;
+    Thread *thread = recording_start() && front_start() && raw_memory_initialize() && agents_load()
+                         ? vm_boot()
+                         : NULL;
     if (!thread) {
         exit(1);
     }

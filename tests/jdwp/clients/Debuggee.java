@@ -27,7 +27,9 @@ final class Debuggee implements AutoCloseable {
     Debuggee(String java, List<String> program, String... options) throws IOException {
         List<String> command = new ArrayList<>(List.of(java));
         command.addAll(List.of(options));
-        command.addAll(List.of("-cp", CLASSES.resolve("jdwp-programs").toString()));
+        if (!program.isEmpty()) { // a replay has none
+            command.addAll(List.of("-cp", CLASSES.resolve("jdwp-programs").toString()));
+        }
         command.addAll(program);
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().merge("VITRO_OPTIONS", " -XX:DumpOn=none", String::concat);
