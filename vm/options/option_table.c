@@ -375,6 +375,7 @@ const Option option_table[] = {
     SWITCH("RecordAsLast", record_as_last),
     SWITCH("RecordChaos", record_chaos),
     SIZE("-XX:RecordSeed=", record_seed, 0, NULL),
+    SWITCH("ExitOnDeadlock", exit_on_deadlock),
     TEXT("-XX:Replay=", replay_path),
     SIZE("-XX:CheckpointMemory=", checkpoint_memory, MIB, NULL),
     SIZE("-XX:ReplayDoor=", replay_door, 3, NULL),

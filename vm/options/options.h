@@ -105,6 +105,7 @@ typedef struct Options {
     size_t record_limit;
     bool record_as_last; /* what `vdb --replay last` opens */
     bool record_chaos;
+    bool exit_on_deadlock;
     size_t record_seed; /* only if options_setting("RecordSeed") */
     const char *replay_path;
     size_t checkpoint_memory; /* 0 for the default */

@@ -29,6 +29,7 @@
 #include "vm/threads/safepoint.h"
 #include "vm/tools/flags.h"
 #include "vm/tools/perf_data.h"
+#include "vm/tools/watchdog.h"
 
 void (*vm_exit_hook)(int status);
 
@@ -138,6 +139,7 @@ Thread *vm_boot(void) {
         return NULL;
     }
     jit_initialize(thread);
+    watchdog_start();
     return debug_on_vm_start(thread) ? thread : NULL;
 }
 
