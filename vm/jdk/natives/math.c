@@ -21,9 +21,9 @@ FUNCTION_OF_ONE(sqrt, sqrt)
 FUNCTION_OF_ONE(sin, java_sin)
 FUNCTION_OF_ONE(cos, java_cos)
 FUNCTION_OF_ONE(tan, java_tan)
-FUNCTION_OF_ONE(exp, exp)
-FUNCTION_OF_ONE(log, log)
-FUNCTION_OF_ONE(log10, log10)
+FUNCTION_OF_ONE(exp, java_exp)
+FUNCTION_OF_ONE(log, java_log)
+FUNCTION_OF_ONE(log10, java_log10)
 
 BUILTIN(math_pow) {
     return (Value){.d = java_pow(slots[0].d, slots[2].d)};

@@ -7,6 +7,7 @@
 #include "vm/jdk/backtrace.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/member_name.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/classes.h"
 #include "vm/runtime/exception.h"
@@ -91,7 +92,8 @@ static bool fill_values(Thread *thread, Handle info, const FrameCursor *frame) {
     hold_references(thread, values.slots, values.slot_count);
     hold_references(thread, values.operands, values.operand_count);
     hold_references(thread, monitors, values.monitor_count);
-    bool compiled = frame->tier == TIER_COMPILED || frame->tier == TIER_INLINED;
+    bool compiled =
+        RECORDED(EVENT_VALUE, frame->tier == TIER_COMPILED || frame->tier == TIER_INLINED);
     FIELD(int32_t, *info, offsets.LiveStackFrameInfo_mode) =
         compiled ? FRAME_MODE_COMPILED : FRAME_MODE_INTERPRETED;
     return put_field(thread, info, offsets.LiveStackFrameInfo_locals,

@@ -110,13 +110,22 @@ Object *routine_clone(Thread *thread, const Object *original) {
     return copy;
 }
 
+/* The library's code compares longs, then one int if elements are smaller than that, and leaves the
+   rest to its caller. Comparing all is quicker, but a recording's clock would show it. */
+static size_t mismatch_tail(size_t size, int32_t element_shift) {
+    size_t unit = 1U << element_shift < sizeof(int32_t) ? sizeof(int32_t) : sizeof(int64_t);
+    return is_deterministic() ? size & (unit - 1) : 0;
+}
+
 int32_t routine_mismatch(const char *first, int64_t first_offset, const char *second,
                          int64_t second_offset, int64_t size, int32_t element_shift) {
+    size_t tail = mismatch_tail(size, element_shift);
     /* A null base makes the offset an address. */
     size_t place =
         machine_first_difference((const uint8_t *)((uintptr_t)first + first_offset),
-                                 (const uint8_t *)((uintptr_t)second + second_offset), size);
-    return place == (size_t)size ? -1 : (int32_t)(place >> element_shift);
+                                 (const uint8_t *)((uintptr_t)second + second_offset), size - tail);
+    return place == size - tail ? ~(int32_t)(tail >> element_shift)
+                                : (int32_t)(place >> element_shift);
 }
 
 /* ---- Strings. An array is padded to a whole word, so the last one may be read whole. ---- */
