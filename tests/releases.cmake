@@ -17,11 +17,12 @@ set(selection
     "dumps/(reading|recursions)"
     "expressions/cases-vitro"
     "transcripts/(familiar|handovers|tutorial)"
+    "recording/(alone|values)"
     values/library
     "applications/(jackson|junit)")
 if(VITRO_TEST_EVERYTHING)
   # The other suites, such as the unit tests and fuzzers, do not depend on the class library.
-  set(selection "(programs|applications|launch|transcripts|jdwp|expressions|dumps|values|places|heap|compiler)/.*")
+  set(selection "(programs|applications|launch|recording|transcripts|jdwp|expressions|dumps|values|places|heap|compiler)/.*")
 endif()
 
 file(STRINGS ${VITRO_JDK}/release version REGEX "^JAVA_VERSION=")

@@ -6,6 +6,7 @@ static const char rows[] =
 #define INTRINSIC(first, last, class_name, name, descriptor, ...) \
     class_name " " name " " descriptor " " #first " " #last __VA_ARGS__ "\n"
 #define EXPAND(name, detail) " expands"
+#define WHEN_RECORDED " when recorded"
 #include "vm/library/intrinsic_table.h"
     ;
 

@@ -137,6 +137,10 @@ Object *clearing_read_referent(const Object *reference) {
     return reference_referent(reference);
 }
 
+int32_t clearing_refers_to(const Object *reference, const Object *object) {
+    return clearing_read_referent(reference) == object;
+}
+
 bool clearing_numbers_in(const Method *method) {
     return is_deterministic() && method->holder == known.Reference &&
            method->name == SYMBOL("<init>") &&

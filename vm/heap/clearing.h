@@ -19,6 +19,7 @@ void clearing_number(Object *reference);
 void clearing_look(void);
 /* A look, and the referent. */
 Object *clearing_read_referent(const Object *reference);
+int32_t clearing_refers_to(const Object *reference, const Object *object);
 
 /* ---- For a recording's collector ---- */
 

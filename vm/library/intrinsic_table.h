@@ -336,9 +336,9 @@ INTRINSIC(17, 25, "java/lang/ref/Reference", "clear0", "()V", RUN(reference_clea
 INTRINSIC(17, 25, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z",
           RUN(reference_refers_to) EXPAND(refers_to, 0))
 INTRINSIC(17, 25, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z",
-          RUN(reference_refers_to) WHEN_RECORDED)
+          RUN(reference_refers_to) EXPAND(plain_routine, clearing_refers_to) WHEN_RECORDED)
 INTRINSIC(17, 25, "java/lang/ref/Reference", "get", "()Ljava/lang/Object;",
-          RUN(reference_get) WHEN_RECORDED)
+          RUN(reference_get) EXPAND(plain_routine, clearing_read_referent) WHEN_RECORDED)
 
 /* ---- java.lang.reflect.Array ---- */
 

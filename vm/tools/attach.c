@@ -313,7 +313,7 @@ static void run_listener(Thread *thread) {
 
 void attach_prepare_process(void) {
     socket_path = format_string(SOCKET_PREFIX "%d", getpid());
-    if (!is_in_replay()) {
+    if (!options.replay_path) {
         remove_socket();
     }
 }

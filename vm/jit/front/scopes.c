@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "vm/heap/clearing.h"
 #include "vm/interp/probe.h"
 #include "vm/interp/profile.h"
 #include "vm/interp/timing.h"
@@ -409,6 +410,8 @@ void build_return(Builder *builder, Node *value) {
     }
     if (method->holder == known.Object && method->name == SYMBOL("<init>")) {
         exclude_finalizer(builder, scope->values[0]);
+    } else if (clearing_numbers_in(method)) {
+        build_leaf(builder, clearing_number, KIND_UNSET, INPUTS(scope->values[0]));
     }
     if (synchronized) {
         build_unlock(builder);
