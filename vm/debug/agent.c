@@ -364,7 +364,7 @@ bool debug_on_vm_start(Thread *thread) {
         }
         debug_on_thread_start(thread);
     }
-    if (!options.attach_disabled) {
+    if (!options.attach_disabled && !is_in_replay()) {
         start_thread(serve_owner, NULL, "vitro-attach");
     }
     return true;

@@ -32,6 +32,7 @@ void replay_diverge(const char *format, ...) {
     va_start(arguments, format);
     buffer_format_list(&text, format, arguments);
     va_end(arguments);
+    recording_describe_place(&text);
     replay_on_halt(HALT_DIVERGED, buffer_text(&text));
     end_process(HALT_DIVERGED, buffer_text(&text));
 }

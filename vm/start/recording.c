@@ -6,15 +6,19 @@
 #include <unistd.h>
 
 #include "protocol/recording/latest.h"
+#include "protocol/support/escape.h"
 #include "protocol/support/private_file.h"
+#include "vm/core/names.h"
 #include "vm/interp/timing.h"
 #include "vm/link/intrinsics.h"
 #include "vm/options/options.h"
 #include "vm/outside/events.h"
+#include "vm/outside/hooks.h"
 #include "vm/outside/output.h"
 #include "vm/outside/outside.h"
 #include "vm/start/settings.h"
 #include "vm/threads/turn.h"
+#include "vm/threads/walker.h"
 
 /* Native code may call exit too, and so may a child that it has forked. */
 static void note_exit(int status, void *recorder) {
@@ -105,5 +109,29 @@ void recording_finish(void) {
         record_finish();
     } else if (is_replaying()) {
         replay_finish();
+    }
+}
+
+/* Compiled code may have come here by a leaf call, beneath which its frames cannot be walked. */
+void recording_describe_place(Buffer *text) {
+    enum { MOST_FRAMES = 8 };
+    Thread *thread = current_thread;
+    if (!thread || !thread->frame || thread->frame->kind == FRAME_COMPILED) {
+        return;
+    }
+    AUTO_RELEASE Arena arena = {0};
+    unsigned count = 0;
+    EACH_FRAME (frame, thread) {
+        if (count++ == MOST_FRAMES) {
+            break;
+        }
+        const char *name = arena_format(&arena, "%s.%s", class_name(&arena, frame.method->holder),
+                                        frame.method->name->text);
+        buffer_append_text(text, "\n\tat ");
+        escape_text(text, name, strlen(name), "");
+        if (frame.body) {
+            buffer_format(text, " @%d, line %d", frame.bci,
+                          body_line_at(frame.body, LARGER(frame.bci, 0)));
+        }
     }
 }

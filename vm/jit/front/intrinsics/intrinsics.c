@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "vm/interp/profile.h"
 #include "vm/heap/clearing.h"
+#include "vm/interp/profile.h"
 #include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/runtime/codecs.h"
 #include "vm/jit/runtime/dependencies.h"
