@@ -8,6 +8,7 @@
 #include "protocol/recording/latest.h"
 #include "protocol/support/escape.h"
 #include "protocol/support/private_file.h"
+#include "vm/classfile/attributes.h"
 #include "vm/core/names.h"
 #include "vm/interp/timing.h"
 #include "vm/link/intrinsics.h"
