@@ -31,7 +31,7 @@ typedef enum EventTiming {
     X(ATOMIC_METHODS, 40, SYNCHRONOUS, "the list of atomic methods") /* see link/intrinsics.c */  \
     X(STACK_OVERFLOW, 41, ASYNCHRONOUS, "a StackOverflowError") /* none */                        \
     /* ---- Threads: 48 to 79 ---- */                                                             \
-    X(SWITCH,       48, SYNCHRONOUS,  "a switch of threads")   /* why; 2 * thread + timed out */  \
+    X(SWITCH,       48, SYNCHRONOUS,  "a switch of threads")   /* why; next thread; a check */    \
     X(THREAD_START, 49, SYNCHRONOUS,  "the start of a thread") /* whether it could start */       \
     X(SIGNAL,       50, SYNCHRONOUS,  "a signal")              /* its number */                   \
     X(PREEMPTION,   51, ASYNCHRONOUS, "a preemption")          /* bytecodes until the switch */   \

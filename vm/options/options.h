@@ -106,7 +106,7 @@ typedef struct Options {
     bool record_as_last; /* what `vdb --replay last` opens */
     bool record_chaos;
     bool exit_on_deadlock;
-    size_t record_seed; /* only if options_setting("RecordSeed") */
+    size_t record_seed; /* drawn at random unless it is given */
     const char *replay_path;
     size_t checkpoint_memory; /* 0 for the default */
     size_t replay_door;       /* the descriptor that a live run's front gives its replayer */

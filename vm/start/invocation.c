@@ -178,6 +178,21 @@ static void occupy_standard_descriptors(void) {
     }
 }
 
+static Thread *boot(void) {
+    Thread *thread = raw_memory_initialize() && agents_load() ? vm_boot() : NULL;
+    if (!thread) {
+        exit(1);
+    }
+    state = VM_RUNNING;
+    return thread;
+}
+
+/* The launcher's own calls are a script too, so this ends only with the process. */
+static void replay(UNUSED void *argument) {
+    turn_replay_attached = script_perform_outermost;
+    script_perform_outermost(boot());
+}
+
 JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
     const JavaVMInitArgs *arguments = args;
     if (!jni_version_is_supported(arguments->version) || arguments->version == JNI_VERSION_1_1) {
@@ -194,17 +209,13 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
         return JNI_EINVAL;
     }
     signals_prepare_process();
-    Thread *thread = recording_start() && front_start() && raw_memory_initialize() && agents_load()
-                         ? vm_boot()
-                         : NULL;
-    if (!thread) {
+    if (!recording_start() || !front_start()) {
         exit(1);
     }
-    state = VM_RUNNING;
     if (is_replaying()) {
-        turn_replay_attached = script_perform_outermost;
-        script_perform_outermost(thread);
+        turn_run_replay(replay, NULL);
     }
+    Thread *thread = boot();
     script_output_capture();
     script_open_outermost(thread);
     gate_close(&thread);

@@ -39,9 +39,11 @@ static int open_recording(PrivateFile *file) {
 
 /* The order of a hash map's entries is one more thing that a flaky test may depend on. */
 static void seed_chaos(void) {
-    uint64_t seed = options_setting("RecordSeed") ? options.record_seed : arc4random();
-    outside_shared_hashes = (HashSequence)seed;
-    turn_seed_chaos(seed);
+    if (!options_setting("RecordSeed")) {
+        options.record_seed = arc4random();
+    }
+    outside_shared_hashes = (HashSequence)options.record_seed;
+    turn_seed_chaos(options.record_seed);
 }
 
 static bool start_recording(void) {

@@ -52,10 +52,8 @@ void turn_run_replay(void (*body)(void *argument), void *argument) {
 
 bool follow_admit(Turn *turn) {
     if (!turn->body) {
-        if (first_fiber.body) {
-            turn->fiber = first_fiber;
-            bind_to_fiber(turn->thread, &turn->fiber);
-        }
+        turn->fiber = first_fiber;
+        bind_to_fiber(turn->thread, &turn->fiber);
         running = turn;
     } else if (!fiber_create(&turn->fiber, turn->thread->stack_size + NATIVE_STACK_SPARE,
                              NATIVE_STACK_GUARD, run_fiber, turn)) {
@@ -73,13 +71,17 @@ bool follow_next_is(Departure departure) {
            recorded == departure;
 }
 
-static uint64_t read_destination(Departure departure) {
+static uint64_t read_destination(Thread *thread, Departure departure) {
     replay_begin(EVENT_SWITCH);
     if (replay_number() != departure) {
         replay_diverge("thread %" PRId64 " gave up its turn for another reason than it did",
                        running->number);
     }
     uint64_t destination = replay_number_below(2 * (turns.count + 1));
+    if (departure == DEPARTURE_PREEMPTED && replay_number() != turn_place_digest(thread)) {
+        replay_diverge("thread %" PRId64 " was preempted at another place than it had been",
+                       running->number);
+    }
     replay_end();
     return destination;
 }
@@ -107,7 +109,7 @@ static void go_to(Turn *next) {
 
 void follow_switch(Thread *thread, Departure departure) {
     Turn *turn = running;
-    uint64_t destination = read_destination(departure);
+    uint64_t destination = read_destination(thread, departure);
     thread_leave(thread, THREAD_BLOCKED);
     go_to(find_turn(destination));
     resume(turn);
@@ -117,7 +119,7 @@ static uint64_t destination_after_end;
 
 /* The recording may end here, and a debugger then needs a thread to stop on. */
 void follow_prepare_end(void) {
-    destination_after_end = read_destination(DEPARTURE_ENDED);
+    destination_after_end = read_destination(NULL, DEPARTURE_ENDED);
 }
 
 void follow_end(void) {

@@ -32,6 +32,7 @@ enum { NEAR_DEADLINE = 2 * SECOND };
 static Mutex lock = MUTEX(TOKEN);
 static Turn *holder;
 static Departure departure; /* of the last holder */
+static uint64_t departure_digest;
 static int64_t turns_numbered;
 static unsigned awaited_natives; /* threads that have lost the token in native code */
 static unsigned near_deadlines;  /* threads that are blocked with one */
@@ -198,6 +199,9 @@ static void await_grant(Thread *thread) {
         record_begin(EVENT_SWITCH);
         record_number(departure);
         record_number((uint64_t)turn->number << 1 | turn->timed_out);
+        if (departure == DEPARTURE_PREEMPTED) {
+            record_number(departure_digest);
+        }
         record_end();
         turn_begin(thread);
     }
@@ -305,6 +309,7 @@ void token_block(Thread *thread, uint32_t seen, uint64_t deadline) {
 }
 
 void token_offer(Thread *thread, Departure reason) {
+    departure_digest = reason == DEPARTURE_PREEMPTED ? turn_place_digest(thread) : 0;
     thread_leave(thread, THREAD_BLOCKED);
     mutex_lock(&lock);
     depart(reason, TURN_READY);

@@ -6,12 +6,12 @@
 #include "vm/library/thread_fields.h"
 #include "vm/outside/events.h"
 #include "vm/threads/chaos.h"
-#include "vm/threads/frame.h"
 #include "vm/threads/hooks.h"
 #include "vm/threads/park.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/ticks.h"
 #include "vm/threads/turn_parts.h"
+#include "vm/threads/walker.h"
 
 void (*turn_replay_attached)(Thread *thread);
 
@@ -199,6 +199,12 @@ void turn_yield(Thread *thread) {
         follow_switch(thread, DEPARTURE_YIELDED);
     }
     turn_await_resumption(thread);
+}
+
+uint64_t turn_place_digest(Thread *thread) {
+    FrameCursor top;
+    frame_first(&top, thread);
+    return (uint64_t)top.method->name->length << 16 | (uint64_t)top.bci;
 }
 
 void turn_preempt(Thread *thread) {

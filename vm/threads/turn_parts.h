@@ -73,6 +73,8 @@ void turn_end(Turn *turn);
 bool turn_block(Thread *thread, uint32_t wakeups, uint64_t deadline);
 /* The switch that a preemption has counted down to. */
 void turn_preempt(Thread *thread);
+/* Where a preempted thread stands, for the replay to check. */
+uint64_t turn_place_digest(Thread *thread);
 /* For thread_wake, which any thread may call. */
 void turn_wake(Thread *platform);
 /* Blocks for as long as Thread.suspend is in force. */

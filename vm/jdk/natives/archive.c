@@ -1,7 +1,7 @@
 /* Class data sharing, which Vitro does not have. Told so, the library builds everything itself. */
 #include <jni.h>
 
-#include "protocol/support/base.h"
+#include "vm/options/options.h"
 
 JNIEXPORT jboolean JVM_IsSharingEnabled(UNUSED JNIEnv *env) {
     return JNI_FALSE;
@@ -24,8 +24,10 @@ JNIEXPORT jboolean JVM_NeedsClassInitBarrierForCDS(UNUSED JNIEnv *env, UNUSED jc
     return JNI_FALSE;
 }
 
+/* It decides the order of Set.of and Map.of, which with 0 depends on the time. A seed of chaos must
+   repeat that order, or it would not repeat a schedule. */
 JNIEXPORT jlong JVM_GetRandomSeedForDumping(void) {
-    return 0;
+    return options.record_chaos ? (jlong)options.record_seed << 1 | 1 : 0;
 }
 
 JNIEXPORT void JVM_InitializeFromArchive(UNUSED JNIEnv *env, UNUSED jclass class) {
