@@ -116,7 +116,7 @@ static bool describe_frame(Freezer *freezer, const FrameCursor *cursor) {
         freezer->scratch.items = ARENA_ARRAY(freezer->arena, TypedValue, capacity);
         freezer->scratch.capacity = capacity;
     }
-    if (!has_handles_for(freezer->thread, capacity)) {
+    if (!has_handles_for(freezer->thread, capacity) || !frame_build_objects(cursor)) {
         return false;
     }
     ShapeFrame frame = {cursor->body, cursor->method, cursor->bci, .marks = frame_marks(cursor)};

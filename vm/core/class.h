@@ -219,6 +219,7 @@ struct Class {
     uint32_t first_root; /* vm/heap's */
     bool marked;         /* vm/heap's */
     struct Hierarchy *hierarchy; /* vm/jit's */
+    Object *stand_in;            /* vm/jit's too: a blank instance outside the heap, or NULL */
     Symbol *_Atomic descriptor;  /* vm/debug's; NULL until a condition has needed it */
 };
 

@@ -327,8 +327,18 @@ static const GraphOperations operations = {
     describe_class, mirrored_class, read_field,  read_array, find_node,     value_of, class_id,
 };
 
+/* A query counts every object that a frame holds, whether or not compiled code has made it. */
+static void build_virtual_objects(void) {
+    EACH_THREAD (thread) {
+        EACH_FRAME (frame, thread) {
+            frame_build_objects(&frame);
+        }
+    }
+}
+
 JdwpError live_open_heap(TargetCall *call, ObjectGraph **out) {
     safepoint_begin(current_thread);
+    build_virtual_objects();
     walk_cover_buffers(true);
     size_t bytes = region_used(OLD) + region_used(SURVIVOR) + region_used(EDEN);
     LiveGraph *live = ARENA_NEW(call->arena, LiveGraph);

@@ -63,8 +63,13 @@ size_t heap_allocated_by(const Thread *thread) {
     return thread->allocated_bytes - (left <= LARGEST_BUFFER ? left : 0);
 }
 
+static unsigned walks;
+
+bool heap_stands_still(void) {
+    return walks || is_collecting;
+}
+
 void walk_cover_buffers(bool covered) {
-    static unsigned walks;
     if (covered ? walks++ : --walks) {
         return;
     }
@@ -269,6 +274,19 @@ Object *heap_new_arrays(Thread *thread, Class *array_class, const int32_t *lengt
         }
     }
     return new_arrays(thread, array_class, lengths, count);
+}
+
+Object *heap_new_without_collecting(Class *class, int32_t length) {
+    size_t size = class_is_array(class) ? array_size(class, length) : class->instance_size;
+    char *memory = region_take(EDEN, size, &size);
+    if (!memory && sizing_stretch_old((Demand){size, .old = true}) &&
+        (memory = region_take(OLD, size, &size))) {
+        old_record(memory, size);
+    }
+    if (memory && class_is_array(class)) {
+        ((Array *)memory)->length = length;
+    }
+    return with_class((Object *)memory, class);
 }
 
 Object *heap_new_mirror(Thread *thread, Class *class) {

@@ -22,6 +22,7 @@ SpaceUsage collection_peaks[SPACE_COUNT];
 uint64_t collection_freed_bytes;
 CollectionListener *_Atomic collection_listener;
 uint64_t heap_epoch;
+bool is_collecting;
 
 static CollectionSummary last_collection;
 static size_t used_after_full;
@@ -67,7 +68,7 @@ static void log_collection(Collection kind) {
 
 static void begin(Pause *pause, Collection kind) {
     CollectionRecord *record = &collection_records[kind];
-    pause->collected[kind] = true;
+    pause->collected[kind] = is_collecting = true;
     record->start_time = monotonic_nanoseconds();
     collection_measure(record->before);
     EACH_THREAD (thread) {
@@ -94,6 +95,7 @@ static void end(const Pause *pause, Collection kind) {
     record->count++;
     record->cause = pause->cause;
     heap_epoch++;
+    is_collecting = false;
     record->total_nanoseconds += duration;
     record->longest_nanoseconds = LARGER(record->longest_nanoseconds, duration);
     collection_freed_bytes += last_collection.used_before - last_collection.used_after;

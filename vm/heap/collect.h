@@ -21,6 +21,8 @@ extern CollectionRecord collection_records[COLLECT_FULL + 1];
 extern SpaceUsage collection_peaks[SPACE_COUNT];
 extern uint64_t collection_freed_bytes;
 
+extern bool is_collecting;
+
 /* Hears of each collection, at its safepoint. */
 typedef void CollectionListener(Collection kind, const CollectionRecord *record);
 extern CollectionListener *_Atomic collection_listener;

@@ -65,12 +65,20 @@ void dead_slots_visit_others(DeadSlots *slots, Thread *thread, RootVisitor *visi
     }
 }
 
-/* Step 1 has marked the objects of all the other slots, so an unmarked one is a dead slot's. */
-void dead_slots_release(Thread *thread, bool (*is_marked)(const Object *object)) {
+/* Step 1 has marked the objects of all the other slots, so an unmarked one is a dead slot's. A
+   virtual object, which cannot be built now and so reads as released, may hold anything. */
+static bool can_release(DeadSlots *slots, const FrameCursor *frame, unsigned slot,
+                        bool (*is_marked)(const Object *object)) {
+    TypedValue held = frame_slot(frame, slot);
+    return held.kind == KIND_RELEASED
+               ? dead_slots_is_dead(slots, frame->body, frame->bci, slot)
+               : held.kind == KIND_REFERENCE && held.value.object && !is_marked(held.value.object);
+}
+
+void dead_slots_release(DeadSlots *slots, Thread *thread, bool (*is_marked)(const Object *object)) {
     EACH_FRAME (frame, thread) {
         for (unsigned slot = 0; frame.body && slot < frame.body->max_slots; slot++) {
-            TypedValue held = frame_slot(&frame, slot);
-            if (held.kind == KIND_REFERENCE && held.value.object && !is_marked(held.value.object)) {
+            if (can_release(slots, &frame, slot, is_marked)) {
                 frame_release_slot(&frame, slot);
             }
         }

@@ -21,5 +21,5 @@ bool dead_slots_is_dead(DeadSlots *slots, Body *body, int32_t bci, unsigned slot
 /* For step 1: the frames' live slots, operands and monitors. The visitor sees copies. */
 void dead_slots_visit_others(DeadSlots *slots, Thread *thread, RootVisitor *visitor);
 /* For step 2. */
-void dead_slots_release(Thread *thread, bool (*is_marked)(const Object *object));
+void dead_slots_release(DeadSlots *slots, Thread *thread, bool (*is_marked)(const Object *object));
 void dead_slots_free(DeadSlots *slots);

@@ -38,6 +38,11 @@ Object *heap_new_arrays(Thread *thread, Class *array_class, const int32_t *lengt
    the instance's own fields. Fills the injected fields Class_class, Class_size and
    Class_static_references. Mirrors start in the old generation. */
 Object *heap_new_mirror(Thread *thread, Class *class);
+/* For an object that a frame has had all along, and only now needs. The length is an array's. It
+   may use the heap's reserve, and throws nothing: NULL when there is no room. */
+Object *heap_new_without_collecting(Class *class, int32_t length);
+/* During a collection or a walk of the heap, when not even that may allocate. */
+bool heap_stands_still(void);
 /* A shallow copy with a new header. */
 Object *heap_clone(Thread *thread, Handle original);
 /* Like memmove for `count` references, each moved whole, with the cards marked. */

@@ -139,11 +139,11 @@ static void release_dead_slots(void) {
     EACH_THREAD (thread) {
         dead_slots_visit_others(&slots, thread, &root_pusher);
     }
-    dead_slots_free(&slots);
     drain();
     EACH_THREAD (thread) {
-        dead_slots_release(thread, is_marked);
+        dead_slots_release(&slots, thread, is_marked);
     }
+    dead_slots_free(&slots);
 }
 
 static void trace_from_roots(bool releases_dead_slots) {

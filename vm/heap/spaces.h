@@ -66,6 +66,10 @@ static inline bool is_young(const void *address) {
     return (const char *)address >= heap.young_base;
 }
 
+static inline bool is_in_heap(const void *address) {
+    return (const char *)address >= heap.base && (const char *)address < heap.end;
+}
+
 static inline size_t card_index(const void *address) {
     return (uintptr_t)address >> CARD_SHIFT;
 }

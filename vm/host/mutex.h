@@ -31,6 +31,7 @@ enum { CHECKS_LOCK_ORDER = false };
     X(MODULE_CHAIN)                                                                               \
     X(SET_ASIDE)                                                                                  \
     X(COMPILED_CODE)                                                                              \
+    X(VIRTUAL_OBJECTS)                                                                            \
     X(DECODED_CODE)                                                                               \
     X(INITIALIZATION)                                                                             \
     X(LOADERS)                                                                                    \

@@ -127,6 +127,10 @@ void jit_frame_set_marks(UNUSED const FrameCursor *cursor, UNUSED unsigned flags
     fatal("no compiled code on this processor");
 }
 
+bool jit_frame_build_objects(UNUSED const FrameCursor *cursor) {
+    fatal("no compiled code on this processor");
+}
+
 unsigned jit_frame_marks(UNUSED const FrameCursor *cursor) {
     fatal("no compiled code on this processor");
 }

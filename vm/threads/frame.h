@@ -30,7 +30,7 @@ enum FrameFlags {
     /* While C code that this record called is itself calling Java. */
     FRAME_CALLS_FROM_C = 1 << 8,
     FRAME_PAUSES_CLOCK = 1 << 9, /* an atomic method's, in a recording; see interp/timing.h */
-    FRAME_OVERFLOWED = 1 << 10,  /* ends with StackOverflowError, which its handlers do not see */
+    FRAME_OVERFLOWED = 1 << 10,  /* ends for lack of stack or heap; its handlers do not see that */
 
     FRAME_DIVERTED = FRAME_POP | FRAME_FORCE_RETURN | FRAME_JUMP,
     FRAME_NEEDS_ATTENTION = FRAME_STEPPING | FRAME_DIVERTED,

@@ -40,6 +40,7 @@ TypedValue jit_frame_operand(const FrameCursor *cursor, unsigned index);
 unsigned jit_frame_read_cells(const FrameCursor *cursor, TypedValue *cells);
 unsigned jit_frame_operand_count(const FrameCursor *cursor);
 Object *jit_frame_monitor(const FrameCursor *cursor, unsigned index); /* NULL past the last */
+bool jit_frame_build_objects(const FrameCursor *cursor);
 size_t jit_frame_size(const FrameCursor *cursor);
 bool jit_frame_is_outermost(const FrameCursor *cursor);
 void jit_frame_set_slot(const FrameCursor *cursor, unsigned slot, Value value);

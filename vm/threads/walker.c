@@ -87,7 +87,7 @@ TypedValue frame_slot(const FrameCursor *cursor, unsigned slot) {
 
 TypedValue frame_operand(const FrameCursor *cursor, unsigned index) {
     if (is_compiled(cursor)) {
-        return jit_frame_operand(cursor, index);
+        return unless_released(jit_frame_operand(cursor, index));
     }
     Layout layout;
     read_layout(cursor->frame, &layout);
@@ -165,6 +165,10 @@ FrameValues frame_values(const FrameCursor *cursor, Arena *arena) {
     values.monitors = monitors.items;
     values.monitor_count = monitors.count;
     return values;
+}
+
+bool frame_build_objects(const FrameCursor *cursor) {
+    return !is_compiled(cursor) || jit_frame_build_objects(cursor);
 }
 
 size_t frame_size(const FrameCursor *cursor) {

@@ -59,6 +59,11 @@ unsigned frame_operand_count(const FrameCursor *cursor);
 /* In the order of entry; NULL beyond the last. */
 Object *frame_monitor(const FrameCursor *cursor, unsigned index);
 
+/* Compiled code keeps some objects as separate values. Reading one builds it, without a collection;
+   if the heap has no room or stands still, it reads as KIND_RELEASED. This builds the frame's ahead
+   of time, and returns whether it could. */
+bool frame_build_objects(const FrameCursor *cursor);
+
 /* Bytes of stack; 0 for an inlined frame. */
 size_t frame_size(const FrameCursor *cursor);
 /* Whether the frame was called by C code (JNI, reflection, class initialisation, a debugger)

@@ -60,9 +60,24 @@ public class Passes {
         }
     }
 
-    static int dead_code(int x) {
-        new Passes();
+    static class Tally {
+        int sum;
+    }
+
+    static int scalar_replacement(int count) {
+        Tally tally = new Tally();
+        for (int i = 0; i < count; i++) {
+            tally.sum += i;
+        }
+        return tally.sum;
+    }
+
+    static int first(int x, int unused) {
         return x;
+    }
+
+    static int dead_code(int x) {
+        return first(x, x * x);
     }
 
     static boolean isSmall(int x) {
@@ -130,7 +145,8 @@ public class Passes {
         for (int i = 0; i < 300; i++) {
             vectors(cells, i);
             int[] results = {inlining(i), intrinsics(i), folding(i), numbering(i, 7), phis(cells, 9), hoisting(i, 7, 9),
-                range_checks(cells, 9), dead_code(i), threading(i), selection(i, 3), cold_blocks(500), orders(cells),
+                range_checks(cells, 9), scalar_replacement(9), dead_code(i),
+                threading(i), selection(i, 3), cold_blocks(500), orders(cells),
                 nested_locks(cells), coarsening(cells)};
             for (int result : results) {
                 digest = digest * 1_000_003 + result;

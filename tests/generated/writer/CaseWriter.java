@@ -112,7 +112,7 @@ public final class CaseWriter {
         String start = switch (dice.chance(60) ? dice.theme : Theme.ANYTHING) {
             case CASTS -> statements.declaration();
             case NUMBERS -> statements.arrayLoop() + statements.arrayLoop();
-            case ANYTHING -> statements.sequence(dice.below(3));
+            case ANYTHING, OBJECTS -> statements.sequence(dice.below(3));
         };
         return start
                 + (isLong ? statements.loop("for (int %1$s = 0, round = 0; round < rounds; %1$s = ++round & 7)", 1, Role.COUNTER) : statements.loop())

@@ -9,9 +9,10 @@ import java.util.SplittableRandom;
 final class Dice {
     /**
      * CASTS is tests, merges and chains of loads, on few objects of changing class, in loops that call and
-     * store so little that their loads can move. NUMBERS is arithmetic, arrays and counters.
+     * store so little that their loads can move. NUMBERS is arithmetic, arrays and counters. OBJECTS is temporaries
+     * that need not be allocated.
      */
-    enum Theme { ANYTHING, CASTS, NUMBERS }
+    enum Theme { ANYTHING, CASTS, NUMBERS, OBJECTS }
 
     final Theme theme;
     private final SplittableRandom random;
@@ -20,7 +21,7 @@ final class Dice {
 
     Dice(long seed) {
         random = new SplittableRandom(seed);
-        theme = pick(Theme.ANYTHING, Theme.ANYTHING, Theme.CASTS, Theme.CASTS, Theme.NUMBERS);
+        theme = pick(Theme.ANYTHING, Theme.ANYTHING, Theme.CASTS, Theme.CASTS, Theme.NUMBERS, Theme.OBJECTS);
         breadth = theme == Theme.CASTS ? 75 : pick(25, 40, 60, 90);
     }
 

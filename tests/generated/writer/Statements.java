@@ -15,10 +15,11 @@ import world.Inputs;
 
 /** Writes the body of one method, which adds what it sees to `sum`. Every loop is short. */
 final class Statements {
-    private enum Kind { DECLARE, ASSIGN, EFFECT, REREAD, JUMP, LOOK, OVERRIDE, IF, TEST, MERGE, LOOP, ARRAY_LOOP, TRY, SWITCH, LOCK }
+    private enum Kind { DECLARE, ASSIGN, EFFECT, REREAD, JUMP, LOOK, OVERRIDE, IF, TEST, MERGE, LOOP, ARRAY_LOOP, TRY, SWITCH, LOCK, TEMPORARIES }
 
     private static final Map<Theme, List<Kind>> KINDS = Map.of(
-            Theme.ANYTHING, kinds("DECLARE DECLARE ASSIGN EFFECT EFFECT REREAD JUMP LOOK OVERRIDE IF TEST MERGE LOOP LOOP ARRAY_LOOP TRY SWITCH LOCK"),
+            Theme.ANYTHING, kinds("DECLARE DECLARE ASSIGN EFFECT EFFECT REREAD JUMP LOOK OVERRIDE IF TEST MERGE LOOP LOOP ARRAY_LOOP TRY SWITCH LOCK TEMPORARIES"),
+            Theme.OBJECTS, kinds("TEMPORARIES"),
             Theme.CASTS, kinds("DECLARE ASSIGN ASSIGN IF TEST TEST TEST TEST MERGE MERGE MERGE LOOP"),
             Theme.NUMBERS, kinds("DECLARE ASSIGN ASSIGN EFFECT EFFECT JUMP IF IF LOOP LOOP ARRAY_LOOP ARRAY_LOOP TRY SWITCH"));
 
@@ -102,6 +103,7 @@ final class Statements {
             case TRY -> attempt();
             case SWITCH -> choice();
             case LOCK -> lock();
+            case TEMPORARIES -> new Temporaries(values, this::look).block();
         };
     }
 

@@ -45,6 +45,18 @@ public class DeadSlots {
         return sum;
     }
 
+    record Wrapper(Node head) {}
+
+    /** Compiled code does not allocate the wrapper. */
+    static long sumFromWrapper(int length) {
+        Wrapper wrapper = new Wrapper(new Node(0));
+        long sum = 0;
+        for (Node node = wrapper.head; node.value < length; node = node.next()) {
+            sum += node.value;
+        }
+        return sum;
+    }
+
     static long sumThroughCallers(Node head, int depth) {
         return depth == 0 ? head.sumFromThis() : sumThroughCallers(head, depth - 1) + 1;
     }
@@ -130,6 +142,12 @@ public class DeadSlots {
 
     public static void main(String[] arguments) {
         Show.value("local", DeadSlots::sumFromLocal);
+        Show.value("wrapper", () -> {
+            for (int i = 0; i < 20_000; i++) {
+                sumFromWrapper(2);
+            }
+            return sumFromWrapper(LENGTH);
+        });
         Show.value("this", () -> new Node(0).sumFromThis());
         Show.value("callers", () -> sumThroughCallers(new Node(0), 100));
         Show.value("loop", DeadSlots::replacedInLoop);

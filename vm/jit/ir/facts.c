@@ -12,6 +12,16 @@ void facts_add(Node *guard) {
     subject->facts = guard;
 }
 
+void facts_move(Node *from, Node *to) {
+    Node **end = &from->facts;
+    while (*end) {
+        end = &(*end)->next_fact;
+    }
+    *end = to->facts;
+    to->facts = from->facts;
+    from->facts = NULL;
+}
+
 Node *facts_imply(Graph *graph, Block *block, Test test) {
     Node *fact = node_new(graph, IR_GUARD, KIND_UNSET, INPUTS(test.left, test.right));
     fact->condition = test.condition;

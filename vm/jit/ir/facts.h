@@ -30,6 +30,9 @@ void facts_add(Node *guard);
 /* The same for a test that needs no code, such as the one that led to the block. */
 Node *facts_imply(Graph *graph, Block *block, Test test);
 
+/* The tests that were made on a node were made on the value that replaces it. */
+void facts_move(Node *from, Node *to);
+
 ObjectFacts facts_of_object(const Node *object, const Block *where);
 /* The class of every object in the array, as far as is known; may be NULL. */
 Class *facts_of_elements(const Node *array, const Block *where);

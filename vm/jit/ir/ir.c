@@ -127,6 +127,17 @@ Node *node_new(Graph *graph, Operation operation, Kind kind, unsigned count, Nod
     return node;
 }
 
+Node *node_copy(Graph *graph, const Node *original) {
+    Node *copy = node_new(graph, original->operation, original->kind, original->input_count,
+                          original->inputs);
+    Node fresh = *copy;
+    *copy = *original;
+    copy->id = fresh.id;
+    copy->inputs = fresh.inputs;
+    copy->facts = copy->next_fact = copy->same_hash = NULL;
+    return copy;
+}
+
 Node *constant_new(Graph *graph, Kind kind, int64_t bits) {
     Node pattern = {.operation = IR_CONSTANT, .kind = kind, .bits = bits};
     if (kind == KIND_INT || kind == KIND_FLOAT) {

@@ -18,9 +18,17 @@ typedef struct State State;
 typedef VECTOR(Node *) NodeList;
 typedef VECTOR(Block *) BlockList;
 
-/* Where a value is: a general register, a vector register, or a word of the frame. */
+/* Where a value is: a general register, a vector register, a word of the frame, a constant, or the
+   record of a virtual object. */
 typedef uint16_t Location;
-enum { FIRST_VECTOR = 16, FIRST_SLOT = 32, FIRST_CONSTANT = 0x8000, NOWHERE = 0xffff };
+enum {
+    FIRST_VECTOR = 16,
+    FIRST_SLOT = 32,
+    FIRST_CONSTANT = 0x8000,
+    FIRST_VIRTUAL = 0xff00,
+    NOWHERE = 0xffff,
+};
+enum { MOST_VIRTUALS = NOWHERE - FIRST_VIRTUAL };
 
 /* Memory is split into classes that cannot overlap. Fields share the upper ones by hash. */
 enum {
@@ -55,19 +63,43 @@ typedef struct KnownObject {
     uint8_t stable_dimensions;
 } KnownObject;
 
+typedef struct FieldPlace {
+    uint16_t offset;
+    Type type;
+} FieldPlace;
+
+/* The fields or elements that the code touches. */
+typedef struct ObjectLayout {
+    Class *class;
+    int32_t length; /* of an array */
+    VECTOR(FieldPlace) fields;
+} ObjectLayout;
+
+/* An object that is not allocated; see passes/scalar_replacement.c. */
+typedef struct VirtualObject {
+    unsigned number;
+    const ObjectLayout *layout;
+    Node *stand_in;
+} VirtualObject;
+
 /* An interpreter's frame, as it would be before the instruction at `bci`. In a frame that is
-   calling, the operands are those beneath the call. */
+   calling, the operands are those beneath the call.
+
+   Ahead of its frames, a node has a State for each virtual object that they hold. Its values are a
+   pointer, which is the stand-in unless the object is real this time, and then the fields. */
 struct State {
     State *caller;
+    const VirtualObject *object; /* NULL for a frame */
     Body *body;
     int32_t bci;
     uint16_t depth;
     uint16_t monitor_count;
     uint8_t elided; /* a bit for each of the first monitors: see build_lock */
     uint32_t count;
-    uint32_t visit;  /* the last walk that came here */
-    uint32_t record; /* records.c's */
-    Node *values[];  /* slots, operands, monitors; NULL where there is no value */
+    uint32_t visit;      /* the last walk that came here */
+    uint32_t record;     /* records.c's */
+    uint64_t candidates; /* escape.c's */
+    Node *values[];      /* slots, operands, monitors; NULL where there is no value */
 };
 
 struct Node {
@@ -81,13 +113,14 @@ struct Node {
     Premise premise;
     Reason reason; /* why a guard or trap leaves compiled code */
     DeoptMode deopt_mode;
-    bool exact;          /* `class` is the object's very class */
-    bool non_null;       /* wherever the value exists */
-    bool non_null_input; /* a type check need not look for null */
-    bool shared;         /* the object has been read, or some other node may give it too */
-    bool unmarked;       /* a store of a reference that needs no card mark */
-    bool pauses_clock;   /* a call out of an atomic method; see interp/timing.h */
-    bool enters_loop;    /* a tick just before a loop's header */
+    bool exact;           /* `class` is the object's very class */
+    bool non_null;        /* wherever the value exists */
+    bool non_null_input;  /* a type check need not look for null */
+    bool shared;          /* the object has been read, or some other node may give it too */
+    bool unmarked;        /* a store of a reference that needs no card mark */
+    bool pauses_clock;    /* a call out of an atomic method; see interp/timing.h */
+    bool enters_loop;     /* a tick just before a loop's header */
+    bool may_be_stand_in; /* of a virtual object */
 
     uint16_t epoch;
     uint16_t input_count;
@@ -100,6 +133,7 @@ struct Node {
         Method *method;
         void *function;
         Probe *probe;
+        const VirtualObject *virtual;
         const struct VectorLoop *vector;
         const uint32_t *table; /* a switch's length, then a successor for each value */
     };
@@ -122,6 +156,7 @@ struct Node {
     struct Lifetime *lifetime;
     uint32_t position;
     uint32_t record;     /* where the values of `state` are; see safepoints.h */
+    uint32_t objects;    /* and those of its virtual objects */
     uint32_t references; /* where the live references are */
 };
 
@@ -187,6 +222,7 @@ typedef struct Graph {
     uint32_t bucket_mask;
     uint32_t node_count;
     uint32_t block_count;
+    uint32_t virtual_count;
     uint32_t visit;
     /* From the register allocator; see runtime/safepoints.h. */
     uint32_t slot_count;
@@ -213,6 +249,8 @@ bool loop_contains(const Loop *loop, const Block *block);
 
 /* The node is in no block yet. With NULL `inputs`, the caller fills them. */
 Node *node_new(Graph *graph, Operation operation, Kind kind, unsigned count, Node *const *inputs);
+/* The same operation on the same inputs, with no facts of its own. */
+Node *node_copy(Graph *graph, const Node *original);
 /* An int is kept sign-extended, and a float as its bits. */
 Node *constant_new(Graph *graph, Kind kind, int64_t bits);
 Node *constant_null(Graph *graph);

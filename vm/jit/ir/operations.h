@@ -16,7 +16,8 @@ enum OperationProperties {
 /* X(name, properties). An address is a base, an index (the constant 0 for none) and `bits`. */
 #define OPERATIONS(X)                                                                           \
     X(CONSTANT, 0)                                                                              \
-    X(THREAD, 0) /* the running Thread; in no block, like a constant */                         \
+    X(VIRTUAL, 0) /* in a state: an object that was not allocated */                            \
+    X(THREAD, 0)  /* the running Thread; in no block, like a constant */                        \
     X(PARAMETER, 0)                                                                             \
     X(PHI, 0)                                                                                   \
     X(ADD, PURE | COMMUTATIVE)                                                                  \

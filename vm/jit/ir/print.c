@@ -32,6 +32,8 @@ static void print_value(Buffer *out, const Node *value) {
         buffer_append_text(out, " _");
     } else if (value->operation == IR_THREAD) {
         buffer_append_text(out, " thread");
+    } else if (value->operation == IR_VIRTUAL) {
+        buffer_format(out, " virtual%u", value->virtual->number);
     } else if (!node_is_constant(value)) {
         buffer_format(out, " %c%u", letters[value->kind], value->id);
     } else if (value->kind == KIND_REFERENCE) {
@@ -43,7 +45,11 @@ static void print_value(Buffer *out, const Node *value) {
 
 static void print_state(Buffer *out, const State *state) {
     for (; state; state = state->caller) {
-        buffer_format(out, " {%s@%d", state->body->method->name->text, state->bci);
+        if (state->object) {
+            buffer_format(out, " {virtual%u", state->object->number);
+        } else {
+            buffer_format(out, " {%s@%d", state->body->method->name->text, state->bci);
+        }
         for (unsigned i = 0; i < state->count; i++) {
             print_value(out, state->values[i]);
         }

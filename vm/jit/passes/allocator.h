@@ -63,6 +63,6 @@ void resolve_edge(Allocator *allocator, Block *block);
 
 /* ---- records.c ---- */
 
-/* These add to the graph's records, in the forms of runtime/safepoints.h, and return the place. */
-uint32_t record_state(Allocator *allocator, State *state);
+/* These add to the graph's records, in the forms of runtime/safepoints.h. */
+void record_state(Allocator *allocator, Node *node);
 uint32_t record_references(Allocator *allocator);

@@ -17,6 +17,7 @@
     OPTIONAL(phis)                           \
     REQUIRED(loops)                          \
     REQUIRED(ticks)                          \
+    OPTIONAL(scalar_replacement)             \
     OPTIONAL(hoisting)                       \
     EMBEDDED(range_checks)                   \
     OPTIONAL(vectors)                        \

@@ -15,24 +15,14 @@ static Node *sole_input(Node *phi) {
     return sole;
 }
 
-/* The tests that were made on the phi were made on the value. */
-static void move_facts(Node *phi, Node *value) {
-    Node **end = &phi->facts;
-    while (*end) {
-        end = &(*end)->next_fact;
-    }
-    *end = value->facts;
-    value->facts = phi->facts;
-}
-
 void pass_phis(Graph *graph) {
     bool any = false;
-    for (bool changed = graph->loops.count; changed;) {
+    for (bool changed = graph->loops.count || graph->virtual_count; changed;) {
         changed = false;
         VECTOR_EACH (block, &graph->blocks) {
             VECTOR_EACH (phi, &(*block)->phis) {
                 if (!(*phi)->replacement && ((*phi)->replacement = sole_input(*phi))) {
-                    move_facts(*phi, (*phi)->replacement);
+                    facts_move(*phi, (*phi)->replacement);
                     any = changed = true;
                 }
             }

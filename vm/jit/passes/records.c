@@ -43,10 +43,17 @@ static Location constant_location(Graph *graph, Node *constant) {
         VECTOR_PUSH_IN(&graph->arena, &graph->constants, constant);
         constant->position = graph->constants.count;
     }
-    if (FIRST_CONSTANT + constant->position >= NOWHERE) {
+    if (FIRST_CONSTANT + constant->position > FIRST_VIRTUAL) {
         graph_bail_out(graph, BAIL_TOO_LARGE);
     }
     return FIRST_CONSTANT + constant->position - 1;
+}
+
+static Location recorded_location(Allocator *allocator, Node *value) {
+    return !value                           ? NOWHERE
+           : value->operation == IR_VIRTUAL ? FIRST_VIRTUAL + value->virtual->number
+           : value->lifetime                ? location_of(allocator, value)
+                                            : constant_location(allocator->graph, value);
 }
 
 static uint32_t record_frame(Allocator *allocator, State *state, size_t inner_words) {
@@ -61,16 +68,37 @@ static uint32_t record_frame(Allocator *allocator, State *state, size_t inner_wo
     *record = (FrameRecord){caller,       body_index(graph, state->body), state->bci - PROBE_ENTRY,
                             state->depth, state->monitor_count,           state->elided};
     for (unsigned i = 0; i < state->count; i++) {
-        Node *value = state->values[i];
-        record->locations[i] = !value            ? NOWHERE
-                               : value->lifetime ? location_of(allocator, value)
-                                                 : constant_location(graph, value);
+        record->locations[i] = recorded_location(allocator, state->values[i]);
     }
     return keep(graph, words, &state->record);
 }
 
-uint32_t record_state(Allocator *allocator, State *state) {
-    return record_frame(allocator, state, 0);
+/* A new object is zeroed, so fields that are zero need no record. */
+static uint32_t record_object(Allocator *allocator, State *state, uint32_t next) {
+    const VirtualObject *object = state->object;
+    size_t most = sizeof(ObjectRecord) + object->layout->fields.count * sizeof(FieldRecord);
+    ObjectRecord *record = (ObjectRecord *)reserve(allocator->graph, most / sizeof(uint16_t));
+    *record = (ObjectRecord){
+        next, FIRST_VIRTUAL + object->number, recorded_location(allocator, object->stand_in),
+        recorded_location(allocator, state->values[0]), object->layout->length};
+    for (unsigned i = 1; i < state->count; i++) {
+        Node *value = state->values[i];
+        FieldPlace place = object->layout->fields.items[i - 1];
+        if (!node_is_null(value) && !node_is_number(value, 0)) {
+            record->fields[record->field_count++] =
+                (FieldRecord){place.offset, place.type, recorded_location(allocator, value)};
+        }
+    }
+    size_t size = sizeof *record + record->field_count * sizeof(FieldRecord);
+    return keep(allocator->graph, size / sizeof(uint16_t), &state->record);
+}
+
+void record_state(Allocator *allocator, Node *node) {
+    State *state = node->state;
+    for (; state->object; state = state->caller) {
+        node->objects = record_object(allocator, state, node->objects);
+    }
+    node->record = record_frame(allocator, state, 0);
 }
 
 uint32_t record_references(Allocator *allocator) {

@@ -168,9 +168,10 @@ static void place_input(Allocator *allocator, Node *node, unsigned index) {
 
 static void record(Allocator *allocator, Node *node) {
     if (node->state) {
-        node->record = record_state(allocator, node->state);
+        record_state(allocator, node);
     }
-    if (node_has(node, STOPS)) {
+    /* A trap may have to collect before it can build its objects. */
+    if (node_has(node, STOPS) || node->objects) {
         size_t kept = 0;
         uint32_t position = node_has(node, CALLS) ? node->position : node->position - 1;
         VECTOR_EACH (value, &allocator->references) {

@@ -1,8 +1,10 @@
 /* Reading and changing compiled frames: the compiler's half of the walker. */
 #include "vm/jit/runtime/activation.h"
 
+#include "vm/heap/spaces.h"
 #include "vm/interp/probe.h"
 #include "vm/jit/jit.h"
+#include "vm/jit/runtime/virtual_objects.h"
 #include "vm/runtime/call.h"
 
 _Static_assert(PROBE_ENTRY == -1, "record_bci");
@@ -53,6 +55,7 @@ void activation_free_pending_deopt(const Activation *activation) {
     PendingDeopt *pending = activation_pending_deopt(activation);
     if (pending) {
         VECTOR_FREE(&pending->writes);
+        free(pending->objects);
         free(pending);
     }
 }
@@ -119,17 +122,28 @@ static DeferredWrite *find_write(const Activation *activation, const FrameRecord
     return NULL;
 }
 
+Value activation_value_at(const Activation *activation, Location location) {
+    if (location < FIRST_CONSTANT) {
+        return *place_of(activation, location);
+    }
+    const FrameConstant *constant = &activation->code->constants[location - FIRST_CONSTANT];
+    return constant->owner ? (Value){.object = *constant->root} : (Value){.j = constant->bits};
+}
+
+Location activation_location(const Activation *activation, const FrameRecord *record,
+                             unsigned index) {
+    return find_write(activation, record, (int32_t)index) ? NOWHERE : record->locations[index];
+}
+
 Value activation_read(const Activation *activation, const FrameRecord *record, unsigned index) {
     const DeferredWrite *write = find_write(activation, record, (int32_t)index);
     Location location = record->locations[index];
     if (write || location == NOWHERE) {
         return write ? write->value : (Value){0};
     }
-    if (location < FIRST_CONSTANT) {
-        return *place_of(activation, location);
-    }
-    const FrameConstant *constant = &activation->code->constants[location - FIRST_CONSTANT];
-    return constant->owner ? (Value){.object = *constant->root} : (Value){.j = constant->bits};
+    return location_is_virtual(location)
+               ? (Value){.object = virtual_object_at(activation, location)}
+               : activation_value_at(activation, location);
 }
 
 unsigned activation_marks(const Activation *activation, const FrameRecord *record) {
@@ -144,7 +158,10 @@ unsigned activation_marks(const Activation *activation, const FrameRecord *recor
 static bool is_recorded(const Activation *activation, Location location) {
     EACH_RECORD(record, activation) {
         for (unsigned i = 0; i < record_length(activation, record); i++) {
-            if (record->locations[i] == location && !find_write(activation, record, (int32_t)i)) {
+            Location own = record->locations[i];
+            bool reads = own == location || (location_is_virtual(own) &&
+                                             virtual_object_needs(activation, own, location));
+            if (reads && !find_write(activation, record, (int32_t)i)) {
                 return true;
             }
         }
@@ -152,22 +169,33 @@ static bool is_recorded(const Activation *activation, Location location) {
     return false;
 }
 
+static void visit_changes(const Activation *activation, PendingDeopt *pending,
+                          RootVisitor *visitor) {
+    VECTOR_EACH (write, &pending->writes) {
+        if (write->is_object && write->value.object) {
+            visitor->visit(visitor, &write->value.object);
+        }
+    }
+    for (unsigned i = 0; pending->objects && i < activation->code->virtual_count; i++) {
+        if (pending->objects[i] && is_recorded(activation, FIRST_VIRTUAL + i)) {
+            visitor->visit(visitor, &pending->objects[i]);
+        }
+    }
+}
+
 /* A frame that is to deoptimise runs no more of its code, so what it has cached, or what a debugger
-   has replaced, keeps nothing alive. */
+   has replaced, keeps nothing alive. Null and stand-ins lie outside the heap. */
 static void visit_frame(const Activation *activation, RootVisitor *visitor) {
     PendingDeopt *pending = activation_pending_deopt(activation);
     const uint16_t *references = activation->code->records + activation->safepoint->references;
     for (unsigned i = 1; i <= references[0]; i++) {
         Value *place = place_of(activation, references[i]);
-        if (place->object && (!pending || is_recorded(activation, references[i]))) {
+        if (is_in_heap(place->object) && (!pending || is_recorded(activation, references[i]))) {
             visitor->visit(visitor, &place->object);
         }
     }
-    for (size_t i = 0; pending && i < pending->writes.count; i++) {
-        DeferredWrite *write = &pending->writes.items[i];
-        if (write->is_object && write->value.object) {
-            visitor->visit(visitor, &write->value.object);
-        }
+    if (pending) {
+        visit_changes(activation, pending, visitor);
     }
 }
 
@@ -184,11 +212,11 @@ size_t jit_visit_references(UNUSED Thread *thread, Frame *run, RootVisitor *visi
 
 /* ---- Cursors ---- */
 
-enum { CURSOR_STACK, CURSOR_CODE, CURSOR_RECORD };
+enum { CURSOR_STACK, CURSOR_CODE, CURSOR_SAFEPOINT, CURSOR_RECORD };
 
 static Activation activation_of(const FrameCursor *cursor) {
     return (Activation){cursor->frame, cursor->compiled[CURSOR_STACK],
-                        cursor->compiled[CURSOR_CODE], NULL};
+                        cursor->compiled[CURSOR_CODE], cursor->compiled[CURSOR_SAFEPOINT]};
 }
 
 static const FrameRecord *record_of(const FrameCursor *cursor) {
@@ -199,6 +227,7 @@ static bool move_to(FrameCursor *cursor, const Activation *activation, uint32_t 
     const FrameRecord *record = activation_record(activation, place);
     cursor->compiled[CURSOR_STACK] = activation->stack;
     cursor->compiled[CURSOR_CODE] = activation->code;
+    cursor->compiled[CURSOR_SAFEPOINT] = (void *)activation->safepoint;
     cursor->compiled[CURSOR_RECORD] = (void *)record;
     cursor->body = record_body(activation, record);
     cursor->method = cursor->body->method;
@@ -232,15 +261,26 @@ static const Kind *kinds_of(const FrameCursor *cursor) {
     return frame_map_at(cursor->body, cursor->bci, NULL, NULL)->kinds;
 }
 
-static inline TypedValue read_typed(const Activation *activation, const FrameRecord *record,
-                                    Kind kind, unsigned index) {
+bool jit_frame_build_objects(const FrameCursor *cursor) {
+    Activation activation = activation_of(cursor);
+    return virtual_objects_build(cursor->thread, &activation);
+}
+
+static inline Value read_cell(const FrameCursor *cursor, unsigned index) {
+    Activation activation = activation_of(cursor);
+    if (UNLIKELY(location_is_virtual(record_of(cursor)->locations[index]))) {
+        virtual_objects_build(cursor->thread, &activation);
+    }
+    return activation_read(&activation, record_of(cursor), index);
+}
+
+static inline TypedValue read_typed(const FrameCursor *cursor, Kind kind, unsigned index) {
     bool has_value = kind != KIND_UNSET && kind != KIND_UPPER;
-    return (TypedValue){kind, has_value ? activation_read(activation, record, index) : (Value){0}};
+    return (TypedValue){kind, has_value ? read_cell(cursor, index) : (Value){0}};
 }
 
 static TypedValue typed_value(const FrameCursor *cursor, unsigned index) {
-    Activation activation = activation_of(cursor);
-    return read_typed(&activation, record_of(cursor), kinds_of(cursor)[index], index);
+    return read_typed(cursor, kinds_of(cursor)[index], index);
 }
 
 TypedValue jit_frame_slot(const FrameCursor *cursor, unsigned slot) {
@@ -253,12 +293,11 @@ TypedValue jit_frame_operand(const FrameCursor *cursor, unsigned index) {
 }
 
 unsigned jit_frame_read_cells(const FrameCursor *cursor, TypedValue *cells) {
-    Activation activation = activation_of(cursor);
     const FrameRecord *record = record_of(cursor);
     const Kind *kinds = kinds_of(cursor);
     unsigned count = cursor->body->max_slots + record->depth;
     for (unsigned index = 0; index < count; index++) {
-        cells[index] = read_typed(&activation, record, kinds[index], index);
+        cells[index] = read_typed(cursor, kinds[index], index);
     }
     return count;
 }
@@ -268,26 +307,25 @@ unsigned jit_frame_operand_count(const FrameCursor *cursor) {
 }
 
 Object *jit_frame_monitor(const FrameCursor *cursor, unsigned index) {
-    Activation activation = activation_of(cursor);
     const FrameRecord *record = record_of(cursor);
     unsigned place = cursor->body->max_slots + record->depth + index;
-    return index < record->monitor_count ? activation_read(&activation, record, place).object
-                                         : NULL;
+    return index < record->monitor_count ? read_cell(cursor, place).object : NULL;
 }
 
 Class *jit_frame_constant_owner(const FrameCursor *cursor, unsigned *next) {
     Activation activation = activation_of(cursor);
     const FrameRecord *record = record_of(cursor);
-    while (*next < record_length(&activation, record)) {
+    unsigned length = record_length(&activation, record);
+    while (*next < length) {
         Location location = record->locations[(*next)++];
-        Class *owner = location < FIRST_CONSTANT || location == NOWHERE
+        Class *owner = location < FIRST_CONSTANT || location >= FIRST_VIRTUAL
                            ? NULL
                            : activation.code->constants[location - FIRST_CONSTANT].owner;
         if (owner) {
             return owner;
         }
     }
-    return NULL;
+    return record->caller ? NULL : virtual_objects_class(&activation, (*next)++ - length);
 }
 
 size_t jit_frame_size(const FrameCursor *cursor) {

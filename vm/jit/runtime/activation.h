@@ -18,6 +18,7 @@ typedef struct DeferredWrite {
 typedef struct PendingDeopt {
     void *return_address; /* the real one */
     VECTOR(DeferredWrite) writes;
+    Object **objects; /* its virtual ones by number, once they are built */
 } PendingDeopt;
 
 typedef struct Activation {
@@ -74,6 +75,11 @@ static inline int32_t record_bci(const FrameRecord *record) {
     return record->place - 1;
 }
 
+/* A register, a word of the frame or a constant. */
+Value activation_value_at(const Activation *activation, Location location);
+/* Where a record's value is; NOWHERE if a change has replaced it. */
+Location activation_location(const Activation *activation, const FrameRecord *record,
+                             unsigned index);
 /* A slot, operand or monitor by its place in the record, with any change that was made to it. */
 Value activation_read(const Activation *activation, const FrameRecord *record, unsigned index);
 unsigned activation_marks(const Activation *activation, const FrameRecord *record);

@@ -38,6 +38,7 @@ Code *code_new(const Graph *graph, MachineCode *machine_code) {
                    .warm_size = machine_code->warm_size,
                    .frame_size = machine_code->frame_size,
                    .loop_bci = graph->loop_bci,
+                   .virtual_count = graph->virtual_count,
                    .safepoint_count = machine_code->safepoints.count,
                    .assumption_count = graph->assumptions.count,
                    .mark_count = machine_code->marks.count};

@@ -34,6 +34,7 @@ struct Code {
     FrameConstant *constants;
     Assumption *assumptions;
     Mark *marks;
+    uint32_t virtual_count;
     uint32_t safepoint_count;
     uint32_t assumption_count;
     uint32_t mark_count;

@@ -6,6 +6,7 @@
 #include "vm/jit/jit.h"
 #include "vm/jit/queue.h"
 #include "vm/jit/runtime/activation.h"
+#include "vm/jit/runtime/virtual_objects.h"
 #include "vm/link/handlers.h"
 #include "vm/runtime/exception.h"
 #include "vm/threads/monitor.h"
@@ -28,6 +29,9 @@ static Frame *rebuild(Thread *thread, const Activation *activation, const FrameR
     }
     for (unsigned i = 0; i < record->monitor_count; i++) {
         Object *object = activation_read(activation, record, index++).object;
+        if (object == handle_get(released_slot_marker)) {
+            continue; /* a virtual one that could not be built */
+        }
         if (record_elides(record, i)) {
             monitor_enter_without_blocking(thread, object);
         }
@@ -106,8 +110,34 @@ static Resumption resumption_at(Thread *thread, DeoptMode deopt_mode, int32_t bc
     return deopt_mode == DEOPT_AFTER_CALL ? RESUME_RETURNED : RESUME_EXECUTE;
 }
 
+/* Returns false if there is no memory for them. A collection may move `result`. */
+static bool build_objects(Thread *thread, const Activation *activation, Value *result) {
+    if (virtual_objects_build(thread, activation)) {
+        return true;
+    }
+    if (thread->popped_arguments) {
+        return false; /* the collector does not know them */
+    }
+    HANDLE_SCOPE(thread);
+    bool is_reference = activation->safepoint->gives_reference && !thread->exception;
+    Handle kept = is_reference ? handle_new(thread, result->object) : NULL;
+    bool are_built = virtual_objects_build_or_collect(thread, activation);
+    result->object = kept ? *kept : result->object;
+    return are_built;
+}
+
+/* Frames that lack their objects cannot go on, not even to a handler. */
+static void give_up_frames(Thread *thread, const Frame *outermost) {
+    for (Frame *frame = thread->frame; frame != outermost->caller; frame = frame->caller) {
+        frame->flags |= FRAME_OVERFLOWED;
+    }
+    thread->exception = NULL;
+    throw_out_of_memory(thread, "Java heap space");
+}
+
 /* Returns with the frame popped, and perhaps with an exception pending for its caller. */
 static Value interpret(Thread *thread, const Activation *activation, Value result) {
+    bool is_whole = build_objects(thread, activation, &result);
     Frame run = *activation->run;
     bool replaced_loop = activation->code->loop_bci >= 0;
     const FrameRecord *innermost = activation_record(activation, activation->safepoint->record);
@@ -119,6 +149,9 @@ static Value interpret(Thread *thread, const Activation *activation, Value resul
     }
     Frame *outermost =
         rebuild(thread, activation, innermost, replaced_loop ? run.slots : java_stack_top(thread));
+    if (UNLIKELY(!is_whole)) {
+        give_up_frames(thread, outermost);
+    }
     Resumption how =
         resumption_at(thread, activation->safepoint->deopt_mode, record_bci(innermost), result);
     activation_free_pending_deopt(activation);

@@ -129,6 +129,7 @@ static void emit_safepoint(Emitter *emitter, const Node *node) {
     /* The landing is a label until the code is complete. */
     VECTOR_PUSH_IN(&emitter->graph->arena, &emitter->code->safepoints,
                    (SafepointInfo){x86_here(emitter->out), node->record, node->references,
+                                   node->objects, node->kind == KIND_REFERENCE,
                                    lands ? block->successors.items[1]->id : 0, deopt_mode_of(node),
                                    node->reason, is_call});
 }
@@ -144,8 +145,8 @@ static void emit_trap(Emitter *emitter, const SlowPath *slow_path) {
 
 static void emit_guard(Emitter *emitter, const Node *guard) {
     const Node *last = emitter->last_trap.node;
-    if (!last || last->record != guard->record || last->reason != guard->reason ||
-        last->deopt_mode != guard->deopt_mode) {
+    if (!last || last->record != guard->record || last->objects != guard->objects ||
+        last->reason != guard->reason || last->deopt_mode != guard->deopt_mode) {
         emitter->last_trap = emit_slow_path(emitter, guard, emit_trap);
     }
     emit_jump_if(emitter, guard, condition_negate(guard->condition, guard->inputs[0]->kind),
