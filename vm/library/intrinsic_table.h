@@ -234,7 +234,7 @@ INTRINSIC(17, 25, "java/lang/StringUTF16", "putChar", "([BII)V", EXPAND(wide_cha
 /* ---- java.lang.System ---- */
 
 INTRINSIC(17, 25, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V",
-          RUN(copy_array) EXPAND(writing_routine, routine_copy))
+          RUN(copy_array) EXPAND(copy_array, routine_copy))
 INTRINSIC(17, 25, "java/lang/System", "currentTimeMillis", "()J", RUN(current_time))
 INTRINSIC(17, 25, "java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I",
           RUN(hash_code) EXPAND(identity_hash, 0))

@@ -68,6 +68,19 @@ public class Intrinsics {
         Hot.run("integers", round -> integers(anyLong(), anyLong()));
         Hot.run("doubles", round -> doubles(DOUBLES[round % 8], DOUBLES[round / 8 % 8]));
         Hot.run("copies", Intrinsics::copy);
+        Hot.run("tiny copies", round -> {
+            int past = Hot.late(round) ? round % 5 : 0;
+            byte[] bytes = {(byte) round, -2, 3};
+            double[] reals = {round, 0.5};
+            char[] letters = past == 4 ? null : new char[2];
+            System.arraycopy(bytes, round % 3, bytes, round / 3 % 3 + (past == 1 ? 1 : 0), 1);
+            System.arraycopy(reals, round % 2 - (past == 2 ? 1 : 0), reals, 1, 1);
+            System.arraycopy(new char[0], 0, letters, past == 3 ? 3 : 2, 0);
+            boolean[] flags = {round % 2 == 0, round % 2 != 0};
+            boolean before = flags[1];
+            System.arraycopy(flags, 0, flags, 1, 1);
+            return Arrays.toString(bytes) + reals[1] + (before == flags[1]) + "|" + round + "\u20ac";
+        });
         Hot.run("strings", round -> {
             String a = anyText(round);
             String b = round % 5 == 0 ? new String(a.toCharArray()) : anyText(round);

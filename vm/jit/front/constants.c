@@ -142,13 +142,15 @@ bool field_is_immutable(const Field *field) {
 
 #define ATOMIC "java/util/concurrent/atomic/Atomic"
 
-/* The library's own classes whose final fields lead to the method or field that they stand for. */
+/* The library's own classes whose final fields lead to the method, field or text that they stand
+   for. */
 static bool is_handle_or_updater(const Class *class) {
     const Symbol *name = class->name;
     return class->loader == &boot_loader &&
            (class->package->name == SYMBOL("java/lang/invoke") ||
             class->package->name == SYMBOL("sun/invoke/util") ||
             class->package->name == SYMBOL("jdk/internal/reflect") ||
+            name == SYMBOL("java/lang/StringConcatHelper$StringConcatBase") ||
             name == SYMBOL(ATOMIC "IntegerFieldUpdater$AtomicIntegerFieldUpdaterImpl") ||
             name == SYMBOL(ATOMIC "LongFieldUpdater$CASUpdater") ||
             name == SYMBOL(ATOMIC "ReferenceFieldUpdater$AtomicReferenceFieldUpdaterImpl"));

@@ -31,6 +31,45 @@ EXPANDER(writing_routine) {
     return true;
 }
 
+/* The class of both, if that is known to be one class of primitive arrays. */
+static const Class *common_primitive_array(const Builder *builder, Node *one, Node *other) {
+    const Class *class = facts_of_object(one, builder->block).class;
+    return class && class->shape == SHAPE_PRIMITIVE_ARRAY &&
+                   class == facts_of_object(other, builder->block).class
+               ? class
+               : NULL;
+}
+
+/* Guards that the index is that of an element or, for an empty copy, of the array's end. */
+static Node *guard_room(Builder *builder, Node *array, Node *index, bool is_empty) {
+    build_guard(builder, test_not_null(builder, array), REASON_INTRINSIC);
+    Node *length = build_length(builder, array);
+    Test fits =
+        is_empty ? test_negate((Test){IF_BELOW, length, index}) : (Test){IF_BELOW, index, length};
+    return build_guard(builder, fits, REASON_INTRINSIC);
+}
+
+/* The constant parts of a string concatenation are mostly empty or one character long. */
+EXPANDER(copy_array) {
+    enum { SOURCE, SOURCE_START, TARGET, TARGET_START, COUNT };
+    Node *const *inputs = call->arguments;
+    const Class *class = common_primitive_array(builder, inputs[SOURCE], inputs[TARGET]);
+    bool is_empty = node_is_number(inputs[COUNT], 0);
+    if (!class || !(is_empty || node_is_number(inputs[COUNT], 1)) || debugger_watches_writes()) {
+        return expand_writing_routine(builder, call, detail, result);
+    }
+    Node *readable = guard_room(builder, inputs[SOURCE], inputs[SOURCE_START], is_empty);
+    Node *writable = guard_room(builder, inputs[TARGET], inputs[TARGET_START], is_empty);
+    if (!is_empty) {
+        /* The bytecodes reach booleans as bytes, so the two share their memory. */
+        Type type = class->element_type == TYPE_BOOLEAN ? TYPE_BYTE : class->element_type;
+        Address from = element_address(inputs[SOURCE], inputs[SOURCE_START], type, readable);
+        Address to = element_address(inputs[TARGET], inputs[TARGET_START], type, writable);
+        build_store(builder, to, build_load(builder, from));
+    }
+    return true;
+}
+
 /* A guess, which keeps the library's code warm for a program that often needs it. */
 static const float accept_probability = 0.9F;
 
