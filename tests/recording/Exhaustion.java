@@ -16,7 +16,7 @@ public class Exhaustion {
     static int count;
 
     static void fill(String name, IntFunction<Object> maker) {
-        kept = new Object[1 << 20];
+        kept = new Object[1 << 19];
         try {
             for (count = 0; ; count++) {
                 kept[count] = maker.apply(count);

@@ -137,12 +137,20 @@ static char *take(Thread *thread, Demand demand) {
     return memory;
 }
 
+bool heap_fails_quietly;
+
+static Object *fail(Thread *thread) {
+    if (!heap_fails_quietly || thread->service) {
+        throw_out_of_memory(thread, "Java heap space");
+    }
+    return NULL;
+}
+
 /* Nothing may move during a JNI critical region, so there old takes what eden cannot. */
 static Object *allocate(Thread *thread, Demand demand) {
     demand.margin = thread->may_use_heap_reserve ? 0 : ERROR_RESERVE;
     if (expects_exhaustion() && out_of_memory_is_due(thread, "Java heap space")) {
-        throw_out_of_memory(thread, "Java heap space");
-        return NULL;
+        return fail(thread);
     }
     for (;;) {
         char *memory = take(thread, demand);
@@ -151,8 +159,7 @@ static Object *allocate(Thread *thread, Demand demand) {
         }
         demand.old |= thread->critical_depth > 0;
         if (!(thread->critical_depth ? sizing_stretch_old(demand) : collect_for(thread, demand))) {
-            throw_out_of_memory(thread, "Java heap space");
-            return NULL;
+            return fail(thread);
         }
     }
 }

@@ -10,6 +10,10 @@
    printed the reason. */
 bool heap_initialize(void);
 
+/* While it is set, a full heap gives NULL and no error. Only for runs in which one thread runs at a
+   time. */
+extern bool heap_fails_quietly;
+
 /* Zeroed memory; collects when it must, and throws OutOfMemoryError when that does not help. */
 Object *heap_allocate_slowly(Thread *thread, size_t size);
 

@@ -151,8 +151,25 @@ SERVICE(initialize) {
     return finish(thread, (Value){0});
 }
 
+/* Where an OutOfMemoryError is thrown, and what its trace holds, must not depend on the tier. So a
+   recording and its replays leave that to the interpreter, which tries the instruction again. */
+static void begin_allocation(void) {
+    if (is_deterministic()) {
+        heap_fails_quietly = true;
+    }
+}
+
+static Outcome finish_allocation(Thread *thread, Object *object) {
+    if (is_deterministic()) {
+        heap_fails_quietly = false;
+    }
+    return object || thread->exception ? finish(thread, (Value){.object = object})
+                                       : deoptimize_innermost(thread, (Value){0});
+}
+
 SERVICE(new_instance) {
     Class *class = (Class *)first;
+    begin_allocation();
     Object *object = heap_new_instance(thread, class);
     /* The stores that follow mark no cards, which is right only for a young object. */
     if (object && heap_space_of(object) == SPACE_OLD) {
@@ -160,12 +177,12 @@ SERVICE(new_instance) {
             card_mark((char *)object + class->reference_offsets[i]);
         }
     }
-    return finish(thread, (Value){.object = object});
+    return finish_allocation(thread, object);
 }
 
 SERVICE(new_array) {
-    return finish(thread,
-                  (Value){.object = heap_new_array(thread, (Class *)first, (int32_t)second)});
+    begin_allocation();
+    return finish_allocation(thread, heap_new_array(thread, (Class *)first, (int32_t)second));
 }
 
 SERVICE(lock) {
