@@ -122,14 +122,15 @@ INTRINSIC(17, 25, "java/lang/Math", "abs", "(I)I", EXPAND(magnitude, 0))
 INTRINSIC(17, 25, "java/lang/Math", "abs", "(J)J", EXPAND(magnitude, 0))
 INTRINSIC(17, 25, "java/lang/Math", "ceil", "(D)D", EXPAND(rounding, ROUND_UP))
 INTRINSIC(17, 25, "java/lang/Math", "cos", "(D)D", RUN(math_cos) EXPAND(plain_routine, java_cos))
-INTRINSIC(17, 25, "java/lang/Math", "exp", "(D)D", RUN(math_exp) EXPAND(plain_routine, exp))
+INTRINSIC(17, 25, "java/lang/Math", "exp", "(D)D", RUN(math_exp) EXPAND(plain_routine, java_exp))
 INTRINSIC(17, 25, "java/lang/Math", "floor", "(D)D", EXPAND(rounding, ROUND_DOWN))
 INTRINSIC(17, 25, "java/lang/Math", "fma", "(DDD)D",
           RUN(fused_double) EXPAND(operation, IR_FUSED_MULTIPLY_ADD))
 INTRINSIC(17, 25, "java/lang/Math", "fma", "(FFF)F",
           RUN(fused_float) EXPAND(operation, IR_FUSED_MULTIPLY_ADD))
-INTRINSIC(17, 25, "java/lang/Math", "log", "(D)D", RUN(math_log) EXPAND(plain_routine, log))
-INTRINSIC(17, 25, "java/lang/Math", "log10", "(D)D", RUN(math_log10) EXPAND(plain_routine, log10))
+INTRINSIC(17, 25, "java/lang/Math", "log", "(D)D", RUN(math_log) EXPAND(plain_routine, java_log))
+INTRINSIC(17, 25, "java/lang/Math", "log10", "(D)D", RUN(math_log10)
+          EXPAND(plain_routine, java_log10))
 INTRINSIC(17, 25, "java/lang/Math", "max", "(DD)D", EXPAND(operation, IR_MAXIMUM))
 INTRINSIC(17, 25, "java/lang/Math", "max", "(FF)F", EXPAND(operation, IR_MAXIMUM))
 INTRINSIC(17, 25, "java/lang/Math", "max", "(II)I", EXPAND(extreme, IF_GREATER))
@@ -293,6 +294,8 @@ INTRINSIC(17, 25, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Lj
           EXPAND(is_compile_constant, 0))
 INTRINSIC(17, 25, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z",
           EXPAND(first_argument, 0))
+INTRINSIC(17, 25, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z",
+          RUN(same_bits) EXPAND(first_argument, 0) WHEN_RECORDED)
 
 /* ---- java.lang.invoke.MethodHandleNatives ---- */
 
