@@ -77,19 +77,24 @@ typedef enum BackEndCommand {
        undo every suspension at once. */
     BACK_END_RUN,
 
-    /* "ti[zs]l" thread, height, class patterns with whether each excludes, birth -> "". Adds to
-       what the next BACK_END_NOTE run notes:
+    /* "t" -> "ii": the height of the thread's innermost frame, and that of its innermost frame of
+       resolution (see step_is_resolution) or 0. */
+    BACK_END_HEIGHTS,
+
+    /* "tii[zs]l" thread, the two heights, class patterns with whether each excludes, birth -> "".
+       Adds to what the next BACK_END_NOTE run notes:
        - with a thread, each instruction that it comes to in a frame of at most that height (1 is
-         the outermost) and in a class that passes the patterns;
+         the outermost) and in a class that passes the patterns, but in no resolution above the
+       second height;
        - with a birth, which is an object's id, the instruction that allocates it. */
     BACK_END_TRACE,
 
     /* "" -> "ml[hit]". What the last BACK_END_NOTE run has noted, oldest first, after the moment
        from which on the list is whole, and the count of all hits. The list is not whole from the
        start if it kept only the latest, or if a trace was too slow and has leapt ahead. A hit is
-       "bmtLii" and then "x":
+       "bmtLi" and then "x":
        - a BackEndHit; the moment to go to, with its thread and location;
-       - the frame's height, and the line by the default stratum or -1 (both only in a trace);
+       - the frame's height;
        - an int count and that many events, as in Event.Composite, for requests that would have
          been reported. A WATCH has the moment and location of the instruction that makes the
          access. Count and Skip modifiers count as they always do, so leave them out. */

@@ -103,9 +103,7 @@ static bool is_stepped_frame(Step *step, const FrameCursor *frame) {
     return true;
 }
 
-/* Loading classes and linking call sites are the VM's business. So is a class's initialiser, unless
-   `new` runs it. */
-static bool is_resolution(const FrameCursor *frame) {
+bool step_is_resolution(const FrameCursor *frame) {
     FrameCursor caller = *frame;
     if (!frame_called_from_vm(frame) || !frame_next(&caller) || !caller.body) {
         return false;
@@ -119,7 +117,7 @@ void step_on_entry(DebugThread *record, const FrameCursor *frame) {
     if (!step_needs_calls(record) || step->ends_anywhere) {
         return;
     }
-    if (is_resolution(frame)) {
+    if (step_is_resolution(frame)) {
         step->hidden_height = frame_height(frame);
         frame_mark(frame, FRAME_REPORT_EXIT);
         threads_update_observed(record);

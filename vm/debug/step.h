@@ -24,3 +24,7 @@ void step_on_exit(DebugThread *record, const FrameCursor *frame);
 /* Adds the request to `matches` if the step completes here. Returns whether the frame must go on
    reporting its instructions. */
 bool step_on_instruction(DebugThread *record, Occurrence *occurrence, Matches *matches);
+
+/* Whether a step passes over the frame and its callees. Loading classes and linking call sites are
+   the VM's business. So is a class's initialiser, unless `new` runs it. */
+bool step_is_resolution(const FrameCursor *frame);

@@ -74,7 +74,8 @@ JdwpError answer_VitroHistory_Goto(Question *question) {
 static JdwpError go_to_birth(Question *question, Position latest) {
     AUTO_BUFFER Buffer script = {0};
     size_t start = script_begin(&script, BACK_END_TRACE);
-    jdwp_put_id(&script, 0); /* no thread, height or patterns */
+    jdwp_put_id(&script, 0); /* no thread, heights or patterns */
+    jdwp_put_int(&script, 0);
     jdwp_put_int(&script, 0);
     jdwp_put_int(&script, 0);
     jdwp_put_id(&script, jdwp_read_id(&question->in));

@@ -52,7 +52,6 @@ static Hit read_hit(JdwpReader *body) {
     hit.thread = jdwp_read_id(body);
     hit.location = jdwp_read_location(body);
     hit.height = (uint32_t)jdwp_read_int(body);
-    jdwp_read_int(body);
     JdwpBytes events = jdwp_read_bytes(body);
     hit.events = jdwp_reader(events.bytes, events.length);
     hit.position.phase = phase_of(&hit);

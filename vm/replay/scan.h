@@ -11,7 +11,7 @@ typedef struct Hit {
     Position position;
     JdwpId thread;
     JdwpLocation location;
-    uint32_t height;   /* in a trace */
+    uint32_t height;
     JdwpReader events; /* a count, and that many */
 } Hit;
 

@@ -54,7 +54,12 @@ JdwpError step_back_begin(StepBack *step, Standing *request, Process *present) {
                        .thread = plan->thread,
                        .by_line = plan->number == JDWP_STEP_LINE,
                        .depth = plan->second_number};
-    return process_height(present, step->thread, &step->height);
+    AUTO_RELEASE Arena arena = {0};
+    jdwp_put_id(process_begin(present, BACK_END_HEIGHTS), step->thread);
+    JdwpPacket reply = process_ask(present, &arena);
+    step->height = (uint32_t)jdwp_read_int(&reply.body);
+    step->resolution = (uint32_t)jdwp_read_int(&reply.body);
+    return reply.error;
 }
 
 /* A thread that has no frames left steps back into whatever it ran last. */
@@ -69,6 +74,7 @@ void step_back_put_trace(const StepBack *step, Buffer *script) {
     size_t start = script_begin(script, BACK_END_TRACE);
     jdwp_put_id(script, step->thread);
     jdwp_put_int(script, (int32_t)highest_frame(step));
+    jdwp_put_int(script, (int32_t)step->resolution);
     size_t count_position = script->length;
     int32_t count = 0;
     jdwp_put_int(script, count);

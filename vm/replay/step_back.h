@@ -10,8 +10,9 @@ typedef struct StepBack {
     Process *present; /* answers for the line tables */
     JdwpId thread;
     bool by_line;
-    int depth;       /* JDWP's */
-    uint32_t height; /* of the frame that the step is in */
+    int depth;           /* JDWP's */
+    uint32_t height;     /* of the frame that the step is in */
+    uint32_t resolution; /* as BACK_END_HEIGHTS gave it */
     /* The earliest instruction so far of the line that it goes through, or NULL. */
     const Hit *candidate;
 } StepBack;

@@ -53,6 +53,8 @@ JdwpError back_end_dispatch(Command *command, unsigned code) {
         return waiting_serve(command, code);
     case BACK_END_RUN:
         return run_serve_run(command);
+    case BACK_END_HEIGHTS:
+        return trace_serve_heights(command);
     case BACK_END_TRACE:
         return trace_serve(command);
     case BACK_END_HITS:

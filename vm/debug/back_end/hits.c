@@ -59,7 +59,6 @@ static void write_note(Thread *thread, Hit hit, const Buffer *events) {
     jdwp_put_id(out, ids_of_object(thread->object));
     jdwp_put_location(out, events_location(hit.frame));
     jdwp_put_int(out, (int32_t)hit.height);
-    jdwp_put_int(out, hit.line);
     jdwp_put_bytes(out, buffer_text(events), events->length);
 }
 
@@ -81,7 +80,8 @@ void hits_add_events(Occurrence *occurrence, Matches *matches) {
     Hit hit = {.kind = occurrence->is_throw ? BACK_END_HIT_THROW : BACK_END_HIT_EVENTS,
                .moment = access ? access->moment : run_moment(thread),
                .frame = &frame,
-               .line = -1};
+               .height = frame.method ? frame_height(&frame) : 0};
+    occurrence->frame = frame; /* the events, too, are where the hit is */
     AUTO_BUFFER Buffer events = {0};
     debug_lock(thread);
     ids_are_fleeting = true;

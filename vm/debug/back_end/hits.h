@@ -16,7 +16,6 @@ typedef struct Hit {
     Moment moment;
     const FrameCursor *frame;
     uint32_t height;
-    int32_t line;
 } Hit;
 
 /* Objects can move in both. The second takes the place of events_report. */

@@ -1,13 +1,10 @@
 #include "vm/debug/back_end/trace.h"
 
-#include "vm/classfile/attributes.h"
 #include "vm/debug/back_end/hits.h"
 #include "vm/debug/back_end/run.h"
 #include "vm/debug/back_end/waiting.h"
-#include "vm/debug/bodies.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/ids.h"
-#include "vm/debug/source_map.h"
 #include "vm/debug/step.h"
 #include "vm/heap/births.h"
 #include "vm/jit/jit.h"
@@ -23,7 +20,8 @@ enum {
 static struct {
     JdwpId thread;
     uint32_t height;
-    Request classes; /* only its filters count */
+    uint32_t resolution; /* frames of resolution above this height are hidden */
+    Request classes;     /* only its filters count */
     JdwpId birth;
 
     bool is_on;
@@ -35,17 +33,38 @@ static struct {
     /* The last class that the filters were asked about. */
     uint32_t tested_ordinal;
     bool is_admitted;
-    struct {
-        const Body *body;
-        int plain;
-        int32_t mapped;
-    } line;
 } trace;
+
+typedef struct Heights {
+    uint32_t frame;
+    uint32_t resolution; /* of the innermost frame that the VM has called to resolve, or 0 */
+} Heights;
+
+static Heights heights_of(FrameCursor frame) {
+    Heights found = {0};
+    do {
+        found.frame++;
+        found.resolution += found.resolution || step_is_resolution(&frame);
+    } while (frame_next(&frame));
+    return found;
+}
+
+JdwpError trace_serve_heights(Command *command) {
+    FrameCursor frame;
+    DebugThread *record;
+    JdwpId thread = jdwp_read_id(&command->in);
+    JDWP_TRY(threads_find_stopped(thread, &record));
+    Heights heights = threads_find_frame(thread, 0, &frame) ? (Heights){0} : heights_of(frame);
+    jdwp_put_int(command->out, (int32_t)heights.frame);
+    jdwp_put_int(command->out, (int32_t)heights.resolution);
+    return JDWP_OK;
+}
 
 JdwpError trace_serve(Command *command) {
     trace_end();
     trace.thread = jdwp_read_id(&command->in);
     trace.height = (uint32_t)jdwp_read_int(&command->in);
+    trace.resolution = (uint32_t)jdwp_read_int(&command->in);
     for (size_t left = jdwp_read_count(&command->in); left; left--) {
         bool excludes = jdwp_read_byte(&command->in);
         JdwpModifier pattern = {.kind = excludes ? JDWP_MODIFIER_CLASS_EXCLUDE
@@ -138,23 +157,7 @@ void trace_on_birth(Thread *thread) {
     FrameCursor frame = run_instruction_frame(thread);
     hits_add(thread, (Hit){.kind = BACK_END_HIT_BIRTH,
                            .moment = run_instruction_moment(thread),
-                           .frame = &frame,
-                           .line = -1});
-}
-
-/* Reading a source map is slow, so the last answer is kept. A line of another file than the first
-   gets that file's number in its high bits. */
-static int32_t line_of(const FrameCursor *frame) {
-    enum { FILE_SHIFT = 20 };
-    int plain = body_debug_line_at(frame->body, (unsigned)frame->bci);
-    if (trace.line.body != frame->body || trace.line.plain != plain) {
-        int64_t line = source_map_line(frame->body, (unsigned)frame->bci, step_stratum);
-        trace.line.body = frame->body;
-        trace.line.plain = plain;
-        trace.line.mapped =
-            line < 0 ? -1 : (int32_t)(line + (line >> 32 << FILE_SHIFT)) & INT32_MAX;
-    }
-    return trace.line.mapped;
+                           .frame = &frame});
 }
 
 static bool is_admitted(Class *class) {
@@ -174,6 +177,14 @@ static void look_away(DebugThread *record, FrameCursor frame, uint32_t height) {
             frame_mark(&frame, FRAME_STEPPING | FRAME_REPORT_EXIT);
             return;
         }
+    }
+}
+
+/* The instruction that it resolves may go on to make a call, so the trace looks again at once. */
+static void look_away_from_resolution(DebugThread *record, FrameCursor frame, uint32_t height) {
+    if (frame_seek_height(&frame, height) && frame.body) {
+        frame_mark(&frame, FRAME_REPORT_EXIT);
+        set_looking(record, false);
     }
 }
 
@@ -198,9 +209,13 @@ void trace_on_instruction(DebugThread *record, const FrameCursor *frame) {
     }
     /* With no limit on the height, what the patterns exclude costs no walk of the stack. */
     bool admits = is_admitted(frame->method->holder);
-    uint32_t height = admits || trace.height < INT32_MAX ? frame_height(frame) : 0;
-    if (height > trace.height) {
-        look_away(record, *frame, height);
+    Heights heights = admits || trace.height < INT32_MAX ? heights_of(*frame) : (Heights){0};
+    if (heights.frame > trace.height) {
+        look_away(record, *frame, heights.frame);
+        return;
+    }
+    if (heights.resolution > trace.resolution) {
+        look_away_from_resolution(record, *frame, heights.resolution);
         return;
     }
     set_looking(record, true);
@@ -210,8 +225,7 @@ void trace_on_instruction(DebugThread *record, const FrameCursor *frame) {
     hits_add(record->thread, (Hit){.kind = BACK_END_HIT_TRACE,
                                    .moment = run_moment(record->thread),
                                    .frame = frame,
-                                   .height = height,
-                                   .line = line_of(frame)});
+                                   .height = heights.frame});
     if (++trace.notes == NOTES_BEFORE_LEAP) {
         leap_if_far(record);
     }

@@ -9,6 +9,7 @@
 #include "vm/debug/threads.h"
 #include "vm/outside/clock.h"
 
+JdwpError trace_serve_heights(Command *command);
 JdwpError trace_serve(Command *command);
 
 /* These need the debugger's lock, and objects can move. A trace lasts for one run. */
