@@ -6,6 +6,7 @@
 #include "debugger/expression/types.h"
 #include "debugger/mirror/pool.h"
 #include "debugger/symbols/declarations.h"
+#include "debugger/symbols/jdk_classes.h"
 #include "protocol/expression/lookup.h"
 
 /* Empty for an array or a primitive type, so that what is built on it is still a class's name. */
@@ -313,7 +314,7 @@ static const char *find_on_demand(ClassScope *scope, ImportList imports, const c
     SCRATCH_PUSH(&imports, (Import){.path = "java.lang"});
     VECTOR_EACH (import, &imports) {
         const char *descriptor =
-            import->name || import->is_static
+            import->name || import->is_static || import->is_module
                 ? NULL
                 : find_canonical(scope, scratch_format("%s.%s", import->path, name));
         if (is_importable(scope, descriptor)) {
@@ -321,6 +322,29 @@ static const char *find_on_demand(ClassScope *scope, ImportList imports, const c
         }
     }
     return found.count ? the_only_one(found, name, at) : find_static_import(scope, name, true);
+}
+
+static WordList public_classes_in(ClassScope *scope, WordList packages, const char *name) {
+    WordList found = {0};
+    VECTOR_EACH (package, &packages) {
+        const char *descriptor = scratch_format("L%s/%s;", with_replaced(*package, '.', '/'), name);
+        ClassMirror *class = jdk_class(scratch_format("%s.%s", *package, name));
+        if (class && class_modifiers(class) & ACC_PUBLIC && scope_find_class(scope, descriptor)) {
+            SCRATCH_PUSH(&found, descriptor);
+        }
+    }
+    return found;
+}
+
+static const char *find_in_modules(ClassScope *scope, ImportList imports, const char *name,
+                                   const char *at) {
+    WordList packages = {0};
+    VECTOR_EACH (import, &imports) {
+        if (import->is_module) {
+            jdk_module_packages(import->path, &packages);
+        }
+    }
+    return the_only_one(public_classes_in(scope, packages, name), name, at);
 }
 
 static const char *in_own_package(const ClassScope *scope, const char *name) {
@@ -334,7 +358,8 @@ static const char *find_by_source(ClassScope *scope, const char *name, const cha
     if (!found && exists(scope, scope->class, in_own_package(scope, name))) {
         found = in_own_package(scope, name);
     }
-    return found ? found : find_on_demand(scope, imports, name, at);
+    found = found ? found : find_on_demand(scope, imports, name, at);
+    return found ? found : find_in_modules(scope, imports, name, at);
 }
 
 /* ---- Beyond Java ---- */
@@ -363,13 +388,10 @@ static const char *find_by_custom(ClassScope *scope, const char *name, const cha
     VECTOR_EACH (class, &loaded) {
         SCRATCH_PUSH(&candidates, (*class)->descriptor);
     }
-    /* What lambdas are most often written with. */
-    static const char *const streams[] = {"java/util/stream", "java/util/function"};
-    for (size_t i = 0; candidates.count == 0 && i < COUNT_OF(streams); i++) {
-        const char *descriptor = scratch_format("L%s/%s;", streams[i], name);
-        if (scope_find_class(scope, descriptor)) {
-            return descriptor;
-        }
+    if (candidates.count == 0) { /* as a compact source file imports them */
+        WordList packages = {0};
+        jdk_module_packages("java.base", &packages);
+        candidates = public_classes_in(scope, packages, name);
     }
     return the_only_one(candidates, name, at);
 }

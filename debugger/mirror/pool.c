@@ -88,6 +88,10 @@ const char *pool_class_descriptor(const ConstantPool *pool, uint32_t index) {
     return checked_field_descriptor(*name == '[' ? name : scratch_format("L%s;", name));
 }
 
+const char *pool_dotted_name(const ConstantPool *pool, uint32_t index, ConstantTag tag) {
+    return with_replaced(pool_utf8(pool, first_index(entry_tagged(pool, index, tag))), '/', '.');
+}
+
 static const char *describe_type(const char *descriptor) {
     if (*descriptor != '(') {
         return scratch_format(": %s", type_name(checked_field_descriptor(descriptor)));

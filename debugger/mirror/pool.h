@@ -34,6 +34,8 @@ const char *pool_tag_label(ConstantTag tag);
 const char *pool_utf8(const ConstantPool *pool, uint32_t index);
 /* The descriptor of the class that a CONSTANT_CLASS entry names. */
 const char *pool_class_descriptor(const ConstantPool *pool, uint32_t index);
+/* Takes a CONSTANT_MODULE or a CONSTANT_PACKAGE. */
+const char *pool_dotted_name(const ConstantPool *pool, uint32_t index, ConstantTag tag);
 /* Takes a reference to a field or method, or a method handle. */
 PoolMember pool_member(const ConstantPool *pool, uint32_t index);
 /* The descriptor of an invokedynamic's call site. */

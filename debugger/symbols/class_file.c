@@ -200,17 +200,23 @@ typedef struct Landmarks {
     size_t source_file;
 } Landmarks;
 
-static ClassMirror *read_class_file(Arena *arena, const void *bytes, size_t length,
-                                    Landmarks *landmarks) {
-    const uint8_t *copy = arena_copy(arena, bytes, length);
-    ConstantPool pool;
-    Input input = {arena, &pool, copy, copy + length};
+/* Reads up to the end of the pool. */
+static Input open_file(Arena *arena, ConstantPool *pool, const uint8_t *bytes, size_t length) {
+    Input input = {arena, pool, bytes, bytes + length};
     if (take_32(&input) != class_file_magic) {
         fail("This is no class file.");
     }
     take_32(&input);
     uint32_t constants = take_16(&input);
-    take(&input, pool_parse(arena, &pool, constants, input.next, input.end - input.next));
+    take(&input, pool_parse(arena, pool, constants, input.next, input.end - input.next));
+    return input;
+}
+
+static ClassMirror *read_class_file(Arena *arena, const void *bytes, size_t length,
+                                    Landmarks *landmarks) {
+    const uint8_t *copy = arena_copy(arena, bytes, length);
+    ConstantPool pool;
+    Input input = open_file(arena, &pool, copy, length);
     landmarks->pool_end = input.next - copy;
     uint32_t modifiers = take_16(&input);
     ClassKind kind = modifiers & ACC_INTERFACE ? CLASS_KIND_INTERFACE : CLASS_KIND_CLASS;
@@ -278,4 +284,35 @@ WordList class_file_supertypes(const ClassMirror *class) {
         SCRATCH_PUSH(&names, type_name(next));
     }
     return names;
+}
+
+ModuleExports module_info_read(const void *bytes, size_t length) {
+    /* The flags, two classes and three empty lists; and the module's name, flags and version. */
+    enum { CLASS_HEADER = 12, MODULE_HEADER = 6, TRANSITIVE = 0x20 };
+    ConstantPool pool;
+    Input file = open_file(scratch(), &pool, bytes, length);
+    Input module;
+    take(&file, CLASS_HEADER);
+    if (!find_attribute(&file, "Module", &module)) {
+        fail("The class file describes no module.");
+    }
+    take(&module, MODULE_HEADER);
+    ModuleExports exports = {0};
+    for (uint32_t count = take_16(&module); count > 0; count--) {
+        const char *required = pool_dotted_name(&pool, take_16(&module), CONSTANT_MODULE);
+        if (take_16(&module) & TRANSITIVE) {
+            SCRATCH_PUSH(&exports.modules, required);
+        }
+        take_16(&module); /* the version */
+    }
+    for (uint32_t count = take_16(&module); count > 0; count--) {
+        const char *package = pool_dotted_name(&pool, take_16(&module), CONSTANT_PACKAGE);
+        take_16(&module); /* the flags */
+        uint32_t friends = take_16(&module);
+        take(&module, 2 * friends);
+        if (!friends) {
+            SCRATCH_PUSH(&exports.packages, package);
+        }
+    }
+    return exports;
 }

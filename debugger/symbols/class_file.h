@@ -11,3 +11,11 @@ Buffer *class_file_with_source(const Buffer *file, const char *name);
 bool class_file_extends_more_than_object(ClassMirror *class);
 /* The binary names of its superclass and its direct interfaces. */
 WordList class_file_supertypes(const ClassMirror *class);
+
+/* What a module gives to all that read it, as dotted names. */
+typedef struct ModuleExports {
+    WordList packages;
+    WordList modules; /* that it requires transitively */
+} ModuleExports;
+
+ModuleExports module_info_read(const void *bytes, size_t length);

@@ -9,9 +9,16 @@ static bool accept(Scanner *scanner, const char *token) {
     return found;
 }
 
+/* `module` is a keyword only before a name, since a package may be called so. */
+static bool accept_module(Scanner *scanner) {
+    Scanner ahead = *scanner;
+    return accept(&ahead, "module") && !accept(&ahead, ".") && accept(scanner, "module");
+}
+
 /* Kotlin and Groovy may add "as NAME", and Scala writes _ for the star. */
 static Import scan_import(Scanner *scanner) {
     Import import = {.is_static = accept(scanner, "static")};
+    import.is_module = accept_module(scanner);
     import.path = import.name = scanner_next(scanner);
     while (accept(scanner, ".")) {
         if (accept(scanner, "*") || accept(scanner, "_") || accept(scanner, "{")) {
@@ -22,6 +29,7 @@ static Import scan_import(Scanner *scanner) {
         import.path = scratch_format("%s.%s", import.path, import.name);
     }
     import.name = accept(scanner, "as") ? scanner_next(scanner) : import.name;
+    import.name = import.is_module ? NULL : import.name;
     return import;
 }
 

@@ -8,6 +8,7 @@ typedef struct Import {
     const char *path; /* dotted, without a final ".*" */
     const char *name; /* the simple name that it brings in; NULL if it is on demand */
     bool is_static;
+    bool is_module; /* then `path` is its name */
 } Import;
 
 typedef VECTOR(Import) ImportList;

@@ -44,3 +44,18 @@ ClassMirror *jdk_class(const char *binary_name) {
     }
     return class;
 }
+
+void jdk_module_packages(const char *module, WordList *packages) {
+    const char *path = scratch_format("/%s/module-info.class", module);
+    ImageResource file = has_image() ? module_image_find(&jdk.image, path) : (ImageResource){0};
+    if (!file.bytes || file.is_compressed) {
+        return;
+    }
+    ModuleExports exports = module_info_read(file.bytes, file.size);
+    VECTOR_EACH (package, &exports.packages) {
+        SCRATCH_PUSH(packages, *package);
+    }
+    VECTOR_EACH (required, &exports.modules) {
+        jdk_module_packages(*required, packages);
+    }
+}
