@@ -94,7 +94,7 @@ typedef enum BackEndCommand {
        start if it kept only the latest, or if a trace was too slow and has leapt ahead. A hit is
        "bmtLi" and then "x":
        - a BackEndHit; the moment to go to, with its thread and location;
-       - the frame's height;
+       - the frame's height, in a trace;
        - an int count and that many events, as in Event.Composite, for requests that would have
          been reported. A WATCH has the moment and location of the instruction that makes the
          access. Count and Skip modifiers count as they always do, so leave them out. */

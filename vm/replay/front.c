@@ -108,12 +108,7 @@ static void begin_session(void) {
 }
 
 static void end_session(void) {
-    if (present_recorder() && present_recorder()->is_running &&
-        present_last_known().phase == PHASE_END) {
-        jdwp_client_flush(present_recorder()->link);
-        finish(EXIT_SUCCESS, false);
-    }
-    if (front.exits || (!present_recorder() && !front.options.listens)) {
+    if (front.exits || (!present_recorder() && (is_recording() || !front.options.listens))) {
         finish(front.status, front.exits);
     }
     present_forget_client();
@@ -127,14 +122,18 @@ static void end_session(void) {
     }
 }
 
-static void check_back_ends(void) {
-    if (present_recorder() && !process_is_alive(present_recorder())) {
-        finish(EXIT_SUCCESS, false); /* the program has ended */
+/* Ends the front if its back end has died. But a client that knows of histories can still go back
+   once the recorded program has ended: true when that has just come about. */
+static bool outlives_recorder(void) {
+    bool has_ended = present_recorder() && !process_is_alive(present_recorder());
+    if (has_ended && (!client_knows_vitro() || present_outlive_recorder() != JDWP_OK)) {
+        finish(EXIT_SUCCESS, false);
     }
     if (!process_is_alive(present_original())) {
         fputs("vitro: the replay has died\n", stderr);
         finish(EXIT_FAILURE, false);
     }
+    return has_ended;
 }
 
 static _Noreturn void serve(void) {
@@ -150,8 +149,7 @@ static _Noreturn void serve(void) {
         }
         has_acted |= present_attend();
         has_acted |= relay_replies();
-        if (!has_acted) {
-            check_back_ends();
+        if (!has_acted && !outlives_recorder()) {
             waiting_turn(NULL);
         }
     }

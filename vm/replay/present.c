@@ -21,32 +21,17 @@ static struct {
     Process *copy;
     unsigned copies;
     bool is_backward;
-    bool has_told_end; /* the client knows that it stands at the end */
+    bool was_live; /* the program has printed its output itself */
     Buffer stratum;
     Process *recorder;
     Position recorded; /* where the recorder stood when it was last located */
     uint64_t next_trail;
 } present;
 
-/* The id of the front's own request. The client's ids start at 1. */
-enum { DEATH_REQUEST = -1 };
-
-/* So that the client can go back from the program's end. */
-static void stop_before_death(Process *recorder) {
-    Buffer *body = process_begin(recorder, BACK_END_SET_REQUEST);
-    jdwp_put_int(body, DEATH_REQUEST);
-    jdwp_put_byte(body, JDWP_EVENT_VM_DEATH);
-    jdwp_put_byte(body, JDWP_SUSPEND_ALL);
-    jdwp_put_int(body, 0);
-    process_tell(recorder);
-}
-
 void present_begin(Process *process, bool is_recorder) {
-    if (is_recorder) {
-        stop_before_death(process);
-    }
     present.process = process;
     present.recorder = is_recorder ? process : NULL;
+    present.was_live = is_recorder;
     present.recorded = is_recorder ? process->position : POSITION_LAST;
 }
 
@@ -128,7 +113,7 @@ JdwpError present_locate(void) {
 }
 
 static void print_output(void) {
-    if (!present.recorder) {
+    if (!present.was_live) {
         writes_print_before(present.process->position);
     }
 }
@@ -153,7 +138,6 @@ static void switch_to(Process *process) {
         process_close(present.process);
     }
     present.process = process;
-    present.has_told_end = false;
     present_greet(process);
     print_output();
 }
@@ -175,7 +159,6 @@ JdwpError present_go_to(Position target) {
     plain_client_follow_threads(present.process, process);
     switch_to(process);
     timeline_note_visit(process->position);
-    present.has_told_end = process->position.phase == PHASE_END;
     return JDWP_OK;
 }
 
@@ -236,16 +219,13 @@ static void run_forward(void) {
 
 /* A step cannot be handed over to the recorder, which would begin it anew from where it stands. */
 static void arrive_at_end(void) {
-    Process *process = present.process;
-    bool was_recorded = present.recorder && !is_recorder(process);
-    if (was_recorded) {
+    if (present.recorder) {
         switch_to(present.recorder);
-        process = present.recorder;
     } else {
-        timeline_keep(process);
+        timeline_keep(present.process);
     }
-    if (process->position.phase == PHASE_END || standing_first(JDWP_EVENT_SINGLE_STEP)) {
-        present.has_told_end = report_end(process);
+    if (!present.recorder || standing_first(JDWP_EVENT_SINGLE_STEP)) {
+        report_end(present.process);
     }
 }
 
@@ -254,25 +234,34 @@ static void move_forward(void) {
         is_beyond_record(present.process->position)) {
         switch_to(present.recorder);
     }
-    Process *process = present.process;
-    bool is_at_end = process->is_located && process->position.phase == PHASE_END;
-    if (!is_at_end) {
-        run_forward();
-    } else if (!(is_recorder(process) && present.has_told_end) && report_end(process)) {
-        present.has_told_end = true;
+    if (present.process->position.phase == PHASE_END) {
+        report_end(present.process);
     } else {
-        report_death();
-        if (is_recorder(process)) {
-            process_resume(process);
-        }
+        run_forward();
     }
 }
 
-static void meet_death(Process *recorder) {
-    process_locate(recorder);
-    recorder->position = position_of_end(recorder->position.moment.tick);
-    recorder->ending.note = strdup("the program is about to exit");
-    locate();
+JdwpError present_outlive_recorder(void) {
+    Process *recorder = present.recorder;
+    bool was_present = is_recorder(present.process);
+    relay_finish();
+    waiting_begin_search(SEARCH_FOR_COMMAND, 0, UINT64_MAX);
+    timeline_extend(POSITION_LAST);
+    Process *last;
+    JdwpError error = timeline_reach(POSITION_LAST, &last);
+    waiting_end_search();
+    JDWP_TRY(error);
+    timeline_end_trailing();
+    timeline_keep(last);
+    present.recorder = NULL;
+    present.recorded = POSITION_LAST;
+    if (was_present) {
+        switch_to(last);
+    } else {
+        process_close(last);
+        process_close(recorder);
+    }
+    return JDWP_OK;
 }
 
 static bool take_events(void) {
@@ -280,9 +269,8 @@ static bool take_events(void) {
     AUTO_RELEASE Arena arena = {0};
     for (JdwpEventSet set; process_take_events(present_process(), &arena, &set); any = true) {
         print_output();
-        if (set.events[0].kind == JDWP_EVENT_VM_DEATH) {
-            meet_death(present.process);
-        } else {
+        /* A client that knows of histories hears of the end once the recorder has gone. */
+        if (set.events[0].kind != JDWP_EVENT_VM_DEATH || !client_knows_vitro()) {
             report_events(set.events, set.count);
         }
     }

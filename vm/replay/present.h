@@ -37,5 +37,7 @@ JdwpError present_locate(void);
 /* NOT_FOUND, unless the target is POSITION_LAST, if the history ends before it. */
 JdwpError present_go_to(Position target);
 JdwpError present_make_copy(void);
+/* The recorded program has ended. The rest of the session is the replay of its recording. */
+JdwpError present_outlive_recorder(void);
 /* The client has left. A live run goes on by itself, and a replay goes back to its start. */
 void present_forget_client(void);

@@ -2,7 +2,6 @@
 
 #include "vm/replay/client.h"
 #include "vm/replay/plain_client.h"
-#include "vm/replay/present.h"
 #include "vm/replay/relay.h"
 #include "vm/replay/standing.h"
 #include "vm/replay/suspension.h"
@@ -74,21 +73,19 @@ bool report_start(Process *present, JdwpError error) {
     return repeat_stop(present);
 }
 
-bool report_end(Process *present) {
+void report_end(Process *present) {
     bool is_over = present->position.phase == PHASE_END;
+    bool has_exited = is_over && present->ending.has_exited;
+    const char *note = is_over && !has_exited ? present->ending.note : NULL;
     if (client_knows_vitro()) {
-        send_edge(present, is_over && present->ending.has_exited ? JDWP_EDGE_EXIT : JDWP_EDGE_END,
-                  is_over ? present->ending.note : NULL);
-        return true;
+        send_edge(present, has_exited ? JDWP_EDGE_EXIT : JDWP_EDGE_END, note);
+    } else if (!is_over) {
+        repeat_stop(present);
+    } else {
+        if (note) {
+            plain_client_tell_user(note);
+        }
+        client_send_events(JDWP_SUSPEND_NONE, &(JdwpEvent){.kind = JDWP_EVENT_VM_DEATH}, 1);
+        client_dismiss();
     }
-    if (is_over && present->ending.note && !present->ending.has_exited &&
-        present != present_recorder()) {
-        plain_client_tell_user(present->ending.note);
-    }
-    return !is_over && repeat_stop(present);
-}
-
-void report_death(void) {
-    client_send_events(JDWP_SUSPEND_NONE, &(JdwpEvent){.kind = JDWP_EVENT_VM_DEATH}, 1);
-    client_dismiss();
 }

@@ -8,7 +8,5 @@ void report_events(const JdwpEvent *events, size_t count);
 void report_vm_start(JdwpId thread);
 /* Going backward has found nothing, or has failed. False if the client cannot be told. */
 bool report_start(Process *present, JdwpError error);
-/* False if the client cannot be told. */
-bool report_end(Process *present);
-/* Ends the session as a VM that exits would. */
-void report_death(void);
+/* For a plain client the end of a replay is the VM's death, and ends the session. */
+void report_end(Process *present);

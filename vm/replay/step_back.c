@@ -1,6 +1,7 @@
 #include "vm/replay/step_back.h"
 
 #include "vm/replay/script.h"
+#include "vm/replay/timeline.h"
 
 /* ---- Lines ---- */
 
@@ -59,6 +60,10 @@ JdwpError step_back_begin(StepBack *step, Standing *request, Process *present) {
     JdwpPacket reply = process_ask(present, &arena);
     step->height = (uint32_t)jdwp_read_int(&reply.body);
     step->resolution = (uint32_t)jdwp_read_int(&reply.body);
+    if (step->height == 0 && present->position.phase == PHASE_END) {
+        step->thread = timeline_first_thread();
+        return JDWP_OK;
+    }
     return reply.error;
 }
 

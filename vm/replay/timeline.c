@@ -74,6 +74,10 @@ Position timeline_start(void) {
     return position_of(0);
 }
 
+JdwpId timeline_first_thread(void) {
+    return checkpoint_at(0)->process->thread;
+}
+
 Position timeline_end(void) {
     Position last = position_of(timeline.checkpoints.count - 1);
     return last.phase == PHASE_END ? last : POSITION_LAST;
@@ -210,8 +214,13 @@ void timeline_extend(Position recorded) {
         timeline.trailed = timeline_start();
     }
     timeline.recorded = recorded;
-    timeline.present = recorded.moment.tick;
+    timeline.present = recorded.phase == PHASE_END ? timeline.present : recorded.moment.tick;
     timeline_tend();
+}
+
+void timeline_end_trailing(void) {
+    process_close(timeline.trailer);
+    timeline.trailer = NULL;
 }
 
 /* Until the trailer has passed the position, or stands at the end of what is recorded. */

@@ -10,6 +10,7 @@
 void timeline_begin(Process *first);
 bool timeline_has_begun(void);
 Position timeline_start(void);
+JdwpId timeline_first_thread(void);
 /* POSITION_LAST until a checkpoint has been made there. */
 Position timeline_end(void);
 
@@ -31,6 +32,8 @@ JdwpError timeline_approach(Position end, uint64_t reach, Process **out);
 
 /* A live run has been recorded this far. */
 void timeline_extend(Position recorded);
+/* The trailer has come to the end of the whole recording. */
+void timeline_end_trailing(void);
 /* NULL unless the run is live. */
 Process *timeline_trailer(void);
 /* Takes what the trailer has sent, and keeps it going. */

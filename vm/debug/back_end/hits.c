@@ -79,8 +79,7 @@ void hits_add_events(Occurrence *occurrence, Matches *matches) {
     }
     Hit hit = {.kind = occurrence->is_throw ? BACK_END_HIT_THROW : BACK_END_HIT_EVENTS,
                .moment = access ? access->moment : run_moment(thread),
-               .frame = &frame,
-               .height = frame.method ? frame_height(&frame) : 0};
+               .frame = &frame};
     occurrence->frame = frame; /* the events, too, are where the hit is */
     AUTO_BUFFER Buffer events = {0};
     debug_lock(thread);
