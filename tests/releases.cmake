@@ -17,7 +17,7 @@ set(selection
     "dumps/(reading|recursions)"
     "expressions/cases-vitro"
     "transcripts/(familiar|handovers|tutorial)"
-    recording/alone
+    "recording/(agents|alone|jni|outside)"
     values/library
     "applications/(jackson|junit)")
 if(VITRO_TEST_EVERYTHING)

@@ -41,7 +41,8 @@ typedef enum EventTiming {
     X(RETURN,       82, SYNCHRONOUS,  "a native's return")     /* the result, unless it threw */  \
     X(MEMORY,       83, SYNCHRONOUS,  "a read outside the heap") /* address, offset, bytes */     \
     X(OUTPUT,       84, SYNCHRONOUS,  "native code's output")  /* stream, bytes */                \
-    X(TRANSFORMED,  85, SYNCHRONOUS,  "an agent's class file") /* bytes; none if unchanged */
+    X(TRANSFORMED,  85, SYNCHRONOUS,  "an agent's class file") /* bytes; none if unchanged */ \
+    X(MEMORY_FAULT, 86, ASYNCHRONOUS, "a fault in a mapped file") /* none */
 // clang-format on
 
 typedef enum EventKind {

@@ -2,6 +2,11 @@
 file(GLOB programs CONFIGURE_DEPENDS *.java)
 add_java(recording SOURCES ${programs} OPTIONS -g -nowarn)
 
+add_library(Callbacks MODULE Callbacks.c)
+target_include_directories(Callbacks SYSTEM PRIVATE ${VITRO_JDK}/include ${VITRO_JDK}/include/linux)
+target_link_libraries(Callbacks PRIVATE Threads::Threads)
+set_target_properties(Callbacks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/lib)
+
 file(GLOB scripts CONFIGURE_DEPENDS *.sh)
 list(FILTER scripts EXCLUDE REGEX "/(common|released)\\.sh$")
 foreach(script ${scripts})

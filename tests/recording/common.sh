@@ -34,3 +34,15 @@ expect_partial_replay() {
     [[ $status == "$HALTED" && $2 == "$out"* && $err == "vitro: the replay stops at tick "*"$3"* &&
         $err != *$'\n'* ]] || fail_command "expected a replay that stops with: $3"
 }
+
+# expect_replay_alone FILE: it replays without the JDK, and touches nothing. It leaves a `trace`.
+expect_replay_alone() {
+    capture strace -f -qq -o trace -e trace=%file,%network,%process "$VITRO" -XX:Replay="$1"
+    [[ "$out"$'\n'"$err"$'\n'"status $status" == "$recorded" ]] || fail_command "expected: $recorded"
+    grep -q "open.*$1" trace || fail "expected a trace of the replay's system calls"
+    ! grep -F -e "$JAVA_HOME" -e /jdk trace || fail "the replay looked for the JDK"
+    sed -i '\|"/proc/self/|d' trace # naming a thread writes there
+    ! grep -E 'O_WRONLY|O_RDWR|O_CREAT|^[0-9]+ +(mkdir|unlink|rename|link|symlink|socket|connect|v?fork)' trace ||
+        fail "the replay touched the outside"
+    [[ $(grep -c execve trace) == 1 ]] || fail "the replay started a process"
+}

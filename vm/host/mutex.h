@@ -50,6 +50,7 @@ enum { CHECKS_LOCK_ORDER = false };
     X(UNBLOCKED_LIST)  /* monitors unblock virtual threads, through a hook */                     \
     X(TOKEN)           /* a recording's; waking any thread takes it */                            \
     X(ROOTS)           /* monitors make weak roots, through a hook */                             \
+    X(CHILD_OUTPUT)                                                                               \
     X(NATIVE_OUTPUT)   /* whatever prints may need it */                                          \
     X(SYMBOLS)
 // clang-format on

@@ -104,13 +104,14 @@ static __attribute__((noinline)) Value call_repeatably(Thread *thread, Method *m
                                                        Value *slots) {
     NativeBinding *binding = binding_of(method);
     bool is_off_the_record = run_mode == RUN_OFF_THE_RECORD;
-    void *function = binding->own || is_off_the_record ? NULL : function_of(thread, method);
+    bool is_own = binding->own && (!binding->own->is_stand_in || is_off_the_record);
+    void *function = is_own || is_off_the_record ? NULL : function_of(thread, method);
     if (thread->exception || !thread_check_native_stack(thread)) {
         return (Value){0};
     }
     Value values[room_for_arguments(binding)];
     fill_arguments(thread, method, slots, values);
-    if (binding->own) {
+    if (is_own) {
         bool skips_class = binding->own->skips_class;
         values[skips_class] = values[0];
         return call_unlogged(thread, method, binding->own->function, values + skips_class);

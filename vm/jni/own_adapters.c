@@ -8,6 +8,11 @@
 void adapt_do_nothing(void) {
 }
 
+/* Or false. */
+jlong adapt_zero(void) {
+    return 0;
+}
+
 jboolean adapt_agree(void) {
     return true;
 }

@@ -6,6 +6,7 @@
 /* Only their addresses are taken here; a native's descriptor says how it is called. */
 #define ENTRY(class_name, name, entry) void JVM_##entry(void);
 #define ENTRY_WITHOUT_CLASS ENTRY
+#define STAND_IN ENTRY
 #define ADAPTER(class_name, name, adapter) void adapt_##adapter(void);
 #include "vm/jni/own_table.h"
 
@@ -13,6 +14,7 @@ static const OwnNative rows[] = {
 #define ENTRY(class_name, name, entry) {class_name, #name, JVM_##entry},
 #define ENTRY_WITHOUT_CLASS(class_name, name, entry) {class_name, #name, JVM_##entry, true},
 #define ADAPTER(class_name, name, adapter) {class_name, #name, adapt_##adapter},
+#define STAND_IN(class_name, name, entry) {class_name, #name, JVM_##entry, .is_stand_in = true},
 #include "vm/jni/own_table.h"
 };
 

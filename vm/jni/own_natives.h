@@ -13,6 +13,8 @@ typedef struct OwnNative {
     const char *name;
     void *function;   /* as JNI would call it */
     bool skips_class; /* the method is static, and the function has no parameter for the class */
+    bool
+        is_stand_in; /* the result comes from outside, so the function serves only off the record */
 } OwnNative;
 
 /* NULL for any other. */

@@ -3,8 +3,9 @@
      ENTRY(CLASS, method, X)                JVM_X takes the arguments as JNI passes them
      ENTRY_WITHOUT_CLASS(CLASS, method, X)  the same, less a static method's class
      ADAPTER(CLASS, method, x)              adapt_x, in own_adapters.c, does libjava's part
+     STAND_IN(CLASS, method, X)             it has a script; JVM_X runs only off the record
 
-   To use the table, define those three and include this file, which undefines them again. */
+   To use the table, define those four and include this file, which undefines them again. */
 // clang-format off
 
 #define CLASS "java/lang/Class"
@@ -58,6 +59,10 @@ ENTRY(CLASS, getExtendedNPEMessage, GetExtendedNPEMessage)
 
 #define CLASS "java/lang/Runtime"
 ENTRY(CLASS, gc, GC)
+STAND_IN(CLASS, availableProcessors, ActiveProcessorCount)
+STAND_IN(CLASS, freeMemory, FreeMemory)
+STAND_IN(CLASS, maxMemory, MaxMemory)
+STAND_IN(CLASS, totalMemory, TotalMemory)
 #undef CLASS
 
 #define CLASS "java/lang/SecurityManager"
@@ -86,6 +91,10 @@ ENTRY(CLASS, setContinuation, SetStackWalkContinuation)
 #define CLASS "java/lang/StackTraceElement"
 ENTRY_WITHOUT_CLASS(CLASS, initStackTraceElement, InitStackTraceElement)
 ENTRY_WITHOUT_CLASS(CLASS, initStackTraceElements, InitStackTraceElementArray)
+#undef CLASS
+
+#define CLASS "java/lang/StringUTF16"
+ADAPTER(CLASS, isBigEndian, zero)
 #undef CLASS
 
 #define CLASS "java/lang/Thread"
@@ -150,6 +159,10 @@ ENTRY_WITHOUT_CLASS(CLASS, getProtectionDomain, GetProtectionDomain)
 ENTRY(CLASS, getStackAccessControlContext, GetStackAccessControlContext)
 #undef CLASS
 
+#define CLASS "java/util/concurrent/atomic/AtomicLong"
+ADAPTER(CLASS, VMSupportsCS8, agree)
+#undef CLASS
+
 #define CLASS "jdk/internal/loader/BootLoader"
 ENTRY_WITHOUT_CLASS(CLASS, getSystemPackageLocation, GetSystemPackage)
 ENTRY(CLASS, getSystemPackageNames, GetSystemPackages)
@@ -158,9 +171,20 @@ ENTRY_WITHOUT_CLASS(CLASS, setBootLoaderUnnamedModule0, SetBootLoaderUnnamedModu
 
 #define CLASS "jdk/internal/misc/CDS"
 ADAPTER(CLASS, initializeFromArchive, do_nothing)
+ADAPTER(CLASS, getCDSConfigStatus, zero)
+ADAPTER(CLASS, getRandomSeedForDumping, zero)
+ADAPTER(CLASS, isDumpingArchive0, zero)
+ADAPTER(CLASS, isDumpingClassList0, zero)
+ADAPTER(CLASS, isSharingEnabled0, zero)
+ADAPTER(CLASS, needsClassInitBarrier0, zero)
+#undef CLASS
+
+#define CLASS "jdk/internal/misc/PreviewFeatures"
+STAND_IN(CLASS, isPreviewEnabled, IsPreviewEnabled)
 #undef CLASS
 
 #define CLASS "jdk/internal/misc/VM"
+STAND_IN(CLASS, getNanoTimeAdjustment, GetNanoTimeAdjustment)
 ENTRY(CLASS, latestUserDefinedLoader0, LatestUserDefinedLoader)
 #undef CLASS
 
@@ -193,10 +217,19 @@ ENTRY_WITHOUT_CLASS(CLASS, areNestMates, AreNestMates)
 ENTRY(CLASS, registerNatives, RegisterContinuationMethods)
 #undef CLASS
 
+#define CLASS "jdk/internal/vm/ContinuationSupport"
+STAND_IN(CLASS, isSupported0, IsContinuationsSupported)
+#undef CLASS
+
 #define CLASS "jdk/internal/vm/ThreadSnapshot"
 ENTRY_WITHOUT_CLASS(CLASS, create, CreateThreadSnapshot)
 #undef CLASS
 
+#define CLASS "sun/management/ThreadImpl"
+ENTRY(CLASS, getThreads, GetAllThreads)
+#undef CLASS
+
+#undef STAND_IN
 #undef ADAPTER
 #undef ENTRY_WITHOUT_CLASS
 #undef ENTRY

@@ -1,23 +1,70 @@
 #include "vm/jni/script_effects.h"
 
+#include <sys/stat.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
+#include "vm/jni/child_output.h"
 #include "vm/jni/script.h"
 #include "vm/jni/script_output.h"
 #include "vm/library/fields.h"
 #include "vm/link/loader.h"
 #include "vm/outside/raw_memory.h"
+#include "vm/runtime/strings.h"
 
 /* ---- Standard output and error ---- */
+
+/* A descriptor that was opened by a standard stream's name -> the stream. */
+static Table reopened;
+
+static void note_opened(const char *path, int64_t descriptor) {
+    bool is_output = same_text(path, "/dev/stdout") || same_text(path, "/dev/fd/1");
+    bool is_error = same_text(path, "/dev/stderr") || same_text(path, "/dev/fd/2");
+    if (descriptor > 0 && (is_output || is_error)) {
+        table_put(&reopened, descriptor,
+                  (void *)(uintptr_t)(is_output ? STANDARD_OUTPUT : STANDARD_ERROR));
+    }
+}
+
+/* FileOutputStream.open0(name, append) */
+static void note_stream_opened(Thread *thread, const Value *arguments, UNUSED Value result) {
+    if (!thread->exception) {
+        AUTO_FREE char *path = string_text(*arguments[1].handle);
+        note_opened(path, file_descriptor_number(output_stream_descriptor(*arguments[0].handle)));
+    }
+}
+
+/* UnixNativeDispatcher.open0(address of the name, flags, mode) */
+static void note_channel_opened(Thread *thread, const Value *arguments, Value result) {
+    if (!thread->exception) {
+        note_opened(raw_pointer(arguments[1].j), result.i);
+    }
+}
+
+/* Its number may have been closed and used again. */
+static bool is_still_open(int descriptor, OutputStream stream) {
+    struct stat one;
+    struct stat other;
+    return fstat(descriptor, &one) == 0 && fstat((int)stream, &other) == 0 &&
+           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
 
 /* 0 for any other file. */
 static OutputStream stream_of(const Object *descriptor) {
     int32_t number = descriptor ? file_descriptor_number(descriptor) : -1;
-    return number == STANDARD_OUTPUT || number == STANDARD_ERROR ? (OutputStream)number : 0;
+    if (number == STANDARD_OUTPUT || number == STANDARD_ERROR) {
+        return (OutputStream)number;
+    }
+    OutputStream stream = number > 0 ? (OutputStream)(uintptr_t)table_get(&reopened, number) : 0;
+    return stream && is_still_open(number, stream) ? stream : 0;
 }
 
 static OutputStream stream_of_receiver(const Value *arguments) {
-    return stream_of(output_stream_descriptor(*arguments[0].handle));
+    OutputStream stream = stream_of(output_stream_descriptor(*arguments[0].handle));
+    if (stream && is_recording()) {
+        child_output_drain();
+    }
+    return stream;
 }
 
 /* FileOutputStream.write(int, append) */
@@ -54,6 +101,33 @@ static void note_buffers(UNUSED Thread *thread, const Value *arguments, Value wr
         uint32_t count = (uint32_t)SMALLER((int64_t)part->iov_len, left);
         script_output_add(stream, (Bytes){part->iov_base, count});
         left -= count;
+    }
+}
+
+/* transferTo0(source, position, count, target...), which the kernel copies by itself. */
+static void note_transfer(Thread *thread, const Value *arguments, Value written) {
+    OutputStream stream = thread->exception ? 0 : stream_of(handle_get(arguments[4].handle));
+    uint8_t bytes[16 * KIB];
+    for (int64_t done = 0, count; stream && done < written.j; done += count) {
+        count =
+            pread(file_descriptor_number(*arguments[1].handle), bytes,
+                  (size_t)SMALLER(written.j - done, (int64_t)sizeof bytes), arguments[2].j + done);
+        if (count <= 0) {
+            return;
+        }
+        script_output_add(stream, (Bytes){bytes, (uint32_t)count});
+    }
+}
+
+/* ProcessImpl.forkAndExec has the child's three descriptors in an array. The native overwrites
+   them, or else throws, so the program never sees these. */
+static void relay_child(UNUSED Thread *thread, const Value *arguments) {
+    enum { DESCRIPTORS = 9 };
+    int32_t *descriptors = ELEMENTS(int32_t, *arguments[DESCRIPTORS].handle);
+    for (int i = STDOUT_FILENO; i <= STDERR_FILENO; i++) {
+        if (descriptors[i] == STANDARD_OUTPUT || descriptors[i] == STANDARD_ERROR) {
+            descriptors[i] = child_output_descriptor((OutputStream)descriptors[i]);
+        }
     }
 }
 
@@ -99,6 +173,11 @@ static const NativeEffects rows[] = {
     {"sun/nio/ch/FileDispatcherImpl", "writev0", .after = note_buffers},
     {"sun/nio/ch/UnixFileDispatcherImpl", "write0", .after = note_buffer},
     {"sun/nio/ch/UnixFileDispatcherImpl", "writev0", .after = note_buffers},
+    {"sun/nio/ch/FileChannelImpl", "transferTo0", .after = note_transfer},
+    {"sun/nio/ch/FileDispatcherImpl", "transferTo0", .after = note_transfer},
+    {"java/io/FileOutputStream", "open0", .after = note_stream_opened},
+    {"sun/nio/fs/UnixNativeDispatcher", "open0", .after = note_channel_opened},
+    {"java/lang/ProcessImpl", "forkAndExec", relay_child},
     {INFLATER, "inflateBytesBytes", trust_pinning, note_output_of_array},
     {INFLATER, "inflateBufferBytes", trust_pinning, note_output_of_buffer},
     {INFLATER, "inflateBytesBuffer", trust_pinning},

@@ -1,5 +1,6 @@
 /* The library's natives of which a recording knows more than their scripts tell: those that may
-   write to standard output, and zlib's, which pin large arrays to write a small part. */
+   write to standard output or pass it on, and zlib's, which pin large arrays to write a small part.
+ */
 #pragma once
 
 #include "vm/core/class.h"

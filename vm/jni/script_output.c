@@ -5,8 +5,11 @@
 #include <unistd.h>
 
 #include "vm/host/mutex.h"
+#include "vm/jni/child_output.h"
 #include "vm/jni/script.h"
+#include "vm/link/hooks.h"
 #include "vm/outside/events.h"
+#include "vm/threads/frame.h"
 
 static OutputStream read_stream(int64_t number) {
     if (number != STANDARD_OUTPUT && number != STANDARD_ERROR) {
@@ -110,11 +113,17 @@ void script_output_catch_up(void) {
 static _Atomic bool is_finishing;
 
 /* What the VM itself prints is not the program's: a replay prints its own. */
+static bool is_in_native_code(const Thread *thread) {
+    const Frame *top = thread ? thread->frame : NULL;
+    return !thread || thread->place == THREAD_NATIVE || thread->critical_depth ||
+           (top && top->kind == FRAME_NATIVE && top->method->builtin == foreign_downcall);
+}
+
 static ssize_t write_stream(void *cookie, const char *text, size_t size) {
     OutputStream stream = (OutputStream)(uintptr_t)cookie;
     Bytes bytes = {(const uint8_t *)text, (uint32_t)SMALLER(size, GIB)};
     output_print(stream, bytes);
-    if (!current_thread || current_thread->place == THREAD_NATIVE || is_finishing) {
+    if (is_in_native_code(current_thread) || is_finishing) {
         script_output_add(stream, bytes);
     }
     return bytes.length;
@@ -140,6 +149,7 @@ void script_output_capture(void) {
 
 void script_output_finish(void) {
     if (is_recording()) {
+        child_output_finish();
         is_finishing = true;
         fflush(stdout);
         is_finishing = false;

@@ -67,6 +67,7 @@ typedef enum Alarm {
     ALARM_DEBUGGER,   /* the moment that a debugger runs to */
     ALARM_PACE,       /* a replay's next checkpoint */
     ALARM_LOG,        /* a replay's next asynchronous event, or its recording's end */
+    ALARM_FAULT,      /* a recording has touched a mapped file beyond its end */
     ALARM_OVERFLOW,   /* a recording has passed the limit of a stack */
     ALARM_REFERENCES, /* a recording has references to clear */
     ALARM_STOP,       /* the running thread has been the target of Thread.stop */

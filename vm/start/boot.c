@@ -149,16 +149,16 @@ void vm_shut_down(Thread *thread) {
     thread->is_ending_without_memory = true;
     call_library(thread, UPCALL_SHUT_DOWN);
     exception_take(thread);
-    recording_finish();
     script_output_finish();
+    recording_finish();
     debug_on_vm_death(thread);
     /* Daemons stay stopped while the process ends. */
     safepoint_begin(thread);
 }
 
 void vm_exit(Thread *thread, int status) {
-    recording_finish();
     script_output_finish();
+    recording_finish();
     debug_on_vm_death(thread);
     safepoint_begin(thread);
     if (vm_exit_hook) {

@@ -18,6 +18,7 @@
 #include "vm/outside/output.h"
 #include "vm/outside/outside.h"
 #include "vm/start/settings.h"
+#include "vm/threads/memory_fault.h"
 #include "vm/threads/turn.h"
 #include "vm/threads/walker.h"
 
@@ -97,6 +98,7 @@ static bool start_replay(void) {
     run_mode = RUN_REPLAYING;
     keep_replay_inside();
     replay_set_ring(EVENT_STACK_OVERFLOW, timing_replay_overflow);
+    replay_set_ring(EVENT_MEMORY_FAULT, memory_fault_replay);
     replay_set_ring(EVENT_PREEMPTION, turn_replay_preemption);
     replay_start();
     atomic_methods_settle();

@@ -1,0 +1,13 @@
+#!/bin/bash
+# A user's JNI library is replayed without it: its callbacks, threads, writes and output.
+
+# shellcheck source=tests/recording/common.sh
+source "$(dirname "$0")/common.sh"
+
+record run.vrec -Djava.library.path="$BUILD/tests/lib" -XX:+RecordChaos Callbacks
+[[ $status == 0 && $out == '600 '*outermost*'C says'*'the end'*'last word'* &&
+    $err == *NoSuchMethodError*'Array region'*'C complains'* ]] ||
+    fail_command "expected the program's output"
+expect_replay_alone run.vrec
+! grep libCallbacks trace || fail "the replay looked for the library"
+expect_same_replay run.vrec interpreted+collecting
