@@ -194,6 +194,7 @@ struct Class {
     uint16_t major_version;
     uint16_t minor_version;
 
+    const Symbol *source; /* its jar or folder, as a URL; only where births are kept */
     Class *super;
     Class **interfaces; /* the direct ones */
     Class *_Atomic array_class;
@@ -207,7 +208,7 @@ struct Class {
     uint32_t mirror_size;
     uint32_t static_reference_count;
     uint32_t redefinitions;
-    uint32_t ordinal; /* counts the classes as they are defined; an array has its element's */
+    uint32_t ordinal; /* see births_give_ordinal */
     bool hidden;
     bool weakly_held; /* a hidden class that may die before its loader */
     bool trusted;     /* needs no verification */

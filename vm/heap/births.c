@@ -1,5 +1,6 @@
 #include "vm/heap/births.h"
 
+#include "vm/core/loader.h"
 #include "vm/heap/walk.h"
 #include "vm/outside/clock.h"
 
@@ -38,6 +39,29 @@ bool births_try_give(const Thread *thread, Object *object, size_t size) {
         births_give(thread, object, size);
     }
     return is_quiet;
+}
+
+/* Should two names collide, the order of loading decides after all. */
+static uint32_t ordinal_by_name(Class *class) {
+    const uint32_t first = FIRST_STRAY_ORDINAL / 2;
+    static Table taken;
+    uint64_t loader = class->loader->object ? object_birth(*class->loader->object) : 0;
+    uint32_t ordinal = (uint32_t)hash_bytes_seeded(class->name->text, class->name->length, loader);
+    while (table_get(&taken, first + ordinal % first)) {
+        ordinal++;
+    }
+    table_put(&taken, first + ordinal % first, class);
+    return first + ordinal % first;
+}
+
+void births_give_ordinal(Class *class) {
+    if (class->component) {
+        class->ordinal = class->component->ordinal;
+    } else if (births_are_kept() && !class->hidden) {
+        class->ordinal = ordinal_by_name(class);
+    } else {
+        class->ordinal = ++births.last_ordinal;
+    }
 }
 
 static uint64_t birth_before(const char *end) {

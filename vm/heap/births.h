@@ -27,7 +27,7 @@ typedef struct Births {
     /* The allocation that takes `last` past this calls debug_on_birth, which must raise it. */
     uint64_t alarm;
     uint64_t last_by_service;      /* the VM's own threads are no part of the history */
-    _Atomic uint32_t last_ordinal; /* of a class; see Class.ordinal */
+    _Atomic uint32_t last_ordinal; /* of a class */
 } Births;
 
 extern Births births;
@@ -44,6 +44,11 @@ void births_leave_history(unsigned range);
 void births_give(const Thread *thread, Object *object, size_t size);
 /* The same, unless that would pass the alarm. */
 bool births_try_give(const Thread *thread, Object *object, size_t size);
+
+/* An ordinal counts the classes as they are defined, and an array has its element's. Where births
+   are kept it comes from the class's name and loader instead, unless it is hidden. The VM loads
+   boot classes when it sees fit, and a debugger's call may load any class ahead of the program. */
+void births_give_ordinal(Class *class);
 
 uint64_t object_birth(const Object *object);
 /* Whether the history has come to it. */

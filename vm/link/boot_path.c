@@ -107,6 +107,12 @@ static Bytes read_from_jar(void *jar, const char *name) {
     return (Bytes){data, zip.read(jar, entry, data, entry_name) ? (uint32_t)size : 0};
 }
 
+Bytes path_entry_read(const char *entry, const char *name) {
+    Bytes bytes = read_from_folder(entry, name);
+    void *jar = !bytes.data && image_open_for_replay() ? open_jar(entry) : NULL;
+    return jar ? read_from_jar(jar, name) : bytes;
+}
+
 static BootFile read_from_entries(const char *module, const char *name) {
     BootFile file = {0};
     mutex_lock(&entries_lock);

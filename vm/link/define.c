@@ -120,7 +120,7 @@ static bool load_supertypes(Thread *thread, Class *class, Handle domain) {
 }
 
 bool class_create_mirror(Thread *thread, Class *class) {
-    class->ordinal = class->component ? class->component->ordinal : ++births.last_ordinal;
+    births_give_ordinal(class);
     layout_statics(class);
     Object *mirror = heap_new_mirror(thread, class);
     if (!mirror) {
@@ -226,6 +226,7 @@ static Class *define_file(Thread *thread, const Definition *definition, Bytes fi
         return NULL;
     }
     class->arena.source = definition->permanent ? memory_take_permanent : NULL;
+    class->source = births_are_kept() && definition->source ? symbol_of(definition->source) : NULL;
     class->overridden_by_agent = file.data != definition->file.data;
     if (!definition->permanent || class->overridden_by_agent) {
         file.data = arena_copy(&class->arena, file.data, file.length);

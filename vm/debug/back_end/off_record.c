@@ -13,6 +13,7 @@
 #include "vm/debug/connection.h"
 #include "vm/debug/invoke.h"
 #include "vm/heap/births.h"
+#include "vm/jdk/stand_ins.h"
 #include "vm/library/thread_fields.h"
 #include "vm/outside/output.h"
 #include "vm/runtime/exception.h"
@@ -48,6 +49,7 @@ static void leave_record(unsigned birth_range) {
     }
     births_leave_history(birth_range);
     turn_leave_record(refuse_wait);
+    stand_ins_install(current_thread);
 }
 
 bool off_record_is_needed(void) {
