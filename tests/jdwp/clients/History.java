@@ -35,7 +35,20 @@ final class History implements AutoCloseable {
 
     /** `recording` has the options for the run that is recorded, and `debugging` those for the one with the debugger. */
     History(boolean isLive, List<String> program, List<String> recording, String... debugging) throws Exception {
-        debuggee = start(folder, isLive, program, recording, debugging);
+        this(folder -> start(folder, isLive, program, recording, debugging));
+    }
+
+    /** Another replay of the same run. */
+    History(History other, String... debugging) throws Exception {
+        this(folder -> start(other.folder, false, List.of(), List.of(), debugging));
+    }
+
+    private interface Starter {
+        Debuggee start(Path folder) throws Exception;
+    }
+
+    private History(Starter starter) throws Exception {
+        debuggee = starter.start(folder);
         wire = new Wire(debuggee.readPort());
         wire.event(VM_START);
         wire.ask(200, 1);
@@ -46,10 +59,12 @@ final class History implements AutoCloseable {
         Path file = folder.resolve("run.vrec");
         List<String> options = new ArrayList<>(recording);
         options.add("-XX:Record=" + file);
-        if (!isLive) {
+        if (!isLive && !Files.exists(file)) {
             try (Debuggee recorded = new Debuggee(Debuggee.VITRO, program, options.toArray(String[]::new))) {
                 recorded.finish();
             }
+        }
+        if (!isLive) {
             options = new ArrayList<>(List.of("-XX:Replay=" + file));
         }
         options.addAll(List.of(debugging));
@@ -81,12 +96,25 @@ final class History implements AutoCloseable {
         wire.ask(15, 2, request.kind(), request.id());
     }
 
-    private static long readValue(ByteBuffer body) {
-        return body.get() == 'I' ? body.getInt() : body.getLong();
+    /** A tagged value's bits. */
+    static long readValue(ByteBuffer body) {
+        return switch (body.get()) {
+            case 'V', '-', '^', 'x' -> 0;
+            case 'Z', 'B' -> body.get();
+            case 'C', 'S' -> body.getShort();
+            case 'I', 'F', 'r' -> body.getInt();
+            default -> body.getLong();
+        };
     }
 
     static Event readEvent(ByteBuffer body) {
         byte kind = body.get();
+        if (kind == CLASS_PREPARE) {
+            Event event = new Event(kind, body.getInt(), body.getLong(), new Place(Wire.skip(body, 1).getLong(), 0, 0), List.of());
+            Wire.string(body);
+            body.getInt();
+            return event;
+        }
         Event event = new Event(kind, body.getInt(), body.getLong(), Place.read(body), new ArrayList<>());
         if (kind == WATCH) {
             Wire.skip(body, 10);
@@ -101,16 +129,22 @@ final class History implements AutoCloseable {
         return event;
     }
 
-    /** Resumes, and returns the last event of the next set. */
-    Event move(boolean backward) throws IOException {
+    /** Resumes, and returns the next event set. */
+    List<Event> moveToSet(boolean backward) throws IOException {
         wire.ask(SET, DIRECTION, (byte) (backward ? 1 : 0));
         wire.ask(1, 9);
         ByteBuffer set = Wire.skip(wire.eventSet(), 1);
-        Event event = null;
+        List<Event> events = new ArrayList<>();
         for (int left = set.getInt(); left > 0; left--) {
-            event = readEvent(set);
+            events.add(readEvent(set));
         }
-        return event;
+        return events;
+    }
+
+    /** The last event of that set. */
+    Event move(boolean backward) throws IOException {
+        List<Event> events = moveToSet(backward);
+        return events.get(events.size() - 1);
     }
 
     Event moveOnce(boolean backward, Request request) throws IOException {

@@ -1,200 +1,314 @@
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.file.*;
 import java.util.*;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 
 /**
- * Traces part of a run forward, by instruction, and then walks through it at random in both directions. Every stop must be the
- * one that the trace predicts, and show the same frames, slots, operands and ids. -Dseed and -Dmoves change the walk.
+ * Walks SUBJECT MOVES MODE...: traces a recorded run going only forward, and then walks through it at random in both directions,
+ * once in each mode. A mode is a list of options for a new replay, or `live` for the session that made the trace, while it records. The
+ * trace predicts where each move ends, and all that it shows there. -Dseed chooses the schedule and the walk.
  */
 public final class Walks {
     private static final long SEED = Long.getLong("seed", 1);
-    private static final int MOVES = Integer.getInteger("moves", 60);
-    private static final int TRACED = Integer.getInteger("traced", 1200);
+    private static final int NEW = 0xbb;
+    /** A step interprets what it passes over, so the walk takes none that goes further. */
+    private static final long LONGEST_STEP_TICKS = 20_000;
+    private static final int TRACED_STEPS = 1200;
+    private static final int NONE = -1;
 
-    /** The trace starts at that call of a method of the class, one of whose fields is watched. */
-    private record Subject(List<String> program, String type, String method, int call, String field) {}
-
-    /** `write` has the old and the new value, if this instruction writes the watched field. */
-    private record Stop(String time, long thread, History.Place place, int height, List<ByteBuffer> frames, List<Long> write) {}
-
+    private final Random random;
+    private final Trace trace;
+    private final String field;
+    private final List<Trace.Stop> stops;
     private final History history;
-    private final Subject subject;
-    private final Random random = new Random(SEED);
-    private final List<Long> threads = new ArrayList<>();
-    private final List<Stop> trace = new ArrayList<>();
-    private long type;
-    private int at;
+    private final Map<String, Integer> tally = new TreeMap<>();
+    private final Deque<String> lastMoves = new ArrayDeque<>();
+    private int here;
 
-    private Walks(History history, Subject subject) {
+    private Walks(Trace trace, String field, History history, String mode) {
+        this.random = new Random(SEED ^ mode.hashCode());
+        this.trace = trace;
+        this.field = field;
+        this.stops = trace.stops;
         this.history = history;
-        this.subject = subject;
     }
 
-    private Stop look(long thread, History.Place place) throws IOException {
-        List<ByteBuffer> frames = new ArrayList<>();
-        for (long each : threads) {
-            frames.add(history.wire.ask(200, 3, each, 0, -1));
-        }
-        return new Stop(history.now(), thread, place, history.wire.ask(11, 7, thread).getInt(), frames, new ArrayList<>());
-    }
+    // ---- Predicting ----
 
-    private void findThreads(long first) throws IOException {
-        threads.add(first);
-        ByteBuffer all = history.wire.ask(1, 4);
-        for (int left = all.getInt(); left > 0; left--) {
-            long thread = all.getLong();
-            if (Wire.string(history.wire.ask(11, 1, thread)).startsWith("worker")) {
-                threads.add(thread);
+    private int search(int from, boolean backward, IntPredicate wanted) {
+        int step = backward ? -1 : 1;
+        for (int index = from + step; index >= 0 && index < stops.size(); index += step) {
+            if (wanted.test(index)) {
+                return index;
             }
         }
+        return NONE;
     }
 
-    private void traceForward() throws IOException {
-        type = history.load(subject.type());
-        History.Event first = history.moveOnce(false, history.request(History.BREAKPOINT,
-                history.entry(type, subject.method()).asModifier(), Wire.encode((byte) 202, subject.call() - 1)));
-        findThreads(first.thread());
-        trace.add(look(first.thread(), first.place()));
-        List<History.Request> requests = new ArrayList<>(List.of(history.watchWrites(type, subject.field())));
-        for (long thread : threads) {
-            requests.add(history.step(thread, History.INSTRUCTION, History.INTO));
+    private boolean isInstructionOf(long thread, int index) {
+        return stops.get(index).isInstruction() && stops.get(index).event().thread() == thread;
+    }
+
+    /** The instruction that makes a write comes before the write's event. */
+    private int writerOf(int write) {
+        return search(write, true, index -> isInstructionOf(stops.get(write).event().thread(), index));
+    }
+
+    private int randomInstruction() {
+        int index = random.nextInt(stops.size());
+        return stops.get(index).isInstruction() ? index : randomInstruction();
+    }
+
+    private long tickOf(int index) {
+        return Long.parseLong(stops.get(index).view().time().split("\\D")[0]);
+    }
+
+    // ---- Checking ----
+
+    private void note(String move, int target) {
+        tally.merge(move, 1, Integer::sum);
+        lastMoves.add(move + " from " + stops.get(here).view().time() + " to " + stops.get(target).view().time());
+        if (lastMoves.size() > 5) {
+            lastMoves.remove();
         }
-        while (trace.size() < TRACED) {
-            History.Event event = history.move(false);
-            if (event.kind() == History.WATCH) {
-                trace.get(before(trace.size(), stop -> stop.thread() == event.thread())).write().addAll(event.detail());
-            } else {
-                trace.add(look(event.thread(), event.place()));
-            }
-        }
+    }
+
+    /** A write's event and the next instruction's are one stop if they have one time. */
+    private void expectToBeAt(int target) throws IOException {
+        Trace.Stop stop = stops.get(target);
+        Debuggee.checkEqual(stop.view().time(), history.now());
+        Debuggee.checkEqual(stop.view(), Trace.look(history, stop.event().thread()));
+        boolean isShared = stop.is(History.WATCH) && stops.get(target + 1).view().equals(stop.view());
+        here = isShared ? target + 1 : target;
+    }
+
+    private History.Event runWith(boolean backward, List<History.Request> requests) throws IOException {
+        History.Event event = history.move(backward);
         for (History.Request request : requests) {
             history.clear(request);
         }
-        at = trace.size() - 1;
+        return event;
     }
 
-    /** These two give -1 if the trace has no such stop. */
-    private int before(int start, Predicate<Stop> matches) {
-        int index = start - 1;
-        while (index >= 0 && !matches.test(trace.get(index))) {
-            index--;
+    private void expectEvent(int target, History.Event event) throws IOException {
+        History.Event traced = stops.get(target).event();
+        Debuggee.checkEqual(List.of(traced.thread(), traced.place()), List.of(event.thread(), event.place()));
+        expectToBeAt(target);
+    }
+
+    private History.Request watch() throws IOException {
+        return history.watchWrites(trace.watchedClass, field);
+    }
+
+    private static String named(String move, boolean backward) {
+        return backward ? "reverse " + move : move;
+    }
+
+    // ---- Moves. One that the trace cannot predict from here does nothing. ----
+
+    private void jump() throws IOException {
+        int target = randomInstruction();
+        note("goto", target);
+        history.goTo(stops.get(target).view().time());
+        expectToBeAt(target);
+    }
+
+    /** A trace by steps has not seen the other threads, so there the breakpoints are for one. */
+    private void toBreakpoint(boolean backward) throws IOException {
+        Trace.Stop chosen = stops.get(randomInstruction());
+        Set<History.Place> places = new LinkedHashSet<>(List.of(chosen.view().place(), stops.get(randomInstruction()).view().place()));
+        long thread = chosen.className() == null || random.nextBoolean() ? chosen.event().thread() : 0;
+        int target = search(here, backward, index -> stops.get(index).isInstruction()
+                && places.contains(stops.get(index).view().place()) && (thread == 0 || stops.get(index).event().thread() == thread));
+        if (target != NONE) {
+            note(named("continue", backward), target);
+            List<History.Request> requests = new ArrayList<>();
+            for (History.Place place : places) {
+                requests.add(history.request(History.BREAKPOINT, place.asModifier(), thread == 0 ? Trace.matching(null) : Trace.inThread(thread)));
+            }
+            expectEvent(target, runWith(backward, requests));
         }
-        return index;
     }
 
-    private int after(int start, Predicate<Stop> matches) {
-        int index = start + 1;
-        while (index < trace.size() && !matches.test(trace.get(index))) {
-            index++;
+    private void toWrite(boolean backward) throws IOException {
+        int write = search(backward ? here + 1 : here, backward, index -> stops.get(index).is(History.WATCH));
+        if (write != NONE) {
+            int target = backward ? writerOf(write) : write;
+            note(named("watch", backward), target);
+            History.Event event = runWith(backward, List.of(watch()));
+            Debuggee.checkEqual(stops.get(write).event().detail(), event.detail());
+            expectEvent(target, event);
         }
-        return index < trace.size() ? index : -1;
     }
 
-    private void checkAt(int index, String move, History.Event event) throws IOException {
-        Stop expected = trace.get(index);
-        Stop actual = look(expected.thread(), expected.place());
-        String context = " after " + move + " from " + trace.get(at).time() + " with seed " + SEED;
-        Debuggee.check(expected.time().equals(actual.time()), expected.time() + ", got " + actual.time() + context);
-        Debuggee.check(event == null || event.thread() == expected.thread() && event.place().equals(expected.place()),
-                expected.place() + ", got " + event + context);
-        Debuggee.check(expected.frames().equals(actual.frames()), "the trace's frames at " + expected.time() + context);
-        at = index;
+    private void toThrow(boolean backward) throws IOException {
+        int target = search(here, backward, index -> stops.get(index).is(History.EXCEPTION));
+        if (target != NONE) {
+            note(named("catch", backward), target);
+            List<History.Request> requests = new ArrayList<>();
+            for (byte[][] catchpoint : trace.catchpoints) {
+                requests.add(history.request(History.EXCEPTION, catchpoint));
+            }
+            History.Event event = runWith(backward, requests);
+            Debuggee.checkEqual(stops.get(target).event().detail(), event.detail());
+            expectEvent(target, event);
+        }
+    }
+
+    /** Where a step by instruction ends, if that is in this frame, its caller or, stepping into, anywhere in the class. */
+    private int stepTarget(boolean backward, int depth) {
+        Trace.Stop from = stops.get(here);
+        int highest = depth == History.INTO ? Integer.MAX_VALUE : from.view().height() - (depth == History.OUT ? 1 : 0);
+        int target = search(here, backward, index -> isInstructionOf(from.event().thread(), index)
+                && Objects.equals(stops.get(index).className(), from.className()) && stops.get(index).view().height() <= highest);
+        if (target == NONE || !from.isInstruction() || Math.abs(tickOf(target) - tickOf(here)) > LONGEST_STEP_TICKS && depth == History.INTO) {
+            return NONE;
+        }
+        Trace.View to = stops.get(target).view();
+        boolean isCaller = to.height() == from.view().height() - 1 && to.place().method() == from.view().caller();
+        boolean isSameFrame = to.height() == from.view().height() && (backward ? from.view() : to).place().offset() > 0;
+        return depth == History.INTO || isCaller || isSameFrame ? target : NONE;
+    }
+
+    private History.Event takeStep(boolean backward, int size, int depth) throws IOException {
+        Trace.Stop from = stops.get(here);
+        return runWith(backward, List.of(history.request(History.STEP,
+                Wire.encode((byte) 10, from.event().thread(), size, depth), Trace.matching(from.className()))));
     }
 
     private void step(boolean backward, int depth) throws IOException {
-        Stop here = trace.get(at);
-        int highest = depth == History.INTO ? Integer.MAX_VALUE : depth == History.OVER ? here.height() : here.height() - 1;
-        Predicate<Stop> ends = stop -> stop.thread() == here.thread() && stop.height() <= highest;
-        int goal = backward ? before(at, ends) : after(at, ends);
-        if (goal >= 0) {
-            checkAt(goal, (backward ? "reverse" : "forward") + " step " + depth,
-                    history.moveOnce(backward, history.step(here.thread(), History.INSTRUCTION, depth)));
+        int target = stepTarget(backward, depth);
+        if (target != NONE) {
+            note(named(List.of("stepi", "nexti", "finish").get(depth), backward), target);
+            expectEvent(target, takeStep(backward, History.INSTRUCTION, depth));
         }
     }
 
-    private void runToBreakpoint(boolean backward) throws IOException {
-        Stop chosen = trace.get(random.nextInt(trace.size()));
-        Predicate<Stop> hits = stop -> stop.place().equals(chosen.place()) && stop.thread() == chosen.thread();
-        int goal = backward ? before(at, hits) : after(at, hits);
-        if (goal >= 0) {
-            checkAt(goal, backward ? "reverse continue" : "continue", history.moveOnce(backward,
-                    history.request(History.BREAKPOINT, chosen.place().asModifier(), Wire.encode((byte) 3, chosen.thread()))));
+    /** The trace has no lines, so it tells only that the step ends at an earlier instruction of the thread, and what that shows. */
+    private void stepBackALine() throws IOException {
+        int nearest = stepTarget(true, History.OVER);
+        if (nearest != NONE && stops.get(here).className() != null && stops.get(nearest).view().height() == stops.get(here).view().height()) {
+            long thread = takeStep(true, History.LINE, History.OVER).thread();
+            String time = history.now();
+            int target = search(nearest + 1, true, index -> isInstructionOf(thread, index) && stops.get(index).view().time().equals(time));
+            Debuggee.check(target != NONE, "an earlier instruction at " + time);
+            note("reverse next", target);
+            expectToBeAt(target);
         }
     }
 
-    private void runBackToWrite() throws IOException {
-        int goal = before(at, stop -> !stop.write().isEmpty());
-        if (goal >= 0) {
-            History.Event event = history.moveOnce(true, history.watchWrites(type, subject.field()));
-            checkAt(goal, "a reverse watchpoint", event);
-            Debuggee.checkEqual(trace.get(goal).write(), event.detail());
+    /** The instruction after a `new` has the object as its last operand. A `new` that first loads its class has no moment of its own afterwards. */
+    private void toOrigin() throws IOException {
+        int target = search(here, true, index -> stops.get(index).isInstruction() && stops.get(index).opcode() == NEW && random.nextInt(4) == 0);
+        int next = target == NONE ? NONE : search(target, false, index -> isInstructionOf(stops.get(target).event().thread(), index));
+        if (next != NONE && next <= here && tickOf(next) == tickOf(target)) {
+            note("origin", target);
+            history.wire.ask(History.SET, History.ORIGIN, stops.get(next).view().top());
+            expectToBeAt(target);
         }
     }
 
-    private void jump() throws IOException {
-        int goal = random.nextInt(trace.size());
-        history.goTo(trace.get(goal).time());
-        checkAt(goal, "goto", null);
-    }
-
-    /** The next move must drop what this allocates. */
-    private void leaveRecord() throws IOException {
-        long text = history.wire.ask(1, 11, "off the record").getLong();
-        Debuggee.checkEqual("off the record", Wire.string(history.wire.ask(10, 1, text)));
-    }
-
-    private void walk() throws IOException {
-        for (int move = 0; move < MOVES; move++) {
-            switch (random.nextInt(10)) {
-                case 0, 1, 2 -> step(true, random.nextInt(3));
-                case 3 -> step(false, History.INTO);
-                case 4 -> runToBreakpoint(true);
-                case 5 -> runToBreakpoint(false);
-                case 6 -> runBackToWrite();
-                case 7 -> leaveRecord();
-                default -> jump();
-            }
+    /** The call sees this moment. The moves after it check that it has left no mark. */
+    private void meddle() throws IOException {
+        Wire.Reply classes = history.wire.send(1, 2, "LUntraced;");
+        int write = search(here + 1, true, index -> stops.get(index).is(History.WATCH));
+        if (classes.body().getInt() > 0 && write != NONE && !lastMoves.getLast().startsWith("call")) {
+            note("call", here);
+            long type = Wire.skip(classes.body(), 1).getLong();
+            long thread = stops.get(here).event().thread();
+            ByteBuffer result = history.wire.ask(3, 3, type, thread, history.wire.member(5, type, "meddle"), 0, 1);
+            Debuggee.checkEqual(stops.get(write).event().detail().get(1), History.readValue(result));
         }
     }
 
-    private void checkSurvey() throws IOException {
-        List<String> expected = new ArrayList<>();
-        trace.stream().filter(stop -> !stop.write().isEmpty()).forEach(stop -> expected.add(stop.time() + stop.write()));
-        ByteBuffer body = Wire.skip(history.wire.ask(History.SET, History.SURVEY, history.watchWrites(type, subject.field()).id(), 100_000), 8);
+    private void move() throws IOException {
+        boolean backward = random.nextBoolean();
+        switch (random.nextInt(12)) {
+            case 0 -> jump();
+            case 1 -> toBreakpoint(backward);
+            case 2 -> toWrite(backward);
+            case 3 -> toThrow(backward);
+            case 4, 5 -> step(backward, History.INTO);
+            case 6, 7 -> step(backward, History.OVER);
+            case 8 -> step(backward, History.OUT);
+            case 9 -> stepBackALine();
+            case 10 -> toOrigin();
+            default -> meddle();
+        }
+    }
+
+    /** Going back from the trace's end meets each of its writes once, and a survey lists the same. */
+    private void unwindWrites() throws IOException {
+        int last = search(stops.size(), true, index -> stops.get(index).isInstruction());
+        history.goTo(stops.get(last).view().time());
+        History.Request watch = watch();
+        List<String> writes = new ArrayList<>();
+        for (int write = last; (write = search(write, true, index -> stops.get(index).is(History.WATCH))) != NONE;) {
+            note("reverse watch", writerOf(write));
+            Debuggee.checkEqual(stops.get(write).event().detail(), history.move(true).detail());
+            expectToBeAt(writerOf(write));
+            writes.add(0, history.now() + stops.get(write).event().detail());
+        }
+        ByteBuffer body = Wire.skip(history.wire.ask(History.SET, History.SURVEY, watch.id(), 100_000), 8);
         List<String> surveyed = new ArrayList<>();
         for (int left = body.getInt(); left > 0; left--) {
             surveyed.add(Wire.string(body) + History.readEvent(Wire.skip(body, 4)).detail());
         }
-        Debuggee.check(!expected.isEmpty() && Collections.indexOfSubList(surveyed, expected) >= 0, "a survey with " + expected);
+        Debuggee.check(!writes.isEmpty() && Collections.indexOfSubList(surveyed, writes) >= 0, "a survey with " + writes);
     }
 
-    private static void run(Subject subject, boolean isLive) throws Exception {
-        List<String> chaos = List.of("-XX:+RecordChaos", "-XX:RecordSeed=" + SEED);
-        try (History history = new History(isLive, subject.program(), chaos)) {
-            Walks walks = new Walks(history, subject);
-            walks.traceForward();
-            walks.walk();
-            walks.checkSurvey();
-        }
-    }
-
-    /** Each argument is a subject, a comma, and `live` or `saved`. */
-    public static void main(String[] arguments) throws Exception {
-        Path classes = Files.createTempDirectory("classes");
-        Map<String, Subject> subjects = Map.of(
-                "threads", new Subject(List.of("Wander"), "Wander", "begin", 1, "total"),
-                "javac", new Subject(List.of("com.sun.tools.javac.Main", "-d", classes.toString(), Debuggee.SOURCES + "/Wander.java"),
-                        "com.sun.tools.javac.parser.JavacParser", "blockStatement", 20, "token"));
+    private void walk(int moves) throws IOException {
         try {
-            for (String argument : arguments) {
-                String[] parts = argument.split(",");
-                run(subjects.get(parts[0]), parts[1].equals("live"));
+            jump();
+            while (tally.values().stream().mapToInt(Integer::intValue).sum() < moves) {
+                move();
+            }
+            unwindWrites();
+        } catch (AssertionError | IOException e) {
+            throw new AssertionError("after " + String.join("\n  and ", lastMoves), e);
+        }
+        System.out.println(stops.size() + " stops traced; moves: " + tally);
+    }
+
+    // ---- Subjects ----
+
+    private interface Tracer {
+        Trace trace(History history, String field) throws IOException;
+    }
+
+    private record Subject(List<String> program, String field, Tracer tracer) {}
+
+    private static Subject subject(String name, Path folder) throws IOException {
+        String javac = "com.sun.tools.javac.";
+        Path source = Files.writeString(folder.resolve("Sample.java"), "class Sample { int twice(int n) { int sum = n + n; return sum; } }");
+        List<String> compiling = List.of(javac + "Main", "-proc:none", source.toString());
+        return switch (name) {
+            case "platform", "virtual" -> new Subject(List.of("Racers", name, "0"), "count",
+                    (history, field) -> Trace.ofClasses(history, List.of("Racers", "Cell"), field));
+            case "hot" -> new Subject(List.of("Racers", "platform", "20000"), "count",
+                    (history, field) -> Trace.ofSteps(history, "Racers", "race", 1, field, TRACED_STEPS));
+            case "javac" -> new Subject(compiling, "token", (history, field) -> Trace.ofClasses(history,
+                    List.of(javac + "parser.Scanner", javac + "comp.Todo", javac + "jvm.Items$LocalItem"), field));
+            case "parser" -> new Subject(compiling, "mode",
+                    (history, field) -> Trace.ofSteps(history, javac + "parser.JavacParser", "blockStatement", 1, field, TRACED_STEPS));
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        List<String> modes = List.of(arguments).subList(2, arguments.length);
+        Path folder = Files.createTempDirectory("walks");
+        Subject subject = subject(arguments[0], folder);
+        try (History first = new History(modes.contains("live"), subject.program(), List.of("-XX:+RecordChaos", "-XX:RecordSeed=" + SEED))) {
+            Trace trace = subject.tracer().trace(first, subject.field());
+            for (String mode : modes) {
+                try (History other = mode.equals("live") ? null : new History(first, mode.split(","))) {
+                    new Walks(trace, subject.field(), other == null ? first : other, mode).walk(Integer.parseInt(arguments[1]));
+                }
             }
         } finally {
-            History.delete(classes);
+            History.delete(folder);
         }
     }
 }
