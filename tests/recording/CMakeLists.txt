@@ -21,3 +21,15 @@ foreach(commit ${commits})
   add_check(recording/released-${commit} ${CMAKE_CURRENT_SOURCE_DIR}/released.sh ${commit})
   set_tests_properties(recording/released-${commit} PROPERTIES TIMEOUT 1200)
 endforeach()
+
+# Any new optimisation can make the tiers' clocks differ, so a few of the comparisons with HotSpot
+# are also recorded, and replayed in other modes. docs/testing.md says how to do that for all.
+set(tests ${PROJECT_SOURCE_DIR}/tests)
+set(replaying env MODES=default "REPLAY_MODES=interpreted compiled")
+foreach(name classfiles/Subroutines compiler/Escapes compiler/Handles compiler/VectorLoops
+        language/Finally runtime/Overflows threads/Monitors)
+  add_check(recording/programs/${name} ${replaying} ${tests}/programs/compare
+            ${tests}/programs/${name}.java)
+endforeach()
+add_check(recording/applications/junit ${replaying} ${tests}/applications/compare junit)
+add_check(recording/generated ${replaying} ${tests}/generated/compare source 1 30 -Xbatch)

@@ -226,6 +226,7 @@ typedef struct Graph {
     uint32_t visit;
     /* From the register allocator; see runtime/safepoints.h. */
     uint32_t slot_count;
+    uint32_t interpreted_size; /* in bytes, of its frames at the place where that is most */
     VECTOR(uint16_t) records;
     VECTOR(Body *) bodies;
     NodeList constants;

@@ -56,11 +56,22 @@ static Location recorded_location(Allocator *allocator, Node *value) {
                                             : constant_location(allocator->graph, value);
 }
 
+static uint32_t interpreted_size(const State *state) {
+    size_t size = 0;
+    for (; state; state = state->caller) {
+        size += sizeof(Frame) + (state->body->max_slots + state->depth) * sizeof(Value);
+    }
+    return size;
+}
+
 static uint32_t record_frame(Allocator *allocator, State *state, size_t inner_words) {
     Graph *graph = allocator->graph;
     size_t rebuilt_words = inner_words + state->body->max_slots + state->body->max_stack;
     if (rebuilt_words > stacks_most_rebuilt_words() || state->monitor_count > UINT8_MAX) {
         graph_bail_out(graph, BAIL_TOO_LARGE);
+    }
+    if (is_recording() && !inner_words) {
+        graph->interpreted_size = LARGER(graph->interpreted_size, interpreted_size(state));
     }
     uint32_t caller = state->caller ? record_frame(allocator, state->caller, rebuilt_words) : 0;
     size_t words = sizeof(FrameRecord) / sizeof(uint16_t) + state->count;

@@ -5,6 +5,7 @@
 #include "vm/jit/x64/emitter.h"
 #include "vm/options/compiler_settings.h"
 #include "vm/options/options.h"
+#include "vm/threads/stacks.h"
 
 /* The processor fetches 16 bytes at a time; more would only add padding. */
 enum { LOOP_ALIGNMENT = 16 };
@@ -454,10 +455,16 @@ static void emit_prologue(Emitter *emitter) {
     x86_immediate(out, WIDE | X86_SUB, in(RSP), (int32_t)emitter->code->frame_size);
 }
 
+/* With the return address, an even number of words keeps the stack aligned for C. A recording pads
+   the frame so that whatever fits in its stack fits in half a replay's, even interpreted. */
+static uint32_t frame_size(const Graph *graph) {
+    size_t least_words = graph->interpreted_size / sizeof(Value) / (REPLAY_STACK_FACTOR / 2);
+    return (LARGER(graph->slot_count + 1, least_words) | 1) * sizeof(Value);
+}
+
 void machine_emit(Graph *graph, MachineCode *out) {
-    /* With the return address, an even number of words keeps the stack aligned for C. */
     *out = (MachineCode){.assembler = ARENA_NEW(&graph->arena, Assembler),
-                         .frame_size = ((graph->slot_count + 1) | 1) * sizeof(Value)};
+                         .frame_size = frame_size(graph)};
     out->assembler->arena = &graph->arena;
     Emitter emitter = {.graph = graph, .code = out, .out = out->assembler};
     for (uint32_t i = 0; i < graph->block_count; i++) {
