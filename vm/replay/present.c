@@ -135,6 +135,9 @@ static void switch_to(Process *process) {
     relay_finish();
     standing_withdraw(present.process);
     if (!is_recorder(present.process)) {
+        if (present.process->is_located) {
+            timeline_keep_if_latest(present.process);
+        }
         process_close(present.process);
     }
     present.process = process;

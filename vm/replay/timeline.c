@@ -288,6 +288,12 @@ void timeline_keep(Process *process) {
     }
 }
 
+void timeline_keep_if_latest(Process *process) {
+    if (!timeline.trailer && count_before(process->position) == timeline.checkpoints.count) {
+        leave_checkpoint(process);
+    }
+}
+
 static uint64_t ticks_between(const Process *process, Position end) {
     return end.moment.tick - process->position.moment.tick;
 }

@@ -18,6 +18,8 @@ Position timeline_end(void);
 void timeline_add(Process *checkpoint);
 /* Makes a checkpoint where this replayer stands, unless there is one. */
 void timeline_keep(Process *process);
+/* The same, only if there is none as late: that one knows every class that the client has met. */
+void timeline_keep_if_latest(Process *process);
 /* The client has stopped here, and is likely to come back. */
 void timeline_note_visit(Position position);
 /* The checkpoint that has loaded the most classes. Valid until timeline_release. */

@@ -1,5 +1,5 @@
 import java.io.*;
-import java.nio.file.Path;
+import java.nio.file.*;
 import java.util.*;
 import java.util.regex.Pattern;
 
@@ -82,10 +82,30 @@ public final class Jdb {
         }
     }
 
+    private static void goesBackwards() throws Exception {
+        Path folder = Files.createTempDirectory("history");
+        try (Debuggee debuggee = History.start(folder, false, List.of("Rewind"), List.of())) {
+            Jdb jdb = new Jdb(debuggee.readPort());
+            try {
+                jdb.settle();
+                jdb.type("stop in Rewind$Late.twice", "cont", "print \"vitro:backward\"", "step up", "stop in Rewind.square", "cont",
+                        "cont", "print n", "next", "print \"vitro:forward\"", "step", "locals");
+                String answers = String.join("\n", jdb.transcript);
+                Debuggee.check(answers.matches("(?s).*step up: [^\n]*line=32.*print n: n=2.*next: [^\n]*line=30.*step: [^\n]*line=12.*n=2.*"),
+                        "a way back in " + answers);
+            } finally {
+                jdb.process.destroyForcibly();
+            }
+        } finally {
+            History.delete(folder);
+        }
+    }
+
     public static void main(String[] arguments) throws Exception {
         List<String> hotspot = record(Debuggee.HOTSPOT);
         Debuggee.check(hotspot.get(1).contains("Breakpointhit"), "a breakpoint in " + hotspot);
         Debuggee.checkSameTranscript(hotspot, record(Debuggee.VITRO));
         listsAReleasedSlot();
+        goesBackwards();
     }
 }

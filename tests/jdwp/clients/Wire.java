@@ -69,6 +69,10 @@ final class Wire implements AutoCloseable {
     Reply send(int set, int command, Object... fields) throws IOException {
         byte[] body = encode(fields);
         socket.getOutputStream().write(encode(11 + body.length, 1, (byte) 0, (byte) set, (byte) command, body));
+        return nextReply();
+    }
+
+    Reply nextReply() throws IOException {
         Reply reply = null;
         while (reply == null) {
             reply = receive();
