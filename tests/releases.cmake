@@ -16,7 +16,7 @@ set(selection
     "jdwp/jdi"
     "dumps/(reading|recursions)"
     "expressions/cases-vitro"
-    "transcripts/(familiar|handovers|tutorial)"
+    "transcripts/(backwards|familiar|handovers|tutorial)"
     "recording/(agents|alone|jni|outside)"
     values/library
     "applications/(jackson|junit)")

@@ -3,7 +3,7 @@
 
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
-#include "debugger/commands/history.h"
+#include "debugger/commands/survey.h"
 #include "debugger/control/unbuilt.h"
 #include "debugger/symbols/class_file.h"
 
@@ -74,8 +74,8 @@ void do_dprintf(Shell *shell, const char *arguments, cJSON *result) {
     add(&shell->session, &wish, result);
     /* An editor's is not typed, and is yet to get its condition. */
     if (shell->input) {
-        history_list_messages(result, &shell->session,
-                              VECTOR_LAST(&shell->session.breakpoints.list));
+        survey_list_messages(result, &shell->session,
+                             VECTOR_LAST(&shell->session.breakpoints.list));
     }
 }
 

@@ -1,7 +1,5 @@
-/* Commands that record a run, name its moments, go to them, and search it whole. The reverse
+/* Commands that record a run, name its moments and go to them. The reverse
    commands are in run.c, with their forward twins. */
-#include "debugger/commands/history.h"
-
 #include <ctype.h>
 
 #include "debugger/commands/actions.h"
@@ -9,8 +7,6 @@
 #include "debugger/commands/report.h"
 #include "debugger/control/recordings.h"
 #include "debugger/control/travel.h"
-#include "debugger/support/interrupt.h"
-#include "debugger/support/pattern.h"
 #include "protocol/recording/latest.h"
 
 /* ---- Recording ---- */
@@ -209,91 +205,4 @@ void do_origin(Shell *shell, const char *arguments, cJSON *result) {
     report_prepare(shell);
     Stop stop = travel_to_origin(&shell->session, object);
     report_stop(shell, &stop, (StopDetail){.left_frame = true, .has_jumped = true}, result);
-}
-
-/* ---- Searching the whole run ---- */
-
-void do_info_output(Shell *shell, const char *arguments, cJSON *result) {
-    const regex_t *regex = regex_in_scratch(*arguments ? arguments : "^");
-    PastLines lines = history_output(travel_debuggee(&shell->session));
-    cJSON *list = put_list(result, "lines");
-    VECTOR_EACH (line, &lines) {
-        if (regex_matches(regex, line->text)) {
-            cJSON *entry = append_object(list);
-            put_integer(entry, "number", line - lines.items + 1);
-            put_string(entry, "time", line->time);
-            put_string(entry, "stream", line->is_error ? "stderr" : "stdout");
-            cJSON_AddItemToObjectCS(entry, "text", json_utf8(line->text, strlen(line->text)));
-        }
-    }
-}
-
-/* A thread, like any object, may not exist at the present time. */
-static void describe_past_thread(cJSON *into, Session *session, ObjectHandle thread) {
-    if (!TRY(describe_thread(into, session, thread))) {
-        put_string(into, "name", "");
-    }
-}
-
-static void describe_write(cJSON *into, Session *session, const Breakpoint *wish,
-                           const PastEvent *write) {
-    Debuggee *debuggee = session->debuggee;
-    JdwpEvent event = write->event;
-    watch_restore_types(wish, &event);
-    put_string(into, "time", write->time);
-    describe_past_thread(put_object(into, "thread"), session, event.thread);
-    describe_location(put_object(into, "place"), location_from_wire(debuggee, event.location));
-    if (wish->field_name && event.object.bits) {
-        describe_object(put_object(into, "object"), debuggee, event.object.bits);
-    }
-    value_describe(put_object(into, "old"), debuggee, datum_from_wire(event.old_value), NULL,
-                   BRIEF);
-    value_describe(put_object(into, "value"), debuggee, datum_from_wire(event.value), NULL, BRIEF);
-}
-
-void do_info_writes(Shell *shell, const char *arguments, cJSON *result) {
-    Session *session = &shell->session;
-    travel_debuggee(session);
-    Breakpoint wish = {.kind = BREAK_WRITE, .text = arguments};
-    take_watched(session, arguments, &wish);
-    PastEvents writes = {0};
-    put_string(result, "expression", arguments);
-    put_integer(result, "total", travel_survey_writes(session, &wish, &writes));
-    put_string(result, "time", history_position(session->debuggee).time);
-    cJSON *list = put_list(result, "writes");
-    VECTOR_EACH (write, &writes) {
-        interrupt_check();
-        ScratchScope scope = scratch_open();
-        if (write->event.flag != JDWP_ACCESS_SCOPE_ENDED) {
-            describe_write(append_object(list), session, &wish, write);
-        }
-        scratch_close(scope);
-    }
-}
-
-static void list_messages(cJSON *result, Session *session, Breakpoint *dprintf) {
-    PastEvents messages = {0};
-    put_integer(result, "total", travel_survey_messages(session, dprintf, &messages));
-    cJSON *list = put_list(result, "lines");
-    VECTOR_EACH (message, &messages) {
-        const JdwpEvent *event = &message->event;
-        if (event->kind == JDWP_EVENT_MESSAGE && event->flag != JDWP_MESSAGE_HELD) {
-            cJSON *entry = append_object(list);
-            put_string(entry, "time", message->time);
-            cJSON_AddItemToObjectCS(entry, "text",
-                                    json_utf8(event->text.bytes, event->text.length));
-        }
-    }
-}
-
-/* Before the run there is no need: it will print them as it goes. */
-void history_list_messages(cJSON *result, Session *session, Breakpoint *dprintf) {
-    if (!session->debuggee || !session->debuggee->has_history || session->runs_in_background ||
-        history_position(session->debuggee).is_start) {
-        return;
-    }
-    if (!TRY(list_messages(result, session, dprintf))) {
-        session_notify(session, "Dprintf %d will print only as the program goes forward. %s",
-                       dprintf->number, last_failure()->message);
-    }
 }

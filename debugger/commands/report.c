@@ -72,15 +72,21 @@ static void describe_throw(cJSON *result, const Shell *shell, const JdwpEvent *e
     }
 }
 
+CodeLocation instruction_before(CodeLocation location) {
+    if (location.bci > 0) {
+        MethodCode code = method_code(location.method);
+        location.bci = bytecode_start_of(code.bytes, code.length, location.bci - 1);
+    }
+    return location;
+}
+
 /* Vitro stops after the instruction, which may be on the next line, or deep in the JDK. Going
  * backward, it stops before it. */
 static StackFrame accessing_frame(Debuggee *debuggee, const Stop *stop) {
     const JdwpEvent *event = &stop->event;
     StackFrame frame = thread_program_frame(debuggee, event->thread);
-    if (frame.index == 0 && event->kind == JDWP_EVENT_WATCH && frame.location.bci > 0 &&
-        !stop->went_backward) {
-        MethodCode code = method_code(frame.location.method);
-        frame.location.bci = bytecode_start_of(code.bytes, code.length, frame.location.bci - 1);
+    if (frame.index == 0 && event->kind == JDWP_EVENT_WATCH && !stop->went_backward) {
+        frame.location = instruction_before(frame.location);
     }
     return frame;
 }
@@ -208,7 +214,7 @@ static void describe_time(cJSON *result, Debuggee *debuggee, const Stop *stop) {
     if (stop->went_backward) {
         put_flag(result, "backward", true);
     }
-    if (stop->note && *stop->note) {
+    if (stop->note) {
         put_string(result, "note", stop->note);
     }
     if (stop->program_exited) {

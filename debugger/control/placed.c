@@ -1,5 +1,7 @@
 #include "debugger/control/placed.h"
 
+#include "debugger/mirror/history.h"
+
 static bool vm_can_test(const Debuggee *debuggee, const BreakpointSite *site) {
     return debuggee->is_vitro && site->owner->condition &&
            (site->kind == JDWP_EVENT_WATCH || site->kind == JDWP_EVENT_EXCEPTION);
@@ -53,7 +55,7 @@ static bool compiles_in(const BreakpointSite *site, const Scope *scope, Type acc
 }
 
 /* A watchpoint's condition may speak of the frame in which it was set, wherever the write is. */
-bool placed_condition_holds(const BreakpointSite *site, Scope scope, const JdwpEvent *event) {
+static bool holds_here(const BreakpointSite *site, Scope scope, const JdwpEvent *event) {
     const Breakpoint *breakpoint = site->owner;
     Type accessed = breakpoint_is_watch(breakpoint) ? datum_from_wire(event->value).type : 0;
     Scope home = scope;
@@ -63,4 +65,24 @@ bool placed_condition_holds(const BreakpointSite *site, Scope scope, const JdwpE
     }
     compiles_in(site, &scope, accessed);
     return evaluate_boolean(&scope, breakpoint->condition);
+}
+
+/* A condition sees the value after the access in both directions, as it does inside the VM. Going
+   backward the thread stands before it, so vdb visits the next moment. */
+bool placed_condition_holds(const BreakpointSite *site, Scope scope, const JdwpEvent *event) {
+    Debuggee *debuggee = scope.debuggee;
+    if (!debuggee->goes_backward || event->kind != JDWP_EVENT_WATCH) {
+        return holds_here(site, scope, event);
+    }
+    const char *time = history_position(debuggee).time;
+    history_go_to(debuggee, time_just_after(time));
+    bool holds;
+    bool finished = TRY(scope.frame = thread_frames(debuggee, event->thread, 0, 1);
+                        holds = holds_here(site, scope, event));
+    Failure failure = *last_failure();
+    history_go_to(debuggee, time);
+    if (!finished) {
+        fail_again(&failure);
+    }
+    return holds;
 }

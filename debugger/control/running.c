@@ -5,6 +5,7 @@
 #include "debugger/control/held.h"
 #include "debugger/control/jvms.h"
 #include "debugger/control/skip.h"
+#include "debugger/control/travel.h"
 #include "debugger/mirror/outline.h"
 #include "debugger/support/interrupt.h"
 
@@ -235,8 +236,11 @@ static void leave_jvm(Session *session, int number) {
 static void note_stop(Session *session, Stop *stop) {
     session->stopped_by = stop->number;
     stop->went_backward = session->debuggee && session->debuggee->goes_backward;
-    if (stop->thread || stop->note) {
+    if (stop->thread || stop->is_at_edge) {
         session_select(session, stop->thread, 0);
+    }
+    if (stop->is_at_edge && !stop->went_backward) {
+        travel_select_at_end(session, stop);
     }
     if (stop->event.kind == JDWP_EVENT_EXCEPTION) {
         session->exception = stop->event.object.bits;

@@ -83,7 +83,10 @@ StackFrame session_frame(Session *session) {
     session_debuggee(session);
     const StackFrame *frame = session_frame_if_any(session);
     if (!frame) {
-        fail("No stack: the selected thread is not running Java code.");
+        fail("No stack: the selected thread is not running Java code.%s",
+             session->debuggee->has_history ? " From the recording's start, use \"start\" or "
+                                              "\"continue\"; from its end, \"reverse-step\"."
+                                            : "");
     }
     return *frame;
 }

@@ -4,9 +4,32 @@
 #include "debugger/control/motion.h"
 #include "debugger/control/travel.h"
 #include "debugger/mirror/flow.h"
+#include "debugger/mirror/names.h"
+
+static void aim_at_event(Session *session, JdwpEventKind kind, ModifierList modifiers) {
+    VECTOR_PUSH(&session->goal.places,
+                event_request_set(session->debuggee, kind, JDWP_SUSPEND_ALL, modifiers));
+}
+
+/* At a history's end no thread may be left to step in. The last that the program did was to return
+   from a method of its own, or to throw an exception that ended its thread. */
+static Stop step_back_into_program(Session *session) {
+    ModifierList own_code = {0};
+    for (const char *const *pattern = library_patterns; *pattern; pattern++) {
+        ADD_MODIFIER(&own_code, CLASS_EXCLUDE, .text = text_bytes(*pattern));
+    }
+    ModifierList uncaught = {0};
+    ADD_MODIFIER(&uncaught, EXCEPTION_ONLY, .second_flag = true);
+    session->goal.depth = UINT32_MAX;
+    aim_at_event(session, JDWP_EVENT_METHOD_EXIT, own_code);
+    aim_at_event(session, JDWP_EVENT_EXCEPTION, uncaught);
+    return events_run(session);
+}
 
 Stop step(Session *session, StepKind kind) {
-    session_live_debuggee(session);
+    if (session_live_debuggee(session)->goes_backward && !session_frame_if_any(session)) {
+        return step_back_into_program(session);
+    }
     session_frame(session);
     int depth =
         kind == STEP_INTO_LINE || kind == STEP_INTO_INSTRUCTION ? JDWP_STEP_INTO : JDWP_STEP_OVER;

@@ -139,11 +139,6 @@ static void restore_type(const Breakpoint *breakpoint, JdwpValue *value) {
     }
 }
 
-void watch_restore_types(const Breakpoint *breakpoint, JdwpEvent *event) {
-    restore_type(breakpoint, &event->old_value);
-    restore_type(breakpoint, &event->value);
-}
-
 void stop_consider_hit(Session *session, BreakpointSite *site, const JdwpEvent *reported,
                        Stop *stop) {
     Breakpoint *breakpoint = site->owner;
@@ -173,7 +168,8 @@ void stop_consider_hit(Session *session, BreakpointSite *site, const JdwpEvent *
         return;
     }
     if (breakpoint_is_watch(breakpoint)) {
-        watch_restore_types(breakpoint, &event);
+        restore_type(breakpoint, &event.old_value);
+        restore_type(breakpoint, &event.value);
         set_variable(session, "old", event.old_value);
         set_variable(session, "new", event.value);
     }

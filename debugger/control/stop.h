@@ -23,7 +23,8 @@ typedef struct Stop {
     JdwpEvent event;     /* a watchpoint's is in the form of Vitro's WATCH */
 
     bool went_backward;
-    const char *note; /* what the VM has to say of the history's edge; or NULL */
+    bool is_at_edge;  /* of a history */
+    const char *note; /* what the VM has to say of that; or NULL */
 
     bool has_ended;      /* the VM is gone */
     bool program_exited; /* its history is left, and stands at the end */
@@ -38,5 +39,3 @@ typedef struct Stop {
    is to stop. */
 void stop_consider_hit(Session *session, BreakpointSite *site, const JdwpEvent *reported,
                        Stop *stop);
-/* Gives a WATCH event's values the type of the watched local. */
-void watch_restore_types(const Breakpoint *breakpoint, JdwpEvent *event);

@@ -1,7 +1,10 @@
 #include "debugger/control/travel.h"
 
+#include <ctype.h>
+
 #include "debugger/control/connection.h"
 #include "debugger/control/events.h"
+#include "debugger/control/own_code.h"
 
 /* Each costs a few hundred bytes in a result. */
 enum { MOST_HITS_LISTED = 100000 };
@@ -53,11 +56,26 @@ void travel_prepare(Session *session, bool is_backward) {
     turn(session, is_backward);
 }
 
+/* The last turn before a kill or a deadlock often belongs to one of the JDK's idle threads. */
+void travel_select_at_end(Session *session, Stop *stop) {
+    session_select(session, stop->thread, 0);
+    session_select_busy_thread(session);
+    const StackFrame *frame = session_frame_if_any(session);
+    if (frame && session_origin_at(session, session_own_frame(session, frame->thread).location) !=
+                     ORIGIN_JDK) {
+        stop->thread = frame->thread;
+    }
+    session_select(session, stop->thread, 0);
+}
+
 void travel_note_edge(Session *session, const JdwpEvent *event, Stop *stop) {
     stop->thread = event->thread;
     stop->reason = event->flag == JDWP_EDGE_START ? "history-start" : "history-end";
-    stop->note = scratch_copy(event->text.bytes, event->text.length);
+    stop->is_at_edge = true;
     if (event->flag != JDWP_EDGE_EXIT) {
+        const char *note = scratch_copy(event->text.bytes, event->text.length);
+        stop->note =
+            *note ? scratch_format("%c%s.", toupper((unsigned char)*note), note + 1) : NULL;
         return;
     }
     stop->program_exited = true;
@@ -88,6 +106,10 @@ Stop travel_to(Session *session, const char *time) {
     Stop stop = arrive(session);
     if (same_text(time, "start") || same_text(time, "end")) {
         stop.reason = scratch_format("history-%s", time);
+        stop.reached_goal = false;
+    }
+    if (same_text(time, "end")) {
+        travel_select_at_end(session, &stop);
     }
     return stop;
 }

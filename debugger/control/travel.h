@@ -16,6 +16,8 @@ void travel_expect_no_history(Session *session, const char *what);
 void travel_prepare(Session *session, bool is_backward);
 /* Takes HISTORY_EDGE. */
 void travel_note_edge(Session *session, const JdwpEvent *event, Stop *stop);
+/* Prefers a thread that is in the program's code to the one that the stop names. */
+void travel_select_at_end(Session *session, Stop *stop);
 
 /* These stop at no breakpoint on the way. `time` may also be "start" or "end". */
 Stop travel_to(Session *session, const char *time);

@@ -90,7 +90,7 @@ void stops_await(Adapter *adapter, const char *command) {
     adapter_execute(adapter, command);
     if (has_ended_well(adapter)) {
         output_take_printed(adapter);
-        adapter_execute(adapter, "continue");
+        connection_kill(&adapter->shell.session);
     }
     adapter->owes_stop = true;
     if (needs_no_words(&adapter->shell.session, adapter->shell.last_stop)) {

@@ -57,6 +57,20 @@ void history_go_to_origin(Debuggee *debuggee, ObjectHandle object) {
     reply_body(reply);
 }
 
+bool history_has_object(Debuggee *debuggee, ObjectHandle object) {
+    jdwp_put_id(request_begin(debuggee, JDWP_ObjectReference_IsCollected), object);
+    JdwpPacket reply = request_exchange(debuggee);
+    return !reply.error && !jdwp_read_byte(&reply.body);
+}
+
+const char *time_just_after(const char *time) {
+    Moment moment = {0};
+    moment_parse(time, &moment);
+    moment.place++;
+    MomentText after = moment_text(moment);
+    return scratch_text(after.text);
+}
+
 int64_t history_survey(Debuggee *debuggee, int32_t request, int32_t limit, PastEvents *events) {
     Buffer *body = request_begin(debuggee, JDWP_VitroHistory_Survey);
     jdwp_put_int(body, request);

@@ -36,6 +36,10 @@ void history_set_direction(Debuggee *debuggee, bool is_backward);
 /* These move at once, and report no event. `time` may also be "start" or "end". */
 void history_go_to(Debuggee *debuggee, const char *time);
 void history_go_to_origin(Debuggee *debuggee, ObjectHandle object);
+/* False for an object that is yet to be made, or has been collected. */
+bool history_has_object(Debuggee *debuggee, ObjectHandle object);
+/* Going there arrives at the next instruction. */
+const char *time_just_after(const char *time);
 
 /* Appends what the request would report over the whole history, up to `limit` hits, and returns how
    many hits there are. */

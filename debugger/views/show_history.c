@@ -4,8 +4,14 @@
 /* Quoted as a shell needs it. */
 static const char *file_argument(const cJSON *name) {
     const char *text = text_of_item(name);
-    return strpbrk(text, " \"$&()*;<>?|") && !strchr(text, '\'') ? scratch_format("'%s'", text)
-                                                                 : text;
+    if (!strpbrk(text, " !\"#$&'()*;<>?[\\`|")) {
+        return text;
+    }
+    Buffer *quoted = scratch_buffer();
+    for (; *text; text++) {
+        buffer_append_text(quoted, *text == '\'' ? "'\\''" : (char[]){*text, '\0'});
+    }
+    return scratch_format("'%s'", buffer_text(quoted));
 }
 
 static void say_failure(Text *out, const cJSON *result) {
@@ -89,7 +95,7 @@ static void say_omitted(Text *out, const cJSON *result, const char *key) {
 
 void show_writes(Text *out, const cJSON *result) {
     if (!has_items(result, "writes")) {
-        say(out, "Nothing writes %s in the recorded run.\n", text_of(result, "expression"));
+        say(out, "The recording holds no write to %s.\n", text_of(result, "expression"));
         return;
     }
     Grid grid = {.alignment = "llll"};

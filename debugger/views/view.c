@@ -86,6 +86,7 @@ void view_command(View *view, const char *prompt, const char *command) {
     if (view->echoes && !view->json) {
         const char *line = scratch_format("%s%s\n", prompt, escaped(command, "\t"));
         fputs(line, stdout);
+        fflush(stdout); /* before anything that the command lets the program print */
         write_log(view, line);
     }
 }

@@ -6,14 +6,13 @@ public class Basket {
     private volatile int total = -1; // until it is asked for
 
     public void add(int price) {
-        prices.add(price);
         total = -1;
+        prices.add(price);
     }
 
     public int total() {
         if (total < 0) {
-            int sum = prices.stream().mapToInt(price -> price).sum();
-            total = sum;
+            total = prices.stream().mapToInt(price -> price).sum();
         }
         return total;
     }

@@ -7,6 +7,7 @@ public class BasketTest {
     public void addsWhileShown() throws InterruptedException {
         Basket basket = new Basket();
         basket.add(10);
+        assertEquals(10, basket.total());
         Thread display = new Thread(basket::total, "display");
         display.start();
         basket.add(20);

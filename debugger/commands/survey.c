@@ -1,0 +1,127 @@
+/* Commands that search a whole recorded run, and leave it where it stands. */
+#include "debugger/commands/survey.h"
+
+#include "debugger/commands/actions.h"
+#include "debugger/commands/describe.h"
+#include "debugger/commands/report.h"
+#include "debugger/control/travel.h"
+#include "debugger/support/interrupt.h"
+#include "debugger/support/pattern.h"
+
+/* To show an object that does not exist now, vdb goes to the time of its write. Each such visit
+   costs about as much as a reverse step. */
+enum { MOST_VISITS = 100 };
+
+void do_info_output(Shell *shell, const char *arguments, cJSON *result) {
+    const regex_t *regex = regex_in_scratch(*arguments ? arguments : "^");
+    PastLines lines = history_output(travel_debuggee(&shell->session));
+    cJSON *list = put_list(result, "lines");
+    VECTOR_EACH (line, &lines) {
+        if (regex_matches(regex, line->text)) {
+            cJSON *entry = append_object(list);
+            put_integer(entry, "number", line - lines.items + 1);
+            put_string(entry, "time", line->time);
+            put_string(entry, "stream", line->is_error ? "stderr" : "stdout");
+            cJSON_AddItemToObjectCS(entry, "text", json_utf8(line->text, strlen(line->text)));
+        }
+    }
+}
+
+static void describe_write(cJSON *into, Session *session, const Breakpoint *wish,
+                           const PastEvent *write) {
+    Debuggee *debuggee = session->debuggee;
+    const JdwpEvent event = write->event;
+    put_string(into, "time", write->time);
+    cJSON *thread = put_object(into, "thread");
+    if (!TRY(describe_thread(thread, session, event.thread))) {
+        put_string(thread, "name", "");
+    }
+    describe_location(put_object(into, "place"),
+                      instruction_before(location_from_wire(debuggee, event.location)));
+    if (wish->field_name && event.object.bits) {
+        describe_object(put_object(into, "object"), debuggee, event.object.bits);
+    }
+    value_describe(put_object(into, "old"), debuggee, datum_from_wire(event.old_value), NULL,
+                   BRIEF);
+    value_describe(put_object(into, "value"), debuggee, datum_from_wire(event.value), NULL, BRIEF);
+}
+
+static bool can_be_shown_now(Debuggee *debuggee, const JdwpEvent *write) {
+    Datum value = datum_from_wire(write->value);
+    ObjectHandle objects[] = {write->thread, write->object.bits,
+                              value.type == TYPE_REFERENCE ? value.object : 0};
+    for (size_t i = 0; i < COUNT_OF(objects); i++) {
+        if (objects[i] && !history_has_object(debuggee, objects[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void list_writes(cJSON *list, Session *session, const Breakpoint *wish, PastEvents writes,
+                        int *visits) {
+    VECTOR_EACH (write, &writes) {
+        interrupt_check();
+        ScratchScope scope = scratch_open();
+        if (*visits < MOST_VISITS && !can_be_shown_now(session->debuggee, &write->event)) {
+            travel_prepare(session, false);
+            ++*visits;
+            history_go_to(session->debuggee, write->time);
+        }
+        describe_write(append_object(list), session, wish, write);
+        scratch_close(scope);
+    }
+}
+
+void do_info_writes(Shell *shell, const char *arguments, cJSON *result) {
+    Session *session = &shell->session;
+    Debuggee *debuggee = travel_debuggee(session);
+    Breakpoint wish = {.kind = BREAK_WRITE, .text = arguments};
+    take_watched(session, arguments, &wish);
+    if (!wish.field_name && !wish.watched.object) {
+        fail_at(
+            arguments,
+            "Expected a field or an element. For a local, use \"watch\" and \"reverse-continue\".");
+    }
+    const char *time = history_position(debuggee).time;
+    PastEvents writes = {0};
+    put_string(result, "expression", arguments);
+    put_integer(result, "total", travel_survey_writes(session, &wish, &writes));
+    int visits = 0;
+    bool finished = TRY(list_writes(put_list(result, "writes"), session, &wish, writes, &visits));
+    Failure failure = *last_failure();
+    if (visits > 0) {
+        interrupt_clear();
+        history_go_to(debuggee, time);
+    }
+    if (!finished) {
+        fail_again(&failure);
+    }
+}
+
+static void list_messages(cJSON *result, Session *session, Breakpoint *dprintf) {
+    PastEvents messages = {0};
+    put_integer(result, "total", travel_survey_messages(session, dprintf, &messages));
+    cJSON *list = put_list(result, "lines");
+    VECTOR_EACH (message, &messages) {
+        const JdwpEvent *event = &message->event;
+        if (event->kind == JDWP_EVENT_MESSAGE && event->flag != JDWP_MESSAGE_HELD) {
+            cJSON *entry = append_object(list);
+            put_string(entry, "time", message->time);
+            cJSON_AddItemToObjectCS(entry, "text",
+                                    json_utf8(event->text.bytes, event->text.length));
+        }
+    }
+}
+
+/* Before the run there is no need: it will print them as it goes. */
+void survey_list_messages(cJSON *result, Session *session, Breakpoint *dprintf) {
+    if (!session->debuggee || !session->debuggee->has_history || session->runs_in_background ||
+        history_position(session->debuggee).is_start) {
+        return;
+    }
+    if (!TRY(list_messages(result, session, dprintf))) {
+        session_notify(session, "Dprintf %d will print only as the program goes forward. %s",
+                       dprintf->number, last_failure()->message);
+    }
+}
