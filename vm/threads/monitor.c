@@ -359,12 +359,16 @@ static void move_to_entering(Monitor *monitor, Waiter *waiter) {
     monitor->wake_wanted = true;
 }
 
+typedef enum WaitKind { WAIT_PLAIN, WAIT_UNMOUNTED, WAIT_UNINTERRUPTIBLE } WaitKind;
+
 /* Returns whether the deadline passed first. */
-static bool await_notification(Thread *thread, const Waiter *waiter, int64_t milliseconds) {
+static bool await_notification(Thread *thread, const Waiter *waiter, int64_t milliseconds,
+                               WaitKind kind) {
     uint64_t deadline = milliseconds ? deadline_after(milliseconds, MILLISECOND) : NO_DEADLINE;
     bool in_time = true;
     uint32_t wakeups = *thread_wakeups(thread);
-    while (in_time && !waiter->notified && !thread_is_interrupted(thread)) {
+    while (in_time && !waiter->notified &&
+           (kind == WAIT_UNINTERRUPTIBLE || !thread_is_interrupted(thread))) {
         in_time = thread_block(thread, wakeups, deadline);
         wakeups = *thread_wakeups(thread);
     }
@@ -388,8 +392,8 @@ static bool finish_waiting(Thread *thread, Handle object, Waiter *waiter, bool t
 }
 
 /* Returns whether the thread was notified. */
-static bool release_and_wait(Thread *thread, Handle object, int64_t milliseconds,
-                             bool may_unmount) {
+static bool release_and_wait(Thread *thread, Handle object, int64_t milliseconds, WaitKind kind) {
+    bool may_unmount = kind == WAIT_UNMOUNTED;
     ThreadStatus status = milliseconds ? STATUS_TIMED_WAITING : STATUS_WAITING;
     Waiter on_stack;
     Waiter *waiter = new_waiter(thread, *object, may_unmount, &on_stack);
@@ -412,7 +416,8 @@ static bool release_and_wait(Thread *thread, Handle object, int64_t milliseconds
         thread_set_status(thread, status);
         keep_carrier(thread, waiter);
     }
-    return finish_waiting(thread, object, waiter, await_notification(thread, waiter, milliseconds));
+    return finish_waiting(thread, object, waiter,
+                          await_notification(thread, waiter, milliseconds, kind));
 }
 
 void monitor_resume(Thread *thread, Handle object, Waiter *waiter) {
@@ -435,7 +440,9 @@ void monitor_wait(Thread *thread, Handle object, int64_t milliseconds) {
     if (thread_is_interrupted(thread)) {
         report(thread, MONITOR_WAITED, object, false);
     } else if (release_and_wait(thread, object, milliseconds,
-                                thread->virtual && virtual_thread_can_unmount(thread, true))) {
+                                thread->virtual && virtual_thread_can_unmount(thread, true)
+                                    ? WAIT_UNMOUNTED
+                                    : WAIT_PLAIN)) {
         return; /* A notification is never lost to an interrupt, which stays pending. */
     }
     thread_throw_if_interrupted(thread, NULL);
@@ -461,7 +468,7 @@ void monitor_notify(Thread *thread, Object *object, bool all) {
 void monitor_hand_over(Thread *thread, Handle object) {
     monitor_notify(thread, *object, true);
     report(thread, MONITOR_WAIT, object, 0);
-    release_and_wait(thread, object, 0, false);
+    release_and_wait(thread, object, 0, WAIT_UNINTERRUPTIBLE);
 }
 
 /* ---- Inspection ---- */
