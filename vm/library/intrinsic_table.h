@@ -520,8 +520,8 @@ INTRINSIC(17, 25, "jdk/internal/misc/Unsafe", "unpark", "(Ljava/lang/Object;)V",
            RUN(put_volatile_##Name) EXPAND(unsafe_put, ORDER_VOLATILE))
 
 #define UNALIGNED(Name, type)                                                                      \
-    ACCESS("get" #Name "Unaligned", "", type, EXPAND(unsafe_get, ORDER_PLAIN))                     \
-    ACCESS("put" #Name "Unaligned", type, "V", EXPAND(unsafe_put, ORDER_PLAIN))
+    ACCESS("get" #Name "Unaligned", "", type, RUN(get_##Name) EXPAND(unsafe_get, ORDER_PLAIN))     \
+    ACCESS("put" #Name "Unaligned", type, "V", RUN(put_##Name) EXPAND(unsafe_put, ORDER_PLAIN))
 
 #define ATOMICS(Name, type)                                                                        \
     ACCESS("compareAndSet" #Name, type type, "Z",                                                  \

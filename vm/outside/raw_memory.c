@@ -30,6 +30,10 @@ bool raw_memory_initialize(void) {
     return shadow != MAP_FAILED;
 }
 
+const void *raw_shadow(void) {
+    return shadow;
+}
+
 static uint8_t *shadow_of(int64_t address) {
     return shadow + (uint32_t)address;
 }

@@ -30,6 +30,11 @@ static inline void *raw_pointer(int64_t address) {
 uint64_t raw_load(int64_t address, size_t size);
 void raw_store(int64_t address, size_t size, uint64_t value);
 
+/* For compiled code, which has the common case of those two inline. A byte's shadow lies at this
+   address plus the low 32 bits of its own. A recording's load needs raw_load only if the two
+   differ, and a replay's only while the next event is EVENT_MEMORY. */
+const void *raw_shadow(void);
+
 /* These are atomic, on 4 or 8 bytes, and return what they found. */
 uint64_t raw_compare_exchange(int64_t address, size_t size, uint64_t value, uint64_t expected);
 uint64_t raw_exchange(int64_t address, size_t size, uint64_t value);
@@ -39,6 +44,9 @@ uint64_t raw_fetch_add(int64_t address, size_t size, uint64_t value);
 
 /* Of a read or a write. No buffer is longer. */
 #define RAW_LARGEST_BLOCK (2 * GIB)
+/* Unsafe copies in pieces of this size. Where a block starts decides where its shadow lies, so the
+   tiers must agree on it. */
+#define RAW_COPY_PIECE (16 * KIB)
 
 /* The bytes, valid until the next call here. */
 const void *raw_read(int64_t address, size_t size);

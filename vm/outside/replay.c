@@ -71,10 +71,13 @@ static void read_next(void) {
 
 static void ring_for_next(Thread *thread);
 
-/* The program may run up to an asynchronous event's tick, and to the end of any other's. So it
-   never gets far down a path that the recorded run did not take. */
+/* The program may run up to an asynchronous event's tick, and to the end of the recording's last.
+   It may run a little past any other's, or else compiled code would stop short of every event. So
+   it never gets far down a path that the recorded run did not take. */
 static uint64_t alarm_tick(void) {
-    return next.tick + (event_timing(next.kind) != ASYNCHRONOUS);
+    return event_timing(next.kind) == ASYNCHRONOUS ? next.tick
+           : next.kind == EVENT_NONE               ? next.tick + 1
+                                                   : next.tick + 2 * (uint64_t)CLOCK_MARGIN;
 }
 
 static void advance(void) {

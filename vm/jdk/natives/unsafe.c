@@ -204,7 +204,7 @@ static void swap_bytes(char *start, const char *end, size_t element_size) {
 
 /* Through a buffer, in pieces, and in the direction that overlapping places need. */
 static void copy_shadowed(const Value *slots, size_t element_size) {
-    char piece[16 * KIB];
+    char piece[RAW_COPY_PIECE];
     const Value *source = &slots[SOURCE];
     const Value *target = &slots[TARGET];
     size_t size = slots[COPIED_BYTES].j;

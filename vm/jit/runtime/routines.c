@@ -7,6 +7,7 @@
 #include "vm/library/known.h"
 #include "vm/link/access.h"
 #include "vm/link/link.h"
+#include "vm/outside/raw_memory.h"
 
 int32_t routine_is_subtype(Class *class, Class *super) {
     return class_is_subtype(class, super);
@@ -95,6 +96,22 @@ int64_t routine_copy_memory(const Thread *thread, const char *source, int64_t so
     }
     memcpy((void *)to, (const void *)from, size);
     return thread->requests & REQUEST_THROW ? ROUTINE_DECLINES : 0;
+}
+
+int64_t routine_copy_shadowed(const Thread *thread, const char *source, int64_t source_offset,
+                              char *target, int64_t target_offset, int64_t size) {
+    if (source && target) {
+        return routine_copy_memory(thread, source, source_offset, target, target_offset, size);
+    }
+    if ((uint64_t)size > RAW_COPY_PIECE || source == target) {
+        return ROUTINE_DECLINES;
+    }
+    if (source) {
+        raw_write(target_offset, source + source_offset, size);
+    } else {
+        memcpy(target + target_offset, raw_read(source_offset, size), size);
+    }
+    return 0;
 }
 
 Object *routine_clone(Thread *thread, const Object *original) {

@@ -18,6 +18,9 @@ int64_t routine_fill(Object *array, int32_t start, int32_t end, int64_t value);
    error to throw, so that the library's own call meets the fault again and throws it there. */
 int64_t routine_copy_memory(const Thread *thread, const char *source, int64_t source_offset,
                             char *target, int64_t target_offset, int64_t size);
+/* The same in a recording or a replay. */
+int64_t routine_copy_shadowed(const Thread *thread, const char *source, int64_t source_offset,
+                              char *target, int64_t target_offset, int64_t size);
 /* NULL when it takes more than room in the thread's allocation buffer. */
 Object *routine_clone(Thread *thread, const Object *original);
 /* The index of the first element that differs, or -1. */

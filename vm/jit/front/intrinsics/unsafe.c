@@ -4,6 +4,7 @@
 #include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/runtime/routines.h"
 #include "vm/link/link.h"
+#include "vm/outside/events.h"
 #include "vm/outside/raw_memory.h"
 
 /* The arguments, as slots. */
@@ -25,25 +26,16 @@ static Type written_type(const Call *call) {
 
 /* Most accesses whose base is unknown are those of concurrent objects, in the heap. */
 static const float in_heap_probability = 0.9f;
+/* A change brings a whole line up to date, so few reads meet one. */
+static const float unchanged_probability = 0.99f;
 
 bool may_be_shadowed(const Builder *builder, Node *base) {
     return is_deterministic() && !facts_of_object(base, builder->block).non_null;
 }
 
-static Node *bits_of(Builder *builder, Node *value) {
-    if (value->kind == KIND_FLOAT || value->kind == KIND_DOUBLE) {
-        Kind kind = value->kind == KIND_FLOAT ? KIND_INT : KIND_LONG;
-        return build_unary(builder, IR_REINTERPRET, kind, value);
-    }
-    return value;
-}
-
 static Node *value_of_bits(Builder *builder, Node *bits, Type type) {
     if (type_info[type].slots == 1) {
         bits = build_unary(builder, IR_CONVERT, KIND_INT, bits);
-    }
-    if (type_is_floating(type)) {
-        return build_unary(builder, IR_REINTERPRET, kind_of_type(type), bits);
     }
     return type == TYPE_BYTE || type == TYPE_SHORT ? build_narrow(builder, bits, type) : bits;
 }
@@ -65,22 +57,67 @@ static Node *build_direct(Builder *builder, const Access *access) {
     return access->operation == IR_STORE ? NULL : write;
 }
 
-static Node *build_shadowed(Builder *builder, const Access *access) {
+static Node *build_raw_call(Builder *builder, const Access *access) {
     Operation operation = access->operation;
     void *function = operation == IR_LOAD        ? (void *)raw_load
-                     : operation == IR_STORE     ? (void *)raw_store
                      : operation == IR_FETCH_ADD ? (void *)raw_fetch_add
                      : operation == IR_EXCHANGE  ? (void *)raw_exchange
                                                  : (void *)raw_compare_exchange;
     Type type = access->address.type;
     Node *inputs[] = {access->address.index, long_constant(builder, type_info[type].size),
-                      access->value ? bits_of(builder, access->value) : NULL, access->expected};
+                      access->value, access->expected};
     unsigned count = access->expected ? 4 : access->value ? 3 : 2;
     Node *bits = build_leaf(builder, function, KIND_LONG, count, inputs);
-    if (operation == IR_STORE && access->address.order == ORDER_VOLATILE) {
-        build_node(builder, IR_FENCE, KIND_UNSET, 0, NULL)->order = ORDER_VOLATILE;
+    return value_of_bits(builder, bits, type);
+}
+
+/* ---- The common cases of raw_load and raw_store ---- */
+
+static Address shadow_address(Builder *builder, Address address) {
+    address.base = long_constant(builder, (intptr_t)raw_shadow());
+    address.index =
+        build_binary(builder, IR_AND, address.index, long_constant(builder, UINT32_MAX));
+    address.order = ORDER_OPAQUE;
+    return address;
+}
+
+static Test test_shadow_is_right(Builder *builder, Address address, Node *shadowed) {
+    if (is_recording()) {
+        return (Test){IF_EQUAL, build_load(builder, address), shadowed};
     }
-    return operation == IR_STORE ? NULL : value_of_bits(builder, bits, type);
+    Node *next = long_constant(builder, (intptr_t)replay_peek());
+    Node *kind = build_word(builder, next, offsetof(RecordedEvent, kind), KIND_INT);
+    return (Test){IF_NOT_EQUAL, kind, int_constant(builder, EVENT_MEMORY)};
+}
+
+/* Floats are loaded and compared as their bits. */
+static Node *build_shadowed_load(Builder *builder, Address address) {
+    Type type = address.type;
+    address.type = type == TYPE_FLOAT ? TYPE_INT : type == TYPE_DOUBLE ? TYPE_LONG : type;
+    Node *shadowed = build_load(builder, shadow_address(builder, address));
+    Edge changed = build_split(builder, test_shadow_is_right(builder, address, shadowed),
+                               unchanged_probability);
+    EdgeList join = {0};
+    join_add(builder, &join, shadowed);
+    build_resume(builder, &changed);
+    join_add(builder, &join, build_raw_call(builder, &(Access){IR_LOAD, address}));
+    Node *bits = join_finish(builder, &join);
+    return address.type == type ? bits
+                                : build_unary(builder, IR_REINTERPRET, kind_of_type(type), bits);
+}
+
+static Node *build_shadowed(Builder *builder, const Access *access) {
+    if (access->operation == IR_LOAD) {
+        return build_shadowed_load(builder, access->address);
+    }
+    if (access->operation != IR_STORE) {
+        return build_raw_call(builder, access);
+    }
+    if (is_recording()) {
+        build_direct(builder, access);
+    }
+    return build_direct(
+        builder, &(Access){IR_STORE, shadow_address(builder, access->address), access->value});
 }
 
 /* Returns what it read, if anything. */
@@ -188,15 +225,11 @@ EXPANDER(allocate_instance) {
 
 /* The routine takes the running thread in place of the Unsafe. */
 EXPANDER(copy_memory) {
-    enum { TARGET = 4 };
-    if (may_be_shadowed(builder, call->arguments[BASE]) ||
-        may_be_shadowed(builder, call->arguments[TARGET])) {
-        return false;
-    }
     Node *inputs[MOST_INPUTS];
     unsigned count = call_gather(call, inputs);
     inputs[0] = builder->running_thread;
-    return call_or_fall_back(builder, call, (intptr_t)routine_copy_memory, count, inputs, result);
+    void *routine = is_deterministic() ? routine_copy_shadowed : routine_copy_memory;
+    return call_or_fall_back(builder, call, (intptr_t)routine, count, inputs, result);
 }
 
 /* A routine that reads outside the heap, or runs a library's code. A recording must see that, so
