@@ -34,6 +34,9 @@ void record_text(const char *text);
 /* From here on the event is in the file, for a trailing replay and after a kill. */
 void record_end(void);
 
+/* How many events have been written. */
+uint64_t record_count(void);
+
 /* Notes that nothing asynchronous has happened up to now, so that a replay may run this far. */
 void record_progress(void);
 /* Ends the recording with one message, and lets the program go on. `reason` completes "because". */

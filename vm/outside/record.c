@@ -25,6 +25,7 @@ static bool is_writing; /* false once the recording has ended */
 /* The event that is being made. */
 static EventKind open_kind;
 static Buffer fields;
+static uint64_t count;
 
 static Aside *_Atomic asides; /* the newest first */
 
@@ -165,8 +166,13 @@ void record_end(void) {
         write_asides();
     }
     write_event(open_kind, &fields);
+    count++;
     open_kind = EVENT_NONE;
     errno = native_error;
+}
+
+uint64_t record_count(void) {
+    return count;
 }
 
 void record_progress(void) {

@@ -2,39 +2,38 @@
    Switching often and evenly does the first but not the second. So a preemption here also starves
    its thread, as in rr's chaos mode and in Burckhardt et al.'s PCT.
 
-   The place is most likely one that has seldom run, in the program's own code. A look therefore
-   counts the visits to its site, and preempts with a chance that falls with them: a hot loop or
-   the loading of a class takes little more of the preemptions than a line that runs once.
+   That place is most likely an access to shared memory that has seldom run, in the program's own
+   code. So each such *site* counts its visits, and preempts with a chance that falls with them: a
+   hot loop or the loading of a class takes few more preemptions than a line that runs once.
 
    No one temper suits every bug, so each seed draws its own. */
 #include "vm/threads/chaos.h"
 
+#include "protocol/bytecode/opcodes.h"
 #include "vm/core/loader.h"
 #include "vm/outside/clock.h"
-#include "vm/threads/park.h"
 #include "vm/threads/walker.h"
 
 /* Exponents of two, for draws whose every magnitude is as likely as any other. */
 enum {
-    MOST_GAP_BITS = 3,         /* ticks between looks, while a thread is fresh */
-    MOST_RARITY_BITS = 6,      /* a new site is preempted at every look, down to one in 64 */
+    MOST_RARITY_BITS = 7,      /* a site preempts at one first visit in 2, down to one in 128 */
     LEAST_STARVATION_BITS = 4, /* ticks */
     MOST_STARVATION_BITS = 22,
-    LEAST_IDLE_BITS = 16, /* nanoseconds: 65 us to 130 ms, which outlasts a test's usual sleep */
-    MOST_IDLE_BITS = 27,
-    MOST_INSTRUCTION_BITS = 6, /* few stretches between two ticks are longer */
+    LEAST_IDLE_BITS = 20, /* nanoseconds: 1 to 270 ms, which outlasts a test's usual sleep */
+    MOST_IDLE_BITS = 28,
 };
-/* A look costs a deoptimisation. After this many without blocking they come ever more seldom. */
-enum { FREE_LOOKS = 4096 };
+/* A walk is slow. After this many without blocking, a thread's come ever more seldom. */
+enum { FREE_WALKS = 4096 };
 /* Frames searched for the program's own. Library code any deeper is mostly loading or linking. */
-enum { SITE_DEPTH = 8, DEEP_SITE_RARITY = 64 };
+enum { SITE_DEPTH = 8 };
+/* How much more seldom the library's sites preempt, as they are so many. */
+enum { LIBRARY_SITE_RARITY = 4, DEEP_SITE_RARITY = 64 };
 enum { SITE_BITS = 16 };
 
 static uint64_t state;
 static uint32_t visits[1 << SITE_BITS]; /* sites that collide share a count */
 
 static struct {
-    uint64_t gap;
     uint64_t rarity;
     uint64_t passing_rarity;
     bool tells_library_sites_apart; /* else all within one call from the program are one site */
@@ -65,22 +64,29 @@ static uint64_t any_magnitude(unsigned least, unsigned most) {
 
 void turn_seed_chaos(uint64_t seed) {
     state = mix(seed);
-    temper.gap = any_magnitude(0, MOST_GAP_BITS);
-    temper.rarity = any_magnitude(0, MOST_RARITY_BITS);
-    temper.passing_rarity = 2 * any_magnitude(0, MOST_RARITY_BITS);
+    temper.rarity = any_magnitude(1, MOST_RARITY_BITS);
+    temper.passing_rarity = any_magnitude(1, MOST_RARITY_BITS);
     temper.tells_library_sites_apart = one_in(2);
     temper.idles = one_in(2);
 }
 
 /* ---- Where to preempt ---- */
 
-uint64_t chaos_next_look(Turn *turn) {
-    uint64_t heat = turn->looks++ / FREE_LOOKS;
-    return 1 + chaos_choose(temper.gap * (1 + heat * heat));
+uint64_t chaos_next_walk(Turn *turn) {
+    uint64_t heat = turn->walks++ / FREE_WALKS;
+    return 1 + chaos_choose(1 + 8 * heat * heat);
 }
 
 void chaos_note_block(Turn *turn) {
-    turn->looks -= turn->looks / 64;
+    turn->walks -= turn->walks / 64;
+}
+
+/* No other thread could tell a switch before any other instruction from one after it. */
+static bool may_touch_shared_state(Opcode opcode) {
+    return (opcode >= OP_IALOAD && opcode <= OP_SALOAD) ||
+           (opcode >= OP_IASTORE && opcode <= OP_SASTORE) ||
+           (opcode >= OP_GETSTATIC && opcode <= OP_NEW) || opcode == OP_MONITORENTER ||
+           opcode == OP_MONITOREXIT;
 }
 
 /* By names, since addresses differ from run to run. */
@@ -89,29 +95,41 @@ static uint64_t add_place(uint64_t site, const FrameCursor *frame) {
            (uint64_t)frame->bci;
 }
 
-bool chaos_preempts_here(Thread *thread) {
-    uint64_t site = 0;
-    uint64_t rarity = temper.rarity * DEEP_SITE_RARITY;
-    unsigned depth = 0;
-    EACH_FRAME (frame, thread) {
-        bool is_own = frame.method->holder->loader != &boot_loader;
-        if (is_own || (!depth && temper.tells_library_sites_apart)) {
-            site = add_place(site, &frame);
-        }
-        if (is_own) {
-            rarity = temper.rarity * (depth && temper.tells_library_sites_apart ? 4 : 1);
-        }
-        if (is_own || ++depth == SITE_DEPTH) {
-            break;
-        }
-    }
-    uint32_t *count = &visits[mix(site) >> (64 - SITE_BITS)];
-    *count += *count < UINT32_MAX;
-    return one_in(rarity * *count);
+typedef struct ChaosSite {
+    uint64_t hash;
+    uint64_t rarity;
+} ChaosSite;
+
+static bool is_programs_own(const FrameCursor *frame) {
+    return frame->method->holder->loader != &boot_loader;
 }
 
-unsigned chaos_instructions_to_switch(void) {
-    return (unsigned)chaos_choose(any_magnitude(2, MOST_INSTRUCTION_BITS));
+/* Library code is known by the program's call that has led to it. */
+static ChaosSite find_site(FrameCursor frame) {
+    if (is_programs_own(&frame)) {
+        return (ChaosSite){add_place(0, &frame), 1};
+    }
+    ChaosSite site = {0, 1};
+    if (temper.tells_library_sites_apart) {
+        site = (ChaosSite){add_place(0, &frame), LIBRARY_SITE_RARITY};
+    }
+    for (unsigned depth = 1; depth < SITE_DEPTH && frame_next(&frame); depth++) {
+        if (is_programs_own(&frame)) {
+            return (ChaosSite){add_place(site.hash, &frame), site.rarity};
+        }
+    }
+    return (ChaosSite){site.hash, DEEP_SITE_RARITY};
+}
+
+bool chaos_preempts_here(Thread *thread) {
+    FrameCursor top;
+    if (!frame_first(&top, thread) || !may_touch_shared_state(top.body->code[top.bci])) {
+        return false;
+    }
+    ChaosSite site = find_site(top);
+    uint32_t *count = &visits[mix(site.hash) >> (64 - SITE_BITS)];
+    *count += *count < UINT32_MAX;
+    return one_in(temper.rarity * site.rarity * *count);
 }
 
 /* ---- Starvation ---- */

@@ -4,11 +4,10 @@
 
 #include "vm/threads/turn_parts.h"
 
-/* Ticks until the running thread is next looked at. */
-uint64_t chaos_next_look(Turn *turn);
-/* At such a look: whether to preempt the thread, and if so after how many more instructions. */
+/* Ticks until the next one whose instructions are walked through; at least 1. */
+uint64_t chaos_next_walk(Turn *turn);
+/* In a walk: whether to preempt the thread before its coming instruction. */
 bool chaos_preempts_here(Thread *thread);
-unsigned chaos_instructions_to_switch(void);
 /* The turn has blocked, which suggests that it will do something else next. */
 void chaos_note_block(Turn *turn);
 

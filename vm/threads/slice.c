@@ -1,9 +1,10 @@
 /* Time slices. They are counted in ticks, so they need no timer and a seed can repeat them. The
    alarm is set only while another thread could run, so a lone one is never deoptimised.
 
-   A preemption is two events. The first, at a tick, says how many instructions are still to run;
-   the second is the switch. Compiled code stops only at ticks, and switching there alone would hide
-   every race within a stretch of straight code. */
+   A preemption is two events. The first belongs to a tick, and says how many of that tick's
+   instructions run before the switch, which is the second. Compiled code stops only at ticks, and
+   switching there alone would hide every race within a stretch of straight code. So chaos *walks*
+   through a tick's instructions, and may switch before any of them. */
 #include "vm/outside/clock.h"
 #include "vm/outside/events.h"
 #include "vm/threads/chaos.h"
@@ -14,18 +15,24 @@ enum { SLICE_TICKS = 1 << 20 };
 
 static uint64_t slice_end;
 
-static void preempt_after(unsigned instructions) {
+static struct {
+    uint64_t tick;
+    uint64_t events; /* a replay finds a preemption only if no event of its tick comes before it */
+    unsigned instructions;
+} walk;
+
+static void preempt(Thread *thread, unsigned instructions) {
     record_value(EVENT_PREEMPTION, instructions);
-    clock_count_down(instructions, turn_preempt);
+    turn_preempt(thread);
 }
 
 void turn_replay_preemption(UNUSED Thread *thread) {
     clock_count_down((unsigned)replay_value(EVENT_PREEMPTION), turn_preempt);
 }
 
-static void end_slice(UNUSED Thread *thread) {
+static void end_slice(Thread *thread) {
     if (token_is_wanted()) {
-        preempt_after(0);
+        preempt(thread, 0);
     }
 }
 
@@ -33,27 +40,33 @@ static bool chaos_has_a_choice(void) {
     return token_is_wanted() || token_is_expected_back();
 }
 
-static void set_alarm(Thread *thread, uint64_t least_gap);
-
-static void look_in_chaos(Thread *thread) {
-    if (!chaos_has_a_choice()) {
+static void step(Thread *thread) {
+    if (clock_now() != walk.tick || record_count() != walk.events) {
         return;
     }
-    if (chaos_preempts_here(thread) || clock_now() >= slice_end) {
+    if (clock_now() >= slice_end || chaos_preempts_here(thread)) {
         chaos_starve(thread->platform->turn);
-        preempt_after(chaos_instructions_to_switch());
+        preempt(thread, walk.instructions);
     } else {
+        walk.instructions++;
+        clock_count_down(1, step);
+    }
+}
+
+static void set_alarm(Thread *thread, uint64_t least_gap);
+
+static void begin_walk(Thread *thread) {
+    if (chaos_has_a_choice()) {
         set_alarm(thread, 0);
+        walk = (typeof(walk)){.tick = clock_now(), .events = record_count()};
+        step(thread);
     }
 }
 
 static void set_alarm(Thread *thread, uint64_t least_gap) {
-    if (clock_alarm_is_set(ALARM_SLICE) || clock_alarm_is_set(ALARM_COUNTDOWN)) {
-        return;
-    }
     if (schedule_is_chaotic()) {
-        uint64_t gap = SMALLER(chaos_next_look(thread->platform->turn), (uint64_t)SLICE_TICKS);
-        clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + least_gap + gap, look_in_chaos);
+        uint64_t gap = SMALLER(chaos_next_walk(thread->platform->turn), (uint64_t)SLICE_TICKS);
+        clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + least_gap + gap, begin_walk);
     } else {
         clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + SLICE_TICKS, end_slice);
     }
@@ -62,7 +75,9 @@ static void set_alarm(Thread *thread, uint64_t least_gap) {
 /* Compiled code that has just left a monitor cannot stop at once. The margin holds for every tier,
    or a seed's schedule would depend on what had been compiled. */
 void slice_limit(Thread *thread) {
-    set_alarm(thread, CLOCK_MARGIN);
+    if (!clock_alarm_is_set(ALARM_SLICE)) {
+        set_alarm(thread, CLOCK_MARGIN);
+    }
 }
 
 void slice_begin(Thread *thread) {

@@ -42,12 +42,12 @@ static void deliver_stop(Thread *thread) {
 
 void turn_begin(Thread *thread) {
     running_platform = thread->platform;
+    if (is_recording()) {
+        slice_begin(thread); /* first, so that chaos can walk through the switch's own tick */
+    }
     ticks_switch(thread);
     if (UNLIKELY(thread->stop_exception)) {
         deliver_stop(thread);
-    }
-    if (is_recording()) {
-        slice_begin(thread);
     }
 }
 

@@ -43,7 +43,7 @@ typedef struct Turn {
     TAILQ_ENTRY(Turn) link;
     Loan loan;
     unsigned loans_made;
-    uint64_t looks; /* chaos.c's */
+    uint64_t walks; /* chaos.c's */
     struct Starvation {
         uint64_t until_tick;
         uint64_t idle_nanoseconds; /* how long it also waits if no other thread wants to run */
