@@ -250,6 +250,22 @@ void debug_before_preemption(Thread *thread) {
     record->between_instructions = outer;
 }
 
+/* The instruction is past its probe, but it may only now have loaded the class of a watched field.
+   What it then does has a later moment than its arrival, so a history must be able to stop here. */
+void debug_on_resolved(Thread *thread) {
+    READING(record, thread);
+    if (!threads_reports(record)) {
+        return;
+    }
+    FrameCursor frame;
+    frame_first(&frame, thread);
+    const Frame *outer = record->between_instructions;
+    record->between_instructions = thread->frame;
+    run_on_resolved(record);
+    watch_after_resolution(record, frame.body, frame.bci);
+    record->between_instructions = outer;
+}
+
 void debug_on_jump(Thread *thread) {
     live_on_jump(threads_record(thread));
 }
@@ -423,35 +439,8 @@ static void post_from_any_thread(Occurrence *occurrence, JdwpEventKind kind) {
     }
 }
 
-/* The site at the top frame's instruction, if that accesses a static field and is watched. */
-static const Probe *watched_static_access(Thread *thread) {
-    FrameCursor frame;
-    bool is_static_access = frame_first(&frame, thread) && frame.body && frame.bci >= 0 &&
-                            (frame.body->code[frame.bci] == OP_GETSTATIC ||
-                             frame.body->code[frame.bci] == OP_PUTSTATIC);
-    const Probe *probe = is_static_access ? probe_at(frame.body, frame.bci) : NULL;
-    return probe && ((const ProbeSite *)probe)->has_effects ? probe : NULL;
-}
-
-/* A request that has waited for the class may watch the very instruction that is loading it, which
-   is past its probe by now. So a history can stop here too. */
-static void serve_waiting_requests(Thread *thread, const Class *class) {
-    READING(record, thread);
-    bool was_watched = watched_static_access(thread);
-    waiting_on_class(thread, class);
-    if (threads_reports(record) && !class_is_array(class)) {
-        run_on_class_prepared(record);
-        const ProbeSite *site = was_watched ? NULL : (ProbeSite *)watched_static_access(thread);
-        if (site) {
-            watch_before_instruction(record, site->body, site->bci);
-        }
-    }
-}
-
 void debug_on_class_prepared(Thread *thread, Class *class) {
-    if (is_back_end()) {
-        serve_waiting_requests(thread, class);
-    }
+    waiting_on_class(thread, class);
     if (class_is_array(class)) {
         return;
     }

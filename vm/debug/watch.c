@@ -8,7 +8,6 @@
 #include "vm/library/known.h"
 #include "vm/link/link.h"
 #include "vm/link/resolve.h"
-#include "vm/outside/clock.h"
 #include "vm/runtime/exception.h"
 
 Access access_of(const Bytecode *instruction) {
@@ -65,9 +64,8 @@ static Value read_place(const FrameCursor *frame, const Object *object, size_t o
     return slot.value;
 }
 
-/* `ticks_spent` have passed since the instruction began. */
 static void begin_access(DebugThread *record, PendingAccess access, Object *object,
-                         const FrameCursor *frame, uint64_t ticks_spent) {
+                         const FrameCursor *frame) {
     access.old_value = read_place(frame, object, access.offset, &access.type);
     access.object = object ? heap_new_global(object) : NULL;
     if (access.type == TYPE_REFERENCE) {
@@ -75,7 +73,6 @@ static void begin_access(DebugThread *record, PendingAccess access, Object *obje
     }
     if (run_requests == BACK_END_NOTE) {
         access.time = (AccessTime){run_instruction_moment(record->thread), frame ? frame->bci : -1};
-        access.time.moment.tick -= ticks_spent;
     }
     VECTOR_PUSH(&record->accesses, access);
 }
@@ -156,10 +153,9 @@ void watch_before_switch(DebugThread *record, const Body *body, int32_t bci) {
 typedef struct Touch {
     Access access;
     Field *field;
-    Object *object;       /* a static field's is its class's mirror */
-    int32_t index;        /* of an element or a slot */
-    Value value;          /* that it will write to a field or an element */
-    uint64_t ticks_spent; /* by a class loader, to resolve the field */
+    Object *object; /* a static field's is its class's mirror */
+    int32_t index;  /* of an element or a slot */
+    Value value;    /* that it will write to a field or an element */
 } Touch;
 
 static Field *field_at(Thread *thread, Body *body, int32_t bci, const Bytecode *instruction) {
@@ -236,7 +232,7 @@ static void begin_watched_accesses(DebugThread *record, ProbeSite *site, const T
                                 .bci = next,
                                 .is_write = touch->access.is_write};
         if (request->kind == JDWP_EVENT_WATCH && locate(request, touch, frame, &access)) {
-            begin_access(record, access, touch->object, frame, touch->ticks_spent);
+            begin_access(record, access, touch->object, frame);
             bool is_local = touch->access.place == JDWP_MODIFIER_LOCAL_ONLY;
             frame_mark(frame, FRAME_STEPPING | (is_local ? FRAME_REPORT_EXIT : 0));
         }
@@ -265,19 +261,18 @@ static ProbeSite *inspect(Occurrence *occurrence, Thread *thread, int32_t bci, T
     return succeeds ? (ProbeSite *)probe_at(occurrence->frame.body, bci) : NULL;
 }
 
-void watch_before_instruction(DebugThread *record, Body *body, int32_t bci) {
+static void begin_instruction(DebugThread *record, Body *body, int32_t bci, bool has_begun_before) {
     Thread *thread = record->thread;
     Bytecode instruction;
     bytecode_decode(body->code, body->code_length, (uint32_t)bci, &instruction);
     Touch touch = {.access = access_of(&instruction), .index = instruction.index};
-    uint64_t began = clock_now();
     if (touch.access.place == JDWP_MODIFIER_FIELD_ONLY &&
         !(touch.field = field_at(thread, body, bci, &instruction))) {
         return;
     }
-    touch.ticks_spent = clock_now() - began;
     Occurrence occurrence;
-    ProbeSite *site = touch.field ? inspect(&occurrence, thread, bci, &touch) : NULL;
+    ProbeSite *site =
+        touch.field && !has_begun_before ? inspect(&occurrence, thread, bci, &touch) : NULL;
     if (site) {
         report_field(&occurrence, &site->requests, &touch);
     }
@@ -285,6 +280,19 @@ void watch_before_instruction(DebugThread *record, Body *body, int32_t bci) {
     if (site) {
         begin_watched_accesses(record, site, &touch, &occurrence.frame,
                                bci + (int32_t)instruction.length);
+    }
+}
+
+void watch_before_instruction(DebugThread *record, Body *body, int32_t bci) {
+    begin_instruction(record, body, bci, false);
+}
+
+void watch_after_resolution(DebugThread *record, Body *body, int32_t bci) {
+    const ProbeSite *site = (ProbeSite *)probe_at(body, bci);
+    Opcode opcode = body->code[bci];
+    if (site && site->has_effects && opcode >= OP_GETSTATIC && opcode <= OP_PUTFIELD) {
+        watch_after_instruction(record, body, -1);
+        begin_instruction(record, body, bci, true);
     }
 }
 
@@ -341,7 +349,7 @@ void watch_before_raw_write(DebugThread *record, const Object *object, size_t of
         PendingAccess access = {.request = request->id, .is_write = true};
         if (object && watch_wants(request, true) && locate_in(request, object, &access) &&
             access.offset < offset + size && offset < access.offset + type_info[access.type].size) {
-            begin_access(record, access, (Object *)object, NULL, 0);
+            begin_access(record, access, (Object *)object, NULL);
         }
     }
 }

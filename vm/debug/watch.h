@@ -20,7 +20,10 @@ void watch_before_instruction(DebugThread *record, Body *body, int32_t bci);
 /* The innermost frame has reached this instruction, while the record has pending accesses. True if
    the instruction's breakpoints have been reported along with them. */
 bool watch_after_instruction(DebugThread *record, const Body *body, int32_t bci);
-/* The same before another thread gets its turn, and could write too. It takes no breakpoints. */
+/* Begins a field's access anew, since its class's initialiser may have written it meanwhile. */
+void watch_after_resolution(DebugThread *record, Body *body, int32_t bci);
+/* As watch_after_instruction, before another thread gets its turn, and could write too. It takes no
+ * breakpoints. */
 void watch_before_switch(DebugThread *record, const Body *body, int32_t bci);
 /* A local's scope ends with its frame; for a search backward, which notes hits, at its entry. */
 void watch_on_frame_entry(const FrameCursor *frame, Matches *matches);

@@ -58,6 +58,9 @@ Value native_call(Thread *thread, Method *method, Value *slots);
 void debug_on_instruction(Thread *thread, int32_t bci, Probe *probe, bool stepping);
 /* The top frame, interpreted and marked FRAME_JUMP, is between two instructions. Moves it. */
 void debug_on_jump(Thread *thread);
+/* The top frame's instruction has been resolved, which may have run Java, and now begins in
+   earnest. Only for a body with probes, or while the clock is due. */
+void debug_on_resolved(Thread *thread);
 /* The top frame, marked FRAME_REPORT_EXIT, is about to return or, with an exception pending, to be
    unwound. `result` holds a reference as a handle. */
 void debug_on_frame_exit(Thread *thread, Value result);

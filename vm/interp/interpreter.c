@@ -346,6 +346,9 @@ past_probe:
 
 RESOLVE:
     SLOWLY(index = code_resolve(thread, frame))
+    if (UNLIKELY(frame->body->probes || clock_is_due())) {
+        SLOWLY(debug_on_resolved(thread))
+    }
     RUN(index);
 
     /* ---- Calls ---- */

@@ -157,6 +157,28 @@ final class Trace {
         return values(receiver == 0 ? history.wire.ask(2, 6, type, list) : history.wire.ask(9, 2, receiver, list));
     }
 
+    /** Each thread's name, status, depth and two innermost places, by its id. */
+    private static Map<Long, String> allStacks(History history) throws IOException {
+        record Listed(long thread, String state, int stack) {}
+        ByteBuffer body = history.wire.ask(200, 20, 2, 100);
+        List<Listed> threads = new ArrayList<>();
+        for (int left = body.getInt(); left > 0; left--) {
+            threads.add(new Listed(body.getLong(), Wire.string(body) + " " + Wire.skip(body, 9).getInt(), body.getInt()));
+            body.getInt();
+        }
+        List<String> stacks = new ArrayList<>();
+        for (int left = body.getInt(); left > 0; left--) {
+            String stack = " " + body.getInt();
+            for (int places = body.getInt(); places > 0; places--) {
+                stack += History.Place.read(body);
+            }
+            stacks.add(stack);
+        }
+        Map<Long, String> all = new TreeMap<>();
+        threads.forEach(listed -> all.put(listed.thread(), listed.state() + stacks.get(listed.stack())));
+        return all;
+    }
+
     /** The time, the thread's innermost frames with their slots and operands, the fields at hand, and where every thread stands. */
     static View look(History history, long thread) throws IOException {
         StringBuilder text = new StringBuilder();
@@ -174,8 +196,7 @@ final class Trace {
             places.add(place);
             text.append(place).append(slots).append(operands).append('\n');
         }
-        ByteBuffer stacks = history.wire.ask(200, 20, 2, 100);
-        text.append(HexFormat.of().formatHex(stacks.array(), stacks.position(), stacks.limit()));
+        text.append(allStacks(history));
         return new View(history.now(), history.wire.ask(11, 7, thread).getInt(), places.get(0),
                 places.size() > 1 ? places.get(1).method() : 0, top, text.toString());
     }

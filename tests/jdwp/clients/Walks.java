@@ -198,7 +198,7 @@ public final class Walks {
         }
     }
 
-    /** The instruction after a `new` has the object as its last operand. A `new` that first loads its class has no moment of its own afterwards. */
+    /** The instruction after a `new` has the object as its last operand. One that first loads its class allocates later than the trace shows. */
     private void toOrigin() throws IOException {
         int target = search(here, true, index -> stops.get(index).isInstruction() && stops.get(index).opcode() == NEW && random.nextInt(4) == 0);
         int next = target == NONE ? NONE : search(target, false, index -> isInstructionOf(stops.get(target).event().thread(), index));

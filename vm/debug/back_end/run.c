@@ -234,10 +234,10 @@ void run_on_throw(DebugThread *record) {
     }
 }
 
-void run_on_class_prepared(DebugThread *record) {
+void run_on_resolved(DebugThread *record) {
     if (run.is_on && !run.ends_at_throw && clock_now() == run.until.tick &&
         moment_compare(run_moment(record->thread), run.until) == 0) {
-        arrive(record, BACK_END_IN_VM);
+        arrive(record, BACK_END_AT_INSTRUCTION);
     }
 }
 

@@ -43,4 +43,4 @@ bool run_awaits_throw(void);
 /* On the thread whose turn it is, which may stand in each. The caller is among the `readers`. */
 void run_on_instruction(DebugThread *record);
 void run_on_throw(DebugThread *record);
-void run_on_class_prepared(DebugThread *record);
+void run_on_resolved(DebugThread *record);
