@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "vm/heap/collect.h"
-#include "vm/heap/scan.h"
+#include "vm/heap/walk.h"
 
 /* Zeroing this much takes about as long as a minor collection with little to copy. */
 #define SMALLEST_LARGE (16 * MIB)
@@ -79,6 +79,10 @@ static void remember_stretch(char *place, char *start, char *end) {
     ReferenceRun stretch = {(Reference *)start, (Reference *)end};
     while (place < end) {
         Object *object = (Object *)place;
+        if (gap_size(object)) {
+            place += gap_size(object);
+            continue;
+        }
         const Class *class = object_class(object);
         scan_instance_fields(object, class, remember_field, &stretch);
         if (class->shape == SHAPE_REFERENCE) {
@@ -155,10 +159,10 @@ static void find_names(void) {
     for (size_t i = 0; i < field_count; i++) {
         note_field(NULL, fields[i]);
     }
-    for (char *place = SURVIVOR->base; place < SURVIVOR->top;) {
-        const Class *class = object_class((Object *)place);
-        scan_all((Object *)place, class, note_field, NULL);
-        place += scan_size((Object *)place, class);
+    for (char *place = SURVIVOR->base; place < SURVIVOR->top; place += walk_step((Object *)place)) {
+        if (!gap_size((Object *)place)) {
+            scan_all((Object *)place, object_class((Object *)place), note_field, NULL);
+        }
     }
 }
 

@@ -19,15 +19,35 @@ static inline void marks_set(Marks marks, Reference bit) {
     marks[bit / MARKS_PER_WORD] |= (uint64_t)1 << bit % MARKS_PER_WORD;
 }
 
-static inline void marks_set_run(Marks marks, Reference first, size_t count) {
-    uint64_t *word = &marks[first / MARKS_PER_WORD];
-    size_t shift = first % MARKS_PER_WORD;
-    while (UNLIKELY(shift + count >= MARKS_PER_WORD)) {
-        *word++ |= ~(uint64_t)0 << shift;
-        count -= MARKS_PER_WORD - shift;
-        shift = 0;
+/* ---- A full collection moves the heap in chunks, and must know where each one's first object
+   starts. So marking notes the end of each object that reaches into a later chunk. ---- */
+
+/* Small enough to stay in the cache between its updating and its moving. */
+enum { CHUNK_SHIFT = 18, CHUNK_COUNT = 1 << (32 + REFERENCE_SHIFT - CHUNK_SHIFT) };
+
+/* By chunk; 0 unless a marked object covers its first word and starts before it. */
+extern Reference chunk_overhangs[CHUNK_COUNT];
+
+void marks_forget_overhangs(void);
+void marks_set_long_object(Marks marks, Reference first, size_t words);
+
+ALWAYS_INLINE void marks_add(uint64_t *word, uint64_t bits, bool is_shared) {
+    if (is_shared) {
+        __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
+    } else {
+        *word |= bits;
     }
-    *word |= (((uint64_t)1 << count) - 1) << shift;
+}
+
+/* Marks each of its words. */
+ALWAYS_INLINE void marks_set_object(Marks marks, Reference first, size_t size, bool is_shared) {
+    size_t words = size >> REFERENCE_SHIFT;
+    size_t shift = first % MARKS_PER_WORD;
+    if (UNLIKELY(shift + words >= MARKS_PER_WORD)) {
+        marks_set_long_object(marks, first, words);
+    } else {
+        marks_add(&marks[first / MARKS_PER_WORD], (((uint64_t)1 << words) - 1) << shift, is_shared);
+    }
 }
 
 /* The first address from `place` whose bit has this value, or `end`. */

@@ -82,8 +82,8 @@ static inline void old_record(const char *start, size_t size) {
     }
 }
 
-/* A gap is unused memory between the objects of eden. Its first word looks forwarded, which no
-   object does outside a minor collection, and holds its size. */
+/* A gap is unused memory between objects, at the end of a thread's buffer. Its first word looks
+   forwarded, which no object does outside a minor collection, and holds its size. */
 static inline void gap_make(char *start, size_t size) {
     atomic_init(&((Object *)start)->status, STATUS_FORWARDED);
     atomic_init(&((Object *)start)->lock, (uint32_t)(size >> REFERENCE_SHIFT));

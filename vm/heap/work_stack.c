@@ -10,38 +10,52 @@
 
 WorkStack work_stack;
 
-static size_t mapped_size(void) {
-    return (size_t)(work_stack.limit - work_stack.bottom) + WORK_STACK_SLACK;
+static size_t mapped_size(const WorkStack *stack) {
+    return (size_t)(stack->limit - stack->bottom + WORK_STACK_SLACK) * sizeof(WorkItem);
 }
 
-static void place(char *memory, size_t size) {
-    work_stack = (WorkStack){memory, memory + size - WORK_STACK_SLACK};
+static void place(WorkStack *stack, WorkItem *memory, size_t size) {
+    *stack = (WorkStack){memory, memory + size / sizeof *memory - WORK_STACK_SLACK};
 }
 
-static bool resize(size_t size) {
-    char *memory = mremap(work_stack.bottom, mapped_size(), size, MREMAP_MAYMOVE);
+static bool resize(WorkStack *stack, size_t size) {
+    void *memory = mremap(stack->bottom, mapped_size(stack), size, MREMAP_MAYMOVE);
     if (memory == MAP_FAILED) {
         return false;
     }
-    place(memory, size);
+    place(stack, memory, size);
     return true;
 }
 
-void work_stack_initialize(void) {
-    place(memory_require(memory_map(FIRST_SIZE), FIRST_SIZE, USE), FIRST_SIZE);
+bool work_stack_open(WorkStack *stack) {
+    void *memory = memory_map(FIRST_SIZE);
+    if (memory) {
+        place(stack, memory, FIRST_SIZE);
+    }
+    return memory;
 }
 
-void *work_stack_grow(void *top, size_t size) {
-    size_t depth = (size_t)((char *)top - work_stack.bottom);
-    size_t least = align_up(depth + size + WORK_STACK_SLACK, FIRST_SIZE);
-    if (!resize(LARGER(least, 2 * mapped_size())) && !resize(least)) {
+void work_stack_close(WorkStack *stack) {
+    memory_unmap(stack->bottom, mapped_size(stack));
+}
+
+void work_stack_initialize(void) {
+    if (!work_stack_open(&work_stack)) {
+        memory_exit_refused(FIRST_SIZE, USE);
+    }
+}
+
+WorkItem *work_stack_grow(WorkStack *stack, WorkItem *top, size_t count) {
+    size_t depth = (size_t)(top - stack->bottom);
+    size_t least = align_up((depth + count + WORK_STACK_SLACK) * sizeof *top, FIRST_SIZE);
+    if (!resize(stack, LARGER(least, 2 * mapped_size(stack))) && !resize(stack, least)) {
         memory_exit_refused(least, USE);
     }
-    return work_stack.bottom + depth;
+    return stack->bottom + depth;
 }
 
 void work_stack_trim(void) {
-    if (mapped_size() > FIRST_SIZE) {
-        resize(FIRST_SIZE); /* if that fails, the stack only stays large */
+    if (mapped_size(&work_stack) > FIRST_SIZE) {
+        resize(&work_stack, FIRST_SIZE); /* if that fails, the stack only stays large */
     }
 }

@@ -34,6 +34,7 @@ enum { CHECKS_LOCK_ORDER = false };
     X(VIRTUAL_OBJECTS)                                                                            \
     X(DECODED_CODE)                                                                               \
     X(INITIALIZATION)                                                                             \
+    X(COLLECTOR_LISTS) /* marking a loader lists its classes, through a hook */                   \
     X(LOADERS)                                                                                    \
     X(MODULES)                                                                                    \
     X(BOOT_PATH)                                                                                  \
@@ -43,6 +44,7 @@ enum { CHECKS_LOCK_ORDER = false };
     X(STRING_TABLE)                                                                               \
     X(PENDING_REFERENCES)                                                                         \
     X(HEAP_SIZE)                                                                                  \
+    X(COLLECTOR_POOL)                                                                             \
     X(METASPACE)                                                                                  \
     X(THREAD_LIST)                                                                                \
     X(MONITOR_TABLE)                                                                              \

@@ -300,6 +300,7 @@ const Option option_table[] = {
     NUMBER("-XX:NewRatio=", new_ratio, 1, INT_MAX),
     NUMBER("-XX:SurvivorRatio=", survivor_ratio, 1, INT_MAX),
     ACTION("-XX:MaxTenuringThreshold=", set_tenuring_threshold),
+    NUMBER("-XX:ParallelGCThreads=", collector_threads, 0, INT_MAX),
     {"--finalization=", OPTION_ACTION, .action = set_finalization, .first_release = 21},
     SWITCH("DisableExplicitGC", explicit_gc_disabled),
     SWITCH("UseContainerSupport", container_support),

@@ -55,7 +55,8 @@ typedef struct Options {
     unsigned new_ratio;
     unsigned survivor_ratio;
     unsigned tenuring_threshold;
-    unsigned collect_every; /* stress: collect at every Nth allocation */
+    unsigned collector_threads; /* 0 for one on each processor */
+    unsigned collect_every;     /* stress: collect at every Nth allocation */
     bool verify_heap;
     bool explicit_gc_disabled;
     bool container_support;

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "vm/heap/sizing.h"
+#include "vm/heap/workers.h"
 #include "vm/host/machine.h"
 #include "vm/options/option_table.h"
 
@@ -55,6 +56,7 @@ static void add_derived(Arena *arena, Flags *flags) {
         FLAG(MaxRAMFraction, INTEGER, heap_share > 0 ? 100 / heap_share + 0.5 : 0),
         FLAG(MaxTenuringThreshold, INTEGER, options.tenuring_threshold),
         FLAG(ThreadStackSize, INTEGER, options.stack_size / KIB),
+        FLAG(ParallelGCThreads, INTEGER, workers_count()),
         FLAG(ActiveProcessorCount, INTEGER, options.processors ? (int)options.processors : -1),
         FLAG(AutoBoxCacheMax, INTEGER, box_limit ? atoi(box_limit) : 128),
 
