@@ -21,12 +21,14 @@ typedef enum EventTiming {
     X(PROGRESS,      2, PASSIVE,      "a mark of progress")    /* none */                         \
     X(MESSAGE,       3, PASSIVE,      "a message of the VM's") /* stream, bytes */                \
     X(CLASS_FILE,    4, PASSIVE,      "a boot class")          /* name; if found: source, bytes */\
+    X(STRING_DIED,   5, PASSIVE,      "a string's death")      /* the number of its call */       \
     /* ---- Values and classes: 16 to 39 ---- */                                                  \
     X(NANO_TIME,    16, SYNCHRONOUS,  "System.nanoTime")       /* change since the last */        \
     X(TIME_OF_DAY,  17, SYNCHRONOUS,  "the time of day")       /* change since the last, in ms */ \
     X(VALUE,        18, SYNCHRONOUS,  "a figure of the machine or the VM") /* signed number */    \
     X(REFERENCES,   19, SYNCHRONOUS,  "the clearing of references") /* see heap/clearing.c */     \
-    X(OUT_OF_MEMORY, 20, SYNCHRONOUS, "an OutOfMemoryError")   /* see heap/exhaustion.c */        \
+    X(OUT_OF_MEMORY, 20, SYNCHRONOUS, "an OutOfMemoryError")   /* see runtime/exhaustion.c */     \
+    X(INTERN,       21, SYNCHRONOUS,  "String.intern")         /* whether it gave its receiver */ \
     /* ---- The clock: 40 to 47 ---- */                                                           \
     X(ATOMIC_METHODS, 40, SYNCHRONOUS, "the list of atomic methods") /* see link/intrinsics.c */  \
     X(STACK_OVERFLOW, 41, ASYNCHRONOUS, "a StackOverflowError") /* none */                        \

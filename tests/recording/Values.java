@@ -56,6 +56,12 @@ public class Values {
         System.out.println(System.identityHashCode(("in" + finalized).intern()));
         System.gc();
         System.out.println(System.identityHashCode(("in" + finalized).intern()));
+        int fresh = 0;
+        for (int i = 0; i < 40_000; i++) {
+            String text = "x".repeat(1500) + i % (i < 30_000 ? 30_000 : 100);
+            fresh += text.intern() == text ? 1 : 0;
+        }
+        System.out.println(fresh + " were interned anew");
     }
 
     /** How many allocations a weak referent lasts depends on the heap's size and on the tier. */

@@ -8,6 +8,11 @@
 /* A replay's next event is now an OutOfMemoryError. */
 void heap_expect_exhaustion(void);
 
+/* ---- vm/runtime ---- */
+
+/* For an EVENT_STRING_DIED. */
+void string_table_forget(uint64_t number);
+
 /* ---- vm/start ---- */
 
 /* Adds lines that say where the calling thread is, if it is the program's. */

@@ -52,6 +52,8 @@ static void absorb_message(void) {
 static void absorb(void) {
     if (next.kind == EVENT_MESSAGE) {
         absorb_message();
+    } else if (next.kind == EVENT_STRING_DIED) {
+        string_table_forget(replay_number());
     } else if (next.kind == EVENT_CLASS_FILE && !class_file_absorb(next.fields)) {
         refuse_fields();
     }

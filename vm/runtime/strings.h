@@ -11,6 +11,8 @@ Object *string_from_units(Thread *thread, const uint16_t *units, size_t count);
 
 /* The table is weak. */
 Object *string_intern(Object *string);
+/* As String.intern, whose result a recording notes. */
+Object *string_intern_for_program(Handle string);
 Object *string_from_symbol(Thread *thread, const Symbol *symbol); /* interned */
 
 int32_t string_length(const Object *string);

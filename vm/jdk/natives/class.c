@@ -138,5 +138,5 @@ JNIEXPORT jstring JVM_InternString(JNIEnv *env, jstring string) {
 }
 
 BUILTIN(intern) {
-    return (Value){.object = string_intern(slots[0].object)};
+    return (Value){.object = string_intern_for_program(&slots[0].object)};
 }
