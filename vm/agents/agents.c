@@ -97,5 +97,5 @@ jint agents_attach(Thread *thread, char *text) {
     if (!load_system_module(thread, "java.instrument")) {
         return JNI_ERR;
     }
-    return script_run(thread, thread->handle_top, TYPE_INT, run_on_attach, text).i;
+    return script_run(thread, thread->handle_top, "I", run_on_attach, text).i;
 }

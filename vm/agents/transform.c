@@ -138,7 +138,7 @@ static Bytes run_stage(Thread *thread, bool retransformers, const Request *reque
     stage.class = argument_of(thread, request->redefined ? class_mirror(request->redefined) : NULL);
     stage.loader = argument_of(thread, handle_get(request->loader->object));
     stage.domain = argument_of(thread, handle_get(request->protection_domain));
-    script_run(thread, arguments, TYPE_VOID, ask_agents, &stage);
+    script_run(thread, arguments, "V", ask_agents, &stage);
     return pass_through_recording(stage.changed);
 }
 

@@ -112,7 +112,8 @@ static __attribute__((noinline)) Value call_scripted(Thread *thread, Value *slot
         }
         slot += type_info[type].slots;
     }
-    return script_run(thread, scripted.arrays, method->result, run_function, &scripted);
+    return script_run(thread, scripted.arrays, descriptor_result(method->descriptor->text),
+                      run_function, &scripted);
 }
 
 Value foreign_downcall(Thread *thread, Value *slots) {

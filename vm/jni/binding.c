@@ -55,6 +55,7 @@ NativeBinding *binding_of(Method *method) {
     unsigned count = HIDDEN_ARGUMENTS + descriptor_argument_count(method->descriptor->text);
     NativeBinding *binding = metaspace_allocate(method->holder, sizeof *binding + count);
     ffi_type **types = METASPACE_ARRAY(method->holder, ffi_type *, count);
+    binding->result = descriptor_result(method->descriptor->text);
     types[0] = types[1] = &ffi_type_pointer;
     binding->only_words = count <= MOST_WORD_ARGUMENTS && !type_is_floating(method->result);
     EACH_PARAMETER (parameter, method->descriptor->text) {

@@ -12,6 +12,7 @@ typedef struct NativeBinding {
     void *_Atomic function; /* NULL while unbound; in a replay, a number that is never called */
     const OwnNative *own;   /* NULL in a plain run, as is the next */
     const NativeEffects *effects;
+    const char *result; /* its descriptor */
     ffi_cif interface;
     bool only_words; /* no floating point, and few enough arguments for a plain C call */
     uint16_t parameter_count;

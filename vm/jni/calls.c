@@ -1,6 +1,7 @@
 /* JNI's Call<Type>Method and NewObject, each in three forms: "...", va_list and array. */
 #include "vm/jni/script.h"
 #include "vm/link/link.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 
@@ -94,8 +95,11 @@ PERFORM(call) {
     Dispatch how = (Dispatch)arguments[0].j;
     const Method *method = ARGUMENT(2);
     jobject target = ARGUMENT(1);
+    if (how > CALL_CONSTRUCTOR || (how == CALL_STATIC && !method_is_static(method))) {
+        replay_diverge("the recording calls %s in a way that JNI cannot", method->name->text);
+    }
     if (how == CALL_CONSTRUCTOR) {
-        script_instance_of(arguments[1], known.Class);
+        script_subclass_of(arguments[1], method->holder);
     } else if (target && !method_is_static(method)) {
         script_instance_of(arguments[1], method->holder);
     }

@@ -81,7 +81,7 @@ PERFORM(throw_object) {
 }
 
 PERFORM(throw_class) {
-    throw_class(env, ARGUMENT(0), ARGUMENT(1));
+    throw_class(env, script_subclass_of(arguments[0], known.Throwable), ARGUMENT(1));
     return (Value){0};
 }
 

@@ -96,7 +96,7 @@ static Value call_scripted(Thread *thread, Method *method, ScriptedCall *call) {
             value->handle = *cell ? cell : NULL;
         }
     }
-    return narrow_result(script_run(thread, first, method->result, run_native_code, call),
+    return narrow_result(script_run(thread, first, call->binding->result, run_native_code, call),
                          method->result);
 }
 

@@ -48,23 +48,25 @@ static Value record(Thread *thread, Type type, NativeCode *code, void *context) 
     return result;
 }
 
-Value script_run(Thread *thread, Handle arguments, Type result, NativeCode *code, void *context) {
+Value script_run(Thread *thread, Handle arguments, const char *result, NativeCode *code,
+                 void *context) {
     if (run_mode == RUN_OFF_THE_RECORD) {
         refuse_off_the_record(thread);
         return (Value){0};
     }
+    Type type = type_of_letter(*result);
     Script script;
     open_script(thread, &script, arguments);
     LocalFrame outer = local_frame_open(thread);
     Value value = is_replaying()   ? script_perform(thread, result)
-                  : is_recording() ? record(thread, result, code, context)
+                  : is_recording() ? record(thread, type, code, context)
                                    : code(thread, context);
     local_frame_close(thread, outer);
     close_script(thread, &script);
     if (thread->exception) {
         return (Value){0};
     }
-    return result == TYPE_REFERENCE ? (Value){.object = handle_get(value.handle)} : value;
+    return type == TYPE_REFERENCE ? (Value){.object = handle_get(value.handle)} : value;
 }
 
 void script_open_outermost(Thread *thread) {
@@ -85,6 +87,6 @@ void script_close_outermost(Thread *thread) {
 
 void script_perform_outermost(Thread *thread) {
     script_open_outermost(thread);
-    script_perform(thread, TYPE_VOID);
+    script_perform(thread, "V");
     replay_diverge("a native returned that had not been called");
 }

@@ -36,6 +36,8 @@ char *script_text(Value argument);
 /* One that must be an instance of this boot class, or of the class. */
 jobject script_instance(Value argument, const char *class_name);
 jobject script_instance_of(Value argument, Class *class);
+/* One that must be the class or a subclass. */
+jclass script_subclass_of(Value argument, Class *class);
 
 static inline jobject script_loader(Value argument) {
     return argument.handle ? script_instance_of(argument, known.ClassLoader) : NULL;
@@ -48,8 +50,10 @@ static inline jobject script_loader(Value argument) {
 typedef Value NativeCode(Thread *thread, void *context);
 
 /* Runs the code, or in a replay its script; off the record it throws instead. The handles from
-   `arguments` to the top are those that the code is given. A resulting reference is raw. */
-Value script_run(Thread *thread, Handle arguments, Type result, NativeCode *code, void *context);
+   `arguments` to the top are those that the code is given. `result` is a descriptor, and a
+   resulting reference is raw. */
+Value script_run(Thread *thread, Handle arguments, const char *result, NativeCode *code,
+                 void *context);
 
 /* Whether a script is being recorded for the code that calls this. It is inside. */
 bool script_is_open(Thread *thread);

@@ -38,4 +38,4 @@ extern const size_t action_limit;
 
 /* These two are called in the script, which is the thread's innermost. */
 void script_record_return(Thread *thread, Type type, Value result);
-Value script_perform(Thread *thread, Type result);
+Value script_perform(Thread *thread, const char *result);

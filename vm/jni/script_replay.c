@@ -71,10 +71,37 @@ static bool is_of_kind(const Object *object, char letter) {
     }
 }
 
-static Value read_typed(Thread *thread, Type type) {
-    return type == TYPE_REFERENCE ? (Value){.handle = read_reference(thread)}
-           : type == TYPE_VOID    ? (Value){0}
-                                  : (Value){.j = replay_signed()};
+static bool has_name(const Class *class, const char *name) {
+    return strncmp(class->name->text, name, class->name->length) == 0 &&
+           name[class->name->length] == ';';
+}
+
+/* By names alone, since nothing may be loaded here. */
+static bool fits_descriptor(const Class *class, const char *descriptor) {
+    if (class_is_primitive(class) || (*descriptor != 'L' && *descriptor != '[')) {
+        return class->type == type_of_letter(*descriptor);
+    }
+    if (*descriptor == '[') {
+        return class->component && fits_descriptor(class->component, descriptor + 1);
+    }
+    bool fits = has_name(class, descriptor + 1) ||
+                (class->super && fits_descriptor(class->super, descriptor));
+    for (unsigned i = 0; !fits && i < class->interface_count; i++) {
+        fits = fits_descriptor(class->interfaces[i], descriptor);
+    }
+    return fits;
+}
+
+static Value read_typed(Thread *thread, const char *descriptor) {
+    Type type = type_of_letter(*descriptor);
+    if (type != TYPE_REFERENCE) {
+        return (Value){.j = type == TYPE_VOID ? 0 : replay_signed()};
+    }
+    Handle cell = read_reference(thread);
+    if (cell && !fits_descriptor(object_class(*cell), descriptor)) {
+        refuse("an object");
+    }
+    return (Value){.handle = cell};
 }
 
 static void *read_member(char letter) {
@@ -113,12 +140,12 @@ static void read_arguments(Thread *thread, const char *letters, Arena *arena, Va
         case 'V':
             INVARIANT(member);
             EACH_PARAMETER (parameter, ((const Method *)member)->descriptor->text) {
-                *out++ = read_typed(thread, type_of_letter(*parameter));
+                *out++ = read_typed(thread, parameter);
             }
             break;
         case 'W':
             INVARIANT(member);
-            *out = read_typed(thread, ((const Field *)member)->type);
+            *out = read_typed(thread, ((const Field *)member)->descriptor->text);
             break;
         default:
             out->handle = read_reference(thread);
@@ -141,6 +168,14 @@ jobject script_instance_of(Value argument, Class *class) {
         refuse("an object");
     }
     return (jobject)argument.handle;
+}
+
+jclass script_subclass_of(Value argument, Class *class) {
+    jclass mirror = script_instance_of(argument, known.Class);
+    if (!class_extends(jni_class(mirror), class)) {
+        refuse("a class");
+    }
+    return mirror;
 }
 
 jobject script_instance(Value argument, const char *class_name) {
@@ -236,7 +271,7 @@ static void perform_action(Thread *thread) {
     }
 }
 
-Value script_perform(Thread *thread, Type result) {
+Value script_perform(Thread *thread, const char *result) {
     for (;;) {
         replay_await();
         turn_follow_loan(thread);

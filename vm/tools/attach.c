@@ -307,7 +307,7 @@ static Value listen_for_tools(Thread *thread, UNUSED void *context) {
 
 /* In a recording, what tools make the thread do is a script. */
 static void run_listener(Thread *thread) {
-    script_run(thread, thread->handle_top, TYPE_VOID, listen_for_tools, NULL);
+    script_run(thread, thread->handle_top, "V", listen_for_tools, NULL);
     has_thread = false;
 }
 

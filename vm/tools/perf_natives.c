@@ -35,7 +35,7 @@ static Value run_source(Thread *thread, void *context) {
 }
 
 static Value buffer_from(Thread *thread, CounterSource *source, const Value *slots) {
-    return script_run(thread, thread->handle_top, TYPE_REFERENCE, run_source,
+    return script_run(thread, thread->handle_top, "Ljava/nio/ByteBuffer;", run_source,
                       &(CounterCall){source, slots});
 }
 

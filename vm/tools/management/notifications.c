@@ -118,7 +118,7 @@ static Value deliver_notices(Thread *thread, UNUSED void *context) {
 
 /* A replay's collections are not the recorded ones, so all that the thread does is a script. */
 static void run_notification_thread(Thread *thread) {
-    script_run(thread, thread->handle_top, TYPE_VOID, deliver_notices, NULL);
+    script_run(thread, thread->handle_top, "V", deliver_notices, NULL);
 }
 
 static bool start_thread(Thread *thread) {
