@@ -16,7 +16,7 @@
 
 /* Exponents of two, for draws whose every magnitude is as likely as any other. */
 enum {
-    MOST_RARITY_BITS = 7,      /* a site preempts at one first visit in 2, down to one in 128 */
+    MOST_RARITY_BITS = 6,      /* a site preempts at every first visit, down to one in 64 */
     LEAST_STARVATION_BITS = 4, /* ticks */
     MOST_STARVATION_BITS = 22,
     LEAST_IDLE_BITS = 20, /* nanoseconds: 1 to 270 ms, which outlasts a test's usual sleep */
@@ -37,6 +37,7 @@ static struct {
     uint64_t rarity;
     uint64_t passing_rarity;
     bool tells_library_sites_apart; /* else all within one call from the program are one site */
+    bool starves_alike; /* then a starved thread runs again when the others are starved too */
     bool idles;
 } temper;
 
@@ -64,9 +65,10 @@ static uint64_t any_magnitude(unsigned least, unsigned most) {
 
 void turn_seed_chaos(uint64_t seed) {
     state = mix(seed);
-    temper.rarity = any_magnitude(1, MOST_RARITY_BITS);
+    temper.rarity = any_magnitude(0, MOST_RARITY_BITS);
     temper.passing_rarity = any_magnitude(1, MOST_RARITY_BITS);
     temper.tells_library_sites_apart = one_in(2);
+    temper.starves_alike = one_in(2);
     temper.idles = one_in(2);
 }
 
@@ -75,6 +77,13 @@ void turn_seed_chaos(uint64_t seed) {
 uint64_t chaos_next_walk(Turn *turn) {
     uint64_t heat = turn->walks++ / FREE_WALKS;
     return 1 + chaos_choose(1 + 8 * heat * heat);
+}
+
+bool chaos_gives_way(Turn *turn, bool to_new_thread) {
+    if (to_new_thread) {
+        turn->walks = 0;
+    }
+    return one_in(to_new_thread ? 3 : temper.passing_rarity);
 }
 
 void chaos_note_block(Turn *turn) {
@@ -136,9 +145,10 @@ bool chaos_preempts_here(Thread *thread) {
 
 void chaos_starve(Turn *turn) {
     uint64_t idle = temper.idles && one_in(2) ? any_magnitude(LEAST_IDLE_BITS, MOST_IDLE_BITS) : 0;
-    turn->starvation = (struct Starvation){
-        .until_tick = clock_now() + any_magnitude(LEAST_STARVATION_BITS, MOST_STARVATION_BITS),
-        .idle_nanoseconds = idle};
+    uint64_t ticks = temper.starves_alike
+                         ? 1 << MOST_STARVATION_BITS
+                         : any_magnitude(LEAST_STARVATION_BITS, MOST_STARVATION_BITS);
+    turn->starvation = (struct Starvation){clock_now() + ticks, idle};
 }
 
 bool chaos_passes_over(void) {

@@ -8,6 +8,8 @@
 uint64_t chaos_next_walk(Turn *turn);
 /* In a walk: whether to preempt the thread before its coming instruction. */
 bool chaos_preempts_here(Thread *thread);
+/* Whether to preempt a thread as soon as it has woken or started another. */
+bool chaos_gives_way(Turn *turn, bool to_new_thread);
 /* The turn has blocked, which suggests that it will do something else next. */
 void chaos_note_block(Turn *turn);
 

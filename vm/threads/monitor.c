@@ -7,6 +7,7 @@
 #include "vm/threads/hooks.h"
 #include "vm/threads/park.h"
 #include "vm/threads/safepoint.h"
+#include "vm/threads/turn_parts.h"
 
 /* It lives on its thread's native stack, unless that is a virtual thread that may unmount. */
 struct Waiter {
@@ -207,6 +208,13 @@ void monitor_pass_turn(const Waiter *waiter) {
 
 /* ---- Entering ---- */
 
+/* The queue lock is held. */
+static void queue_to_enter(Monitor *monitor, Waiter *waiter) {
+    TAILQ_INSERT_TAIL(&monitor->entering, waiter, link);
+    waiter->is_entering = true;
+    slice_count_contenders(1);
+}
+
 static bool try_from_queue(Thread *thread, Monitor *monitor) {
     monitor->wake_wanted = true;
     return try_acquire(thread, monitor);
@@ -242,6 +250,7 @@ static void acquire_from_queue(Thread *thread, Waiter *waiter) {
     }
     mutex_lock(&monitor->queue_lock);
     TAILQ_REMOVE(&monitor->entering, waiter, link);
+    slice_count_contenders(-1);
     monitor->wake_wanted = !TAILQ_EMPTY(&monitor->entering);
     mutex_unlock(&monitor->queue_lock);
     thread->blocked_on = NULL;
@@ -278,8 +287,7 @@ static void enter_contended(Thread *thread, Handle object, bool is_for_frame) {
     }
     report(thread, MONITOR_CONTENDED, object, 0);
     mutex_lock(&monitor->queue_lock);
-    TAILQ_INSERT_TAIL(&monitor->entering, waiter, link);
-    waiter->is_entering = true;
+    queue_to_enter(monitor, waiter);
     mutex_unlock(&monitor->queue_lock);
     finish_entering(thread, object, waiter);
 }
@@ -350,8 +358,7 @@ static bool check_owner(Thread *thread, const Object *object) {
 /* The queue lock is held. */
 static void move_to_entering(Monitor *monitor, Waiter *waiter) {
     TAILQ_REMOVE(&monitor->waiting, waiter, link);
-    TAILQ_INSERT_TAIL(&monitor->entering, waiter, link);
-    waiter->is_entering = true;
+    queue_to_enter(monitor, waiter);
     if (waiter->thread) {
         waiter->thread->blocked_count++;
         thread_set_status(waiter->thread, STATUS_BLOCKED);

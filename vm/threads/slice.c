@@ -14,6 +14,7 @@
 enum { SLICE_TICKS = 1 << 20 };
 
 static uint64_t slice_end;
+static int contenders; /* threads that wait to enter a monitor */
 
 static struct {
     uint64_t tick;
@@ -37,7 +38,7 @@ static void end_slice(Thread *thread) {
 }
 
 static bool chaos_has_a_choice(void) {
-    return token_is_wanted() || token_is_expected_back();
+    return contenders || token_is_wanted() || token_is_expected_back();
 }
 
 static void step(Thread *thread) {
@@ -64,6 +65,9 @@ static void begin_walk(Thread *thread) {
 }
 
 static void set_alarm(Thread *thread, uint64_t least_gap) {
+    if (clock_alarm_is_set(ALARM_SLICE)) {
+        return;
+    }
     if (schedule_is_chaotic()) {
         uint64_t gap = SMALLER(chaos_next_walk(thread->platform->turn), (uint64_t)SLICE_TICKS);
         clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + least_gap + gap, begin_walk);
@@ -72,11 +76,24 @@ static void set_alarm(Thread *thread, uint64_t least_gap) {
     }
 }
 
-/* Compiled code that has just left a monitor cannot stop at once. The margin holds for every tier,
-   or a seed's schedule would depend on what had been compiled. */
 void slice_limit(Thread *thread) {
-    if (!clock_alarm_is_set(ALARM_SLICE)) {
-        set_alarm(thread, CLOCK_MARGIN);
+    set_alarm(thread, CLOCK_MARGIN);
+}
+
+void slice_share(Thread *thread, bool with_new_thread) {
+    if (schedule_is_chaotic() && chaos_gives_way(thread->platform->turn, with_new_thread)) {
+        slice_end = clock_now();
+    }
+    set_alarm(thread, 0);
+}
+
+/* Leaving a monitor wakes one of these, at a place where compiled code could not stop for a near
+   alarm. So chaos keeps its alarm set from the moment that there is one. */
+void slice_count_contenders(int change) {
+    Thread *thread = current_thread;
+    if (is_recording() && schedule_is_chaotic() && thread->platform->turn) {
+        contenders += change;
+        set_alarm(thread, 0);
     }
 }
 

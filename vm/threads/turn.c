@@ -85,7 +85,7 @@ static bool start_recorded(Turn *turn, bool (*start_os_thread)(Thread *thread)) 
     bool is_started = start_os_thread(turn->thread);
     if (is_started) {
         token_admit(turn);
-        slice_limit(current_thread);
+        slice_share(current_thread, true);
     }
     return is_started;
 }
@@ -152,7 +152,7 @@ void turn_wake(Thread *platform) {
     if (is_recording()) {
         token_wake(platform);
         if (current_thread && current_thread->platform == running_platform) {
-            slice_limit(current_thread);
+            slice_share(current_thread, false);
         }
     }
 }

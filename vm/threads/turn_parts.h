@@ -116,6 +116,10 @@ bool token_is_expected_back(void);
 void slice_begin(Thread *thread);
 /* Another thread has become ready, so the slice must end some time. */
 void slice_limit(Thread *thread);
+/* The same where the holder itself has woken or started it. */
+void slice_share(Thread *thread, bool with_new_thread);
+/* For monitors, in any mode: a thread has joined or left a queue to enter one. */
+void slice_count_contenders(int change);
 
 /* ---- follow.c ---- */
 
