@@ -20,6 +20,7 @@ static const struct {
     {"verify-boot", &options.verify_boot_classes},
     {"preview", &options.enable_preview},
     {"no-finalization", &options.finalization_disabled},
+    {"continuations", &options.continuations},
     {"no-explicit-gc", &options.explicit_gc_disabled},
     {"null-messages", &options.detailed_null_messages},
     {"reduced-signals", &options.reduced_signals},
