@@ -370,14 +370,6 @@ void threads_update_observed(DebugThread *record) {
     record->thread->observed = record->observers || record->trace_looks || step_needs_calls(record);
 }
 
-uint32_t frame_height(const FrameCursor *cursor) {
-    uint32_t height = 1;
-    for (FrameCursor outer = *cursor; frame_next(&outer);) {
-        height++;
-    }
-    return height;
-}
-
 bool frame_seek_height(FrameCursor *cursor, uint32_t height) {
     int64_t above = (int64_t)frame_height(cursor) - height;
     while (above > 0 && frame_next(cursor)) {

@@ -166,7 +166,5 @@ void threads_end_snapshot(void);
 
 /* Sets Thread.observed from the record. For the thread itself, or one that is held. */
 void threads_update_observed(DebugThread *record);
-/* How many frames there are from this one outwards. Needs no lock. */
-uint32_t frame_height(const FrameCursor *cursor);
 /* Moves the cursor out to the frame of that height. False if there is none. Needs no lock. */
 bool frame_seek_height(FrameCursor *cursor, uint32_t height);

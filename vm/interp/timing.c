@@ -43,6 +43,10 @@ Moment moment_of(Thread *thread) {
         if (height < COUNT_OF(innermost)) {
             innermost[height] = position_of(&cursor);
         }
+        if (height == COUNT_OF(innermost) && !the_clock.is_paused) {
+            height += frame_height(&cursor); /* no atomic frame is left */
+            break;
+        }
         height++;
     }
     if (!innermost[0].progress) {

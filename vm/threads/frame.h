@@ -32,6 +32,8 @@ enum FrameFlags {
     FRAME_PAUSES_CLOCK = 1 << 9, /* an atomic method's, in a recording; see interp/timing.h */
     FRAME_OVERFLOWED = 1 << 10,  /* ends for lack of stack or heap; its handlers do not see that */
 
+    FRAME_KNOWS_HEIGHT = 1 << 11,
+
     FRAME_DIVERTED = FRAME_POP | FRAME_FORCE_RETURN | FRAME_JUMP,
     FRAME_NEEDS_ATTENTION = FRAME_STEPPING | FRAME_DIVERTED,
     FRAME_MARKS = FRAME_NEEDS_ATTENTION | FRAME_REPORT_EXIT,
@@ -51,6 +53,7 @@ struct Frame {
     Value *slots;
     uint16_t flags;
     FrameKind kind;
+    uint32_t height; /* with FRAME_KNOWS_HEIGHT; see frame_height */
 };
 
 /* Operands beyond max_stack, for the appendix of a linked call. */

@@ -1,4 +1,5 @@
 #include "vm/threads/walker.h"
+#include "vm/options/run_mode.h"
 #include "vm/threads/hooks.h"
 
 Handle released_slot_marker;
@@ -39,6 +40,29 @@ bool frame_first(FrameCursor *cursor, Thread *thread) {
 
 bool frame_next(FrameCursor *cursor) {
     return (is_compiled(cursor) && jit_frame_next(cursor)) || settle(cursor, cursor->frame->caller);
+}
+
+static bool knows_height(const FrameCursor *cursor) {
+    return cursor->tier == TIER_INTERPRETED && cursor->frame->flags & FRAME_KNOWS_HEIGHT;
+}
+
+/* A replay that looks back asks at each instruction, so there interpreted frames keep the answer.
+   Elsewhere the flag would only slow their return. */
+uint32_t frame_height(const FrameCursor *cursor) {
+    uint32_t height = 0;
+    FrameCursor outer = *cursor;
+    while (!knows_height(&outer) && (height++, frame_next(&outer))) {
+    }
+    uint32_t unknown = height;
+    height += knows_height(&outer) ? outer.frame->height : 0;
+    outer = *cursor;
+    for (uint32_t i = 0; is_in_replay() && i < unknown; i++, frame_next(&outer)) {
+        if (outer.tier == TIER_INTERPRETED) {
+            outer.frame->height = height - i;
+            outer.frame->flags |= FRAME_KNOWS_HEIGHT;
+        }
+    }
+    return height;
 }
 
 /* The kinds of an interpreted or native record. */

@@ -23,6 +23,9 @@ typedef struct FrameCursor {
 bool frame_first(FrameCursor *cursor, Thread *thread);
 bool frame_next(FrameCursor *cursor);
 
+/* How many frames there are from this one outwards. */
+uint32_t frame_height(const FrameCursor *cursor);
+
 #define EACH_FRAME(cursor, of_thread)                                                          \
     for (FrameCursor cursor, *more_ = frame_first(&cursor, of_thread) ? &cursor : NULL; more_; \
          more_ = frame_next(&cursor) ? more_ : NULL)

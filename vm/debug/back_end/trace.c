@@ -30,7 +30,8 @@ static struct {
     uint64_t woke_at;
     uint64_t wakes_at; /* 0 while it is awake */
     unsigned notes;    /* since it woke */
-    /* The last class that the filters were asked about. */
+    uint32_t checked;  /* the frames up to this height are known not to be hidden */
+                       /* The last class that the filters were asked about. */
     uint32_t tested_ordinal;
     bool is_admitted;
 } trace;
@@ -40,12 +41,13 @@ typedef struct Heights {
     uint32_t resolution; /* of the innermost frame that the VM has called to resolve, or 0 */
 } Heights;
 
-static Heights heights_of(FrameCursor frame) {
-    Heights found = {0};
-    do {
-        found.frame++;
-        found.resolution += found.resolution || step_is_resolution(&frame);
-    } while (frame_next(&frame));
+/* It looks for resolution only above the height `checked`. */
+static Heights heights_of(FrameCursor frame, uint32_t checked) {
+    Heights found = {.frame = frame_height(&frame)};
+    for (uint32_t height = found.frame; height > checked && !found.resolution; height--) {
+        found.resolution = step_is_resolution(&frame) ? height : 0;
+        frame_next(&frame);
+    }
     return found;
 }
 
@@ -54,7 +56,7 @@ JdwpError trace_serve_heights(Command *command) {
     DebugThread *record;
     JdwpId thread = jdwp_read_id(&command->in);
     JDWP_TRY(threads_find_stopped(thread, &record));
-    Heights heights = threads_find_frame(thread, 0, &frame) ? (Heights){0} : heights_of(frame);
+    Heights heights = threads_find_frame(thread, 0, &frame) ? (Heights){0} : heights_of(frame, 0);
     jdwp_put_int(command->out, (int32_t)heights.frame);
     jdwp_put_int(command->out, (int32_t)heights.resolution);
     return JDWP_OK;
@@ -127,7 +129,7 @@ uint64_t trace_wake_tick(void) {
 
 void trace_wake(Thread *thread, Moment now) {
     debug_lock(thread);
-    trace.wakes_at = 0;
+    trace.wakes_at = trace.checked = 0;
     trace.woke_at = now.tick;
     hits_restart((Moment){now.tick, now.place + 1});
     look_at_thread();
@@ -207,9 +209,8 @@ void trace_on_instruction(DebugThread *record, const FrameCursor *frame) {
     if (trace.wakes_at || the_clock.is_paused) {
         return;
     }
-    /* With no limit on the height, what the patterns exclude costs no walk of the stack. */
-    bool admits = is_admitted(frame->method->holder);
-    Heights heights = admits || trace.height < INT32_MAX ? heights_of(*frame) : (Heights){0};
+    trace.checked = SMALLER(trace.checked, frame_height(frame) - 1);
+    Heights heights = heights_of(*frame, trace.checked);
     if (heights.frame > trace.height) {
         look_away(record, *frame, heights.frame);
         return;
@@ -219,7 +220,8 @@ void trace_on_instruction(DebugThread *record, const FrameCursor *frame) {
         return;
     }
     set_looking(record, true);
-    if (!admits) {
+    trace.checked = heights.frame;
+    if (!is_admitted(frame->method->holder)) {
         return;
     }
     hits_add(record->thread, (Hit){.kind = BACK_END_HIT_TRACE,
