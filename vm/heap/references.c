@@ -7,6 +7,7 @@
 #include "vm/library/fields.h"
 #include "vm/options/log.h"
 #include "vm/options/run_mode.h"
+#include "vm/threads/turn.h"
 
 /* As in HotSpot, an unused soft referent lives a second for each free MiB of the heap. */
 enum { SOFT_MILLISECONDS_PER_MIB = 1000 };
@@ -129,6 +130,9 @@ void references_end(void) {
         soft_reference_set_clock(statics, soft_clock);
     }
     announce(*pending);
+    if (*pending) {
+        turn_make_way(current_thread);
+    }
 }
 
 bool references_are_pending(void) {

@@ -13,6 +13,10 @@
 /* A few milliseconds of compiled code. Each preemption costs a deoptimisation and two wake-ups. */
 enum { SLICE_TICKS = 1 << 20 };
 
+/* A thread can fill the heap with finalizable garbage in one whole slice. The Reference Handler
+   needs a turn first, and then the threads that it wakes. */
+enum { SHORT_SLICE_TICKS = 256, SHORT_SLICES = 2 };
+
 static uint64_t slice_end;
 static int contenders; /* threads that wait to enter a monitor */
 
@@ -32,7 +36,9 @@ void turn_replay_preemption(UNUSED Thread *thread) {
 }
 
 static void end_slice(Thread *thread) {
+    Turn *turn = thread->platform->turn;
     if (token_is_wanted()) {
+        turn->short_slices -= turn->short_slices > 0;
         preempt(thread, 0);
     }
 }
@@ -72,7 +78,8 @@ static void set_alarm(Thread *thread, uint64_t least_gap) {
         uint64_t gap = SMALLER(chaos_next_walk(thread->platform->turn), (uint64_t)SLICE_TICKS);
         clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + least_gap + gap, begin_walk);
     } else {
-        clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + SLICE_TICKS, end_slice);
+        uint64_t length = thread->platform->turn->short_slices ? SHORT_SLICE_TICKS : SLICE_TICKS;
+        clock_set_alarm_at_tick(ALARM_SLICE, clock_now() + length, end_slice);
     }
 }
 
@@ -102,5 +109,15 @@ void slice_begin(Thread *thread) {
     slice_end = clock_now() + SLICE_TICKS;
     if (schedule_is_chaotic() ? chaos_has_a_choice() : token_is_wanted()) {
         set_alarm(thread, 0);
+    }
+}
+
+void turn_make_way(Thread *thread) {
+    if (is_recording() && !thread->service && !schedule_is_chaotic()) {
+        thread->platform->turn->short_slices = SHORT_SLICES;
+        if (clock_alarm_is_set(ALARM_SLICE)) {
+            clock_clear_alarm(ALARM_SLICE);
+            slice_limit(thread);
+        }
     }
 }

@@ -57,6 +57,9 @@ void turn_await_outside(Thread *thread, void (*wait)(void *argument), void *argu
 /* Thread.yield. */
 void turn_yield(Thread *thread);
 
+/* The thread has caused a collection that left references pending. */
+void turn_make_way(Thread *thread);
+
 /* Replay: the ring for EVENT_PREEMPTION. */
 void turn_replay_preemption(Thread *thread);
 

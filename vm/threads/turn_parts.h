@@ -43,7 +43,8 @@ typedef struct Turn {
     TAILQ_ENTRY(Turn) link;
     Loan loan;
     unsigned loans_made;
-    uint64_t walks; /* chaos.c's */
+    unsigned short_slices; /* that are still to come; see turn_make_way */
+    uint64_t walks;        /* chaos.c's */
     struct Starvation {
         uint64_t until_tick;
         uint64_t idle_nanoseconds; /* how long it also waits if no other thread wants to run */
