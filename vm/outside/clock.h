@@ -1,7 +1,7 @@
 /* The clock of a recording and of its replays. It counts *ticks*, which are defined on bytecode, so
    that every tier counts the same:
 
-     - a branch or a switch is taken to its own or an earlier offset, or a `ret` runs;
+     - a jump of any kind goes to its own or an earlier offset;
      - a method that contains a call has been entered;
      - an exception handler is entered;
      - C code calls Java, or a continuation changes the frames;

@@ -32,7 +32,7 @@ bool monitor_exit(Thread *thread, Object *object);
 /* As Object.wait, notify and notifyAll, with their exceptions. */
 void monitor_wait(Thread *thread, Handle object, int64_t milliseconds);
 void monitor_notify(Thread *thread, Object *object, bool all);
-/* The owner notifies all and waits. An interrupt ends the wait but stays pending; never throws. */
+/* The owner notifies all and waits. An interrupt does not end the wait; never throws. */
 void monitor_hand_over(Thread *thread, Handle object);
 
 bool monitor_is_owned_by(const Object *object, const Thread *thread);
