@@ -30,13 +30,21 @@ enum { SITE_DEPTH = 8 };
 enum { LIBRARY_SITE_RARITY = 4, DEEP_SITE_RARITY = 64 };
 enum { SITE_BITS = 16 };
 
+/* What counts as a site within the library. */
+typedef enum LibrarySites {
+    LIBRARY_SPARED,   /* hardly anything, so that a thread starved in the program stays so */
+    LIBRARY_BY_CALL,  /* all that runs within one call from the program */
+    LIBRARY_BY_PLACE, /* each access, for races within the library's unsynchronised classes */
+    LIBRARY_SITES_COUNT
+} LibrarySites;
+
 static uint64_t state;
 static uint32_t visits[1 << SITE_BITS]; /* sites that collide share a count */
 
 static struct {
     uint64_t rarity;
     uint64_t passing_rarity;
-    bool tells_library_sites_apart; /* else all within one call from the program are one site */
+    LibrarySites library_sites;
     bool starves_alike; /* then a starved thread runs again when the others are starved too */
     bool idles;
 } temper;
@@ -67,7 +75,7 @@ void turn_seed_chaos(uint64_t seed) {
     state = mix(seed);
     temper.rarity = any_magnitude(0, MOST_RARITY_BITS);
     temper.passing_rarity = any_magnitude(1, MOST_RARITY_BITS);
-    temper.tells_library_sites_apart = one_in(2);
+    temper.library_sites = (LibrarySites)chaos_choose(LIBRARY_SITES_COUNT);
     temper.starves_alike = one_in(2);
     temper.idles = one_in(2);
 }
@@ -119,7 +127,10 @@ static ChaosSite find_site(FrameCursor frame) {
         return (ChaosSite){add_place(0, &frame), 1};
     }
     ChaosSite site = {0, 1};
-    if (temper.tells_library_sites_apart) {
+    if (temper.library_sites == LIBRARY_SPARED) {
+        return (ChaosSite){0, DEEP_SITE_RARITY};
+    }
+    if (temper.library_sites == LIBRARY_BY_PLACE) {
         site = (ChaosSite){add_place(0, &frame), LIBRARY_SITE_RARITY};
     }
     for (unsigned depth = 1; depth < SITE_DEPTH && frame_next(&frame); depth++) {

@@ -1,0 +1,28 @@
+#!/bin/bash
+# Chaos finds races that a plain run seldom shows, and the failing run replays.
+
+# shellcheck source=tests/recording/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Each of these fails under one seed in twenty or more, so missing it here takes a broken search.
+MOST_SEEDS=500
+
+# expect_found RACE FAILURE
+expect_found() {
+    local seed
+    for ((seed = 1; seed <= MOST_SEEDS; seed++)); do
+        rm -f run.vrec
+        record run.vrec -XX:+RecordChaos -XX:RecordSeed="$seed" Races "$1"
+        if [[ $status != 0 ]]; then
+            [[ $out == *"$2"* ]] || fail_command "expected: $2"
+            expect_same_replay run.vrec default interpreted
+            return
+        fi
+    done
+    fail "chaos did not find $1"
+}
+
+expect_found lostUpdate 'lost an update'
+expect_found checkThenAct 'opened twice'
+expect_found earlyPublication 'saw empty settings'
+expect_found stolenWakeUp NoSuchElementException
