@@ -4,7 +4,7 @@
 # shellcheck source=tests/recording/common.sh
 source "$(dirname "$0")/common.sh"
 
-# Each of these fails under one seed in twenty or more, so missing it here takes a broken search.
+# Each of these fails under about one seed in forty or more, so only a broken search misses it.
 MOST_SEEDS=500
 
 # expect_found RACE FAILURE
