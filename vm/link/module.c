@@ -108,6 +108,11 @@ const char *boot_module_of(const Symbol *class_name) {
     return package && package->module->name ? package->module->name->text : NULL;
 }
 
+static int compare_package_names(const void *first, const void *second) {
+    return strcmp((*(Package *const *)first)->name->text, (*(Package *const *)second)->name->text);
+}
+
+/* The table's order depends on addresses, which differ between a recording and its replay. */
 PackageList packages_in_use(Loader *loader, Arena *arena) {
     LOCK_MODULES;
     PackageList list = {0};
@@ -116,6 +121,9 @@ PackageList packages_in_use(Loader *loader, Arena *arena) {
         if (package->first_class && package->name->length) {
             VECTOR_PUSH_IN(arena, &list, package);
         }
+    }
+    if (list.count) {
+        qsort(list.items, list.count, sizeof(Package *), compare_package_names);
     }
     return list;
 }

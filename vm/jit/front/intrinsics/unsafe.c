@@ -27,7 +27,7 @@ static Type written_type(const Call *call) {
 /* Most accesses whose base is unknown are those of concurrent objects, in the heap. */
 static const float in_heap_probability = 0.9f;
 /* A change brings a whole line up to date, so few reads meet one. */
-static const float unchanged_probability = 0.99f;
+static const float unchanged_probability = 0.9999F;
 
 bool may_be_shadowed(const Builder *builder, Node *base) {
     return is_deterministic() && !facts_of_object(base, builder->block).non_null;
