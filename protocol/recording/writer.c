@@ -116,12 +116,27 @@ static int append(RecordingWriter *writer, const uint8_t *bytes, size_t size) {
     return 0;
 }
 
+enum { LONGEST_HEAD = 1 + 2 * LONGEST_NUMBER };
+
+/* Returns its size. */
+static size_t encode_head(uint8_t *head, EventKind kind, uint64_t ticks, size_t size) {
+    *head = kind;
+    return (size_t)(number_encode(number_encode(head + 1, ticks), size) - head);
+}
+
+static int append_head(RecordingWriter *writer, EventKind kind, uint64_t ticks, size_t size) {
+    if (LIKELY(writer->filled + LONGEST_HEAD <= BLOCK_CAPACITY)) {
+        writer->filled += encode_head(writer->header->tail + writer->filled, kind, ticks, size);
+        return 0;
+    }
+    uint8_t head[LONGEST_HEAD];
+    return append(writer, head, encode_head(head, kind, ticks, size));
+}
+
 int recording_write(RecordingWriter *writer, EventKind kind, uint64_t tick, const void *fields,
                     size_t size) {
-    uint8_t head[1 + 2 * LONGEST_NUMBER] = {kind};
-    const uint8_t *head_end = number_encode(number_encode(head + 1, tick - writer->tick), size);
+    int error = append_head(writer, kind, tick - writer->tick, size);
     writer->tick = tick;
-    int error = append(writer, head, (size_t)(head_end - head));
     error = error ? error : append(writer, fields, size);
     if (!error) {
         publish_tail(writer);

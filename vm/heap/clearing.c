@@ -16,15 +16,16 @@ static struct {
     uint64_t count;
 } looks;
 
-/* ---- Recording ---- */
-
 typedef struct Numbered {
-    Handle reference; /* weak */
+    Handle reference; /* weak in a recording, strong in a replay */
     uint64_t number;
 } Numbered;
 
 /* Those that are neither cleared nor dead, by number. */
 static VECTOR(Numbered) active;
+
+/* ---- Recording ---- */
+
 /* So many of the first are in the old generation, where a minor collection changes nothing. */
 static size_t old_count;
 static Table just_cleared; /* by address */
@@ -38,7 +39,7 @@ void clearing_note(Object *reference) {
     table_put(&just_cleared, (uintptr_t)reference, reference);
 }
 
-/* False if it is still active. */
+/* False if it stays active. */
 static bool settle(Numbered entry) {
     Object *reference = *entry.reference;
     if (reference && !table_get(&just_cleared, (uintptr_t)reference)) {
@@ -80,7 +81,33 @@ static void record_notes(void) {
 
 /* ---- Replaying ---- */
 
-static Table held; /* from a number to a strong root */
+/* So many entries of `active` have lost their references. */
+static size_t gap_count;
+
+static int compare_numbers(const void *number, const void *entry) {
+    uint64_t wanted = *(const uint64_t *)number;
+    uint64_t found = ((const Numbered *)entry)->number;
+    return (wanted > found) - (wanted < found);
+}
+
+/* Notes mostly name neighbours, so `guess` is tried first. NULL if there is no such entry. */
+static Numbered *find_active(uint64_t number, Numbered *guess) {
+    if (guess < active.items + active.count && guess->number == number) {
+        return guess;
+    }
+    return bsearch(&number, active.items, active.count, sizeof(Numbered), compare_numbers);
+}
+
+static void close_gaps(void) {
+    size_t kept = 0;
+    VECTOR_EACH (entry, &active) {
+        if (entry->reference) {
+            active.items[kept++] = *entry;
+        }
+    }
+    active.count = kept;
+    gap_count = 0;
+}
 
 static bool notes_are_due(void) {
     Fields fields = replay_peek()->fields;
@@ -101,17 +128,24 @@ static void clear(Object *reference) {
 static void replay_notes(void) {
     replay_begin(EVENT_REFERENCES);
     replay_number();
+    Numbered *next = active.items;
     for (uint64_t number = 0; replay_has_more();) {
         int64_t note = replay_signed();
         number += (uint64_t)(note >> 1);
-        Handle reference = number ? table_remove(&held, number) : NULL;
-        if (!reference) {
+        Numbered *entry = active.count ? find_active(number, next) : NULL;
+        if (!entry || !entry->reference) {
             replay_diverge("the recording clears a reference that the program has not made");
         }
         if (note & 1) {
-            clear(*reference);
+            clear(*entry->reference);
         }
-        heap_delete_root(reference);
+        heap_delete_root(entry->reference);
+        entry->reference = NULL;
+        gap_count++;
+        next = entry + 1;
+    }
+    if (gap_count > active.count / 2) {
+        close_gaps();
     }
     replay_end();
 }
@@ -153,6 +187,6 @@ void clearing_number(Object *reference) {
     if (is_recording()) {
         VECTOR_PUSH(&active, (Numbered){heap_new_weak(reference), ++last_number});
     } else if (is_replaying()) {
-        table_put(&held, ++last_number, heap_new_global(reference));
+        VECTOR_PUSH(&active, (Numbered){heap_new_global(reference), ++last_number});
     }
 }

@@ -10,6 +10,7 @@
 #include "vm/library/known.h"
 #include "vm/library/thread_fields.h"
 #include "vm/link/link.h"
+#include "vm/options/run_mode.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/strings.h"
@@ -83,6 +84,9 @@ static Object *thread_object_new_system(Thread *thread, const char *name) {
 }
 
 void thread_object_name_native(Thread *thread) {
+    if (is_in_replay()) {
+        return; /* all share the process's first thread, whose name is the process's */
+    }
     AUTO_FREE char *name = string_text(thread_object_name(thread->object));
     prctl(PR_SET_NAME, name);
 }
