@@ -1,6 +1,9 @@
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 
 /** Ends in the way that its argument names. */
 public class Endings {
@@ -34,14 +37,12 @@ public class Endings {
         }
     }
 
-    /** Each reading of the time is an event that does not compress to nothing. */
-    static void chatter(int lines) {
-        for (int line = 0; line < lines; line++) {
-            long sum = 0;
-            for (int i = 0; i < 1000; i++) {
-                sum += new Random().nextInt();
+    /** Each line adds to a recording a kilobyte that does not compress. */
+    static void chatter(int lines) throws IOException {
+        try (InputStream noise = new FileInputStream("/dev/urandom")) {
+            for (int line = 0; line < lines; line++) {
+                System.out.println(line + " " + Arrays.hashCode(noise.readNBytes(1024)));
             }
-            System.out.println(line + " " + sum);
         }
     }
 
