@@ -7,8 +7,10 @@
 #include "vm/interp/frames.h"
 #include "vm/interp/interpreter.h"
 #include "vm/library/continuation_fields.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/classes.h"
+#include "vm/threads/stacks.h"
 
 static Handle empty_chunk; /* of every continuation that is running */
 static Handle held_chunk;  /* of every one whose frames a retained context holds */
@@ -113,6 +115,7 @@ void continuation_enter(Thread *thread, Handle continuation) {
     const StackShape *shape = frozen_shape(*continuation);
     if (shape) {
         if ((char *)java_stack_top(thread) + shape->stack_bytes > thread->java_limit) {
+            record_give_up("a continuation did not fit on its stack");
             throw_stack_overflow(thread);
             return;
         }
@@ -193,11 +196,13 @@ Pinned continuation_pinned_within(Thread *thread, const Object *scope) {
 bool continuation_freeze(Thread *thread, Stop stop) {
     Mount *mount = thread->mount;
     *mount->stop = stop;
+    /* A replay has larger stacks, but must pin the threads that its recording did. */
+    size_t most_bytes = mount->most_bytes / (is_in_replay() ? REPLAY_STACK_FACTOR : 1);
     if (!mount->base && context_is_retained(thread)) {
-        return frames_interpret(thread, mount->stop, mount->most_bytes);
+        return frames_interpret(thread, mount->stop, most_bytes);
     }
     return !thread_lock_words_are_scarce() &&
-           frames_freeze(thread, mount->base, mount->continuation, mount->stop, mount->most_bytes);
+           frames_freeze(thread, mount->base, mount->continuation, mount->stop, most_bytes);
 }
 
 void continuation_exit(Thread *thread) {
