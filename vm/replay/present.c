@@ -11,8 +11,9 @@
 #include "vm/replay/waiting.h"
 #include "vm/replay/writes.h"
 
-/* How far the trailer may fall behind a recorder that runs on. */
-enum { TRAIL_NANOSECONDS = 250 * 1000 * 1000 };
+/* How often a recorder that runs on tells the trailer how far it is; and one whose threads are all
+   blocked, which is slow to ask. */
+enum { TRAIL_NANOSECONDS = 100 * 1000 * 1000, IDLE_TRAIL_NANOSECONDS = 500 * 1000 * 1000 };
 /* Copies are numbered from 1 to this, in turn, so that stale ids name nothing. */
 enum { MOST_COPIES = 4095 };
 
@@ -21,6 +22,9 @@ static struct {
     Process *copy;
     unsigned copies;
     bool is_backward;
+    bool
+        has_shown_effect; /* going backward has stopped where it stands, at an access or a return */
+    Moment shown_at;
     bool was_live; /* the program has printed its output itself */
     Buffer stratum;
     Process *recorder;
@@ -101,8 +105,10 @@ Position present_last_known(void) {
 static JdwpError locate(void) {
     JDWP_TRY(process_locate(present.process));
     if (is_recorder(present.process) && timeline_has_begun()) {
+        bool is_idle = !position_precedes(present.recorded, present.process->position);
         present.recorded = present.process->position;
-        present.next_trail = monotonic_nanoseconds() + TRAIL_NANOSECONDS;
+        present.next_trail =
+            monotonic_nanoseconds() + (is_idle ? IDLE_TRAIL_NANOSECONDS : TRAIL_NANOSECONDS);
         timeline_extend(present.recorded);
     }
     return JDWP_OK;
@@ -141,6 +147,7 @@ static void switch_to(Process *process) {
         process_close(present.process);
     }
     present.process = process;
+    present.has_shown_effect = false;
     present_greet(process);
     print_output();
 }
@@ -195,6 +202,13 @@ static JdwpError go_to_earlier_stop(Arena *arena, Finding *finding) {
     return error;
 }
 
+/* Such an event comes when a thread leaves the moment, and shows it still there. */
+static bool precedes_its_instruction(const JdwpEvent *event) {
+    return event->kind == JDWP_EVENT_FIELD_ACCESS || event->kind == JDWP_EVENT_FIELD_MODIFICATION ||
+           event->kind == JDWP_EVENT_METHOD_EXIT ||
+           event->kind == JDWP_EVENT_METHOD_EXIT_WITH_RETURN_VALUE;
+}
+
 static void move_backward(void) {
     AUTO_RELEASE Arena arena = {0};
     Finding finding;
@@ -203,6 +217,10 @@ static void move_backward(void) {
         return;
     }
     if (error == JDWP_OK && finding.events.count) {
+        VECTOR_EACH (event, &finding.events) {
+            present.has_shown_effect |= precedes_its_instruction(event);
+        }
+        present.shown_at = finding.position.moment;
         report_events(finding.events.items, finding.events.count);
     } else if (!report_start(present.process, error)) {
         present.is_backward = false;
@@ -267,13 +285,25 @@ JdwpError present_outlive_recorder(void) {
     return JDWP_OK;
 }
 
+static bool is_news(const JdwpEventSet *set) {
+    if (set->events[0].kind == JDWP_EVENT_VM_DEATH) {
+        return !client_knows_vitro(); /* it hears of the end once the recorder has gone */
+    }
+    if (!present.has_shown_effect || present.copy || set->policy == JDWP_SUSPEND_NONE ||
+        !precedes_its_instruction(&set->events[0])) {
+        return true;
+    }
+    present.has_shown_effect = false;
+    return locate() != JDWP_OK ||
+           moment_precedes(present.shown_at, present.process->position.moment);
+}
+
 static bool take_events(void) {
     bool any = false;
     AUTO_RELEASE Arena arena = {0};
     for (JdwpEventSet set; process_take_events(present_process(), &arena, &set); any = true) {
         print_output();
-        /* A client that knows of histories hears of the end once the recorder has gone. */
-        if (set.events[0].kind != JDWP_EVENT_VM_DEATH || !client_knows_vitro()) {
+        if (is_news(&set)) {
             report_events(set.events, set.count);
         }
     }
@@ -306,6 +336,9 @@ bool present_attend(void) {
     feed_trailer();
     Process *process = present.process;
     if (process->is_running || !suspension_lets_history_move() || !process_is_alive(process)) {
+        return has_acted;
+    }
+    if (is_recorder(process) && !present.is_backward && timeline_lags()) {
         return has_acted;
     }
     drop_copy();

@@ -1,5 +1,6 @@
 #include "vm/replay/reverse.h"
 
+#include "vm/replay/client.h"
 #include "vm/replay/step_back.h"
 
 typedef struct Reversal {
@@ -10,6 +11,14 @@ typedef struct Reversal {
     Arena *arena;
     Finding *finding;
 } Reversal;
+
+/* IDEs add such requests to a step, to learn what it calls, returns and throws on its way forward.
+ */
+static bool serves_step(const Standing *request) {
+    return !client_knows_vitro() && standing_first(JDWP_EVENT_SINGLE_STEP) &&
+           request->kind != JDWP_EVENT_BREAKPOINT &&
+           standing_modifier(request, JDWP_MODIFIER_THREAD_ONLY);
+}
 
 static bool stops_backward(const Standing *request) {
     switch (request->kind) {
@@ -22,7 +31,7 @@ static bool stops_backward(const Standing *request) {
     case JDWP_EVENT_METHOD_EXIT_WITH_RETURN_VALUE:
     case JDWP_EVENT_WATCH:
         return request->policy != JDWP_SUSPEND_NONE &&
-               !standing_modifier(request, JDWP_MODIFIER_PRINT);
+               !standing_modifier(request, JDWP_MODIFIER_PRINT) && !serves_step(request);
     default:
         return false;
     }

@@ -17,7 +17,14 @@ enum {
     VISIT_WEIGHT = 64,
     /* A gap that is this much smaller than its distance from the present saves nothing. */
     NEGLIGIBLE_RATIO = 4096,
+    /* Going anywhere leaves a checkpoint this many ticks before, which take about a millisecond.
+       The next stop is often near. */
+    LANDING_REACH = 16384,
 };
+
+/* In nanoseconds. The recorder waits for a trailer that is behind, so that going back can begin at
+   once; but not for one that is far behind, as when a debugger has come late. */
+enum { LEAST_AWAITED_LAG = 150 * 1000 * 1000, MOST_AWAITED_LAG = 2000 * 1000 * 1000 };
 
 typedef struct Checkpoint {
     Process *process;
@@ -33,6 +40,8 @@ static struct {
     Process *trailer;
     Position trailed; /* where it was last sent */
     Position recorded;
+    uint64_t recorded_at, trailed_at; /* when those two were recorded, in nanoseconds */
+    bool is_close;                    /* the stretch that it runs is short */
 } timeline;
 
 static Checkpoint *checkpoint_at(size_t index) {
@@ -203,7 +212,9 @@ void timeline_tend(void) {
     }
     process_skip_events(trailer);
     if (!trailer->is_running && position_precedes(timeline.trailed, timeline.recorded)) {
+        timeline.is_close = timeline.recorded_at - timeline.trailed_at < MOST_AWAITED_LAG;
         timeline.trailed = timeline.recorded;
+        timeline.trailed_at = timeline.recorded_at;
         process_start(trailer, BACK_END_IGNORE, timeline.recorded, 0);
     }
 }
@@ -214,8 +225,16 @@ void timeline_extend(Position recorded) {
         timeline.trailed = timeline_start();
     }
     timeline.recorded = recorded;
+    timeline.recorded_at = monotonic_nanoseconds();
     timeline.present = recorded.phase == PHASE_END ? timeline.present : recorded.moment.tick;
     timeline_tend();
+}
+
+bool timeline_lags(void) {
+    const Process *trailer = timeline.trailer;
+    uint64_t lag = timeline.recorded_at - timeline.trailed_at;
+    return trailer && trailer->is_running && process_is_alive(trailer) && timeline.is_close &&
+           lag > LEAST_AWAITED_LAG && lag < MOST_AWAITED_LAG;
 }
 
 void timeline_end_trailing(void) {
@@ -277,7 +296,10 @@ JdwpError timeline_reach(Position target, Process **out) {
     if (trailer_stands_at(target)) {
         return process_fork(timeline.trailer, out);
     }
-    JDWP_TRY(fork_checkpoint(index_for(target), out));
+    size_t index = index_for(target);
+    bool is_far = target.phase != PHASE_END && position_of(index).phase != PHASE_END &&
+                  position_precedes(position_of(index), target);
+    JDWP_TRY(is_far ? timeline_approach(target, LANDING_REACH, out) : fork_checkpoint(index, out));
     return run_to(*out, target);
 }
 
@@ -308,6 +330,9 @@ JdwpError timeline_approach(Position end, uint64_t reach, Process **out) {
             rung *= LADDER_RATIO;
         }
         JDWP_TRY(run_to(*out, position_at_tick(end.moment.tick - rung)));
+        if ((*out)->position.phase == PHASE_END) {
+            return JDWP_OK; /* `end` lies beyond the history */
+        }
         if (!position_precedes((*out)->position, end)) {
             process_close(*out); /* no instruction ran between the rung and the end */
             return fork_checkpoint(count_before(end) - 1, out);

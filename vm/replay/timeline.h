@@ -34,6 +34,8 @@ JdwpError timeline_approach(Position end, uint64_t reach, Process **out);
 
 /* A live run has been recorded this far. */
 void timeline_extend(Position recorded);
+/* The recorder should wait for the trailer. */
+bool timeline_lags(void);
 /* The trailer has come to the end of the whole recording. */
 void timeline_end_trailing(void);
 /* NULL unless the run is live. */

@@ -8,7 +8,7 @@
 #include "vm/replay/standing.h"
 #include "vm/replay/timeline.h"
 
-enum { TURN_MILLISECONDS = 200, NANOSECONDS_IN_TURN = TURN_MILLISECONDS * 1000 * 1000 };
+enum { TURN_MILLISECONDS = 50, PROGRESS_NANOSECONDS = 200 * 1000 * 1000 };
 
 static struct {
     bool is_on;
@@ -62,7 +62,7 @@ void waiting_begin_search(SearchKind kind, uint64_t from, uint64_t to) {
     search.from = from;
     search.to = to;
     search.done = 0;
-    search.next_report = monotonic_nanoseconds() + NANOSECONDS_IN_TURN;
+    search.next_report = monotonic_nanoseconds() + PROGRESS_NANOSECONDS;
 }
 
 void waiting_end_search(void) {
@@ -84,7 +84,7 @@ static void report_progress(void) {
     if (!request || monotonic_nanoseconds() < search.next_report) {
         return;
     }
-    search.next_report = monotonic_nanoseconds() + NANOSECONDS_IN_TURN;
+    search.next_report = monotonic_nanoseconds() + PROGRESS_NANOSECONDS;
     uint64_t total = search.to == UINT64_MAX ? 0 : distance(search.from, search.to);
     JdwpEvent event = {.kind = JDWP_EVENT_PROGRESS,
                        .request = request->id,

@@ -6,8 +6,8 @@
 
 #include "vm/replay/process.h"
 
-/* Waits until anything has come from this process (or NULL), the present or the client, and for a
-   fifth of a second at most. */
+/* Waits until anything has come from this process (or NULL), the present or the client, and for 50
+ * ms at most. */
 void waiting_turn(Process *awaited);
 
 typedef enum SearchKind {

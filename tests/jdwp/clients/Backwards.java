@@ -14,6 +14,8 @@ public final class Backwards {
     /** As an IDE's list of threads, which only events change. */
     private final Set<String> workers = new TreeSet<>();
     private final List<ReferenceType> late = new ArrayList<>();
+    private boolean isBackward;
+    private EventRequest writes;
     private EventSet stop;
     private ThreadReference thread;
     private ReferenceType type;
@@ -74,8 +76,18 @@ public final class Backwards {
     }
 
     private void step(int depth, String text) throws Exception {
+        // Eclipse and VS Code add these to each step, for the values that calls return.
+        MethodEntryRequest entries = session.requests.createMethodEntryRequest();
+        MethodExitRequest exits = session.requests.createMethodExitRequest();
+        if (isBackward) {
+            entries.addThreadFilter(thread);
+            exits.addThreadFilter(thread);
+            enable(entries, policy);
+            enable(exits, policy);
+        }
         session.thread = thread;
         checkAt(text, once(session.step(STEP_LINE, depth)));
+        session.requests.deleteEventRequests(List.of(entries, exits));
     }
 
     private void checkLocal(String name, String value) throws Exception {
@@ -89,6 +101,7 @@ public final class Backwards {
 
     /** This is what evaluating the literal does. */
     private void turn(String direction) {
+        isBackward = direction.equals("backward");
         Debuggee.checkEqual("vitro:" + direction, session.vm.mirrorOf("vitro:" + direction).value());
     }
 
@@ -127,7 +140,8 @@ public final class Backwards {
         step(STEP_OUT, "total += square(i)");
         checkAt("throw new", once(session.requests.createExceptionRequest(
                 session.vm.classesByName("java.lang.IllegalStateException").get(0), true, true)));
-        Event write = once(session.requests.createModificationWatchpointRequest(type.fieldByName("total")));
+        writes = enable(session.requests.createModificationWatchpointRequest(type.fieldByName("total")), policy);
+        Event write = resume();
         checkAt("total = 100", write);
         Debuggee.checkEqual(List.of("worker", "0", "100", 1),
                 List.of(thread.name(), total(), ((ModificationWatchpointEvent) write).valueToBe().toString(), workers.size()));
@@ -145,7 +159,8 @@ public final class Backwards {
 
     private void goesOn() throws Exception {
         turn("forward");
-        step(STEP_OVER, "} // of the worker");
+        step(STEP_OVER, "} // of the worker"); // and not to that write again
+        session.requests.deleteEventRequest(writes);
         Debuggee.checkEqual("100", total());
         checkAt("println", once(breakpoint("println")));
         Debuggee.checkEqual(List.of(Set.of(), 1), List.of(workers, late.size()));
