@@ -86,41 +86,40 @@ static Request *find_watch(int32_t id) {
     return NULL;
 }
 
-/* The breakpoints at the next instruction share the first stop there. */
-static void report_access(Thread *thread, const PendingAccess *access, bool *took_breakpoints) {
+/* `now` is what the place holds after the access, and `type` its type. The breakpoints at the next
+   instruction share the first stop there. */
+static void report_access(Occurrence *occurrence, const PendingAccess *access, Type type, Value now,
+                          bool *took_breakpoints) {
+    Thread *thread = occurrence->thread;
     HANDLE_SCOPE(thread);
     Request *request = find_watch(access->request);
-    Occurrence occurrence;
-    occurrence_begin(&occurrence, thread);
-    Type type = access->type;
-    Value now = read_place(&occurrence.frame, handle_get(access->object), access->offset, &type);
     Value before = access->type == TYPE_REFERENCE ? (Value){.object = *access->old_value.handle}
                                                   : access->old_value;
     bool has_changed = access->is_write && (type != access->type || !same_value(type, before, now));
-    occurrence.flag = !access->is_write
-                          ? JDWP_ACCESS_READ
-                          : JDWP_ACCESS_WRITE | (has_changed ? JDWP_ACCESS_CHANGE : 0);
-    if (!request || !type || !(wanted_accesses(request) & occurrence.flag)) {
+    occurrence->flag = !access->is_write
+                           ? JDWP_ACCESS_READ
+                           : JDWP_ACCESS_WRITE | (has_changed ? JDWP_ACCESS_CHANGE : 0);
+    if (!request || !type || !(wanted_accesses(request) & occurrence->flag)) {
         return;
     }
     const Filter *field = request_filter(request, JDWP_MODIFIER_FIELD_ONLY);
-    occurrence.field = field ? field->field : NULL;
-    occurrence.object =
-        occurrence.field && field_is_static(occurrence.field) ? NULL : access->object;
-    occurrence.type = type;
-    occurrence.value = held(thread, type, now);
-    occurrence.old_value = type == access->type ? access->old_value : (Value){0};
-    occurrence.access = access->time.moment.place ? &access->time : NULL;
+    occurrence->field = field ? field->field : NULL;
+    occurrence->object =
+        occurrence->field && field_is_static(occurrence->field) ? NULL : access->object;
+    occurrence->type = type;
+    occurrence->value = held(thread, type, now);
+    occurrence->old_value = type == access->type ? access->old_value : (Value){0};
+    occurrence->access = access->time.moment.place ? &access->time : NULL;
     Matches matches = {0};
-    filters_match(request, &occurrence, &matches);
-    if (matches.count && access->body && !occurrence.access && !*took_breakpoints) {
+    filters_match(request, occurrence, &matches);
+    if (matches.count && access->body && !occurrence->access && !*took_breakpoints) {
         *took_breakpoints = true;
-        ProbeSite *site = (ProbeSite *)probe_at(occurrence.frame.body, access->bci);
+        ProbeSite *site = (ProbeSite *)probe_at(occurrence->frame.body, access->bci);
         if (site) {
-            filters_match_all(&site->requests, JDWP_EVENT_BREAKPOINT, &occurrence, &matches);
+            filters_match_all(&site->requests, JDWP_EVENT_BREAKPOINT, occurrence, &matches);
         }
     }
-    events_report(&occurrence, &matches);
+    events_report(occurrence, &matches);
 }
 
 /* Accesses nest, as when a static's write first runs the class's initialiser, so those that end
@@ -130,7 +129,12 @@ static void end_accesses(DebugThread *record, const Body *body, int32_t bci,
     while (record->accesses.count && VECTOR_LAST(&record->accesses).body == body) {
         PendingAccess access = VECTOR_POP(&record->accesses);
         if (access.bci == bci) {
-            report_access(record->thread, &access, took_breakpoints);
+            Occurrence occurrence;
+            occurrence_begin(&occurrence, record->thread);
+            Type type = access.type;
+            Value now =
+                read_place(&occurrence.frame, handle_get(access.object), access.offset, &type);
+            report_access(&occurrence, &access, type, now, took_breakpoints);
         }
         heap_delete_root(access.object);
         heap_delete_root(access.type == TYPE_REFERENCE ? access.old_value.handle : NULL);
@@ -224,14 +228,52 @@ static bool locate(const Request *request, const Touch *touch, const FrameCursor
                        object_read(touch->object, access->offset, access->type));
 }
 
-static void begin_watched_accesses(DebugThread *record, ProbeSite *site, const Touch *touch,
+/* A hit that is only noted need not wait for its access, which would leave compiled code. But a
+   condition may read what was written, and a reference may fail to fit its array. */
+static bool can_be_foretold(const Request *request, const Touch *touch, const FrameCursor *frame) {
+    VECTOR_EACH (filter, &request->filters) {
+        if (filter->expression || filter->kind == JDWP_MODIFIER_PLACED_CONDITIONS) {
+            return false;
+        }
+    }
+    bool stores_reference = touch->access.is_write && touch->access.type == TYPE_REFERENCE;
+    return run_requests == BACK_END_NOTE && frame->tier != TIER_INTERPRETED && touch->object &&
+           (!stores_reference || !touch->value.object ||
+            object_is_instance(touch->value.object, object_class(touch->object)->component));
+}
+
+static void foretell_access(Thread *thread, PendingAccess access, Touch *touch) {
+    HANDLE_SCOPE(thread);
+    Occurrence occurrence;
+    occurrence_begin(&occurrence, thread);
+    Value before = object_read(touch->object, access.offset, access.type);
+    Value now = access.is_write ? value_narrow(touch->value, access.type) : before;
+    Value kept = held(thread, access.type, now);
+    access.object = handle_new(thread, touch->object);
+    access.old_value = access.type == TYPE_REFERENCE
+                           ? (Value){.handle = handle_cell(thread, before.object)}
+                           : before;
+    access.time = (AccessTime){run_instruction_moment(thread), occurrence.frame.bci};
+    report_access(&occurrence, &access, access.type, now, &(bool){true});
+    touch->object = *access.object;
+    if (access.type == TYPE_REFERENCE) {
+        touch->value.object = handle_get(kept.handle);
+    }
+}
+
+static void begin_watched_accesses(DebugThread *record, ProbeSite *site, Touch *touch,
                                    const FrameCursor *frame, int32_t next) {
     EACH_REQUEST(request, &site->requests) {
         PendingAccess access = {.request = request->id,
                                 .body = site->body,
                                 .bci = next,
                                 .is_write = touch->access.is_write};
-        if (request->kind == JDWP_EVENT_WATCH && locate(request, touch, frame, &access)) {
+        if (request->kind != JDWP_EVENT_WATCH || !locate(request, touch, frame, &access)) {
+            continue;
+        }
+        if (can_be_foretold(request, touch, frame)) {
+            foretell_access(record->thread, access, touch);
+        } else {
             begin_access(record, access, touch->object, frame);
             bool is_local = touch->access.place == JDWP_MODIFIER_LOCAL_ONLY;
             frame_mark(frame, FRAME_STEPPING | (is_local ? FRAME_REPORT_EXIT : 0));

@@ -49,10 +49,6 @@ static Buffer *next_note(Moment moment) {
 }
 
 static void write_note(Thread *thread, Hit hit, const Buffer *events) {
-    if (hits.keeps_first && hits.count == hits.most) {
-        hits.total++;
-        return;
-    }
     Buffer *out = next_note(hit.moment);
     jdwp_put_byte(out, hit.kind);
     back_end_put_moment(out, hit.moment);
@@ -71,6 +67,11 @@ void hits_add(Thread *thread, Hit hit) {
 }
 
 void hits_add_events(Occurrence *occurrence, Matches *matches) {
+    if (hits.keeps_first && hits.count == hits.most) {
+        hits.total++;
+        events_discard(matches);
+        return;
+    }
     Thread *thread = occurrence->thread;
     const AccessTime *access = occurrence->access;
     FrameCursor frame = access ? run_instruction_frame(thread) : occurrence->frame;
