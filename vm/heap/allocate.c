@@ -146,10 +146,16 @@ static Object *fail(Thread *thread) {
     return NULL;
 }
 
+/* Compiled code lacks the frames of its intrinsics, so only the interpreter can tell the moment. */
+static bool is_to_fail(Thread *thread) {
+    return heap_fails_quietly && !thread->service ? replay_next_is(EVENT_OUT_OF_MEMORY)
+                                                  : out_of_memory_is_due(thread, "Java heap space");
+}
+
 /* Nothing may move during a JNI critical region, so there old takes what eden cannot. */
 static Object *allocate(Thread *thread, Demand demand) {
     demand.margin = thread->may_use_heap_reserve ? 0 : ERROR_RESERVE;
-    if (expects_exhaustion() && out_of_memory_is_due(thread, "Java heap space")) {
+    if (expects_exhaustion() && is_to_fail(thread)) {
         return fail(thread);
     }
     for (;;) {
