@@ -73,7 +73,11 @@ bool thread_throw_if_interrupted(Thread *thread, const char *message) {
         return false;
     }
     *interrupt_flag(thread) = false;
-    throw_new(thread, "java/lang/InterruptedException", message ? "%s" : NULL, message);
+    if (UNLIKELY(thread->stop_exception && thread->turn)) {
+        turn_throw_if_stopped(thread);
+    } else {
+        throw_new(thread, "java/lang/InterruptedException", message ? "%s" : NULL, message);
+    }
     return true;
 }
 

@@ -284,7 +284,7 @@ void thread_set_suspended_by_program(Thread *target, bool suspended) {
 
 void thread_request_throw(Thread *target, Object *exception) {
     target->stop_exception = exception;
-    /* A thread that takes turns makes the request itself; see deliver_stop in turn.c. */
+    /* On the record no poll may throw it; see turn_throw_if_stopped. */
     set_request(target, REQUEST_THROW, !is_recording() && !is_replaying());
     thread_wake(target);
 }

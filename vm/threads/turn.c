@@ -8,7 +8,6 @@
 #include "vm/threads/chaos.h"
 #include "vm/threads/hooks.h"
 #include "vm/threads/park.h"
-#include "vm/threads/safepoint.h"
 #include "vm/threads/ticks.h"
 #include "vm/threads/turn_parts.h"
 #include "vm/threads/walker.h"
@@ -22,21 +21,10 @@ static Turn *turn_of(const Thread *thread) {
     return thread->platform->turn;
 }
 
-static void throw_stop(Thread *thread) {
+void turn_throw_if_stopped(Thread *thread) {
     if (thread->stop_exception) {
-        thread->requests |= REQUEST_THROW;
-        thread_throw_if_requested(thread);
-    }
-}
-
-/* Thread.stop may not strike at the next poll, since the tiers poll at different places. It strikes
-   as the native method returns in which the thread waited, or else at the next tick. */
-static void deliver_stop(Thread *thread) {
-    const Frame *top = thread->frame;
-    if (top && top->kind == FRAME_NATIVE && !top->method->builtin) {
-        thread->requests |= REQUEST_THROW;
-    } else {
-        clock_set_alarm_at_tick(ALARM_STOP, clock_now() + 1, throw_stop);
+        thread->exception = thread->stop_exception;
+        thread->stop_exception = NULL;
     }
 }
 
@@ -47,7 +35,7 @@ void turn_begin(Thread *thread) {
     }
     ticks_switch(thread);
     if (UNLIKELY(thread->stop_exception)) {
-        deliver_stop(thread);
+        clock_set_alarm_at_tick(ALARM_STOP, clock_now() + 1, turn_throw_if_stopped);
     }
 }
 

@@ -80,6 +80,9 @@ uint64_t turn_place_digest(Thread *thread);
 void turn_wake(Thread *platform);
 /* Blocks for as long as Thread.suspend is in force. */
 void turn_await_resumption(Thread *thread);
+/* Thread.stop may not strike at a poll, since the tiers poll at different places. It strikes at the
+   target's next tick, or in place of the InterruptedException that ends its wait. */
+void turn_throw_if_stopped(Thread *thread);
 /* The gate's answer to REQUEST_TURN. */
 void turn_honour_request(Thread *thread);
 /* After each switch, on the thread that now runs. */
