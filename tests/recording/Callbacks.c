@@ -1,8 +1,11 @@
 /* The natives of Callbacks.java. */
+#include <dlfcn.h>
 #include <jni.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #define JNI(function, ...) (*env)->function(env, __VA_ARGS__)
 
@@ -100,5 +103,10 @@ JNIEXPORT void Java_Callbacks_print(void) {
     fprintf(stderr, "C complains of %u\n", noise());
     printf("C says %u\n", noise());
     fflush(stdout);
+    ssize_t (*found)(int, const void *, size_t) = dlsym(RTLD_DEFAULT, "write");
+    if (write(STDOUT_FILENO, "imported ", strlen("imported ")) < 0 ||
+        found(STDOUT_FILENO, "found\n", strlen("found\n")) < 0) {
+        perror("write");
+    }
     printf("C has the last word, %u\n", noise());
 }

@@ -5,7 +5,7 @@
 source "$(dirname "$0")/common.sh"
 
 record run.vrec -Djava.library.path="$BUILD/tests/lib" -XX:+RecordChaos Callbacks
-[[ $status == 0 && $out == '600 '*outermost*'C says'*'the end'*'last word'* &&
+[[ $status == 0 && $out == '600 '*outermost*'C says'*'imported found'*'the end'*'last word'* &&
     $err == *NoSuchMethodError*'Array region'*'C complains'* ]] ||
     fail_command "expected the program's output"
 expect_replay_alone run.vrec

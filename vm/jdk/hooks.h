@@ -10,6 +10,9 @@
 /* Closes the scope and makes a local reference outside it. */
 jobject local_escape(HandleScope *scope, Object *object);
 bool jni_version_is_supported(jint version);
+/* What a recorded program's own libraries call in place of the C library's function of this name,
+   so that their output is recorded. NULL for most. */
+void *script_output_replacement(const char *name);
 
 /* ---- vm/debug; see debug.h ---- */
 

@@ -1,7 +1,6 @@
 #include "vm/jni/script_effects.h"
 
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "vm/jni/child_output.h"
@@ -96,11 +95,8 @@ static void note_buffer(UNUSED Thread *thread, const Value *arguments, Value wri
 /* writev0(descriptor, address of the iovecs, their count) */
 static void note_buffers(UNUSED Thread *thread, const Value *arguments, Value written) {
     OutputStream stream = stream_of(handle_get(arguments[1].handle));
-    const struct iovec *part = raw_pointer(arguments[2].j);
-    for (int64_t left = stream && !thread->exception ? written.j : 0; left > 0; part++) {
-        uint32_t count = (uint32_t)SMALLER((int64_t)part->iov_len, left);
-        script_output_add(stream, (Bytes){part->iov_base, count});
-        left -= count;
+    if (stream && !thread->exception) {
+        script_output_add_parts(stream, raw_pointer(arguments[2].j), written.j);
     }
 }
 

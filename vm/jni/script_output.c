@@ -1,5 +1,6 @@
 #include "vm/jni/script_output.h"
 
+#include <dlfcn.h>
 #include <libdeflate.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -106,6 +107,48 @@ void script_output_catch_up(void) {
     while (is_replaying() && replay_next_is(EVENT_OUTPUT)) {
         replay_write();
     }
+}
+
+void script_output_add_parts(OutputStream stream, const struct iovec *parts, int64_t total) {
+    for (int64_t left = total; left > 0; parts++) {
+        uint32_t count = (uint32_t)SMALLER((int64_t)parts->iov_len, left);
+        script_output_add(stream, (Bytes){parts->iov_base, count});
+        left -= count;
+    }
+}
+
+/* ---- What the program's own libraries call in place of the C library's functions ---- */
+
+static ssize_t note_written(int descriptor, const struct iovec *parts, ssize_t written) {
+    if (descriptor == STANDARD_OUTPUT || descriptor == STANDARD_ERROR) {
+        script_output_add_parts((OutputStream)descriptor, parts, written);
+    }
+    return written;
+}
+
+static ssize_t recorded_write(int descriptor, void *bytes, size_t size) {
+    return note_written(descriptor, &(struct iovec){bytes, size}, write(descriptor, bytes, size));
+}
+
+static ssize_t recorded_writev(int descriptor, const struct iovec *parts, int count) {
+    return note_written(descriptor, parts, writev(descriptor, parts, count));
+}
+
+/* Libraries such as JNA and JNR find every function this way. The last call must stay a jump, since
+   dlsym searches by who calls it. */
+static void *recorded_dlsym(void *library, const char *name) {
+    void *replacement = script_output_replacement(name);
+    if (replacement && library != RTLD_NEXT && dlsym(library, name)) {
+        return replacement;
+    }
+    return dlsym(library, name);
+}
+
+void *script_output_replacement(const char *name) {
+    return same_text(name, "write")    ? (void *)recorded_write
+           : same_text(name, "writev") ? (void *)recorded_writev
+           : same_text(name, "dlsym")  ? (void *)recorded_dlsym
+                                       : NULL;
 }
 
 /* ---- C's streams ---- */

@@ -1,8 +1,10 @@
 /* Standard output and error in a recording, for outside/output.h to give back in a replay.
 
    What Java writes from an array is not logged, since the replay has the array. What native code
-   writes through C's stdio is logged whole. */
+   writes through C's stdio, write or writev is logged whole. */
 #pragma once
+
+#include <sys/uio.h>
 
 #include "vm/jdk/native.h"
 #include "vm/outside/output.h"
@@ -11,6 +13,8 @@
 void script_output_capture(void);
 /* Adds to that. Any OS thread may call it. */
 void script_output_add(OutputStream stream, Bytes bytes);
+/* The same for what writev has written; a failure's total is negative. */
+void script_output_add_parts(OutputStream stream, const struct iovec *parts, int64_t total);
 
 /* Logs what has been written since the last call, or in a replay prints it. The caller is inside.
    Scripts call it between their actions. */

@@ -24,9 +24,9 @@ int64_t outside_milliseconds(void) {
 }
 
 /* An event holds the change since the last reading, which is short. Off the record, time stands
-   still. */
+   still, unless the program has never asked for it. */
 static int64_t read_clock(EventKind kind, int64_t (*read)(void), uint64_t *last) {
-    if (run_mode == RUN_PLAIN) {
+    if (run_mode == RUN_PLAIN || (run_mode == RUN_OFF_THE_RECORD && !*last)) {
         return read();
     }
     if (run_mode != RUN_OFF_THE_RECORD) {

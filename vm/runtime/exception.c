@@ -8,6 +8,7 @@
 #include "vm/core/names.h"
 #include "vm/library/fields.h"
 #include "vm/library/known.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/hooks.h"
 #include "vm/runtime/strings.h"
@@ -17,6 +18,9 @@ _Atomic unsigned caught_exception_observers;
 
 static void require_java(const Thread *thread, const char *class_name, const char *message) {
     if (!known.OutOfMemoryError || (thread->service && !thread->object)) {
+        if (is_replaying()) {
+            replay_diverge("it threw %s before Java code can run", class_name);
+        }
         fatal("%s before Java code can run: %s", class_name, message ? message : "");
     }
 }

@@ -64,6 +64,8 @@ public class Foreign {
                     thread, MemorySegment.NULL, stub("greet", FunctionDescriptor.of(ADDRESS, ADDRESS), arena), numbers);
             function("pthread_join", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, ADDRESS))
                     .invoke(thread.get(JAVA_LONG, 0), MemorySegment.NULL);
+            function("write", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG))
+                    .invoke(1, arena.allocateFrom("written\n"), 8L);
             function("puts", FunctionDescriptor.of(JAVA_INT, ADDRESS)).invoke(arena.allocateFrom("C puts " + sum));
         }
     }

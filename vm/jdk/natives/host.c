@@ -4,16 +4,26 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "vm/host/imports.h"
 #include "vm/host/machine.h"
 #include "vm/jdk/entry.h"
 #include "vm/jit/c_convention.h"
 #include "vm/options/options.h"
+#include "vm/options/run_mode.h"
 #include "vm/outside/outside.h"
 
 /* ---- Libraries ---- */
 
+/* A recording knows where the JDK's own libraries print. */
+static void *open_library(const char *path) {
+    AUTO_FREE char *jdk_folder = format_string("%s/lib/", options.java_home);
+    return is_recording() && !starts_with(path, jdk_folder)
+               ? imports_open_library(path, script_output_replacement)
+               : dlopen(path, RTLD_LAZY);
+}
+
 JNIEXPORT void *JVM_LoadLibrary(const char *path, jboolean must_throw) {
-    void *library = dlopen(path, RTLD_LAZY);
+    void *library = open_library(path);
     if (!library && must_throw) {
         AUTO_FREE char *reason = strdup(dlerror());
         jni_throw(jni_env(current_thread), "java/lang/UnsatisfiedLinkError", "%s: %s", path,
@@ -40,7 +50,9 @@ JNIEXPORT void JVM_UnloadLibrary(void *library) {
 }
 
 JNIEXPORT void *JVM_FindLibraryEntry(void *library, const char *name) {
-    return dlsym(library, name);
+    void *function = dlsym(library, name);
+    void *replacement = function && is_recording() ? script_output_replacement(name) : NULL;
+    return replacement ? replacement : function;
 }
 
 JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) {
