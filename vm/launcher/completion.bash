@@ -8,7 +8,7 @@ _vitro() {
         '-agentlib:jdwp=transport=dt_socket,server=y,address=' -XX:MaxMetaspaceSize= -XX:NewRatio=
         -XX:SurvivorRatio= -XX:MaxTenuringThreshold= -XX:DumpPath= -XX:DumpLimit=
         '-XX:DumpOn='{overflow,oom,uncaught,none} -XX:+DumpFullHeap -XX:Record= -XX:+RecordChaos
-        -XX:RecordSeed= -XX:RecordLimit= -XX:Replay=)
+        -XX:RecordSeed= -XX:RecordLimit= -XX:Replay= -XX:CheckpointMemory=)
     COMPREPLY=()
     if [[ $word == -* ]]; then
         mapfile -t COMPREPLY < <(compgen -W "${options[*]}" -- "$word")
