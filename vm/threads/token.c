@@ -19,9 +19,10 @@
 #include "vm/threads/schedule.h"
 #include "vm/threads/turn_parts.h"
 
-/* The watcher's pauses, in nanoseconds. They double while the holder runs Java, so a long slice
-   costs few wake-ups. */
-enum { FIRST_PAUSE = 30000, LONGEST_PAUSE = MILLISECOND };
+/* The watcher's pauses, in nanoseconds. They grow by an eighth for each look in vain. So a blocked
+   native delays others by an eighth of the time since the last one, and a long slice costs little.
+ */
+enum { FIRST_PAUSE = 30000, LONGEST_PAUSE = MILLISECOND, PAUSE_GROWTH = 8 };
 /* Looks at an empty schedule before it sleeps. Waking it for each unpark would cost more. */
 enum { IDLE_LOOKS = 20 };
 /* Under chaos, how long a native may compute before it loses the token. */
@@ -128,7 +129,8 @@ static void *watch(UNUSED void *argument) {
         nanosleep(&length, NULL);
         thread_list_lock();
         mutex_lock(&lock);
-        pause = look_at_holder() ? FIRST_PAUSE : SMALLER(2 * pause, (uint64_t)LONGEST_PAUSE);
+        pause = look_at_holder() ? FIRST_PAUSE
+                                 : SMALLER(pause + pause / PAUSE_GROWTH, (uint64_t)LONGEST_PAUSE);
         thread_list_unlock();
         idle_looks = schedule_is_empty() ? idle_looks + 1 : 0;
         watcher.is_asleep = idle_looks > IDLE_LOOKS;

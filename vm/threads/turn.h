@@ -86,8 +86,7 @@ Thread *turn_running(void);
    another thread could end calls `stuck`, which makes the thread give it up. */
 void turn_leave_record(void (*stuck)(Thread *thread));
 
-/* Off the record: runs `work` in the target's context, inside, and comes back. The
-   target has a carrier, and may be the caller. Like any thread, it halts at the gate while it is
-   suspended. */
+/* Off the record: runs `work` in the target's context, inside, and comes back. The target has a
+   carrier, and may be the caller. Like any thread, it halts at the gate while it is suspended. */
 void turn_visit(Thread *self, Thread *target, void (*work)(Thread *target, void *argument),
                 void *argument);
