@@ -65,7 +65,9 @@ bool follow_admit(Turn *turn) {
 }
 
 bool follow_next_is(Departure departure) {
-    Fields fields = replay_peek()->fields;
+    /* At the end of a recording that still grows, the switch may be yet to come. */
+    const RecordedEvent *next = replay_peek()->tick > clock_now() ? replay_peek() : replay_await();
+    Fields fields = next->fields;
     uint64_t recorded;
     return replay_next_is(EVENT_SWITCH) && fields_take_number(&fields, &recorded) &&
            recorded == departure;

@@ -103,7 +103,7 @@ void token_take(Thread *thread);
 void token_block(Thread *thread, uint32_t seen, uint64_t deadline);
 void token_wake(Thread *platform);
 /* Lets the schedule choose anew, and waits for the token. */
-void token_offer(Thread *thread, Departure departure);
+void token_offer(Thread *thread, Departure reason);
 /* The caller takes it again with token_take. */
 void token_give_up(void);
 /* Before its Thread is freed, and after. */

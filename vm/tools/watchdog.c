@@ -15,6 +15,8 @@
 #include "vm/tools/deadlock.h"
 #include "vm/tools/thread_dump.h"
 
+#define NO_ROOM "no room for the thread that -XX:+ExitOnDeadlock needs"
+
 enum { PERIOD_MILLISECONDS = 250 };
 /* An interrupt can still break a cycle, and a signal a stall. So either must last this many looks.
  */
@@ -89,8 +91,11 @@ static _Noreturn void end_run(bool has_cycle) {
 static void *watch(UNUSED void *argument) {
     pthread_setname_np(pthread_self(), "vitro-watchdog");
     Thread *self = thread_attach_service();
+    if (!self) {
+        fatal(NO_ROOM);
+    }
     Fingerprint last = 0;
-    for (unsigned looks = 0; self;) {
+    for (unsigned looks = 0;;) {
         thread_block(self, self->wakeups, deadline_after(PERIOD_MILLISECONDS, MILLISECOND));
         safepoint_begin(self);
         Fingerprint cycles = find_cycles();
@@ -108,6 +113,6 @@ static void *watch(UNUSED void *argument) {
 void watchdog_start(void) {
     if (options.exit_on_deadlock && is_recording() &&
         pthread_create(&(pthread_t){0}, NULL, watch, NULL) != 0) {
-        fatal("no room for the thread that -XX:+ExitOnDeadlock needs");
+        fatal(NO_ROOM);
     }
 }
