@@ -30,13 +30,13 @@ typedef enum RecordingEnding {
 } RecordingEnding;
 
 /* It is no event, because any thread may end the process while another writes. */
-typedef struct Outcome {
+typedef struct RunOutcome {
     _Alignas(uint32_t) uint8_t ending;
     uint8_t exit_status;
     uint16_t check; /* outcome_check of the other two */
-} Outcome;
+} RunOutcome;
 
-static inline uint16_t outcome_check(Outcome outcome) {
+static inline uint16_t outcome_check(RunOutcome outcome) {
     return (uint16_t)(outcome.ending << 8 | outcome.exit_status);
 }
 
@@ -49,7 +49,7 @@ typedef struct TailExtent {
 typedef struct RecordingHeader {
     char magic[8];
     uint32_t version;
-    Outcome outcome;
+    RunOutcome outcome;
     uint64_t tail_start; /* the tail's offset in the stream */
     TailExtent tail_extent;
     uint8_t tail[BLOCK_CAPACITY];

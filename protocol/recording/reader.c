@@ -180,7 +180,7 @@ bool recording_read(RecordingReader *reader, RecordedEvent *event) {
 }
 
 int recording_exit_status(const RecordingReader *reader) {
-    Outcome outcome = reader->header.outcome;
+    RunOutcome outcome = reader->header.outcome;
     return reader->obstacle == OBSTACLE_NONE && outcome.ending == ENDING_EXIT ? outcome.exit_status
                                                                               : -1;
 }

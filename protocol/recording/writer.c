@@ -153,8 +153,8 @@ void recording_writer_finish(RecordingWriter *writer) {
 
 void recording_writer_set_outcome(RecordingWriter *writer, RecordingEnding ending,
                                   int exit_status) {
-    Outcome unknown = {0};
-    Outcome outcome = {ending, (uint8_t)exit_status};
+    RunOutcome unknown = {0};
+    RunOutcome outcome = {ending, (uint8_t)exit_status};
     outcome.check = outcome_check(outcome);
     __atomic_compare_exchange(&writer->header->outcome, &unknown, &outcome, false, __ATOMIC_RELEASE,
                               __ATOMIC_RELAXED);

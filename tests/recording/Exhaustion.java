@@ -33,6 +33,15 @@ public class Exhaustion {
         return i % 3 == 0 ? pair : pair.first();
     }
 
+    /** Most allocations here are ones that only the interpreter makes. */
+    static Object summing(int i) {
+        int sum = 0;
+        for (int step = 0; step < 5; step++) {
+            sum += new Pair(null, i + step).second();
+        }
+        return sum + 1000;
+    }
+
     static Object growing(int i) {
         List<Object> list = new ArrayList<>();
         while (list.size() < 40 + i % 50) {
@@ -61,6 +70,7 @@ public class Exhaustion {
         BigInteger large = BigInteger.TEN.pow(200);
         fill("instances", i -> new Pair(null, i));
         fill("escapes", Exhaustion::escapingAtTimes);
+        fill("temporaries", Exhaustion::summing);
         fill("arrays", i -> new long[i % 100]);
         fill("matrices", i -> new int[3][i % 10]);
         fill("large arrays", i -> new byte[600_000]);

@@ -20,6 +20,7 @@ public class Values {
     static final AtomicInteger cleaned = new AtomicInteger();
     static Object garbage;
 
+    @SuppressWarnings({"deprecation", "removal"})
     static class Finalized {
         @Override
         protected void finalize() {

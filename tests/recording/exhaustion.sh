@@ -7,3 +7,6 @@ source "$(dirname "$0")/common.sh"
 record run.vrec -Xmx8m Exhaustion
 [[ $status == 0 && $out == *"implicit exceptions "* ]] || fail_command "expected every kind"
 expect_same_replay run.vrec default interpreted
+
+record interpreted.vrec -Xint -Xmx8m Exhaustion
+expect_same_replay interpreted.vrec

@@ -84,9 +84,12 @@ static uint64_t alarm_tick(void) {
 
 static void advance(void) {
     read_next();
-    clock_set_alarm_at_tick(ALARM_LOG, alarm_tick(), ring_for_next);
     if (UNLIKELY(next.kind == EVENT_OUT_OF_MEMORY)) {
+        /* That whole tick is interpreted, since compiled code may do without the allocation. */
+        clock_set_alarm(ALARM_LOG, (Moment){next.tick, MOMENT_NEVER.place}, ring_for_next);
         heap_expect_exhaustion();
+    } else {
+        clock_set_alarm_at_tick(ALARM_LOG, alarm_tick(), ring_for_next);
     }
 }
 

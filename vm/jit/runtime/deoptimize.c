@@ -8,6 +8,7 @@
 #include "vm/jit/runtime/activation.h"
 #include "vm/jit/runtime/virtual_objects.h"
 #include "vm/link/handlers.h"
+#include "vm/outside/events.h"
 #include "vm/runtime/exception.h"
 #include "vm/threads/monitor.h"
 
@@ -131,6 +132,7 @@ static void give_up_frames(Thread *thread, const Frame *outermost) {
     for (Frame *frame = thread->frame; frame != outermost->caller; frame = frame->caller) {
         frame->flags |= FRAME_OVERFLOWED;
     }
+    record_give_up("the heap had no room for a compiled frame's objects");
     thread->exception = NULL;
     throw_out_of_memory(thread, "Java heap space");
 }
