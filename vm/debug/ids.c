@@ -156,6 +156,9 @@ static Identity *add_identity(Object *object) {
     Identity *identity = allocate_zeroed(sizeof *identity);
     *identity = (Identity){.id = births_are_kept() ? object_birth(object) : ids.last_object,
                            .object = heap_new_weak(object)};
+    if (births_are_kept()) {
+        births_note_place(object);
+    }
     table_put(&ids.by_id, identity->id, identity);
     table_put(&ids.by_address, (uintptr_t)object, identity);
     return identity;

@@ -1,5 +1,7 @@
 #include "vm/heap/births.h"
 
+#include <sys/mman.h>
+
 #include "vm/core/loader.h"
 #include "vm/heap/walk.h"
 #include "vm/outside/clock.h"
@@ -11,8 +13,20 @@ Births births = {.alarm = UINT64_MAX, .last_by_service = FIRST_STRAY_BIRTH};
 /* Where `last` stood when the history was left. */
 static uint64_t last_of_history = UINT64_MAX;
 
+/* The cards on which births have lately been seen in the old generation. All forks share them, and
+   most have an old object at one address, so one's search saves the others theirs. A hint may be
+   wrong in any way. */
+enum { HINTED_BIRTHS = 4093, HINTS_PER_BIRTH = 4 };
+typedef _Atomic uint32_t Hints[HINTS_PER_BIRTH];
+static Hints *hints;
+
 void births_begin(void) {
     birth_size = sizeof(uint64_t);
+    hints = mmap(NULL, HINTED_BIRTHS * sizeof *hints, PROT_READ | PROT_WRITE,
+                 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (hints == MAP_FAILED) {
+        fatal("no memory for a history's ids");
+    }
 }
 
 void births_leave_history(unsigned range) {
@@ -76,8 +90,21 @@ bool birth_has_happened(uint64_t birth) {
     return birth >= FIRST_STRAY_BIRTH || birth <= SMALLER(births.last, last_of_history);
 }
 
-static Object *find_in(const Region *region, uint64_t birth) {
-    for (char *place = region->base, *end; place < region->top; place = end) {
+void births_note_place(const Object *object) {
+    _Atomic uint32_t *cards = hints[object_birth(object) % HINTED_BIRTHS];
+    uint32_t card = (uint32_t)card_index(object);
+    /* It moves to the front. */
+    for (uint32_t i = 0, displaced = card; !is_young(object) && i < HINTS_PER_BIRTH; i++) {
+        displaced = atomic_exchange(&cards[i], displaced);
+        if (displaced == card) {
+            break;
+        }
+    }
+}
+
+/* Among the objects that start from `place` up to `limit`. */
+static Object *find_between(char *place, const char *limit, uint64_t birth) {
+    for (char *end; place < limit; place = end) {
         Object *object = (Object *)place;
         end = place + walk_step(object);
         if (birth_before(end) == birth && !gap_size(object) &&
@@ -88,13 +115,27 @@ static Object *find_in(const Region *region, uint64_t birth) {
     return NULL;
 }
 
-/* The smallest space comes first. */
+static Object *find_by_hint(uint64_t birth) {
+    Object *found = NULL;
+    for (size_t i = 0; !found && i < HINTS_PER_BIRTH; i++) {
+        size_t card = hints[birth % HINTED_BIRTHS][i];
+        char *start = (char *)(card << CARD_SHIFT);
+        if (start >= OLD->base && start < OLD->top) {
+            found = find_between((char *)reference_decode(heap.covers[card]),
+                                 SMALLER(start + CARD_SIZE, OLD->top), birth);
+        }
+    }
+    return found;
+}
+
+/* The young generation comes first, since a checkpoint has little in it. */
 Object *births_find(uint64_t birth) {
+    Object *found = find_by_hint(birth);
+    const Region *const regions[] = {SURVIVOR, EDEN, OLD};
     walk_cover_buffers(true);
-    Object *found = find_in(SURVIVOR, birth);
-    bool old_is_smaller = region_used(OLD) < region_used(EDEN);
-    found = found ? found : find_in(old_is_smaller ? OLD : EDEN, birth);
-    found = found ? found : find_in(old_is_smaller ? EDEN : OLD, birth);
+    for (size_t i = 0; !found && i < COUNT_OF(regions); i++) {
+        found = find_between(regions[i]->base, regions[i]->top, birth);
+    }
     walk_cover_buffers(false);
     return found;
 }

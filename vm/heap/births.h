@@ -53,5 +53,7 @@ void births_give_ordinal(Class *class);
 uint64_t object_birth(const Object *object);
 /* Whether the history has come to it. */
 bool birth_has_happened(uint64_t birth);
+/* Makes it likely that births_find comes to the object at once, in any fork. */
+void births_note_place(const Object *object);
 /* Walks the heap, at a safepoint. NULL if the object has been collected. */
 Object *births_find(uint64_t birth);
