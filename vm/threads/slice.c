@@ -91,6 +91,9 @@ void slice_share(Thread *thread, bool with_new_thread) {
     if (schedule_is_chaotic() && chaos_gives_way(thread->platform->turn, with_new_thread)) {
         slice_end = clock_now();
     }
+    if (schedule_is_chaotic() && with_new_thread) {
+        clock_clear_alarm(ALARM_SLICE); /* after a long boot, the next walk may be far off */
+    }
     set_alarm(thread, 0);
 }
 
