@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/outside/clock.h"
+#include "vm/runtime/hooks.h" /* for moment_of */
 #include "vm/threads/frame.h"
 
 /* What entering a body does to the clock. In a plain run, always nothing. */
@@ -13,12 +14,6 @@ typedef enum Timing {
 
 /* Safe on any thread; does not collect. */
 Timing body_timing(Body *body);
-
-/* The moment of the instruction that the thread's top frame is about to run or is running. It is
-   exact wherever frames can be walked, in any tier: at probes, polls and throws, and in natives.
-   All that happens inside one call of an atomic method has one moment. The thread must have the
-   turn. This walks the whole stack, and does not collect. */
-Moment moment_of(Thread *thread);
 
 /* While the clock is due: rings its alarms, and counts the top frame's instruction. */
 void timing_before_instruction(Thread *thread);

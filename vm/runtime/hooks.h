@@ -23,7 +23,10 @@ Method *method_select(Thread *thread, Class *receiver, Method *method);
    an exception is pending. */
 Value interpreter_call(Thread *thread, Method *method);
 
-/* See timing.h. */
+/* The moment of the instruction that the thread's top frame is about to run or is running. It is
+   exact wherever frames can be walked, in any tier: at probes, polls and throws, and in natives.
+   All that happens inside one call of an atomic method has one moment. The thread must have the
+   turn. This walks the whole stack, and does not collect. */
 Moment moment_of(Thread *thread);
 
 /* ---- vm/jdk ---- */
