@@ -3,13 +3,14 @@
 #include <jni.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #define JNI(function, ...) (*env)->function(env, __VA_ARGS__)
 
-enum { MOST_THREADS = 8, CALLS = 200, TEXT_SIZE = 32 };
+enum { MOST_THREADS = 8, CALLS = 200, TEXT_SIZE = 32, QUIT_STATUS = 7 };
 
 static JavaVM *vm;
 static jclass callbacks;
@@ -109,4 +110,9 @@ JNIEXPORT void Java_Callbacks_print(void) {
         perror("write");
     }
     printf("C has the last word, %u\n", noise());
+}
+
+JNIEXPORT void Java_Callbacks_quit(void) {
+    printf("C gives up, %u\n", noise());
+    exit(QUIT_STATUS);
 }

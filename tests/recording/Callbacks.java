@@ -19,6 +19,8 @@ public class Callbacks {
 
     static native void print();
 
+    static native void quit();
+
     static synchronized String hear(String text, double number) {
         heard.add(Thread.currentThread().getName() + " " + text + " " + number);
         return text;
@@ -30,6 +32,9 @@ public class Callbacks {
 
     public static void main(String[] arguments) {
         System.loadLibrary("Callbacks");
+        if (arguments.length > 0) {
+            quit();
+        }
         runThreads(3);
         System.out.println(heard.size() + " " + heard.hashCode() + " " + shared);
 

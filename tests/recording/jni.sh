@@ -11,3 +11,7 @@ record run.vrec -Djava.library.path="$BUILD/tests/lib" -XX:+RecordChaos Callback
 expect_replay_alone run.vrec
 ! grep libCallbacks trace || fail "the replay looked for the library"
 expect_same_replay run.vrec interpreted+collecting
+
+record quit.vrec -Djava.library.path="$BUILD/tests/lib" Callbacks quit
+[[ $status == 7 && $out == 'C gives up'* ]] || fail_command "expected the library to exit"
+expect_same_replay quit.vrec

@@ -64,8 +64,19 @@ void agents_enable_transformers(JNIEnv *env) {
     has_transformers = true;
 }
 
+void agents_keep_class(const Class *class) {
+    if (has_transformers && !class_is_permanent(class)) {
+        heap_new_global(class_mirror(class));
+    }
+}
+
 PERFORM(enable_transformers) {
+    AUTO_RELEASE Arena arena = {0};
+    ClassList classes = loaders_list_classes(&arena);
     has_transformers = true;
+    VECTOR_EACH (class, &classes) {
+        agents_keep_class(*class);
+    }
     return (Value){0};
 }
 

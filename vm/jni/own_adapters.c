@@ -145,9 +145,9 @@ jclass adapt_define_in_lookup(JNIEnv *env, UNUSED jclass self, UNUSED jobject lo
     }                                                                                     \
     void adapt_set_##Name(JNIEnv *env, UNUSED jclass self, jobject array, jint index,     \
                           c_type element) {                                               \
-        Value value = {0};                                                                \
-        value.member = element;                                                           \
-        JVM_SetPrimitiveArrayElement(env, array, index, (jvalue){.j = value.j}, type);    \
+        jvalue value = {.j = 0};                                                          \
+        memcpy(&value, &element, sizeof element);                                         \
+        JVM_SetPrimitiveArrayElement(env, array, index, value, type);                     \
     }
 JNI_PRIMITIVES(X)
 #undef X

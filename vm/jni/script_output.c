@@ -183,8 +183,20 @@ static void replace(FILE **file, OutputStream stream, int buffering) {
     }
 }
 
+/* Native code often says why before it calls exit. So may a child that it has forked. */
+static void finish_at_exit(UNUSED int status, void *recorder) {
+    Thread *thread = current_thread;
+    if (getpid() == (intptr_t)recorder && thread && thread->place == THREAD_NATIVE &&
+        script_is_open(thread)) {
+        gate_open(thread);
+        script_output_finish();
+        gate_close(&thread);
+    }
+}
+
 void script_output_capture(void) {
     if (is_recording()) {
+        on_exit(finish_at_exit, (void *)(intptr_t)getpid());
         replace(&stdout, STANDARD_OUTPUT, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF);
         replace(&stderr, STANDARD_ERROR, _IONBF);
     }

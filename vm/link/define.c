@@ -211,6 +211,9 @@ static void announce(Thread *thread, Class *class, const Definition *definition)
     if (class_log.enabled) {
         print_loaded(class, definition);
     }
+    if (is_replaying()) {
+        agents_keep_class(class);
+    }
     if (class->overridden_by_agent) {
         agents_on_defined(thread, class, definition->file);
     }

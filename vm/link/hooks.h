@@ -55,6 +55,9 @@ Bytes agents_transform(Thread *thread, Loader *loader, const Symbol *name, Handl
                        Bytes file);
 /* After a class whose file was transformed has been defined, with the file as it first was. */
 void agents_on_defined(Thread *thread, Class *class, Bytes original);
+/* In a replay, for each new class. An agent may list one that the recorded run had not yet
+   unloaded, so once there is an agent none is. Does not collect. */
+void agents_keep_class(const Class *class);
 /* At a safepoint, before the class is freed. */
 void agents_forget_class(Class *class);
 

@@ -1,6 +1,6 @@
-/* The one door by which the outside world reaches a program: time, identity hashes, native code and
-   memory outside the heap. Whatever can differ between two runs of a program, apart from the order
-   of its threads, passes through here. Nothing here collects or throws. */
+/* The one door by which the outside world reaches a program: time, identity hashes, native code
+   and, in raw_memory.h, memory outside the heap. Whatever can differ between two runs of a program,
+   apart from the order of its threads, passes through here. Nothing here collects or throws. */
 #pragma once
 
 #include <ffi.h>
