@@ -20,6 +20,9 @@ set_tests_properties(fuzz/expressions fuzz/dumps fuzz/commands fuzz/replies
                      PROPERTIES FIXTURES_REQUIRED seed)
 
 add_fuzzer(recordings protocol 1 600)
+# It starts from a new recording, so no seed repeats it, and it is run only by hand.
+add_executable(fuzz-replays replays.c)
+target_link_libraries(fuzz-replays PRIVATE protocol)
 
 add_fuzzer(classes vm 1 20000 ${CLASSES}/programs-classfiles/samples)
 target_link_options(fuzz-classes PRIVATE
