@@ -6,6 +6,7 @@ source "$(dirname "$0")/../support/check.sh"
 # A pass, and a node that it adds to or removes from Passes' method of the same name.
 declare -A adds=(
     [vectors]='VECTOR_LOOP'
+    [empty_loops]='^ .*SELECT'
     [selection]='SELECT'
     [cold_blocks]='^cold .*STORE'
 )
@@ -18,6 +19,7 @@ declare -A removes=(
     [hoisting]='^loop .*MULTIPLY'
     [range_checks]='^loop .*GUARD BELOW'
     [scalar_replacement]=' NEW '
+    [unrolling]='^loop '
     [dead_code]=' MULTIPLY '
     [nested_locks]='^loop .* LOCK'
     [coarsening]='^locks: .*UNLOCK LOCK'

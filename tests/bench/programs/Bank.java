@@ -1,4 +1,4 @@
-// sizes: 80 1
+// sizes: 200 1
 import java.util.*;
 import java.util.concurrent.locks.*;
 

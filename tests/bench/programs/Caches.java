@@ -1,4 +1,4 @@
-// sizes: 150 1
+// sizes: 37 1
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;

@@ -1,4 +1,4 @@
-// sizes: 60 1
+// sizes: 90 1
 import java.io.*;
 import java.security.*;
 import java.util.*;

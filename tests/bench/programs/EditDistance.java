@@ -1,4 +1,4 @@
-// sizes: 250 2
+// sizes: 350 2
 import java.util.*;
 
 /** Dynamic programming over strings and tables. */

@@ -1,4 +1,4 @@
-// sizes: 500 5
+// sizes: 750 5
 import java.util.*;
 import java.util.regex.*;
 

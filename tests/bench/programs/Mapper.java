@@ -1,4 +1,4 @@
-// sizes: 600 6
+// sizes: 1200 6
 import java.lang.reflect.*;
 import java.util.*;
 

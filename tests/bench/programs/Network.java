@@ -1,4 +1,4 @@
-// sizes: 60 1
+// sizes: 72 1
 import java.util.*;
 
 /** Trains a small neural network. */

@@ -1,4 +1,4 @@
-// sizes: 2500 25
+// sizes: 3000 25
 import java.io.*;
 import java.nio.*;
 import java.nio.charset.*;

@@ -1,4 +1,4 @@
-// sizes: 250 2
+// sizes: 700 2
 import java.util.*;
 
 /** Blurs a picture, adjusts its colours and takes its histogram. */

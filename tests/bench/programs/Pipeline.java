@@ -1,4 +1,4 @@
-// sizes: 60 1
+// sizes: 150 1
 import java.util.*;
 import java.util.concurrent.*;
 

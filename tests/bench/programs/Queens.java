@@ -1,4 +1,4 @@
-// sizes: 5 1
+// sizes: 10 1
 import java.util.*;
 
 /** Searches by backtracking, on bits and on a grid. */

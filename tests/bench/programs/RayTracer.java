@@ -1,4 +1,4 @@
-// sizes: 60 1
+// sizes: 75 1
 import java.util.*;
 
 /** Renders spheres with immutable vectors. */

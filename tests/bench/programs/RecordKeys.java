@@ -1,4 +1,4 @@
-// sizes: 300 3
+// sizes: 150 3
 import java.util.*;
 
 /** Counts in maps whose keys are records. */

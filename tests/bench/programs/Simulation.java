@@ -1,4 +1,4 @@
-// sizes: 500 5
+// sizes: 1250 5
 import java.util.*;
 import java.util.function.*;
 

@@ -1,4 +1,4 @@
-// sizes: 300 3
+// sizes: 600 3
 import java.util.*;
 
 /** Interprets a small language from its syntax tree. */

@@ -1,4 +1,4 @@
-// sizes: 50 1
+// sizes: 200 1
 import java.util.*;
 
 /** Rejects bad input by exceptions, thrown and implicit. */

@@ -1,4 +1,4 @@
-// sizes: 150 1
+// sizes: 90 1
 import java.io.*;
 import java.util.*;
 

@@ -60,6 +60,21 @@ public class Passes {
         }
     }
 
+    static int unrolling(int x) {
+        for (int i = 0; i < 3; i++) {
+            x = x * x + i;
+        }
+        return x;
+    }
+
+    static int empty_loops(int count) {
+        int last = -1;
+        for (int i = 0; i < count; i++) {
+            last = i * 3;
+        }
+        return last;
+    }
+
     static class Tally {
         int sum;
     }
@@ -113,7 +128,7 @@ public class Passes {
     static int nested_locks(int[] cells) {
         int sum = 0;
         synchronized (cells) {
-            for (int i = 0; i < 9; i++) {
+            for (int i = 0; i < cells.length; i++) {
                 synchronized (cells) {
                     sum += cells[i];
                 }
@@ -145,7 +160,7 @@ public class Passes {
         for (int i = 0; i < 300; i++) {
             vectors(cells, i);
             int[] results = {inlining(i), intrinsics(i), folding(i), numbering(i, 7), phis(cells, 9), hoisting(i, 7, 9),
-                range_checks(cells, 9), scalar_replacement(9), dead_code(i),
+                range_checks(cells, 9), unrolling(i), empty_loops(i % 20), scalar_replacement(9), dead_code(i),
                 threading(i), selection(i, 3), cold_blocks(500), orders(cells),
                 nested_locks(cells), coarsening(cells)};
             for (int result : results) {

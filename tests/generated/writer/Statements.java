@@ -271,16 +271,21 @@ final class Statements {
         boolean isReal = element == float.class || element == double.class;
         String target = values.newName(), source = values.newName(), counter = values.newName(), total = values.newName();
         Supplier<String> term = () -> dice.chance(25) ? dice.pick("small", "3", "200", target + "[1]")
-                : dice.pick(target, source, source) + "[" + counter + dice.pick("", "", "", " + 1", " - 1", " + small") + "]";
+                : dice.pick(target, source, source) + "[" + counter + dice.pick("", "", "", " + 1", " - 1", " + small", " + small - 1", " - (1 - small)") + "]";
         String value = term.get();
         for (int terms = dice.below(3); terms > 0; terms--) {
             value = "(" + value + (isReal ? dice.pick(" + ", " - ", " * ", " / ") + term.get()
                     : dice.chance(20) ? values.fill(" <shift> ", 0) + dice.pick(1, 7, 33) : values.fill(" <operator> ", 0) + term.get()) + ")";
         }
+        if (!isReal && element != long.class && dice.chance(30)) {
+            value = dice.pick("Math.min(%s, %s)", "Math.max(%2$s, %1$s)", "Math.abs(%s - %s)").formatted(value, term.get());
+        }
+        String reduction = dice.pick("%s += %s;\n", "%s += %s;\n", "%s ^= %s;\n", "%s |= %s;\n", "%s &= ~%s;\n", "%s = %2$s;\n",
+                "%s = Math.max(%1$s, %s);\n", "%s = Math.min(%2$s, %1$s);\n");
         String store = "%s[%s] = (%s) %s;\n".formatted(target, counter + dice.pick("", "", " + 1"), name(element), value);
-        String body = isReal || dice.chance(55) ? store : dice.pick("", store) + total + " += " + value + ";\n";
+        String body = isReal || dice.chance(55) ? store : dice.pick("", store) + reduction.formatted(total, value);
         return "%s %s = %s, %s = %s;\n".formatted(name(type), target, values.of(type, 0), source, values.of(type, 0))
-                + "%s %s = 0;\n".formatted(element == long.class ? "long" : dice.pick("int", "int", "long"), total)
+                + "%s %s = %d;\n".formatted(element == long.class ? "long" : dice.pick("int", "int", "long"), total, dice.pick(0, 0, -1, 5))
                 + "for (int %1$s = %2$s; %1$s < Math.min(%3$s.length, %4$s.length) - %5$s; %1$s++) {\n%6$s}\n"
                         .formatted(counter, dice.pick("1", "1", "small % 8"), target, source, dice.pick("1", "7", "7"), body)
                 + add(total) + use(target, type);

@@ -61,6 +61,7 @@ typedef struct Builder {
     Node *fresh; /* an object allocated since the last safepoint, and so still young */
     Node *running_thread;
     unsigned inlined_bytes;
+    unsigned unrolled_bytes;
     bool prunes; /* branches that were never taken become traps */
     Class *last_kept;
 } Builder;
@@ -123,6 +124,12 @@ Node *build_inlined(Builder *builder, const Call *call);
 void build_return(Builder *builder, Node *value);
 void build_lock(Builder *builder, Node *object);
 void build_unlock(Builder *builder);
+
+/* ---- unrolling.c ---- */
+
+/* At a loop's header, with the frame as it enters: how many copies of the loop to build, or 0. */
+unsigned choose_unrolling(Builder *builder, const FlowBlock *header);
+bool flow_is_in_loop(const FlowBlock *block, const FlowBlock *header);
 
 /* ---- translate.c, branches.c and switches.c ---- */
 

@@ -32,6 +32,7 @@ typedef struct FlowBlock {
 
     /* The builder's. */
     EdgeList edges;
+    bool is_unrolling; /* a jump back to it leads on to another copy of the loop */
     Block *header;
     Node **phis;
     struct Held *held;

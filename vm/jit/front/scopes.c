@@ -212,7 +212,8 @@ static void add_edge(Builder *builder, FlowBlock *target, bool backward, bool ti
 static void jump(Builder *builder, uint32_t bci, bool ticks) {
     const Scope *scope = builder->scope;
     FlowBlock *target = flow_target(scope->current, bci);
-    add_edge(builder, target, target->index <= scope->current->index, ticks);
+    add_edge(builder, target, target->index <= scope->current->index && !target->is_unrolling,
+             ticks);
 }
 
 void build_jump(Builder *builder, uint32_t bci) {
@@ -281,19 +282,23 @@ static void open_loop(Builder *builder, FlowBlock *flow) {
     loop->header->written = 0;
 }
 
-static void build_block(Builder *builder, FlowBlock *flow) {
+/* Goes on where the edges to the block meet. Later ones are for another copy of it. */
+static void enter_block(Builder *builder, FlowBlock *flow) {
     Scope *scope = builder->scope;
-    const Edge *first = flow->edges.items;
+    EdgeList edges = flow->edges;
+    const Edge *first = edges.items;
+    flow->edges = (EdgeList){0};
     scope->current = flow;
     scope->bci = (int32_t)flow->start;
     scope->depth = first->count - scope->body->max_slots;
     scope->held = first->held;
     Node *fresh = flow->index == 0 && !flow->is_header ? builder->fresh : NULL;
-    memcpy(scope->values, join_edges(builder, &flow->edges), first->count * sizeof(Node *));
+    memcpy(scope->values, join_edges(builder, &edges), first->count * sizeof(Node *));
     builder->fresh = fresh;
-    if (flow->is_header) {
-        open_loop(builder, flow);
-    }
+}
+
+static void build_instructions(Builder *builder, const FlowBlock *flow) {
+    Scope *scope = builder->scope;
     for (uint32_t bci = flow->start; builder->block;) {
         begin_instruction(scope, (int32_t)bci);
         if (builder->block == builder->dead_end) {
@@ -307,12 +312,44 @@ static void build_block(Builder *builder, FlowBlock *flow) {
     }
 }
 
+static void build_block(Builder *builder, FlowBlock *flow);
+
+/* Leaves the header entered if the loop goes on after that many copies. */
+static void unroll(Builder *builder, FlowBlock *header, unsigned copies) {
+    const Scope *scope = builder->scope;
+    header->is_unrolling = true;
+    for (; copies && builder->block; copies--) {
+        build_instructions(builder, header);
+        for (uint32_t index = header->index + 1; index <= header->last_index; index++) {
+            FlowBlock *member = scope->flow.order.items[index];
+            if (member->edges.count && flow_is_in_loop(member, header)) {
+                build_block(builder, member);
+            }
+        }
+        if (header->edges.count) {
+            enter_block(builder, header);
+        }
+    }
+    header->is_unrolling = false;
+}
+
+static void build_block(Builder *builder, FlowBlock *flow) {
+    thread_poll(builder->thread);
+    enter_block(builder, flow);
+    if (flow->is_header) {
+        unroll(builder, flow, choose_unrolling(builder, flow));
+    }
+    if (flow->is_header && builder->block) {
+        open_loop(builder, flow);
+    }
+    build_instructions(builder, flow);
+}
+
 static void build_blocks(Builder *builder) {
     Scope *scope = builder->scope;
     add_edge(builder, scope->flow.order.items[0], false, false);
     VECTOR_EACH (flow, &scope->flow.order) {
         if ((*flow)->edges.count) {
-            thread_poll(builder->thread);
             build_block(builder, *flow);
         }
     }

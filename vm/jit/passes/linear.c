@@ -9,6 +9,25 @@ static bool is_counter(const LoopCounter *counter, const Node *node) {
     return (node->operation == IR_CONVERT ? node->inputs[0] : node) == counter->phi;
 }
 
+Node *linear_offset(const LoopCounter *counter, Node *index) {
+    if (index == counter->phi) {
+        return constant_new(counter->graph, KIND_INT, 0);
+    }
+    if (index->operation != IR_ADD && index->operation != IR_SUBTRACT) {
+        return NULL;
+    }
+    unsigned varying =
+        index->operation == IR_ADD && !loop_contains(counter->loop, index->inputs[0]->block);
+    Node *fixed = index->inputs[1 - varying];
+    Node *offset =
+        loop_contains(counter->loop, fixed->block) || !loop_contains(counter->loop, index->block)
+            ? NULL
+            : linear_offset(counter, index->inputs[varying]);
+    return offset ? fold_binary(counter->graph, loop_preheader(counter->loop), index->operation,
+                                offset, fixed)
+                  : NULL;
+}
+
 /* An invariant has the slope 0. */
 static bool find_slope(const LoopCounter *counter, const Node *node, unsigned depth,
                        int64_t *slope) {

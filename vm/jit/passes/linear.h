@@ -13,6 +13,10 @@ typedef struct LoopCounter {
     Node *phi; /* an int or a long */
 } LoopCounter;
 
+/* What an int index adds to an int counter, modulo 2^32, computed in the preheader. NULL unless the
+   index is the counter with invariants added or taken away. */
+Node *linear_offset(const LoopCounter *counter, Node *index);
+
 /* The constant. 0 if the value is not linear, or if that would be STEEPEST_SLOPE or more in size.
  */
 int64_t linear_slope(const LoopCounter *counter, const Node *value);

@@ -13,6 +13,7 @@
     EMBEDDED(intrinsics)                     \
     EMBEDDED(folding)                        \
     EMBEDDED(numbering)                      \
+    EMBEDDED(unrolling)                      \
     EMBEDDED(nested_locks)                   \
     OPTIONAL(phis)                           \
     REQUIRED(loops)                          \
@@ -20,6 +21,7 @@
     OPTIONAL(scalar_replacement)             \
     OPTIONAL(hoisting)                       \
     EMBEDDED(range_checks)                   \
+    OPTIONAL(empty_loops)                    \
     OPTIONAL(vectors)                        \
     OPTIONAL(coarsening)                     \
     OPTIONAL(dead_code)                      \

@@ -112,22 +112,10 @@ static void require_no_overflow(const Counter *counter) {
 
 /* ---- Int indexes ---- */
 
-/* What the index adds to the counter, or NULL. */
-static Node *offset_of(const Counter *counter, Node *index) {
-    if (index == counter->phi) {
-        return constant_new(counter->graph, KIND_INT, 0);
-    }
-    for (unsigned i = 0; index->operation == IR_ADD && i < 2; i++) {
-        if (index->inputs[i] == counter->phi && is_invariant(counter, index->inputs[1 - i])) {
-            return index->inputs[1 - i];
-        }
-    }
-    return NULL;
-}
-
 static bool prove_index(const Counter *counter, const Node *guard) {
     Node *bound = guard->inputs[1];
-    Node *offset = offset_of(counter, guard->inputs[0]);
+    Node *offset = linear_offset(&(LoopCounter){counter->graph, counter->loop, counter->phi},
+                                 guard->inputs[0]);
     bool checks_low = guard->condition == IF_GREATER_EQUAL;
     bool checks_both = guard->condition == IF_BELOW;
     if (!offset || !is_invariant(counter, bound) ||

@@ -1,11 +1,13 @@
 /* Runs most of a simple array loop with vector instructions, before the loop itself, which then
    does the last few elements. The loop must count up by one, have lost all its checks to
-   range_checks.c, and do nothing but store elements or add up integers. The elements may also lie
+   range_checks.c, and do nothing but store elements or reduce integers to
+   their sum, their extreme or a combination of their bits. The elements may also lie
    outside the heap, as a memory segment's do. */
 #include "vm/jit/passes/vectors.h"
 
 #include "vm/jit/ir/facts.h"
 #include "vm/jit/ir/fold.h"
+#include "vm/jit/passes/counted.h"
 #include "vm/jit/passes/linear.h"
 
 /* In a typical run. A shorter loop would hardly fill one vector of ints, and not repay the set-up.
@@ -17,7 +19,7 @@ typedef struct Plan {
     Loop *loop;
     Node *counter;
     Node *limit;
-    Node *sum; /* a phi, or NULL */
+    Node *reduced; /* a phi, or NULL */
     VectorLoop vector;
     Node *inputs[MOST_VECTOR_INPUTS]; /* as yet with offset_of for each index */
     unsigned input_count;
@@ -35,53 +37,44 @@ static bool is_invariant(const Plan *plan, const Node *node) {
     return !loop_contains(plan->loop, node->block);
 }
 
-/* The other input of `phi + other`, or NULL. */
-static Node *addend(const Node *sum, const Node *phi) {
-    bool adds = sum->operation == IR_ADD && (sum->inputs[0] == phi || sum->inputs[1] == phi);
-    return adds ? sum->inputs[sum->inputs[0] == phi] : NULL;
-}
-
-static const Block *skip_empty(const Block *block) {
-    return !block->nodes.count && block->end->operation == IR_GOTO ? block->successors.items[0]
-                                                                   : NULL;
-}
-
-/* A branch makes no difference once hoisting has emptied both its arms. */
-static bool runs_straight_on(const Block *block) {
-    if (block->end->operation != IR_BRANCH) {
-        return block->end->operation == IR_GOTO;
+/* The operation on lanes that gives the node's value, and its operands. Math.min, Math.max and
+   Math.abs of ints are selections. */
+static Operation lane_operation(const Node *node, Node *operands[2]) {
+    Node *const *inputs = node->inputs;
+    operands[0] = inputs[0];
+    operands[1] = inputs[node->input_count > 1];
+    bool is_less = node->condition == IF_LESS || node->condition == IF_LESS_EQUAL;
+    bool is_greater = node->condition == IF_GREATER || node->condition == IF_GREATER_EQUAL;
+    if (node->operation != IR_SELECT || node->kind != KIND_INT || !(is_less || is_greater)) {
+        return node->operation;
     }
-    const Block *join = skip_empty(block->successors.items[0]);
-    return join && join == skip_empty(block->successors.items[1]) && !join->phis.count &&
-           join->loop == block->loop;
+    if (is_less && node_is_number(inputs[1], 0) && inputs[3] == inputs[0] &&
+        inputs[2]->operation == IR_NEGATE && inputs[2]->inputs[0] == inputs[0]) {
+        operands[1] = inputs[0];
+        return IR_ABSOLUTE;
+    }
+    bool takes_first = inputs[2] == inputs[0] && inputs[3] == inputs[1];
+    bool takes_second = inputs[2] == inputs[1] && inputs[3] == inputs[0];
+    return !takes_first && !takes_second ? IR_SELECT
+           : is_less == takes_first      ? IR_MINIMUM
+                                         : IR_MAXIMUM;
 }
 
 static bool find_shape(Plan *plan) {
     const Block *header = plan->loop->header;
-    if (header->predecessors.count != 2 || header->end->operation != IR_BRANCH ||
-        header->phis.count > 2 ||
+    CountedLoop counted = counted_loop_of(plan->loop);
+    if (counted.stride != 1 || counted.counter->kind != KIND_INT ||
         header->frequency < FEWEST_ITERATIONS * loop_preheader(plan->loop)->frequency) {
         return false;
     }
-    VECTOR_EACH (block, &plan->loop->blocks) {
-        if ((*block)->loop != plan->loop || (*block != header && !runs_straight_on(*block))) {
-            return false;
-        }
-    }
-    Test stays = loop_contains(plan->loop, header->successors.items[0])
-                     ? test_of(header->end)
-                     : test_negate(test_of(header->end));
+    plan->counter = counted.counter;
+    plan->limit = counted.limit;
     VECTOR_EACH (phi, &header->phis) {
-        if (*phi == stays.left) {
-            plan->counter = *phi;
-        } else {
-            plan->sum = *phi;
+        if (*phi != plan->counter) {
+            plan->reduced = *phi;
         }
     }
-    plan->limit = stays.right;
-    Node *stride = plan->counter ? addend(plan->counter->inputs[1], plan->counter) : NULL;
-    return stride && node_is_number(stride, 1) && stride->kind == KIND_INT &&
-           stays.condition == IF_LESS && is_invariant(plan, plan->limit);
+    return header->phis.count <= 2;
 }
 
 /* ---- Steps. Each function gives the step that has the value, or -1. ---- */
@@ -102,15 +95,13 @@ static bool is_outside_heap(const Node *access) {
    access goes through consecutive elements. */
 static Node *offset_of(const Plan *plan, const Node *access) {
     Node *index = access->inputs[1];
+    LoopCounter counter = {plan->graph, plan->loop, plan->counter};
     if (is_outside_heap(access)) {
-        LoopCounter counter = {plan->graph, plan->loop, plan->counter};
         bool consecutive = linear_slope(&counter, index) == type_info[access->type].size;
         return consecutive && access->order == ORDER_PLAIN ? index : NULL;
     }
-    Node *offset = index == plan->counter ? constant_new(plan->graph, KIND_INT, 0)
-                                          : addend(index, plan->counter);
     bool is_element = access->alias >= ALIAS_FIRST_ARRAY && access->alias < ALIAS_FIRST_FIELD;
-    return is_element && offset && is_invariant(plan, offset) ? offset : NULL;
+    return is_element && index->kind == KIND_INT ? linear_offset(&counter, index) : NULL;
 }
 
 static int plan_access(Plan *plan, const Node *access, int stored) {
@@ -131,7 +122,7 @@ static int plan_access(Plan *plan, const Node *access, int stored) {
         plan->inputs[plan->input_count++] = access->inputs[0];
         plan->inputs[plan->input_count++] = offset;
     }
-    return input ? add_step(plan, (Step){access, false, input, {stored}}) : -1;
+    return input ? add_step(plan, (Step){access, access->operation, false, input, {stored}}) : -1;
 }
 
 static int find_step(const Plan *plan, const Node *node) {
@@ -144,10 +135,16 @@ static int find_step(const Plan *plan, const Node *node) {
 }
 
 /* Lanes narrower than an int drop the upper bits early, which only some operations allow. */
-static bool has_instruction(const Node *node, unsigned lane_size) {
+static bool has_instruction(const Node *node, Operation operation, unsigned lane_size) {
     unsigned size = kind_is_double_slot(node->kind) ? 8 : 4;
     bool floating = kind_is_floating(node->kind);
-    switch (node->operation) {
+    switch (operation) {
+    case IR_MINIMUM:
+    case IR_MAXIMUM:
+    case IR_ABSOLUTE:
+        return size == lane_size && node->kind == KIND_INT;
+    case IR_CONVERT:
+        return size == lane_size && node->kind == KIND_FLOAT && node->inputs[0]->kind == KIND_INT;
     case IR_ADD:
     case IR_SUBTRACT:
     case IR_AND ... IR_XOR:
@@ -184,7 +181,7 @@ static int plan_value(Plan *plan, Node *node) {
         }
         unsigned input = node_is_constant(node) ? 0 : plan->input_count++;
         plan->inputs[input] = input ? node : NULL;
-        return add_step(plan, (Step){node, true, input, {0}});
+        return add_step(plan, (Step){node, node->operation, true, input, {0}});
     }
     /* A load has already been widened to its lane. */
     bool widens_load = node->operation == IR_CONVERT && node->kind == KIND_LONG &&
@@ -194,13 +191,15 @@ static int plan_value(Plan *plan, Node *node) {
     if (widens_load || (node->operation == IR_NARROW && type_info[node->type].size >= lane_size)) {
         return plan_value(plan, node->inputs[0]);
     }
-    if (!has_instruction(node, lane_size)) {
+    Node *operands[2];
+    Operation operation = node_has(node, PURE) ? lane_operation(node, operands) : IR_PHI;
+    if (!has_instruction(node, operation, lane_size)) {
         return -1;
     }
-    bool shifts = node->operation >= IR_SHIFT_LEFT && node->operation <= IR_SHIFT_UNSIGNED;
-    int left = plan_value(plan, node->inputs[0]);
-    int right = shifts || node->input_count == 1 ? left : plan_value(plan, node->inputs[1]);
-    return left < 0 || right < 0 ? -1 : add_step(plan, (Step){node, false, 0, {left, right}});
+    bool shifts = operation >= IR_SHIFT_LEFT && operation <= IR_SHIFT_UNSIGNED;
+    int left = plan_value(plan, operands[0]);
+    int right = shifts || left < 0 ? left : plan_value(plan, operands[1]);
+    return right < 0 ? -1 : add_step(plan, (Step){node, operation, false, 0, {left, right}});
 }
 
 /* Loads and stores keep their order. */
@@ -230,8 +229,8 @@ static bool plan_node(Plan *plan, Node *node) {
 }
 
 static unsigned choose_lane_size(const Plan *plan) {
-    if (plan->sum) {
-        return plan->sum->kind == KIND_INT ? 4 : plan->sum->kind == KIND_LONG ? 8 : 0;
+    if (plan->reduced) {
+        return plan->reduced->kind == KIND_INT ? 4 : plan->reduced->kind == KIND_LONG ? 8 : 0;
     }
     VECTOR_EACH (block, &plan->loop->blocks) {
         VECTOR_EACH (node, &(*block)->nodes) {
@@ -241,6 +240,21 @@ static unsigned choose_lane_size(const Plan *plan) {
         }
     }
     return 0;
+}
+
+/* The order of the terms must not matter. */
+static bool plan_reduction(Plan *plan) {
+    Node *next = plan->reduced->inputs[1];
+    Node *operands[2];
+    Operation operation = node_has(next, PURE) ? lane_operation(next, operands) : IR_PHI;
+    bool commutes = operation == IR_ADD || (operation >= IR_AND && operation <= IR_XOR) ||
+                    operation == IR_MINIMUM || operation == IR_MAXIMUM;
+    if (!commutes || (operands[0] != plan->reduced && operands[1] != plan->reduced)) {
+        return false;
+    }
+    plan->vector.reduction = operation;
+    plan->vector.term = plan_value(plan, operands[operands[0] == plan->reduced]);
+    return plan->vector.term >= 0;
 }
 
 static bool plan_loop(Plan *plan) {
@@ -258,9 +272,8 @@ static bool plan_loop(Plan *plan) {
             }
         }
     }
-    Node *term = plan->sum ? addend(plan->sum->inputs[1], plan->sum) : NULL;
-    plan->vector.summed = term ? plan_value(plan, term) : -1;
-    return plan->input_count > 1 && (!plan->sum || plan->vector.summed >= 0);
+    plan->vector.term = -1;
+    return (!plan->reduced || plan_reduction(plan)) && plan->input_count > 1;
 }
 
 /* ---- Before the loop ---- */
@@ -373,6 +386,22 @@ static Node *load_early(const Plan *plan, const Node *load) {
     return copy;
 }
 
+/* The loop goes on from its first value, combined with what the vectors have made of theirs. */
+static Node *combine(const Plan *plan, Node *first, Node *partial) {
+    Operation operation = plan->vector.reduction;
+    Block *preheader = loop_preheader(plan->loop);
+    if (operation != IR_MINIMUM && operation != IR_MAXIMUM) {
+        return fold_binary(plan->graph, preheader, operation, first, partial);
+    }
+    Node *inputs[] = {first, partial, first, partial};
+    return fold(plan->graph, preheader,
+                (Node){.operation = IR_SELECT,
+                       .kind = KIND_INT,
+                       .condition = operation == IR_MINIMUM ? IF_LESS : IF_GREATER,
+                       .input_count = COUNT_OF(inputs),
+                       .inputs = inputs});
+}
+
 static void insert(Plan *plan) {
     Graph *graph = plan->graph;
     Block *preheader = loop_preheader(plan->loop);
@@ -388,7 +417,7 @@ static void insert(Plan *plan) {
             plan->inputs[i] = load_early(plan, plan->inputs[i]);
         }
     }
-    Node *node = node_new(graph, IR_VECTOR_LOOP, plan->sum ? plan->sum->kind : KIND_UNSET,
+    Node *node = node_new(graph, IR_VECTOR_LOOP, plan->reduced ? plan->reduced->kind : KIND_UNSET,
                           plan->input_count, plan->inputs);
     node->vector = arena_copy(&graph->arena, &plan->vector, sizeof plan->vector);
     node->bci = plan->loop->header->end->bci;
@@ -397,8 +426,8 @@ static void insert(Plan *plan) {
         count_ticks(plan, plan->inputs[0]);
     }
     plan->counter->inputs[0] = fold_binary(graph, preheader, IR_ADD, start, plan->inputs[0]);
-    if (plan->sum) {
-        plan->sum->inputs[0] = fold_binary(graph, preheader, IR_ADD, plan->sum->inputs[0], node);
+    if (plan->reduced) {
+        plan->reduced->inputs[0] = combine(plan, plan->reduced->inputs[0], node);
     }
 }
 

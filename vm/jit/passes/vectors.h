@@ -1,5 +1,5 @@
 /* What an IR_VECTOR_LOOP node does. Its first input is the number of elements, a multiple of the
-   number of lanes; it gives the sum, if it has one. */
+   number of lanes; it gives the result of its reduction, if it has one. */
 #pragma once
 
 #include "vm/jit/machine.h"
@@ -10,7 +10,8 @@ enum { MOST_STEPS = 14, MOST_VECTOR_INPUTS = 12 };
 /* One node of the scalar loop, done on all lanes. Step n keeps its value in vector register n. */
 typedef struct Step {
     const Node *node;
-    bool is_invariant; /* the node is from outside the loop, and fills every lane */
+    Operation operation; /* the node's, or what its selection amounts to */
+    bool is_invariant;   /* the node is from outside the loop, and fills every lane */
     /* For an invariant, its input; for an access, that of its array, which its first index follows.
        Outside the heap they are null and an address. 0 for a number. */
     uint8_t input;
@@ -21,5 +22,6 @@ typedef struct VectorLoop {
     Step steps[MOST_STEPS];
     unsigned step_count;
     unsigned lane_size;
-    int summed; /* a step, or -1 */
+    int term; /* the step that is reduced, or -1 */
+    Operation reduction;
 } VectorLoop;

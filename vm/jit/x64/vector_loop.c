@@ -1,10 +1,10 @@
-/* IR_VECTOR_LOOP, in AVX2. rax counts elements, and the register after the last step's sums. */
+/* IR_VECTOR_LOOP, in AVX2. rax counts elements, and the register after the last step's reduces. */
 #include "vm/jit/passes/vectors.h"
 #include "vm/jit/x64/emitter.h"
 
 enum {
     PACKED = VEX | WHOLE_VECTOR | PREFIX_66,
-    SUMS = XMM0 + MOST_STEPS,
+    TOTALS = XMM0 + MOST_STEPS,
     VMOVDQU_LOAD = VEX | WHOLE_VECTOR | PREFIX_F3 | MAP_0F | 0x6f,
     VMOVDQU_STORE = VEX | WHOLE_VECTOR | PREFIX_F3 | MAP_0F | 0x7f,
     VEXTRACTI128 = PACKED | MAP_0F3A | 0x39,
@@ -19,27 +19,30 @@ static const uint8_t broadcasts[] = {0x78, 0x79, 0x58, 0x59};
 /* By that of the element's, then of the lane's. They extend the sign; 0x10 more, with zeros. */
 static const uint8_t extensions[][4] = {{0, 0x20, 0x21, 0x22}, {0, 0, 0x23, 0x24}, {0, 0, 0, 0x25}};
 
-static unsigned arithmetic_opcode(const Node *node, unsigned lane) {
-    static const uint8_t floating[] = {[IR_ADD] = 0x58,
-                                       [IR_MULTIPLY] = 0x59,
-                                       [IR_SUBTRACT] = 0x5c,
-                                       [IR_DIVIDE] = 0x5e,
-                                       [IR_SQUARE_ROOT] = 0x51};
+static unsigned integer_opcode(Operation operation, unsigned lane) {
     static const uint8_t bitwise[] = {[IR_AND] = 0xdb, [IR_OR] = 0xeb, [IR_XOR] = 0xef};
-    if (kind_is_floating(node->kind)) {
-        return (node->kind == KIND_DOUBLE ? PACKED : VEX | WHOLE_VECTOR) | MAP_0F |
-               floating[node->operation];
-    }
-    switch (node->operation) {
+    static const uint8_t of_ints[] = {
+        [IR_MULTIPLY] = 0x40, [IR_MINIMUM] = 0x39, [IR_MAXIMUM] = 0x3d, [IR_ABSOLUTE] = 0x1e};
+    switch (operation) {
     case IR_ADD:
         return PACKED | MAP_0F | additions[lane];
     case IR_SUBTRACT:
         return PACKED | MAP_0F | subtractions[lane];
-    case IR_MULTIPLY:
-        return PACKED | MAP_0F38 | 0x40;
+    case IR_AND ... IR_XOR:
+        return PACKED | MAP_0F | bitwise[operation];
     default:
-        return PACKED | MAP_0F | bitwise[node->operation];
+        return PACKED | MAP_0F38 | of_ints[operation];
     }
+}
+
+static unsigned arithmetic_opcode(const Step *step, unsigned lane) {
+    static const uint8_t floating[] = {
+        [IR_ADD] = 0x58,    [IR_MULTIPLY] = 0x59,    [IR_SUBTRACT] = 0x5c,
+        [IR_DIVIDE] = 0x5e, [IR_SQUARE_ROOT] = 0x51, [IR_CONVERT] = 0x5b};
+    Kind kind = step->node->kind;
+    return !kind_is_floating(kind) ? integer_opcode(step->operation, lane)
+                                   : (kind == KIND_DOUBLE ? PACKED : VEX | WHOLE_VECTOR) | MAP_0F |
+                                         floating[step->operation];
 }
 
 static void emit_step(Assembler *out, const Node *loop, unsigned number, unsigned lane) {
@@ -62,7 +65,8 @@ static void emit_step(Assembler *out, const Node *loop, unsigned number, unsigne
         x86_three(out, PACKED | MAP_0F | (0x70 + lane), extension, result, in(left));
         x86_bytes(out, node->inputs[1]->bits & ((8 << lane) - 1), 1);
     } else {
-        x86_three(out, arithmetic_opcode(node, lane), result, node->input_count == 1 ? 0 : left,
+        bool is_unary = node->input_count == 1 || step->operation == IR_ABSOLUTE;
+        x86_three(out, arithmetic_opcode(step, lane), result, is_unary ? 0 : left,
                   in(XMM0 + step->operands[1]));
     }
 }
@@ -89,17 +93,28 @@ static void emit_setup(Assembler *out, const Node *loop, unsigned lane) {
     }
 }
 
-static void emit_total(Assembler *out, unsigned lane) {
-    unsigned add = VEX | PREFIX_66 | MAP_0F | additions[lane];
-    x86(out, VEXTRACTI128, SUMS, in(XMM15));
+/* Fills the lanes with the value that changes nothing. */
+static void emit_identity(Assembler *out, Operation reduction, unsigned lane) {
+    x86_load_immediate(out, RAX,
+                       reduction == IR_AND       ? -1
+                       : reduction == IR_MINIMUM ? INT32_MAX
+                       : reduction == IR_MAXIMUM ? INT32_MIN
+                                                 : 0);
+    x86_move(out, in(TOTALS), in(RAX));
+    x86(out, PACKED | MAP_0F38 | broadcasts[lane], TOTALS, in(TOTALS));
+}
+
+static void emit_total(Assembler *out, Operation reduction, unsigned lane) {
+    unsigned combine = integer_opcode(reduction, lane) & ~WHOLE_VECTOR;
+    x86(out, VEXTRACTI128, TOTALS, in(XMM15));
     x86_bytes(out, 1, 1);
-    x86_three(out, add, SUMS, SUMS, in(XMM15));
+    x86_three(out, combine, TOTALS, TOTALS, in(XMM15));
     for (unsigned size = 3; size >= lane; size--) {
-        x86(out, VPSHUFD, XMM15, in(SUMS));
+        x86(out, VPSHUFD, XMM15, in(TOTALS));
         x86_bytes(out, size == 3 ? 0x0e : 0x01, 1);
-        x86_three(out, add, SUMS, SUMS, in(XMM15));
+        x86_three(out, combine, TOTALS, TOTALS, in(XMM15));
     }
-    x86_move(out, in(RAX), in(SUMS));
+    x86_move(out, in(RAX), in(TOTALS));
 }
 
 void emit_vector_loop(Emitter *emitter, const Node *node) {
@@ -110,7 +125,9 @@ void emit_vector_loop(Emitter *emitter, const Node *node) {
     Label again = x86_label(out);
     Label done = x86_label(out);
     emit_setup(out, node, lane);
-    x86_three(out, X86_XORPS, SUMS, SUMS, in(SUMS));
+    if (vector->term >= 0) {
+        emit_identity(out, vector->reduction, lane);
+    }
     x86(out, X86_XOR, RAX, in(RAX));
     x86(out, X86_TEST, count, in(count));
     x86_jump(out, ON_EQUAL, done);
@@ -121,15 +138,16 @@ void emit_vector_loop(Emitter *emitter, const Node *node) {
             emit_step(out, node, i, lane);
         }
     }
-    if (vector->summed >= 0) {
-        x86_three(out, PACKED | MAP_0F | additions[lane], SUMS, SUMS, in(XMM0 + vector->summed));
+    if (vector->term >= 0) {
+        x86_three(out, integer_opcode(vector->reduction, lane), TOTALS, TOTALS,
+                  in(XMM0 + vector->term));
     }
     x86_immediate(out, X86_ADD, in(RAX), VECTOR_SIZE >> lane);
     x86(out, X86_CMP, RAX, in(count));
     x86_jump(out, ON_BELOW, again);
     x86_bind(out, done);
-    if (vector->summed >= 0) {
-        emit_total(out, lane);
+    if (vector->term >= 0) {
+        emit_total(out, vector->reduction, lane);
     }
     x86_bytes(out, VZEROUPPER, 3);
 }
