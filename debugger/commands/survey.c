@@ -27,28 +27,42 @@ void do_info_output(Shell *shell, const char *arguments, cJSON *result) {
     }
 }
 
-static void describe_write(cJSON *into, Session *session, const Breakpoint *wish,
-                           const PastEvent *write) {
-    Debuggee *debuggee = session->debuggee;
-    const JdwpEvent event = write->event;
-    put_string(into, "time", write->time);
-    cJSON *thread = put_object(into, "thread");
-    if (!TRY(describe_thread(thread, session, event.thread))) {
-        put_string(thread, "name", "");
-    }
-    describe_location(put_object(into, "place"),
-                      instruction_before(location_from_wire(debuggee, event.location)));
-    if (wish->field_name && event.object.bits) {
-        describe_object(put_object(into, "object"), debuggee, event.object.bits);
-    }
-    value_describe(put_object(into, "old"), debuggee, datum_from_wire(event.old_value), NULL,
-                   BRIEF);
-    value_describe(put_object(into, "value"), debuggee, datum_from_wire(event.value), NULL, BRIEF);
+static void free_table(void *table) {
+    table_free(table);
 }
 
-static bool can_be_shown_now(Debuggee *debuggee, const JdwpEvent *write) {
+/* `known` holds the THREADs that have been described. One that does not exist now has no name. */
+static void put_thread(cJSON *into, Session *session, ObjectHandle thread, Table *known) {
+    const cJSON *before = table_get(known, thread);
+    if (before) {
+        cJSON_AddItemToObjectCS(into, "thread", cJSON_Duplicate(before, true));
+        return;
+    }
+    cJSON *described = put_object(into, "thread");
+    if (!TRY(describe_thread(described, session, thread))) {
+        put_string(described, "name", "");
+    }
+    table_put(known, thread, described);
+}
+
+static void describe_write(cJSON *into, Debuggee *debuggee, const Breakpoint *wish,
+                           const JdwpEvent *write) {
+    CodeLocation place = instruction_before(location_from_wire(debuggee, write->location));
+    describe_location(put_object(into, "place"), place);
+    if (wish->field_name && write->object.bits) {
+        describe_object(put_object(into, "object"), debuggee, write->object.bits);
+    }
+    value_describe(put_object(into, "old"), debuggee, datum_from_wire(write->old_value), NULL,
+                   BRIEF);
+    value_describe(put_object(into, "value"), debuggee, datum_from_wire(write->value), NULL, BRIEF);
+}
+
+/* Neighbouring writes mostly share their thread and object, so those are asked about only once. */
+static bool can_be_shown_now(Debuggee *debuggee, const JdwpEvent *write,
+                             const JdwpEvent *previous) {
     Datum value = datum_from_wire(write->value);
-    ObjectHandle objects[] = {write->thread, write->object.bits,
+    ObjectHandle objects[] = {write->thread != previous->thread ? write->thread : 0,
+                              write->object.bits != previous->object.bits ? write->object.bits : 0,
                               value.type == TYPE_REFERENCE ? value.object : 0};
     for (size_t i = 0; i < COUNT_OF(objects); i++) {
         if (objects[i] && !history_has_object(debuggee, objects[i])) {
@@ -60,15 +74,22 @@ static bool can_be_shown_now(Debuggee *debuggee, const JdwpEvent *write) {
 
 static void list_writes(cJSON *list, Session *session, const Breakpoint *wish, PastEvents writes,
                         int *visits) {
+    const JdwpEvent *previous = &(JdwpEvent){0};
+    Table *threads = scratch_own(SCRATCH_NEW(Table), free_table);
     VECTOR_EACH (write, &writes) {
         interrupt_check();
         ScratchScope scope = scratch_open();
-        if (*visits < MOST_VISITS && !can_be_shown_now(session->debuggee, &write->event)) {
+        if (*visits < MOST_VISITS &&
+            !can_be_shown_now(session->debuggee, &write->event, previous)) {
             travel_prepare(session, false);
             ++*visits;
             history_go_to(session->debuggee, write->time);
         }
-        describe_write(append_object(list), session, wish, write);
+        cJSON *entry = append_object(list);
+        put_string(entry, "time", write->time);
+        put_thread(entry, session, write->event.thread, threads);
+        describe_write(entry, session->debuggee, wish, &write->event);
+        previous = &write->event;
         scratch_close(scope);
     }
 }

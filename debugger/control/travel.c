@@ -121,21 +121,24 @@ Stop travel_to_origin(Session *session, ObjectHandle object) {
     return arrive(session);
 }
 
-/* A breakpoint has no sites in a class that is yet to be loaded, but at the end all have been. */
-static void find_future_sites(Session *session) {
+/* There every class of the run is loaded. Returns the time to come back to, or NULL if this is the
+   end already. */
+static const char *visit_end(Session *session) {
     HistoryPosition here = history_position(session->debuggee);
-    if (!here.is_end) {
-        travel_prepare(session, false);
-        history_go_to(session->debuggee, "end");
-        breakpoints_find_new_sites(session);
-        history_go_to(session->debuggee, here.time);
+    if (here.is_end) {
+        return NULL;
     }
+    travel_prepare(session, false);
+    history_go_to(session->debuggee, "end");
+    breakpoints_find_new_sites(session);
+    return here.is_start ? "start" : here.time;
 }
 
 int64_t travel_survey_messages(Session *session, Breakpoint *dprintf, PastEvents *messages) {
     turn(session, false);
-    if (dprintf->sites.count == 0) {
-        find_future_sites(session);
+    const char *time = dprintf->sites.count == 0 ? visit_end(session) : NULL;
+    if (time) {
+        history_go_to(session->debuggee, time);
     }
     int64_t total = 0;
     VECTOR_EACH (site, &dprintf->sites) {
@@ -153,15 +156,25 @@ int64_t travel_survey_messages(Session *session, Breakpoint *dprintf, PastEvents
     return total;
 }
 
+static FieldMirror *loaded_field(Session *session, const Breakpoint *wish) {
+    ClassList classes = spec_loaded_classes(session, &wish->spec);
+    return classes.count > 0 ? class_find_field(classes.items[0], wish->field_name) : NULL;
+}
+
 static FieldMirror *watched_field(Session *session, const Breakpoint *wish) {
     if (!wish->field_name) {
         return wish->watched.field;
     }
-    ClassList classes = spec_loaded_classes(session, &wish->spec);
-    if (classes.count == 0) {
-        fail("%s is not loaded yet at this time.", wish->spec.class);
+    FieldMirror *field = loaded_field(session, wish);
+    const char *time = field ? NULL : visit_end(session);
+    if (time) {
+        field = loaded_field(session, wish);
+        history_go_to(session->debuggee, time);
     }
-    return class_find_field(classes.items[0], wish->field_name);
+    if (!field) {
+        fail("The recorded run loads no class %s that has this field.", wish->spec.class);
+    }
+    return field;
 }
 
 int64_t travel_survey_writes(Session *session, const Breakpoint *wish, PastEvents *writes) {

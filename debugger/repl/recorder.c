@@ -22,6 +22,12 @@ enum { HANG_FACTOR = 20 };
 /* Of a run's output, which is held back until it is known to have failed. */
 enum { MOST_OUTPUT_HELD = 16 << 20 };
 
+typedef struct HeldOutput {
+    const char *stream;
+    const char *bytes;
+    size_t length;
+} HeldOutput;
+
 typedef struct Recorder {
     const Options *options;
     Program program;
@@ -31,7 +37,7 @@ typedef struct Recorder {
     uint64_t started_at;
     uint64_t reported_at;
     uint64_t longest_pass;
-    cJSON *output; /* the present run's events */
+    VECTOR(HeldOutput) output; /* of the present run, in its scratch scope */
     size_t output_size;
 } Recorder;
 
@@ -45,7 +51,8 @@ static void hold_output(void *context, const char *stream, const char *text, siz
     Recorder *recorder = context;
     recorder->output_size += length;
     if (recorder->output_size <= MOST_OUTPUT_HELD) {
-        put_output_event(append_object(recorder->output), stream, text, length);
+        SCRATCH_PUSH(&recorder->output,
+                     (HeldOutput){stream, arena_copy(scratch(), text, length), length});
     }
 }
 
@@ -55,18 +62,21 @@ static void pass_output(void *context, const char *stream, const char *text, siz
     view_event(&((Recorder *)context)->view, event);
 }
 
+/* The bytes are the program's own, as in a run whose output is not held. */
 static void release_output(Recorder *recorder) {
     view_status(&recorder->view, NULL);
-    JSON_EACH (event, recorder->output) {
-        ScratchScope scope = scratch_open();
-        bool is_error = same_text(text_of(event, "stream"), "stderr");
+    VECTOR_EACH (held, &recorder->output) {
         if (recorder->view.json) {
-            view_event(&recorder->view, event);
+            pass_output(recorder, held->stream, held->bytes, held->length);
         } else {
-            fputs(escaped(item_at(event, "text")->valuestring, "\n\t"), is_error ? stderr : stdout);
+            fwrite(held->bytes, 1, held->length,
+                   same_text(held->stream, "stderr") ? stderr : stdout);
             fflush(stdout);
         }
-        scratch_close(scope);
+    }
+    const HeldOutput *last = recorder->output.count > 0 ? &VECTOR_LAST(&recorder->output) : NULL;
+    if (last && last->bytes[last->length - 1] != '\n' && !recorder->view.json) {
+        fputc('\n', stderr);
     }
 }
 
@@ -157,7 +167,7 @@ static void keep_recordings(Recorder *recorder, WordList recordings, cJSON *name
 /* False if it has passed, and another is to follow. */
 static bool record_one(Recorder *recorder, int64_t seed, cJSON *result) {
     RecordingPlan plan = plan_run(recorder, seed);
-    recorder->output = scratch_own(cJSON_CreateArray(), (void (*)(void *))cJSON_Delete);
+    recorder->output = (typeof(recorder->output)){0};
     recorder->output_size = 0;
     RecordedRun run = recorded_run(&recorder->program, &plan);
     if (repeats(recorder) && interrupt_pending()) {

@@ -27,3 +27,4 @@ add_check(transcripts/tutorial ${CMAKE_CURRENT_SOURCE_DIR}/run ${docs}/tutorial.
 # The page shows the sizes and counts of JDK 17's objects.
 add_check(transcripts/memory UNTIL 17
           ${CMAKE_CURRENT_SOURCE_DIR}/run ${docs}/memory.md -XX:CollectEvery=0)
+add_check(transcripts/flaky UNTIL 17 ${CMAKE_CURRENT_SOURCE_DIR}/offline ${docs}/recording.md)
