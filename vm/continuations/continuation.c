@@ -17,12 +17,9 @@ static Handle held_chunk;  /* of every one whose frames a retained context holds
 static Method *enter;
 
 void continuations_initialize(Thread *thread) {
-    enter = class_declared_method(known.Continuation, SYMBOL("enter"),
-                                  SYMBOL("(Ljdk/internal/vm/Continuation;Z)V"));
+    enter = upcall_method(thread, UPCALL_ENTER_CONTINUATION);
     /* It has no @Hidden, but the library expects no trace to show it. */
-    class_declared_method(known.Continuation, SYMBOL("enterSpecial"),
-                          SYMBOL("(Ljdk/internal/vm/Continuation;ZZ)V"))
-        ->traits |= TRAIT_HIDDEN;
+    upcall_method(thread, UPCALL_ENTER_SPECIAL)->traits |= TRAIT_HIDDEN;
     if (KNOWN(thread, StackChunk)) {
         empty_chunk = heap_new_global(heap_new_instance(thread, known.StackChunk));
         held_chunk = heap_new_global(heap_new_instance(thread, known.StackChunk));

@@ -42,6 +42,15 @@ Method *class_declared_method(const Class *class, const Symbol *name, const Symb
     return NULL;
 }
 
+Field *class_field_at(const Class *class, uint32_t offset) {
+    for (Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (field->offset == offset && !field_is_static(field)) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
 Field *class_declared_field(const Class *class, const Symbol *name, const Symbol *descriptor) {
     if (class->field_table) {
         return member_table_find(class->field_table, name, descriptor);

@@ -22,6 +22,8 @@ static inline bool object_is_instance(const Object *object, Class *class) {
 /* Declared by this very class. */
 Method *class_declared_method(const Class *class, const Symbol *name, const Symbol *descriptor);
 Field *class_declared_field(const Class *class, const Symbol *name, const Symbol *descriptor);
+/* The instance field that the class declares there. */
+Field *class_field_at(const Class *class, uint32_t offset);
 /* The searches of JVMS 5.4.3.2 to 5.4.3.4, through supertypes, with no checks. */
 Method *class_find_method(Class *class, const Symbol *name, const Symbol *descriptor);
 Field *class_find_field(Class *class, const Symbol *name, const Symbol *descriptor);

@@ -3,6 +3,7 @@
 #include "vm/heap/heap.h"
 #include "vm/jdk/entry.h"
 #include "vm/jni/script.h"
+#include "vm/library/fields.h"
 #include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/exception.h"
@@ -90,25 +91,20 @@ static jobject new_direct_buffer(JNIEnv *env, void *address, jlong capacity) {
     return LOCAL(direct_buffer_new(thread, address, (int32_t)capacity));
 }
 
-/* A field of java.nio.Buffer, or `otherwise` when the object is no direct buffer. */
-static Value direct_buffer_field(JNIEnv *env, jobject reference, Symbol *name, Symbol *descriptor,
-                                 Value otherwise) {
+static bool is_direct_buffer(const Object *object) {
+    return known.DirectBuffer && object_is_instance(object, known.DirectBuffer);
+}
+
+static void *direct_buffer_address(JNIEnv *env, jobject reference) {
     ENTER_VM(env);
-    Class *direct = loader_find(&boot_loader, SYMBOL("sun/nio/ch/DirectBuffer"));
-    Object *buffer = jni_object(reference);
-    if (!direct || !object_is_instance(buffer, direct)) {
-        return otherwise;
-    }
-    const Field *field = class_find_field(object_class(buffer), name, descriptor);
-    return field ? object_read(buffer, field->offset, field->type) : otherwise;
+    const Object *buffer = jni_object(reference);
+    return is_direct_buffer(buffer) ? direct_buffer_memory(buffer) : NULL;
 }
 
-static void *direct_buffer_address(JNIEnv *env, jobject buffer) {
-    return (void *)direct_buffer_field(env, buffer, SYMBOL("address"), SYMBOL("J"), (Value){0}).j;
-}
-
-static jlong direct_buffer_capacity(JNIEnv *env, jobject buffer) {
-    return direct_buffer_field(env, buffer, SYMBOL("capacity"), SYMBOL("I"), (Value){.i = -1}).i;
+static jlong direct_buffer_capacity(JNIEnv *env, jobject reference) {
+    ENTER_VM(env);
+    const Object *buffer = jni_object(reference);
+    return is_direct_buffer(buffer) ? direct_buffer_length(buffer) : -1;
 }
 
 /* ---- In a replay ---- */

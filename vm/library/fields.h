@@ -298,3 +298,13 @@ static inline int32_t file_descriptor_number(const Object *descriptor) {
 static inline Object *output_stream_descriptor(const Object *stream) {
     return object_get(stream, offsets.FileOutputStream_fd);
 }
+
+/* ---- Buffers ---- */
+
+static inline void *direct_buffer_memory(const Object *buffer) {
+    return FIELD(void *, buffer, offsets.Buffer_address);
+}
+
+static inline int32_t direct_buffer_length(const Object *buffer) {
+    return FIELD(int32_t, buffer, offsets.Buffer_capacity);
+}

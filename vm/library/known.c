@@ -1,5 +1,7 @@
 #include "vm/library/known.h"
 
+#include "vm/core/lookup.h"
+
 #include <string.h>
 
 struct KnownClasses known;
@@ -80,4 +82,9 @@ void known_record(Class **entry, Class *class) {
 
 const char *known_name(Class *const *entry) {
     return class_names[entry - entries];
+}
+
+const Field *digest_scratch_field(const Class *digest) {
+    const Field *words = class_declared_field(digest, SYMBOL("W"), SYMBOL("[I"));
+    return words ? words : class_declared_field(digest, SYMBOL("W"), SYMBOL("[J"));
 }

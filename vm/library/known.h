@@ -57,3 +57,6 @@ static inline Method *method_handle_entry(const Object *handle) {
 
 /* The internal name of an entry of `known`. */
 const char *known_name(Class *const *entry);
+
+/* The array in which a digest's own code expands a block; NULL if that class has none. */
+const Field *digest_scratch_field(const Class *digest);

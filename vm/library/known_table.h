@@ -36,6 +36,8 @@
     X(Short, "java/lang/")                                        \
     X(Integer, "java/lang/")                                      \
     X(Long, "java/lang/")                                         \
+    X(Buffer, "java/nio/")                                        \
+    X(DirectBuffer, "sun/nio/ch/")                                \
     X(Reference, "java/lang/ref/")                                \
     X(SoftReference, "java/lang/ref/")                            \
     X(WeakReference, "java/lang/ref/")                            \
@@ -158,6 +160,8 @@
     X(Throwable, cause, 17, 25)                                  \
     X(Throwable, stackTrace, 17, 25)                             \
     X(InvocationTargetException, target, 17, 25)                 \
+    X(Buffer, address, 17, 25)                                   \
+    X(Buffer, capacity, 17, 25)                                  \
     X(Reference, referent, 17, 25)                               \
     X(Reference, next, 17, 25)                                   \
     X(Reference, discovered, 17, 25)                             \

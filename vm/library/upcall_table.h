@@ -29,6 +29,8 @@ UPCALL(JOIN_GROUP, 17, 17, "java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)
 UPCALL(DISPATCH_UNCAUGHT, 17, 25, "java/lang/Thread", "dispatchUncaughtException",
        "(Ljava/lang/Throwable;)V")
 UPCALL(END_THREAD, 17, 25, "java/lang/Thread", "exit", "()V")
+UPCALL(ENTER_CONTINUATION, 21, 25, "jdk/internal/vm/Continuation", "enter", "(Ljdk/internal/vm/Continuation;Z)V")
+UPCALL(ENTER_SPECIAL, 21, 25, "jdk/internal/vm/Continuation", "enterSpecial", "(Ljdk/internal/vm/Continuation;ZZ)V")
 UPCALL(SCHEDULE_VIRTUAL, 21, 25, "java/lang/VirtualThread", "submitRunContinuation", "()V")
 UPCALL(CARRY_VIRTUAL, 21, 25, "java/lang/VirtualThread", "runContinuation", "()V")
 UPCALL(INTERRUPT_VIRTUAL, 21, 25, "java/lang/VirtualThread", "interrupt", "()V")

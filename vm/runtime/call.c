@@ -112,7 +112,7 @@ Class *upcall_class(Thread *thread, Upcall upcall) {
     return boot_class(thread, upcall_rows[upcall].class_name);
 }
 
-static Method *upcall_method(Thread *thread, Upcall upcall) {
+Method *upcall_method(Thread *thread, Upcall upcall) {
     static Method *_Atomic found[UPCALL_COUNT]; /* boot classes are never unloaded */
     Method *method = found[upcall];
     if (method) {

@@ -19,6 +19,7 @@ void call_read_arguments(const Method *method, va_list list, Value *arguments);
 Value call_library(Thread *thread, Upcall upcall, ...);
 /* The row's class, initialised; NULL with an exception pending. */
 Class *upcall_class(Thread *thread, Upcall upcall);
+Method *upcall_method(Thread *thread, Upcall upcall);
 
 /* Calls of public API by name, with arguments as call_read_arguments expects them. They initialise
    the class, and do nothing when an exception is already pending, so a sequence needs one check at

@@ -132,13 +132,9 @@ static Method *confirm_entry(Builder *builder, Node *handle) {
     Object *form = object_get(*handle->object->handle, method_handle_form_offset());
     Node *known_form = build_object(builder, form, owner);
     Object *entry = object_get(form, lambda_form_entry_offset());
-    confirm_field(builder, handle,
-                  class_declared_field(known.MethodHandle, SYMBOL("form"),
-                                       SYMBOL("Ljava/lang/invoke/LambdaForm;")),
+    confirm_field(builder, handle, class_field_at(known.MethodHandle, method_handle_form_offset()),
                   known_form);
-    confirm_field(builder, known_form,
-                  class_declared_field(known.LambdaForm, SYMBOL("vmentry"),
-                                       SYMBOL("Ljava/lang/invoke/MemberName;")),
+    confirm_field(builder, known_form, class_field_at(known.LambdaForm, lambda_form_entry_offset()),
                   build_object(builder, entry, owner));
     return member_name_target(entry);
 }

@@ -5,14 +5,9 @@
    that they share. */
 #include "vm/jit/runtime/codecs.h"
 
-#include "vm/core/lookup.h"
 #include "vm/jit/front/intrinsics/expanders.h"
 #include "vm/jit/machine_codecs.h"
-
-static const Field *scratch_of(const Class *digest) {
-    const Field *words = class_declared_field(digest, SYMBOL("W"), SYMBOL("[I"));
-    return words ? words : class_declared_field(digest, SYMBOL("W"), SYMBOL("[J"));
-}
+#include "vm/library/known.h"
 
 /* The library's code makes its scratch array W at the first block, and other methods test for it.
    In a recording that code therefore does the first block. */
@@ -20,7 +15,7 @@ EXPANDER(digest) {
     if (!digests_are_available() || debugger_watches_writes()) {
         return false;
     }
-    const Field *scratch = is_deterministic() ? scratch_of(call->method->holder) : NULL;
+    const Field *scratch = is_deterministic() ? digest_scratch_field(call->method->holder) : NULL;
     EdgeList join = {0};
     if (scratch) {
         const float first_block = 0.1F; /* a guess, which keeps both ways warm */
