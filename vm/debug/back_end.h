@@ -52,9 +52,9 @@ typedef enum BackEndCommand {
 
     /* "z" bare -> "i" pid. Only for a replayer that stands. The copy is announced before the reply
        leaves, and stands at the same stop. It keeps Hello, and unless it is bare also the requests,
-       suspension counts and frame ids. A bare one has no requests but HANDOVER, and every thread
-       suspended once. No copy keeps Pace or Run. A checkpoint is a bare copy that is only ever
-       forked. */
+       suspension counts and frame ids. A bare one has no requests but HANDOVER, which a replayer
+       always serves, and every thread suspended once. No copy keeps Pace or Run. A checkpoint is a
+       bare copy that is only ever forked. */
     BACK_END_FORK,
 
     /* "im" -> "". From that moment on, each time that it has run for so many milliseconds, a

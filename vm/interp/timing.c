@@ -22,13 +22,15 @@ static bool is_entering(const FrameCursor *cursor) {
     return handler == HANDLER_LOCK || handler_enters(handler);
 }
 
-/* A native method, and one that has not begun, count as leaves at their entry. */
+/* A native method, and one that has not begun, count as leaves at their entry. A method that C has
+   called is no leaf, since that call has ticked, and the calling instruction goes on after it. */
 static Position position_of(const FrameCursor *cursor) {
     enum { AT_ENTRY = 1, AT_FIRST_INSTRUCTION };
+    bool is_called_from_c = cursor->body && frame_called_from_vm(cursor);
     if (!cursor->body || is_entering(cursor) || body_timing(cursor->body) == TIMING_ATOMIC) {
-        return (Position){0, AT_ENTRY};
+        return (Position){0, is_called_from_c ? 0 : AT_ENTRY};
     }
-    bool has_ticked = body_timing(cursor->body) == TIMING_TICKS;
+    bool has_ticked = is_called_from_c || body_timing(cursor->body) == TIMING_TICKS;
     return (Position){cursor->bci, has_ticked ? 0 : AT_FIRST_INSTRUCTION + cursor->bci};
 }
 

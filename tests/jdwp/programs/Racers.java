@@ -81,6 +81,7 @@ public final class Racers {
 }
 
 final class Cell {
+    static int generation = 1; // an initialiser that makes no call
     final Cell next;
     final int value;
 

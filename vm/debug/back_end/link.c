@@ -140,8 +140,17 @@ static bool start_server(int socket) {
     return !errno && pthread_detach(server) == 0;
 }
 
+/* A moment shows the same hand-overs however it is reached only if every run takes notes of them.
+   No client's request has this id. */
+static void note_handovers(void) {
+    AUTO_RELEASE Arena arena = {0};
+    requests_add(&(TargetCall){.arena = &arena},
+                 &(TargetRequest){.id = -1, .kind = JDWP_EVENT_HANDOVER});
+}
+
 bool link_open_first(Thread *thread) {
     if (is_in_replay()) {
+        note_handovers();
         signal(SIGCHLD, SIG_IGN); /* so that its copies leave no zombies */
     }
     run_initialize();

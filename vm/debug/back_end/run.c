@@ -142,6 +142,14 @@ void run_ask_for_checkpoint(void) {
 
 /* ---- Arriving ---- */
 
+/* A replayer must be able to come to any moment that the recorder tells of. */
+static void put_moment(Buffer *out, Thread *thread) {
+    if (is_recording()) {
+        record_progress();
+    }
+    back_end_put_moment(out, run_moment(thread));
+}
+
 static void put_place(Buffer *out, Thread *thread) {
     FrameCursor frame;
     bool has_record = thread && threads_record(thread);
@@ -154,7 +162,7 @@ static void put_place(Buffer *out, Thread *thread) {
 static void tell_arrival(Thread *thread, BackEndPlace place) {
     AUTO_BUFFER Buffer body = {0};
     jdwp_put_byte(&body, place);
-    back_end_put_moment(&body, run_moment(thread));
+    put_moment(&body, thread);
     put_place(&body, thread);
     if (place == BACK_END_AT_END) {
         jdwp_put_byte(&body, end.kind);
@@ -325,10 +333,7 @@ static BackEndPlace standing_place(const Thread *thread) {
 JdwpError run_serve_when(Command *command) {
     safepoint_begin(current_thread);
     Thread *thread = turn_running();
-    if (is_recording()) {
-        record_progress();
-    }
-    back_end_put_moment(command->out, run_moment(thread));
+    put_moment(command->out, thread);
     jdwp_put_id(command->out, thread && threads_record(thread) ? ids_of_object(thread->object) : 0);
     jdwp_put_byte(command->out, standing_place(thread));
     safepoint_end(current_thread);
