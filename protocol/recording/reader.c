@@ -205,7 +205,7 @@ static const char *explain_ending(RecordingEnding ending) {
     case ENDING_UNSUPPORTED:
         return "ends here, where the program did what cannot be replayed";
     default:
-        return "ends here: its program was killed, or still runs";
+        return "ends here: its program crashed, was killed, or still runs";
     }
 }
 

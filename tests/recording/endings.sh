@@ -18,6 +18,8 @@ ends_with 7 Endings halt
 ends_with 1 Endings throw
 ends_with 1 Absent
 ends_with 0 -version
+ends_with 1 -Djava.system.class.loader=Absent Endings return
+ends_with 0 -verbose:class -XX:+FlightRecorder Endings return
 JAVA_TOOL_OPTIONS=-Dunused ends_with 0 Endings return
 ends_with 1 -Xmx16m Endings memory
 ends_with 1 -Xmx16m -Xint Endings memory

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "vm/debug/operations.h"
+#include "vm/options/log.h"
 #include "vm/options/options.h"
 #include "vm/runtime/hooks.h"
 #include "vm/threads/safepoint.h"
@@ -25,16 +26,16 @@ static void write_heap(const char *message) {
     AUTO_RELEASE Arena arena = {0};
     TargetCall call = {.arena = &arena};
     TargetTally written = {0};
-    dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", message,
-            path);
+    print_notice(stdout, "java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", message, path);
     uint64_t start = monotonic_nanoseconds();
     if (live_heap_export(&call, path, true, &written) == JDWP_OK) {
         uint64_t milliseconds = (monotonic_nanoseconds() - start) / 1000000;
-        dprintf(STDOUT_FILENO,
-                "Heap dump file created [%" PRId64 " bytes in %" PRIu64 ".%03" PRIu64 " secs]\n",
-                written.bytes, milliseconds / 1000, milliseconds % 1000);
+        print_notice(stdout,
+                     "Heap dump file created [%" PRId64 " bytes in %" PRIu64 ".%03" PRIu64
+                     " secs]\n",
+                     written.bytes, milliseconds / 1000, milliseconds % 1000);
     } else {
-        dprintf(STDOUT_FILENO, "Unable to create %s\n", buffer_text(&call.detail));
+        print_notice(stdout, "Unable to create %s\n", buffer_text(&call.detail));
     }
     buffer_free(&call.detail);
 }

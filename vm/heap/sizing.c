@@ -5,6 +5,7 @@
 #include "vm/host/machine.h"
 #include "vm/host/memory.h"
 #include "vm/host/mutex.h"
+#include "vm/options/log.h"
 #include "vm/options/options.h"
 
 /* A page: capacities are multiples of it. */
@@ -99,9 +100,9 @@ bool sizing_initialize(void) {
         return refuse("the initial heap size (-Xms) is larger than the maximum (-Xmx)");
     }
     if (maximum > LARGEST_HEAP) {
-        fprintf(stderr,
-                "Vitro limits the heap (-Xmx) to %zug, not %zum: its references have 32 bits\n",
-                LARGEST_HEAP / GIB, maximum / MIB);
+        print_notice(
+            stderr, "Vitro limits the heap (-Xmx) to %zug, not %zum: its references have 32 bits\n",
+            LARGEST_HEAP / GIB, maximum / MIB);
         maximum = LARGEST_HEAP;
         options.initial_heap = SMALLER(options.initial_heap, maximum);
     }

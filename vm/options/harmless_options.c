@@ -2,6 +2,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
+#include "vm/options/log.h"
 #include "vm/options/option_table.h"
 
 /* Patterns for fnmatch. */
@@ -78,8 +79,9 @@ bool option_pass_over(const char *text) {
     const char *flag = text + 4 + strspn(text + 4, "+-");
     AUTO_FREE char *name = strndup(flag, strcspn(flag, "="));
     if (fnmatch(missed_flags, name, FNM_EXTMATCH) == 0) {
-        fprintf(stderr,
-                "Vitro has no flag %s: it ignores it, and runs as HotSpot does by default\n", name);
+        print_notice(stderr,
+                     "Vitro has no flag %s: it ignores it, and runs as HotSpot does by default\n",
+                     name);
         return true;
     }
     return fnmatch(harmless_flags, name, FNM_EXTMATCH) == 0;

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include "protocol/support/escape.h"
+#include "vm/options/hooks.h"
 #include "vm/options/options.h"
 
 /* For fnmatch: a list of selectors, one of which turns these tags on. */
@@ -12,6 +13,17 @@
 uint64_t vm_start_time;
 Log gc_log;
 Log class_log;
+
+void print_notice(FILE *stream, const char *format, ...) {
+    AUTO_BUFFER Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&text, format, arguments);
+    va_end(arguments);
+    fputs(buffer_text(&text), stream);
+    fflush(stream);
+    record_notice(fileno(stream), buffer_text(&text));
+}
 
 void log_print(const Log *log, const char *tags, const char *format, ...) {
     AUTO_BUFFER Buffer message = {0};
@@ -22,9 +34,9 @@ void log_print(const Log *log, const char *tags, const char *format, ...) {
     AUTO_BUFFER Buffer escaped = {0};
     escape_text(&escaped, message.bytes, message.length, "");
     FILE *file = log->file ? log->file : stdout;
-    fprintf(file, "[%.3fs][info][%s] %s\n", (double)(monotonic_nanoseconds() - vm_start_time) / 1e9,
-            tags, buffer_text(&escaped));
-    fflush(file);
+    print_notice(file, "[%.3fs][info][%s] %s\n",
+                 (double)(monotonic_nanoseconds() - vm_start_time) / 1e9, tags,
+                 buffer_text(&escaped));
 }
 
 /* An earlier run's file is added to, where HotSpot's rotation would keep it. */

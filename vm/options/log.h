@@ -13,6 +13,10 @@ typedef struct Log {
 extern Log gc_log;
 extern Log class_log;
 
+/* Prints what the VM itself has to say, and flushes it. A recording keeps what goes to standard
+   output or error, for its replay to print again. */
+void print_notice(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
+
 /* One line in HotSpot's form, enabled or not. */
 void log_print(const Log *log, const char *tags, const char *format, ...) PRINTF_LIKE(3);
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "protocol/support/buffer.h"
+#include "vm/options/log.h"
 
 #define OPTIONS_FILE "-XX:VMOptionsFile="
 #define FLAGS_FILE "-XX:Flags="
@@ -111,8 +112,7 @@ static bool add_word(OptionWords *words, const char *text, const Source *source)
 static bool add_variable(OptionWords *words, const char *name, bool announce) {
     const char *text = getenv(name);
     if (text && announce) {
-        VECTOR_PUSH(&options.notices, format_string("Picked up %s: %s\n", name, text));
-        fputs(VECTOR_LAST(&options.notices), stderr);
+        print_notice(stderr, "Picked up %s: %s\n", name, text);
     }
     return !text || add_text(words, text, &(Source){name, ORIGIN_ENVIRONMENT});
 }

@@ -93,8 +93,8 @@ static const char *decline_flight_recorder(const char *name, const char *value) 
     if (*value && *value != '=' && *value != ':') {
         return "";
     }
-    fprintf(stderr, "Vitro has no Flight Recorder: it ignores %s, and runs without recording\n",
-            name);
+    print_notice(stderr,
+                 "Vitro has no Flight Recorder: it ignores %s, and runs without recording\n", name);
     return NULL;
 }
 

@@ -40,7 +40,6 @@ typedef struct Options {
     VECTOR(Property) properties;    /* the VM's own, then the user's */
     VECTOR(const char *) arguments; /* as RuntimeMXBean reports them */
     VECTOR(FlagSetting) settings;   /* in the order given */
-    VECTOR(const char *) notices;   /* lines that were printed about the options */
 
     size_t stack_size;
     /* 0 where the user gave none. */

@@ -1,4 +1,5 @@
 #include "vm/options/properties.h"
+#include "vm/options/log.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -45,7 +46,7 @@ static const char module_keys[] = "jdk.module.@(add@(exports|reads|opens|mods)|p
 
 void property_set_by_user(const char *key, const char *value) {
     if (fnmatch(module_keys, key, FNM_EXTMATCH) == 0) {
-        fprintf(stderr, "Vitro ignores -D%s: use the module option that it stands for\n", key);
+        print_notice(stderr, "Vitro ignores -D%s: use the module option that it stands for\n", key);
     } else if (same_text(key, "sun.boot.library.path")) {
         property_set(key, format_string("%s:%s", options_property(key), value));
     } else if (fnmatch(fixed_keys, key, FNM_EXTMATCH) != 0) {

@@ -43,8 +43,8 @@ void record_progress(void);
 void record_give_up(const char *reason);
 
 /* Any thread may call these two, which write a passive event before the next event of any other
-   kind. The first takes over `fields`. */
-void record_aside(EventKind kind, Buffer fields);
+   kind. The first takes over `content`. */
+void record_aside(EventKind kind, Buffer content);
 void record_message(OutputStream stream, const char *text);
 
 /* Prints a message of the VM's own about the program, which a replay will print too. For messages
@@ -95,6 +95,8 @@ int64_t replay_value(EventKind kind);
 
 /* ---- The stream's ends, for vm/start and for debuggers ---- */
 
+/* This run is not recorded, so print_notice need keep nothing more. */
+void record_drop_notices(void);
 /* `descriptor` is an empty file. False, with errno set, on failure. */
 bool record_open(int descriptor, uint64_t limit);
 /* The program has run its last bytecode. Later events are dropped. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "protocol/recording/writer.h"
+#include "vm/options/hooks.h"
 #include "vm/outside/events.h"
 
 /* A program that is killed in a loop without events replays to within this many ticks of the kill:
@@ -122,6 +123,19 @@ void record_message(OutputStream stream, const char *text) {
     record_aside(EVENT_MESSAGE, content);
 }
 
+/* Notices about the options come before it is known whether this run is recorded. */
+static bool keeps_notices = true;
+
+void record_notice(int descriptor, const char *text) {
+    if (keeps_notices && (descriptor == STANDARD_OUTPUT || descriptor == STANDARD_ERROR)) {
+        record_message((OutputStream)descriptor, text);
+    }
+}
+
+void record_drop_notices(void) {
+    keeps_notices = false;
+}
+
 void print_recorded(OutputStream stream, const char *format, ...) {
     AUTO_BUFFER Buffer text = {0};
     va_list arguments;
@@ -162,7 +176,8 @@ void record_text(const char *text) {
 
 void record_end(void) {
     int native_error = errno; /* a native method's, which the program may yet ask for */
-    if (UNLIKELY(atomic_load_explicit(&asides, memory_order_relaxed))) {
+    if (UNLIKELY(atomic_load_explicit(&asides, memory_order_relaxed)) &&
+        open_kind != EVENT_SETTINGS) {
         write_asides();
     }
     write_event(open_kind, &fields);

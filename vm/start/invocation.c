@@ -11,6 +11,7 @@
 #include "vm/options/main_stack.h"
 #include "vm/options/properties.h"
 #include "vm/options/run_mode.h"
+#include "vm/outside/events.h"
 #include "vm/outside/raw_memory.h"
 #include "vm/replay/front.h"
 #include "vm/runtime/exception.h"
@@ -181,6 +182,7 @@ static void occupy_standard_descriptors(void) {
 static Thread *boot(void) {
     Thread *thread = raw_memory_initialize() && agents_load() ? vm_boot() : NULL;
     if (!thread) {
+        record_finish();
         exit(1);
     }
     state = VM_RUNNING;

@@ -66,9 +66,6 @@ static bool start_recording(void) {
     }
     on_exit(note_exit, (void *)(intptr_t)getpid());
     settings_record();
-    VECTOR_EACH (notice, &options.notices) {
-        record_message(STANDARD_ERROR, *notice);
-    }
     atomic_methods_settle();
     return true;
 }
@@ -106,6 +103,9 @@ static bool start_replay(void) {
 }
 
 bool recording_start(void) {
+    if (options.replay_path || !options.record_path) {
+        record_drop_notices();
+    }
     return options.replay_path ? start_replay() : !options.record_path || start_recording();
 }
 

@@ -7,6 +7,7 @@
 #include "vm/heap/sizing.h"
 #include "vm/heap/workers.h"
 #include "vm/host/machine.h"
+#include "vm/options/log.h"
 #include "vm/options/option_table.h"
 
 /* The VM reads these options afresh at each use. */
@@ -244,7 +245,6 @@ void flags_print_at_start(void) {
         flags_append_table(&text);
     }
     if (text.length) {
-        fputs(buffer_text(&text), stdout);
-        fflush(stdout);
+        print_notice(stdout, "%s", buffer_text(&text));
     }
 }
