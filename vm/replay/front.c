@@ -104,6 +104,7 @@ static void begin_session(void) {
     }
     if (!timeline_has_begun()) {
         begin_live_timeline();
+        present_locate();
     }
 }
 

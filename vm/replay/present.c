@@ -359,5 +359,6 @@ void present_forget_client(void) {
     buffer_free(&present.stratum);
     present.is_backward = false;
     present_go_to(present.recorder ? POSITION_LAST : timeline_start());
+    writes_rewind();
     suspension_remove_all();
 }

@@ -8,6 +8,7 @@ typedef struct Reversal {
     StepBack step; /* without a request if there is no step */
     /* Hits of requests that lie before the step's candidate. They count only if it goes further. */
     VECTOR(const Hit *) pending;
+    bool has_run_out;
     Arena *arena;
     Finding *finding;
 } Reversal;
@@ -85,10 +86,10 @@ static void end_step(Reversal *reversal) {
     StepBack *step = &reversal->step;
     const Hit *goal = step->candidate;
     step->candidate = NULL;
-    take_pending(reversal, goal->position);
+    take_pending(reversal, standpoint(goal));
     if ((!has_found(reversal) || is_at_finding(reversal, goal)) &&
         standing_counts_hit(step->request)) {
-        reversal->finding->position = goal->position;
+        reversal->finding->position = standpoint(goal);
         VECTOR_PUSH_IN(reversal->arena, &reversal->finding->events,
                        (JdwpEvent){.kind = JDWP_EVENT_SINGLE_STEP,
                                    .request = step->request->id,
@@ -98,8 +99,19 @@ static void end_step(Reversal *reversal) {
     take_pending(reversal, (Position){0});
 }
 
+/* An IDE cannot take a step that ends in another thread, and a thread that has attached itself has
+   no creator. Those steps find nothing. */
+static void step_to_creator(Reversal *reversal, const Hit *birth) {
+    if (client_knows_vitro() && birth->location.method) {
+        reversal->step.candidate = birth;
+        end_step(reversal);
+    } else {
+        reversal->has_run_out = !client_knows_vitro();
+    }
+}
+
 static void consider(Reversal *reversal, const Hit *hit) {
-    if (hit->kind != BACK_END_HIT_TRACE) {
+    if (hit->kind != BACK_END_HIT_TRACE && hit->kind != BACK_END_HIT_BIRTH) {
         VECTOR_PUSH_IN(reversal->arena, &reversal->pending, hit);
         if (!reversal->step.candidate) {
             take_pending(reversal, hit->position);
@@ -109,6 +121,8 @@ static void consider(Reversal *reversal, const Hit *hit) {
     StepVerdict verdict = step_back_judge(&reversal->step, hit);
     if (verdict == STEP_REACHES) {
         take_pending(reversal, hit->position);
+    } else if (verdict == STEP_RUNS_OUT) {
+        step_to_creator(reversal, hit);
     } else if (verdict != STEP_IGNORES) {
         end_step(reversal);
     }
@@ -116,7 +130,8 @@ static void consider(Reversal *reversal, const Hit *hit) {
 
 /* Several hits may share the moment that is found, and are reported together. */
 static void search(Reversal *reversal) {
-    for (const Hit *hit; !has_found(reversal) && (hit = scan_previous(&reversal->scan));) {
+    for (const Hit *hit; !has_found(reversal) && !reversal->has_run_out &&
+                         (hit = scan_previous(&reversal->scan));) {
         consider(reversal, hit);
     }
     if (!has_found(reversal) && reversal->step.candidate) {

@@ -91,7 +91,7 @@ void step_back_put_trace(const StepBack *step, Buffer *script) {
             jdwp_patch_int(script, count_position, ++count);
         }
     }
-    jdwp_put_long(script, 0);
+    jdwp_put_id(script, step->thread); /* for its birth */
     jdwp_end_packet(script, start);
 }
 
@@ -123,6 +123,9 @@ static StepVerdict judge_by_line(StepBack *step, const Hit *instruction) {
 }
 
 StepVerdict step_back_judge(StepBack *step, const Hit *instruction) {
+    if (instruction->kind == BACK_END_HIT_BIRTH) {
+        return step->candidate ? STEP_ENDED : STEP_RUNS_OUT;
+    }
     if (instruction->height > highest_frame(step)) {
         return STEP_IGNORES;
     }

@@ -22,10 +22,11 @@ JdwpError step_back_begin(StepBack *step, Standing *request, Process *present);
 void step_back_put_trace(const StepBack *step, Buffer *script);
 
 typedef enum StepVerdict {
-    STEP_IGNORES, /* the instruction */
-    STEP_REACHES, /* it is the new candidate, and an earlier one may replace it */
-    STEP_ENDS_AT, /* it is the new candidate, and the last */
-    STEP_ENDED,   /* at the candidate that it had */
+    STEP_IGNORES,  /* the instruction */
+    STEP_REACHES,  /* it is the new candidate, and an earlier one may replace it */
+    STEP_ENDS_AT,  /* it is the new candidate, and the last */
+    STEP_ENDED,    /* at the candidate that it had */
+    STEP_RUNS_OUT, /* the hit is the creation of its thread */
 } StepVerdict;
 
 StepVerdict step_back_judge(StepBack *step, const Hit *instruction);

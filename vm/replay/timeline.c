@@ -23,8 +23,8 @@ enum {
 };
 
 /* In nanoseconds. The recorder waits for a trailer that is behind, so that going back can begin at
-   once; but not for one that is far behind, as when a debugger has come late. */
-enum { LEAST_AWAITED_LAG = 150 * 1000 * 1000, MOST_AWAITED_LAG = 2000 * 1000 * 1000 };
+   once. If a debugger has come late, that starts only when the trailer has nearly caught up. */
+enum { AWAITED_LAG = 150 * 1000 * 1000, CLOSE_LAG = 2000 * 1000 * 1000 };
 
 typedef struct Checkpoint {
     Process *process;
@@ -41,7 +41,7 @@ static struct {
     Position trailed; /* where it was last sent */
     Position recorded;
     uint64_t recorded_at, trailed_at; /* when those two were recorded, in nanoseconds */
-    bool is_close;                    /* the stretch that it runs is short */
+    bool is_close;
 } timeline;
 
 static Checkpoint *checkpoint_at(size_t index) {
@@ -212,7 +212,7 @@ void timeline_tend(void) {
     }
     process_skip_events(trailer);
     if (!trailer->is_running && position_precedes(timeline.trailed, timeline.recorded)) {
-        timeline.is_close = timeline.recorded_at - timeline.trailed_at < MOST_AWAITED_LAG;
+        timeline.is_close |= timeline.recorded_at - timeline.trailed_at < CLOSE_LAG;
         timeline.trailed = timeline.recorded;
         timeline.trailed_at = timeline.recorded_at;
         process_start(trailer, BACK_END_IGNORE, timeline.recorded, 0);
@@ -223,6 +223,8 @@ void timeline_extend(Position recorded) {
     if (!timeline.trailer) {
         process_fork(checkpoint_at(0)->process, &timeline.trailer);
         timeline.trailed = timeline_start();
+        /* A debugger that is there from the start has a trailer that is close. */
+        timeline.is_close = !position_precedes(timeline.trailed, recorded);
     }
     timeline.recorded = recorded;
     timeline.recorded_at = monotonic_nanoseconds();
@@ -234,7 +236,7 @@ bool timeline_lags(void) {
     const Process *trailer = timeline.trailer;
     uint64_t lag = timeline.recorded_at - timeline.trailed_at;
     return trailer && trailer->is_running && process_is_alive(trailer) && timeline.is_close &&
-           lag > LEAST_AWAITED_LAG && lag < MOST_AWAITED_LAG;
+           lag > AWAITED_LAG;
 }
 
 void timeline_end_trailing(void) {

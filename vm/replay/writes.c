@@ -43,6 +43,10 @@ void writes_print_before(Position position) {
     }
 }
 
+void writes_rewind(void) {
+    printed = 0;
+}
+
 void writes_list(Buffer *out) {
     jdwp_put_int(out, (int32_t)writes.count);
     VECTOR_EACH (write, &writes) {

@@ -9,5 +9,7 @@
 Moment writes_note(JdwpReader *body);
 /* Prints what was written before this position, unless it has been printed. */
 void writes_print_before(Position position);
+/* For the next client, who starts again. */
+void writes_rewind(void);
 /* Appends the reply to VitroHistory.Output. */
 void writes_list(Buffer *out);
