@@ -106,6 +106,9 @@ static void on_entry(DebugThread *record, ProbeSite *site) {
     match_method_event(record, site, JDWP_EVENT_METHOD_ENTRY, &occurrence, &matches);
     watch_on_frame_entry(frame, &matches);
     step_on_entry(record, frame);
+    if (UNLIKELY(record->is_traced)) {
+        trace_on_entry(frame);
+    }
     if (matches.count &&
         (record->step.ends_anywhere || probe_at(frame->body, 0) || is_back_end())) {
         /* Events at one location share one set, so these wait for the first instruction's. That is

@@ -15,13 +15,18 @@ enum {
     NOTES_BEFORE_LEAP = 4096,
     /* A leap leaves this share of the way, so a span of any length takes few. */
     SHARE_LEFT = 8,
+    /* Probing the entries of all admitted classes costs as much as looking at this many
+       instructions. */
+    PASSED_BEFORE_PROBING = 50000,
+    ENTRY_REQUEST = -1, /* a client's ids are positive */
 };
 
 static struct {
     JdwpId thread;
     uint32_t height;
-    uint32_t resolution; /* frames of resolution above this height are hidden */
-    Request classes;     /* only its filters count */
+    uint32_t resolution;   /* frames of resolution above this height are hidden */
+    Request classes;       /* only its filters count */
+    TargetRequest entries; /* probes the admitted classes, and never matches */
     JdwpId birth;
 
     bool is_on;
@@ -30,6 +35,7 @@ static struct {
     uint64_t woke_at;
     uint64_t wakes_at; /* 0 while it is awake */
     unsigned notes;    /* since it woke */
+    unsigned passed;   /* instructions of excluded classes */
     uint32_t checked;  /* the frames up to this height are known not to be hidden */
                        /* The last class that the filters were asked about. */
     uint32_t tested_ordinal;
@@ -75,6 +81,9 @@ JdwpError trace_serve(Command *command) {
         Filter filter;
         JDWP_TRY(filter_prepare(&command->call, &trace.classes, &pattern, &filter));
         VECTOR_PUSH_IN(&trace.classes.arena, &trace.classes.filters, filter);
+        pattern.text.bytes =
+            arena_string(&trace.classes.arena, pattern.text.bytes, pattern.text.length);
+        VECTOR_PUSH_IN(&trace.classes.arena, &trace.entries.modifiers, pattern);
     }
     trace.birth = jdwp_read_id(&command->in);
     return command->in.failed ? JDWP_ERROR_ILLEGAL_ARGUMENT : JDWP_OK;
@@ -117,6 +126,9 @@ void trace_end(void) {
     if (record) {
         record->is_traced = false;
         set_looking(record, false);
+    }
+    if (trace.entries.id) {
+        requests_remove(requests_find(ENTRY_REQUEST));
     }
     arena_release(&trace.classes.arena);
     memset(&trace, 0, sizeof trace);
@@ -190,6 +202,43 @@ static void look_away_from_resolution(DebugThread *record, FrameCursor frame, ui
     }
 }
 
+static void probe_entries(Thread *thread) {
+    AUTO_RELEASE Arena arena = {0};
+    trace.entries.id = ENTRY_REQUEST;
+    trace.entries.kind = JDWP_EVENT_METHOD_ENTRY;
+    VECTOR_PUSH_IN(&trace.classes.arena, &trace.entries.modifiers,
+                   (JdwpModifier){JDWP_MODIFIER_SKIP, .number = INT32_MAX});
+    debug_lock(thread);
+    requests_add(&(TargetCall){.arena = &arena}, &trace.entries);
+    debug_unlock(thread);
+}
+
+/* Lets excluded code run compiled, until it returns to an admitted frame or enters one. */
+static void look_away_from_excluded(DebugThread *record, FrameCursor frame) {
+    set_looking(record, false);
+    for (trace.checked--; frame_next(&frame); trace.checked--) {
+        if (frame.body && is_admitted(frame.method->holder)) {
+            frame_mark(&frame, FRAME_STEPPING | FRAME_REPORT_EXIT);
+            return;
+        }
+    }
+}
+
+/* A trace with a limit on the height looks away from a long call anyway. */
+static void pass_excluded(DebugThread *record, const FrameCursor *frame) {
+    if (trace.entries.id) {
+        look_away_from_excluded(record, *frame);
+    } else if (trace.height == INT32_MAX && ++trace.passed == PASSED_BEFORE_PROBING) {
+        probe_entries(record->thread);
+    }
+}
+
+void trace_on_entry(const FrameCursor *frame) {
+    if (trace.entries.id && !trace.wakes_at && is_admitted(frame->method->holder)) {
+        frame_mark(frame, FRAME_STEPPING);
+    }
+}
+
 /* It goes on if as many notes again would bring it near the end. */
 static void leap_if_far(DebugThread *record) {
     uint64_t now = clock_now();
@@ -222,6 +271,7 @@ void trace_on_instruction(DebugThread *record, const FrameCursor *frame) {
     set_looking(record, true);
     trace.checked = heights.frame;
     if (!is_admitted(frame->method->holder)) {
+        pass_excluded(record, frame);
         return;
     }
     hits_add(record->thread, (Hit){.kind = BACK_END_HIT_TRACE,

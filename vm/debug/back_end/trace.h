@@ -29,4 +29,5 @@ uint64_t trace_awaited_birth(void);
 void trace_on_thread_start(Thread *thread);
 void trace_on_birth(Thread *thread);
 void trace_on_instruction(DebugThread *record, const FrameCursor *frame);
+void trace_on_entry(const FrameCursor *frame);
 void trace_on_frame_exit(DebugThread *record);
