@@ -278,10 +278,23 @@ static bool pass_arguments(Evaluation *evaluation, const CallSite *site, const O
                            site->count - fixed, &values[fixed]);
 }
 
+static bool read_getter(Evaluation *evaluation, const CallSite *site, HostValue *result) {
+    const ExpressionHost *host = evaluation->host;
+    Overload chosen;
+    return host->read_getter && site->kind == CALL_VIRTUAL && !site->count &&
+           is_object(site->receiver.value) &&
+           (site->signature ? find_named : choose)(evaluation, site, &chosen) &&
+           !chosen.parameter_count &&
+           host->read_getter(evaluation, &chosen.method, site->receiver.value.object, result);
+}
+
 bool call_overload(Evaluation *evaluation, const CallSite *site, HostValue *result) {
     Overload chosen;
     if ((*site->name == '<') != (site->kind == CALL_CONSTRUCT)) {
         return evaluation_fail(evaluation, "%s cannot be called.", site->name);
+    }
+    if (read_getter(evaluation, site, result)) {
+        return true;
     }
     if (!may_run(evaluation) ||
         !(site->signature ? find_named : choose)(evaluation, site, &chosen)) {

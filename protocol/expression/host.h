@@ -114,6 +114,9 @@ typedef struct ExpressionHost {
     void (*expect_reads)(Evaluation *, const HostObject *, size_t count);
     /* NULL if equal handles are the same thing as the same object. */
     bool (*same_object)(Evaluation *, HostObject, HostObject);
+    /* Answers a call without running it, if the method that the receiver selects only returns one
+       of its fields. May be NULL. */
+    bool (*read_getter)(Evaluation *, const HostMember *method, HostObject receiver, HostValue *);
 
     /* These change the program or may collect. A host on raw pointers leaves all four NULL; an
        evaluation that comes to need one then fails with `needs_program` set, having changed

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "protocol/bytecode/bytecode.h"
 #include "vm/core/names.h"
 #include "vm/debug/back_end/off_record.h"
 #include "vm/debug/ids.h"
@@ -14,6 +15,8 @@
 #include "vm/library/fields.h"
 #include "vm/library/known.h"
 #include "vm/library/string_layout.h"
+#include "vm/link/intrinsics.h"
+#include "vm/link/link.h"
 #include "vm/link/loader.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
@@ -282,6 +285,37 @@ static bool read_text(Evaluation *evaluation, HostObject object, HostText *out) 
     return true;
 }
 
+/* The field that the method's code returns, if that is all it does; otherwise NULL. */
+static const Field *returned_field(const Method *method) {
+    enum { GETTER_LENGTH = 5 }; /* aload_0, getfield and a return */
+    const Body *body = method->body;
+    if (!body || method->access & (ACC_STATIC | ACC_SYNCHRONIZED) ||
+        intrinsic_find(method) != NO_INTRINSIC || body->code_length != GETTER_LENGTH ||
+        body->code[0] != OP_ALOAD_0 || body->code[1] != OP_GETFIELD) {
+        return NULL;
+    }
+    ConstantPool *pool = body_pool(body);
+    MemberReference member = pool_member(pool, (unsigned)body->code[2] << 8 | body->code[3]);
+    const Field *field = member.owner == pool->this_class
+                             ? class_find_field(method->holder, member.name, member.descriptor)
+                             : NULL;
+    return field && !field_is_static(field) && field->type == method->result ? field : NULL;
+}
+
+/* Most calls in conditions are of getters. Running one would leave compiled code, and in a history
+   take a fork. */
+static bool read_getter(Evaluation *evaluation, const HostMember *declared, HostObject receiver,
+                        HostValue *out) {
+    Object *object = from_host(evaluation, receiver);
+    const Method *method = method_select_quietly(object_class(object), declared->handle);
+    const Field *field = method ? returned_field(method) : NULL;
+    if (field) {
+        *out =
+            value_to_host(evaluation, field->type, object_read(object, field->offset, field->type));
+    }
+    return field;
+}
+
 /* ---- Running the program ---- */
 
 static bool same_object(Evaluation *evaluation, HostObject a, HostObject b) {
@@ -334,7 +368,7 @@ static bool new_array(Evaluation *evaluation, HostClass *array_class, int32_t le
     .method = declared_method, .find_class = find_class, .is_initialized = is_initialized, \
     .class_of = class_of, .read = read_place, .text = read_text
 
-static const ExpressionHost raw_host = {READING_HOST};
+static const ExpressionHost raw_host = {READING_HOST, .read_getter = read_getter};
 static const ExpressionHost running_host = {READING_HOST,
                                             .same_object = same_object,
                                             .write = write_place,
