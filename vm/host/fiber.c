@@ -44,8 +44,21 @@ bool fiber_create(Fiber *fiber, size_t stack_size, size_t guard_size, void (*bod
     getcontext(&fiber->registers);
     fiber->registers.uc_stack = (stack_t){.ss_sp = fiber->stack, .ss_size = stack_size};
     makecontext(&fiber->registers, start, 0);
-    fiber->registers.uc_stack = (stack_t){0}; /* or the sanitizer forgets it at every switch */
     return true;
+}
+
+/* The sanitizer warns of swapcontext on standard error, though it is told of each switch. */
+static void swap(ucontext_t *from, const ucontext_t *to) {
+#ifdef __SANITIZE_ADDRESS__
+    volatile bool is_back = false;
+    getcontext(from);
+    if (!is_back) {
+        is_back = true;
+        setcontext(to);
+    }
+#else
+    swapcontext(from, to);
+#endif
 }
 
 void fiber_switch(Fiber *from, Fiber *to) {
@@ -53,7 +66,7 @@ void fiber_switch(Fiber *from, Fiber *to) {
     leaving = from;
     arriving = to;
     __sanitizer_start_switch_fiber(&sanitizer_state, to->stack, to->stack_size);
-    swapcontext(&from->registers, &to->registers);
+    swap(&from->registers, &to->registers);
     finish_switch(sanitizer_state);
 }
 
