@@ -38,6 +38,14 @@ typedef enum LibrarySites {
     LIBRARY_SITES_COUNT
 } LibrarySites;
 
+/* The next preemption of another thread often ends a starvation. So one in this many at the
+   program's own accesses is *quiet*: it is of the longest, and nothing else is disturbed while it
+   lasts. */
+enum { QUIET_RARITY = 3 };
+/* A thread that wakes another is walked afresh, but at most once in so many ticks. */
+enum { COOLING_TICKS = 1 << 20 };
+
+static const Turn *quiet_victim;
 static uint64_t state;
 static uint32_t visits[1 << SITE_BITS]; /* sites that collide share a count */
 
@@ -65,6 +73,10 @@ static bool one_in(uint64_t count) {
     return !chaos_choose(count);
 }
 
+static bool is_quiet(void) {
+    return quiet_victim && quiet_victim->starvation.until_tick > clock_now();
+}
+
 /* From 2^least to just under 2^most. */
 static uint64_t any_magnitude(unsigned least, unsigned most) {
     uint64_t magnitude = 1ULL << (least + chaos_choose(most - least));
@@ -87,23 +99,33 @@ uint64_t chaos_next_walk(Turn *turn) {
     return 1 + chaos_choose(1 + 8 * heat * heat);
 }
 
-bool chaos_gives_way(Turn *turn, bool to_new_thread) {
-    if (to_new_thread) {
-        turn->walks = 0;
+bool chaos_starts_afresh(Turn *turn, bool has_started_thread) {
+    if (!has_started_thread && clock_now() < turn->fresh_at + COOLING_TICKS) {
+        return false;
     }
-    return one_in(to_new_thread ? 3 : temper.passing_rarity);
+    turn->walks = 0;
+    turn->fresh_at = clock_now();
+    return true;
+}
+
+bool chaos_gives_way(bool to_new_thread) {
+    return !is_quiet() && one_in(to_new_thread ? 3 : temper.passing_rarity);
 }
 
 void chaos_note_block(Turn *turn) {
     turn->walks -= turn->walks / 64;
 }
 
+static bool is_call(Opcode opcode) {
+    return opcode >= OP_INVOKEVIRTUAL && opcode <= OP_NEW; /* which may run an initialiser */
+}
+
 /* No other thread could tell a switch before any other instruction from one after it. */
 static bool may_touch_shared_state(Opcode opcode) {
     return (opcode >= OP_IALOAD && opcode <= OP_SALOAD) ||
            (opcode >= OP_IASTORE && opcode <= OP_SASTORE) ||
-           (opcode >= OP_GETSTATIC && opcode <= OP_NEW) || opcode == OP_MONITORENTER ||
-           opcode == OP_MONITOREXIT;
+           (opcode >= OP_GETSTATIC && opcode <= OP_PUTFIELD) || is_call(opcode) ||
+           opcode == OP_MONITORENTER || opcode == OP_MONITOREXIT;
 }
 
 /* By names, since addresses differ from run to run. */
@@ -143,25 +165,38 @@ static ChaosSite find_site(FrameCursor frame) {
 
 bool chaos_preempts_here(Thread *thread) {
     FrameCursor top;
-    if (!frame_first(&top, thread) || !may_touch_shared_state(top.body->code[top.bci])) {
+    if (is_quiet() || !frame_first(&top, thread) ||
+        !may_touch_shared_state(top.body->code[top.bci])) {
         return false;
     }
     ChaosSite site = find_site(top);
     uint32_t *count = &visits[mix(site.hash) >> (64 - SITE_BITS)];
     *count += *count < UINT32_MAX;
-    return one_in(temper.rarity * site.rarity * *count);
+    bool preempts = one_in(temper.rarity * site.rarity * *count);
+    if (preempts && is_programs_own(&top) && !is_call(top.body->code[top.bci]) &&
+        one_in(QUIET_RARITY)) {
+        quiet_victim = thread->platform->turn;
+    }
+    return preempts;
 }
 
 /* ---- Starvation ---- */
 
 void chaos_starve(Turn *turn) {
     uint64_t idle = temper.idles && one_in(2) ? any_magnitude(LEAST_IDLE_BITS, MOST_IDLE_BITS) : 0;
-    uint64_t ticks = temper.starves_alike
+    uint64_t ticks = temper.starves_alike || turn == quiet_victim
                          ? 1 << MOST_STARVATION_BITS
                          : any_magnitude(LEAST_STARVATION_BITS, MOST_STARVATION_BITS);
     turn->starvation = (struct Starvation){clock_now() + ticks, idle};
 }
 
+void chaos_end_starvation(Turn *turn) {
+    turn->starvation = (struct Starvation){0};
+    if (turn == quiet_victim) {
+        quiet_victim = NULL;
+    }
+}
+
 bool chaos_passes_over(void) {
-    return one_in(temper.passing_rarity);
+    return !is_quiet() && one_in(temper.passing_rarity);
 }

@@ -9,7 +9,9 @@ uint64_t chaos_next_walk(Turn *turn);
 /* In a walk: whether to preempt the thread before its coming instruction. */
 bool chaos_preempts_here(Thread *thread);
 /* Whether to preempt a thread as soon as it has woken or started another. */
-bool chaos_gives_way(Turn *turn, bool to_new_thread);
+bool chaos_gives_way(bool to_new_thread);
+/* Whether such a thread's walks become frequent again, as it may be beginning a new test. */
+bool chaos_starts_afresh(Turn *turn, bool has_started_thread);
 /* The turn has blocked, which suggests that it will do something else next. */
 void chaos_note_block(Turn *turn);
 
@@ -17,5 +19,6 @@ void chaos_note_block(Turn *turn);
 void chaos_starve(Turn *turn);
 /* Whether to do so with one that was about to run. */
 bool chaos_passes_over(void);
+void chaos_end_starvation(Turn *turn);
 /* From 0 to `count` - 1. */
 uint64_t chaos_choose(uint64_t count);

@@ -79,7 +79,7 @@ static Turn *choose_in_chaos(bool may_come) {
     }
     idle_total += idle_since ? monotonic_nanoseconds() - idle_since : 0;
     idle_since = 0;
-    turn->starvation = (struct Starvation){0};
+    chaos_end_starvation(turn);
     return turn;
 }
 

@@ -88,13 +88,15 @@ void slice_limit(Thread *thread) {
 }
 
 void slice_share(Thread *thread, bool with_new_thread) {
-    if (schedule_is_chaotic() && chaos_gives_way(thread->platform->turn, with_new_thread)) {
+    uint64_t least_gap = 0;
+    if (schedule_is_chaotic() && chaos_gives_way(with_new_thread)) {
         slice_end = clock_now();
     }
-    if (schedule_is_chaotic() && with_new_thread) {
+    if (schedule_is_chaotic() && chaos_starts_afresh(thread->platform->turn, with_new_thread)) {
         clock_clear_alarm(ALARM_SLICE); /* after a long boot, the next walk may be far off */
+        least_gap = contenders && !with_new_thread ? CLOCK_MARGIN : 0; /* see below */
     }
-    set_alarm(thread, 0);
+    set_alarm(thread, least_gap);
 }
 
 /* Leaving a monitor wakes one of these, at a place where compiled code could not stop for a near

@@ -45,6 +45,7 @@ typedef struct Turn {
     unsigned loans_made;
     unsigned short_slices; /* that are still to come; see turn_make_way */
     uint64_t walks;        /* chaos.c's */
+    uint64_t fresh_at;
     struct Starvation {
         uint64_t until_tick;
         uint64_t idle_nanoseconds; /* how long it also waits if no other thread wants to run */
