@@ -84,6 +84,9 @@ void do_start(Shell *shell, const char *arguments, cJSON *result) {
                        .method = "main",
                        .parameters = session->program.main_takes_nothing ? "" : "String[]",
                        .offset = -1};
+    if (session->program.recording) {
+        wish.spec.parameters = NULL; /* the recording does not say */
+    }
     wish.text = spec_text(&wish.spec);
     breakpoint_add(session, &wish);
     resume(shell, in_background, false, result);

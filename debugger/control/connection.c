@@ -116,7 +116,7 @@ static void adopt(Session *session, VmPaths paths) {
                           (ModifierList){0});
     }
     connection_request_handovers(session);
-    if (session->process.pid && session->program.main_class) {
+    if (session->process.pid && session->program.main_class && !session->program.recording) {
         await_main_class(session);
     }
 }
@@ -222,6 +222,9 @@ void connection_accept(Session *session) {
 
 /* The replay stands at its start until vdb resumes it. */
 void connection_open_replay(Session *session) {
+    if (session->program.source && is_file(session->program.source)) {
+        sources_add_file(&session->sources, session->program.source);
+    }
     connection_launch(session);
     while (!session->debuggee && !process_has_ended(&session->process)) {
         interrupt_check();

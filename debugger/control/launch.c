@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "debugger/control/build_tool.h"
+#include "debugger/control/recordings.h"
 #include "protocol/support/jdk_home.h"
 
 /* HotSpot lists virtual threads only if asked at its start, and an older one refuses the option. */
@@ -53,6 +54,10 @@ static bool names_more_than_ascii(WordList command) {
 static void plan_java(const Program *program, const VmSetup *setup, ProcessPlan *plan) {
     WordList words = {0};
     push_vm_arguments(&words, program);
+    if (program->kind == PROGRAM_SOURCE && setup->vitro_options.count > 0) {
+        const char *source = scratch_own(realpath(program->source, NULL), free);
+        PUSH_WORDS(&words, scratch_format("-D" SOURCE_PROPERTY "=%s", source ?: program->source));
+    }
     if (program->kind == PROGRAM_SOURCE) {
         PUSH_WORDS(&words, "-cp",
                    scratch_format("%s:%s", program->classes.path, program->class_path),

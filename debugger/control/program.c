@@ -135,14 +135,12 @@ void program_from_tool(Program *program, WordList words) {
 void program_from_recording(Program *program, const char *path) {
     Arena *arena = &program->arena;
     const char *recording = arena_text(arena, recording_find(path));
-    const char *command = recording_command(recording);
-    const char *first = take_word(&command);
+    RecordedProgram recorded = recording_program(recording);
     program->kind = PROGRAM_REPLAY;
     program->recording = recording;
     program->class_path = "";
-    if (*first && !ends_with(first, ".jar")) {
-        program->main_class = arena_text(arena, after_last(first, '/'));
-    }
+    program->main_class = arena_text(arena, recorded.main_class);
+    program->source = arena_text(arena, recorded.source);
     VECTOR_PUSH_IN(arena, &program->leading, arena_format(arena, "-XX:Replay=%s", recording));
 }
 

@@ -33,7 +33,7 @@ typedef struct Program {
     const char *main_class; /* NULL if the arguments do not tell */
     bool main_takes_nothing;
     const char *class_path;
-    const char *source;         /* of PROGRAM_SOURCE */
+    const char *source;         /* of PROGRAM_SOURCE, or of a replay of one */
     const char *source_version; /* what --source gave, or NULL */
     TemporaryFolder classes;    /* the private folder that it is compiled into */
     int64_t compiled_at;

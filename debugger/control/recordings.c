@@ -34,18 +34,40 @@ static RecordingReader *open_reader(const char *path) {
     return scratch_own(reader, close_reader);
 }
 
-const char *recording_command(const char *path) {
+static const char *recorded_source(const Settings *settings) {
+    VECTOR_EACH (setting, settings) {
+        if (same_text(setting->key, "property") &&
+            starts_with(setting->value, SOURCE_PROPERTY "=")) {
+            return strchr(setting->value, '=') + 1;
+        }
+    }
+    return NULL;
+}
+
+RecordedProgram recording_program(const char *path) {
     Settings settings = {0};
     const char *fault = settings_read_file(path, scratch(), &settings);
     if (fault) {
         fail("Cannot replay %s: %s.", path, fault);
     }
-    return settings_find(&settings, SETTING_COMMAND) ?: "";
+    const char *command = settings_find(&settings, SETTING_COMMAND) ?: "";
+    const char *first = take_word(&command);
+    RecordedProgram program = {*first, .source = recorded_source(&settings)};
+    if (strstr(first, "/com.sun.tools.javac.launcher.")) {
+        const char *file = take_word(&command);
+        const char *name = after_last(file, '/');
+        const char *folder = settings_find(&settings, SETTING_FOLDER) ?: ".";
+        program.source = *file == '/' ? file : scratch_format("%s/%s", folder, file);
+        program.main_class = scratch_copy(name, strcspn(name, "."));
+    } else if (*first && !ends_with(first, ".jar")) {
+        program.main_class = after_last(first, '/');
+    }
+    return program;
 }
 
 void recording_serve(const char *path, const char *address) {
     path = recording_find(path);
-    recording_command(path);
+    recording_program(path);
     const char *vitro = path_installed("bin/vitro");
     execl(vitro, vitro, scratch_format("-XX:Replay=%s", path),
           scratch_format("-agentlib:jdwp=transport=dt_socket,server=y,address=%s", address), NULL);
@@ -106,7 +128,7 @@ WordList recordings_in(const char *folder, WordList failed_tests) {
         const char *path = scratch_format("%s/%s", folder, *name);
         bool is_program;
         ScratchScope scope = scratch_open();
-        bool is_readable = TRY(is_program = *recording_command(path));
+        bool is_readable = TRY(is_program = recording_program(path).exists);
         scratch_close(scope);
         if (is_readable && is_program) {
             SCRATCH_PUSH(&paths, path);

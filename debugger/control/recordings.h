@@ -3,11 +3,19 @@
 
 #include "debugger/support/words.h"
 
+/* Java's source launcher sets this property, and so does vdb when it records a source file. */
+#define SOURCE_PROPERTY "jdk.launcher.sourcefile"
+
+typedef struct RecordedProgram {
+    bool exists;            /* false for `java -version` and the like */
+    const char *main_class; /* perhaps without its package; NULL if it is not known */
+    const char *source;     /* the file that was launched, or NULL */
+} RecordedProgram;
+
 /* `path` may be "last". */
 const char *recording_find(const char *path);
-/* The main class or jar that was run, and its arguments; or "". Fails if the file is no recording.
- */
-const char *recording_command(const char *path);
+/* Fails if the file is no recording. */
+RecordedProgram recording_program(const char *path);
 /* Turns this process into a replay that waits for jdb or an IDE at the address. */
 _Noreturn void recording_serve(const char *path, const char *address);
 /* The recordings of programs that a folder holds. The one that is likeliest to have run these tests

@@ -49,7 +49,9 @@ void travel_prepare(Session *session, bool is_backward) {
     if (!debuggee || !debuggee->has_history || !session->suspended) {
         return;
     }
-    if (history_position(debuggee).is_changed) {
+    HistoryPosition position = history_position(debuggee);
+    debuggee->resumed_at_end = position.is_end && !position.is_live;
+    if (position.is_changed) {
         session_notify(session, "What your calls and assignments have changed here is dropped.");
     }
     debuggee_release_objects(debuggee);
@@ -68,7 +70,20 @@ void travel_select_at_end(Session *session, Stop *stop) {
     session_select(session, stop->thread, 0);
 }
 
+/* A build's JVMs follow one another. The history of one that has exited is a stop only if the user
+   has looked at it or it has failed, and is given up when they go on from its end. */
+static bool has_to_leave(const Session *session, int exit_code) {
+    bool is_of_interest = session->jvm_number == session->shown_jvm || exit_code != 0;
+    return session->program.kind == PROGRAM_TOOL && session->process.pid &&
+           (session->debuggee->resumed_at_end || !is_of_interest);
+}
+
 void travel_note_edge(Session *session, const JdwpEvent *event, Stop *stop) {
+    if (event->flag == JDWP_EDGE_EXIT && has_to_leave(session, event->number)) {
+        request_begin(session->debuggee, JDWP_VirtualMachine_Dispose);
+        request_tell(session->debuggee);
+        return;
+    }
     stop->thread = event->thread;
     stop->reason = event->flag == JDWP_EDGE_START ? "history-start" : "history-end";
     stop->is_at_edge = true;

@@ -62,6 +62,7 @@ struct Debuggee {
 
     bool has_history; /* see history.h */
     bool goes_backward;
+    bool resumed_at_end; /* of a program that has exited */
     Bookmarks bookmarks;
 
     JdwpCommand command; /* the one that was begun last */
