@@ -13,14 +13,14 @@ marked_processes() {
     grep -lsxzF "TMPDIR=$scratch/home" /proc/[0-9]*/environ | cut -d/ -f3 || true
 }
 
-# kill_in_the_past ARGUMENT...
+# kill_in_the_past FIRST-COMMAND ARGUMENT...
 kill_in_the_past() {
     TMPDIR=$scratch/home XDG_STATE_HOME=$scratch/home XDG_RUNTIME_DIR=$scratch/home \
-        "$VDB" --batch "$@" < input > output &
+        "$VDB" --batch "${@:2}" < input > output &
     local vdb=$! line pid pids
     disown
     exec 3> input 4< output
-    printf '%s\n' "$first" 'break Rewind.square' run reverse-finish 'print square(5)' >&3
+    printf '%s\n' "$1" 'break Rewind.square' run reverse-finish 'print square(5)' >&3
     while read -r line <&4 || fail "vdb has ended"; [[ $line != *'= 25' ]]; do :; done
     mapfile -t pids < <(marked_processes)
     ((${#pids[@]} >= 5)) || fail "expected vdb, a front, a checkpoint, the present and its copy"
@@ -32,5 +32,5 @@ kill_in_the_past() {
     [[ -z $(marked_processes) && -z $(find home -type f) ]] || fail "left: $(marked_processes; find home -type f)"
 }
 
-first='echo replaying' kill_in_the_past --replay run.vrec
-first=record kill_in_the_past "${program[@]}"
+kill_in_the_past 'echo replaying' --replay run.vrec
+kill_in_the_past record "${program[@]}"
