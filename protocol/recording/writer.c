@@ -10,8 +10,15 @@
 
 #include "protocol/recording/fields.h"
 
-/* The fastest level that still codes entropy, which is what shrinks a run of small events. */
-enum { COMPRESSION_LEVEL = 1 };
+enum {
+    /* The fastest level that still codes entropy, which is what shrinks a run of small events. */
+    THOROUGH_LEVEL = 1,
+    /* For class files and input, whose compression is the largest cost of recording a short run.
+       This takes half the time, and leaves 58% of the JDK's classes where the other leaves 36%. */
+    QUICK_LEVEL = -10,
+    /* A block with fewer events than this is mostly such bytes. */
+    MANY_EVENTS = BLOCK_CAPACITY / 64,
+};
 
 struct RecordingWriter {
     int descriptor;
@@ -21,6 +28,7 @@ struct RecordingWriter {
 
     RecordingHeader *header; /* mapped */
     size_t filled;           /* bytes in the tail */
+    size_t event_count;      /* that have begun there */
     TailExtent published;    /* those of them that a reader may use */
 
     ZSTD_CCtx *compressor;
@@ -42,6 +50,7 @@ static void publish_tail(RecordingWriter *writer) {
 static void start_tail(RecordingWriter *writer, uint64_t start) {
     writer->header->tail_start = start;
     writer->filled = 0;
+    writer->event_count = 0;
     writer->published = (TailExtent){0, (uint32_t)crc32_z(0, (const Bytef *)&start, sizeof start)};
     publish_tail(writer);
 }
@@ -86,9 +95,10 @@ static int append_to_file(RecordingWriter *writer, const void *bytes, size_t siz
 /* Moves the tail's content into a new block. */
 static int seal_block(RecordingWriter *writer) {
     BlockHeader *header = &writer->block.header;
+    int level = writer->event_count < MANY_EVENTS ? QUICK_LEVEL : THOROUGH_LEVEL;
     size_t size =
         ZSTD_compressCCtx(writer->compressor, writer->block.frame, sizeof writer->block.frame,
-                          writer->header->tail, writer->filled, COMPRESSION_LEVEL);
+                          writer->header->tail, writer->filled, level);
     if (ZSTD_isError(size)) {
         return ENOMEM;
     }
@@ -137,6 +147,7 @@ int recording_write(RecordingWriter *writer, EventKind kind, uint64_t tick, cons
                     size_t size) {
     int error = append_head(writer, kind, tick - writer->tick, size);
     writer->tick = tick;
+    writer->event_count++;
     error = error ? error : append(writer, fields, size);
     if (!error) {
         publish_tail(writer);

@@ -18,7 +18,7 @@ expect_partial_replay damaged.vrec "$whole" 'is damaged; it is sound as far as b
 [[ $out == *$'\n1 '* ]] || fail_command "expected the replay to come to the program's loop"
 
 # While the VM still boots.
-for length in 200000 400000 700000; do
+for length in 300000 500000 800000; do
     head -c $length whole.vrec > cut.vrec
     expect_partial_replay cut.vrec '' 'is cut short'
 done
