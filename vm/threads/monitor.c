@@ -37,8 +37,10 @@ typedef struct Monitor {
 
 /* Monitors never move, so they come in chunks. There are chunks for all 31 bits of an index. */
 enum { CHUNK_SIZE = 1 << 12, CHUNK_COUNT = 1 << 19 };
-/* Tries before blocking. They take less time than the two system calls that they may save. */
-enum { SPINS = 200 };
+/* Idle turns between two tries, which double from the first number to the second before a thread
+   blocks. They are some microseconds, about the cost of sleeping. A rival that tried more often
+   would pull the lock's cache line away at each entry, which halves the throughput. */
+enum { SHORTEST_BACKOFF = 8192, LONGEST_BACKOFF = 32768 };
 
 static Monitor *chunks[CHUNK_COUNT];
 static uint32_t monitor_count;
@@ -293,12 +295,16 @@ static void enter_contended(Thread *thread, Handle object, bool is_for_frame) {
 }
 
 static bool spin_to_enter(Thread *thread, Object *object) {
-    for (int spin = 0; spin < SPINS; spin++) {
-        if (monitor_enter_without_blocking(thread, object)) {
-            return true;
+    for (unsigned backoff = SHORTEST_BACKOFF; !monitor_enter_without_blocking(thread, object);
+         backoff *= 2) {
+        if (backoff > LONGEST_BACKOFF || is_deterministic()) {
+            return false;
+        }
+        for (unsigned turn = 0; turn < backoff; turn++) {
+            atomic_signal_fence(memory_order_seq_cst);
         }
     }
-    return false;
+    return true;
 }
 
 void monitor_enter(Thread *thread, Handle object) {

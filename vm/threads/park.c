@@ -17,26 +17,36 @@ uint64_t deadline_after(int64_t amount, int64_t nanoseconds_each) {
     return monotonic_nanoseconds() + (uint64_t)(SMALLER(amount, longest) * nanoseconds_each);
 }
 
-bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
-    if (UNLIKELY(thread->platform->turn)) {
-        return turn_block(thread, wakeups, deadline);
-    }
+/* Either the sleeper sees the new count, or the waker sees that it is asleep. */
+static bool sleep_for_wakeup(Thread *platform, uint32_t wakeups, uint64_t deadline) {
     struct timespec limit = {(time_t)(deadline / SECOND), (long)(deadline % SECOND)};
-    thread_leave(thread, THREAD_BLOCKED);
-    bool timed_out = syscall(SYS_futex, thread_wakeups(thread), FUTEX_WAIT_BITSET_PRIVATE, wakeups,
+    platform->is_asleep = true;
+    bool timed_out = syscall(SYS_futex, &platform->wakeups, FUTEX_WAIT_BITSET_PRIVATE, wakeups,
                              deadline ? &limit : NULL, NULL, FUTEX_BITSET_MATCH_ANY) &&
                      errno == ETIMEDOUT;
-    thread_enter(thread);
+    platform->is_asleep = false;
     return !timed_out;
+}
+
+bool thread_block(Thread *thread, uint32_t wakeups, uint64_t deadline) {
+    Thread *platform = thread->platform;
+    if (UNLIKELY(platform->turn)) {
+        return turn_block(thread, wakeups, deadline);
+    }
+    thread_leave(thread, THREAD_BLOCKED);
+    bool in_time = sleep_for_wakeup(platform, wakeups, deadline);
+    thread_enter(thread);
+    return in_time;
 }
 
 void thread_wake(Thread *target) {
     Thread *platform = target->platform;
     platform->wakeups++;
-    if (LIKELY(!platform->turn)) {
-        syscall(SYS_futex, &platform->wakeups, FUTEX_WAKE_PRIVATE, 1);
-    } else {
+    if (UNLIKELY(platform->turn)) {
         turn_wake(platform);
+    } else if (platform->is_asleep && atomic_exchange(&platform->is_asleep, false)) {
+        platform->wakeups++; /* it may have seen the first, and be on its way to sleep again */
+        syscall(SYS_futex, &platform->wakeups, FUTEX_WAKE_PRIVATE, 1);
     }
 }
 

@@ -95,6 +95,7 @@ struct Thread {
 
     /* Blocking; see threads/park.h and threads/monitor.h. */
     _Atomic uint32_t wakeups;
+    _Atomic bool is_asleep; /* or about to be, so that a wake-up needs a system call */
     _Atomic bool permit;
     struct Turn *turn;            /* a platform thread's, in a recording or a replay; see turn.h */
     unsigned permits_taken;       /* by its parks so far */
