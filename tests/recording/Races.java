@@ -58,6 +58,16 @@ public class Races {
         check(count == 2, "lost an update");
     }
 
+    static void lostUpdateInLoop() throws Exception {
+        Task add = () -> {
+            for (int i = 0; i < 100; i++) {
+                count++;
+            }
+        };
+        together(add, add, add);
+        check(count == 300, "lost an update");
+    }
+
     static void checkThenAct() throws Exception {
         Map<String, Integer> sessions = new ConcurrentHashMap<>();
         AtomicInteger opened = new AtomicInteger();

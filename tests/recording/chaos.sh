@@ -4,7 +4,7 @@
 # shellcheck source=tests/recording/common.sh
 source "$(dirname "$0")/common.sh"
 
-# Each of these fails under about one seed in forty or more, so only a broken search misses it.
+# Each of these fails under about one seed in twenty or more, so only a broken search misses it.
 MOST_SEEDS=500
 
 # expect_found RACE FAILURE
@@ -22,7 +22,7 @@ expect_found() {
     fail "chaos did not find $1"
 }
 
-expect_found lostUpdate 'lost an update'
+expect_found lostUpdateInLoop 'lost an update'
 expect_found checkThenAct 'opened twice'
 expect_found earlyPublication 'saw empty settings'
 expect_found stolenWakeUp NoSuchElementException
