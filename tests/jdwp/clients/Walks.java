@@ -209,7 +209,7 @@ public final class Walks {
         }
     }
 
-    /** The call sees this moment. The moves after it check that it has left no mark. */
+    /** The call sees this moment, unless it needs a class that a preempted thread is loading. The moves after it check that it has left no mark. */
     private void meddle() throws IOException {
         Wire.Reply classes = history.wire.send(1, 2, "LUntraced;");
         int write = search(here + 1, true, index -> stops.get(index).is(History.WATCH));
@@ -218,7 +218,13 @@ public final class Walks {
             long type = Wire.skip(classes.body(), 1).getLong();
             long thread = stops.get(here).event().thread();
             ByteBuffer result = history.wire.ask(3, 3, type, thread, history.wire.member(5, type, "meddle"), 0, 1);
-            Debuggee.checkEqual(stops.get(write).event().detail().get(1), History.readValue(result));
+            long found = History.readValue(result), thrown = History.readValue(result);
+            if (thrown == 0) {
+                Debuggee.checkEqual(stops.get(write).event().detail().get(1), found);
+            } else {
+                long thrownType = Wire.skip(history.wire.ask(9, 1, thrown), 1).getLong();
+                Debuggee.checkEqual("Ljava/lang/InternalError;", Wire.string(history.wire.ask(2, 1, thrownType)));
+            }
         }
     }
 
@@ -305,6 +311,10 @@ public final class Walks {
             for (String mode : modes) {
                 try (History other = mode.equals("live") ? null : new History(first, mode.split(","))) {
                     new Walks(trace, subject.field(), other == null ? first : other, mode).walk(Integer.parseInt(arguments[1]));
+                } catch (AssertionError e) {
+                    Path kept = Files.createTempFile(Path.of(System.getenv("BUILD"), "tests"), "walk", ".vrec");
+                    Files.copy(first.folder.resolve("run.vrec"), kept, StandardCopyOption.REPLACE_EXISTING);
+                    throw new AssertionError("in mode " + mode + " of " + kept, e);
                 }
             }
         } finally {

@@ -118,6 +118,6 @@ final class Untraced {
         Racers.count += 1001;
         Racers.last = new Cell(null, new Object().hashCode());
         Racers.kept.clear();
-        return found + String.format("%d", 0).length() - 1;
+        return found;
     }
 }
