@@ -42,6 +42,7 @@ public class Turns {
             }
         }, () -> {
             Thread.sleep(2);
+            LockSupport.parkUntil(System.currentTimeMillis() + 5); // long past when it is replayed
             spinFlag = 1;
         });
     }

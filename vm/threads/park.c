@@ -121,7 +121,7 @@ static bool take_permit(Thread *thread) {
 }
 
 void thread_park(Thread *thread, bool absolute, int64_t time) {
-    int64_t amount = absolute && time > 0 ? time - outside_milliseconds() : time;
+    int64_t amount = absolute && time > 0 ? time - outside_recorded_milliseconds() : time;
     if (take_permit(thread) || amount < 0 || (absolute && !amount)) {
         return;
     }
