@@ -17,7 +17,7 @@ set(selection
     "dumps/(reading|recursions)"
     "expressions/cases-vitro"
     "transcripts/(backwards|familiar|handovers|tutorial)"
-    "recording/(agents|alone|jni|outside|turns)"
+    "recording/(agents|alone|jni|outside|turns|values)"
     values/library
     "applications/(jackson|junit)")
 if(VITRO_TEST_EVERYTHING)

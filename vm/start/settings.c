@@ -148,10 +148,9 @@ static bool restore_numbers(const Settings *settings) {
 bool settings_restore(const Settings *settings) {
     for (size_t i = 0; i < COUNT_OF(switches); i++) {
         const char *value = settings_find(settings, switches[i].key);
-        if (!value) {
-            return false;
+        if (value) {
+            *switches[i].option = same_text(value, "true");
         }
-        *switches[i].option = same_text(value, "true");
     }
     return restore_numbers(settings) && restore_lists(settings) &&
            options_property("java.vm.version");
