@@ -22,8 +22,8 @@ static struct {
     Process *copy;
     unsigned copies;
     bool is_backward;
-    bool
-        has_shown_effect; /* going backward has stopped where it stands, at an access or a return */
+    /* Going backward has stopped at an access or a return at that moment. */
+    bool has_shown_effect;
     Moment shown_at;
     bool was_live; /* the program has printed its output itself */
     Buffer stratum;
@@ -287,7 +287,8 @@ JdwpError present_outlive_recorder(void) {
 
 static bool is_news(const JdwpEventSet *set) {
     if (set->events[0].kind == JDWP_EVENT_VM_DEATH) {
-        return !client_knows_vitro(); /* it hears of the end once the recorder has gone */
+        /* A client that knows of histories hears of the end once the recorder has gone. */
+        return !client_knows_vitro() && !present.copy;
     }
     if (!present.has_shown_effect || present.copy || set->policy == JDWP_SUSPEND_NONE ||
         !precedes_its_instruction(&set->events[0])) {
@@ -333,6 +334,10 @@ static void feed_trailer(void) {
 
 bool present_attend(void) {
     bool has_acted = take_events();
+    if (present.copy && !process_is_alive(present.copy)) {
+        drop_copy();
+        has_acted = true;
+    }
     feed_trailer();
     Process *process = present.process;
     if (process->is_running || !suspension_lets_history_move() || !process_is_alive(process)) {
@@ -344,7 +349,7 @@ bool present_attend(void) {
     drop_copy();
     if (present.is_backward) {
         move_backward();
-    } else if (process->has_arrived) {
+    } else if (process->has_arrived && !is_recorder(process)) {
         process->has_arrived = false;
         arrive_at_end();
     } else {

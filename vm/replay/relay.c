@@ -100,6 +100,10 @@ static JdwpPacket ask_later_time(const JdwpPacket *command, Arena *arena) {
     return reply;
 }
 
+static JdwpReader kept(const Buffer *body, Arena *arena) {
+    return jdwp_reader(arena_copy(arena, body->bytes, body->length), body->length);
+}
+
 /* The back end's own counts are not the client's. */
 static void correct_suspension(const JdwpPacket *command, JdwpPacket *reply, Arena *arena) {
     JdwpReader request = command->body;
@@ -110,7 +114,14 @@ static void correct_suspension(const JdwpPacket *command, JdwpPacket *reply, Are
         count = count > 0;
     }
     jdwp_put_int(&body, count);
-    reply->body = jdwp_reader(arena_copy(arena, body.bytes, body.length), body.length);
+    reply->body = kept(&body, arena);
+}
+
+/* As when a call exits. The history is as it was. */
+static JdwpPacket explain_lost_copy(Arena *arena) {
+    AUTO_BUFFER Buffer detail = {0};
+    jdwp_put_string(&detail, "that has ended the copy of the program in which it ran");
+    return (JdwpPacket){.error = JDWP_ERROR_INTERNAL, .body = kept(&detail, arena)};
 }
 
 static bool pass_back(const Relayed *relayed) {
@@ -120,7 +131,9 @@ static bool pass_back(const Relayed *relayed) {
     if (!jdwp_client_take_reply(present_process()->link, relayed->ticket, &arena, &reply)) {
         return false;
     }
-    if (is_too_early(reply.error) && describes_class(command->command)) {
+    if (reply.error == JDWP_ERROR_VM_DEAD && present_is_changed()) {
+        reply = explain_lost_copy(&arena);
+    } else if (is_too_early(reply.error) && describes_class(command->command)) {
         reply = ask_later_time(command, &arena);
     } else if (reply.error == JDWP_OK && !relay.calls.count &&
                (command->command == JDWP_ThreadReference_Status ||
@@ -152,6 +165,7 @@ bool relay_replies(void) {
 }
 
 void relay_finish(void) {
+    relay_replies();
     while (relay.queries.count) {
         if (!relay_replies()) {
             waiting_turn(present_process());

@@ -153,6 +153,13 @@ public final class Backwards {
         Debuggee.checkEqual("49", owner.invokeMethod(thread, type.methodsByName("square").get(0),
                 List.of(session.vm.mirrorOf(7)), ClassType.INVOKE_SINGLE_THREADED).toString());
         Debuggee.checkEqual("-1", total());
+        ClassType system = (ClassType) session.vm.classesByName("java.lang.System").get(0);
+        try {
+            system.invokeMethod(thread, system.methodsByName("exit").get(0), List.of(session.vm.mirrorOf(3)), 0);
+            Debuggee.check(false, "no return from exit");
+        } catch (InternalException ended) {
+            Debuggee.checkEqual("0", total());
+        }
         // It is not loaded yet.
         Debuggee.checkEqual(1, late.get(0).methodsByName("twice").size());
     }
@@ -164,6 +171,8 @@ public final class Backwards {
         Debuggee.checkEqual("100", total());
         checkAt("println", once(breakpoint("println")));
         Debuggee.checkEqual(List.of(Set.of(), 1), List.of(workers, late.size()));
+        step(STEP_OVER, "Thread.sleep");
+        step(STEP_OVER, "} // of main"); // the trailer is fed while every thread is blocked
         enable(session.requests.createVMDeathRequest(), EventRequest.SUSPEND_NONE);
         try {
             Debuggee.check(resume() instanceof VMDeathEvent, "the end");

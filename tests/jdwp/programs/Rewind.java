@@ -31,5 +31,6 @@ public final class Rewind {
         }
         int last = Late.twice(total);
         System.out.println(last);
-    }
+        Thread.sleep(300);
+    } // of main
 }
