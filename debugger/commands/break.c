@@ -42,7 +42,9 @@ static void take_place(Session *session, const char **cursor, Breakpoint *wish) 
 
 static void add(Session *session, const Breakpoint *wish, cJSON *result) {
     describe_breakpoint(result, session, breakpoint_add(session, wish));
-    if (breakpoint_is_in_code(wish) && !has_items(result, "locations")) {
+    /* A replay's class files may be gone, so an unknown name is no sign of a slip. */
+    if (breakpoint_is_in_code(wish) && !has_items(result, "locations") &&
+        !session->program.recording) {
         const char *hint = spec_class_suggestion(session, &wish->spec);
         put_string(result, "hint", *hint ? hint : unbuilt_class_suggestion(session, &wish->spec));
     }

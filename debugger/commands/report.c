@@ -72,7 +72,7 @@ static void describe_throw(cJSON *result, const Shell *shell, const JdwpEvent *e
     }
 }
 
-CodeLocation instruction_before(CodeLocation location) {
+static CodeLocation instruction_before(CodeLocation location) {
     if (location.bci > 0) {
         MethodCode code = method_code(location.method);
         location.bci = bytecode_start_of(code.bytes, code.length, location.bci - 1);

@@ -16,8 +16,6 @@ void report_stop(Shell *shell, const Stop *stop, StopDetail detail, cJSON *resul
 /* After attaching, or opening a dump. */
 void report_arrival(Shell *shell, cJSON *result);
 
-/* Where the access was made that a WATCH reports at this place. */
-CodeLocation instruction_before(CodeLocation location);
 void describe_context(cJSON *into, Shell *shell);
 /* With `only`, just that one. A display that makes no sense in this frame has no value. */
 void list_displays(cJSON *list, Shell *shell, const Display *only, bool with_idle);

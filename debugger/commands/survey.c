@@ -3,13 +3,12 @@
 
 #include "debugger/commands/actions.h"
 #include "debugger/commands/describe.h"
-#include "debugger/commands/report.h"
 #include "debugger/control/travel.h"
 #include "debugger/support/interrupt.h"
 #include "debugger/support/pattern.h"
 
-/* To show an object that does not exist now, vdb goes to the time of its write. Each such visit
-   costs about as much as a reverse step. */
+/* To show an object that does not exist now, or the program's call that made the JDK write, vdb
+   goes to the time of the write. Each such visit costs about as much as a reverse step. */
 enum { MOST_VISITS = 100 };
 
 void do_info_output(Shell *shell, const char *arguments, cJSON *result) {
@@ -46,8 +45,7 @@ static void put_thread(cJSON *into, Session *session, ObjectHandle thread, Table
 }
 
 static void describe_write(cJSON *into, Debuggee *debuggee, const Breakpoint *wish,
-                           const JdwpEvent *write) {
-    CodeLocation place = instruction_before(location_from_wire(debuggee, write->location));
+                           CodeLocation place, const JdwpEvent *write) {
     describe_location(put_object(into, "place"), place);
     if (wish->field_name && write->object.bits) {
         describe_object(put_object(into, "object"), debuggee, write->object.bits);
@@ -74,21 +72,26 @@ static bool can_be_shown_now(Debuggee *debuggee, const JdwpEvent *write,
 
 static void list_writes(cJSON *list, Session *session, const Breakpoint *wish, PastEvents writes,
                         int *visits) {
+    Debuggee *debuggee = session->debuggee;
     const JdwpEvent *previous = &(JdwpEvent){0};
     Table *threads = scratch_own(SCRATCH_NEW(Table), free_table);
     VECTOR_EACH (write, &writes) {
         interrupt_check();
         ScratchScope scope = scratch_open();
+        CodeLocation place = location_from_wire(debuggee, write->event.location);
+        bool is_in_jdk = place.method->owner->is_library;
         if (*visits < MOST_VISITS &&
-            !can_be_shown_now(session->debuggee, &write->event, previous)) {
+            (is_in_jdk || !can_be_shown_now(debuggee, &write->event, previous))) {
             travel_prepare(session, false);
             ++*visits;
-            history_go_to(session->debuggee, write->time);
+            history_go_to(debuggee, write->time);
+            place =
+                is_in_jdk ? thread_program_frame(debuggee, write->event.thread).location : place;
         }
         cJSON *entry = append_object(list);
         put_string(entry, "time", write->time);
         put_thread(entry, session, write->event.thread, threads);
-        describe_write(entry, session->debuggee, wish, &write->event);
+        describe_write(entry, debuggee, wish, place, &write->event);
         previous = &write->event;
         scratch_close(scope);
     }

@@ -15,6 +15,7 @@
 #include "debugger/control/source_program.h"
 #include "debugger/mirror/history.h"
 #include "debugger/support/interrupt.h"
+#include "debugger/symbols/jdk.h"
 #include "debugger/symbols/project.h"
 
 enum { HANDSHAKE_MILLISECONDS = 10000 };
@@ -43,8 +44,14 @@ static VmPaths read_paths(Debuggee *debuggee) {
     return paths;
 }
 
+static const char *likely_jdk(const Program *program) {
+    const char *launcher = program->java ? scratch_own(realpath(program->java, NULL), free) : NULL;
+    return launcher ? path_parent(path_parent(launcher)) : program->recorded_jdk;
+}
+
 /* A tool may have compiled anything since vdb last looked. */
 static void learn_class_path(Session *session, VmPaths paths) {
+    jdk_follow(session->debuggee->release, likely_jdk(&session->program));
     class_path_set_release(&session->class_path, session->debuggee->release);
     bool is_forked = session->process.pid && session->program.kind == PROGRAM_TOOL;
     if (is_forked) {

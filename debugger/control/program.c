@@ -141,6 +141,7 @@ void program_from_recording(Program *program, const char *path) {
     program->class_path = "";
     program->main_class = arena_text(arena, recorded.main_class);
     program->source = arena_text(arena, recorded.source);
+    program->recorded_jdk = arena_text(arena, recorded.jdk);
     VECTOR_PUSH_IN(arena, &program->leading, arena_format(arena, "-XX:Replay=%s", recording));
 }
 

@@ -38,6 +38,7 @@ typedef struct Program {
     TemporaryFolder classes;    /* the private folder that it is compiled into */
     int64_t compiled_at;
     const char *recording; /* of PROGRAM_REPLAY */
+    const char *recorded_jdk;
     bool outlives_vdb;
 } Program;
 

@@ -52,7 +52,8 @@ RecordedProgram recording_program(const char *path) {
     }
     const char *command = settings_find(&settings, SETTING_COMMAND) ?: "";
     const char *first = take_word(&command);
-    RecordedProgram program = {*first, .source = recorded_source(&settings)};
+    RecordedProgram program = {*first, .source = recorded_source(&settings),
+                               .jdk = settings_find(&settings, SETTING_JDK)};
     if (strstr(first, "/com.sun.tools.javac.launcher.")) {
         const char *file = take_word(&command);
         const char *name = after_last(file, '/');

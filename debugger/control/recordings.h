@@ -10,6 +10,7 @@ typedef struct RecordedProgram {
     bool exists;            /* false for `java -version` and the like */
     const char *main_class; /* perhaps without its package; NULL if it is not known */
     const char *source;     /* the file that was launched, or NULL */
+    const char *jdk;        /* its home then, or NULL */
 } RecordedProgram;
 
 /* `path` may be "last". */

@@ -1,21 +1,22 @@
 #include "debugger/symbols/jdk_classes.h"
 
 #include "debugger/symbols/class_file.h"
-#include "protocol/support/jdk_home.h"
+#include "debugger/symbols/jdk.h"
 #include "protocol/support/module_image.h"
 #include "protocol/support/table.h"
 
 static struct {
-    bool was_sought;
+    const char *home; /* of the image */
     ModuleImage image;
     Arena arena;
     Table classes; /* by the address of the file's bytes */
 } jdk;
 
 static bool has_image(void) {
-    if (!jdk.was_sought) {
-        jdk.was_sought = true;
-        AUTO_FREE char *home = jdk_home_find();
+    const char *home = jdk_home();
+    if (home != jdk.home) {
+        jdk.home = home;
+        jdk.image = (ModuleImage){0}; /* the old one stays mapped, for the mirrors of its classes */
         if (home) {
             module_image_open(&jdk.image, scratch_format("%s/lib/modules", home));
         }

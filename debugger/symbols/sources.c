@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 
 #include "debugger/mirror/names.h"
+#include "debugger/symbols/jdk.h"
 #include "debugger/symbols/outline.h"
-#include "protocol/support/jdk_home.h"
 
 /* Gradle's build/classes/java/main lies deepest in its project. */
 enum { DEEPEST_OUTPUT_FOLDER = 4 };
@@ -156,10 +156,12 @@ static bool read_from(Sources *sources, const Archive *root, const char *name, S
 
 static void open_jdk_sources(Sources *sources) {
     static const char module_marker[] = "/module-info.java";
-    AUTO_FREE char *home = jdk_home_find();
+    const char *home = sources->jdk_home = jdk_home();
+    archive_close(&sources->jdk);
+    sources->jdk = (Archive){0};
+    sources->jdk_modules = (WordList){0};
     if (!home ||
         !archive_open(&sources->jdk_arena, &sources->jdk, scratch_format("%s/lib/src.zip", home))) {
-        sources->jdk.path = "";
         return;
     }
     WordList markers = archive_names(&sources->jdk, module_marker);
@@ -171,7 +173,7 @@ static void open_jdk_sources(Sources *sources) {
 }
 
 static bool search_jdk(Sources *sources, SourceFile *file) {
-    if (!sources->jdk.path) {
+    if (sources->jdk_home != jdk_home()) {
         open_jdk_sources(sources);
     }
     VECTOR_EACH (module, &sources->jdk_modules) {

@@ -19,6 +19,7 @@ typedef struct Sources {
     VECTOR(Archive) roots; /* all the places to search, once the first search has listed them */
     VECTOR(SourceFile *) files;
     Arena jdk_arena;
+    const char *jdk_home; /* that the next two are of */
     Archive jdk;
     WordList jdk_modules;
 } Sources;

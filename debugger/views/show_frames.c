@@ -54,9 +54,24 @@ void say_variables(Text *out, const cJSON *variables, const char *indent) {
     }
 }
 
+/* One large value must not drown its neighbours. */
+static void say_frame_variables(Text *out, const cJSON *variables, const char *indent) {
+    enum { WIDEST_VALUE = 1000 };
+    JSON_EACH (variable, variables) {
+        const char *name = text_of(variable, "name");
+        const char *text = text_of(variable, "text");
+        cJSON *shown = result_new();
+        put_string(shown, "text", cut_to(text, WIDEST_VALUE));
+        say_named_value(out, indent, name, shown);
+        if (width_of(text) > WIDEST_VALUE) {
+            say(out, "%s(\"print %s\" shows more)\n", indent, name);
+        }
+    }
+}
+
 static void say_numbered_frame(Text *out, const cJSON *frame) {
     say(out, "#%-2s %s\n", text_of(frame, "index"), frame_text(out, frame));
-    say_variables(out, item_at(frame, "locals"), "        ");
+    say_frame_variables(out, item_at(frame, "locals"), "        ");
 }
 
 static void say_fold(Text *out, const cJSON *fold) {
@@ -169,12 +184,12 @@ void show_frame_info(Text *out, const cJSON *result) {
 }
 
 void show_arguments(Text *out, const cJSON *result) {
-    say_variables(out, item_at(result, "variables"), "");
+    say_frame_variables(out, item_at(result, "variables"), "");
     say(out, "%s", has_items(result, "variables") ? "" : "No arguments.\n");
 }
 
 void show_locals(Text *out, const cJSON *result) {
-    say_variables(out, item_at(result, "variables"), "");
+    say_frame_variables(out, item_at(result, "variables"), "");
     say(out, "%s", has_items(result, "variables") ? "" : "No locals.\n");
 }
 

@@ -155,7 +155,7 @@ static void say_position(Text *out, const cJSON *result) {
 
 void show_stop(Text *out, const cJSON *result) {
     if (has(result, "note")) {
-        say(out, "%s\n", text_of(result, "note"));
+        say(out, "%s\n", escaped(item_at(result, "note")->valuestring, "\n\t"));
     }
     if (item_at(result, "exit_code")) {
         say_ending(out, result);
