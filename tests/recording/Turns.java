@@ -193,6 +193,11 @@ public class Turns {
         }
     }
 
+    /** A schedule depends on these, through the ticks that hash tables take. */
+    static void orders() {
+        System.out.println(new Object() + " " + java.util.Set.of("abcdefghijklmnop".split("")));
+    }
+
     static void hour() throws Exception {
         System.out.println("asleep");
         Thread.sleep(3_600_000);

@@ -26,3 +26,11 @@ expect_found lostUpdateInLoop 'lost an update'
 expect_found checkThenAct 'opened twice'
 expect_found earlyPublication 'saw empty settings'
 expect_found stolenWakeUp NoSuchElementException
+
+# A seed fixes what would otherwise differ from run to run, and another seed changes it.
+record first.vrec -XX:+RecordChaos -XX:RecordSeed=7 Turns orders
+first=$recorded
+record again.vrec -XX:+RecordChaos -XX:RecordSeed=7 Turns orders
+[[ $recorded == "$first" ]] || fail_command "the same seed gave: $first"
+record other.vrec -XX:+RecordChaos -XX:RecordSeed=8 Turns orders
+[[ $recorded != "$first" ]] || fail_command "expected another seed to give other orders"

@@ -172,7 +172,6 @@ ENTRY_WITHOUT_CLASS(CLASS, setBootLoaderUnnamedModule0, SetBootLoaderUnnamedModu
 #define CLASS "jdk/internal/misc/CDS"
 ADAPTER(CLASS, initializeFromArchive, do_nothing)
 ADAPTER(CLASS, getCDSConfigStatus, zero)
-ADAPTER(CLASS, getRandomSeedForDumping, zero)
 ADAPTER(CLASS, isDumpingArchive0, zero)
 ADAPTER(CLASS, isDumpingClassList0, zero)
 ADAPTER(CLASS, isSharingEnabled0, zero)
