@@ -358,7 +358,8 @@ typedef struct TargetInvoke {
     JdwpId method;
     JdwpId receiver;
     TargetValues arguments;
-    int32_t options; /* JDWP_INVOKE bits */
+    int32_t options;    /* JDWP_INVOKE bits */
+    bool keeps_results; /* those of earlier calls, if the whole VM stays suspended */
 } TargetInvoke;
 
 typedef struct TargetDefinition {

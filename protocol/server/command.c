@@ -1,8 +1,23 @@
 #include "protocol/server/command.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/support/unicode.h"
+
+enum { OLDEST_JDWP = 17, NARROW_MONITORS_JDWP = 23 };
+
+int server_jdwp_version(const TargetInfo *info) {
+    long release = strtol(info->java_version, NULL, 10);
+    return release > OLDEST_JDWP && release <= INT16_MAX ? (int)release : OLDEST_JDWP;
+}
+
+bool command_has_narrow_monitors(Command *command) {
+    TargetInfo info = {0};
+    return !command->session->knows_vitro &&
+           command->operations->info(&command->call, &info) == JDWP_OK &&
+           server_jdwp_version(&info) >= NARROW_MONITORS_JDWP;
+}
 
 JdwpError command_class(Command *command, JdwpId *id, TargetClass *out) {
     *id = jdwp_read_id(&command->in);

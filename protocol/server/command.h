@@ -43,6 +43,12 @@ JDWP_COMMANDS(X)
 #define ASK(operation, ...) JDWP_TRY(command->operations->operation(&command->call, __VA_ARGS__))
 #define TELL(operation, ...) JDWP_TRY(command->control->operation(&command->call, __VA_ARGS__))
 
+/* The JDK's release. A client uses what is newer than 17 only if the version says so. */
+int server_jdwp_version(const TargetInfo *info);
+/* From JDWP 23 on, a monitor's owner and waiters leave out virtual threads, and a thread that
+   awaits a notification contends for nothing. A client that has said Hello is still told all. */
+bool command_has_narrow_monitors(Command *command);
+
 /* Each reads an id and checks what it names. */
 JdwpError command_class(Command *command, JdwpId *id, TargetClass *out);
 JdwpError command_method(Command *command, TargetMethod *out); /* reads the class first */

@@ -50,12 +50,6 @@ JdwpError serve_ReferenceType_Status(Command *command) {
     return JDWP_OK;
 }
 
-JdwpError serve_ReferenceType_Interfaces(Command *command) {
-    READ_CLASS(id, type);
-    command_put_ids(command, &type.interfaces);
-    return JDWP_OK;
-}
-
 JdwpError serve_ReferenceType_ClassObject(Command *command) {
     READ_CLASS(id, type);
     jdwp_put_id(command->out, id);
@@ -116,6 +110,13 @@ JdwpError serve_ReferenceType_ConstantPool(Command *command) {
 static JdwpError require_prepared(const Command *command, const TargetClass *type) {
     bool is_prepared = !has_class_file(type) || type->status & JDWP_CLASS_PREPARED;
     return is_prepared || command->session->knows_vitro ? JDWP_OK : JDWP_ERROR_CLASS_NOT_PREPARED;
+}
+
+JdwpError serve_ReferenceType_Interfaces(Command *command) {
+    READ_CLASS(id, type);
+    JDWP_TRY(require_prepared(command, &type));
+    command_put_ids(command, &type.interfaces);
+    return JDWP_OK;
 }
 
 typedef JdwpError ListMembers(TargetCall *call, JdwpId class_id, TargetMembers *out);
@@ -224,6 +225,11 @@ JdwpError serve_ReferenceType_NestedTypes(Command *command) {
     return JDWP_OK;
 }
 
+/* Only a hidden class, or an array of one, has a dot in its signature. */
+static bool is_hidden(const TargetClass *type) {
+    return strchr(type->signature, '.');
+}
+
 /* The null loader is the boot loader, which sees just the classes that it defined. */
 JdwpError serve_ClassLoaderReference_VisibleClasses(Command *command) {
     JdwpReader ahead = command->in;
@@ -237,7 +243,7 @@ JdwpError serve_ClassLoaderReference_VisibleClasses(Command *command) {
     VECTOR_EACH (id, &classes) {
         TargetClass type = {0};
         ASK(describe_class, *id, &type);
-        if (loader || !type.loader) {
+        if ((loader || !type.loader) && !is_hidden(&type)) {
             JDWP_TRY(command_put_type(command, *id));
             jdwp_patch_int(command->out, 0, ++count);
         }

@@ -1,5 +1,4 @@
 /* The VirtualMachine command set. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/heap/queries.h"
@@ -8,7 +7,7 @@
 #include "protocol/support/table.h"
 #include "protocol/support/unicode.h"
 
-enum { OLDEST_JDWP_MAJOR = 17, JDWP_MINOR = 0, ID_KINDS = 5 };
+enum { JDWP_MINOR = 0, ID_KINDS = 5 };
 
 /* Capabilities are numbered by their place in the reply. */
 enum {
@@ -22,12 +21,6 @@ enum {
     CAN_FORCE_EARLY_RETURN = 20,
 };
 
-/* The JDK's release. A client uses what is newer than 17 only if the version says so. */
-static int major_version(const TargetInfo *info) {
-    long release = strtol(info->java_version, NULL, 10);
-    return release > OLDEST_JDWP_MAJOR && release <= INT16_MAX ? (int)release : OLDEST_JDWP_MAJOR;
-}
-
 JdwpError serve_VirtualMachine_Version(Command *command) {
     TargetInfo info = {0};
     ASK(info, &info);
@@ -35,8 +28,8 @@ JdwpError serve_VirtualMachine_Version(Command *command) {
         command->out,
         arena_format(command->call.arena,
                      "Java Debug Wire Protocol version %d.%d\nJVM version %s (Vitro %s)",
-                     major_version(&info), JDWP_MINOR, info.java_version, VITRO_VERSION));
-    jdwp_put_int(command->out, major_version(&info));
+                     server_jdwp_version(&info), JDWP_MINOR, info.java_version, VITRO_VERSION));
+    jdwp_put_int(command->out, server_jdwp_version(&info));
     jdwp_put_int(command->out, JDWP_MINOR);
     jdwp_put_string(command->out, info.java_version);
     jdwp_put_string(command->out, command->control ? "Vitro" : "Vitro dump");

@@ -142,6 +142,9 @@ JdwpError serve_VitroCode_MachineCode(Command *command) {
 /* Reads what every invoke ends with. The reply comes from the thread that runs the call. */
 static JdwpError start_invoke(Command *command, TargetInvoke *invoke) {
     invoke->ticket = command->ticket;
+    /* JDWP promises that, but vdb pins what it needs and must show the heap as the program has it.
+     */
+    invoke->keeps_results = !command->session->knows_vitro;
     invoke->method = jdwp_read_id(&command->in);
     size_t left;
     JDWP_TRY(command_count(command, &left));

@@ -73,10 +73,33 @@ JdwpError serve_ObjectReference_SetValues(Command *command) {
     return command_set_fields(command, id);
 }
 
+static bool is_virtual(Command *command, JdwpId id) {
+    TargetThread thread = {0};
+    return id && command->operations->describe_thread(&command->call, id, &thread) == JDWP_OK &&
+           thread.is_virtual;
+}
+
+static TargetMonitor without_virtual_threads(Command *command, const TargetMonitor *monitor) {
+    TargetMonitor narrow = {0};
+    if (!is_virtual(command, monitor->owner)) {
+        narrow.owner = monitor->owner;
+        narrow.entry_count = monitor->entry_count;
+    }
+    VECTOR_EACH (waiter, &monitor->waiters) {
+        if (!is_virtual(command, *waiter)) {
+            VECTOR_PUSH_IN(command->call.arena, &narrow.waiters, *waiter);
+        }
+    }
+    return narrow;
+}
+
 JdwpError serve_ObjectReference_MonitorInfo(Command *command) {
     READ_OBJECT(OBJECT, id, object);
     TargetMonitor monitor = {0};
     ASK(object_monitor, id, &monitor);
+    if (command_has_narrow_monitors(command)) {
+        monitor = without_virtual_threads(command, &monitor);
+    }
     jdwp_put_id(command->out, monitor.owner);
     jdwp_put_int(command->out, monitor.entry_count);
     command_put_ids(command, &monitor.waiters);

@@ -13,6 +13,10 @@ static JdwpError describe_thread(Command *command, TargetThread *out) {
     return command->operations->describe_thread(&command->call, id, out);
 }
 
+static bool is_alive(const TargetThread *thread) {
+    return thread->status != JDWP_THREAD_NOT_STARTED && thread->status != JDWP_THREAD_ZOMBIE;
+}
+
 JdwpError serve_ThreadReference_Name(Command *command) {
     TargetThread thread;
     JDWP_TRY(describe_thread(command, &thread));
@@ -24,7 +28,7 @@ JdwpError serve_ThreadReference_Status(Command *command) {
     TargetThread thread;
     JDWP_TRY(describe_thread(command, &thread));
     jdwp_put_int(command->out, thread.status);
-    jdwp_put_int(command->out, thread.suspend_count > 0);
+    jdwp_put_int(command->out, thread.suspend_count > 0 && is_alive(&thread));
     return JDWP_OK;
 }
 
@@ -72,6 +76,13 @@ JdwpError serve_ThreadReference_Stop(Command *command) {
     JdwpId throwable;
     JDWP_TRY(read_thread(command, &thread));
     JDWP_TRY(command_object(command, JDWP_TAG_OBJECT, &throwable, &(TargetObject){0}));
+    TargetThread about = {0};
+    ASK(describe_thread, thread, &about);
+    /* vdb stops a virtual thread that runs too long in a call. */
+    if (about.is_virtual && is_alive(&about) && !about.suspend_count &&
+        !command->session->knows_vitro) {
+        return JDWP_ERROR_THREAD_NOT_SUSPENDED;
+    }
     return command->control->stop(&command->call, thread, throwable);
 }
 
@@ -117,9 +128,14 @@ JdwpError serve_ThreadReference_OwnedMonitorsStackDepthInfo(Command *command) {
 }
 
 JdwpError serve_ThreadReference_CurrentContendedMonitor(Command *command) {
-    TargetThreadMonitors monitors;
-    JDWP_TRY(read_monitors(command, &monitors));
-    command_put_object(command, monitors.contended);
+    JdwpId id;
+    JDWP_TRY(read_thread(command, &id));
+    TargetThreadMonitors monitors = {0};
+    TargetThread thread = {0};
+    ASK(thread_monitors, id, &monitors);
+    ASK(describe_thread, id, &thread);
+    bool is_left_out = thread.status == JDWP_THREAD_WAIT && command_has_narrow_monitors(command);
+    command_put_object(command, is_left_out ? (JdwpValue){0} : monitors.contended);
     return JDWP_OK;
 }
 

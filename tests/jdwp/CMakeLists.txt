@@ -13,6 +13,7 @@ add_check(jdwp/jdi ${client} Comparisons)
 set_tests_properties(jdwp/jdi PROPERTIES ENVIRONMENT
                      "USUAL_MODES=default compiled deoptimizing+collecting")
 add_check(jdwp/eclipse ${client} -Declipse=true Comparisons)
+add_check(jdwp/corners SINCE 17 ${client} Corners)
 add_check(jdwp/ides ${client} Ides)
 add_check(jdwp/ides-eclipse ${client} -Declipse=true Ides)
 add_check(jdwp/jdb ${client} Jdb)

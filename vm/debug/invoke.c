@@ -19,6 +19,7 @@ struct Invocation {
     uint64_t ticket;
     unsigned session;
     int32_t options;
+    bool keeps_results;
     Method *method;
     Handle receiver;
     Value arguments[MAXIMUM_ARGUMENTS];
@@ -145,6 +146,7 @@ JdwpError invoke_start(UNUSED TargetCall *call, const TargetInvoke *invoke) {
     bool is_off_record = run_mode == RUN_OFF_THE_RECORD;
     *invocation = (Invocation){.ticket = invoke->ticket,
                                .session = debug_session,
+                               .keeps_results = invoke->keeps_results,
                                .options = invoke->options |
                                           (is_off_record ? JDWP_INVOKE_SINGLE_THREADED : 0)};
     JdwpError error = prepare(invoke, invocation);
@@ -170,9 +172,11 @@ static JdwpValue give(Handle handle, Freshness freshness) {
 static void answer(DebugThread *record, const Invocation *invocation, Value result,
                    Handle exception) {
     const Method *method = invocation->method;
+    if (!invocation->keeps_results || !threads_are_all_suspended()) {
+        ids_age();
+    }
     threads_suspend(invocation->options & JDWP_INVOKE_SINGLE_THREADED ? record : NULL);
     record->state = STATE_AT_EVENT;
-    ids_age();
     JdwpValue value = is_constructor(method)             ? give(result.handle, FRESH_MADE)
                       : method->result == TYPE_REFERENCE ? give(result.handle, FRESH_RETURNED)
                                                          : ids_typed_value(method->result, result);

@@ -63,11 +63,6 @@ static ClassList classes_visible_to(Loader *loader, Arena *arena) {
         add_arrays(arena, entry->value, &classes);
     }
     add_core_classes(loader, arena, &classes);
-    VECTOR_EACH (class, &loader->defined) {
-        if ((*class)->hidden && !class_is_array(*class)) {
-            VECTOR_PUSH_IN(arena, &classes, *class);
-        }
-    }
     mutex_unlock(&loaders_lock);
     for (Type type = TYPE_BOOLEAN; type < TYPE_REFERENCE; type++) {
         add_arrays(arena, primitive_classes[type], &classes);

@@ -41,11 +41,11 @@ static JdwpThreadStatus status_of(const Object *thread) {
 
 /* The library makes the group of all virtual threads only when it first needs it. */
 static Object *group_of(const Object *thread, Arena *arena) {
+    if (status_of(thread) == JDWP_THREAD_ZOMBIE) {
+        return NULL;
+    }
     if (!virtual_thread_is(thread)) {
         return thread_object_group(thread);
-    }
-    if (virtual_thread_status(thread) == STATUS_TERMINATED) {
-        return NULL;
     }
     ThreadGroups groups = thread_group_children(*system_thread_group, arena);
     VECTOR_EACH (group, &groups) {

@@ -14,7 +14,8 @@ enum { WOKEN_AT_ONCE = 32 };
 
 /* Suspensions of the whole VM that have not been undone. */
 static int world_suspensions;
-/* Id -> suspension count, for java.lang.Threads that have no record. */
+/* Id -> suspension count, for java.lang.Threads that have no record. It leaves out the suspensions
+   of the whole VM, which also hold for each of these. */
 static Table absent_suspensions;
 static uint32_t last_epoch;
 static uint32_t world_epoch; /* of the frozen threads */
@@ -82,7 +83,8 @@ int threads_suspensions(JdwpId id, const DebugThread *record) {
     if (record) {
         return record->suspensions;
     }
-    return absent_count(id) + (!is_frozen(id) ? 0 : snapshot.count ? 1 : world_suspensions);
+    int own = absent_count(id);
+    return own || is_frozen(id) ? own + (snapshot.count ? 1 : world_suspensions) : 0;
 }
 
 uint32_t threads_epoch(const DebugThread *record) {
@@ -335,19 +337,29 @@ void threads_suspend(DebugThread *record) {
     }
 }
 
-void threads_resume(DebugThread *record) {
-    if (record) {
-        change_count(record, -1);
-        release_if_plain(record);
-        return;
-    }
-    resume_all(1);
+static void resume_absent(void) {
     Table earlier = absent_suspensions;
     absent_suspensions = (Table){0};
     TABLE_EACH (entry, &earlier) {
         threads_suspend_absent(entry->key, (int)(intptr_t)entry->value - 1);
     }
     table_free(&earlier);
+}
+
+bool threads_are_all_suspended(void) {
+    return world_suspensions;
+}
+
+void threads_resume(DebugThread *record) {
+    if (record) {
+        change_count(record, -1);
+        release_if_plain(record);
+        return;
+    }
+    if (!world_suspensions) {
+        resume_absent();
+    }
+    resume_all(1);
 }
 
 void threads_resume_for_good(void) {

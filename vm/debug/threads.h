@@ -142,6 +142,8 @@ void threads_suspend(DebugThread *record);
    It completes that by suspending itself. */
 void threads_suspend_others(void);
 void threads_resume(DebugThread *record);
+/* Whether a suspension of the whole VM is in force. Single threads may have been resumed since. */
+bool threads_are_all_suspended(void);
 /* Wakes the threads that resuming all has left asleep. The server calls it after each command,
    without the lock, so that a step can end and suspend them again before they have cost anything.
  */
