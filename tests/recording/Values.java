@@ -5,6 +5,7 @@ import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import sun.misc.Unsafe;
 
 /** Prints what differs from run to run, though the program has no race of its own. */
 public class Values {
@@ -77,6 +79,16 @@ public class Values {
         }
     }
 
+    /** SoftReference.get takes another path when the collector's clock has moved. */
+    static void printSoftClock() throws ReflectiveOperationException {
+        Field theUnsafe = Unsafe.class.getDeclaredField("theUnsafe");
+        theUnsafe.setAccessible(true);
+        Unsafe unsafe = (Unsafe) theUnsafe.get(null);
+        System.gc();
+        long timestamp = unsafe.objectFieldOffset(SoftReference.class.getDeclaredField("timestamp"));
+        System.out.println("used at " + unsafe.getLong(new SoftReference<>(unsafe), timestamp));
+    }
+
     static void printQueues() {
         ReferenceQueue<Object> queue = new ReferenceQueue<>();
         Cleaner cleaner = Cleaner.create();
@@ -95,10 +107,11 @@ public class Values {
         System.out.println(order + " " + cleared + " " + finalized + " " + cleaned);
     }
 
-    public static void main(String[] arguments) throws InterruptedException {
+    public static void main(String[] arguments) throws Exception {
         printMachine();
         printIdentities();
         printLifetimes();
+        printSoftClock();
         printQueues();
     }
 }

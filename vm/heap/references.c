@@ -124,7 +124,10 @@ static void announce(bool any) {
 void references_end(void) {
     size_t used = region_used(OLD) + region_used(SURVIVOR) + region_used(EDEN);
     soft_lifetime = (int64_t)((heap_maximum_bytes() - used) / MIB) * SOFT_MILLISECONDS_PER_MIB;
-    soft_clock = (int64_t)((monotonic_nanoseconds() - vm_start_time) / 1000000);
+    /* SoftReference.get branches on this clock, so in a recording it stands still. Soft referents
+       then stay until memory is short. */
+    soft_clock =
+        is_deterministic() ? 0 : (int64_t)((monotonic_nanoseconds() - vm_start_time) / 1000000);
     Object *statics = known.SoftReference ? handle_get(known.SoftReference->mirror) : NULL;
     if (statics) {
         soft_reference_set_clock(statics, soft_clock);
