@@ -190,8 +190,10 @@ public final class Backwards {
             test.continuesBack();
             test.evaluatesInThePast();
             test.goesOn();
-            Debuggee.checkEqual(List.of("vitro: There is nothing earlier to stop at.", "228"),
-                    List.of(session.debuggee.readLine(), session.debuggee.readLine()));
+            Debuggee.checkEqual("vitro: There is nothing earlier to stop at.", session.debuggee.readLine());
+            String line = session.debuggee.readLine();
+            // From JDK 21 on, the call of `exit` may say that it could not log.
+            Debuggee.checkEqual("228", line.startsWith("Runtime.exit") ? session.debuggee.readLine() : line);
         } finally {
             History.delete(folder);
         }
