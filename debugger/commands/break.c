@@ -76,8 +76,7 @@ void do_dprintf(Shell *shell, const char *arguments, cJSON *result) {
     add(&shell->session, &wish, result);
     /* An editor's is not typed, and is yet to get its condition. */
     if (shell->input) {
-        survey_list_messages(result, &shell->session,
-                             VECTOR_LAST(&shell->session.breakpoints.list));
+        survey_list_messages(result, shell, VECTOR_LAST(&shell->session.breakpoints.list));
     }
 }
 

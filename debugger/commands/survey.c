@@ -138,10 +138,11 @@ static void list_messages(cJSON *result, Session *session, Breakpoint *dprintf) 
     }
 }
 
-/* Before the run there is no need: it will print them as it goes. */
-void survey_list_messages(cJSON *result, Session *session, Breakpoint *dprintf) {
+/* Before the first run there is no need: it will print them as it goes. */
+void survey_list_messages(cJSON *result, Shell *shell, Breakpoint *dprintf) {
+    Session *session = &shell->session;
     if (!session->debuggee || !session->debuggee->has_history || session->runs_in_background ||
-        history_position(session->debuggee).is_start) {
+        (shell->resumptions == 0 && history_position(session->debuggee).is_start)) {
         return;
     }
     if (!TRY(list_messages(result, session, dprintf))) {

@@ -5,4 +5,4 @@
 
 /* Adds `lines` and `total` to a new dprintf's result: what it would have printed in the whole run.
    Does nothing without a history. */
-void survey_list_messages(cJSON *result, Session *session, Breakpoint *dprintf);
+void survey_list_messages(cJSON *result, Shell *shell, Breakpoint *dprintf);

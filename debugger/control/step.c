@@ -2,8 +2,10 @@
 
 #include "debugger/control/line_step.h"
 #include "debugger/control/motion.h"
+#include "debugger/control/own_code.h"
 #include "debugger/control/travel.h"
 #include "debugger/mirror/flow.h"
+#include "debugger/mirror/lines.h"
 #include "debugger/mirror/names.h"
 
 static void aim_at_event(Session *session, JdwpEventKind kind, ModifierList modifiers) {
@@ -26,18 +28,6 @@ static Stop step_back_into_program(Session *session) {
     return events_run(session);
 }
 
-Stop step(Session *session, StepKind kind) {
-    if (session_live_debuggee(session)->goes_backward && !session_frame_if_any(session)) {
-        return step_back_into_program(session);
-    }
-    session_frame(session);
-    int depth =
-        kind == STEP_INTO_LINE || kind == STEP_INTO_INSTRUCTION ? JDWP_STEP_INTO : JDWP_STEP_OVER;
-    return kind == STEP_INTO_LINE || kind == STEP_OVER_LINE
-               ? step_line(session, depth)
-               : run_step(session, JDWP_STEP_MIN, depth, (WordList){0});
-}
-
 /* Steps out of frames until no more than `depth` are left, or one of the places is reached. */
 static Stop leave_frames(Session *session, uint32_t depth, LocationList places, uint32_t deepest) {
     for (;;) {
@@ -47,6 +37,37 @@ static Stop leave_frames(Session *session, uint32_t depth, LocationList places, 
             return stop;
         }
     }
+}
+
+/* A line is taken back in the selected frame. A thread that waits inside the JDK got there by no
+   step of the user's, so there the program's own frame is meant. The stop has no reason if nothing
+   moved. */
+static Stop back_out_of_callees(Session *session) {
+    uint32_t index = session->frame_index;
+    if (index == 0 && thread_status(session->debuggee, session->thread) != JDWP_THREAD_RUNNING) {
+        index = session_own_frame(session, session->thread).index;
+    }
+    return index > 0 ? leave_frames(session, present_depth(session) - index, (LocationList){0}, 0)
+                     : (Stop){0};
+}
+
+Stop step(Session *session, StepKind kind) {
+    if (session_live_debuggee(session)->goes_backward && !session_frame_if_any(session)) {
+        return step_back_into_program(session);
+    }
+    session_frame(session);
+    if (session->debuggee->goes_backward && (kind == STEP_INTO_LINE || kind == STEP_OVER_LINE)) {
+        Stop stop = back_out_of_callees(session);
+        if (stop.reason &&
+            (!went_as_planned(&stop) || location_starts_line(innermost_location(session)))) {
+            return stop;
+        }
+    }
+    int depth =
+        kind == STEP_INTO_LINE || kind == STEP_INTO_INSTRUCTION ? JDWP_STEP_INTO : JDWP_STEP_OVER;
+    return kind == STEP_INTO_LINE || kind == STEP_OVER_LINE
+               ? step_line(session, depth)
+               : run_step(session, JDWP_STEP_MIN, depth, (WordList){0});
 }
 
 static Stop leave_glue(Session *session, Stop stop) {

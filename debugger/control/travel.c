@@ -51,9 +51,10 @@ void travel_prepare(Session *session, bool is_backward) {
     }
     HistoryPosition position = history_position(debuggee);
     debuggee->resumed_at_end = position.is_end && !position.is_live;
-    if (position.is_changed) {
+    if (position.is_changed && debuggee->has_users_changes) {
         session_notify(session, "What your calls and assignments have changed here is dropped.");
     }
+    debuggee->has_users_changes = false;
     debuggee_release_objects(debuggee);
     turn(session, is_backward);
 }
@@ -112,7 +113,9 @@ static Stop arrive(Session *session) {
     session->exception = 0;
     session->stopped_by = 0;
     session_select(session, position.thread, 0);
-    return (Stop){.reason = "step", .thread = position.thread, .reached_goal = true};
+    return (Stop){.reason = position.is_start ? "history-start" : "step",
+                  .thread = position.thread,
+                  .reached_goal = true};
 }
 
 Stop travel_to(Session *session, const char *time) {

@@ -61,7 +61,7 @@ static void qualify(Session *session, Breakpoint *breakpoint, const cJSON *wish)
 /* In a recorded run, a new log message shows at once all that it would have printed. */
 static void show_past_messages(Adapter *adapter, Breakpoint *dprintf) {
     cJSON *past = result_new();
-    survey_list_messages(past, &adapter->shell.session, dprintf);
+    survey_list_messages(past, &adapter->shell, dprintf);
     Text text = {scratch_buffer()};
     show_past_lines(&text, past);
     output_send(adapter, "console", buffer_text(text.buffer));

@@ -15,7 +15,13 @@ typedef struct Remote {
     Reader reader;
     const Scope *scope;
     ExpressionHost host;
+    bool only_loads_classes;
 } Remote;
+
+static void note_change(const Evaluation *evaluation) {
+    const Remote *remote = evaluation->context;
+    remote->scope->debuggee->has_users_changes |= !remote->only_loads_classes;
+}
 
 static const Scope *scope_of(const Evaluation *evaluation) {
     return ((const Remote *)evaluation->context)->scope;
@@ -110,6 +116,7 @@ static bool write_place(Evaluation *evaluation, const Place *place, HostValue va
         return evaluation_fail(evaluation, "A dump cannot be changed.");
     }
     Datum datum = datum_from_value(value);
+    note_change(evaluation);
     switch (place->kind) {
     case PLACE_SLOT:
         if (place->index == 0 && !method_is_static(frame_of(evaluation)->location.method)) {
@@ -171,6 +178,7 @@ static bool call_remotely(Evaluation *evaluation, const HostCall *call, HostValu
     for (size_t i = 0; i < call->argument_count; i++) {
         arguments[i] = datum_from_value(call->arguments[i]);
     }
+    note_change(evaluation);
     Outcome outcome = invoke(&(Invocation){frame_of(evaluation)->thread, call->method.handle,
                                            call->receiver, call->kind == CALL_SPECIAL, arguments});
     if (outcome.exception) {
@@ -296,6 +304,7 @@ Compiler *compiler_in(const Scope *scope, const char *source, Effects effects) {
     Compiler *compiler = compiler_at(scope, source, frame ? frame->location : (CodeLocation){0});
     if (frame && effects == WITH_EFFECTS && !debuggee_is_dump(scope->debuggee)) {
         compiler->classes.loader = remote_evaluation(scope, effects);
+        ((Remote *)compiler->classes.loader->context)->only_loads_classes = true;
     }
     return compiler;
 }

@@ -62,7 +62,9 @@ struct Debuggee {
 
     bool has_history; /* see history.h */
     bool goes_backward;
-    bool resumed_at_end; /* of a program that has exited */
+    bool has_users_changes; /* since the last move; the classes that vdb loads to look up a name are
+                               none */
+    bool resumed_at_end;    /* of a program that has exited */
     Bookmarks bookmarks;
 
     JdwpCommand command; /* the one that was begun last */

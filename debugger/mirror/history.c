@@ -52,7 +52,8 @@ void history_go_to_origin(Debuggee *debuggee, ObjectHandle object) {
     jdwp_put_id(request_begin(debuggee, JDWP_VitroHistory_Origin), object);
     JdwpPacket reply = move(debuggee);
     if (reply.error == JDWP_ERROR_NOT_FOUND) {
-        fail("That object was not made during the recorded run, but as the VM started or by vdb.");
+        fail("No instruction of the recorded run made that object. It is a class, or the VM made "
+             "it as it started, or vdb did.");
     }
     reply_body(reply);
 }
@@ -122,7 +123,8 @@ static void add_written(PastLines *lines, OpenLine *open, PastLine line, JdwpByt
             open->index = lines->count;
             SCRATCH_PUSH(lines, line);
         }
-        buffer_append_byte(open->text, written.bytes[i]);
+        buffer_append_text(open->text,
+                           written.bytes[i] ? (char[]){written.bytes[i], '\0'} : "\xc0\x80");
         if (written.bytes[i] == '\n') {
             close_line(lines, open);
         }

@@ -23,7 +23,7 @@ typedef VECTOR(PastEvent) PastEvents;
 typedef struct PastLine {
     const char *time; /* of the write that began it */
     bool is_error;
-    const char *text; /* without its line end */
+    const char *text; /* without its line end; a NUL is as in modified UTF-8 */
 } PastLine;
 
 typedef VECTOR(PastLine) PastLines;

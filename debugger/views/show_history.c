@@ -25,7 +25,11 @@ static void say_failure(Text *out, const cJSON *result) {
             say(out, "%s%s", text_of_item(test), test->next ? ", " : "");
         }
     } else {
-        say(out, " ended with status %s", text_of(result, "exit_code"));
+        enum { DEADLOCK_STATUS = 70 }; /* of -XX:+ExitOnDeadlock */
+        bool may_be_deadlock =
+            has(result, "runs") && number_of(result, "exit_code") == DEADLOCK_STATUS;
+        say(out, " ended with status %s%s", text_of(result, "exit_code"),
+            may_be_deadlock ? ", as Vitro ends a deadlock" : "");
     }
     say(out, "%s.\n",
         has(result, "seed") ? scratch_format(" (seed %s)", text_of(result, "seed")) : "");

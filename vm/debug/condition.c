@@ -470,7 +470,18 @@ bool condition_holds(const Expression *expression, Occurrence *occurrence, char 
 char *condition_print(const Expression *expression, Occurrence *occurrence, char **failure) {
     AUTO_BUFFER Buffer text = {0};
     evaluate(expression, occurrence, &text, failure);
-    return *failure ? NULL : buffer_take(&text);
+    if (*failure) {
+        return NULL;
+    }
+    /* A NUL would end the text, so it takes the two bytes of modified UTF-8. */
+    AUTO_BUFFER Buffer whole = {0};
+
+    for (size_t done = 0; done < text.length; done += strlen(text.bytes + done) + 1) {
+        buffer_append_text(&whole, text.bytes + done);
+        buffer_append_text(&whole,
+                           done + strlen(text.bytes + done) < text.length ? "\xc0\x80" : "");
+    }
+    return buffer_take(&whole);
 }
 
 /* Replaces each object id by the address of a weak root, so that reading it needs no lock. */
