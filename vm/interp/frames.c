@@ -86,12 +86,22 @@ static bool release_monitors(Thread *thread, const Frame *frame) {
     return !expected;
 }
 
+Value frame_forced_result(const Thread *thread, const Frame *frame) {
+    return frame_method(frame)->result == TYPE_REFERENCE ? (Value){.object = thread->forced_object}
+                                                         : thread->forced_result;
+}
+
 Value frame_finish(Thread *thread, Frame *frame, Value result) {
     HANDLE_SCOPE(thread);
     bool is_reference = frame_method(frame)->result == TYPE_REFERENCE;
     Value held = is_reference ? (Value){.handle = handle_new(thread, result.object)} : result;
     if (frame->flags & FRAME_REPORT_EXIT) {
         debug_on_frame_exit(thread, held);
+    }
+    if (frame->flags & FRAME_FORCE_RETURN) { /* the debugger may have forced another at that stop */
+        result = frame_forced_result(thread, frame);
+        held = is_reference ? (Value){.handle = handle_new(thread, result.object)} : result;
+        thread->forced_object = NULL;
     }
     if (frame->flags & FRAME_HOLDS_MONITORS && !release_monitors(thread, frame) &&
         !(frame->flags & FRAME_FORCE_RETURN)) {

@@ -66,6 +66,8 @@ void frame_exit_monitor(Thread *thread, Frame *frame, Object *object);
 /* Does what the frame's flags ask for at its end, and pops it. Returns the result, which may have
    moved; an exception may now be pending instead. */
 Value frame_finish(Thread *thread, Frame *frame, Value result);
+/* What a frame with FRAME_FORCE_RETURN is to return. */
+Value frame_forced_result(const Thread *thread, const Frame *frame);
 /* Pops a frame marked FRAME_POP, leaving its arguments in thread->popped_arguments. */
 void frame_abandon(Thread *thread, Frame *frame);
 /* Puts those back on the caller's operand stack. */

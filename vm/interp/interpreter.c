@@ -116,14 +116,6 @@ static void report_instruction(Thread *thread, const Frame *frame) {
     }
 }
 
-static Value take_forced_result(Thread *thread, const Frame *frame) {
-    Value result = frame->body->method->result == TYPE_REFERENCE
-                       ? from_object(thread->forced_object)
-                       : thread->forced_result;
-    thread->forced_object = NULL;
-    return result;
-}
-
 // clang-format off
 #define RUN(handler) goto *handlers[handler]
 #define DISPATCH() goto *table[atomic_load_explicit(&pc->handler, memory_order_acquire)]
@@ -339,7 +331,7 @@ past_probe:
         goto resume;
     }
     if (frame->flags & FRAME_FORCE_RETURN) {
-        result = take_forced_result(thread, frame);
+        result = frame_forced_result(thread, frame);
         goto finish;
     }
     RUN(atomic_load_explicit(&pc->plain, memory_order_acquire));

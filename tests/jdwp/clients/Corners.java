@@ -30,7 +30,9 @@ public final class Corners {
             corners.monitors();
             corners.classes();
             corners.resultsOutliveLaterCalls();
+            corners.forcesAReturnTwice();
             corners.runToStand(EventRequest.SUSPEND_EVENT_THREAD);
+            session.note("returned", session.get("chosen"));
             corners.stopsNoRunningVirtualThread();
             return session.transcript;
         }
@@ -81,6 +83,15 @@ public final class Corners {
         session.call("make");
         session.call("collect");
         session.note("collected", made.isCollected());
+    }
+
+    private void forcesAReturnTwice() throws Exception {
+        session.once(session.requests.createBreakpointRequest(session.method("choose").location()));
+        session.thread.forceEarlyReturn(session.vm.mirrorOf("first"));
+        MethodExitRequest exit = session.requests.createMethodExitRequest();
+        exit.addClassFilter(session.subject);
+        session.note(session.once(exit));
+        session.thread.forceEarlyReturn(session.vm.mirrorOf("second"));
     }
 
     private void stopsNoRunningVirtualThread() {

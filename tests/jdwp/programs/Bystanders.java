@@ -7,6 +7,7 @@ public class Bystanders {
     static final Error STOP = new Error();
     static Thread unstarted, ended, waiting, blocked, virtualOwner, virtualWaiting, virtualBlocked;
     static Class<?> unprepared;
+    static Object chosen;
 
     static class Unprepared implements Cloneable {}
 
@@ -73,6 +74,10 @@ public class Bystanders {
 
     static void stand() {}
 
+    static Object choose() {
+        return "its own";
+    }
+
     public static void main(String[] arguments) throws Exception {
         unprepared = Class.forName("Bystanders$Unprepared", false, Bystanders.class.getClassLoader());
         unstarted = new Thread();
@@ -86,6 +91,7 @@ public class Bystanders {
             blocked = runUntil(State.BLOCKED, "enter", new Thread(Bystanders::enter, "blocked"));
             virtualBlocked = runUntil(State.BLOCKED, "enter", virtual(Bystanders::enter));
             stand();
+            chosen = choose();
             stand();
         }
     }
