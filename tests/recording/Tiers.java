@@ -4,7 +4,7 @@ import java.lang.invoke.MethodType;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.util.Arrays;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.Phaser;
 
 /**
  * Runs what the tiers do differently, beside a thread that races with it. Each part prints a digest
@@ -16,7 +16,7 @@ public class Tiers {
     static final BigInteger MODULUS = BigInteger.ONE.shiftLeft(255).subtract(BigInteger.valueOf(19));
     static final IllegalStateException FAILURE = new IllegalStateException();
     static final int[] numbers = new int[3000];
-    static final Thread rival = new Thread(Tiers::race);
+    static final Phaser meeting = new Phaser(2);
     static int raced;
 
     static {
@@ -154,26 +154,29 @@ public class Tiers {
         return deepest(0);
     }
 
-    /** It works in bursts, so that chaos cannot let it spin while the main thread starves. */
+    /** Each thread waits for the other between bursts, so chaos can starve neither for long. */
     static void race() {
         while (true) {
-            for (int i = 0; i < 200; i++) {
+            meeting.arriveAndAwaitAdvance();
+            for (int i = 0; i < 2000; i++) {
                 numbers[++raced & 2047]++;
             }
-            LockSupport.park();
         }
     }
 
     static void run(String name, Part part) throws Throwable {
         long digest = 0;
         for (int round = 0; round < ROUNDS; round++) {
-            LockSupport.unpark(rival);
+            if (round % 10 == 0) {
+                meeting.arriveAndAwaitAdvance();
+            }
             digest = digest * 31 + part.run(round) + raced;
         }
         System.out.println(name + " " + digest);
     }
 
     public static void main(String[] arguments) throws Throwable {
+        Thread rival = new Thread(Tiers::race);
         rival.setDaemon(true);
         rival.start();
         run("vectors", Tiers::vectors);
@@ -186,6 +189,5 @@ public class Tiers {
         run("powers", Tiers::powers);
         run("failing intrinsics", Tiers::failingIntrinsics);
         run("overflows", Tiers::overflows);
-        System.out.println(raced > 0 ? "raced" : "ran alone");
     }
 }

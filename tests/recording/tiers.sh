@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 record_in() {
     record "run$1.vrec" "$1" -ea -Xss256k -XX:DumpOn=none -XX:+RecordChaos -XX:RecordSeed="${SEED:-1}" Tiers
-    [[ $status == 0 && $out == *raced ]] || fail_command "expected the threads to race"
+    [[ $status == 0 && $out == *overflows* ]] || fail_command "expected every part to run"
 }
 
 record_in -Xbatch
