@@ -69,10 +69,15 @@ public class Passes {
 
     static int empty_loops(int count) {
         int last = -1;
+        long total = 5;
         for (int i = 0; i < count; i++) {
-            last = i * 3;
+            last = i * 3 + (int) total;
+            total += count;
         }
-        return last;
+        for (int i = count; i > 4; i--) {
+            last -= 7;
+        }
+        return last + (int) total;
     }
 
     static class Tally {
