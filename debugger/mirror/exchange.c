@@ -62,6 +62,18 @@ static JdwpPacket cancel(Debuggee *debuggee, uint32_t ticket) {
     return reply;
 }
 
+/* JDWP has one error for both causes, and only a history has the second. */
+static JdwpPacket explain_absent_object(const Debuggee *debuggee, JdwpPacket reply) {
+    if (reply.error == JDWP_ERROR_INVALID_OBJECT) {
+        Buffer *details = scratch_buffer();
+        jdwp_put_string(details, debuggee->has_history
+                                     ? "at this time it is yet to be created, or has been collected"
+                                     : "it may have been collected");
+        reply.body = jdwp_reader(details->bytes, details->length);
+    }
+    return reply;
+}
+
 JdwpPacket request_await(Debuggee *debuggee, uint32_t ticket) {
     JdwpPacket reply;
     for (int patience = PROMPT_REPLY_MILLISECONDS;
@@ -71,7 +83,7 @@ JdwpPacket request_await(Debuggee *debuggee, uint32_t ticket) {
         }
         debuggee->await_input(debuggee->wait_context, 0, 0);
     }
-    return reply;
+    return explain_absent_object(debuggee, reply);
 }
 
 JdwpReader reply_body(JdwpPacket reply) {

@@ -255,7 +255,7 @@
     X(INVALID_THREAD_GROUP, 11, "no such thread group")                                           \
     X(THREAD_NOT_SUSPENDED, 13, "the thread is running")                                          \
     X(THREAD_NOT_ALIVE, 15, "the thread has not started, or has exited")                          \
-    X(INVALID_OBJECT, 20, "no such object, or it has been collected")                             \
+    X(INVALID_OBJECT, 20, "no such object")                                                       \
     X(INVALID_CLASS, 21, "no such class")                                                         \
     X(CLASS_NOT_PREPARED, 22, "the class is loaded but not yet prepared")                         \
     X(INVALID_METHODID, 23, "no such method")                                                     \

@@ -15,3 +15,9 @@ expect_same_replay run.vrec interpreted+collecting
 record quit.vrec -Djava.library.path="$BUILD/tests/lib" Callbacks quit
 [[ $status == 7 && $out == 'C gives up'* ]] || fail_command "expected the library to exit"
 expect_same_replay quit.vrec
+
+# A thread that has attached itself has no creator to step back to.
+capture "$VDB" --batch --replay run.vrec -ex 'tbreak Callbacks.hear' -ex run -ex when \
+    -ex reverse-step -ex when
+[[ $status == 0 && $(grep -c '^The time is' <<< "$out") == 2 &&
+    $(grep '^The time is' <<< "$out" | uniq | wc -l) == 1 ]] || fail_command "expected the step to stay"

@@ -99,6 +99,34 @@ static bool start_thread(void *(*body)(void *), void *argument, const char *name
 
 /* ---- Attaching by process id ---- */
 
+/* Answers every command with the reason. Only a front keeps a debugger's writes and calls out of
+   the history, and a VM gets one only as it starts. */
+static void refuse_while_recorded(int socket) {
+    JdwpInbox inbox = {0};
+    while (!inbox.closed) {
+        jdwp_inbox_fill(&inbox, socket, true);
+        for (JdwpBytes bytes; jdwp_inbox_take(&inbox, JDWP_COMMAND_LIMIT, &bytes);) {
+            AUTO_BUFFER Buffer reply = {0};
+            uint32_t id = jdwp_parse_packet(bytes.bytes, bytes.length).id;
+            size_t start = jdwp_begin_reply(&reply, id, JDWP_ERROR_ACCESS_DENIED);
+            jdwp_put_string(&reply, "a debugger could spoil this process's recording. "
+                                    "\"vdb --replay FILE\" shows the run so far");
+            jdwp_end_packet(&reply, start);
+            jdwp_send_all(socket, reply.bytes, reply.length);
+        }
+    }
+    buffer_free(&inbox.bytes);
+    close(socket);
+}
+
+static void serve_attached(int socket) {
+    if (is_deterministic()) {
+        refuse_while_recorded(socket);
+    } else {
+        serve(socket);
+    }
+}
+
 static void *serve_owner(UNUSED void *argument) {
     AUTO_BUFFER Buffer error = {0};
     AUTO_FREE char *address = jdwp_attach_address(getpid(), process_namespace(0, "pid"));
@@ -107,7 +135,7 @@ static void *serve_owner(UNUSED void *argument) {
         return NULL;
     }
     for (int socket; (socket = await_debugger(listener, &(JdwpAdmission){0}, 0, &error)) >= 0;) {
-        serve(socket);
+        serve_attached(socket);
     }
     abandon_listener(listener);
     return NULL;
@@ -117,7 +145,7 @@ static void *serve_tool(void *argument) {
     int socket = (int)(intptr_t)argument;
     AUTO_BUFFER Buffer error = {0};
     if (jdwp_handshake(socket, JDWP_TARGET, 0, &error)) {
-        serve(socket);
+        serve_attached(socket);
     } else {
         close(socket);
     }

@@ -195,9 +195,10 @@ static pid_t fork_orphan(void) {
     return middle;
 }
 
-static bool wants_front(void) {
+/* The VM itself would serve such a debugger, whose writes and calls would change the history. */
+static bool asks_for_late_debugger(void) {
     const ServerOptions *given = &front.options;
-    return !given->on_throw && !given->on_uncaught && !given->on_jcmd && !given->launch;
+    return given->on_throw || given->on_uncaught || given->on_jcmd || given->launch;
 }
 
 bool front_start(void) {
@@ -211,8 +212,11 @@ bool front_start(void) {
     if (!server_read_options(options.jdwp, &front.arena, &front.options)) {
         return false;
     }
-    if (!wants_front()) {
-        return true;
+    if (asks_for_late_debugger()) {
+        fputs("vitro: JDWP's onthrow, onuncaught, onjcmd and launch cannot be used with a "
+              "recording; suspend=n lets a debugger attach later\n",
+              stderr);
+        return false;
     }
     int lifeline[2];
     front.back_door = processes_open_door();

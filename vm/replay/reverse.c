@@ -99,14 +99,26 @@ static void end_step(Reversal *reversal) {
     take_pending(reversal, (Position){0});
 }
 
-/* An IDE cannot take a step that ends in another thread, and a thread that has attached itself has
-   no creator. Those steps find nothing. */
+static void stay_in_place(Reversal *reversal) {
+    StepBack *step = &reversal->step;
+    reversal->finding->position = step->present->position;
+    VECTOR_PUSH_IN(reversal->arena, &reversal->finding->events,
+                   (JdwpEvent){.kind = JDWP_EVENT_SINGLE_STEP,
+                               .request = step->request->id,
+                               .thread = step->thread,
+                               .location = process_frame_location(step->present, step->thread, 0)});
+}
+
+/* An IDE cannot take a step that ends in another thread, so it finds nothing. A thread that has
+   attached itself has no creator, and its step must not run on through the other threads' past. */
 static void step_to_creator(Reversal *reversal, const Hit *birth) {
-    if (client_knows_vitro() && birth->location.method) {
+    if (!client_knows_vitro()) {
+        reversal->has_run_out = true;
+    } else if (birth->location.method) {
         reversal->step.candidate = birth;
         end_step(reversal);
-    } else {
-        reversal->has_run_out = !client_knows_vitro();
+    } else if (!has_found(reversal)) {
+        stay_in_place(reversal);
     }
 }
 
