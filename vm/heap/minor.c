@@ -169,6 +169,17 @@ ALWAYS_INLINE bool claim(Object *object, uint64_t *header, const char *copy, boo
                                        __ATOMIC_RELAXED);
 }
 
+/* Workers that raced for a large object would each take its room, which old may not have. So they
+   take turns. Returns the header, which is forwarded if the turn has already ended. */
+static uint64_t await_turn(Object *object) {
+    mutex_lock(&workers_lock);
+    uint64_t header = __atomic_load_n(&HEADER(object), __ATOMIC_RELAXED);
+    if (header & STATUS_FORWARDED) {
+        mutex_unlock(&workers_lock);
+    }
+    return header;
+}
+
 /* A worker that finds an object claimed needs only the copy's address, so it need not wait. */
 ALWAYS_INLINE Object *evacuate(Copier *copier, Object *object, bool is_shared) {
     uint64_t header = __atomic_load_n(&HEADER(object), __ATOMIC_RELAXED);
@@ -177,6 +188,11 @@ ALWAYS_INLINE Object *evacuate(Copier *copier, Object *object, bool is_shared) {
     }
     const Class *class = object_class(object);
     size_t size = scan_size(object, class);
+    bool takes_turn = is_shared && UNLIKELY(size > LARGEST_BUFFERED);
+    header = takes_turn ? await_turn(object) : header;
+    if (header & STATUS_FORWARDED) {
+        return copy_of(header);
+    }
     char *copy = (header & STATUS_AGE_MASK) < copier->threshold
                      ? take_room(&copier->survivor, &leader.survivor, size, is_shared)
                      : NULL;
@@ -191,6 +207,9 @@ ALWAYS_INLINE Object *evacuate(Copier *copier, Object *object, bool is_shared) {
     if (UNLIKELY(!claim(object, &header, copy, is_shared))) {
         make_gap(copy, size);
         return copy_of(header);
+    }
+    if (takes_turn) {
+        mutex_unlock(&workers_lock); /* its claim cannot have failed */
     }
     if (is_shared) {
         scan_move(copy, object, size);
@@ -394,9 +413,10 @@ static void update_root(UNUSED RootVisitor *visitor, Object **root) {
 
 /* Old always has the memory for all young objects, but the workers' buffers waste a little more. */
 static bool may_share(const char *old_end) {
+    enum { PHASES = 2 }; /* the roots and the cards */
     size_t young = region_used(EDEN) + region_used(SURVIVOR);
     return region_used(EDEN) >= SMALLEST_SHARED_EDEN && workers_count() > 1 &&
-           young + young / 8 + (size_t)workers_count() * BUFFER_SIZE <=
+           young + young / 8 + (size_t)workers_count() * PHASES * BUFFER_SIZE <=
                (size_t)(old_end - OLD->top);
 }
 
@@ -429,6 +449,7 @@ size_t minor_collect(void) {
     roots_visit_young(ROOTS_GLOBAL | ROOTS_OF_CLASS, &visitor);
     drain();
     scan_dirty_cards();
+    minor.may_share = false; /* each revived object could leave a buffer for each worker unused */
     references_settle(&(Tracer){survivor, revive, roots_visit_young});
 
     region_cut(EDEN, EDEN->base);
