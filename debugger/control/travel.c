@@ -90,9 +90,10 @@ void travel_note_edge(Session *session, const JdwpEvent *event, Stop *stop) {
     stop->is_at_edge = true;
     if (event->flag != JDWP_EDGE_EXIT) {
         const char *note = scratch_copy(event->text.bytes, event->text.length);
-        stop->note = *note ? scratch_format("%c%s%s", toupper((unsigned char)*note), note + 1,
-                                            strchr(note, '\n') ? "" : ".")
-                           : NULL;
+        stop->note =
+            *note ? scratch_format("%c%s%s", toupper((unsigned char)*note), note + 1,
+                                   strchr(note, '\n') || note[strlen(note) - 1] == '.' ? "" : ".")
+                  : NULL;
         return;
     }
     stop->program_exited = true;

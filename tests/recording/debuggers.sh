@@ -1,6 +1,6 @@
 #!/bin/bash
 # A debugger that comes late cannot change a run that is being recorded. In the past, vdb says why
-# an object is absent.
+# an object is absent, and it steps back from the very end.
 
 # shellcheck source=tests/recording/common.sh
 source "$(dirname "$0")/common.sh"
@@ -33,3 +33,9 @@ capture "$VDB" --batch --replay run.vrec -ex 'break Endings.main' -ex run -ex 'p
     -ex 'goto start' -ex 'print $1[0]'
 [[ $out$err == *'No such object: at this time it is yet to be created'* ]] ||
     fail_command "expected the cause"
+
+# Its last ticks have more instructions than a trace notes before it leaps ahead.
+record absent.vrec Absent
+capture "$VDB" --batch --replay absent.vrec -ex run -ex reverse-step
+[[ $status == 0 && $out == *'Shutdown.halt@'* && $out$err != *failed* ]] ||
+    fail_command "expected a step back from the end"

@@ -239,14 +239,15 @@ void trace_on_entry(const FrameCursor *frame) {
     }
 }
 
-/* It goes on if as many notes again would bring it near the end. */
+/* It goes on if as many notes again would bring it near the end. A run to the end of the history
+   has no known last tick, so a leap could pass it. */
 static void leap_if_far(DebugThread *record) {
     uint64_t now = clock_now();
     uint64_t left = trace.until.tick - SMALLER(now, trace.until.tick);
     uint64_t covered = now - trace.woke_at + 1;
     trace.notes = 0;
     trace.woke_at = now;
-    if (left / 2 > covered) {
+    if (trace.until.tick != MOMENT_NEVER.tick && left / 2 > covered) {
         trace.wakes_at = trace.until.tick - LARGER(left / SHARE_LEFT, covered);
         hits_restart(trace.until);
         set_looking(record, false);
