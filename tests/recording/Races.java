@@ -68,6 +68,15 @@ public class Races {
         check(count == 300, "lost an update");
     }
 
+    /** Nothing but the race follows the start. */
+    static void straightAfterStart() throws Exception {
+        Thread reader = new Thread(() -> check(count != 1, "saw half of a change"));
+        reader.start();
+        count = 1;
+        count = 2;
+        reader.join();
+    }
+
     static void checkThenAct() throws Exception {
         Map<String, Integer> sessions = new ConcurrentHashMap<>();
         AtomicInteger opened = new AtomicInteger();

@@ -24,6 +24,7 @@ expect_found() {
 
 expect_found lostUpdateInLoop 'lost an update'
 expect_found checkThenAct 'opened twice'
+expect_found straightAfterStart 'saw half of a change'
 expect_found earlyPublication 'saw empty settings'
 expect_found stolenWakeUp NoSuchElementException
 

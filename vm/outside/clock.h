@@ -5,7 +5,7 @@
      - a method that contains a call has been entered;
      - an exception handler is entered;
      - C code calls Java, or a continuation changes the frames;
-     - another thread gets its turn.
+     - another thread gets its turn, or has been started.
 
    Inside an *atomic* method, which an intrinsic may replace, the clock is paused; see
    interp/timing.h.

@@ -18,12 +18,15 @@ FUNCTION_OF_NUMBER(exp)
 FUNCTION_OF_NUMBER(log)
 FUNCTION_OF_NUMBER(log10)
 
-/* A square is exact where libm's pow may be off by one unit, and the compiler multiplies for it.
-   libm differs from Java in giving NaN for a signalling NaN to the power of 0, and 1 for a base of
-   magnitude one with a NaN or infinite exponent. */
+/* A square and a root are exact where libm's pow may be off by one unit; the compiler multiplies
+   for the first. libm differs from Java in giving NaN for a signalling NaN to the power of 0, and 1
+   for a base of magnitude one with a NaN or infinite exponent. */
 static inline double java_pow(double base, double exponent) {
     if (exponent == 2) {
         return base * base;
+    }
+    if (exponent == 0.5 && base > 0) {
+        return sqrt(base);
     }
     if (exponent == 0) {
         return 1;

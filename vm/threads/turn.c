@@ -83,6 +83,7 @@ bool turn_start(Turn *turn, bool (*start_os_thread)(Thread *thread)) {
         if (is_replaying() && !follow_admit(turn)) {
             replay_diverge("there is no room for another thread");
         }
+        clock_tick(); /* chaos cannot preempt in what is left of a tick that has had an event */
         return true;
     }
     turn->thread->turn = NULL;

@@ -1,4 +1,4 @@
-/** The powers whose results Java defines exactly, and squares, before and after compilation. */
+/** The powers whose results Java defines exactly, and squares and roots, before and after compilation. */
 public class Powers {
     public static void main(String[] arguments) {
         for (double base : Numbers.DOUBLES) {
@@ -10,7 +10,8 @@ public class Powers {
         for (int i = 0; i < 50_000; i++) {
             double base = Numbers.RANDOM.nextDouble() * 1000;
             inexact += Math.pow(base, two) != base * base || Math.pow(base, 2) != base * base ? 1 : 0;
+            inexact += Math.pow(base, 0.5) != Math.sqrt(base) ? 1 : 0;
         }
-        System.out.println(inexact + " squares are inexact");
+        System.out.println(inexact + " squares and roots are inexact");
     }
 }
