@@ -258,7 +258,7 @@ void process_start(Process *process, BackEndMode mode, Position until, int32_t k
     }
 }
 
-JdwpError process_await(Process *process) {
+JdwpError process_await_while(Process *process, bool (*is_worthwhile)(Process *process)) {
     for (;;) {
         process_skip_events(process);
         if (!process->is_running) {
@@ -271,8 +271,17 @@ JdwpError process_await(Process *process) {
         if (waiting_is_cancelled()) {
             return JDWP_ERROR_CANCELLED;
         }
-        waiting_turn(process);
+        if (is_worthwhile && !is_worthwhile(process)) {
+            return JDWP_OK;
+        }
+        if (process->is_running) {
+            waiting_turn(process);
+        }
     }
+}
+
+JdwpError process_await(Process *process) {
+    return process_await_while(process, NULL);
 }
 
 void process_resume(Process *process) {

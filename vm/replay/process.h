@@ -72,5 +72,8 @@ JdwpError process_fork(Process *process, Process **copy);
 void process_start(Process *process, BackEndMode mode, Position until, int32_t keep);
 /* Waits until it stands there, or at the history's end. */
 JdwpError process_await(Process *process);
+/* The same, but it leaves the process running once the question, asked now and then, gives false.
+ */
+JdwpError process_await_while(Process *process, bool (*is_worthwhile)(Process *process));
 /* Undoes every suspension. */
 void process_resume(Process *process);

@@ -7,6 +7,9 @@
 
 enum {
     SPAN_HITS = 4096, /* a span that has more is cut short, and keeps the latest */
+    /* Noting this many takes as long as running a whole span. Only the last are wanted, so it is
+       then quicker to run there first, and to note a short span. */
+    DENSE_HITS = 100000,
     SPANS_KEPT = 16,
     REACH_GROWTH = 32, /* as the timeline's ladder, so that each span starts at a rung */
 };
@@ -58,12 +61,13 @@ static Hit read_hit(JdwpReader *body) {
     return hit;
 }
 
-JdwpError scan_run(Process *scanner, const Buffer *script, Position until, int32_t keep,
-                   Arena *arena, Notes *notes) {
+static void start_noting(Process *scanner, const Buffer *script, Position until, int32_t keep) {
     present_greet(scanner);
     script_send(script, scanner);
     process_start(scanner, BACK_END_NOTE, until, keep);
-    JDWP_TRY(process_await(scanner));
+}
+
+static JdwpError read_notes(Process *scanner, Arena *arena, Notes *notes) {
     process_begin(scanner, BACK_END_HITS);
     JdwpPacket reply = process_ask(scanner, arena);
     JDWP_TRY(reply.error);
@@ -75,16 +79,44 @@ JdwpError scan_run(Process *scanner, const Buffer *script, Position until, int32
     return JDWP_OK;
 }
 
-static JdwpError fill_span(Span *span, Process *scanner, const Buffer *script) {
-    span->from = scanner->position;
+JdwpError scan_run(Process *scanner, const Buffer *script, Position until, int32_t keep,
+                   Arena *arena, Notes *notes) {
+    start_noting(scanner, script, until, keep);
+    JDWP_TRY(process_await(scanner));
+    return read_notes(scanner, arena, notes);
+}
+
+static bool has_few_hits(Process *scanner) {
+    AUTO_RELEASE Arena arena = {0};
     Notes notes;
-    JDWP_TRY(scan_run(scanner, script, span->to, SPAN_HITS, &span->arena, &notes));
+    return read_notes(scanner, &arena, &notes) != JDWP_OK || notes.total < DENSE_HITS;
+}
+
+/* A far span that proves dense is given up, with the scanner still running. */
+static JdwpError fill_span(Span *span, Process *scanner, const Scan *scan) {
+    span->from = scanner->position;
+    start_noting(scanner, scan->script, span->to, SPAN_HITS);
+    bool may_give_up = scan->reach == SCAN_FAR && !scan->is_dense;
+    JDWP_TRY(process_await_while(scanner, may_give_up ? has_few_hits : NULL));
+    if (scanner->is_running) {
+        return JDWP_OK;
+    }
+    Notes notes;
+    JDWP_TRY(read_notes(scanner, &span->arena, &notes));
     if (moment_precedes(span->from.moment, notes.whole_from)) {
         span->from = (Position){notes.whole_from};
     }
     span->hits = notes.hits;
     /* A span without extent would be scanned for ever. */
     return position_precedes(span->from, span->to) ? JDWP_OK : JDWP_ERROR_INTERNAL;
+}
+
+static JdwpError scan_new_span(Scan *scan);
+
+static JdwpError scan_from_near(Scan *scan) {
+    scan->is_dense = true;
+    scan->reach = SCAN_NEAR;
+    return scan_new_span(scan);
 }
 
 static JdwpError scan_new_span(Scan *scan) {
@@ -95,11 +127,12 @@ static JdwpError scan_new_span(Scan *scan) {
         (JdwpBytes){arena_string(&span->arena, buffer_text(scan->script), scan->script->length),
                     scan->script->length};
     span->to = scan->end;
-    JdwpError error = fill_span(span, scanner, scan->script);
+    JdwpError error = fill_span(span, scanner, scan);
+    bool is_given_up = error == JDWP_OK && scanner->is_running;
     process_close(scanner);
-    if (error != JDWP_OK) {
+    if (error != JDWP_OK || is_given_up) {
         free_span(span);
-        return error;
+        return is_given_up ? scan_from_near(scan) : error;
     }
     VECTOR_PUSH(&spans, span);
     scan->span = span;

@@ -23,6 +23,7 @@ typedef struct Scan {
     uint64_t reach;  /* the ticks that the next span should cover */
     JdwpError error; /* why there are no more hits, unless the history has no more */
     /* Private: */
+    bool is_dense;
     const Span *span;
     size_t left; /* of its hits */
 } Scan;
