@@ -21,12 +21,15 @@
     X(close, -1, EIO)                     \
     X(connect, -1, ENETUNREACH)           \
     X(execv, -1, ENOMEM)                  \
+    X(execve, -1, ENOMEM)                 \
     X(fcntl, -1, EINVAL)                  \
     X(fdopen, 0, ENOMEM)                  \
     X(flock, -1, ENOLCK)                  \
     X(fopen, 0, EMFILE)                   \
+    X(fork, -1, EAGAIN)                   \
     X(fstat, -1, EIO)                     \
     X(ftruncate, -1, EFBIG)               \
+    X(getcwd, 0, ENOENT)                  \
     X(getloadavg, -1, EMFILE)             \
     X(getpeername, -1, ENOBUFS)           \
     X(getpwuid, 0, EIO)                   \
@@ -50,6 +53,7 @@
     X(open, -1, EMFILE)                   \
     X(openat, -1, EMFILE)                 \
     X(opendir, 0, EMFILE)                 \
+    X(pipe2, -1, EMFILE)                  \
     X(poll, -1, ENOMEM)                   \
     X(posix_spawn, EAGAIN, EAGAIN)        \
     X(prctl, -1, EPERM)                   \
@@ -60,23 +64,28 @@
     X(readlink, -1, EACCES)               \
     X(realpath, 0, EACCES)                \
     X(recv, -1, ECONNRESET)               \
+    X(recvmsg, -1, ENOMEM)                \
     X(rename, -1, ENOSPC)                 \
     X(renameat2, -1, EINVAL)              \
     X(sched_getaffinity, -1, EINVAL)      \
     X(send, -1, ENOBUFS)                  \
     X(sendfile, -1, EIO)                  \
+    X(sendmsg, -1, ENOBUFS)               \
     X(setrlimit, -1, EPERM)               \
+    X(setsid, -1, EPERM)                  \
     X(setsockopt, -1, ENOPROTOOPT)        \
     X(shutdown, -1, ENOTCONN)             \
     X(sigaltstack, -1, ENOMEM)            \
     X(socket, -1, EAFNOSUPPORT)           \
+    X(socketpair, -1, EMFILE)             \
     X(stat, -1, EIO)                      \
     X(symlink, -1, EROFS)                 \
     X(sysconf, -1, EINVAL)                \
     X(unlink, -1, EPERM)                  \
     X(unlinkat, -1, EPERM)                \
     X(waitpid, -1, ECHILD)                \
-    X(write, -1, ENOSPC)
+    X(write, -1, ENOSPC)                  \
+    X(writev, -1, ENOSPC)
 
 /* False for a caller that is not Vitro's. */
 static bool name_place(char *place, size_t size, const char *function, const void *caller) {
