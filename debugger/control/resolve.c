@@ -243,13 +243,24 @@ void breakpoints_find_new_sites(Session *session) {
 
 typedef VECTOR(BreakpointSite *) SiteList;
 
+static bool has_site_at(const Breakpoint *breakpoint, const CodeLocation *place) {
+    VECTOR_EACH (site, &breakpoint->sites) {
+        if ((*site)->location.method->id == place->method->id &&
+            (*site)->location.bci == place->bci) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A thread that stands at a site may have hit it, and be waiting to report that. Clearing the
    request would lose the hit, so the site stays, in whichever version of the method that thread
    runs. */
 static bool stays_for_thread(BreakpointSite *site, LocationList standing) {
     VECTOR_EACH (place, &standing) {
-        bool is_its_version = !method_is_obsolete(site->location.method) ||
-                              site->location.method->id == place->method->id;
+        bool is_its_version =
+            site->location.method->id == place->method->id ||
+            (!method_is_obsolete(site->location.method) && !has_site_at(site->owner, place));
         if (place->bci == site->location.bci && same_method(place->method, site->location.method) &&
             is_its_version) {
             site->location.method = place->method;

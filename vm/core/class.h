@@ -63,6 +63,7 @@ struct Body {
     struct FrameMaps *_Atomic maps;    /* frame_map.c's */
     struct Compilations *compilations; /* vm/jit's */
     Body *previous;                    /* the newest replaced version that is still there */
+    bool is_obsolete;                  /* vm/debug's; see bodies.h */
 };
 
 /* How the interpreter enters a method. */

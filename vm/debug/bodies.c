@@ -53,9 +53,22 @@ static bool same_code(const Body *body, const Body *other) {
 
 bool body_has_changed(const Body *body) {
     const Body *current = body->method->body;
-    if (body->method->presence == METHOD_REMOVED) {
+    if (body->is_obsolete || body->method->presence == METHOD_REMOVED) {
         return true;
     }
     return current != body &&
            (!current || current->code_length != body->code_length || !same_code(body, current));
+}
+
+void bodies_mark_obsolete(const Class *class) {
+    for (unsigned i = 0; i < class->method_count; i++) {
+        const Body *current = class->methods[i]->body;
+        Body *old = current ? current->previous : NULL;
+        /* The bodies that are not yet obsolete are the newest, and all alike. */
+        if (old && body_has_changed(old)) {
+            for (; old && !old->is_obsolete; old = old->previous) {
+                old->is_obsolete = true;
+            }
+        }
+    }
 }

@@ -1,6 +1,7 @@
 /* Hot swaps as the debugger meets them: its own, the one operation that runs Java code on the
    server's thread; and those of agents. */
 #include "vm/agents/agents.h"
+#include "vm/debug/bodies.h"
 #include "vm/debug/connection.h"
 #include "vm/debug/debug.h"
 #include "vm/debug/events.h"
@@ -43,6 +44,7 @@ void debug_begin_swap(Thread *thread) {
 }
 
 void debug_on_class_redefined(Class *class) {
+    bodies_mark_obsolete(class);
     requests_on_redefinition(class, current_thread == debuggers_swapper);
 }
 

@@ -6,6 +6,8 @@ import org.objectweb.asm.commons.LocalVariablesSorter;
 
 /** An agent that moves every offset and every local of a class, further each time, and keeps its lines. */
 public class Meddler {
+    /** After this many rounds the same code comes back. */
+    static final int PERIOD = Integer.getInteger("period", 200);
     static Instrumentation instrumentation;
     static final AtomicInteger rounds = new AtomicInteger();
 
@@ -14,7 +16,7 @@ public class Meddler {
         given.addTransformer(new ClassFileTransformer() {
             @Override
             public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] file) {
-                return old == null ? null : shifted(file, rounds.incrementAndGet() % 200 + 1);
+                return old == null ? null : shifted(file, rounds.incrementAndGet() % PERIOD + 1);
             }
         }, true);
     }

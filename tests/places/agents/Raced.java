@@ -14,15 +14,26 @@ public class Raced {
             }
         });
         changer.start();
+        Thread[] callers = new Thread[5];
+        for (int i = 0; i < callers.length; i++) {
+            callers[i] = new Thread(() -> call(ledger));
+            callers[i].start();
+        }
+        for (Thread caller : callers) {
+            caller.join();
+        }
+        done = true;
+        changer.join();
+    }
+
+    static void call(Ledger ledger) {
         for (int round = 0; round < 50; round++) {
             for (int seen = Meddler.rounds.get(); Meddler.rounds.get() == seen;) {
                 Thread.yield();
             }
-            for (int i = 0; i < 20; i++) {
+            for (int i = 0; i < 4; i++) {
                 ledger.add(1);
             }
         }
-        done = true;
-        changer.join();
     }
 }
